@@ -1,0 +1,12 @@
+add_executable(warpbench
+    cli/align_command.cpp
+    cli/align_options.cpp
+    cli/arguments.cpp
+    cli/cancellation.cpp
+    cli/console.cpp
+    cli/jobs.cpp
+    cli/main.cpp
+    cli/plot_process.cpp
+    cli/runs_command.cpp
+    cli/worker_command.cpp)
+target_link_libraries(warpbench PRIVATE cuda_align)

@@ -1,0 +1,81 @@
+#include "app/cli/align_options.h"
+#include "app/cli/cancellation.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/jobs.h"
+#include "app/cli/plot_process.h"
+#include "core/align/align_job.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace warpbench::cli {
+namespace {
+
+void requireSafeOutputs(const Arguments& arguments, const align::Settings& settings)
+{
+    QStringList seen;
+    for (const QString& option : QStringList{"output", "plot", "project"}) {
+        if (!arguments.isSet(option))
+            continue;
+        const QFileInfo file(arguments.value(option));
+        const QString path = file.exists() ? file.canonicalFilePath() : file.absoluteFilePath();
+        if (file.filePath().isEmpty() || seen.contains(path))
+            throw arguments.usageError(QString("--%1 needs a file of its own.").arg(option));
+        seen << path;
+        align::requireSafeOutput(file.filePath(), settings);
+    }
+    if (arguments.isSet("plot"))
+        requirePlotPossible(arguments.value("plot"));
+}
+
+Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
+{
+    const Cancellation cancellation;
+    Console console(arguments.isSet("quiet"), settings.outputPath == "-");
+    JobContext context;
+    context.stop = cancellation.token();
+    context.progress = [&](const Progress& progress) { console.showProgress(progress); };
+    context.notify = [&](const Notice& notice) { console.showNotice(notice); };
+    context.wantsResult = arguments.isSet("json") || arguments.isSet("summary") || settings.compareDevices;
+    if (arguments.isSet("save"))
+        context.notify({true, "-save and -load are ignored: the index is always built afresh."});
+
+    // A plot is drawn from a saved run, so without a project it needs a temporary one.
+    QString project = arguments.value("project");
+    std::optional<QTemporaryDir> scratch;
+    if (project.isEmpty() && arguments.isSet("plot")) {
+        if (!scratch.emplace().isValid())
+            throw Error(ErrorCode::Failed, QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
+        project = scratch->filePath("plot.wbproj");
+    }
+
+    Run run = execute({align::jobKind, settings.toJson()}, context, project);
+    if (arguments.isSet("plot"))
+        drawPlot({project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs")}, context);
+    if (scratch)
+        run.id = 0;
+    return run;
+}
+
+} // namespace
+
+void alignCommand(const QStringList& arguments)
+{
+    const Arguments parser(arguments, "REFERENCE QUERY...",
+                           "Finds the maximal exact matches between a reference and queries, as mummer does.\n"
+                           "Files are FASTA or FASTQ, plain or gzip. '-' is standard input.",
+                           alignOptions());
+    const align::Settings settings = alignSettings(parser);
+    requireSafeOutputs(parser, settings);
+
+    const Run run = alignAndPlot(parser, settings);
+    if (parser.isSet("json"))
+        printJson(run.toJson());
+    else if (parser.isSet("summary"))
+        printResult(toPlainText(describe(run)));
+    else if (settings.compareDevices && !parser.isSet("quiet"))
+        printMessage(toPlainText(describe(run)));
+}
+
+} // namespace warpbench::cli

@@ -1,0 +1,149 @@
+#include "app/cli/align_options.h"
+
+#include "core/align/example.h"
+#include "core/base/units.h"
+
+namespace warpbench::cli {
+namespace {
+
+using align::MatchMode;
+using align::Strands;
+
+MatchMode matchMode(const Arguments& arguments)
+{
+    QList<MatchMode> modes;
+    for (const auto& [flag, mode] : {std::pair{"maxmatch", MatchMode::All}, {"mumreference", MatchMode::UniqueInReference},
+                                     {"mum", MatchMode::UniqueInBoth}}) {
+        if (arguments.isSet(flag))
+            modes << mode;
+    }
+    if (modes.size() > 1)
+        throw arguments.usageError("Give only one of -mum, -mumreference and -maxmatch.");
+    return modes.value(0, MatchMode::UniqueInReference);
+}
+
+Strands strands(const Arguments& arguments, Strands fallback)
+{
+    if (arguments.isSet("b") && arguments.isSet("r"))
+        throw arguments.usageError("-b and -r exclude each other.");
+    if (arguments.isSet("b"))
+        return Strands::Both;
+    return arguments.isSet("r") ? Strands::Reverse : fallback;
+}
+
+align::FormatOptions formatOptions(const Arguments& arguments)
+{
+    const bool namesPafFile = arguments.value("o").endsWith(".paf", Qt::CaseInsensitive);
+    const QString format = arguments.isSet("format") ? arguments.value("format").toLower() : namesPafFile ? "paf" : "mummer";
+    if (format != "mummer" && format != "paf")
+        throw arguments.usageError(QString("--format takes mummer or paf, not '%1'.").arg(format));
+    return {format == "paf" ? align::OutputFormat::Paf : align::OutputFormat::Mummer, arguments.isSet("c"),
+            arguments.isSet("F"), arguments.isSet("L"), arguments.isSet("s")};
+}
+
+DeviceChoice device(const Arguments& arguments)
+{
+    DeviceChoice choice = DeviceChoice::parse(arguments.value("device"));
+    if (arguments.isSet("C")) {
+        if (choice.kind == DeviceChoice::Kind::Gpu)
+            throw arguments.usageError("-C means --device cpu, which contradicts the device given.");
+        choice.kind = DeviceChoice::Kind::Cpu;
+    }
+    if (choice.kind == DeviceChoice::Kind::Cpu && arguments.isSet("compare-devices"))
+        throw arguments.usageError("--compare-devices needs a GPU, which contradicts the device given.");
+    return choice;
+}
+
+std::uint64_t gpuMemoryBytes(const Arguments& arguments)
+{
+    if (!arguments.isSet("gpu-memory"))
+        return 0;
+    const QString text = arguments.value("gpu-memory");
+    if (const std::optional<std::uint64_t> bytes = parseBytes(text))
+        return *bytes;
+    throw arguments.usageError(QString("--gpu-memory takes a size such as 512M or 8G, not '%1'.").arg(text));
+}
+
+align::Settings inputs(const Arguments& arguments)
+{
+    QStringList files = arguments.positionalArguments();
+    if (arguments.isSet("example")) {
+        if (!files.isEmpty())
+            throw arguments.usageError("--example brings its own files.");
+        return align::writeExample();
+    }
+    if (files.size() < 2 || files.contains(QString()))
+        throw arguments.usageError("Give a reference file and at least one query file.");
+    if (files.count("-") > 1)
+        throw arguments.usageError("Only one file can come from standard input.");
+    align::Settings settings;
+    settings.referencePath = files.takeFirst();
+    settings.queryPaths = files;
+    return settings;
+}
+
+QString outputPath(const Arguments& arguments)
+{
+    const bool printsSummary = arguments.isSet("json") || arguments.isSet("summary");
+    if (!arguments.isSet("o"))
+        return printsSummary ? "" : "-";
+    if (arguments.value("o").isEmpty() || (printsSummary && arguments.value("o") == "-"))
+        throw arguments.usageError("-o needs the name of a file.");
+    return arguments.value("o");
+}
+
+} // namespace
+
+QList<QCommandLineOption> alignOptions()
+{
+    QList<QCommandLineOption> options{
+        {{"mumreference", "mumcand"}, "Matches whose text occurs once in the reference (the default)."},
+        {"mum", "Matches whose text also occurs once in the query record."},
+        {"maxmatch", "All maximal matches."},
+        {"l", "The shortest match (20).", "bases"},
+        {"b", "Search both strands."},
+        {"r", "Search only the reverse strand."},
+        {"c", "Give reverse matches' positions on the original strand."},
+        {"n", "Match only A, C, G and T."},
+        {"F", "Always print the reference record's name."},
+        {"L", "Print each query's length in its header."},
+        {"s", "Print the matched text."},
+        {"format", "mummer, or paf (the default for a .paf file).", "format"},
+        {{"o", "output"}, "Write the matches to a file.", "file"},
+        {"plot", "Save a dot plot as PNG or PDF.", "file"},
+        {"sort-contigs", "Order and flip the plot's query records to follow the reference."},
+        {"project", "Add the run to a project, which is created if need be.", "file"},
+        {"summary", "Print a summary and the timings instead of the matches."},
+        {"json", "As --summary, in JSON."},
+        {"device", "auto, cpu, gpu or a GPU's index (auto).", "device", "auto"},
+        {"C", "The same as --device cpu."},
+        {"compare-devices", "Run on the GPU, then time the same job on the CPU."},
+        {"gpu-memory", "The most GPU memory to use, such as 8G.", "size"},
+        {{"threads", "qthreads"}, "How many CPU threads to use (all).", "count"},
+        {"example", "Align a generated pair of genomes, on both strands."},
+        {"quiet", "Print no progress and no warnings."},
+    };
+    // MUMmer 4 tunes and caches its index with these. None changes the result, so scripts may keep them.
+    QCommandLineOption ignored({"k", "kmer", "skip", "suflink", "child", "max-chunk", "save", "load"}, {}, "value");
+    ignored.setFlags(QCommandLineOption::HiddenFromHelp);
+    return options << ignored;
+}
+
+align::Settings alignSettings(const Arguments& arguments)
+{
+    align::Settings settings = inputs(arguments);
+    settings.match = {matchMode(arguments),
+                      static_cast<std::uint32_t>(arguments.positiveNumber("l", static_cast<int>(settings.match.minLength))),
+                      strands(arguments, settings.match.strands), arguments.isSet("n")};
+    settings.format = formatOptions(arguments);
+    if (settings.format.forwardPositions && settings.match.strands == Strands::Forward)
+        throw arguments.usageError("-c applies to reverse matches, so it needs -b or -r.");
+    settings.outputPath = outputPath(arguments);
+    settings.device = device(arguments);
+    settings.compareDevices = arguments.isSet("compare-devices");
+    settings.gpuMemoryBytes = gpuMemoryBytes(arguments);
+    settings.threads = arguments.positiveNumber("threads", 0);
+    return settings;
+}
+
+} // namespace warpbench::cli

@@ -1,0 +1,48 @@
+#include "app/cli/arguments.h"
+
+#include "app/cli/console.h"
+#include "core/base/version.h"
+
+namespace warpbench::cli {
+
+Arguments::Arguments(const QStringList& arguments, const QString& synopsis, const QString& description,
+                     const QList<QCommandLineOption>& options)
+    : m_command("warpbench " + arguments.front())
+{
+    setSingleDashWordOptionMode(ParseAsLongOptions);
+    setApplicationDescription(description);
+    addOptions(options);
+    addOptions({{"version", "Show the version."}, {{"h", "help"}, "Show this help."}});
+    if (!parse(arguments))
+        throw usageError(errorText());
+    if (isSet("version")) {
+        printVersion();
+        throw AlreadyAnswered();
+    }
+    if (isSet("help")) {
+        printResult(QString("Usage: %1 [options] %2\n%3").arg(m_command, synopsis, helpText().section('\n', 1)));
+        throw AlreadyAnswered();
+    }
+}
+
+int Arguments::positiveNumber(const QString& option, int fallback) const
+{
+    if (!isSet(option))
+        return fallback;
+    const int number = value(option).toInt();
+    if (number < 1)
+        throw usageError(QString("-%1 takes a whole number from 1 up, not '%2'.").arg(option, value(option)));
+    return number;
+}
+
+Error Arguments::usageError(const QString& message) const
+{
+    return {ErrorCode::Usage, message, QString("'%1 --help' lists the options.").arg(m_command)};
+}
+
+void printVersion()
+{
+    printResult(QString("warpbench %1\n").arg(programVersion()));
+}
+
+} // namespace warpbench::cli

@@ -1,0 +1,81 @@
+#include "app/cli/console.h"
+
+#include "core/base/output_file.h"
+
+#include <QJsonDocument>
+
+#include <unistd.h>
+
+#include <iostream>
+
+namespace warpbench::cli {
+
+void printResult(const QString& text)
+{
+    OutputFile output("-");
+    output.write(text.toStdString());
+    output.commit();
+}
+
+void printMessage(const QString& line)
+{
+    std::cerr << line.toStdString() + '\n';
+}
+
+void printJson(const QJsonObject& json)
+{
+    printResult(QString::fromUtf8(QJsonDocument(json).toJson()));
+}
+
+bool ProgressThrottle::admits(const Progress& progress)
+{
+    constexpr qint64 intervalMs = 50;
+    if (m_sinceLast.isValid() && progress.phase == m_phase && !m_sinceLast.hasExpired(intervalMs))
+        return false;
+    m_phase = progress.phase;
+    m_sinceLast.start();
+    return true;
+}
+
+Console::Console(bool isQuiet, bool streamsResults)
+    : m_isQuiet(isQuiet),
+      m_showsBar(!isQuiet && isatty(STDERR_FILENO) != 0 && (!streamsResults || isatty(STDOUT_FILENO) == 0))
+{
+}
+
+Console::~Console()
+{
+    replaceBar({});
+}
+
+void Console::showProgress(const Progress& progress)
+{
+    constexpr int width = 30;
+    const std::scoped_lock lock(m_mutex);
+    if (!m_showsBar || !m_throttle.admits(progress))
+        return;
+    if (!progress.fraction) {
+        replaceBar(progress.phase + "...");
+        return;
+    }
+    const QString filled(qRound(*progress.fraction * width), '#');
+    replaceBar(QString("[%1] %2%  %3").arg(filled.leftJustified(width, '.')).arg(qRound(*progress.fraction * 100), 3).arg(progress.phase));
+}
+
+void Console::showNotice(const Notice& notice)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_isQuiet)
+        return;
+    replaceBar({});
+    printMessage((notice.isWarning ? "warpbench: warning: " : "warpbench: ") + notice.text);
+}
+
+void Console::replaceBar(const QString& bar)
+{
+    if (m_barLength > 0 || !bar.isEmpty())
+        std::cerr << (bar.leftJustified(m_barLength) + '\r').toStdString();
+    m_barLength = bar.size();
+}
+
+} // namespace warpbench::cli

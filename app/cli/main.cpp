@@ -1,0 +1,76 @@
+#include "app/cli/arguments.h"
+#include "app/cli/cancellation.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+
+#include <QCoreApplication>
+
+#include <array>
+
+namespace warpbench::cli {
+namespace {
+
+struct Command {
+    const char* name;
+    const char* summary;
+    void (*run)(const QStringList&);
+};
+
+constexpr std::array commands{
+    Command{"align", "Find the maximal exact matches between genomes, as mummer does", alignCommand},
+    Command{"runs", "List the runs saved in a project, or show one", runsCommand},
+    Command{"worker", "Do one job for the window (not for typing)", workerCommand},
+};
+
+QString usage()
+{
+    QString text = "Usage: warpbench COMMAND [options]\n\nCommands:\n";
+    for (const Command& command : commands)
+        text += QString("  %1%2\n").arg(QString(command.name).leftJustified(9), command.summary);
+    return text + "\n'warpbench COMMAND --help' lists a command's options. warpbench-gui opens the window.\n";
+}
+
+void dispatch(const QStringList& arguments)
+{
+    const QString name = arguments.value(0);
+    const auto command = std::ranges::find_if(commands, [&](const Command& known) { return name == known.name; });
+    if (command != commands.end())
+        command->run(arguments);
+    else if (QStringList{"-h", "-help", "--help", "help"}.contains(name))
+        printResult(usage());
+    else if (QStringList{"-v", "-version", "--version"}.contains(name))
+        printVersion();
+    else
+        throw Error(ErrorCode::Usage, name.isEmpty() ? "Give a command." : QString("'%1' is not a command.").arg(name),
+                    usage().trimmed());
+}
+
+int exitCodeFor(ErrorCode code)
+{
+    if (code == ErrorCode::Usage)
+        return 2;
+    return code == ErrorCode::NoGpu ? 3 : 1;
+}
+
+} // namespace
+} // namespace warpbench::cli
+
+int main(int argc, char** argv)
+{
+    using namespace warpbench;
+    const QCoreApplication application(argc, argv);
+    QCoreApplication::setApplicationName("warpbench");
+    try {
+        cli::dispatch(QCoreApplication::arguments().mid(1));
+        return 0;
+    } catch (const cli::AlreadyAnswered&) {
+        return 0;
+    } catch (const Cancelled&) {
+        cli::printMessage("warpbench: cancelled.");
+        return cli::cancelledExitCode;
+    } catch (...) {
+        const Error error = Error::fromCurrentException();
+        cli::printMessage(("warpbench: " + error.message() + '\n' + error.advice()).trimmed());
+        return cli::exitCodeFor(error.code());
+    }
+}

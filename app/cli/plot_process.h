@@ -1,0 +1,21 @@
+#pragma once
+
+// This program links no widgets, so that it starts on a bare server. warpbench-gui draws for it, offscreen.
+
+#include "core/job/job.h"
+
+namespace warpbench::cli {
+
+struct PlotOrder {
+    QString projectPath;
+    qint64 runId = 0;
+    QString plotPath;
+    bool sortsContigs = false;
+};
+
+/// Throws now what drawPlot() would throw only after the job.
+void requirePlotPossible(const QString& plotPath);
+
+void drawPlot(const PlotOrder& order, const JobContext& context);
+
+} // namespace warpbench::cli

@@ -1,0 +1,65 @@
+# Each library names only what lies below it, so the build enforces the direction of dependencies.
+
+add_library(core_base STATIC
+    base/bulk_vector.cpp
+    base/error.cpp
+    base/output_file.cpp
+    base/parallel.cpp
+    base/stage_group.cpp
+    base/units.cpp
+    base/version.cpp)
+target_link_libraries(core_base PUBLIC Qt6::Core Threads::Threads)
+set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS WARPBENCH_VERSION="${PROJECT_VERSION}")
+
+qt_wrap_cpp(job_mocs job/worker_process.h)
+add_library(core_job STATIC
+    job/device_choice.cpp
+    job/job.cpp
+    job/phase_log.cpp
+    job/run.cpp
+    job/worker_process.cpp
+    job/worker_protocol.cpp
+    ${job_mocs})
+target_link_libraries(core_job PUBLIC core_base)
+
+add_library(core_project STATIC
+    project/block_codec.cpp
+    project/database.cpp
+    project/project.cpp)
+target_link_libraries(core_project PUBLIC core_job PRIVATE SQLite::SQLite3 zstd::libzstd_shared)
+
+add_library(core_report STATIC
+    report/description.cpp)
+target_link_libraries(core_report PUBLIC core_job)
+
+add_library(core_align STATIC
+    align/align_job.cpp
+    align/device_selector.cpp
+    align/example.cpp
+    align/index/alphabet.cpp
+    align/index/cpu_index.cpp
+    align/index/cpu_matcher.cpp
+    align/index/matcher.cpp
+    align/index/packed_text.cpp
+    align/index/query_batch.cpp
+    align/index/reference.cpp
+    align/index/suffix_sorter.cpp
+    align/input/fasta_parser.cpp
+    align/input/fastq_parser.cpp
+    align/input/fragment_writer.cpp
+    align/input/job_inputs.cpp
+    align/input/name_checker.cpp
+    align/input/parser.cpp
+    align/input/sequence_reader.cpp
+    align/input/text_source.cpp
+    align/output/block_formatter.cpp
+    align/output/mum_filter.cpp
+    align/output/row_format.cpp
+    align/pipeline.cpp
+    align/result/alignment_store.cpp
+    align/result/coverage.cpp
+    align/result/describe.cpp
+    align/result/result_collector.cpp
+    align/result/summary.cpp
+    align/settings.cpp)
+target_link_libraries(core_align PUBLIC core_project core_report PRIVATE ZLIB::ZLIB)

@@ -1,0 +1,88 @@
+#include "core/align/align_job.h"
+
+#include "core/align/pipeline.h"
+#include "core/base/output_file.h"
+#include "core/base/parallel.h"
+
+#include <QFileInfo>
+#include <QProcess>
+#include <QRegularExpression>
+
+namespace warpbench::align {
+namespace {
+
+QString genomeName(const QString& path)
+{
+    static const QRegularExpression extension(R"((?<=.)(\.(fa|fas|fasta|fna|faa|fsa|fq|fastq|seq|txt))?(\.b?gz)?$)",
+                                              QRegularExpression::CaseInsensitiveOption);
+    return path == "-" ? "standard input" : QFileInfo(path).fileName().remove(extension);
+}
+
+QString runName(const Settings& settings)
+{
+    const qsizetype more = settings.queryPaths.size() - 1;
+    const QString queries = genomeName(settings.queryPaths.front()) + (more > 0 ? QString(" and %1 more").arg(more) : "");
+    return QString("%1 against %2").arg(queries, genomeName(settings.referencePath));
+}
+
+/// Does all the work again on the CPU, storing included, but keeps only the time.
+Timing timeOnCpu(Settings settings, const Summary& expected, const GpuAccess& gpu, JobContext context)
+{
+    settings.device = {DeviceChoice::Kind::Cpu, std::nullopt};
+    context.notify = [](const Notice&) {};
+    context.progress = [report = context.progress](const Progress& progress) {
+        report({"On the CPU: " + progress.phase.toLower(), progress.fraction});
+    };
+    if (context.keepBlock)
+        context.keepBlock = [](const QString&, const QByteArray&) {};
+    const auto discarded = settings.outputPath.isEmpty() ? nullptr : std::make_unique<OutputFile>(QProcess::nullDevice());
+
+    Summary summary = runPipeline(settings, discarded.get(), gpu, context).summary;
+    Timing timing = std::exchange(summary.timings, expected.timings).front();
+    if (summary.toJson() != expected.toJson())
+        throw Error(ErrorCode::Failed, "The CPU and the GPU found different matches.",
+                    "An input may have changed meanwhile, or the GPU may be faulty.");
+    return timing;
+}
+
+} // namespace
+
+Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContext& context)
+{
+    setThreadCount(settings.threads);
+    std::unique_ptr<OutputFile> output;
+    if (!settings.outputPath.isEmpty()) {
+        requireSafeOutput(settings.outputPath, settings);
+        output = std::make_unique<OutputFile>(settings.outputPath);
+    }
+
+    Settings first = settings;
+    if (settings.compareDevices)
+        first.device.kind = DeviceChoice::Kind::Gpu;
+    PassResult pass = runPipeline(first, output.get(), gpu, context);
+    if (settings.compareDevices)
+        pass.summary.timings << timeOnCpu(settings, pass.summary, gpu, context);
+    if (output)
+        output->commit();
+
+    Run run;
+    run.name = runName(settings);
+    run.environment = pass.deviceVersions;
+    run.inputs = pass.inputs;
+    run.result = pass.summary.toJson();
+    return run;
+}
+
+void requireSafeOutput(const QString& path, const Settings& settings)
+{
+    if (path == "-")
+        return;
+    requireWritable(path);
+    const QFileInfo output(path);
+    for (const QString& input : QStringList{settings.referencePath} + settings.queryPaths) {
+        if (output.isFile() && output == QFileInfo(input))
+            throw Error(ErrorCode::Usage, QString("%1 is an input, and writing to it would destroy it.").arg(path));
+    }
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/align/device_selector.h"
+
+namespace warpbench::align {
+
+/// Finds the maximal exact matches that `settings` asks for.
+Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContext& context);
+
+/// Throws unless `path` can be written without destroying one of the job's inputs.
+void requireSafeOutput(const QString& path, const Settings& settings);
+
+} // namespace warpbench::align

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/align/index/alphabet.h"
+#include "core/align/index/packed_text.h"
+#include "core/align/input/sequence_set.h"
+#include "core/align/options.h"
+
+namespace warpbench::align {
+
+/// One record read in one direction.
+struct QueryStrand {
+    uint32_t record;
+    bool isReverse;
+    uint32_t start; ///< In the batch's packed text.
+    uint32_t length;
+
+    uint32_t end() const { return start + length; }
+
+    /// Where a match at a position of the packed text begins on the record as it was typed, from 0.
+    uint32_t forwardOffset(uint32_t position, uint32_t matchLength) const
+    {
+        return isReverse ? end() - position - matchLength : position - start;
+    }
+};
+
+/// Whole query records, packed as |1|1 reversed|2|2 reversed|. That is the order of the output, so
+/// matches found position by position need no sorting.
+class QueryBatch {
+public:
+    QueryBatch(SequenceSet sequences, Strands strands, const Alphabet& alphabet, const std::stop_token& stop);
+
+    const RecordTable& records() const { return m_records; }
+    const PackedText& text() const { return m_text; }
+
+    uint32_t strandCount() const { return m_records.count() * m_strandsPerRecord; }
+
+    QueryStrand strand(uint32_t index) const
+    {
+        const uint32_t record = m_strandsPerRecord == 2 ? index / 2 : index;
+        const bool isSecond = m_strandsPerRecord == 2 && index % 2 == 1;
+        const uint32_t length = m_records.length(record);
+        const uint32_t start = (m_records.starts[record] - 1) * m_strandsPerRecord + 1;
+        return {record, isSecond || m_reverseOnly, start + (isSecond ? length + 1 : 0), length};
+    }
+
+    /// How many strands start at or before a position of the packed text.
+    uint32_t strandsUpTo(uint32_t position) const;
+
+private:
+    void writeCodes(std::span<const char> letters, const Alphabet& alphabet, uint32_t begin,
+                    std::span<std::uint8_t> codes) const;
+
+    RecordTable m_records;
+    uint32_t m_strandsPerRecord;
+    bool m_reverseOnly;
+    PackedText m_text;
+};
+
+} // namespace warpbench::align

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/align/input/parser.h"
+#include "core/align/input/text_source.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace warpbench::align {
+
+/// Reads a FASTA or FASTQ file in batches of whole records.
+class SequenceReader {
+public:
+    struct Options {
+        std::size_t batchBytes = 0;      ///< A batch ends at the first convenient record beyond this size.
+        std::size_t maxLetters = 0;      ///< A batch with more letters than this is refused...
+        QString limitText;               ///< ...as having more than this.
+        std::size_t likelyFileBytes = 0; ///< Spares a growing batch from being moved.
+        bool wantsChecksum = false;
+        std::stop_token stop;
+        std::function<void(qint64 storedBytesRead)> progress;
+    };
+
+    SequenceReader(const QString& path, Options options);
+
+    /// The next batch, or nothing at the end of the file.
+    std::optional<SequenceSet> next();
+
+    const TextSource& source() const { return m_source; }
+
+private:
+    bool takeFragments(SequenceSet& batch);
+    bool parseMore();
+    bool readBlock(BulkVector<char>& text);
+    void chooseParser(BulkVector<char>& text);
+    void requireComplete() const;
+    [[noreturn]] void refuseLine(std::size_t line, const QString& cause) const;
+
+    Options m_options;
+    TextSource m_source;
+    std::unique_ptr<Parser> m_parser;
+    BulkVector<char> m_unfinishedLine;
+    std::vector<Fragment> m_fragments;
+    std::span<Fragment> m_untaken;
+    std::size_t m_takenOfFirst = 0; ///< The part of the first untaken fragment that ended the last batch.
+    std::size_t m_linesParsed = 0;
+    bool m_hasLetters = false;
+};
+
+} // namespace warpbench::align

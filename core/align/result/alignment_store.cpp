@@ -1,0 +1,139 @@
+#include "core/align/result/alignment_store.h"
+
+#include "core/align/result/summary.h"
+#include "core/base/error.h"
+#include "core/base/host_device.h"
+#include "core/base/parallel.h"
+#include "core/base/units.h"
+#include "core/project/block_codec.h"
+#include "core/project/project.h"
+
+#include <array>
+
+namespace warpbench::align {
+namespace {
+
+constexpr std::size_t rowsPerBlock = 1 << 16;
+
+/// The fields of a match, in the order of Match.
+constexpr std::array matchSeries{"match.reference_record", "match.reference_start", "match.query_record",
+                                 "match.query_start",      "match.length",          "match.is_reverse"};
+
+template <typename T>
+using PerSeries = std::array<T, matchSeries.size()>;
+
+PerSeries<uint32_t> fieldsOf(const Match& match)
+{
+    return {match.referenceRecord, match.referenceStart, match.queryRecord,
+            match.queryStart,      match.length,         match.isReverse};
+}
+
+void storeRecords(const QString& genome, const RecordTable& records, const JobContext& context)
+{
+    constexpr qsizetype maxNameBytes = 1 << 24;
+    for (uint32_t record = 0; record < records.count();) {
+        QByteArray names;
+        std::vector<uint32_t> lengths;
+        for (; record < records.count() && names.size() < maxNameBytes; ++record) {
+            names.append(QByteArrayView(records.names[record])).append('\n');
+            lengths.push_back(records.length(record));
+        }
+        context.keepBlock(genome + ".name", encodeBytes(names));
+        context.keepBlock(genome + ".length", encodeColumn(lengths));
+    }
+}
+
+RecordList loadRecords(const Project& project, qint64 runId, const QString& genome)
+{
+    RecordList records;
+    for (const QByteArray& block : project.blocks(runId, genome + ".name")) {
+        const QByteArray names = decodeBytes(block);
+        for (qsizetype begin = 0, end = 0; (end = names.indexOf('\n', begin)) >= 0; begin = end + 1)
+            records.names.append({names.begin() + begin, names.begin() + end});
+    }
+    for (const QByteArray& block : project.blocks(runId, genome + ".length"))
+        std::ranges::copy(decodeColumn(block), std::back_inserter(records.lengths));
+    requireIntact(records.count() > 0 && records.names.size() == records.count());
+    return records;
+}
+
+bool liesWithin(const RecordList& records, uint32_t record, uint32_t start, uint32_t length)
+{
+    return record < records.count() && uint64_t{start} + length <= records.lengths[record];
+}
+
+void decodeMatches(const PerSeries<QList<QByteArray>>& blocks, qsizetype index, const Alignment& alignment,
+                   std::span<Match> matches)
+{
+    PerSeries<std::vector<uint32_t>> columns;
+    for (std::size_t series = 0; series < columns.size(); ++series) {
+        columns[series] = decodeColumn(blocks[series][index]);
+        requireIntact(columns[series].size() == matches.size());
+    }
+    for (std::size_t row = 0; row < matches.size(); ++row) {
+        const Match match{columns[0][row], columns[1][row],              columns[2][row],
+                          columns[3][row], columns[4][row] & 0x7fffffff, columns[5][row] & 1};
+        requireIntact(liesWithin(alignment.reference, match.referenceRecord, match.referenceStart, match.length) &&
+                      liesWithin(alignment.query, match.queryRecord, match.queryStart, match.length));
+        matches[row] = match;
+    }
+}
+
+} // namespace
+
+void storeReferenceRecords(const RecordTable& records, const JobContext& context)
+{
+    storeRecords("reference", records, context);
+}
+
+void storeQueryRecords(const RecordTable& records, const JobContext& context)
+{
+    storeRecords("query", records, context);
+}
+
+void storeMatches(std::span<const Match> matches, const JobContext& context)
+{
+    std::vector<PerSeries<QByteArray>> blocks(divideRoundingUp(matches.size(), rowsPerBlock));
+    parallelChunks(matches.size(), rowsPerBlock, context.stop, [&](std::size_t begin, std::size_t end) {
+        std::vector<uint32_t> column(end - begin);
+        for (std::size_t series = 0; series < matchSeries.size(); ++series) {
+            for (std::size_t row = begin; row < end; ++row)
+                column[row - begin] = fieldsOf(matches[row])[series];
+            blocks[begin / rowsPerBlock][series] = encodeColumn(column);
+        }
+    });
+    for (const PerSeries<QByteArray>& block : blocks) {
+        for (std::size_t series = 0; series < matchSeries.size(); ++series)
+            context.keepBlock(matchSeries[series], block[series]);
+    }
+}
+
+Alignment loadAlignment(const Project& project, const Run& run, const std::stop_token& stop)
+{
+    const uint64_t count = Summary::fromJson(run.result).matches;
+    if (count > maxViewableMatches)
+        throw Error(ErrorCode::Failed,
+                    QString("This run has %1 matches, and a plot can show %2.")
+                        .arg(formatCount(count), formatCount(maxViewableMatches)),
+                    "Raise the shortest match, or keep only unique matches.");
+
+    Alignment alignment{loadRecords(project, run.id, "reference"), loadRecords(project, run.id, "query"), {}};
+    PerSeries<QList<QByteArray>> blocks;
+    for (std::size_t series = 0; series < blocks.size(); ++series) {
+        blocks[series] = project.blocks(run.id, matchSeries[series]);
+        requireIntact(blocks[series].size() == blocks.front().size());
+    }
+    std::vector<std::size_t> bounds{0};
+    for (const QByteArray& block : blocks.front())
+        bounds.push_back(bounds.back() + columnSize(block));
+    requireIntact(bounds.back() == count);
+
+    alignment.matches.resize(count);
+    parallelChunks(bounds.size() - 1, 1, stop, [&](std::size_t begin, std::size_t end) {
+        decodeMatches(blocks, static_cast<qsizetype>(begin), alignment,
+                      std::span(alignment.matches).subspan(bounds[begin], bounds[end] - bounds[begin]));
+    });
+    return alignment;
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,103 @@
+#include "core/align/result/result_collector.h"
+
+#include "core/align/result/alignment_store.h"
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+
+namespace warpbench::align {
+
+ResultCollector::ResultCollector(const RecordTable& reference, const JobContext& context)
+    : m_reference(reference), m_context(context), m_referenceCoverage(reference.starts.back())
+{
+    m_summary.reference = {reference.count(), reference.totalLength(), 0};
+    if (context.keepBlock)
+        storeReferenceRecords(reference, context);
+}
+
+void ResultCollector::add(const MatchBlock& block)
+{
+    const RecordTable& records = block.batch->records();
+    if (!m_batchCoverage)
+        beginBatch(records);
+
+    const BulkVector<Match> matches = resolve(block);
+    const auto coverReference = [&] {
+        for (const RawMatch& match : block.matches)
+            m_referenceCoverage.add(match.reference, match.length);
+    };
+    const auto coverQuery = [&] {
+        for (const Match& match : matches)
+            m_batchCoverage->add(records.starts[match.queryRecord - m_recordsBeforeBatch] + match.queryStart, match.length);
+    };
+    const auto store = [&] {
+        if (m_context.keepBlock)
+            storeMatches(matches, m_context);
+    };
+    const std::array<std::function<void()>, 4> tasks{store, coverReference, coverQuery, [&] { countLengths(matches); }};
+    parallelFor(tasks.size(), [&](std::size_t task) { tasks[task](); });
+
+    if (block.endsBatch())
+        m_summary.query.coveredBases += std::exchange(m_batchCoverage, nullptr)->coveredCount();
+}
+
+Summary ResultCollector::summary() const
+{
+    Summary summary = m_summary;
+    summary.reference.coveredBases = m_referenceCoverage.coveredCount();
+    return summary;
+}
+
+void ResultCollector::beginBatch(const RecordTable& records)
+{
+    m_batchCoverage = std::make_unique<Coverage>(records.starts.back());
+    m_recordsBeforeBatch = static_cast<uint32_t>(m_summary.query.records);
+    m_summary.query.records += records.count();
+    m_summary.query.bases += records.totalLength();
+    if (!m_context.keepBlock)
+        return;
+    if (m_summary.query.records > std::numeric_limits<uint32_t>::max())
+        throw Error(ErrorCode::BadInput, "A saved run can hold at most 4,294,967,295 query records.");
+    storeQueryRecords(records, m_context);
+}
+
+BulkVector<Match> ResultCollector::resolve(const MatchBlock& block) const
+{
+    BulkVector<Match> matches(block.matches.size());
+    parallelChunks(matches.size(), 1 << 16, m_context.stop, [&](std::size_t begin, std::size_t end) {
+        StrandCursor cursor(*block.batch, block.matches[begin].query);
+        for (std::size_t index = begin; index < end; ++index) {
+            const RawMatch& raw = block.matches[index];
+            const QueryStrand& strand = cursor.advanceTo(raw.query);
+            const uint32_t record = m_reference.recordAt(raw.reference);
+            matches[index] = {record,
+                              raw.reference - m_reference.starts[record],
+                              m_recordsBeforeBatch + strand.record,
+                              strand.forwardOffset(raw.query, raw.length),
+                              raw.length & 0x7fffffff,
+                              strand.isReverse};
+        }
+    });
+    return matches;
+}
+
+void ResultCollector::countLengths(std::span<const Match> matches)
+{
+    // A bin is its lengths' three highest bits, and the shift that leaves only those.
+    std::array<std::array<uint64_t, 8>, 32> counts{};
+    for (const Match& match : matches) {
+        const uint32_t length = match.length;
+        const int shift = std::countr_zero(lengthBinWidth(length));
+        ++counts[shift][length >> shift];
+        m_summary.reverseMatches += match.isReverse;
+        m_summary.longest = std::max<uint64_t>(m_summary.longest, length);
+    }
+    m_summary.matches += matches.size();
+    for (std::size_t shift = 0; shift < counts.size(); ++shift) {
+        for (uint64_t high = 0; high < counts[shift].size(); ++high) {
+            if (counts[shift][high] > 0)
+                m_summary.lengthCounts[high << shift] += counts[shift][high];
+        }
+    }
+}
+
+} // namespace warpbench::align

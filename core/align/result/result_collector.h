@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/align/output/match_block.h"
+#include "core/align/result/alignment.h"
+#include "core/align/result/coverage.h"
+#include "core/align/result/summary.h"
+#include "core/job/job.h"
+
+namespace warpbench::align {
+
+/// Sums up the blocks of a job as they pass, and stores them if the run is being kept.
+class ResultCollector {
+public:
+    ResultCollector(const RecordTable& reference, const JobContext& context);
+
+    void add(const MatchBlock& block);
+
+    /// All but the timings.
+    Summary summary() const;
+
+private:
+    void beginBatch(const RecordTable& records);
+    BulkVector<Match> resolve(const MatchBlock& block) const;
+    void countLengths(std::span<const Match> matches);
+
+    const RecordTable& m_reference;
+    const JobContext& m_context;
+    Summary m_summary;
+    Coverage m_referenceCoverage;
+    std::unique_ptr<Coverage> m_batchCoverage;
+    uint32_t m_recordsBeforeBatch = 0;
+};
+
+} // namespace warpbench::align

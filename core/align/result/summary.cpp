@@ -1,0 +1,88 @@
+#include "core/align/result/summary.h"
+
+#include <QJsonArray>
+
+namespace warpbench::align {
+namespace {
+
+QJsonValue number(std::uint64_t value)
+{
+    return static_cast<qint64>(value);
+}
+
+std::uint64_t count(const QJsonValue& value)
+{
+    return static_cast<std::uint64_t>(std::max<qint64>(0, value.toInteger()));
+}
+
+QJsonObject genomeToJson(const GenomeSummary& genome)
+{
+    return {{"records", number(genome.records)},
+            {"bases", number(genome.bases)},
+            {"covered_bases", number(genome.coveredBases)}};
+}
+
+GenomeSummary genomeFromJson(const QJsonValue& json)
+{
+    return {count(json["records"]), count(json["bases"]), count(json["covered_bases"])};
+}
+
+QJsonObject timingToJson(const Timing& timing)
+{
+    QJsonArray phases;
+    for (const Phase& phase : timing.phases)
+        phases << QJsonObject{
+            {"name", phase.name}, {"start", phase.startSeconds}, {"end", phase.endSeconds}, {"busy", phase.busySeconds}};
+    return {{"device", timing.isGpu ? "gpu" : "cpu"},
+            {"device_name", timing.deviceName},
+            {"seconds", timing.seconds},
+            {"peak_gpu_bytes", number(timing.peakGpuBytes)},
+            {"phases", phases}};
+}
+
+Timing timingFromJson(const QJsonValue& json)
+{
+    Timing timing{json["device"] == "gpu", json["device_name"].toString(), json["seconds"].toDouble(),
+                  count(json["peak_gpu_bytes"]), {}};
+    for (const QJsonValue phase : json["phases"].toArray())
+        timing.phases << Phase{phase["name"].toString(), phase["start"].toDouble(), phase["end"].toDouble(),
+                               phase["busy"].toDouble()};
+    return timing;
+}
+
+} // namespace
+
+QJsonObject Summary::toJson() const
+{
+    QJsonArray bins;
+    for (const auto& [from, matchCount] : lengthCounts)
+        bins << QJsonObject{
+            {"from", number(from)}, {"below", number(from + lengthBinWidth(from))}, {"count", number(matchCount)}};
+    QJsonArray timingList;
+    for (const Timing& timing : timings)
+        timingList << timingToJson(timing);
+    return {{"matches", number(matches)},
+            {"reverse_matches", number(reverseMatches)},
+            {"longest", number(longest)},
+            {"reference", genomeToJson(reference)},
+            {"query", genomeToJson(query)},
+            {"lengths", bins},
+            {"timings", timingList}};
+}
+
+Summary Summary::fromJson(const QJsonObject& json)
+{
+    Summary summary;
+    summary.matches = count(json["matches"]);
+    summary.reverseMatches = count(json["reverse_matches"]);
+    summary.longest = count(json["longest"]);
+    summary.reference = genomeFromJson(json["reference"]);
+    summary.query = genomeFromJson(json["query"]);
+    for (const QJsonValue bin : json["lengths"].toArray())
+        summary.lengthCounts[count(bin["from"])] = count(bin["count"]);
+    for (const QJsonValue timing : json["timings"].toArray())
+        summary.timings << timingFromJson(timing);
+    return summary;
+}
+
+} // namespace warpbench::align

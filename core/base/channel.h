@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/base/error.h"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
+
+namespace warpbench {
+
+/// A bounded queue between two stages of a pipeline. The bound is what keeps memory flat when one stage
+/// is faster than the next. Both ends throw Cancelled once `stop` is requested.
+template <typename T>
+class Channel {
+public:
+    Channel(std::size_t capacity, std::stop_token stop) : m_capacity(capacity), m_stop(std::move(stop)) {}
+
+    void push(T item)
+    {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, m_stop, [this] { return m_items.size() < m_capacity; });
+        throwIfStopped(m_stop);
+        m_items.push_back(std::move(item));
+        m_changed.notify_all();
+    }
+
+    /// The next item, or nothing once the channel is closed and empty.
+    std::optional<T> pop()
+    {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, m_stop, [this] { return !m_items.empty() || m_closed; });
+        throwIfStopped(m_stop);
+        if (m_items.empty())
+            return std::nullopt;
+        std::optional<T> item = std::move(m_items.front());
+        m_items.pop_front();
+        m_changed.notify_all();
+        return item;
+    }
+
+    void close()
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_closed = true;
+        m_changed.notify_all();
+    }
+
+private:
+    std::size_t m_capacity;
+    std::stop_token m_stop;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::deque<T> m_items;
+    bool m_closed = false;
+};
+
+} // namespace warpbench

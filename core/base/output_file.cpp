@@ -1,0 +1,89 @@
+#include "core/base/output_file.h"
+
+#include "core/base/error.h"
+
+#include <QDir>
+#include <QSaveFile>
+
+#include <cstdio>
+
+namespace warpbench {
+namespace {
+
+constexpr auto writeMode = QIODevice::WriteOnly | QIODevice::Unbuffered;
+
+Error cannotWrite(const QString& name, const QString& cause)
+{
+    return {ErrorCode::Failed, QString("Cannot write %1: %2.").arg(name, cause)};
+}
+
+} // namespace
+
+OutputFile::OutputFile(const QString& path) : m_name(path)
+{
+    if (path == "-" || path == "/dev/stdout") {
+        m_name = "to standard output";
+        auto file = std::make_unique<QFile>();
+        if (file->open(fileno(stdout), writeMode))
+            m_initialSize = file->size();
+        m_device = std::move(file);
+    } else {
+        requireWritable(path);
+        // Renaming over a pipe or a device would replace it.
+        if (const QFileInfo info(path); info.exists() && !info.isFile())
+            m_device = std::make_unique<QFile>(path);
+        else
+            m_device = std::make_unique<QSaveFile>(path);
+        m_device->open(writeMode);
+    }
+    if (!m_device->isOpen())
+        fail();
+}
+
+OutputFile::~OutputFile()
+{
+    if (!m_isPartial || qobject_cast<QSaveFile*>(m_device.get()))
+        return;
+    const QByteArray trailer = "\nERROR: warpbench stopped early, and this output is incomplete.\n";
+    if (m_device->write(trailer) != trailer.size() && !m_device->isSequential())
+        m_device->resize(m_initialSize); // A full disk has no room even for the warning.
+}
+
+void OutputFile::write(std::string_view bytes)
+{
+    const auto size = static_cast<qint64>(bytes.size());
+    m_isPartial = m_isPartial || size > 0;
+    // A write that fills the disk comes back short, and only the next one says why.
+    for (qint64 done = 0; done < size;) {
+        const qint64 written = m_device->write(bytes.data() + done, size - done);
+        if (written <= 0)
+            fail();
+        done += written;
+    }
+}
+
+void OutputFile::commit()
+{
+    if (auto* file = qobject_cast<QSaveFile*>(m_device.get()); file && !file->commit())
+        fail();
+    m_isPartial = false;
+}
+
+void OutputFile::fail() const
+{
+    throw cannotWrite(m_name, m_device->errorString());
+}
+
+void requireWritable(const QString& path)
+{
+    const QFileInfo file(path);
+    const QFileInfo folder(file.absolutePath());
+    if (file.isDir())
+        throw cannotWrite(path, "it is a folder");
+    if (!folder.isDir())
+        throw cannotWrite(path, "its folder does not exist");
+    if (!(file.exists() ? file : folder).isWritable())
+        throw cannotWrite(path, "it is read-only");
+}
+
+} // namespace warpbench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QString>
+
+#include <memory>
+#include <string_view>
+
+class QFileDevice;
+
+namespace warpbench {
+
+/// A destination that never looks complete unless it is. A file appears under its name only on commit().
+/// A stream cannot be taken back, so one that is abandoned part-way ends with a line that says so.
+class OutputFile {
+public:
+    /// The path "-" means standard output.
+    explicit OutputFile(const QString& path);
+    ~OutputFile();
+    Q_DISABLE_COPY_MOVE(OutputFile)
+
+    void write(std::string_view bytes);
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    QString m_name;
+    std::unique_ptr<QFileDevice> m_device;
+    qint64 m_initialSize = 0;
+    bool m_isPartial = false;
+};
+
+/// Throws unless a file can be made at `path`, so that a long job does not end with nowhere to go.
+void requireWritable(const QString& path);
+
+} // namespace warpbench

@@ -1,0 +1,89 @@
+#include "core/base/units.h"
+
+#include <QDateTime>
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpbench {
+namespace {
+
+/// Three significant digits, in the largest unit that keeps the number at 1 or above.
+QString scaled(double value, double step, const QStringList& units)
+{
+    qsizetype unit = 0;
+    for (; value >= 999.5 && unit + 1 < units.size(); ++unit)
+        value /= step;
+    const QString number = value >= 999.5 ? QString::number(value, 'f', 0) : QString::number(value, 'g', 3);
+    return (number + ' ' + units[unit]).trimmed();
+}
+
+} // namespace
+
+QString formatCount(std::uint64_t count)
+{
+    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
+}
+
+QString formatCount(std::uint64_t count, const QString& one, const QString& several)
+{
+    return formatCount(count) + ' ' + (count == 1 ? one : several);
+}
+
+QString formatShortCount(double count)
+{
+    return scaled(count, 1000, {"", "k", "M", "G"});
+}
+
+QString formatBases(double bases)
+{
+    return scaled(bases, 1000, {"bp", "kb", "Mb", "Gb"});
+}
+
+QString formatBytes(std::uint64_t sizeBytes)
+{
+    return scaled(static_cast<double>(sizeBytes), 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
+}
+
+QString formatSeconds(double seconds)
+{
+    if (seconds < 119.5)
+        return scaled(std::round(seconds * 1e4) / 10, 1000, {"ms", "s"});
+    const qint64 whole = qRound64(seconds);
+    return QString("%1 min %2 s").arg(whole / 60).arg(whole % 60);
+}
+
+QString formatMoment(const QDateTime& moment)
+{
+    return moment.toLocalTime().toString("yyyy-MM-dd HH:mm:ss");
+}
+
+QString formatShare(std::uint64_t part, std::uint64_t whole)
+{
+    if (part == 0)
+        return "0%";
+    if (part == whole)
+        return "100%";
+    const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
+    if (percent < 0.01)
+        return "<0.01%";
+    const int decimals = percent < 1 || percent > 99 ? 2 : 1;
+    return QString::number(std::min(percent, 99.99), 'f', decimals) + '%';
+}
+
+std::optional<std::uint64_t> parseBytes(const QString& text)
+{
+    static const QRegularExpression pattern(R"(^\s*(\d+(?:\.\d+)?)\s*(?:([KMGT])I?)?B?\s*$)");
+    const QRegularExpressionMatch match = pattern.match(text.toUpper());
+    if (!match.hasMatch())
+        return std::nullopt;
+    const qsizetype power = match.captured(2).isEmpty() ? 0 : QString("KMGT").indexOf(match.captured(2)) + 1;
+    const double bytes = match.captured(1).toDouble() * std::pow(1024, power);
+    if (bytes < 1 || bytes > 0x1p52)
+        return std::nullopt;
+    return static_cast<std::uint64_t>(bytes);
+}
+
+} // namespace warpbench

@@ -1,0 +1,28 @@
+#pragma once
+
+// Every figure that people read is spelled here, so that tables, plots and the terminal agree.
+
+#include <QString>
+
+#include <cstdint>
+#include <optional>
+
+class QDateTime;
+
+namespace warpbench {
+
+QString formatCount(std::uint64_t count);                                              ///< 3,277,415
+QString formatCount(std::uint64_t count, const QString& one, const QString& several); ///< 2 records
+QString formatShortCount(double count);                                                ///< 3.28 M
+QString formatBases(double bases);                                                     ///< 4.64 Mb
+QString formatBytes(std::uint64_t sizeBytes);                                          ///< 7.7 GiB
+QString formatSeconds(double seconds);                                                 ///< 270 ms
+QString formatMoment(const QDateTime& moment); ///< 2026-03-14 09:26:53, in local time
+
+/// A share as a percentage. Only the whole is 100%, and only nothing is 0%.
+QString formatShare(std::uint64_t part, std::uint64_t whole);
+
+/// Reads a size such as 8G, 1.5 GiB or 512MB. Prefixes are powers of 1,024.
+std::optional<std::uint64_t> parseBytes(const QString& text);
+
+} // namespace warpbench

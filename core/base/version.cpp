@@ -1,0 +1,10 @@
+#include "core/base/version.h"
+
+namespace warpbench {
+
+const char* programVersion()
+{
+    return WARPBENCH_VERSION;
+}
+
+} // namespace warpbench

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace warpbench {
+
+const char* programVersion();
+
+} // namespace warpbench

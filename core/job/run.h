@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QDateTime>
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QList>
+
+namespace warpbench {
+
+/// What to do. `kind` names a capability, which alone understands `settings`.
+struct Request {
+    QString kind;
+    QJsonObject settings;
+};
+
+/// Something that a user should know about a job that nevertheless went on.
+struct Notice {
+    bool isWarning = false;
+    QString text;
+
+    QJsonObject toJson() const;
+    static Notice fromJson(const QJsonObject& json);
+};
+
+/// A file that a job read. Size and checksum are of its content after decompression.
+struct InputFile {
+    QString path;
+    qint64 sizeBytes = 0;
+    QString checksum;
+};
+
+/// A finished job. Its bulk results are kept apart, as blocks.
+struct Run {
+    qint64 id = 0; ///< Unique within a project; 0 until saved.
+    QString name;
+    QDateTime started;
+    double seconds = 0;
+    Request request;
+    QJsonObject environment; ///< Program, system, device and driver versions.
+    QList<InputFile> inputs;
+    QList<Notice> notices;
+    QJsonObject result;
+
+    QJsonObject toJson() const;
+    static Run fromJson(const QJsonObject& json);
+};
+
+} // namespace warpbench

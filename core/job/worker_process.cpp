@@ -1,0 +1,83 @@
+#include "core/job/worker_process.h"
+
+namespace warpbench {
+namespace {
+
+constexpr int gracePeriodMs = 3000;
+
+} // namespace
+
+WorkerProcess::WorkerProcess(QString program, QObject* parent) : QObject(parent), m_program(std::move(program))
+{
+    m_killTimer.setSingleShot(true);
+    connect(&m_killTimer, &QTimer::timeout, &m_process, &QProcess::kill);
+    connect(&m_process, &QProcess::readyReadStandardOutput, this, &WorkerProcess::readEvents);
+    connect(&m_process, &QProcess::finished, this, &WorkerProcess::reportOutcome);
+    connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+        if (error != QProcess::FailedToStart)
+            return;
+        m_outcome = Error(ErrorCode::Failed, QString("Cannot start %1: %2.").arg(m_program, m_process.errorString()),
+                          "Reinstall Warpbench: its two programs belong in one folder.");
+        reportOutcome();
+    });
+}
+
+WorkerProcess::~WorkerProcess()
+{
+    m_process.disconnect(this);
+    m_process.closeWriteChannel();
+    if (isRunning() && !m_process.waitForFinished(gracePeriodMs)) {
+        m_process.kill();
+        m_process.waitForFinished(gracePeriodMs);
+    }
+}
+
+void WorkerProcess::start(const WorkOrder& order)
+{
+    m_outcome.reset();
+    emit started();
+    m_process.start(m_program, {"worker"});
+    if (isRunning())
+        m_process.write(encodeOrder(order));
+}
+
+void WorkerProcess::cancel()
+{
+    if (!isRunning() || m_killTimer.isActive())
+        return;
+    if (!m_outcome)
+        m_outcome = Cancelled();
+    m_process.closeWriteChannel();
+    m_killTimer.start(gracePeriodMs);
+}
+
+void WorkerProcess::readEvents()
+{
+    while (m_process.canReadLine()) {
+        const std::optional<WorkerEvent> event = decodeEvent(m_process.readLine());
+        if (!event || std::holds_alternative<Notice>(*event))
+            continue; // The run carries its notices.
+        if (const auto* progress = std::get_if<Progress>(&*event))
+            emit progressed(*progress);
+        else
+            m_outcome = event;
+    }
+}
+
+void WorkerProcess::reportOutcome()
+{
+    m_killTimer.stop();
+    const QString lastWords = QString::fromLocal8Bit(m_process.readAllStandardError().right(300)).trimmed();
+    const WorkerEvent outcome = m_outcome.value_or(
+        Error(ErrorCode::Failed, ("The job's process stopped unexpectedly. " + lastWords).trimmed(),
+              "It may have run out of memory or been killed. Your other runs are safe."));
+    emit ended();
+    if (const auto* saved = std::get_if<RunSaved>(&outcome))
+        emit finished(saved->runId);
+    else if (const auto* error = std::get_if<Error>(&outcome))
+        emit failed(*error);
+    else
+        emit cancelled();
+}
+
+} // namespace warpbench

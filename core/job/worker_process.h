@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/job/worker_protocol.h"
+
+#include <QProcess>
+#include <QTimer>
+
+namespace warpbench {
+
+/// Runs one job at a time in a child process, so that a GPU fault or hang costs that job and nothing else.
+/// Each start() ends in exactly one of finished(), failed() and cancelled().
+class WorkerProcess : public QObject {
+    Q_OBJECT
+
+public:
+    explicit WorkerProcess(QString program, QObject* parent = nullptr);
+    ~WorkerProcess() override;
+
+    bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
+    qint64 processId() const { return m_process.processId(); }
+
+    void start(const WorkOrder& order);
+
+    /// Asks the worker to stop, and kills it if it does not.
+    void cancel();
+
+signals:
+    void started();
+    void progressed(const warpbench::Progress& progress);
+    void finished(qint64 runId);
+    void failed(const warpbench::Error& error);
+    void cancelled();
+    void ended(); ///< Just before the outcome, whichever it is.
+
+private:
+    void readEvents();
+    void reportOutcome();
+
+    QString m_program;
+    QProcess m_process;
+    QTimer m_killTimer;
+    std::optional<WorkerEvent> m_outcome;
+};
+
+} // namespace warpbench

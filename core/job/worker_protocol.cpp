@@ -1,0 +1,95 @@
+#include "core/job/worker_protocol.h"
+
+#include <QJsonDocument>
+
+namespace warpbench {
+namespace {
+
+/// In the order of ErrorCode.
+QStringList errorCodeNames()
+{
+    return {"failed", "bad_input", "usage", "no_gpu", "gpu_memory"};
+}
+
+QByteArray toLine(const QJsonObject& json)
+{
+    return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
+}
+
+QJsonObject toJson(const Progress& progress)
+{
+    QJsonObject json{{"event", "progress"}, {"phase", progress.phase}};
+    if (progress.fraction)
+        json["fraction"] = *progress.fraction;
+    return json;
+}
+
+QJsonObject toJson(const Notice& notice)
+{
+    QJsonObject json = notice.toJson();
+    json["event"] = "notice";
+    return json;
+}
+
+QJsonObject toJson(const RunSaved& saved)
+{
+    return {{"event", "saved"}, {"run", saved.runId}};
+}
+
+QJsonObject toJson(const Error& error)
+{
+    return {{"event", "error"},
+            {"code", errorCodeNames().at(static_cast<int>(error.code()))},
+            {"message", error.message()},
+            {"advice", error.advice()}};
+}
+
+QJsonObject toJson(const Cancelled& /*cancelled*/)
+{
+    return {{"event", "cancelled"}};
+}
+
+} // namespace
+
+QByteArray encodeOrder(const WorkOrder& order)
+{
+    return toLine(
+        {{"kind", order.request.kind}, {"settings", order.request.settings}, {"project", order.projectPath}});
+}
+
+WorkOrder decodeOrder(const QByteArray& line)
+{
+    const QJsonObject json = QJsonDocument::fromJson(line).object();
+    if (json["kind"].toString().isEmpty() || json["project"].toString().isEmpty())
+        throw Error(ErrorCode::Usage, "The worker expects one line of JSON with a kind, settings and a project.");
+    return {{json["kind"].toString(), json["settings"].toObject()}, json["project"].toString()};
+}
+
+QByteArray encodeEvent(const WorkerEvent& event)
+{
+    return toLine(std::visit([](const auto& value) { return toJson(value); }, event));
+}
+
+std::optional<WorkerEvent> decodeEvent(const QByteArray& line)
+{
+    const QJsonObject json = QJsonDocument::fromJson(line).object();
+    const QString event = json["event"].toString();
+    if (event == "progress") {
+        const QJsonValue fraction = json["fraction"];
+        return Progress{json["phase"].toString(),
+                        fraction.isDouble() ? std::optional(fraction.toDouble()) : std::nullopt};
+    }
+    if (event == "notice")
+        return Notice::fromJson(json);
+    if (event == "saved")
+        return RunSaved{json["run"].toInteger()};
+    if (event == "error") {
+        const qsizetype code = std::max<qsizetype>(0, errorCodeNames().indexOf(json["code"].toString()));
+        return Error(static_cast<ErrorCode>(code), json["message"].toString(), json["advice"].toString());
+    }
+    if (event == "cancelled")
+        return Cancelled();
+    return std::nullopt;
+}
+
+} // namespace warpbench

@@ -1,0 +1,33 @@
+#pragma once
+
+// How a window and its worker process talk: one JSON object a line.
+// The worker reads one order from standard input, and takes the end of that input as a request to cancel,
+// so it never outlives its window. It writes events to standard output, the last of which is the outcome.
+
+#include "core/base/error.h"
+#include "core/job/job.h"
+
+#include <variant>
+
+namespace warpbench {
+
+struct WorkOrder {
+    Request request;
+    QString projectPath; ///< Where the finished run goes.
+};
+
+struct RunSaved {
+    qint64 runId = 0;
+};
+
+using WorkerEvent = std::variant<Progress, Notice, RunSaved, Error, Cancelled>;
+
+QByteArray encodeOrder(const WorkOrder& order);
+WorkOrder decodeOrder(const QByteArray& line);
+
+QByteArray encodeEvent(const WorkerEvent& event);
+
+/// Nothing for a line that is not an event, such as a library's chatter.
+std::optional<WorkerEvent> decodeEvent(const QByteArray& line);
+
+} // namespace warpbench

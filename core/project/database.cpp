@@ -1,0 +1,113 @@
+#include "core/project/database.h"
+
+#include "core/base/error.h"
+
+#include <QFileInfo>
+
+#include <sqlite3.h>
+
+namespace warpbench {
+namespace {
+
+/// How long to wait for another process that is adding a large run.
+constexpr int busyTimeoutMs = 120'000;
+
+int bind(sqlite3_stmt* statement, int index, const QVariant& value)
+{
+    const bool isBlob = value.typeId() == QMetaType::QByteArray;
+    if (!isBlob && value.typeId() != QMetaType::QString)
+        return sqlite3_bind_int64(statement, index, value.toLongLong());
+    const QByteArray bytes = value.toByteArray();
+    const auto size = static_cast<sqlite3_uint64>(bytes.size());
+    return isBlob ? sqlite3_bind_blob64(statement, index, bytes.constData(), size, SQLITE_TRANSIENT)
+                  : sqlite3_bind_text64(statement, index, bytes.constData(), size, SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
+} // namespace
+
+Database::Rows::Rows(const Database& database, sqlite3_stmt* statement)
+    : m_database(&database), m_statement(statement, sqlite3_finalize)
+{
+}
+
+bool Database::Rows::next()
+{
+    const int status = sqlite3_step(m_statement.get());
+    m_database->check(status);
+    return status == SQLITE_ROW;
+}
+
+qint64 Database::Rows::integer(int column) const
+{
+    return sqlite3_column_int64(m_statement.get(), column);
+}
+
+QByteArray Database::Rows::bytes(int column) const
+{
+    const void* data = sqlite3_column_blob(m_statement.get(), column);
+    return {static_cast<const char*>(data), sqlite3_column_bytes(m_statement.get(), column)};
+}
+
+Database::Transaction::Transaction(Database& database) : m_database(database)
+{
+    m_database.execute("BEGIN IMMEDIATE");
+}
+
+Database::Transaction::~Transaction()
+{
+    if (sqlite3_get_autocommit(m_database.m_handle.get()) == 0)
+        sqlite3_exec(m_database.m_handle.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void Database::Transaction::commit()
+{
+    m_database.execute("COMMIT");
+}
+
+Database::Database(QString path, Mode mode) : m_path(std::move(path)), m_handle(nullptr, sqlite3_close)
+{
+    // An absolute path cannot be mistaken for ":memory:" or a "file:" URI.
+    const QString name = m_path.isEmpty() ? QString() : QFileInfo(m_path).absoluteFilePath();
+    const int flags = SQLITE_OPEN_READWRITE | (mode == Mode::Create ? SQLITE_OPEN_CREATE : 0);
+    sqlite3* handle = nullptr;
+    const int status = sqlite3_open_v2(name.toUtf8().constData(), &handle, flags, nullptr);
+    m_handle.reset(handle);
+    check(status);
+    sqlite3_busy_timeout(handle, busyTimeoutMs);
+}
+
+Database::Rows Database::query(const char* sql, const QVariantList& values) const
+{
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v2(m_handle.get(), sql, -1, &statement, nullptr));
+    Rows rows(*this, statement);
+    for (int index = 0; index < values.size(); ++index)
+        check(bind(statement, index + 1, values[index]));
+    return rows;
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the database.
+void Database::execute(const char* sql, const QVariantList& values)
+{
+    query(sql, values).next();
+}
+
+qint64 Database::integer(const char* sql) const
+{
+    Rows rows = query(sql);
+    return rows.next() ? rows.integer(0) : 0;
+}
+
+void Database::check(int status) const
+{
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return;
+    const QString name = m_path.isEmpty() ? "the temporary folder" : m_path;
+    if (status == SQLITE_NOTADB)
+        throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(name));
+    if (status == SQLITE_CORRUPT)
+        throw Error(ErrorCode::BadInput, QString("%1 is damaged.").arg(name));
+    throw Error(ErrorCode::Failed, QString("Cannot use %1: %2.").arg(name, sqlite3_errmsg(m_handle.get())));
+}
+
+} // namespace warpbench

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QVariantList>
+
+#include <cstdint>
+#include <memory>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace warpbench {
+
+/// An SQLite connection whose failures are thrown as Errors that name the file.
+class Database {
+public:
+    enum class Mode : std::uint8_t { Existing, Create };
+
+    /// The rows of one statement.
+    class Rows {
+    public:
+        /// Moves to the next row, and says whether there is one.
+        bool next();
+        qint64 integer(int column) const;
+        QByteArray bytes(int column) const;
+
+    private:
+        friend class Database;
+        Rows(const Database& database, sqlite3_stmt* statement);
+
+        const Database* m_database;
+        std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> m_statement;
+    };
+
+    /// Rolls back unless committed.
+    class Transaction {
+    public:
+        explicit Transaction(Database& database);
+        ~Transaction();
+        Q_DISABLE_COPY_MOVE(Transaction)
+        void commit();
+
+    private:
+        Database& m_database;
+    };
+
+    /// An empty path gives a private temporary database, which leaves no file even after a kill.
+    Database(QString path, Mode mode);
+
+    const QString& path() const { return m_path; }
+
+    /// `values` are integers, strings and byte arrays, bound to the statement's question marks.
+    Rows query(const char* sql, const QVariantList& values = {}) const;
+    void execute(const char* sql, const QVariantList& values = {});
+
+    /// The first column of the first row.
+    qint64 integer(const char* sql) const;
+
+private:
+    void check(int status) const;
+
+    QString m_path;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_handle;
+};
+
+} // namespace warpbench

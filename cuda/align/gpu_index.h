@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/align/index/reference.h"
+#include "core/job/job.h"
+#include "cuda/align/device_text.h"
+#include "cuda/primitives/primitives.h"
+
+namespace warpbench::gpu {
+
+/// Builds and owns the GPU memory behind an IndexView. It holds what a CpuIndex would.
+class GpuIndex {
+public:
+    GpuIndex(Gpu& gpu, Primitives& primitives);
+
+    void build(const align::Reference& reference, const JobContext& context);
+
+    align::IndexView view() const { return {m_textView, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data()}; }
+
+    /// The most GPU memory that building takes at any time.
+    static uint64_t peakBytes(const align::Reference& reference);
+
+private:
+    void sortSuffixes(const JobContext& context);
+    void tabulate();
+
+    Gpu& m_gpu;
+    Primitives& m_primitives;
+    Module m_module;
+    DeviceText m_text;
+    align::TextView m_textView{};
+    align::IndexShape m_shape{};
+    DeviceBuffer<uint32_t> m_suffixes;
+    DeviceBuffer<uint32_t> m_bucketStarts;
+    DeviceBuffer<align::PrecededBlock> m_preceded;
+};
+
+} // namespace warpbench::gpu

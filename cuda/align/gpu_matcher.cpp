@@ -1,0 +1,134 @@
+#include "cuda/align/gpu_matcher.h"
+
+#include "cuda/align/gpu_index.h"
+#include "cuda/align/search_kernels.h"
+
+namespace warpbench::gpu {
+namespace {
+
+using align::RawMatch;
+using align::SearchLimits;
+
+/// The GPU memory in which one window of query positions is searched.
+struct Workspace {
+    static constexpr uint64_t bytesPerPosition = sizeof(align::Range) + sizeof(uint32_t) + sizeof(uint64_t);
+    static constexpr uint32_t positionsPerMatch = 4;
+
+    /// Counts have one place more than there are positions, where their sum is the total.
+    Workspace(Gpu& gpu, SearchLimits searchLimits)
+        : limits(searchLimits), ranges(gpu, limits.windowPositions), counts(gpu, limits.windowPositions + 1),
+          matchesBefore(gpu, counts.size()), matches(gpu, limits.blockMatches)
+    {
+    }
+
+    SearchLimits limits;
+    DeviceBuffer<align::Range> ranges;
+    DeviceBuffer<uint32_t> counts;
+    DeviceBuffer<uint64_t> matchesBefore;
+    DeviceBuffer<RawMatch> matches;
+};
+
+class GpuMatcher : public align::Matcher {
+public:
+    GpuMatcher(std::optional<int> index, uint64_t memoryCapBytes, std::optional<SearchLimits> limits)
+        : m_gpu(index, memoryCapBytes), m_fixedLimits(limits)
+    {
+    }
+
+    void buildIndex(const align::Reference& reference, const JobContext& context) override
+    {
+        m_index.build(reference, context);
+    }
+
+    void search(const align::PackedText& query, const align::MatchOptions& options, const MatchSink& sink,
+                const std::stop_token& stop) override
+    {
+        const align::SearchView view = align::searchView(m_index.view(), upload(query), options);
+        const Workspace& space = *m_workspace;
+        align::forEachWindow(query, space.limits, [&](uint32_t begin, uint32_t end) {
+            throwIfStopped(stop);
+            const uint32_t size = end - begin;
+            m_module.launch(size, FindSeedsArguments{{}, view, space.ranges.data(), space.counts.data(), begin, size});
+            clear(space.counts.data() + size, 1);
+            m_primitives.exclusiveSum(space.counts.data(), space.matchesBefore.data(), size + 1);
+
+            const auto expand = [&](uint64_t first, std::span<RawMatch> matches) {
+                throwIfStopped(stop);
+                const auto count = static_cast<uint32_t>(matches.size());
+                m_module.launch(count, ExpandSeedsArguments{{}, view, space.ranges.data(), space.matchesBefore.data(),
+                                                            space.matches.data(), first, count, begin, size});
+                space.matches.download(matches);
+            };
+            align::handOnMatches(download(space.matchesBefore.data() + size), end, space.limits, expand, sink);
+        });
+    }
+
+    align::DeviceInfo deviceInfo() const override
+    {
+        const QJsonObject versions{{"gpu", m_gpu.name()},
+                                   {"compute_capability", m_gpu.computeCapability()},
+                                   {"driver_cuda", m_gpu.driverVersion()}};
+        return {true, m_gpu.name(), versions, m_gpu.peakBytes()};
+    }
+
+private:
+    /// A record must be on the GPU whole, so when a longer one comes the workspace makes way for it.
+    align::TextView upload(const align::PackedText& query)
+    {
+        if (m_query.hasRoomFor(query))
+            return m_query.upload(query);
+        m_workspace.reset();
+        m_query.release();
+        m_gpu.requireMemory(DeviceText::bytesFor(query) + smallestWindow * bytesPerWindowPosition,
+                            "Searching the longest query record");
+        const align::TextView view = m_query.upload(query);
+        m_workspace = std::make_unique<Workspace>(m_gpu, m_fixedLimits.value_or(chooseLimits()));
+        return view;
+    }
+
+    /// Launches are sized by the multiprocessor, so that on any card they last milliseconds, far from the
+    /// two seconds of a display's watchdog. The workspace also stays smaller than the sort's was.
+    SearchLimits chooseLimits() const
+    {
+        const auto positions = static_cast<uint32_t>(
+            std::min({uint64_t{m_gpu.multiprocessorCount()} << 16,
+                      std::max<uint64_t>(m_index.view().text.size / 2, 1 << 16),
+                      m_gpu.availableBytes() / bytesPerWindowPosition}));
+        return {positions, positions / Workspace::positionsPerMatch};
+    }
+
+    static constexpr uint64_t smallestWindow = 1024;
+
+    /// Rounded up, which leaves room for the scan's own memory.
+    static constexpr uint64_t bytesPerWindowPosition =
+        Workspace::bytesPerPosition + sizeof(RawMatch) / Workspace::positionsPerMatch + 1;
+
+    Gpu m_gpu;
+    std::optional<SearchLimits> m_fixedLimits;
+    Primitives m_primitives{m_gpu};
+    Module m_module{"search_kernels"};
+    GpuIndex m_index{m_gpu, m_primitives};
+    DeviceText m_query{m_gpu};
+    std::unique_ptr<Workspace> m_workspace;
+};
+
+} // namespace
+
+std::unique_ptr<align::Matcher> makeGpuMatcher(std::optional<int> index, std::uint64_t memoryCapBytes,
+                                               std::optional<SearchLimits> limits)
+{
+    try {
+        return std::make_unique<GpuMatcher>(index, memoryCapBytes, limits);
+    } catch (const Error& error) {
+        // A GPU that cannot load the kernels is of no more use than none.
+        throw Error(ErrorCode::NoGpu, error.message(), error.advice());
+    }
+}
+
+align::GpuAccess alignmentGpuAccess()
+{
+    return {[] { driver(); },
+            [](std::optional<int> index, std::uint64_t memoryCapBytes) { return makeGpuMatcher(index, memoryCapBytes); }};
+}
+
+} // namespace warpbench::gpu

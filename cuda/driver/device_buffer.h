@@ -1,0 +1,83 @@
+#pragma once
+
+#include "cuda/driver/gpu.h"
+
+#include <memory>
+#include <span>
+
+namespace warpbench::gpu {
+
+template <typename T>
+CUdeviceptr addressOf(const T* devicePointer)
+{
+    return reinterpret_cast<CUdeviceptr>(devicePointer);
+}
+
+/// Waits for earlier launches, then reads one value.
+template <typename T>
+T download(const T* devicePointer)
+{
+    T value{};
+    driver().cuMemcpyDtoH(&value, addressOf(devicePointer), sizeof(T));
+    return value;
+}
+
+template <typename T>
+void clear(T* devicePointer, std::size_t count)
+{
+    driver().cuMemsetD8(addressOf(devicePointer), 0, count * sizeof(T));
+}
+
+/// Owns an array in GPU memory. Its pointer is for kernels, and means nothing on the host.
+template <typename T>
+class DeviceBuffer {
+public:
+    explicit DeviceBuffer(Gpu& gpu, std::size_t size = 0) : m_data(nullptr, Free{&gpu, 0}) { reserve(size); }
+
+    T* data() const { return m_data.get(); }
+    std::size_t size() const { return m_data.get_deleter().size; }
+    std::size_t sizeBytes() const { return size() * sizeof(T); }
+
+    /// Makes room for at least `count` elements. Growing loses the contents.
+    void reserve(std::size_t count)
+    {
+        if (count <= size())
+            return;
+        release();
+        Free& free = m_data.get_deleter();
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the host never follows it.
+        m_data.reset(reinterpret_cast<T*>(free.gpu->allocate(count * sizeof(T))));
+        free.size = count;
+    }
+
+    void release()
+    {
+        m_data.reset();
+        m_data.get_deleter().size = 0;
+    }
+
+    void upload(std::span<const T> values)
+    {
+        reserve(values.size());
+        if (!values.empty())
+            driver().cuMemcpyHtoD(addressOf(data()), values.data(), values.size_bytes());
+    }
+
+    /// Waits for earlier launches, then fills `values` from the front of the array.
+    void download(std::span<T> values) const
+    {
+        if (!values.empty())
+            driver().cuMemcpyDtoH(values.data(), addressOf(data()), values.size_bytes());
+    }
+
+private:
+    struct Free {
+        Gpu* gpu;
+        std::size_t size;
+        void operator()(T* data) const { gpu->free(addressOf(data), size * sizeof(T)); }
+    };
+
+    std::unique_ptr<T, Free> m_data;
+};
+
+} // namespace warpbench::gpu

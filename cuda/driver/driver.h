@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QtGlobal>
+
+#include <cuda.h>
+
+namespace warpbench::gpu {
+
+/// The driver functions in use. cuda.h's macros turn each name into that of its current version.
+#define WARPBENCH_DRIVER_FUNCTIONS(X)                                                                         \
+    X(cuCtxSetCurrent)                                                                                        \
+    X(cuCtxSynchronize)                                                                                       \
+    X(cuDeviceGet)                                                                                            \
+    X(cuDeviceGetAttribute)                                                                                   \
+    X(cuDeviceGetCount)                                                                                       \
+    X(cuDeviceGetName)                                                                                        \
+    X(cuDevicePrimaryCtxRelease)                                                                              \
+    X(cuDevicePrimaryCtxRetain)                                                                               \
+    X(cuDriverGetVersion)                                                                                     \
+    X(cuGetErrorName) \
+    X(cuInit)                                                                                                 \
+    X(cuLaunchKernel)                                                                                         \
+    X(cuMemAlloc)                                                                                             \
+    X(cuMemFree)                                                                                              \
+    X(cuMemGetInfo)                                                                                           \
+    X(cuMemcpyDtoH)                                                                                           \
+    X(cuMemcpyHtoD)                                                                                           \
+    X(cuMemsetD8)                                                                                             \
+    X(cuModuleGetFunction)                                                                                    \
+    X(cuModuleLoadData)                                                                                       \
+    X(cuModuleUnload)
+
+/// Throws the Error that explains `status`, unless it is success.
+void check(CUresult status, const char* call);
+
+template <typename Signature>
+class DriverFunction;
+
+/// One entry point. An old driver may lack it, which is an error only if it is called.
+template <typename... Arguments>
+class DriverFunction<CUresult(Arguments...)> {
+public:
+    void bind(const char* name, QFunctionPointer address)
+    {
+        m_name = name;
+        m_function = reinterpret_cast<CUresult (*)(Arguments...)>(address);
+    }
+
+    /// Calls it, and throws if it fails.
+    void operator()(Arguments... arguments) const { check(status(arguments...), m_name); }
+
+    CUresult status(Arguments... arguments) const noexcept
+    {
+        return m_function ? m_function(arguments...) : CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
+    }
+
+private:
+    const char* m_name = nullptr;
+    CUresult (*m_function)(Arguments...) = nullptr;
+};
+
+struct Driver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
+#define WARPBENCH_DECLARE(function) DriverFunction<decltype(::function)> function;
+    WARPBENCH_DRIVER_FUNCTIONS(WARPBENCH_DECLARE)
+#undef WARPBENCH_DECLARE
+};
+
+/// The NVIDIA driver, loaded on first use so that the program starts without one. Throws if there is none.
+const Driver& driver();
+
+} // namespace warpbench::gpu

@@ -1,0 +1,33 @@
+#include "cuda/driver/module.h"
+
+#include <QFile>
+
+namespace warpbench::gpu {
+
+Module::Module(const QString& name)
+{
+    // Reading makes a copy, which is aligned as the driver needs and a resource is not.
+    QFile file(QString(":/kernels/%1.fatbin").arg(name));
+    if (file.open(QIODevice::ReadOnly))
+        m_image = file.readAll();
+    check(m_image.isEmpty() ? CUDA_ERROR_NO_BINARY_FOR_GPU : CUDA_SUCCESS, qPrintable(name));
+    driver().cuModuleLoadData(&m_module, m_image.constData());
+}
+
+Module::~Module()
+{
+    driver().cuModuleUnload.status(m_module);
+}
+
+void Module::launch(const char* kernel, uint64_t blocks, unsigned threads, void* arguments) const
+{
+    if (blocks == 0)
+        return;
+    CUfunction function = nullptr;
+    driver().cuModuleGetFunction(&function, m_module, kernel);
+    check(driver().cuLaunchKernel.status(function, static_cast<unsigned>(blocks), 1, 1, threads, 1, 1, 0, nullptr,
+                                         &arguments, nullptr),
+          kernel);
+}
+
+} // namespace warpbench::gpu

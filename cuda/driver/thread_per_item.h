@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/host_device.h"
+
+namespace warpbench::gpu {
+
+/// The launch shape of kernels in which one thread owns one item. Their argument structs derive from it.
+struct ThreadPerItem {
+    static constexpr uint32_t blockThreads = 256;
+    static constexpr uint32_t blockItems = blockThreads;
+};
+
+#ifdef __CUDACC__
+constexpr uint32_t allLanes = 0xffffffff;
+
+__device__ inline uint32_t itemIndex()
+{
+    return blockIdx.x * ThreadPerItem::blockThreads + threadIdx.x;
+}
+
+__device__ inline uint32_t laneIndex()
+{
+    return threadIdx.x % 32;
+}
+#endif
+
+} // namespace warpbench::gpu

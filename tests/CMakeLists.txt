@@ -1,0 +1,30 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+add_library(test_support STATIC
+    support/brute_force.cpp
+    support/match_case.cpp
+    support/matcher_checks.cpp
+    support/scratch.cpp)
+target_link_libraries(test_support PUBLIC core_align Qt6::Test PRIVATE ZLIB::ZLIB)
+
+# One Qt Test program from FOLDER/tst_NAME.cpp. A skip in initTestCase() is reported as a skip, never a pass.
+function(warpbench_test source)
+    cmake_parse_arguments(TEST "" "" "LINK;LABELS" ${ARGN})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE test_support ${TEST_LINK})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES
+        LABELS "${TEST_LABELS}"
+        TIMEOUT 900
+        SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z]+::initTestCase"
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config")
+endfunction()
+
+warpbench_test(core/align/tst_matching.cpp)
+warpbench_test(cuda/align/tst_gpu_matching.cpp LINK cuda_align LABELS gpu)
+warpbench_test(cuda/primitives/tst_primitives.cpp LINK cuda_primitives LABELS gpu)
+
+add_subdirectory(benchmarks)

@@ -1,0 +1,13 @@
+add_executable(simulate simulate.cpp)
+
+# CUB's device-wide calls need the CUDA runtime, so this is built only when asked for.
+find_library(WARPBENCH_CUDART cudart_static HINTS ${WARPBENCH_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)
+if(WARPBENCH_CUDART)
+    add_custom_command(OUTPUT cub_peer.o
+        COMMAND ${WARPBENCH_NVCC} ${WARPBENCH_NVCC_FLAGS} -Xcompiler -fPIC -c -o cub_peer.o
+                ${CMAKE_CURRENT_SOURCE_DIR}/cub_peer.cu
+        DEPENDS cub_peer.cu
+        VERBATIM)
+    add_executable(primitives_benchmark EXCLUDE_FROM_ALL primitives_benchmark.cpp cub_peer.o)
+    target_link_libraries(primitives_benchmark PRIVATE cuda_primitives ${WARPBENCH_CUDART} ${CMAKE_DL_LIBS})
+endif()

@@ -1,0 +1,75 @@
+#include "cuda/align/gpu_matcher.h"
+#include "tests/support/matcher_checks.h"
+#include "tests/support/real_gpu.h"
+
+using namespace warpbench;
+using namespace warpbench::test;
+
+namespace {
+
+MatcherFactory gpuMatcher(std::uint64_t memoryCapBytes = 0)
+{
+    return [=](std::optional<align::SearchLimits> limits) { return gpu::makeGpuMatcher(std::nullopt, memoryCapBytes, limits); };
+}
+
+std::uint64_t peakGpuBytes(const CaseResult& result)
+{
+    return static_cast<std::uint64_t>(result.run.result["timings"][0]["peak_gpu_bytes"].toInteger());
+}
+
+MatchCase relatedGenomes(std::size_t size)
+{
+    CaseMaker maker(4);
+    const std::string genome = maker.randomLetters(size);
+    return {{{"r", genome}}, {{"q", maker.mutated(genome, 100)}}, {}};
+}
+
+} // namespace
+
+class GpuMatchingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { openGpuOrSkip(m_gpu); }
+
+    void tinyInputsAgreeWithBruteForce() { checkAgainstBruteForce(gpuMatcher(), 12, 150); }
+    void smallInputsAgreeWithBruteForce() { checkAgainstBruteForce(gpuMatcher(), 120, 150); }
+    void longRepeatsAgreeWithBruteForce() { checkAgainstBruteForce(gpuMatcher(), 2400, 20); }
+    void longMatchesAreWhole() { checkLongMatches(gpuMatcher()); }
+    void batchesDoNotChangeTheResult() { checkManyBatches(gpuMatcher()); }
+
+    void givesTheCpusBytesWhereWarpsTakeOver()
+    {
+        for (unsigned seed = 0; seed < 30; ++seed) {
+            const MatchCase matchCase = CaseMaker(seed).randomCase(40'000);
+            QVERIFY2(runCase(matchCase, gpuMatcher()).output == runCase(matchCase).output, QByteArray::number(seed));
+        }
+    }
+
+    void takesAtMost40BytesForEachBase()
+    {
+        for (const std::size_t size : {1'000'000, 2'100'000, 4'000'000})
+            QCOMPARE_LE(peakGpuBytes(runCase(relatedGenomes(size), gpuMatcher())), 40 * size);
+    }
+
+    void keepsWithinTheCap()
+    {
+        MatchCase genomes = relatedGenomes(100'000);
+        for (std::string& query = genomes.query.front().letters; query.size() < 3'000'000;)
+            query += query;
+        constexpr std::uint64_t cap = 3'400'000;
+        const CaseResult capped = runCase(genomes, gpuMatcher(cap));
+        QCOMPARE_LE(peakGpuBytes(capped), cap);
+        QVERIFY(capped.output == runCase(genomes).output);
+
+        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 2)); }), "Indexing this reference needs");
+        genomes.settings.match.strands = align::Strands::Both;
+        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap)); }), "longest query record");
+    }
+
+private:
+    std::unique_ptr<gpu::Gpu> m_gpu; ///< Keeps the context alive from one case to the next.
+};
+
+QTEST_GUILESS_MAIN(GpuMatchingTest)
+#include "tst_gpu_matching.moc"
