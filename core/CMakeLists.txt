@@ -62,4 +62,5 @@ add_library(core_align STATIC
     align/result/result_collector.cpp
     align/result/summary.cpp
     align/settings.cpp)
-target_link_libraries(core_align PUBLIC core_project core_report PRIVATE ZLIB::ZLIB)
+target_link_libraries(core_align PUBLIC core_project core_report PRIVATE ZLIB::ZLIB ${XXHASH_LIBRARY})
+target_include_directories(core_align SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

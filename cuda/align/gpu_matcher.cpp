@@ -127,6 +127,9 @@ std::unique_ptr<align::Matcher> makeGpuMatcher(std::optional<int> index, std::ui
 
 align::GpuAccess alignmentGpuAccess()
 {
+    // Aligning uses one stream. Sparing the driver its other seven queues saves a tenth of a second.
+    if (!qEnvironmentVariableIsSet("CUDA_DEVICE_MAX_CONNECTIONS"))
+        qputenv("CUDA_DEVICE_MAX_CONNECTIONS", "1");
     return {[] { driver(); },
             [](std::optional<int> index, std::uint64_t memoryCapBytes) { return makeGpuMatcher(index, memoryCapBytes); }};
 }

@@ -5,44 +5,61 @@ namespace {
 
 using align::SearchView;
 
-/// How many words one thread compares in a row before it asks its warp for help.
-constexpr uint32_t threadWordBudget = 128;
+constexpr uint32_t blockThreads = ThreadPerItem::blockThreads;
 
-/// A WordComparer for a whole warp: every lane calls it with the same arguments and gets the same answer.
-struct WarpComparer {
+/// How many words one thread compares in a row before it asks its block for help.
+constexpr uint32_t threadWordBudget = 256;
+
+/// The least of the block's values, for every thread.
+__device__ uint32_t blockMinimum(uint32_t value)
+{
+    __shared__ uint32_t minimum;
+    __syncthreads();
+    if (threadIdx.x == 0)
+        minimum = align::unlimited;
+    __syncthreads();
+    if (value != align::unlimited)
+        atomicMin(&minimum, value);
+    __syncthreads();
+    return minimum;
+}
+
+/// A WordComparer for a whole block: every thread calls it with the same arguments and gets the same answer.
+struct BlockComparer {
     __device__ static uint32_t matchLength(const SearchView& view, uint32_t reference, uint32_t query, uint32_t length,
                                            uint32_t limit)
     {
-        constexpr uint32_t laneWords = 4;
+        constexpr uint32_t threadWords = 4;
         const uint32_t perWord = view.query.symbolsPerWord();
-        // Both texts end in a stop, so lanes need not look beyond the nearer end.
-        const uint32_t readable = smaller(view.index.text.size - reference, view.query.size - query);
-        while (length < limit) {
+        // Both texts end in a stop, so no thread need look beyond the nearer end.
+        const uint32_t last = smaller(view.index.text.size - reference, view.query.size - query) - 1;
+        for (uint32_t round = 0; length < limit; ++round) {
             uint32_t mismatch = align::unlimited;
-            for (uint32_t word = 0; word < laneWords; ++word) {
-                const uint32_t offset = smaller(length + (word * 32 + laneIndex()) * perWord, readable - 1);
+            for (uint32_t word = 0; word < threadWords; ++word) {
+                const uint32_t offset = smaller(length + (word * blockThreads + threadIdx.x) * perWord, last);
                 const uint64_t difference = view.index.text.word(reference + offset) ^ view.query.word(query + offset);
-                if (difference != 0)
-                    mismatch = smaller(mismatch, offset + (leadingZeros(difference) >> view.query.symbolShift));
+                const uint32_t found = offset + (leadingZeros(difference) >> view.query.symbolShift);
+                mismatch = smaller(mismatch, difference != 0 ? found : align::unlimited);
             }
-            if (__any_sync(allLanes, mismatch != align::unlimited)) {
-                for (int step = 16; step > 0; step /= 2)
-                    mismatch = smaller(mismatch, __shfl_xor_sync(allLanes, mismatch, step));
-                return smaller(limit, mismatch);
-            }
-            length += laneWords * 32 * perWord;
-            length += view.periodicSkip(reference, query, length);
+            if (__syncthreads_or(static_cast<int>(mismatch != align::unlimited)) != 0)
+                return smaller(limit, blockMinimum(mismatch));
+            length += threadWords * blockThreads * perWord;
+            if (round % 16 == 0)
+                length += view.periodicSkip(reference, query, length);
         }
         return limit;
     }
 };
 
-/// Calls `work(lane)` on the whole warp for each lane that needs help.
+/// Calls `work(thread)` on the whole block for each thread that needs help.
 template <typename Work>
-__device__ void helpLanes(bool needsHelp, const Work& work)
+__device__ void helpThreads(bool needsHelp, const Work& work)
 {
-    for (uint32_t lanes = __ballot_sync(allLanes, needsHelp); lanes != 0; lanes &= lanes - 1)
-        work(static_cast<uint32_t>(__ffs(static_cast<int>(lanes)) - 1));
+    while (__syncthreads_or(static_cast<int>(needsHelp)) != 0) {
+        const uint32_t thread = blockMinimum(needsHelp ? threadIdx.x : align::unlimited);
+        work(thread);
+        needsHelp = needsHelp && thread != threadIdx.x;
+    }
 }
 
 template <typename Comparer>
@@ -53,8 +70,8 @@ __device__ align::Seed findSeed(const SearchView& view, uint32_t position, Compa
 
 } // namespace
 
-/// A thread owns one query position. Its warp takes over if that lies in a very long repeat.
-extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) findSeeds(FindSeedsArguments arguments)
+/// A thread owns one query position. Its block takes over if that lies in a very long repeat.
+extern "C" __global__ void __launch_bounds__(blockThreads) findSeeds(FindSeedsArguments arguments)
 {
     const uint32_t item = itemIndex();
     const uint32_t position = arguments.firstPosition + item;
@@ -62,10 +79,10 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) findSe
 
     align::WordComparer comparer(threadWordBudget);
     align::Seed seed = isInside ? findSeed(arguments.view, position, comparer) : align::Seed{};
-    helpLanes(comparer.gaveUp(), [&](uint32_t lane) {
-        WarpComparer warp;
-        const align::Seed found = findSeed(arguments.view, position - laneIndex() + lane, warp);
-        if (lane == laneIndex())
+    helpThreads(comparer.gaveUp(), [&](uint32_t thread) {
+        BlockComparer block;
+        const align::Seed found = findSeed(arguments.view, position - threadIdx.x + thread, block);
+        if (thread == threadIdx.x)
             seed = found;
     });
 
@@ -75,9 +92,9 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) findSe
         arguments.ranges[item] = seed.range;
 }
 
-/// A thread owns one match, so the work is even however the matches crowd into a few seeds. Its warp takes
+/// A thread owns one match, so the work is even however the matches crowd into a few seeds. Its block takes
 /// over if the match is very long.
-extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) expandSeeds(ExpandSeedsArguments arguments)
+extern "C" __global__ void __launch_bounds__(blockThreads) expandSeeds(ExpandSeedsArguments arguments)
 {
     const uint32_t item = itemIndex();
     const bool isInside = item < arguments.matchCount;
@@ -93,12 +110,14 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) expand
                                    static_cast<uint32_t>(number - before[seed]));
         match.length = align::fullLength(arguments.view, match, comparer);
     }
-    helpLanes(comparer.gaveUp(), [&](uint32_t lane) {
-        const auto ofLane = [lane](uint32_t value) { return __shfl_sync(allLanes, value, static_cast<int>(lane)); };
-        WarpComparer warp;
-        const align::RawMatch begun{ofLane(match.reference), ofLane(match.query), ofLane(match.length)};
-        const uint32_t length = align::fullLength(arguments.view, begun, warp);
-        if (lane == laneIndex())
+    helpThreads(comparer.gaveUp(), [&](uint32_t thread) {
+        __shared__ align::RawMatch begun;
+        if (thread == threadIdx.x)
+            begun = match;
+        __syncthreads();
+        BlockComparer block;
+        const uint32_t length = align::fullLength(arguments.view, begun, block);
+        if (thread == threadIdx.x)
             match.length = length;
     });
 

@@ -132,7 +132,7 @@ void simulate(const std::string& folder, std::size_t bases, std::size_t readCoun
     file = create("/reads.fa");
     for (std::size_t read = 0; read < readCount; ++read) {
         const std::string dna = simulator.mutated(reference.substr(simulator.below(bases - readLength), readLength), 100);
-        writeRecord(file, "r" + std::to_string(read), read % 2 == 0 ? reverseComplement(dna) : dna, 1000);
+        writeRecord(file, 'r' + std::to_string(read), read % 2 == 0 ? reverseComplement(dna) : dna, 1000);
     }
 }
 

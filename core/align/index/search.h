@@ -32,7 +32,7 @@ static_assert(sizeof(SearchView) == 112);
 constexpr uint32_t unlimited = 0xffffffff;
 
 /// Measures how far two texts agree, a word at a time. A GPU thread gives it a budget of words for each call.
-/// Past that it gives up, its answers mean nothing, and the whole warp does the work again.
+/// Past that it gives up, its answers mean nothing, and its whole block does the work again.
 class WordComparer {
 public:
     WARPBENCH_HOST_DEVICE explicit WordComparer(uint32_t wordBudget = unlimited) : m_wordBudget(wordBudget) {}

@@ -5,6 +5,7 @@
 #include <QFile>
 #include <QFileInfo>
 
+#include <xxhash.h>
 #include <zlib.h>
 
 #include <cstring>
@@ -36,8 +37,11 @@ TextSource::TextSource(QString path, bool wantsChecksum)
     if (!m_file)
         throw cannotRead(name(), qt_error_string());
     gzbuffer(m_file.get(), 1U << 16);
-    if (wantsChecksum)
-        m_checksum = 0;
+    if (wantsChecksum) {
+        m_checksum.reset(XXH3_createState(), XXH3_freeState);
+        if (XXH3_64bits_reset(m_checksum.get()) != XXH_OK)
+            throw std::bad_alloc();
+    }
 }
 
 QString TextSource::name() const
@@ -56,7 +60,7 @@ bool TextSource::read(BulkVector<char>& text, unsigned sizeBytes)
         return false;
 
     if (m_checksum)
-        m_checksum = crc32_z(*m_checksum, reinterpret_cast<const Bytef*>(&text[begin]), count);
+        XXH3_64bits_update(m_checksum.get(), &text[begin], count);
     decode(text, begin);
     unifyLineEnds(text, begin);
     m_contentBytes += static_cast<qint64>(count);
@@ -112,7 +116,7 @@ qint64 TextSource::storedBytesRead() const
 
 InputFile TextSource::describe() const
 {
-    const QString checksum = m_checksum ? QString::asprintf("crc32:%08lx", *m_checksum) : QString();
+    const QString checksum = m_checksum ? QString::asprintf("xxh3:%016llx", qulonglong{XXH3_64bits_digest(m_checksum.get())}) : QString();
     return {m_path == "-" ? m_path : QFileInfo(m_path).absoluteFilePath(), m_contentBytes, checksum};
 }
 

@@ -9,6 +9,7 @@
 #include <optional>
 
 struct gzFile_s;
+struct XXH3_state_s;
 
 namespace warpbench::align {
 
@@ -38,7 +39,7 @@ private:
     QString m_path;
     std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> m_file;
     std::optional<QStringDecoder> m_decoder;
-    std::optional<unsigned long> m_checksum;
+    std::shared_ptr<XXH3_state_s> m_checksum;
     qint64 m_contentBytes = 0;
     bool m_afterCarriageReturn = false;
 };

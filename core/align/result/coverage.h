@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/base/bulk_vector.h"
+
 #include <cstdint>
-#include <vector>
 
 namespace warpbench::align {
 
@@ -14,6 +15,9 @@ public:
     /// `length` is at least 1.
     void add(std::uint32_t begin, std::uint32_t length);
 
+    /// Makes a later add() at that position quicker.
+    void expect(std::uint32_t begin) const { prefetch(&m_cells[begin / cellSize]); }
+
     std::uint64_t coveredCount() const;
 
 private:
@@ -24,7 +28,7 @@ private:
         std::uint32_t fullUntil = 0; ///< The cells after this one and before that one are covered whole.
     };
 
-    std::vector<Cell> m_cells;
+    BulkVector<Cell> m_cells;
 };
 
 } // namespace warpbench::align

@@ -22,8 +22,11 @@ void ResultCollector::add(const MatchBlock& block)
 
     const BulkVector<Match> matches = resolve(block);
     const auto coverReference = [&] {
-        for (const RawMatch& match : block.matches)
-            m_referenceCoverage.add(match.reference, match.length);
+        constexpr std::size_t lookAhead = 16;
+        for (std::size_t index = 0; index < matches.size(); ++index) {
+            m_referenceCoverage.expect(block.matches[std::min(index + lookAhead, matches.size() - 1)].reference);
+            m_referenceCoverage.add(block.matches[index].reference, block.matches[index].length);
+        }
     };
     const auto coverQuery = [&] {
         for (const Match& match : matches)

@@ -38,7 +38,7 @@ private slots:
     void longMatchesAreWhole() { checkLongMatches(gpuMatcher()); }
     void batchesDoNotChangeTheResult() { checkManyBatches(gpuMatcher()); }
 
-    void givesTheCpusBytesWhereWarpsTakeOver()
+    void givesTheCpusBytesWhereBlocksTakeOver()
     {
         for (unsigned seed = 0; seed < 30; ++seed) {
             const MatchCase matchCase = CaseMaker(seed).randomCase(40'000);
