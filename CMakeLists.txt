@@ -35,7 +35,11 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(core)
 add_subdirectory(cuda)
+add_subdirectory(ui)
 add_subdirectory(app)
+if(LINUX)
+    add_subdirectory(installer)
+endif()
 
 if(BUILD_TESTING)
     enable_testing()

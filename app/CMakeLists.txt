@@ -10,3 +10,9 @@ add_executable(warpbench
     cli/runs_command.cpp
     cli/worker_command.cpp)
 target_link_libraries(warpbench PRIVATE cuda_align)
+
+add_executable(warpbench-gui WIN32 gui/main.cpp)
+target_link_libraries(warpbench-gui PRIVATE ui_window)
+qt_add_resources(warpbench-gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+    FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpbench.png)
+add_dependencies(warpbench-gui warpbench)

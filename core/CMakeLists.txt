@@ -61,6 +61,10 @@ add_library(core_align STATIC
     align/result/describe.cpp
     align/result/result_collector.cpp
     align/result/summary.cpp
-    align/settings.cpp)
+    align/settings.cpp
+    align/view/genome_axis.cpp
+    align/view/match_order.cpp
+    align/view/plot_layout.cpp
+    align/view/plot_scene.cpp)
 target_link_libraries(core_align PUBLIC core_project core_report PRIVATE ZLIB::ZLIB ${XXHASH_LIBRARY})
 target_include_directories(core_align SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -46,7 +46,8 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
     std::optional<QTemporaryDir> scratch;
     if (project.isEmpty() && arguments.isSet("plot")) {
         if (!scratch.emplace().isValid())
-            throw Error(ErrorCode::Failed, QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
+            throw Error(ErrorCode::Failed,
+                        QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
         project = scratch->filePath("plot.wbproj");
     }
 
@@ -62,10 +63,11 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
 
 void alignCommand(const QStringList& arguments)
 {
-    const Arguments parser(arguments, "REFERENCE QUERY...",
-                           "Finds the maximal exact matches between a reference and queries, as mummer does.\n"
-                           "Files are FASTA or FASTQ, plain or gzip. '-' is standard input.",
-                           alignOptions());
+    const Arguments parser(
+        arguments, "REFERENCE QUERY...",
+        "Finds the maximal exact matches between a reference and queries, as mummer does.\n"
+        "Files are FASTA or FASTQ, plain or gzip. '-' is standard input.",
+        alignOptions());
     const align::Settings settings = alignSettings(parser);
     requireSafeOutputs(parser, settings);
 

@@ -12,7 +12,8 @@ using align::Strands;
 MatchMode matchMode(const Arguments& arguments)
 {
     QList<MatchMode> modes;
-    for (const auto& [flag, mode] : {std::pair{"maxmatch", MatchMode::All}, {"mumreference", MatchMode::UniqueInReference},
+    for (const auto& [flag, mode] : {std::pair{"maxmatch", MatchMode::All},
+                                     {"mumreference", MatchMode::UniqueInReference},
                                      {"mum", MatchMode::UniqueInBoth}}) {
         if (arguments.isSet(flag))
             modes << mode;
@@ -31,14 +32,14 @@ Strands strands(const Arguments& arguments, Strands fallback)
     return arguments.isSet("r") ? Strands::Reverse : fallback;
 }
 
-align::FormatOptions formatOptions(const Arguments& arguments)
+align::OutputFormat outputFormat(const Arguments& arguments)
 {
-    const bool namesPafFile = arguments.value("o").endsWith(".paf", Qt::CaseInsensitive);
-    const QString format = arguments.isSet("format") ? arguments.value("format").toLower() : namesPafFile ? "paf" : "mummer";
+    if (!arguments.isSet("format"))
+        return align::formatForName(arguments.value("o"));
+    const QString format = arguments.value("format").toLower();
     if (format != "mummer" && format != "paf")
         throw arguments.usageError(QString("--format takes mummer or paf, not '%1'.").arg(format));
-    return {format == "paf" ? align::OutputFormat::Paf : align::OutputFormat::Mummer, arguments.isSet("c"),
-            arguments.isSet("F"), arguments.isSet("L"), arguments.isSet("s")};
+    return format == "paf" ? align::OutputFormat::Paf : align::OutputFormat::Mummer;
 }
 
 DeviceChoice device(const Arguments& arguments)
@@ -111,7 +112,7 @@ QList<QCommandLineOption> alignOptions()
         {"format", "mummer, or paf (the default for a .paf file).", "format"},
         {{"o", "output"}, "Write the matches to a file.", "file"},
         {"plot", "Save a dot plot as PNG or PDF.", "file"},
-        {"sort-contigs", "Order and flip the plot's query records to follow the reference."},
+        {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."},
         {"project", "Add the run to a project, which is created if need be.", "file"},
         {"summary", "Print a summary and the timings instead of the matches."},
         {"json", "As --summary, in JSON."},
@@ -124,7 +125,8 @@ QList<QCommandLineOption> alignOptions()
         {"quiet", "Print no progress and no warnings."},
     };
     // MUMmer 4 tunes and caches its index with these. None changes the result, so scripts may keep them.
-    QCommandLineOption ignored({"k", "kmer", "skip", "suflink", "child", "max-chunk", "save", "load"}, {}, "value");
+    QCommandLineOption ignored({"k", "kmer", "skip", "suflink", "child", "max-chunk", "save", "load"}, {},
+                               "value");
     ignored.setFlags(QCommandLineOption::HiddenFromHelp);
     return options << ignored;
 }
@@ -132,10 +134,12 @@ QList<QCommandLineOption> alignOptions()
 align::Settings alignSettings(const Arguments& arguments)
 {
     align::Settings settings = inputs(arguments);
-    settings.match = {matchMode(arguments),
-                      static_cast<std::uint32_t>(arguments.positiveNumber("l", static_cast<int>(settings.match.minLength))),
-                      strands(arguments, settings.match.strands), arguments.isSet("n")};
-    settings.format = formatOptions(arguments);
+    settings.match = {
+        matchMode(arguments),
+        static_cast<std::uint32_t>(arguments.positiveNumber("l", static_cast<int>(settings.match.minLength))),
+        strands(arguments, settings.match.strands), arguments.isSet("n")};
+    settings.format = {outputFormat(arguments), arguments.isSet("c"), arguments.isSet("F"),
+                       arguments.isSet("L"), arguments.isSet("s")};
     if (settings.format.forwardPositions && settings.match.strands == Strands::Forward)
         throw arguments.usageError("-c applies to reverse matches, so it needs -b or -r.");
     settings.outputPath = outputPath(arguments);

@@ -20,7 +20,8 @@ Arguments::Arguments(const QStringList& arguments, const QString& synopsis, cons
         throw AlreadyAnswered();
     }
     if (isSet("help")) {
-        printResult(QString("Usage: %1 [options] %2\n%3").arg(m_command, synopsis, helpText().section('\n', 1)));
+        printResult(
+            QString("Usage: %1 [options] %2\n%3").arg(m_command, synopsis, helpText().section('\n', 1)));
         throw AlreadyAnswered();
     }
 }

@@ -10,7 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler can reach nothing else.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler can reach nothing
+// else.
 std::atomic<bool> isRequested = false;
 
 void handleSignals(void (*handler)(int))

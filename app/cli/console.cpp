@@ -59,7 +59,10 @@ void Console::showProgress(const Progress& progress)
         return;
     }
     const QString filled(qRound(*progress.fraction * width), '#');
-    replaceBar(QString("[%1] %2%  %3").arg(filled.leftJustified(width, '.')).arg(qRound(*progress.fraction * 100), 3).arg(progress.phase));
+    replaceBar(QString("[%1] %2%  %3")
+                   .arg(filled.leftJustified(width, '.'))
+                   .arg(qRound(*progress.fraction * 100), 3)
+                   .arg(progress.phase));
 }
 
 void Console::showNotice(const Notice& notice)

@@ -8,7 +8,7 @@
 
 namespace warpbench::cli {
 
-void printResult(const QString& text); ///< To standard output.
+void printResult(const QString& text);  ///< To standard output.
 void printMessage(const QString& line); ///< To standard error.
 void printJson(const QJsonObject& json);
 

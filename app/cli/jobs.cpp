@@ -22,7 +22,8 @@ JobKind kindNamed(const QString& name)
 {
     if (name == align::jobKind)
         return {alignJob, align::describe};
-    throw Error(ErrorCode::BadInput, QString("This version of Warpbench has no job of the kind '%1'.").arg(name));
+    throw Error(ErrorCode::BadInput,
+                QString("This version of Warpbench has no job of the kind '%1'.").arg(name));
 }
 
 } // namespace

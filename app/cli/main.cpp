@@ -33,7 +33,8 @@ QString usage()
 void dispatch(const QStringList& arguments)
 {
     const QString name = arguments.value(0);
-    const auto command = std::ranges::find_if(commands, [&](const Command& known) { return name == known.name; });
+    const auto command =
+        std::ranges::find_if(commands, [&](const Command& known) { return name == known.name; });
     if (command != commands.end())
         command->run(arguments);
     else if (QStringList{"-h", "-help", "--help", "help"}.contains(name))
@@ -41,7 +42,8 @@ void dispatch(const QStringList& arguments)
     else if (QStringList{"-v", "-version", "--version"}.contains(name))
         printVersion();
     else
-        throw Error(ErrorCode::Usage, name.isEmpty() ? "Give a command." : QString("'%1' is not a command.").arg(name),
+        throw Error(ErrorCode::Usage,
+                    name.isEmpty() ? "Give a command." : QString("'%1' is not a command.").arg(name),
                     usage().trimmed());
 }
 

@@ -1,6 +1,6 @@
 #include "app/cli/plot_process.h"
 
-#include "core/base/error.h"
+#include "core/report/plot_format.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -19,8 +19,7 @@ QString guiProgram()
 
 void requirePlotPossible(const QString& plotPath)
 {
-    if (!QStringList{"png", "pdf"}.contains(QFileInfo(plotPath).suffix().toLower()))
-        throw Error(ErrorCode::Usage, QString("A plot's name must end in .png or .pdf, unlike '%1'.").arg(plotPath));
+    plotFormatOf(plotPath);
     if (guiProgram().isEmpty())
         throw Error(ErrorCode::Failed, "warpbench-gui draws the plots, and it is not beside this program.");
 }
@@ -28,8 +27,8 @@ void requirePlotPossible(const QString& plotPath)
 void drawPlot(const PlotOrder& order, const JobContext& context)
 {
     context.progress({"Draw the plot", std::nullopt});
-    QStringList arguments{"--plot", QFileInfo(order.plotPath).absoluteFilePath(), "--run", QString::number(order.runId),
-                          QFileInfo(order.projectPath).absoluteFilePath()};
+    QStringList arguments{"--plot", QFileInfo(order.plotPath).absoluteFilePath(), "--run",
+                          QString::number(order.runId), QFileInfo(order.projectPath).absoluteFilePath()};
     if (order.sortsContigs)
         arguments << "--sort-contigs";
     QProcess process;
@@ -41,7 +40,8 @@ void drawPlot(const PlotOrder& order, const JobContext& context)
             process.kill();
     }
     throwIfStopped(context.stop);
-    if (process.error() == QProcess::FailedToStart || process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
+    if (process.error() == QProcess::FailedToStart || process.exitStatus() != QProcess::NormalExit ||
+        process.exitCode() != 0) {
         const QString cause = QString::fromLocal8Bit(process.readAllStandardError()).trimmed();
         throw Error(ErrorCode::Failed, "The matches were found, but the plot could not be drawn.",
                     cause.isEmpty() ? process.errorString() : cause);

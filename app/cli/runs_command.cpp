@@ -8,17 +8,20 @@
 namespace warpbench::cli {
 namespace {
 
-QString tableRow(const QString& id, const QString& kind, const QString& started, const QString& time, const QString& name)
+QString tableRow(const QString& id, const QString& kind, const QString& started, const QString& time,
+                 const QString& name)
 {
     return QString("%1  %2  %3  %4  %5\n")
-        .arg(id.rightJustified(4), kind.leftJustified(6), started.leftJustified(19), time.rightJustified(11), name);
+        .arg(id.rightJustified(4), kind.leftJustified(6), started.leftJustified(19), time.rightJustified(11),
+             name);
 }
 
 QString table(const QList<Run>& runs)
 {
     QString text = tableRow("Run", "Kind", "Started", "Time", "Name");
     for (const Run& run : runs)
-        text += tableRow(QString::number(run.id), run.request.kind, formatMoment(run.started), formatSeconds(run.seconds), run.name);
+        text += tableRow(QString::number(run.id), run.request.kind, formatMoment(run.started),
+                         formatSeconds(run.seconds), run.name);
     return text;
 }
 
@@ -26,7 +29,8 @@ QString table(const QList<Run>& runs)
 
 void runsCommand(const QStringList& arguments)
 {
-    const Arguments parser(arguments, "PROJECT [RUN]", "Lists the runs in a project, or shows the summary of one.",
+    const Arguments parser(arguments, "PROJECT [RUN]",
+                           "Lists the runs in a project, or shows the summary of one.",
                            {{"json", "Print JSON."}, {"quiet", "Print no warnings."}});
     const QStringList given = parser.positionalArguments();
     const qint64 id = given.value(1).toLongLong();

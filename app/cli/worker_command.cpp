@@ -38,7 +38,8 @@ void cancelAtEndOfInput()
 
 void workerCommand(const QStringList& arguments)
 {
-    const Arguments parser(arguments, {}, "Reads a job from standard input, and reports on it in JSON lines.", {});
+    const Arguments parser(arguments, {}, "Reads a job from standard input, and reports on it in JSON lines.",
+                           {});
     std::mutex mutex;
     ProgressThrottle throttle;
     const auto send = [&](const WorkerEvent& event) {

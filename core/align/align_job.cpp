@@ -13,15 +13,17 @@ namespace {
 
 QString genomeName(const QString& path)
 {
-    static const QRegularExpression extension(R"((?<=.)(\.(fa|fas|fasta|fna|faa|fsa|fq|fastq|seq|txt))?(\.b?gz)?$)",
-                                              QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression extension(
+        R"((?<=.)(\.(fa|fas|fasta|fna|faa|fsa|fq|fastq|seq|txt))?(\.b?gz)?$)",
+        QRegularExpression::CaseInsensitiveOption);
     return path == "-" ? "standard input" : QFileInfo(path).fileName().remove(extension);
 }
 
 QString runName(const Settings& settings)
 {
     const qsizetype more = settings.queryPaths.size() - 1;
-    const QString queries = genomeName(settings.queryPaths.front()) + (more > 0 ? QString(" and %1 more").arg(more) : "");
+    const QString queries =
+        genomeName(settings.queryPaths.front()) + (more > 0 ? QString(" and %1 more").arg(more) : "");
     return QString("%1 against %2").arg(queries, genomeName(settings.referencePath));
 }
 
@@ -35,7 +37,8 @@ Timing timeOnCpu(Settings settings, const Summary& expected, const GpuAccess& gp
     };
     if (context.keepBlock)
         context.keepBlock = [](const QString&, const QByteArray&) {};
-    const auto discarded = settings.outputPath.isEmpty() ? nullptr : std::make_unique<OutputFile>(QProcess::nullDevice());
+    const auto discarded =
+        settings.outputPath.isEmpty() ? nullptr : std::make_unique<OutputFile>(QProcess::nullDevice());
 
     Summary summary = runPipeline(settings, discarded.get(), gpu, context).summary;
     Timing timing = std::exchange(summary.timings, expected.timings).front();
@@ -81,7 +84,8 @@ void requireSafeOutput(const QString& path, const Settings& settings)
     const QFileInfo output(path);
     for (const QString& input : QStringList{settings.referencePath} + settings.queryPaths) {
         if (output.isFile() && output == QFileInfo(input))
-            throw Error(ErrorCode::Usage, QString("%1 is an input, and writing to it would destroy it.").arg(path));
+            throw Error(ErrorCode::Usage,
+                        QString("%1 is an input, and writing to it would destroy it.").arg(path));
     }
 }
 

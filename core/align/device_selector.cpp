@@ -14,7 +14,8 @@ void DeviceSelector::start(bool cpuWouldWin)
     tryGpu([&] {
         if (device.kind == DeviceChoice::Kind::Auto && cpuWouldWin) {
             m_gpu.requireDriver();
-            m_context.notify({false, "Using the CPU: it finishes an input this small before a GPU has started."});
+            m_context.notify(
+                {false, "Using the CPU: it finishes an input this small before a GPU has started."});
             return;
         }
         const PhaseLog::Scope scope(m_log, "Start the GPU");

@@ -13,7 +13,8 @@ namespace warpbench::align {
 struct GpuAccess {
     /// Loads the driver without starting it, which is quick.
     std::function<void()> requireDriver;
-    std::function<std::unique_ptr<Matcher>(std::optional<int> index, std::uint64_t memoryCapBytes)> openMatcher;
+    std::function<std::unique_ptr<Matcher>(std::optional<int> index, std::uint64_t memoryCapBytes)>
+        openMatcher;
 };
 
 /// Decides between the GPU and the CPU. Only `auto` ever falls back, and then it says why.

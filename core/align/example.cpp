@@ -37,8 +37,10 @@ public:
     /// Changes about one base in `spacing`.
     std::string mutated(std::string dna, std::size_t spacing)
     {
-        for (std::size_t position = below(spacing); position < dna.size(); position += 1 + below(2 * spacing))
-            dna[position] = complement(dna[position]);
+        for (char& base : dna) {
+            if (below(spacing) == 0)
+                base = complement(base);
+        }
         return dna;
     }
 
@@ -84,7 +86,8 @@ Settings writeExample()
         return std::accumulate(parts.begin(), parts.end(), std::string());
     };
 
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/warpbench/example");
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
+                      "/warpbench/example");
     folder.mkpath(".");
     Settings settings;
     settings.referencePath = folder.filePath("example-reference.fa");
@@ -95,8 +98,9 @@ Settings writeExample()
                {{"contig1", join({part(first, 0, 220), inverted(part(first, 220, 480)), part(first, 480, 640),
                                   part(second, 560, 680), part(first, 640, 760)})},
                 {"contig2", join({part(first, 900, 1200), part(first, 760, 900)})},
-                {"contig3", join({part(second, 0, 180), maker.randomDna(60 * kb), part(second, 180, 340),
-                                  inverted(part(second, 340, 470)), part(second, 470, 560), part(second, 680, 800)})}});
+                {"contig3",
+                 join({part(second, 0, 180), maker.randomDna(60 * kb), part(second, 180, 340),
+                       inverted(part(second, 340, 470)), part(second, 470, 560), part(second, 680, 800)})}});
     return settings;
 }
 

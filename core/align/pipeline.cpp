@@ -32,8 +32,12 @@ JobContext withStopToken(JobContext context, std::stop_token stop)
 class Pipeline {
 public:
     Pipeline(const Settings& settings, OutputFile* output, const GpuAccess& gpu, const JobContext& context)
-        : m_settings(settings), m_output(output), m_gpu(gpu), m_stages(context.stop),
-          m_context(withStopToken(context, m_stages.stopToken())), m_inputs(settings, m_context)
+        : m_settings(settings),
+          m_output(output),
+          m_gpu(gpu),
+          m_stages(context.stop),
+          m_context(withStopToken(context, m_stages.stopToken())),
+          m_inputs(settings, m_context)
     {
     }
 
@@ -41,8 +45,8 @@ public:
     {
         m_stages.run({[this] { search(); }, [this] { prepare(); }, [this] { readQueries(); },
                       [this] { finishBlocks(); }, [this] { writeText(); }});
-        m_summary.timings << Timing{m_device.isGpu, m_device.name, m_log.elapsedSeconds(), m_device.peakGpuBytes,
-                                    m_log.phases()};
+        m_summary.timings << Timing{m_device.isGpu, m_device.name, m_log.elapsedSeconds(),
+                                    m_device.peakGpuBytes, m_log.phases()};
         return {m_summary, m_inputs.filesRead(), m_device.versions};
     }
 
@@ -58,15 +62,17 @@ private:
     void prepare()
     {
         m_log.measure(readReferencePhase, [&] {
-            m_reference = std::make_unique<Reference>(m_inputs.readReference(), m_settings.match, m_context.stop);
+            m_reference =
+                std::make_unique<Reference>(m_inputs.readReference(), m_settings.match, m_context.stop);
         });
         warnOfNs();
         m_referenceRead.close();
 
         while (auto queries = m_readQueries.pop()) {
             auto batch = m_log.measure("Pack the queries", [&] {
-                return std::make_shared<const QueryBatch>(std::move(queries->sequences), m_settings.match.strands,
-                                                          m_reference->alphabet, m_context.stop);
+                return std::make_shared<const QueryBatch>(std::move(queries->sequences),
+                                                          m_settings.match.strands, m_reference->alphabet,
+                                                          m_context.stop);
             });
             m_packedQueries.push({std::move(batch), queries->share});
         }
@@ -77,16 +83,18 @@ private:
     {
         const bool isDna = m_reference->alphabet.digitBits == 2;
         if (isDna && m_reference->matchableNs >= std::max(100U, m_settings.match.minLength))
-            m_context.notify({true, QString("The reference has %1 Ns. They match the Ns of a query, which can flood "
-                                            "the result. To prevent that, match only A, C, G and T (-n).")
-                                        .arg(formatCount(m_reference->matchableNs))});
+            m_context.notify(
+                {true, QString("The reference has %1 Ns. They match the Ns of a query, which can flood "
+                               "the result. To prevent that, match only A, C, G and T (-n).")
+                           .arg(formatCount(m_reference->matchableNs))});
     }
 
     void search()
     {
         DeviceSelector selector(m_settings, m_gpu, m_context, m_log);
         const std::optional<JobInputs::Sizes> sizes = m_inputs.likelySizes();
-        selector.start(sizes && cpuWouldWin(sizes->reference, sizes->queries, m_settings.match.strands, threadCount()));
+        selector.start(
+            sizes && cpuWouldWin(sizes->reference, sizes->queries, m_settings.match.strands, threadCount()));
         m_referenceRead.pop();
         const std::unique_ptr<Matcher> matcher = selector.index(*m_reference);
 
@@ -102,7 +110,8 @@ private:
         m_context.progress({searchPhase, queries.share.at(0)});
         const PhaseLog::Scope scope(m_log, searchPhase);
         const auto sink = [&](BulkVector<RawMatch> matches, uint32_t searchedTo) {
-            m_context.progress({searchPhase, queries.share.at(static_cast<double>(searchedTo) / text.size())});
+            m_context.progress(
+                {searchPhase, queries.share.at(static_cast<double>(searchedTo) / text.size())});
             m_log.wait(searchPhase, [&] { m_blocks.push({queries.batch, std::move(matches), searchedTo}); });
         };
         matcher.search(text, m_settings.match, sink, m_context.stop);
@@ -113,8 +122,9 @@ private:
         m_referenceRead.pop();
         MumFilter filter;
         BlockFormatter formatter(*m_reference, m_settings.format);
-        const auto collector =
-            m_context.wantsResult ? std::make_unique<ResultCollector>(m_reference->records, m_context) : nullptr;
+        const auto collector = m_context.wantsResult
+                                   ? std::make_unique<ResultCollector>(m_reference->records, m_context)
+                                   : nullptr;
         constexpr const char* formatPhase = "Format the rows";
         const auto sink = [&](std::vector<TextBuffer> texts) {
             m_log.wait(formatPhase, [&] { m_texts.push(std::move(texts)); });
@@ -122,7 +132,8 @@ private:
 
         while (std::optional<MatchBlock> block = m_blocks.pop()) {
             if (m_settings.match.mode == MatchMode::UniqueInBoth)
-                *block = m_log.measure("Keep unique matches", [&] { return filter.filter(*block, m_context.stop); });
+                *block = m_log.measure("Keep unique matches",
+                                       [&] { return filter.filter(*block, m_context.stop); });
             if (m_output)
                 m_log.measure(formatPhase, [&] { formatter.format(*block, sink, m_context.stop); });
             if (collector)
@@ -151,7 +162,8 @@ private:
     JobInputs m_inputs;
 
     std::unique_ptr<Reference> m_reference;
-    Channel<std::monostate> m_referenceRead{0, m_context.stop}; ///< Carries nothing: closing it is the signal.
+    Channel<std::monostate> m_referenceRead{0,
+                                            m_context.stop}; ///< Carries nothing: closing it is the signal.
     Channel<ReadQueries> m_readQueries{2, m_context.stop};
     Channel<PackedQueries> m_packedQueries{4, m_context.stop};
     Channel<MatchBlock> m_blocks{4, m_context.stop};
@@ -163,7 +175,8 @@ private:
 
 } // namespace
 
-PassResult runPipeline(const Settings& settings, OutputFile* output, const GpuAccess& gpu, const JobContext& context)
+PassResult runPipeline(const Settings& settings, OutputFile* output, const GpuAccess& gpu,
+                       const JobContext& context)
 {
     return Pipeline(settings, output, gpu, context).run();
 }

@@ -17,6 +17,7 @@ struct PassResult {
 
 /// One pass over a job, on one device. Reading, packing, searching, formatting and writing overlap, with
 /// bounded queues between them. `output` may be null, and is left uncommitted.
-PassResult runPipeline(const Settings& settings, OutputFile* output, const GpuAccess& gpu, const JobContext& context);
+PassResult runPipeline(const Settings& settings, OutputFile* output, const GpuAccess& gpu,
+                       const JobContext& context);
 
 } // namespace warpbench::align

@@ -60,20 +60,29 @@ Settings Settings::fromJson(const QJsonObject& json)
         settings.queryPaths << path.toString();
     MatchOptions& match = settings.match;
     match.mode = fromName(json["mode"], modeNames, match.mode);
-    match.minLength = static_cast<std::uint32_t>(std::max(0, json["min_length"].toInt(static_cast<int>(match.minLength))));
+    match.minLength =
+        static_cast<std::uint32_t>(std::max(0, json["min_length"].toInt(static_cast<int>(match.minLength))));
     match.strands = fromName(json["strands"], strandNames, match.strands);
     match.onlyAcgt = json["only_acgt"].toBool();
-    settings.format = {fromName(json["format"], formatNames, OutputFormat::Mummer), json["forward_positions"].toBool(),
-                       json["always_names"].toBool(), json["query_lengths"].toBool(), json["matched_text"].toBool()};
+    settings.format = {fromName(json["format"], formatNames, OutputFormat::Mummer),
+                       json["forward_positions"].toBool(), json["always_names"].toBool(),
+                       json["query_lengths"].toBool(), json["matched_text"].toBool()};
     settings.outputPath = json["output"].toString();
     settings.device = DeviceChoice::parse(json["device"].toString("auto"));
     settings.compareDevices = json["compare_devices"].toBool();
-    settings.gpuMemoryBytes = static_cast<std::uint64_t>(std::max<qint64>(0, json["gpu_memory_bytes"].toInteger()));
+    settings.gpuMemoryBytes =
+        static_cast<std::uint64_t>(std::max<qint64>(0, json["gpu_memory_bytes"].toInteger()));
     settings.threads = json["threads"].toInt();
 
     if (settings.referencePath.isEmpty() || settings.queryPaths.isEmpty() || match.minLength == 0)
-        throw Error(ErrorCode::Usage, "An alignment needs a reference, a query and a shortest match of at least 1.");
+        throw Error(ErrorCode::Usage,
+                    "An alignment needs a reference, a query and a shortest match of at least 1.");
     return settings;
+}
+
+OutputFormat formatForName(const QString& path)
+{
+    return path.endsWith(".paf", Qt::CaseInsensitive) ? OutputFormat::Paf : OutputFormat::Mummer;
 }
 
 QString mummerFlags(const Settings& settings)
@@ -82,10 +91,10 @@ QString mummerFlags(const Settings& settings)
     const FormatOptions& format = settings.format;
     QString flags = QString("-%1 -l %2").arg(nameOf(match.mode, modeNames)).arg(match.minLength);
     for (const auto& [isSet, flag] :
-         {std::pair{match.strands == Strands::Both, " -b"}, std::pair{match.strands == Strands::Reverse, " -r"},
-          std::pair{format.forwardPositions, " -c"}, std::pair{match.onlyAcgt, " -n"},
-          std::pair{format.alwaysNames, " -F"}, std::pair{format.queryLengths, " -L"},
-          std::pair{format.matchedText, " -s"}}) {
+         {std::pair{match.strands == Strands::Both, " -b"},
+          std::pair{match.strands == Strands::Reverse, " -r"}, std::pair{format.forwardPositions, " -c"},
+          std::pair{match.onlyAcgt, " -n"}, std::pair{format.alwaysNames, " -F"},
+          std::pair{format.queryLengths, " -L"}, std::pair{format.matchedText, " -s"}}) {
         if (isSet)
             flags += flag;
     }

@@ -18,7 +18,7 @@ struct Settings {
     FormatOptions format;
     QString outputPath; ///< Empty for no text, and "-" for standard output.
     DeviceChoice device;
-    bool compareDevices = false;   ///< Runs on the GPU, then again on the CPU, and keeps both timings.
+    bool compareDevices = false;      ///< Runs on the GPU, then again on the CPU, and keeps both timings.
     std::uint64_t gpuMemoryBytes = 0; ///< 0 for all that is free.
     int threads = 0;                  ///< 0 for all cores.
 
@@ -27,6 +27,9 @@ struct Settings {
     /// Throws for settings that make no sense.
     static Settings fromJson(const QJsonObject& json);
 };
+
+/// PAF for a name that ends in .paf, and MUMmer's format for any other.
+OutputFormat formatForName(const QString& path);
 
 /// The options as `mummer` would be given them.
 QString mummerFlags(const Settings& settings);

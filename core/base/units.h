@@ -11,12 +11,12 @@ class QDateTime;
 
 namespace warpbench {
 
-QString formatCount(std::uint64_t count);                                              ///< 3,277,415
+QString formatCount(std::uint64_t count);                                             ///< 3,277,415
 QString formatCount(std::uint64_t count, const QString& one, const QString& several); ///< 2 records
-QString formatShortCount(double count);                                                ///< 3.28 M
-QString formatBases(double bases);                                                     ///< 4.64 Mb
-QString formatBytes(std::uint64_t sizeBytes);                                          ///< 7.7 GiB
-QString formatSeconds(double seconds);                                                 ///< 270 ms
+QString formatShortCount(double count);                                               ///< 3.28 M
+QString formatBases(double bases);                                                    ///< 4.64 Mb
+QString formatBytes(std::uint64_t sizeBytes);                                         ///< 7.7 GiB
+QString formatSeconds(double seconds);                                                ///< 270 ms
 QString formatMoment(const QDateTime& moment); ///< 2026-03-14 09:26:53, in local time
 
 /// A share as a percentage. Only the whole is 100%, and only nothing is 0%.

@@ -13,7 +13,8 @@ DeviceChoice DeviceChoice::parse(const QString& text)
     bool isNumber = false;
     const int index = text.toInt(&isNumber);
     if (!isNumber || index < 0)
-        throw Error(ErrorCode::Usage, QString("--device takes auto, cpu, gpu or a GPU's index, not '%1'.").arg(text));
+        throw Error(ErrorCode::Usage,
+                    QString("--device takes auto, cpu, gpu or a GPU's index, not '%1'.").arg(text));
     return {Kind::Gpu, index};
 }
 

@@ -16,7 +16,8 @@ QJsonObject Run::toJson() const
 {
     QJsonArray inputList;
     for (const InputFile& input : inputs)
-        inputList << QJsonObject{{"path", input.path}, {"bytes", input.sizeBytes}, {"checksum", input.checksum}};
+        inputList << QJsonObject{
+            {"path", input.path}, {"bytes", input.sizeBytes}, {"checksum", input.checksum}};
     QJsonArray noticeList;
     for (const Notice& notice : notices)
         noticeList << notice.toJson();
@@ -42,7 +43,8 @@ Run Run::fromJson(const QJsonObject& json)
     run.request = {json["kind"].toString(), json["settings"].toObject()};
     run.environment = json["environment"].toObject();
     for (const QJsonValue input : json["inputs"].toArray())
-        run.inputs << InputFile{input["path"].toString(), input["bytes"].toInteger(), input["checksum"].toString()};
+        run.inputs << InputFile{input["path"].toString(), input["bytes"].toInteger(),
+                                input["checksum"].toString()};
     for (const QJsonValue notice : json["notices"].toArray())
         run.notices << Notice::fromJson(notice.toObject());
     run.result = json["result"].toObject();

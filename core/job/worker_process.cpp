@@ -7,7 +7,8 @@ constexpr int gracePeriodMs = 3000;
 
 } // namespace
 
-WorkerProcess::WorkerProcess(QString program, QObject* parent) : QObject(parent), m_program(std::move(program))
+WorkerProcess::WorkerProcess(QString program, QObject* parent)
+    : QObject(parent), m_program(std::move(program))
 {
     m_killTimer.setSingleShot(true);
     connect(&m_killTimer, &QTimer::timeout, &m_process, &QProcess::kill);
@@ -16,8 +17,9 @@ WorkerProcess::WorkerProcess(QString program, QObject* parent) : QObject(parent)
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error != QProcess::FailedToStart)
             return;
-        m_outcome = Error(ErrorCode::Failed, QString("Cannot start %1: %2.").arg(m_program, m_process.errorString()),
-                          "Reinstall Warpbench: its two programs belong in one folder.");
+        m_outcome =
+            Error(ErrorCode::Failed, QString("Cannot start %1: %2.").arg(m_program, m_process.errorString()),
+                  "Reinstall Warpbench: its two programs belong in one folder.");
         reportOutcome();
     });
 }

@@ -61,7 +61,8 @@ WorkOrder decodeOrder(const QByteArray& line)
 {
     const QJsonObject json = QJsonDocument::fromJson(line).object();
     if (json["kind"].toString().isEmpty() || json["project"].toString().isEmpty())
-        throw Error(ErrorCode::Usage, "The worker expects one line of JSON with a kind, settings and a project.");
+        throw Error(ErrorCode::Usage,
+                    "The worker expects one line of JSON with a kind, settings and a project.");
     return {{json["kind"].toString(), json["settings"].toObject()}, json["project"].toString()};
 }
 

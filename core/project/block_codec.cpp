@@ -14,7 +14,8 @@ constexpr unsigned long long maxBlockBytes = 256ULL << 20;
 
 std::size_t contentSize(const QByteArray& block)
 {
-    const unsigned long long size = ZSTD_getFrameContentSize(block.constData(), static_cast<std::size_t>(block.size()));
+    const unsigned long long size =
+        ZSTD_getFrameContentSize(block.constData(), static_cast<std::size_t>(block.size()));
     requireIntact(size <= maxBlockBytes); // zstd's error values are larger still.
     return size;
 }
@@ -31,10 +32,11 @@ QByteArray encodeBytes(QByteArrayView bytes)
 
     const std::size_t capacity = ZSTD_compressBound(static_cast<std::size_t>(bytes.size()));
     QByteArray block(static_cast<qsizetype>(capacity), Qt::Uninitialized);
-    const std::size_t size =
-        ZSTD_compress2(context.get(), block.data(), capacity, bytes.data(), static_cast<std::size_t>(bytes.size()));
+    const std::size_t size = ZSTD_compress2(context.get(), block.data(), capacity, bytes.data(),
+                                            static_cast<std::size_t>(bytes.size()));
     if (ZSTD_isError(size) != 0)
-        throw Error(ErrorCode::Failed, QString("Cannot compress the results: %1.").arg(ZSTD_getErrorName(size)));
+        throw Error(ErrorCode::Failed,
+                    QString("Cannot compress the results: %1.").arg(ZSTD_getErrorName(size)));
     block.truncate(static_cast<qsizetype>(size));
     return block;
 }
@@ -70,7 +72,8 @@ std::vector<std::uint32_t> decodeColumn(const QByteArray& block)
     std::uint32_t value = 0;
     for (std::size_t row = 0; row < values.size(); ++row) {
         for (std::size_t plane = 0; plane < planeCount; ++plane)
-            value += std::uint32_t{static_cast<std::uint8_t>(planes[plane * values.size() + row])} << (8 * plane);
+            value += std::uint32_t{static_cast<std::uint8_t>(planes[plane * values.size() + row])}
+                     << (8 * plane);
         values[row] = value;
     }
     return values;

@@ -20,7 +20,8 @@ int bind(sqlite3_stmt* statement, int index, const QVariant& value)
     const QByteArray bytes = value.toByteArray();
     const auto size = static_cast<sqlite3_uint64>(bytes.size());
     return isBlob ? sqlite3_bind_blob64(statement, index, bytes.constData(), size, SQLITE_TRANSIENT)
-                  : sqlite3_bind_text64(statement, index, bytes.constData(), size, SQLITE_TRANSIENT, SQLITE_UTF8);
+                  : sqlite3_bind_text64(statement, index, bytes.constData(), size, SQLITE_TRANSIENT,
+                                        SQLITE_UTF8);
 }
 
 } // namespace

@@ -87,7 +87,8 @@ void Project::requireUsable(const QString& path)
 bool Project::isBlank() const
 {
     // SQLite also takes a file of one byte for an empty database.
-    return m_database.integer("SELECT count(*) FROM sqlite_master") == 0 && QFileInfo(m_database.path()).size() != 1;
+    return m_database.integer("SELECT count(*) FROM sqlite_master") == 0 &&
+           QFileInfo(m_database.path()).size() != 1;
 }
 
 QList<Run> Project::runs() const
@@ -95,7 +96,8 @@ QList<Run> Project::runs() const
     QList<Run> runs;
     if (isBlank())
         return runs;
-    for (auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs ORDER BY id"); rows.next();)
+    for (auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs ORDER BY id");
+         rows.next();)
         runs << runFromRow(rows);
     return runs;
 }
@@ -104,15 +106,16 @@ Run Project::run(qint64 id) const
 {
     auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs WHERE id = ?", {id});
     if (!rows.next())
-        throw Error(ErrorCode::BadInput, QString("%1 has no run %2.").arg(m_database.path(), QString::number(id)));
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 has no run %2.").arg(m_database.path(), QString::number(id)));
     return runFromRow(rows);
 }
 
 QList<QByteArray> Project::blocks(qint64 runId, const QString& series) const
 {
     QList<QByteArray> blocks;
-    auto rows =
-        m_database.query("SELECT data FROM blocks WHERE run = ? AND series = ? ORDER BY position", {runId, series});
+    auto rows = m_database.query("SELECT data FROM blocks WHERE run = ? AND series = ? ORDER BY position",
+                                 {runId, series});
     while (rows.next())
         blocks << rows.bytes(0);
     return blocks;
@@ -130,7 +133,8 @@ qint64 Project::addRun(const Run& run, const BlockSpool& spool, const std::stop_
     Database::Transaction transaction(m_database);
     m_database.execute("INSERT INTO runs (kind, name, started, details) VALUES (?, ?, ?, ?)", values);
     const qint64 id = m_database.integer("SELECT last_insert_rowid()");
-    for (auto rows = spool.m_database.query("SELECT series, rowid, data FROM blocks ORDER BY rowid"); rows.next();) {
+    for (auto rows = spool.m_database.query("SELECT series, rowid, data FROM blocks ORDER BY rowid");
+         rows.next();) {
         throwIfStopped(stop);
         m_database.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)",
                            {id, QString::fromUtf8(rows.bytes(0)), rows.integer(1), rows.bytes(2)});
@@ -148,12 +152,14 @@ void Project::saveCopy(const QString& path) const
     constexpr qint64 chunkBytes = 1 << 20;
     QFile source(m_database.path());
     OutputFile copy(path);
-    for (bool more = source.open(QIODevice::ReadOnly); more && source.error() == QFile::NoError; more = !source.atEnd()) {
+    for (bool more = source.open(QIODevice::ReadOnly); more && source.error() == QFile::NoError;
+         more = !source.atEnd()) {
         const QByteArray chunk = source.read(chunkBytes);
         copy.write({chunk.constData(), static_cast<std::size_t>(chunk.size())});
     }
     if (source.error() != QFile::NoError)
-        throw Error(ErrorCode::Failed, QString("Cannot read %1: %2.").arg(source.fileName(), source.errorString()));
+        throw Error(ErrorCode::Failed,
+                    QString("Cannot read %1: %2.").arg(source.fileName(), source.errorString()));
     copy.commit();
 }
 

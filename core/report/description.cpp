@@ -38,7 +38,8 @@ QString toPlainText(const Description& description)
     for (const Timeline& timeline : description.timelines) {
         out << "\nTime on " << timeline.title << ": " << formatSeconds(timeline.seconds) << '\n';
         for (const Phase& phase : timeline.phases)
-            out << row(phase.name, track(phase, timeline.seconds) + formatSeconds(phase.busySeconds).rightJustified(9));
+            out << row(phase.name,
+                       track(phase, timeline.seconds) + formatSeconds(phase.busySeconds).rightJustified(9));
     }
     for (const Section& section : description.sections) {
         out << '\n' << section.title << '\n';

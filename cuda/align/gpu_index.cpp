@@ -7,8 +7,13 @@
 namespace warpbench::gpu {
 
 GpuIndex::GpuIndex(Gpu& gpu, Primitives& primitives)
-    : m_gpu(gpu), m_primitives(primitives), m_module("index_kernels"), m_text(gpu), m_suffixes(gpu),
-      m_bucketStarts(gpu), m_preceded(gpu)
+    : m_gpu(gpu),
+      m_primitives(primitives),
+      m_module("index_kernels"),
+      m_text(gpu),
+      m_suffixes(gpu),
+      m_bucketStarts(gpu),
+      m_preceded(gpu)
 {
 }
 
@@ -47,7 +52,9 @@ void GpuIndex::sortSuffixes(const JobContext& context)
         throwIfStopped(context.stop);
         m_primitives.sortPairs(pairs, spare, count, rankBits == 0 ? 64 : 2 * rankBits);
         clear(tiedCount, 1);
-        m_module.launch(count, RegroupArguments{{}, m_textView, pairs, spare, tiedCount, ranks, m_suffixes.data(), count, rankBits});
+        m_module.launch(
+            count, RegroupArguments{
+                       {}, m_textView, pairs, spare, tiedCount, ranks, m_suffixes.data(), count, rankBits});
         std::swap(pairs, spare);
         return download(tiedCount);
     };
@@ -69,8 +76,13 @@ void GpuIndex::tabulate()
     const DeviceBuffer<uint32_t> counts(m_gpu, m_shape.blockCount());
 
     clear(m_bucketStarts.data(), m_bucketStarts.size());
-    m_module.launch(uint64_t{m_shape.blocksPerLetter} * 32,
-                    TabulateArguments{{}, m_textView, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data(), counts.data()});
+    m_module.launch(uint64_t{m_shape.blocksPerLetter} * 32, TabulateArguments{{},
+                                                                              m_textView,
+                                                                              m_shape,
+                                                                              m_suffixes.data(),
+                                                                              m_bucketStarts.data(),
+                                                                              m_preceded.data(),
+                                                                              counts.data()});
     m_primitives.exclusiveSum(m_bucketStarts.data(), m_bucketStarts.data(), m_bucketStarts.size());
     m_primitives.exclusiveSum(counts.data(), counts.data(), counts.size());
     m_module.launch(counts.size(), JoinCountsArguments{{}, m_preceded.data(), counts.data(), counts.size()});

@@ -14,7 +14,10 @@ public:
 
     void build(const align::Reference& reference, const JobContext& context);
 
-    align::IndexView view() const { return {m_textView, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data()}; }
+    align::IndexView view() const
+    {
+        return {m_textView, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data()};
+    }
 
     /// The most GPU memory that building takes at any time.
     static uint64_t peakBytes(const align::Reference& reference);

@@ -16,8 +16,11 @@ struct Workspace {
 
     /// Counts have one place more than there are positions, where their sum is the total.
     Workspace(Gpu& gpu, SearchLimits searchLimits)
-        : limits(searchLimits), ranges(gpu, limits.windowPositions), counts(gpu, limits.windowPositions + 1),
-          matchesBefore(gpu, counts.size()), matches(gpu, limits.blockMatches)
+        : limits(searchLimits),
+          ranges(gpu, limits.windowPositions),
+          counts(gpu, limits.windowPositions + 1),
+          matchesBefore(gpu, counts.size()),
+          matches(gpu, limits.blockMatches)
     {
     }
 
@@ -48,18 +51,27 @@ public:
         align::forEachWindow(query, space.limits, [&](uint32_t begin, uint32_t end) {
             throwIfStopped(stop);
             const uint32_t size = end - begin;
-            m_module.launch(size, FindSeedsArguments{{}, view, space.ranges.data(), space.counts.data(), begin, size});
+            m_module.launch(
+                size, FindSeedsArguments{{}, view, space.ranges.data(), space.counts.data(), begin, size});
             clear(space.counts.data() + size, 1);
             m_primitives.exclusiveSum(space.counts.data(), space.matchesBefore.data(), size + 1);
 
             const auto expand = [&](uint64_t first, std::span<RawMatch> matches) {
                 throwIfStopped(stop);
                 const auto count = static_cast<uint32_t>(matches.size());
-                m_module.launch(count, ExpandSeedsArguments{{}, view, space.ranges.data(), space.matchesBefore.data(),
-                                                            space.matches.data(), first, count, begin, size});
+                m_module.launch(count, ExpandSeedsArguments{{},
+                                                            view,
+                                                            space.ranges.data(),
+                                                            space.matchesBefore.data(),
+                                                            space.matches.data(),
+                                                            first,
+                                                            count,
+                                                            begin,
+                                                            size});
                 space.matches.download(matches);
             };
-            align::handOnMatches(download(space.matchesBefore.data() + size), end, space.limits, expand, sink);
+            align::handOnMatches(download(space.matchesBefore.data() + size), end, space.limits, expand,
+                                 sink);
         });
     }
 
@@ -90,10 +102,10 @@ private:
     /// two seconds of a display's watchdog. The workspace also stays smaller than the sort's was.
     SearchLimits chooseLimits() const
     {
-        const auto positions = static_cast<uint32_t>(
-            std::min({uint64_t{m_gpu.multiprocessorCount()} << 16,
-                      std::max<uint64_t>(m_index.view().text.size / 2, 1 << 16),
-                      m_gpu.availableBytes() / bytesPerWindowPosition}));
+        const auto positions =
+            static_cast<uint32_t>(std::min({uint64_t{m_gpu.multiprocessorCount()} << 16,
+                                            std::max<uint64_t>(m_index.view().text.size / 2, 1 << 16),
+                                            m_gpu.availableBytes() / bytesPerWindowPosition}));
         return {positions, positions / Workspace::positionsPerMatch};
     }
 
@@ -131,7 +143,9 @@ align::GpuAccess alignmentGpuAccess()
     if (!qEnvironmentVariableIsSet("CUDA_DEVICE_MAX_CONNECTIONS"))
         qputenv("CUDA_DEVICE_MAX_CONNECTIONS", "1");
     return {[] { driver(); },
-            [](std::optional<int> index, std::uint64_t memoryCapBytes) { return makeGpuMatcher(index, memoryCapBytes); }};
+            [](std::optional<int> index, std::uint64_t memoryCapBytes) {
+                return makeGpuMatcher(index, memoryCapBytes);
+            }};
 }
 
 } // namespace warpbench::gpu

@@ -18,7 +18,8 @@ __device__ uint32_t firstOfGroup(const uint64_t* keys, uint32_t item, uint32_t s
 } // namespace
 
 /// A thread owns one suffix.
-extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) makeFirstKeys(FirstKeysArguments arguments)
+extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
+    makeFirstKeys(FirstKeysArguments arguments)
 {
     if (const uint32_t suffix = itemIndex(); suffix < arguments.text.size) {
         arguments.pairs.keys[suffix] = arguments.text.sortKey(suffix);
@@ -44,7 +45,8 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) regrou
     const bool isTied = !hasStop && (first < item || (item + 1 < arguments.count && keys[item + 1] == key));
 
     const uint32_t oldRank = isFirstRound ? 0 : static_cast<uint32_t>(key >> arguments.rankBits);
-    const uint32_t rank = oldRank + first - (isFirstRound ? 0 : firstOfGroup(keys, first, arguments.rankBits));
+    const uint32_t rank =
+        oldRank + first - (isFirstRound ? 0 : firstOfGroup(keys, first, arguments.rankBits));
     if (isFirstRound || rank != oldRank)
         arguments.ranks[suffix] = rank;
     if (isTied) {
@@ -57,7 +59,8 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) regrou
 }
 
 /// A thread owns one tied suffix.
-extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) makeNextKeys(NextKeysArguments arguments)
+extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
+    makeNextKeys(NextKeysArguments arguments)
 {
     if (const uint32_t item = itemIndex(); item < arguments.count) {
         uint64_t& key = arguments.pairs.keys[item];
@@ -66,7 +69,8 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) makeNe
 }
 
 /// A thread owns one entry of the suffix array, and so a warp owns one PrecededBlock of each letter.
-extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) tabulate(TabulateArguments arguments)
+extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
+    tabulate(TabulateArguments arguments)
 {
     const align::TextView& text = arguments.text;
     const align::IndexShape& shape = arguments.shape;
@@ -91,7 +95,8 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) tabula
 }
 
 /// A thread owns one PrecededBlock. The counts run on from letter to letter; only differences are used.
-extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads) joinCounts(JoinCountsArguments arguments)
+extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
+    joinCounts(JoinCountsArguments arguments)
 {
     if (const uint64_t block = uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; block < arguments.count)
         arguments.preceded[block].before = arguments.countsBefore[block];

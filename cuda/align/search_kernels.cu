@@ -26,8 +26,8 @@ __device__ uint32_t blockMinimum(uint32_t value)
 
 /// A WordComparer for a whole block: every thread calls it with the same arguments and gets the same answer.
 struct BlockComparer {
-    __device__ static uint32_t matchLength(const SearchView& view, uint32_t reference, uint32_t query, uint32_t length,
-                                           uint32_t limit)
+    __device__ static uint32_t matchLength(const SearchView& view, uint32_t reference, uint32_t query,
+                                           uint32_t length, uint32_t limit)
     {
         constexpr uint32_t threadWords = 4;
         const uint32_t perWord = view.query.symbolsPerWord();
@@ -37,7 +37,8 @@ struct BlockComparer {
             uint32_t mismatch = align::unlimited;
             for (uint32_t word = 0; word < threadWords; ++word) {
                 const uint32_t offset = smaller(length + (word * blockThreads + threadIdx.x) * perWord, last);
-                const uint64_t difference = view.index.text.word(reference + offset) ^ view.query.word(query + offset);
+                const uint64_t difference =
+                    view.index.text.word(reference + offset) ^ view.query.word(query + offset);
                 const uint32_t found = offset + (leadingZeros(difference) >> view.query.symbolShift);
                 mismatch = smaller(mismatch, difference != 0 ? found : align::unlimited);
             }
@@ -65,7 +66,8 @@ __device__ void helpThreads(bool needsHelp, const Work& work)
 template <typename Comparer>
 __device__ align::Seed findSeed(const SearchView& view, uint32_t position, Comparer& comparer)
 {
-    return align::SeedFinder<Comparer>(view, position, comparer).find(align::bucketRange(align::findBucket(view, position)));
+    return align::SeedFinder<Comparer>(view, position, comparer)
+        .find(align::bucketRange(align::findBucket(view, position)));
 }
 
 } // namespace
@@ -104,8 +106,9 @@ extern "C" __global__ void __launch_bounds__(blockThreads) expandSeeds(ExpandSee
     if (isInside) {
         const uint64_t number = arguments.firstMatch + item;
         const uint64_t* before = arguments.matchesBefore;
-        const uint32_t seed =
-            partitionPoint(1, arguments.positionCount, [&](uint32_t other) { return before[other] <= number; }) - 1;
+        const uint32_t seed = partitionPoint(1, arguments.positionCount,
+                                             [&](uint32_t other) { return before[other] <= number; }) -
+                              1;
         match = align::matchOfSeed(arguments.view, arguments.firstPosition + seed, arguments.ranges[seed],
                                    static_cast<uint32_t>(number - before[seed]));
         match.length = align::fullLength(arguments.view, match, comparer);

@@ -22,15 +22,18 @@ constexpr const char* updateDriver = "Update the NVIDIA driver.";
 constexpr std::array explanations{
     Explanation{CUDA_ERROR_NO_DEVICE, ErrorCode::NoGpu, "The NVIDIA driver sees no GPU",
                 "Check that nvidia-smi lists one, and that CUDA_VISIBLE_DEVICES does not hide it."},
-    Explanation{CUDA_ERROR_STUB_LIBRARY, ErrorCode::NoGpu, "The CUDA library that was found is only a toolkit's stub",
+    Explanation{CUDA_ERROR_STUB_LIBRARY, ErrorCode::NoGpu,
+                "The CUDA library that was found is only a toolkit's stub",
                 "Take the toolkit's stubs folder out of the library search path."},
     Explanation{CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, ErrorCode::NoGpu,
                 "The NVIDIA kernel module and the CUDA library are of different versions",
                 "Restart the computer if the driver was updated."},
-    Explanation{CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER, ErrorCode::NoGpu, "The NVIDIA driver is too old", updateDriver},
+    Explanation{CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER, ErrorCode::NoGpu, "The NVIDIA driver is too old",
+                updateDriver},
     Explanation{CUDA_ERROR_UNSUPPORTED_PTX_VERSION, ErrorCode::NoGpu,
                 "The NVIDIA driver is too old to compile Warpbench's kernels for this GPU", updateDriver},
-    Explanation{CUDA_ERROR_NO_BINARY_FOR_GPU, ErrorCode::NoGpu, "This build of Warpbench has no kernels for this GPU", ""},
+    Explanation{CUDA_ERROR_NO_BINARY_FOR_GPU, ErrorCode::NoGpu,
+                "This build of Warpbench has no kernels for this GPU", ""},
     Explanation{CUDA_ERROR_DEVICE_UNAVAILABLE, ErrorCode::NoGpu, "Another program has the GPU to itself",
                 "Wait for it to finish, or choose another GPU."},
     Explanation{CUDA_ERROR_OUT_OF_MEMORY, ErrorCode::GpuMemory, "The GPU ran out of memory",
@@ -48,8 +51,9 @@ Driver load()
     QLibrary library("libcuda.so.1");
 #endif
     if (!library.load())
-        throw Error(ErrorCode::NoGpu, "No NVIDIA driver was found.",
-                    QString("Install it if this computer has an NVIDIA GPU. (%1)").arg(library.errorString()));
+        throw Error(
+            ErrorCode::NoGpu, "No NVIDIA driver was found.",
+            QString("Install it if this computer has an NVIDIA GPU. (%1)").arg(library.errorString()));
     Driver table;
 #define WARPBENCH_BIND(function) table.function.bind(#function, library.resolve(QT_STRINGIFY(function)));
     WARPBENCH_DRIVER_FUNCTIONS(WARPBENCH_BIND)

@@ -7,27 +7,27 @@
 namespace warpbench::gpu {
 
 /// The driver functions in use. cuda.h's macros turn each name into that of its current version.
-#define WARPBENCH_DRIVER_FUNCTIONS(X)                                                                         \
-    X(cuCtxSetCurrent)                                                                                        \
-    X(cuCtxSynchronize)                                                                                       \
-    X(cuDeviceGet)                                                                                            \
-    X(cuDeviceGetAttribute)                                                                                   \
-    X(cuDeviceGetCount)                                                                                       \
-    X(cuDeviceGetName)                                                                                        \
-    X(cuDevicePrimaryCtxRelease)                                                                              \
-    X(cuDevicePrimaryCtxRetain)                                                                               \
-    X(cuDriverGetVersion)                                                                                     \
-    X(cuGetErrorName) \
-    X(cuInit)                                                                                                 \
-    X(cuLaunchKernel)                                                                                         \
-    X(cuMemAlloc)                                                                                             \
-    X(cuMemFree)                                                                                              \
-    X(cuMemGetInfo)                                                                                           \
-    X(cuMemcpyDtoH)                                                                                           \
-    X(cuMemcpyHtoD)                                                                                           \
-    X(cuMemsetD8)                                                                                             \
-    X(cuModuleGetFunction)                                                                                    \
-    X(cuModuleLoadData)                                                                                       \
+#define WARPBENCH_DRIVER_FUNCTIONS(X)                                                                        \
+    X(cuCtxSetCurrent)                                                                                       \
+    X(cuCtxSynchronize)                                                                                      \
+    X(cuDeviceGet)                                                                                           \
+    X(cuDeviceGetAttribute)                                                                                  \
+    X(cuDeviceGetCount)                                                                                      \
+    X(cuDeviceGetName)                                                                                       \
+    X(cuDevicePrimaryCtxRelease)                                                                             \
+    X(cuDevicePrimaryCtxRetain)                                                                              \
+    X(cuDriverGetVersion)                                                                                    \
+    X(cuGetErrorName)                                                                                        \
+    X(cuInit)                                                                                                \
+    X(cuLaunchKernel)                                                                                        \
+    X(cuMemAlloc)                                                                                            \
+    X(cuMemFree)                                                                                             \
+    X(cuMemGetInfo)                                                                                          \
+    X(cuMemcpyDtoH)                                                                                          \
+    X(cuMemcpyHtoD)                                                                                          \
+    X(cuMemsetD8)                                                                                            \
+    X(cuModuleGetFunction)                                                                                   \
+    X(cuModuleLoadData)                                                                                      \
     X(cuModuleUnload)
 
 /// Throws the Error that explains `status`, unless it is success.

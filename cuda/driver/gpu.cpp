@@ -57,7 +57,9 @@ void Gpu::openFirstUsable(std::optional<int> index)
     if (count == 0)
         check(CUDA_ERROR_NO_DEVICE, "cuDeviceGetCount");
     if (index && *index >= count)
-        throw Error(ErrorCode::NoGpu, QString("There is no GPU %1: the driver sees %2, counted from 0.").arg(*index).arg(count));
+        throw Error(
+            ErrorCode::NoGpu,
+            QString("There is no GPU %1: the driver sees %2, counted from 0.").arg(*index).arg(count));
 
     QStringList reasons;
     QString advice;
@@ -82,8 +84,9 @@ void Gpu::open(int index)
     m_multiprocessorCount = static_cast<unsigned>(attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
     constexpr double oldest = WARPBENCH_OLDEST_GPU / 10.0;
     if (computeCapability().toDouble() < oldest)
-        throw Error(ErrorCode::NoGpu, QString("%1 has compute capability %2, and Warpbench's kernels need %3.")
-                                          .arg(m_name, computeCapability(), QString::number(oldest, 'f', 1)));
+        throw Error(ErrorCode::NoGpu,
+                    QString("%1 has compute capability %2, and Warpbench's kernels need %3.")
+                        .arg(m_name, computeCapability(), QString::number(oldest, 'f', 1)));
 
     CUcontext context = nullptr;
     driver().cuDevicePrimaryCtxRetain(&context, m_device);
@@ -120,7 +123,8 @@ void Gpu::requireMemory(std::uint64_t sizeBytes, const QString& purpose) const
     const QString limit = m_isCapped ? "the limit set for the job is " + formatBytes(m_budgetBytes)
                                      : QString("%1 has %2 free").arg(m_name, formatBytes(m_budgetBytes));
     throw Error(ErrorCode::GpuMemory,
-                QString("%1 needs %2 of GPU memory, and %3.").arg(purpose, formatBytes(m_usedBytes + sizeBytes), limit),
+                QString("%1 needs %2 of GPU memory, and %3.")
+                    .arg(purpose, formatBytes(m_usedBytes + sizeBytes), limit),
                 m_isCapped ? "Raise --gpu-memory, or run the job on the CPU." : "Run the job on the CPU.");
 }
 

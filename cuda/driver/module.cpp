@@ -25,8 +25,8 @@ void Module::launch(const char* kernel, uint64_t blocks, unsigned threads, void*
         return;
     CUfunction function = nullptr;
     driver().cuModuleGetFunction(&function, m_module, kernel);
-    check(driver().cuLaunchKernel.status(function, static_cast<unsigned>(blocks), 1, 1, threads, 1, 1, 0, nullptr,
-                                         &arguments, nullptr),
+    check(driver().cuLaunchKernel.status(function, static_cast<unsigned>(blocks), 1, 1, threads, 1, 1, 0,
+                                         nullptr, &arguments, nullptr),
           kernel);
 }
 

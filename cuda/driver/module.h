@@ -22,7 +22,8 @@ public:
     template <typename Arguments>
     void launch(uint64_t itemCount, Arguments arguments) const
     {
-        launch(Arguments::kernel, divideRoundingUp(itemCount, Arguments::blockItems), Arguments::blockThreads, &arguments);
+        launch(Arguments::kernel, divideRoundingUp(itemCount, Arguments::blockItems), Arguments::blockThreads,
+               &arguments);
     }
 
 private:

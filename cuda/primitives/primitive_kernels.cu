@@ -67,9 +67,11 @@ template <typename Sum>
 __device__ void scan(const ScanArguments<Sum>& arguments)
 {
     using Shape = ScanArguments<Sum>;
-    using Load = cub::BlockLoad<uint32_t, Shape::blockThreads, Shape::threadItems, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+    using Load =
+        cub::BlockLoad<uint32_t, Shape::blockThreads, Shape::threadItems, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
     using Scan = cub::BlockScan<Sum, Shape::blockThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-    using Store = cub::BlockStore<Sum, Shape::blockThreads, Shape::threadItems, cub::BLOCK_STORE_WARP_TRANSPOSE>;
+    using Store =
+        cub::BlockStore<Sum, Shape::blockThreads, Shape::threadItems, cub::BLOCK_STORE_WARP_TRANSPOSE>;
     __shared__ union {
         typename Load::TempStorage load;
         typename Scan::TempStorage scan;
@@ -103,7 +105,10 @@ struct DigitOfKey {
     uint32_t shift;
 
     // NOLINTNEXTLINE(readability-identifier-naming): CUB calls it by this name.
-    __device__ uint32_t Digit(uint64_t key) const { return static_cast<uint32_t>(key >> shift) % radixDigits; }
+    __device__ uint32_t Digit(uint64_t key) const
+    {
+        return static_cast<uint32_t>(key >> shift) % radixDigits;
+    }
 };
 
 /// Publishes this thread's digit count as soon as the block knows it, while the keys are still being ranked.
@@ -155,7 +160,8 @@ extern "C" __global__ void __launch_bounds__(ScanArguments<uint64_t>::blockThrea
 }
 
 /// A block counts the digits of its keys, for all passes at once.
-extern "C" __global__ void __launch_bounds__(CountDigitsArguments::blockThreads) countDigits(CountDigitsArguments arguments)
+extern "C" __global__ void __launch_bounds__(CountDigitsArguments::blockThreads)
+    countDigits(CountDigitsArguments arguments)
 {
     using Shape = CountDigitsArguments;
     __shared__ uint32_t counts[64 / radixBits * radixDigits];
@@ -180,7 +186,8 @@ extern "C" __global__ void __launch_bounds__(CountDigitsArguments::blockThreads)
 }
 
 /// One pass of a stable onesweep radix sort. A block owns a tile of pairs, and a thread also owns one digit.
-extern "C" __global__ void __launch_bounds__(SortPassArguments::blockThreads, 3) sortPass(SortPassArguments arguments)
+extern "C" __global__ void __launch_bounds__(SortPassArguments::blockThreads, 3)
+    sortPass(SortPassArguments arguments)
 {
     using Shape = SortPassArguments;
     using Rank = cub::BlockRadixRankMatchEarlyCounts<Shape::blockThreads, radixBits, false>;
@@ -212,7 +219,8 @@ extern "C" __global__ void __launch_bounds__(SortPassArguments::blockThreads, 3)
     uint32_t values[Shape::threadItems];
     loadTile(arguments.from.values + first, count, values);
     destinations[threadIdx.x] = arguments.digitStarts[threadIdx.x] - arguments.digitStarts[0] +
-                                digitCountOfEarlierTiles(state, tile, digitCount) - static_cast<uint32_t>(digitRank[0]);
+                                digitCountOfEarlierTiles(state, tile, digitCount) -
+                                static_cast<uint32_t>(digitRank[0]);
     __syncthreads();
 
     uint32_t places[Shape::threadItems];

@@ -47,8 +47,9 @@ void Primitives::sortPairs(PairArrays& pairs, PairArrays& spare, uint32_t count,
     exclusiveSum(m_digitStarts.data(), m_digitStarts.data(), digitCounterCount);
 
     for (uint32_t pass = 0; pass < passCount; ++pass) {
-        m_module.launch(count, SortPassArguments{pairs, spare, m_digitStarts.data() + std::size_t{pass} * radixDigits,
-                                                 clearedChain(sortStateCount(count)), count, pass * radixBits});
+        m_module.launch(
+            count, SortPassArguments{pairs, spare, m_digitStarts.data() + std::size_t{pass} * radixDigits,
+                                     clearedChain(sortStateCount(count)), count, pass * radixBits});
         std::swap(pairs, spare);
     }
 }

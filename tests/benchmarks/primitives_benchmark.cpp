@@ -62,7 +62,8 @@ void measure()
         primitives.sortPairs(pairs, spare, count, 64);
     });
     report("Sort, CUB", refill, [&] {
-        withScratch(test::cubSortPairs, keys.data(), keys.data() + count, values.data(), values.data() + count, count);
+        withScratch(test::cubSortPairs, keys.data(), keys.data() + count, values.data(),
+                    values.data() + count, count);
     });
     report("Scan, Warpbench", [] {}, [&] { primitives.exclusiveSum(values.data(), values.data(), count); });
     report("Scan, CUB", [] {}, [&] { withScratch(test::cubExclusiveSum, values.data(), count); });

@@ -126,12 +126,14 @@ void simulate(const std::string& folder, std::size_t bases, std::size_t readCoun
     file = create("/assembly.fa");
     for (std::size_t contig = 0, size = bases / contigCount; contig < contigCount; ++contig) {
         const std::string dna = simulator.mutated(reference.substr(contig * size, size), 100);
-        writeRecord(file, "contig" + std::to_string(contig), contig % 4 == 0 ? reverseComplement(dna) : dna, 80);
+        writeRecord(file, "contig" + std::to_string(contig), contig % 4 == 0 ? reverseComplement(dna) : dna,
+                    80);
     }
 
     file = create("/reads.fa");
     for (std::size_t read = 0; read < readCount; ++read) {
-        const std::string dna = simulator.mutated(reference.substr(simulator.below(bases - readLength), readLength), 100);
+        const std::string dna =
+            simulator.mutated(reference.substr(simulator.below(bases - readLength), readLength), 100);
         writeRecord(file, 'r' + std::to_string(read), read % 2 == 0 ? reverseComplement(dna) : dna, 1000);
     }
 }
@@ -142,7 +144,8 @@ int main(int argc, char** argv)
 {
     try {
         const std::vector<std::string> words(argv + 1, argv + argc);
-        simulate(words.at(0), std::stoull(words.at(1)), std::stoull(words.at(2)), words.size() > 3 ? std::stoull(words[3]) : 1);
+        simulate(words.at(0), std::stoull(words.at(1)), std::stoull(words.at(2)),
+                 words.size() > 3 ? std::stoull(words[3]) : 1);
         return 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << "\nUsage: simulate FOLDER REFERENCE_BASES READS [SEED]\n";

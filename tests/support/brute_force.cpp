@@ -37,7 +37,8 @@ std::vector<Found> maximalMatches(const std::vector<Record>& reference, const st
             const std::string& letters = reference[record].letters;
             const auto equal = [&](std::size_t i, std::size_t j) {
                 return i < letters.size() && j < query.size() && letters[i] == query[j] &&
-                       (!options.onlyAcgt || std::string_view("acgt").find(query[j]) != std::string_view::npos);
+                       (!options.onlyAcgt ||
+                        std::string_view("acgt").find(query[j]) != std::string_view::npos);
             };
             for (std::size_t r = 0; r < letters.size(); ++r) {
                 if (r > 0 && q > 0 && equal(r - 1, q - 1))
@@ -61,27 +62,34 @@ std::vector<Found> wantedMatches(const std::vector<Record>& reference, const std
         wholeReference += record.letters + '\n';
     std::vector<Found> matches = maximalMatches(reference, query, options);
     if (options.mode != MatchMode::All)
-        std::erase_if(matches, [&](const Found& match) { return occurrences(match.text, wholeReference) > 1; });
+        std::erase_if(matches,
+                      [&](const Found& match) { return occurrences(match.text, wholeReference) > 1; });
     if (options.mode == MatchMode::UniqueInBoth) {
         std::erase_if(matches, [&](const Found& match) { return occurrences(match.text, query) > 1; });
-        std::ranges::sort(matches, {}, [](const Found& match) { return std::pair(match.record, match.referenceStart); });
+        std::ranges::sort(matches, {},
+                          [](const Found& match) { return std::pair(match.record, match.referenceStart); });
     }
     return matches;
 }
 
-QString strandOutput(const MatchCase& matchCase, const std::vector<Record>& reference, const Record& query, bool isReverse)
+QString strandOutput(const MatchCase& matchCase, const std::vector<Record>& reference, const Record& query,
+                     bool isReverse)
 {
     const align::FormatOptions& format = matchCase.settings.format;
     const std::size_t size = query.letters.size();
-    QString out = QString("> %1%2%3\n").arg(query.name.c_str(), isReverse ? " Reverse" : "",
-                                            format.queryLengths ? QString("  Len = %1").arg(size) : "");
-    const auto nameWidth = std::ranges::max(reference, {}, [](const Record& record) { return record.name.size(); }).name.size();
+    QString out = QString("> %1%2%3\n")
+                      .arg(query.name.c_str(), isReverse ? " Reverse" : "",
+                           format.queryLengths ? QString("  Len = %1").arg(size) : "");
+    const auto nameWidth =
+        std::ranges::max(reference, {}, [](const Record& record) { return record.name.size(); }).name.size();
     const std::string strand = isReverse ? reverseComplement(query.letters) : lowered(query.letters);
     for (const Found& match : wantedMatches(reference, strand, matchCase.settings.match)) {
         if (format.alwaysNames || reference.size() > 1)
-            out += QString::asprintf("  %-*s  ", static_cast<int>(nameWidth), reference[match.record].name.c_str());
+            out += QString::asprintf("  %-*s  ", static_cast<int>(nameWidth),
+                                     reference[match.record].name.c_str());
         out += QString::asprintf("%8zu  %8zu  %8zu\n", match.referenceStart + 1,
-                                 isReverse && format.forwardPositions ? size - match.queryStart : match.queryStart + 1,
+                                 isReverse && format.forwardPositions ? size - match.queryStart
+                                                                      : match.queryStart + 1,
                                  match.text.size());
         if (format.matchedText)
             out += QString::fromStdString(match.text) + '\n';

@@ -39,7 +39,8 @@ std::string CaseMaker::randomLetters(std::size_t length, const std::string& alph
 
 std::string CaseMaker::mutated(std::string letters, std::size_t spacing, const std::string& alphabet)
 {
-    for (std::size_t position = below(2 * spacing); position < letters.size(); position += 1 + below(2 * spacing))
+    for (std::size_t position = below(2 * spacing); position < letters.size();
+         position += 1 + below(2 * spacing))
         letters[position] = alphabet[below(alphabet.size())];
     return letters;
 }
@@ -63,8 +64,8 @@ std::string CaseMaker::piece(std::size_t scale, const std::string& alphabet, con
     return kind == 5 ? mutated(copy, 1 + below(scale), alphabet) : copy;
 }
 
-std::vector<Record> CaseMaker::records(const std::string& prefix, std::size_t scale, const std::string& alphabet,
-                                       std::string& earlier)
+std::vector<Record> CaseMaker::records(const std::string& prefix, std::size_t scale,
+                                       const std::string& alphabet, std::string& earlier)
 {
     std::vector<Record> records(1 + below(4));
     for (std::size_t index = 0; index < records.size(); ++index) {
@@ -81,8 +82,14 @@ std::vector<Record> CaseMaker::records(const std::string& prefix, std::size_t sc
 
 MatchCase CaseMaker::randomCase(std::size_t scale)
 {
-    static const std::array<std::string, 8> alphabets{"ACGT", "ACGTacgt", "AC", "A", "ACGTACGTACGTN",
-                                                      "ACGTRYKMSWB", "ACGTURYKMSWBDHVNX-*", "ACDEFGHIKLMNPQRSTVWY"};
+    static const std::array<std::string, 8> alphabets{"ACGT",
+                                                      "ACGTacgt",
+                                                      "AC",
+                                                      "A",
+                                                      "ACGTACGTACGTN",
+                                                      "ACGTRYKMSWB",
+                                                      "ACGTURYKMSWBDHVNX-*",
+                                                      "ACDEFGHIKLMNPQRSTVWY"};
     const std::string& alphabet = alphabets[below(alphabets.size())];
     std::string earlier;
     MatchCase result;
@@ -95,8 +102,8 @@ MatchCase CaseMaker::randomCase(std::size_t scale)
     match.minLength = static_cast<std::uint32_t>(1 + scale / 100 + below(flip() ? 8 : scale / 4 + 1));
     match.strands = static_cast<align::Strands>(below(3));
     match.onlyAcgt = below(3) == 0;
-    result.settings.format = {align::OutputFormat::Mummer, flip() && match.strands != align::Strands::Forward, flip(),
-                              flip(), scale < 1000 && flip()};
+    result.settings.format = {align::OutputFormat::Mummer, flip() && match.strands != align::Strands::Forward,
+                              flip(), flip(), scale < 1000 && flip()};
     return result;
 }
 

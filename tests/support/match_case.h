@@ -38,7 +38,8 @@ public:
 
 private:
     std::string piece(std::size_t scale, const std::string& alphabet, const std::string& earlier);
-    std::vector<Record> records(const std::string& prefix, std::size_t scale, const std::string& alphabet, std::string& earlier);
+    std::vector<Record> records(const std::string& prefix, std::size_t scale, const std::string& alphabet,
+                                std::string& earlier);
 
     std::mt19937 m_engine;
 };

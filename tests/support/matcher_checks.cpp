@@ -16,8 +16,8 @@ std::unique_ptr<align::Matcher> cpuMatcher(std::optional<SearchLimits> limits)
     return limits ? align::makeCpuMatcher(*limits) : align::makeCpuMatcher();
 }
 
-CaseResult runCase(const MatchCase& matchCase, const MatcherFactory& factory, std::optional<SearchLimits> limits,
-                   const JobContext& context)
+CaseResult runCase(const MatchCase& matchCase, const MatcherFactory& factory,
+                   std::optional<SearchLimits> limits, const JobContext& context)
 {
     const Scratch scratch;
     align::Settings settings = matchCase.settings;
@@ -26,7 +26,9 @@ CaseResult runCase(const MatchCase& matchCase, const MatcherFactory& factory, st
     settings.outputPath = scratch.path("out");
     settings.device.kind = DeviceChoice::Kind::Gpu; // The slot through which a job takes any matcher.
     const align::GpuAccess access{[] {}, [&](std::optional<int>, std::uint64_t) { return factory(limits); }};
-    const Job job = [&](const QJsonObject&, const JobContext& inner) { return align::runAlignment(settings, access, inner); };
+    const Job job = [&](const QJsonObject&, const JobContext& inner) {
+        return align::runAlignment(settings, access, inner);
+    };
     Run run = runJob(job, {align::jobKind, settings.toJson()}, context);
     return {readFile(settings.outputPath), std::move(run)};
 }
@@ -39,12 +41,14 @@ void checkAgainstBruteForce(const MatcherFactory& factory, std::size_t scale, un
         const MatchCase matchCase = maker.randomCase(scale);
         const SearchLimits tiny{static_cast<uint32_t>(1 + scale / 8 + maker.below(scale)),
                                 static_cast<uint32_t>(1 + scale / 8 + maker.below(scale))};
-        const CaseResult result = runCase(matchCase, factory, seed % 2 == 0 ? std::optional(tiny) : std::nullopt);
+        const CaseResult result =
+            runCase(matchCase, factory, seed % 2 == 0 ? std::optional(tiny) : std::nullopt);
         const QByteArray expected = bruteForceOutput(matchCase);
         const bool agrees = matchCase.settings.match.mode == MatchMode::All
                                 ? withSortedRows(result.output) == withSortedRows(expected)
                                 : result.output == expected;
-        QVERIFY2(agrees, qPrintable(QString("Seed %1: %2").arg(seed).arg(align::mummerFlags(matchCase.settings))));
+        QVERIFY2(agrees,
+                 qPrintable(QString("Seed %1: %2").arg(seed).arg(align::mummerFlags(matchCase.settings))));
         matches += result.run.result["matches"].toInteger();
     }
     QVERIFY(matches > caseCount);
@@ -83,8 +87,10 @@ void checkManyBatches(const MatcherFactory& factory)
     MatchCase reads{{{"r", genome}}, {}, {}};
     for (int read = 0; read < 12'000; ++read) {
         const std::size_t length = read == 7000 ? genome.size() : maker.below(300);
-        const std::string letters = maker.mutated(genome.substr(maker.below(genome.size() - length + 1), length), 60);
-        reads.query.push_back({"read" + std::to_string(read), read % 2 == 0 ? letters : reverseComplement(letters)});
+        const std::string letters =
+            maker.mutated(genome.substr(maker.below(genome.size() - length + 1), length), 60);
+        reads.query.push_back(
+            {"read" + std::to_string(read), read % 2 == 0 ? letters : reverseComplement(letters)});
     }
     for (const MatchMode mode : {MatchMode::All, MatchMode::UniqueInBoth}) {
         reads.settings.match = {mode, 16, align::Strands::Both, false};

@@ -34,8 +34,8 @@ QString messageFrom(const std::function<void()>& action);
 
 } // namespace warpbench::test
 
-#define VERIFY_CONTAINS(text, part)                                                                           \
-    do {                                                                                                      \
-        const QString actualText(text);                                                                       \
-        QVERIFY2(actualText.contains(part), qPrintable(actualText));                                          \
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const QString actualText(text);                                                                      \
+        QVERIFY2(actualText.contains(part), qPrintable(actualText));                                         \
     } while (false)

@@ -93,7 +93,8 @@ IndexShape Alphabet::indexShape(uint32_t textSize, uint32_t minLength) const
 {
     // About one bucket a suffix, and at most two.
     const uint32_t bucketBits = std::min<uint32_t>(30, std::bit_width(textSize));
-    const uint32_t digitCount = std::max(1U, std::min({bucketBits / digitBits, minLength, 64U >> symbolShift}));
+    const uint32_t digitCount =
+        std::max(1U, std::min({bucketBits / digitBits, minLength, 64U >> symbolShift}));
     return {static_cast<uint32_t>(letters.size()), digitBits, digitCount, textSize / 32 + 1};
 }
 

@@ -6,8 +6,11 @@
 namespace warpbench::align {
 
 CpuIndex::CpuIndex(const Reference& reference, const JobContext& context)
-    : m_text(reference.text.view()), m_shape(reference.shape), m_suffixes(m_text.size),
-      m_bucketStarts(m_shape.bucketCount() + 1), m_preceded(m_shape.blockCount())
+    : m_text(reference.text.view()),
+      m_shape(reference.shape),
+      m_suffixes(m_text.size),
+      m_bucketStarts(m_shape.bucketCount() + 1),
+      m_preceded(m_shape.blockCount())
 {
     sortSuffixes(m_text, m_shape, m_suffixes, m_bucketStarts, context);
     tabulatePreceded(context.stop);

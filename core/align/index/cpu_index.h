@@ -10,7 +10,10 @@ class CpuIndex {
 public:
     CpuIndex(const Reference& reference, const JobContext& context);
 
-    IndexView view() const { return {m_text, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data()}; }
+    IndexView view() const
+    {
+        return {m_text, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data()};
+    }
 
 private:
     void tabulatePreceded(const std::stop_token& stop);

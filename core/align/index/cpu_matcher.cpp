@@ -29,17 +29,20 @@ void findSeeds(const SearchView& view, uint32_t begin, uint32_t end, std::vector
         std::size_t openCount = 0;
         for (uint32_t offset = 0; offset < count; ++offset) {
             const Range range = bucketRange(buckets[offset]);
-            if (const uint32_t previous = view.query.symbolBefore(begin + offset); previous < index.shape.letterCount)
+            if (const uint32_t previous = view.query.symbolBefore(begin + offset);
+                previous < index.shape.letterCount)
                 prefetch(index.blockAddress(previous, range.begin));
             prefetch(index.suffixes + range.begin + range.size() / 2);
             open[openCount] = {range, begin + offset, 0};
             openCount += range.size() > 0 ? 1 : 0;
         }
         for (const PlacedSeed& candidate : std::span(open).first(openCount))
-            prefetch(index.text.wordAddress(index.suffixes[candidate.range.begin + candidate.range.size() / 2]));
+            prefetch(
+                index.text.wordAddress(index.suffixes[candidate.range.begin + candidate.range.size() / 2]));
         for (const PlacedSeed& candidate : std::span(open).first(openCount)) {
             WordComparer comparer;
-            if (const Seed seed = SeedFinder(view, candidate.position, comparer).find(candidate.range); seed.count > 0)
+            if (const Seed seed = SeedFinder(view, candidate.position, comparer).find(candidate.range);
+                seed.count > 0)
                 seeds.push_back({seed.range, candidate.position, seed.count});
         }
     }
@@ -51,7 +54,8 @@ std::vector<PlacedSeed> findSeedsInWindow(const SearchView& view, uint32_t begin
     constexpr std::size_t chunkSize = 1 << 13;
     std::vector<std::vector<PlacedSeed>> chunks(divideRoundingUp(end - begin, chunkSize));
     parallelChunks(end - begin, chunkSize, stop, [&](std::size_t from, std::size_t to) {
-        findSeeds(view, begin + static_cast<uint32_t>(from), begin + static_cast<uint32_t>(to), chunks[from / chunkSize]);
+        findSeeds(view, begin + static_cast<uint32_t>(from), begin + static_cast<uint32_t>(to),
+                  chunks[from / chunkSize]);
     });
     std::vector<PlacedSeed> seeds;
     uint64_t total = 0;
@@ -63,7 +67,8 @@ std::vector<PlacedSeed> findSeedsInWindow(const SearchView& view, uint32_t begin
 }
 
 /// Fills `matches` with those of the seeds, starting at match number `first`.
-void expandSeeds(const SearchView& view, std::span<const PlacedSeed> seeds, uint64_t first, std::span<RawMatch> matches)
+void expandSeeds(const SearchView& view, std::span<const PlacedSeed> seeds, uint64_t first,
+                 std::span<RawMatch> matches)
 {
     auto seed = std::ranges::upper_bound(seeds, first, {}, &PlacedSeed::matchesEnd);
     for (RawMatch& match : matches) {

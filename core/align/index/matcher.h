@@ -49,7 +49,8 @@ inline SearchView searchView(const IndexView& index, const TextView& query, cons
 void forEachWindow(const PackedText& query, SearchLimits limits,
                    const std::function<void(uint32_t begin, uint32_t end)>& search);
 
-/// Passes the `count` matches of a window to `sink` in blocks. `expand` fills each, from match number `first`.
+/// Passes the `count` matches of a window to `sink` in blocks. `expand` fills each, from match number
+/// `first`.
 void handOnMatches(uint64_t count, uint32_t windowEnd, SearchLimits limits,
                    const std::function<void(uint64_t first, std::span<RawMatch>)>& expand,
                    const Matcher::MatchSink& sink);

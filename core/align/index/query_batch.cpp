@@ -2,8 +2,10 @@
 
 namespace warpbench::align {
 
-QueryBatch::QueryBatch(SequenceSet sequences, Strands strands, const Alphabet& alphabet, const std::stop_token& stop)
-    : m_records(std::move(sequences.records)), m_strandsPerRecord(strands == Strands::Both ? 2 : 1),
+QueryBatch::QueryBatch(SequenceSet sequences, Strands strands, const Alphabet& alphabet,
+                       const std::stop_token& stop)
+    : m_records(std::move(sequences.records)),
+      m_strandsPerRecord(strands == Strands::Both ? 2 : 1),
       m_reverseOnly(strands == Strands::Reverse)
 {
     const uint32_t size = (m_records.starts.back() - 1) * m_strandsPerRecord + 1;

@@ -21,7 +21,8 @@ struct SearchView {
     uint32_t uniqueOnly; ///< Whether a match's text must occur just once in the reference.
 
     /// For a match known to be `length` long: how far both texts go on repeating its last period.
-    WARPBENCH_HOST_DEVICE uint32_t periodicSkip(uint32_t referenceStart, uint32_t queryStart, uint32_t length) const
+    WARPBENCH_HOST_DEVICE uint32_t periodicSkip(uint32_t referenceStart, uint32_t queryStart,
+                                                uint32_t length) const
     {
         const uint32_t inQuery = length >= stretchPeriod ? query.periodicLength(queryStart + length) : 0;
         return inQuery == 0 ? 0 : smaller(inQuery, index.text.periodicLength(referenceStart + length));
@@ -48,7 +49,8 @@ public:
                 m_wordBudget = 0;
                 return length;
             }
-            const uint64_t difference = view.index.text.word(reference + length) ^ view.query.word(query + length);
+            const uint64_t difference =
+                view.index.text.word(reference + length) ^ view.query.word(query + length);
             if (difference != 0)
                 return smaller(limit, length + (leadingZeros(difference) >> view.query.symbolShift));
             length += view.query.symbolsPerWord();
@@ -87,7 +89,10 @@ template <typename Comparer>
 class SeedFinder {
 public:
     WARPBENCH_HOST_DEVICE SeedFinder(const SearchView& view, uint32_t position, Comparer& comparer)
-        : m_view(view), m_comparer(comparer), m_position(position), m_previous(view.query.symbolBefore(position))
+        : m_view(view),
+          m_comparer(comparer),
+          m_position(position),
+          m_previous(view.query.symbolBefore(position))
     {
     }
 
@@ -136,8 +141,8 @@ private:
     {
         const uint32_t suffix = m_view.index.suffixes[entry];
         const uint32_t length = m_comparer.matchLength(m_view, suffix, m_position, depth, target);
-        return {length, length < target &&
-                            m_view.index.text.symbol(suffix + length) < m_view.query.symbol(m_position + length)};
+        return {length, length < target && m_view.index.text.symbol(suffix + length) <
+                                               m_view.query.symbol(m_position + length)};
     }
 
     WARPBENCH_HOST_DEVICE Narrowed narrow(Range range, uint32_t depth, uint32_t target)
@@ -148,8 +153,11 @@ private:
             const uint32_t middle = open.begin + open.size() / 2;
             const Comparison comparison = compare(middle, depth, target);
             if (comparison.length == target) {
-                const auto matches = [&](uint32_t entry) { return compare(entry, depth, target).length == target; };
-                open.begin = partitionPoint(open.begin, middle, [&](uint32_t entry) { return !matches(entry); });
+                const auto matches = [&](uint32_t entry) {
+                    return compare(entry, depth, target).length == target;
+                };
+                open.begin =
+                    partitionPoint(open.begin, middle, [&](uint32_t entry) { return !matches(entry); });
                 open.end = partitionPoint(middle + 1, open.end, matches);
                 break;
             }
@@ -188,9 +196,11 @@ private:
 };
 
 /// Match number `ordinal` of a seed, with only the length that every match is known to have.
-WARPBENCH_HOST_DEVICE RawMatch matchOfSeed(const SearchView& view, uint32_t position, Range range, uint32_t ordinal)
+WARPBENCH_HOST_DEVICE RawMatch matchOfSeed(const SearchView& view, uint32_t position, Range range,
+                                           uint32_t ordinal)
 {
-    return {view.index.nthNotPreceded(range, view.query.symbolBefore(position), ordinal), position, view.minLength};
+    return {view.index.nthNotPreceded(range, view.query.symbolBefore(position), ordinal), position,
+            view.minLength};
 }
 
 template <typename Comparer>

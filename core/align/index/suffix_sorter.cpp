@@ -18,8 +18,13 @@ class SuffixSorter {
 public:
     SuffixSorter(const TextView& text, const IndexShape& shape, std::span<uint32_t> suffixes,
                  std::span<uint32_t> bucketStarts, const JobContext& context)
-        : m_text(text), m_shape(shape), m_suffixes(suffixes), m_bucketStarts(bucketStarts), m_context(context),
-          m_partShift(shape.bucketBits() - std::min(shape.bucketBits(), 12U)), m_ranks(text.size),
+        : m_text(text),
+          m_shape(shape),
+          m_suffixes(suffixes),
+          m_bucketStarts(bucketStarts),
+          m_context(context),
+          m_partShift(shape.bucketBits() - std::min(shape.bucketBits(), 12U)),
+          m_ranks(text.size),
           m_startsGroup(text.size)
     {
     }
@@ -104,7 +109,8 @@ private:
             start += range.begin;
 
         for (auto begin = sorted.begin(), end = begin; begin != sorted.end(); begin = end) {
-            end = std::find_if(begin, sorted.end(), [&](const Keyed& next) { return next.bucket != begin->bucket; });
+            end = std::find_if(begin, sorted.end(),
+                               [&](const Keyed& next) { return next.bucket != begin->bucket; });
             std::sort(begin, end, [](const Keyed& a, const Keyed& b) {
                 return a.key != b.key ? a.key < b.key : a.suffix < b.suffix;
             });
@@ -112,7 +118,8 @@ private:
         for (std::size_t index = 0; index < sorted.size(); ++index) {
             const uint64_t key = sorted[index].key;
             suffixes[index] = sorted[index].suffix;
-            m_startsGroup[range.begin + index] = {index == 0 || key != sorted[index - 1].key || m_text.keyHasStop(key)};
+            m_startsGroup[range.begin + index] = {index == 0 || key != sorted[index - 1].key ||
+                                                  m_text.keyHasStop(key)};
         }
     }
 

@@ -30,7 +30,10 @@ struct TextView {
     WARPBENCH_HOST_DEVICE uint32_t symbolsPerWord() const { return 64U >> symbolShift; }
 
     /// A word with 1 in the lowest bit of every symbol.
-    WARPBENCH_HOST_DEVICE uint64_t ones() const { return symbolShift == 2 ? 0x1111111111111111 : 0x0101010101010101; }
+    WARPBENCH_HOST_DEVICE uint64_t ones() const
+    {
+        return symbolShift == 2 ? 0x1111111111111111 : 0x0101010101010101;
+    }
 
     WARPBENCH_HOST_DEVICE const uint64_t* wordAddress(uint32_t position) const
     {
@@ -47,7 +50,8 @@ struct TextView {
 
     WARPBENCH_HOST_DEVICE uint32_t symbol(uint32_t position) const
     {
-        return static_cast<uint32_t>(*wordAddress(position) << ((position << symbolShift) & 63) >> (64 - symbolBits()));
+        return static_cast<uint32_t>(*wordAddress(position) << ((position << symbolShift) & 63) >>
+                                     (64 - symbolBits()));
     }
 
     WARPBENCH_HOST_DEVICE uint32_t symbolBefore(uint32_t position) const
@@ -77,9 +81,10 @@ struct TextView {
     /// How many symbols from `position` on are known to repeat those a period earlier.
     WARPBENCH_HOST_DEVICE uint32_t periodicLength(uint32_t position) const
     {
-        const uint32_t index =
-            partitionPoint(0, stretchCount, [&](uint32_t candidate) { return stretches[candidate].end <= position; });
-        return index < stretchCount && stretches[index].begin <= position ? stretches[index].end - position : 0;
+        const uint32_t index = partitionPoint(
+            0, stretchCount, [&](uint32_t candidate) { return stretches[candidate].end <= position; });
+        return index < stretchCount && stretches[index].begin <= position ? stretches[index].end - position
+                                                                          : 0;
     }
 };
 static_assert(sizeof(TextView) == 32);

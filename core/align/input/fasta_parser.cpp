@@ -12,7 +12,8 @@ public:
         parallelFor(fragments.size(), [&](std::size_t index) {
             FragmentWriter writer(fragments[index]);
             writer.forEachLine([&](std::string_view line, bool isWhole) {
-                // As in MUMmer 3, '>' begins a record anywhere. Joining files without a last line end does that.
+                // As in MUMmer 3, '>' begins a record anywhere. Joining files without a last line end does
+                // that.
                 const std::string_view header = line.starts_with('>') ? line : writer.appendLetters(line);
                 if (!header.empty())
                     writer.beginRecord(header.substr(1), isWhole);

@@ -10,7 +10,9 @@ namespace warpbench::align {
 class FragmentWriter {
 public:
     explicit FragmentWriter(Fragment& fragment)
-        : m_fragment(fragment), m_unread(fragment.text.data(), fragment.text.size()), m_out(fragment.text.data())
+        : m_fragment(fragment),
+          m_unread(fragment.text.data(), fragment.text.size()),
+          m_out(fragment.text.data())
     {
     }
 

@@ -59,9 +59,9 @@ SequenceSet JobInputs::readReference()
     options.maxLetters = maxReferenceBases;
     options.limitText = formatCount(maxReferenceBases) + " bases in a reference";
     options.progress = [this](qint64 bytesRead) {
-        m_context.progress({readReferencePhase, m_referenceSize
-                                                    ? std::optional(shareOf(bytesRead, m_referenceSize->storedBytes))
-                                                    : std::nullopt});
+        m_context.progress({readReferencePhase,
+                            m_referenceSize ? std::optional(shareOf(bytesRead, m_referenceSize->storedBytes))
+                                            : std::nullopt});
     };
     options.progress(0);
     SequenceReader reader(m_settings.referencePath, options);
@@ -81,7 +81,8 @@ std::optional<ReadQueries> JobInputs::nextQueries()
         if (sequences) {
             m_queryNames->check(sequences->records.names);
             const double end = shareOf(bytesRead, m_totalQuerySize.value_or(InputSize()).storedBytes);
-            return ReadQueries{std::move(*sequences), {std::exchange(m_shareRead, end), end, m_totalQuerySize.has_value()}};
+            return ReadQueries{std::move(*sequences),
+                               {std::exchange(m_shareRead, end), end, m_totalQuerySize.has_value()}};
         }
         m_bytesOfEarlierQueries = bytesRead;
         m_queryFiles << std::exchange(m_queryReader, nullptr)->source().describe();

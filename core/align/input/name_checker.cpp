@@ -11,8 +11,9 @@ void NameChecker::check(const NameList& names)
         const std::string_view name = names[index];
         if (name.empty()) {
             if (!std::exchange(m_foundMissing, true))
-                m_context.notify({true, QString("Record %1 of %2 has no name. A name follows the '>' with no space.")
-                                            .arg(QString::number(m_checked + 1), m_fileName)});
+                m_context.notify(
+                    {true, QString("Record %1 of %2 has no name. A name follows the '>' with no space.")
+                               .arg(QString::number(m_checked + 1), m_fileName)});
         } else if (!m_foundRepeat && name.size() <= maxRemembered && !m_seen.emplace(name).second) {
             m_foundRepeat = true;
             m_context.notify({true, QString("%1 has more than one record named '%2'.")

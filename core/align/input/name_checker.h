@@ -10,7 +10,10 @@ namespace warpbench::align {
 /// Warns, once each for a file, of missing and repeated record names: the output cannot tell those apart.
 class NameChecker {
 public:
-    NameChecker(QString fileName, const JobContext& context) : m_fileName(std::move(fileName)), m_context(context) {}
+    NameChecker(QString fileName, const JobContext& context)
+        : m_fileName(std::move(fileName)), m_context(context)
+    {
+    }
 
     void check(const NameList& names);
 

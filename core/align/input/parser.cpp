@@ -41,7 +41,8 @@ constexpr std::array otherFormats{
 std::unique_ptr<Parser> parserFor(std::string_view text, const QString& fileName)
 {
     const auto refuse = [&](const QString& cause, const QString& advice) {
-        return Error(ErrorCode::BadInput, QString("%1 is not FASTA or FASTQ: %2.").arg(fileName, cause), advice);
+        return Error(ErrorCode::BadInput, QString("%1 is not FASTA or FASTQ: %2.").arg(fileName, cause),
+                     advice);
     };
     for (const OtherFormat& format : otherFormats) {
         if (text.starts_with(format.signature))

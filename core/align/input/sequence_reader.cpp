@@ -26,7 +26,8 @@ SequenceReader::SequenceReader(const QString& path, Options options)
 std::optional<SequenceSet> SequenceReader::next()
 {
     SequenceSet batch;
-    const std::size_t likelyBytes = std::min({m_options.likelyFileBytes, m_options.batchBytes, m_options.maxLetters});
+    const std::size_t likelyBytes =
+        std::min({m_options.likelyFileBytes, m_options.batchBytes, m_options.maxLetters});
     batch.letters.reserve(likelyBytes + likelyBytes / 2);
     for (bool isFull = false; !isFull && (!m_untaken.empty() || parseMore());)
         isFull = takeFragments(batch);
@@ -118,7 +119,8 @@ bool SequenceReader::readBlock(BulkVector<char>& text)
 
     const std::string_view view(text.data(), text.size());
     const std::size_t lastLineEnd = view.rfind('\n');
-    const std::size_t size = lastLineEnd == std::string_view::npos ? m_parser->parsablePart(view) : lastLineEnd + 1;
+    const std::size_t size =
+        lastLineEnd == std::string_view::npos ? m_parser->parsablePart(view) : lastLineEnd + 1;
     m_unfinishedLine.assign(view.begin() + size, view.end());
     text.resize(size);
     return true;
@@ -149,7 +151,8 @@ void SequenceReader::requireComplete() const
 
 void SequenceReader::refuseLine(std::size_t line, const QString& cause) const
 {
-    throw Error(ErrorCode::BadInput, QString("%1, line %2: %3.").arg(m_source.name(), QString::number(line), cause));
+    throw Error(ErrorCode::BadInput,
+                QString("%1, line %2: %3.").arg(m_source.name(), QString::number(line), cause));
 }
 
 } // namespace warpbench::align

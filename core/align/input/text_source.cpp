@@ -116,7 +116,9 @@ qint64 TextSource::storedBytesRead() const
 
 InputFile TextSource::describe() const
 {
-    const QString checksum = m_checksum ? QString::asprintf("xxh3:%016llx", qulonglong{XXH3_64bits_digest(m_checksum.get())}) : QString();
+    const QString checksum =
+        m_checksum ? QString::asprintf("xxh3:%016llx", qulonglong{XXH3_64bits_digest(m_checksum.get())})
+                   : QString();
     return {m_path == "-" ? m_path : QFileInfo(m_path).absoluteFilePath(), m_contentBytes, checksum};
 }
 

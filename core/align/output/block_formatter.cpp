@@ -28,7 +28,8 @@ std::vector<BlockFormatter::Slice> BlockFormatter::slice(const MatchBlock& block
     std::vector<Slice> slices;
     const auto add = [&](std::span<const RawMatch> matches, uint32_t lastPosition, std::size_t rowBytes) {
         const uint32_t endHeader = block.batch->strandsUpTo(lastPosition);
-        slices.push_back({matches, m_headersDone, endHeader, rowBytes + (endHeader - m_headersDone) * likelyHeaderBytes});
+        slices.push_back(
+            {matches, m_headersDone, endHeader, rowBytes + (endHeader - m_headersDone) * likelyHeaderBytes});
         m_headersDone = endHeader;
     };
 

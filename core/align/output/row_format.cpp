@@ -12,7 +12,9 @@ std::string_view pafName(std::string_view name)
 } // namespace
 
 RowFormat::RowFormat(const Reference& reference, const FormatOptions& options)
-    : m_reference(reference), m_options(options), m_showsNames(options.alwaysNames || reference.records.count() > 1),
+    : m_reference(reference),
+      m_options(options),
+      m_showsNames(options.alwaysNames || reference.records.count() > 1),
       m_showsText(options.matchedText && options.format == OutputFormat::Mummer)
 {
     for (uint32_t record = 0; record < reference.records.count(); ++record)
@@ -71,8 +73,8 @@ void RowFormat::appendPafRow(TextBuffer& out, const QueryBatch& batch, const Que
     const uint32_t record = records.recordAt(match.reference);
     const uint32_t referenceStart = match.reference - records.starts[record];
     const uint32_t queryStart = strand.forwardOffset(match.query, match.length);
-    out << pafName(batch.records().names[strand.record]) << '\t' << strand.length << '\t' << queryStart << '\t'
-        << queryStart + match.length << '\t' << (strand.isReverse ? '-' : '+') << '\t';
+    out << pafName(batch.records().names[strand.record]) << '\t' << strand.length << '\t' << queryStart
+        << '\t' << queryStart + match.length << '\t' << (strand.isReverse ? '-' : '+') << '\t';
     out << pafName(records.names[record]) << '\t' << records.length(record) << '\t' << referenceStart << '\t'
         << referenceStart + match.length << '\t';
     out << match.length << '\t' << match.length << "\t255\tNM:i:0\tcg:Z:" << match.length << "=\n";

@@ -12,14 +12,19 @@ public:
     RowFormat(const Reference& reference, const FormatOptions& options);
 
     void appendHeader(TextBuffer& out, const QueryBatch& batch, const QueryStrand& strand) const;
-    void appendRow(TextBuffer& out, const QueryBatch& batch, const QueryStrand& strand, const RawMatch& match) const;
+    void appendRow(TextBuffer& out, const QueryBatch& batch, const QueryStrand& strand,
+                   const RawMatch& match) const;
 
     /// About how long a match's row is.
-    std::size_t rowBytes(const RawMatch& match) const { return m_rowBytes + (m_showsText ? match.length : 0); }
+    std::size_t rowBytes(const RawMatch& match) const
+    {
+        return m_rowBytes + (m_showsText ? match.length : 0);
+    }
 
 private:
     void appendMummerRow(TextBuffer& out, const QueryStrand& strand, const RawMatch& match) const;
-    void appendPafRow(TextBuffer& out, const QueryBatch& batch, const QueryStrand& strand, const RawMatch& match) const;
+    void appendPafRow(TextBuffer& out, const QueryBatch& batch, const QueryStrand& strand,
+                      const RawMatch& match) const;
 
     const Reference& m_reference;
     FormatOptions m_options;

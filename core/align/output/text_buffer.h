@@ -32,7 +32,8 @@ public:
     TextBuffer& operator<<(std::uint32_t number)
     {
         char* first = extend(maxDigits);
-        m_size -= static_cast<std::size_t>(first + maxDigits - std::to_chars(first, first + maxDigits, number).ptr);
+        m_size -=
+            static_cast<std::size_t>(first + maxDigits - std::to_chars(first, first + maxDigits, number).ptr);
         return *this;
     }
 

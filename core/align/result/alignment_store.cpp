@@ -71,10 +71,15 @@ void decodeMatches(const PerSeries<QList<QByteArray>>& blocks, qsizetype index, 
         requireIntact(columns[series].size() == matches.size());
     }
     for (std::size_t row = 0; row < matches.size(); ++row) {
-        const Match match{columns[0][row], columns[1][row],              columns[2][row],
-                          columns[3][row], columns[4][row] & 0x7fffffff, columns[5][row] & 1};
-        requireIntact(liesWithin(alignment.reference, match.referenceRecord, match.referenceStart, match.length) &&
-                      liesWithin(alignment.query, match.queryRecord, match.queryStart, match.length));
+        const Match match{columns[0][row],
+                          columns[1][row],
+                          columns[2][row],
+                          columns[3][row],
+                          columns[4][row] & 0x7fffffff,
+                          columns[5][row] & 1};
+        requireIntact(
+            liesWithin(alignment.reference, match.referenceRecord, match.referenceStart, match.length) &&
+            liesWithin(alignment.query, match.queryRecord, match.queryStart, match.length));
         matches[row] = match;
     }
 }

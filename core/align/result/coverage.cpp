@@ -25,7 +25,8 @@ std::uint64_t Coverage::coveredCount() const
     std::uint64_t count = 0;
     std::uint32_t fullUntil = 0;
     for (std::size_t index = 0; index < m_cells.size(); ++index) {
-        count += index < fullUntil ? cellSize : static_cast<std::uint32_t>(std::popcount(m_cells[index].mask));
+        count +=
+            index < fullUntil ? cellSize : static_cast<std::uint32_t>(std::popcount(m_cells[index].mask));
         fullUntil = std::max(fullUntil, m_cells[index].fullUntil);
     }
     return count;

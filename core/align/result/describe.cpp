@@ -25,7 +25,8 @@ Figure coverageFigure(const QString& label, const GenomeSummary& genome)
 {
     return {label, formatShare(genome.coveredBases, genome.bases),
             QString("of %1 in %2")
-                .arg(formatBases(static_cast<double>(genome.bases)), formatCount(genome.records, "record", "records"))};
+                .arg(formatBases(static_cast<double>(genome.bases)),
+                     formatCount(genome.records, "record", "records"))};
 }
 
 QString timeDetail(const QList<Timing>& timings)
@@ -37,8 +38,9 @@ QString timeDetail(const QList<Timing>& timings)
 
 QList<Figure> figures(const Summary& summary)
 {
-    const QString longest = summary.matches == 0 ? "none is long enough"
-                                                 : "longest " + formatBases(static_cast<double>(summary.longest));
+    const QString longest = summary.matches == 0
+                                ? "none is long enough"
+                                : "longest " + formatBases(static_cast<double>(summary.longest));
     QList<Figure> figures{{"Matches", formatCount(summary.matches), longest},
                           coverageFigure("Reference covered", summary.reference),
                           coverageFigure("Query covered", summary.query)};
@@ -54,8 +56,9 @@ Section inputSection(const Run& run)
 {
     Section section{"Inputs", {}};
     for (const InputFile& input : run.inputs)
-        section.facts << Fact{section.facts.isEmpty() ? "Reference" : "Query",
-                              QString("%1 (%2)").arg(input.path, formatBytes(static_cast<std::uint64_t>(input.sizeBytes)))};
+        section.facts << Fact{
+            section.facts.isEmpty() ? "Reference" : "Query",
+            QString("%1 (%2)").arg(input.path, formatBytes(static_cast<std::uint64_t>(input.sizeBytes)))};
     return section;
 }
 
@@ -72,8 +75,11 @@ Section runSection(const Run& run, const Settings& settings, const Summary& summ
         if (timing.isGpu)
             section.facts << Fact{"Peak GPU memory", formatBytes(timing.peakGpuBytes)};
     }
-    for (const auto& [label, key] :
-         {std::pair{"Driver's CUDA version", "driver_cuda"}, {"System", "system"}, {"Warpbench", "warpbench"}}) {
+    for (const Notice& notice : run.notices)
+        section.facts << Fact{notice.isWarning ? "Warning" : "Note", notice.text};
+    for (const auto& [label, key] : {std::pair{"Driver's CUDA version", "driver_cuda"},
+                                     {"System", "system"},
+                                     {"Warpbench", "warpbench"}}) {
         if (run.environment.contains(key))
             section.facts << Fact{label, run.environment[key].toString()};
     }
@@ -84,7 +90,8 @@ Histogram lengthHistogram(const Summary& summary)
 {
     Histogram histogram{"Match length (bases)", "Matches", {}};
     for (const auto& [from, count] : summary.lengthCounts)
-        histogram.bins << Histogram::Bin{static_cast<double>(from), static_cast<double>(from + lengthBinWidth(from)),
+        histogram.bins << Histogram::Bin{static_cast<double>(from),
+                                         static_cast<double>(from + lengthBinWidth(from)),
                                          static_cast<double>(count)};
     return histogram;
 }

@@ -24,19 +24,22 @@ void ResultCollector::add(const MatchBlock& block)
     const auto coverReference = [&] {
         constexpr std::size_t lookAhead = 16;
         for (std::size_t index = 0; index < matches.size(); ++index) {
-            m_referenceCoverage.expect(block.matches[std::min(index + lookAhead, matches.size() - 1)].reference);
+            m_referenceCoverage.expect(
+                block.matches[std::min(index + lookAhead, matches.size() - 1)].reference);
             m_referenceCoverage.add(block.matches[index].reference, block.matches[index].length);
         }
     };
     const auto coverQuery = [&] {
         for (const Match& match : matches)
-            m_batchCoverage->add(records.starts[match.queryRecord - m_recordsBeforeBatch] + match.queryStart, match.length);
+            m_batchCoverage->add(records.starts[match.queryRecord - m_recordsBeforeBatch] + match.queryStart,
+                                 match.length);
     };
     const auto store = [&] {
         if (m_context.keepBlock)
             storeMatches(matches, m_context);
     };
-    const std::array<std::function<void()>, 4> tasks{store, coverReference, coverQuery, [&] { countLengths(matches); }};
+    const std::array<std::function<void()>, 4> tasks{store, coverReference, coverQuery,
+                                                     [&] { countLengths(matches); }};
     parallelFor(tasks.size(), [&](std::size_t task) { tasks[task](); });
 
     if (block.endsBatch())

@@ -31,8 +31,10 @@ QJsonObject timingToJson(const Timing& timing)
 {
     QJsonArray phases;
     for (const Phase& phase : timing.phases)
-        phases << QJsonObject{
-            {"name", phase.name}, {"start", phase.startSeconds}, {"end", phase.endSeconds}, {"busy", phase.busySeconds}};
+        phases << QJsonObject{{"name", phase.name},
+                              {"start", phase.startSeconds},
+                              {"end", phase.endSeconds},
+                              {"busy", phase.busySeconds}};
     return {{"device", timing.isGpu ? "gpu" : "cpu"},
             {"device_name", timing.deviceName},
             {"seconds", timing.seconds},
@@ -42,8 +44,11 @@ QJsonObject timingToJson(const Timing& timing)
 
 Timing timingFromJson(const QJsonValue& json)
 {
-    Timing timing{json["device"] == "gpu", json["device_name"].toString(), json["seconds"].toDouble(),
-                  count(json["peak_gpu_bytes"]), {}};
+    Timing timing{json["device"] == "gpu",
+                  json["device_name"].toString(),
+                  json["seconds"].toDouble(),
+                  count(json["peak_gpu_bytes"]),
+                  {}};
     for (const QJsonValue phase : json["phases"].toArray())
         timing.phases << Phase{phase["name"].toString(), phase["start"].toDouble(), phase["end"].toDouble(),
                                phase["busy"].toDouble()};
@@ -56,17 +61,15 @@ QJsonObject Summary::toJson() const
 {
     QJsonArray bins;
     for (const auto& [from, matchCount] : lengthCounts)
-        bins << QJsonObject{
-            {"from", number(from)}, {"below", number(from + lengthBinWidth(from))}, {"count", number(matchCount)}};
+        bins << QJsonObject{{"from", number(from)},
+                            {"below", number(from + lengthBinWidth(from))},
+                            {"count", number(matchCount)}};
     QJsonArray timingList;
     for (const Timing& timing : timings)
         timingList << timingToJson(timing);
-    return {{"matches", number(matches)},
-            {"reverse_matches", number(reverseMatches)},
-            {"longest", number(longest)},
-            {"reference", genomeToJson(reference)},
-            {"query", genomeToJson(query)},
-            {"lengths", bins},
+    return {{"matches", number(matches)},   {"reverse_matches", number(reverseMatches)},
+            {"longest", number(longest)},   {"reference", genomeToJson(reference)},
+            {"query", genomeToJson(query)}, {"lengths", bins},
             {"timings", timingList}};
 }
 

@@ -9,7 +9,9 @@ namespace {
 
 MatcherFactory gpuMatcher(std::uint64_t memoryCapBytes = 0)
 {
-    return [=](std::optional<align::SearchLimits> limits) { return gpu::makeGpuMatcher(std::nullopt, memoryCapBytes, limits); };
+    return [=](std::optional<align::SearchLimits> limits) {
+        return gpu::makeGpuMatcher(std::nullopt, memoryCapBytes, limits);
+    };
 }
 
 std::uint64_t peakGpuBytes(const CaseResult& result)
@@ -42,7 +44,8 @@ private slots:
     {
         for (unsigned seed = 0; seed < 30; ++seed) {
             const MatchCase matchCase = CaseMaker(seed).randomCase(40'000);
-            QVERIFY2(runCase(matchCase, gpuMatcher()).output == runCase(matchCase).output, QByteArray::number(seed));
+            QVERIFY2(runCase(matchCase, gpuMatcher()).output == runCase(matchCase).output,
+                     QByteArray::number(seed));
         }
     }
 
@@ -62,7 +65,8 @@ private slots:
         QCOMPARE_LE(peakGpuBytes(capped), cap);
         QVERIFY(capped.output == runCase(genomes).output);
 
-        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 2)); }), "Indexing this reference needs");
+        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 2)); }),
+                        "Indexing this reference needs");
         genomes.settings.match.strands = align::Strands::Both;
         VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap)); }), "longest query record");
     }

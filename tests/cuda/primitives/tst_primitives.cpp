@@ -54,7 +54,8 @@ private slots:
             primitives.exclusiveSum(narrow.data(), wide.data(), size);
             primitives.exclusiveSum(narrow.data(), narrow.data(), size);
             QVERIFY2(contents(wide) == expected, QByteArray::number(size));
-            QVERIFY2(contents(narrow) == std::vector<uint32_t>(expected.begin(), expected.end()), QByteArray::number(size));
+            QVERIFY2(contents(narrow) == std::vector<uint32_t>(expected.begin(), expected.end()),
+                     QByteArray::number(size));
         }
     }
 
@@ -77,7 +78,8 @@ private slots:
             std::iota(order.begin(), order.end(), 0);
 
             std::array keyBuffers{DeviceBuffer<uint64_t>(*m_gpu, size), DeviceBuffer<uint64_t>(*m_gpu, size)};
-            std::array valueBuffers{DeviceBuffer<uint32_t>(*m_gpu, size), DeviceBuffer<uint32_t>(*m_gpu, size)};
+            std::array valueBuffers{DeviceBuffer<uint32_t>(*m_gpu, size),
+                                    DeviceBuffer<uint32_t>(*m_gpu, size)};
             keyBuffers[0].upload(keys);
             valueBuffers[0].upload(order);
             PairArrays pairs{keyBuffers[0].data(), valueBuffers[0].data()};
@@ -88,7 +90,8 @@ private slots:
             std::vector<uint64_t> sortedKeys = keys;
             std::ranges::sort(sortedKeys);
             const std::size_t side = pairs.keys == keyBuffers[0].data() ? 0 : 1;
-            QVERIFY2(contents(keyBuffers[side]) == sortedKeys && contents(valueBuffers[side]) == order, QByteArray::number(size));
+            QVERIFY2(contents(keyBuffers[side]) == sortedKeys && contents(valueBuffers[side]) == order,
+                     QByteArray::number(size));
         }
     }
 

@@ -1,0 +1,103 @@
+#include "core/base/version.h"
+#include "ui/align/plot_export.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QDir>
+#include <QIcon>
+
+#include <iostream>
+
+namespace {
+
+using namespace warpbench;
+
+int complain(const QString& message, int exitCode)
+{
+    std::cerr << message.trimmed().toStdString() << '\n';
+    return exitCode;
+}
+
+/// The platform must be chosen before Qt has parsed the arguments.
+bool needsNoDisplay(std::span<char*> arguments)
+{
+    return std::ranges::any_of(arguments, [](std::string_view argument) {
+        return argument.starts_with("--plot") || argument.starts_with("--help") || argument == "-h" ||
+               argument == "--version" || argument == "-v";
+    });
+}
+
+bool hasDisplay()
+{
+#ifdef Q_OS_LINUX
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+#else
+    return true;
+#endif
+}
+
+/// The portable archive brings a font, and a configuration that adds it to any that the system has.
+void useBundledFonts()
+{
+    const QDir programFolder = QFileInfo(QFile::symLinkTarget("/proc/self/exe")).dir();
+    const QString configuration = programFolder.filePath("../share/warpbench/fonts.conf");
+    if (QFile::exists(configuration) && qEnvironmentVariableIsEmpty("FONTCONFIG_FILE"))
+        qputenv("FONTCONFIG_FILE", QFile::encodeName(configuration));
+}
+
+int exportPlot(const QCommandLineParser& parser)
+{
+    if (parser.positionalArguments().size() != 1)
+        return complain("--plot needs one project file.", 2);
+    try {
+        ui::exportSavedDotPlot(parser.positionalArguments().front(), parser.value("run").toLongLong(),
+                               {parser.isSet("sort-contigs"), parser.isSet("sort-contigs")},
+                               parser.value("plot"));
+        return 0;
+    } catch (...) {
+        const Error error = Error::fromCurrentException();
+        return complain(error.message() + '\n' + error.advice(), error.code() == ErrorCode::Usage ? 2 : 1);
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    if (needsNoDisplay({argv, static_cast<std::size_t>(argc)}))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (!hasDisplay())
+        return complain("warpbench-gui needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.\n"
+                        "In a terminal, use warpbench.",
+                        1);
+    useBundledFonts();
+
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("warpbench");
+    QApplication::setApplicationName("warpbench");
+    QApplication::setApplicationVersion(programVersion());
+    QApplication::setWindowIcon(QIcon(":/icons/warpbench.png"));
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Warpbench's window.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("files", "A project, or a reference and queries.", "[files...]");
+    parser.addOptions(
+        {{"example", "Start by aligning the built-in example."},
+         {"plot", "Open no window: save a run's dot plot as PNG or PDF.", "file"},
+         {"run", "The run to plot (the newest).", "number"},
+         {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."}});
+    parser.process(application);
+    if (parser.isSet("plot"))
+        return exportPlot(parser);
+
+    ui::MainWindow window(QDir(QApplication::applicationDirPath()).filePath("warpbench"));
+    window.show();
+    if (parser.isSet("example"))
+        window.runExample();
+    window.openFiles(parser.positionalArguments());
+    return QApplication::exec();
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/align/result/alignment.h"
+
+#include <stop_token>
+
+namespace warpbench::align {
+
+/// The columns of the match table.
+enum class MatchField : std::uint8_t { Reference, ReferenceStart, Query, QueryStart, Length, Strand };
+
+/// The matches' indices, sorted by a field. Records sort in file order, then by start. Ties keep their order.
+std::vector<std::uint32_t> sortedOrder(const Alignment& alignment, MatchField field, bool descending,
+                                       const std::stop_token& stop = {});
+
+} // namespace warpbench::align

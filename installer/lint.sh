@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Usage: lint.sh lint|format CACHE_FOLDER. ./dev calls it once build/ is configured.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+export verdicts=$2
+
+files() {
+    git ls-files --cached --others --exclude-standard -- "$@" | while read -r file; do
+        [[ ! -f $file ]] || echo "$file"
+    done
+}
+
+# The flags that a file is checked with, one a line.
+flags_for() {
+    if [[ $1 == *.cu ]]; then
+        local include
+        include=$(sed -n 's/^WARPBENCH_CUDA_INCLUDE_DIR:PATH=//p' build/CMakeCache.txt)
+        printf '%s\n' -xcuda --cuda-device-only --cuda-gpu-arch=sm_75 -nocudalib -std=c++20 "-I$PWD" \
+            "--cuda-path=$include/.." -Wno-unknown-cuda-version -isystem "$include/cccl" \
+            -isystem "$PWD/build/lint-include" -D_NV_RSQRT_SPECIFIER=
+    else
+        jq -r --arg file "$PWD/$1" 'first(.[] | select(.file == $file)).command' build/compile_commands.json |
+            sed -E 's/^[^ ]+ //; s/ -o .*//' | xargs printf '%s\n'
+    fi
+}
+
+# A clean verdict is remembered under the hash of all that clang-tidy would read, wherever the checkout is.
+tidy() {
+    set -o pipefail
+    local flags key report
+    mapfile -t flags < <(flags_for "$1")
+    key=$({
+        clang-tidy-19 --version
+        clang-tidy-19 --dump-config "$1" --
+        echo "${flags[*]}"
+        clang++-19 -E -CC -dD "${flags[@]}" "$PWD/$1"
+    } | sed "s|$PWD|.|g" | sha256sum | cut -d ' ' -f 1) || return 1
+    [[ ! -e $verdicts/$key ]] || return 0
+    if report=$(clang-tidy-19 --quiet "$1" -- "${flags[@]}" 2>&1); then
+        touch "$verdicts/$key"
+    else
+        printf '%s\n' "$report"
+        return 1
+    fi
+}
+export -f flags_for tidy
+
+mapfile -t sources < <(files '*.cpp' '*.h' '*.cu')
+if [[ $1 == format ]]; then
+    exec clang-format-19 -i "${sources[@]}"
+fi
+clang-format-19 --dry-run --Werror "${sources[@]}"
+files dev .ci/run '*.sh' | xargs shellcheck --external-sources
+
+# Tests include what moc makes of them.
+ninja -C build -t targets all | grep -oE '^tests/tst_[a-z_]+_autogen:' | tr -d : | xargs ninja -C build >/dev/null
+
+# clang 19's CUDA support includes two headers that the kernels do not use, and that CUDA 13 may lack.
+mkdir -p build/lint-include "$verdicts"
+touch build/lint-include/{texture_fetch_functions,curand_mtgp32_kernel}.h
+
+# shellcheck disable=SC2016 # The inner shell expands it.
+files '*.cpp' '*.cu' | xargs -P "$(nproc)" -n 1 bash -c 'tidy "$0"'
+echo "Lint is clean."

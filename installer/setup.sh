@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# Installs what ./dev needs and the machine lacks. Sourced by it, with $cache set.
+
+fail() {
+    printf '%s\n' "$1" >&2
+    exit 1
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+apt_install() {
+    # On other systems the user brings the dependencies, and CMake names any that is missing.
+    command -v apt-get >/dev/null || return 0
+    local package missing=()
+    for package in "$@"; do
+        dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    echo "Installing ${missing[*]}"
+    # One unreachable third-party source must not stop the install.
+    as_root apt-get update -qq || true
+    # Minimal images drop /usr/share/doc, where ragout keeps its genomes.
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        -o 'Dpkg::Options::=--path-include=/usr/share/doc/ragout*' "${missing[@]}" </dev/null
+} >&2
+
+# Looks where installer/cmake/Kernels.cmake does, in the same order.
+has_cuda_13() {
+    local nvcc
+    for nvcc in "$1/nvidia/cu13/bin/nvcc" "${CUDA_HOME:-/nonexistent}/bin/nvcc" "${CUDA_PATH:-/nonexistent}/bin/nvcc" \
+        "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
+        if [[ -x $nvcc ]]; then
+            [[ $("$nvcc" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 13))
+            return
+        fi
+    done
+    return 1
+}
+
+set_up_cuda() {
+    local folder=${cache:?}/cuda
+    has_cuda_13 "$folder" && return
+    apt_install python3-pip ca-certificates
+    echo "Installing CUDA 13.0's compiler and headers from NVIDIA's wheels into $folder"
+    # The rename keeps an interrupted download from looking like a toolkit.
+    rm -rf "$folder" "$folder.partial"
+    python3 -m pip install --quiet --disable-pip-version-check --no-deps --only-binary=:all: --target "$folder.partial" \
+        nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-cuda-runtime==13.0.96 \
+        nvidia-cuda-cccl==13.0.85 nvidia-nvml-dev==13.0.87
+    mv "$folder.partial" "$folder"
+} >&2
+
+set_up_build() {
+    apt_install g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
+        libsqlite3-dev libxxhash-dev libzstd-dev zlib1g-dev fonts-dejavu-core
+    set_up_cuda
+}
+
+set_up_tests() {
+    apt_install mummer ragout-examples
+}
+
+set_up_lint() {
+    apt_install clang-format-19 clang-tidy-19 clang-19 shellcheck jq git
+}
+
+set_up_packaging() {
+    apt_install qt6-wayland xz-utils
+}

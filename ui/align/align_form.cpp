@@ -1,0 +1,222 @@
+#include "ui/align/align_form.h"
+
+#include "ui/widgets/file_box.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/theme.h"
+
+#include <QButtonGroup>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRadioButton>
+#include <QSpinBox>
+
+namespace warpbench::ui {
+namespace {
+
+using align::MatchMode;
+using align::Strands;
+
+QStringList sequenceFilters()
+{
+    return {"FASTA and FASTQ (*.fa *.fasta *.fna *.faa *.fas *.fsa *.fq *.fastq *.gz)"};
+}
+
+/// A control with a dimmer explanation beside it.
+QLayout* explained(QWidget* control, const QString& explanation)
+{
+    control->setMinimumWidth(control->fontMetrics().horizontalAdvance(QString(27, '0')));
+    auto* row = new QHBoxLayout;
+    row->setSpacing(spacing::wide);
+    row->addWidget(control);
+    row->addWidget(new Label(explanation, Label::Style::Muted), 1);
+    return row;
+}
+
+} // namespace
+
+AlignForm::AlignForm(QWidget* parent)
+    : QWidget(parent),
+      m_reference(
+          new FileBox("Reference", "Drop a FASTA file here, plain or gzip", sequenceFilters(), false)),
+      m_queries(new FileBox("Queries", "Drop genomes, contigs or reads here", sequenceFilters(), true)),
+      m_mode(new QButtonGroup(this)),
+      m_minLength(new QSpinBox),
+      m_strands(new QComboBox),
+      m_onlyAcgt(new QCheckBox("Match only A, C, G and T")),
+      m_device(new QComboBox),
+      m_output(new QLineEdit),
+      m_run(new QPushButton("Align")),
+      m_example(new QPushButton("Try the example")),
+      m_hint(new Label({}, Label::Style::Muted))
+{
+    auto* titles = new QVBoxLayout;
+    titles->setSpacing(2);
+    titles->addWidget(new Label("Align genomes", Label::Style::Title));
+    titles->addWidget(new Label("Find every stretch that the queries share exactly with the reference.",
+                                Label::Style::Muted));
+    auto* files = new QHBoxLayout;
+    files->addWidget(m_reference, 1);
+    files->addWidget(m_queries, 1);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(spacing::normal);
+    layout->addLayout(titles);
+    layout->addLayout(files);
+    layout->addWidget(buildOptions());
+    layout->addLayout(buildButtons());
+    layout->addStretch();
+
+    for (const FileBox* box : {m_reference, m_queries})
+        connect(box, &FileBox::changed, this, &AlignForm::refresh);
+    align::Settings defaults;
+    defaults.match.strands = Strands::Both;
+    setSettings(defaults);
+}
+
+QWidget* AlignForm::buildOptions()
+{
+    m_minLength->setRange(1, std::numeric_limits<int>::max());
+    m_minLength->setSuffix(" bases");
+    m_minLength->setAccessibleName("Shortest match");
+    m_strands->addItems({"Forward only", "Reverse only", "Both strands"}); // In the order of Strands.
+    m_strands->setAccessibleName("Strands");
+    m_device->addItems({"Automatic", "CPU", "GPU"}); // In the order of DeviceChoice::Kind.
+    m_device->setAccessibleName("Device");
+
+    auto* form = new QFormLayout;
+    form->setHorizontalSpacing(2 * spacing::wide);
+    form->setVerticalSpacing(spacing::normal);
+    form->addRow("Matches", buildModeChoices());
+    form->addRow("Shortest match", explained(m_minLength, "Longer gives fewer chance matches"));
+    form->addRow("Strands", explained(m_strands, "Inversions lie on the reverse strand"));
+    form->addRow("Letters", explained(m_onlyAcgt, "Otherwise N matches N, and proteins match too"));
+    form->addRow("Device", explained(m_device, "Automatic takes the GPU unless the job is tiny"));
+    form->addRow("Also write to", buildOutputRow());
+
+    auto* card = new Card;
+    card->content()->addWidget(new Label("Options", Label::Style::Heading));
+    card->content()->addLayout(form);
+    return card;
+}
+
+QLayout* AlignForm::buildModeChoices()
+{
+    auto* choices = new QVBoxLayout;
+    choices->setSpacing(spacing::tight);
+    const auto add = [&](MatchMode mode, const QString& name, const QString& explanation) {
+        auto* button = new QRadioButton(name);
+        m_mode->addButton(button, static_cast<int>(mode));
+        choices->addLayout(explained(button, explanation));
+    };
+    add(MatchMode::UniqueInReference, "Unique in the reference",
+        "Places contigs and reads, and skips repeats");
+    add(MatchMode::UniqueInBoth, "Unique in both", "The cleanest picture of two genomes");
+    add(MatchMode::All, "All matches", "Shows repeats too, and can be very many");
+    return choices;
+}
+
+/// The path comes only from the dialog, which asks before a file is replaced.
+QLayout* AlignForm::buildOutputRow()
+{
+    m_output->setAccessibleName("Also write to");
+    m_output->setPlaceholderText("No file: the matches are kept in the project");
+    m_output->setReadOnly(true);
+    auto* choose = new QPushButton("Choose…");
+    auto* clear = new QPushButton("Clear");
+    clear->hide();
+    connect(choose, &QPushButton::clicked, this, [this] {
+        askWhereToSave(this, "Write the matches to", {"MUMmer matches (*.mums)", "PAF (*.paf)"}, "matches",
+                       [this](const QString& path) { m_output->setText(path); });
+    });
+    connect(clear, &QPushButton::clicked, m_output, &QLineEdit::clear);
+    connect(m_output, &QLineEdit::textChanged, clear,
+            [clear](const QString& path) { clear->setVisible(!path.isEmpty()); });
+
+    auto* row = new QHBoxLayout;
+    row->setSpacing(spacing::normal);
+    row->addWidget(m_output, 1);
+    row->addWidget(clear);
+    row->addWidget(choose);
+    return row;
+}
+
+QLayout* AlignForm::buildButtons()
+{
+    m_run->setShortcut(Qt::CTRL | Qt::Key_Return);
+    m_run->setFont(scaledFont(font(), 1, QFont::DemiBold));
+    for (QPushButton* button : {m_run, m_example})
+        button->setMinimumSize(7 * spacing::wide, fontMetrics().height() + spacing::wide);
+    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    connect(m_run, &QPushButton::clicked, this, &AlignForm::submitted);
+    connect(m_example, &QPushButton::clicked, this, &AlignForm::exampleRequested);
+
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_example);
+    row->addWidget(m_hint, 1);
+    row->addWidget(m_run);
+    return row;
+}
+
+align::Settings AlignForm::settings() const
+{
+    align::Settings settings;
+    settings.referencePath = m_reference->paths().value(0);
+    settings.queryPaths = m_queries->paths();
+    settings.match = {static_cast<MatchMode>(m_mode->checkedId()),
+                      static_cast<std::uint32_t>(m_minLength->value()),
+                      static_cast<Strands>(m_strands->currentIndex()), m_onlyAcgt->isChecked()};
+    settings.device.kind = static_cast<DeviceChoice::Kind>(m_device->currentIndex());
+    settings.outputPath = m_output->text();
+    settings.format.format = align::formatForName(settings.outputPath);
+    // As mummerplot expects.
+    settings.format.forwardPositions =
+        !settings.outputPath.isEmpty() && settings.match.strands != Strands::Forward;
+    return settings;
+}
+
+void AlignForm::setSettings(const align::Settings& settings)
+{
+    m_reference->setPaths(settings.referencePath.isEmpty() ? QStringList()
+                                                           : QStringList{settings.referencePath});
+    m_queries->setPaths(settings.queryPaths);
+    m_mode->button(static_cast<int>(settings.match.mode))->setChecked(true);
+    m_minLength->setValue(static_cast<int>(settings.match.minLength));
+    m_strands->setCurrentIndex(static_cast<int>(settings.match.strands));
+    m_onlyAcgt->setChecked(settings.match.onlyAcgt);
+    m_device->setCurrentIndex(static_cast<int>(settings.device.kind));
+    m_output->clear();
+}
+
+void AlignForm::addFiles(QStringList paths)
+{
+    if (m_reference->paths().isEmpty() && !paths.isEmpty())
+        m_reference->setPaths({paths.takeFirst()});
+    m_queries->addPaths(paths);
+}
+
+void AlignForm::setBusy(bool isBusy)
+{
+    m_isBusy = isBusy;
+    refresh();
+}
+
+void AlignForm::refresh()
+{
+    QString obstacle;
+    if (m_isBusy)
+        obstacle = "A job is running.";
+    else if (m_reference->paths().isEmpty())
+        obstacle = "Choose a reference first.";
+    else if (m_queries->paths().isEmpty())
+        obstacle = "Add at least one query.";
+    m_hint->setText(obstacle);
+    m_run->setEnabled(obstacle.isEmpty());
+    m_example->setEnabled(!m_isBusy);
+}
+
+} // namespace warpbench::ui

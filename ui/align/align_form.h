@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/align/settings.h"
+
+#include <QWidget>
+
+class QButtonGroup;
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QSpinBox;
+
+namespace warpbench::ui {
+
+class FileBox;
+
+/// The files and options of a new alignment.
+class AlignForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit AlignForm(QWidget* parent = nullptr);
+
+    align::Settings settings() const;
+
+    /// Takes all but the output file, which another run would overwrite.
+    void setSettings(const align::Settings& settings);
+
+    /// The first becomes the reference if there is none yet, and the others queries.
+    void addFiles(QStringList paths);
+
+    void setBusy(bool isBusy);
+
+signals:
+    void submitted();
+    void exampleRequested();
+
+private:
+    QWidget* buildOptions();
+    QLayout* buildModeChoices();
+    QLayout* buildOutputRow();
+    QLayout* buildButtons();
+    void refresh();
+
+    FileBox* m_reference;
+    FileBox* m_queries;
+    QButtonGroup* m_mode;
+    QSpinBox* m_minLength;
+    QComboBox* m_strands;
+    QCheckBox* m_onlyAcgt;
+    QComboBox* m_device;
+    QLineEdit* m_output;
+    QPushButton* m_run;
+    QPushButton* m_example;
+    QLabel* m_hint;
+    bool m_isBusy = false;
+};
+
+} // namespace warpbench::ui

@@ -1,0 +1,296 @@
+#include "ui/align/dot_plot.h"
+
+#include "core/base/units.h"
+#include "ui/align/genome_ticker.h"
+#include "ui/align/record_guides.h"
+
+namespace warpbench::ui {
+namespace {
+
+constexpr double minViewBases = 20;
+
+align::Interval keptWithin(align::Interval view, double length)
+{
+    const double size = std::min(std::max(view.size(), minViewBases), length);
+    const double begin = std::clamp(view.begin + (view.size() - size) / 2, 0.0, length - size);
+    return {begin, begin + size};
+}
+
+align::Interval around(double centre, double size)
+{
+    return {centre - size / 2, centre + size / 2};
+}
+
+QString axisTitle(const QString& genome, const align::RecordList& records,
+                  std::optional<std::uint32_t> focused)
+{
+    return focused ? genome + ": " + records.displayName(*focused).left(40) : genome;
+}
+
+QString placeOn(const align::GenomeAxis& axis, const align::RecordList& records, double position)
+{
+    const std::uint32_t record = axis.slot(axis.slotAt(position)).record;
+    const double offset =
+        std::clamp(axis.offset(record, position), 0.0, std::max(0.0, records.lengths[record] - 1.0));
+    return records.displayName(record) + ": " + formatCount(static_cast<std::uint64_t>(offset) + 1);
+}
+
+} // namespace
+
+/// Gives the plot its turn to paint among QCustomPlot's layers.
+class DotPlot::Layer : public QCPLayerable {
+public:
+    explicit Layer(DotPlot* plot) : QCPLayerable(plot), m_plot(plot) {}
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
+    void draw(QCPPainter* painter) override { m_plot->paintContent(*painter); }
+
+private:
+    DotPlot* m_plot;
+};
+
+DotPlot::DotPlot(QWidget* parent)
+    : Plot(parent),
+      m_images([this] { replot(rpQueuedReplot); }, [this](const Error& error) { emit failed(error); })
+{
+    setAccessibleName("Dot plot");
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(380, 240);
+    for (QCPAxis* axis : {xAxis, yAxis})
+        axis->grid()->setVisible(false);
+    for (QCPAxis* axis : {xAxis2, yAxis2}) {
+        axis->setVisible(true);
+        axis->setTicks(false);
+    }
+    new Layer(this);
+    buildLegend();
+    restyle();
+}
+
+void DotPlot::buildLegend()
+{
+    for (const char* name : {"Same strand", "Opposite strand"})
+        addGraph()->setName(name);
+    auto* header = new QCPLayoutGrid;
+    plotLayout()->insertRow(0);
+    plotLayout()->addElement(0, 0, header);
+    plotLayout()->setRowStretchFactor(0, 0.001);
+    plotLayout()->setRowSpacing(0);
+
+    m_title = new QCPTextElement(this, {}, scaledFont(font(), 1.3, QFont::DemiBold));
+    m_title->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
+    header->addElement(0, 0, m_title);
+    header->addElement(0, 1, legend);
+    header->setColumnStretchFactor(1, 0.001);
+    legend->setVisible(true);
+    legend->setFillOrder(QCPLegend::foColumnsFirst);
+    legend->setColumnSpacing(spacing::wide);
+    legend->setMargins({});
+    legend->setIconSize(spacing::wide, spacing::normal);
+    legend->setBorderPen(Qt::NoPen);
+    legend->setBrush(Qt::NoBrush);
+    legend->setFont(font());
+}
+
+void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout)
+{
+    m_referenceTicker.reset(new GenomeTicker(layout->referenceAxis()));
+    m_queryTicker.reset(new GenomeTicker(layout->queryAxis()));
+    m_queryTicker->setTickCount(7);
+    xAxis->setTicker(m_referenceTicker);
+    yAxis->setTicker(m_queryTicker);
+    m_layout = std::move(layout);
+    m_images.reset(m_layout, palette());
+    axisRect()->setMinimumMargins(
+        {0, fontMetrics().height() + spacing::normal, queryNameWidth(fontMetrics(), *m_layout), 0});
+    showAll();
+}
+
+void DotPlot::setTitle(const QString& title)
+{
+    m_title->setText(QFontMetrics(m_title->font()).elidedText(title, Qt::ElideMiddle, 620));
+}
+
+align::Region DotPlot::view() const
+{
+    return {{xAxis->range().lower, xAxis->range().upper}, {yAxis->range().lower, yAxis->range().upper}};
+}
+
+void DotPlot::setView(const align::Region& view)
+{
+    const align::Interval x = keptWithin(view.x, m_layout->referenceAxis().length());
+    const align::Interval y = keptWithin(view.y, m_layout->queryAxis().length());
+    xAxis->setRange(x.begin, x.end);
+    yAxis->setRange(y.begin, y.end);
+    xAxis->setLabel(axisTitle("Reference", m_layout->alignment().reference,
+                              m_referenceTicker->focusedRecord(xAxis->range())));
+    yAxis->setLabel(
+        axisTitle("Query", m_layout->alignment().query, m_queryTicker->focusedRecord(yAxis->range())));
+    replot(rpQueuedReplot);
+}
+
+void DotPlot::showAll()
+{
+    setView(m_layout->whole());
+}
+
+void DotPlot::zoomTo(std::size_t match)
+{
+    const align::Region region = m_layout->segment(match).region;
+    const double size = 5 * region.x.size();
+    setView({around(std::midpoint(region.x.begin, region.x.end), size),
+             around(std::midpoint(region.y.begin, region.y.end), size)});
+}
+
+void DotPlot::highlight(std::optional<std::size_t> match)
+{
+    m_highlighted = match;
+    replot(rpQueuedReplot);
+}
+
+void DotPlot::restyleItems(const Colours& colours)
+{
+    graph(0)->setPen(QPen(colours.primary, 3));
+    graph(1)->setPen(QPen(colours.secondary, 3));
+    legend->setTextColor(colours.mutedText);
+    m_title->setTextColor(colours.text);
+    m_images.reset(m_layout, palette());
+}
+
+void DotPlot::paintContent(QCPPainter& painter)
+{
+    if (!m_layout)
+        return;
+    const Colours colours(palette());
+    const Projection projection{view(), axisRect()->rect()};
+    painter.setFont(font());
+    paintRecordNames(painter, *m_layout, projection, colours);
+
+    painter.setClipRect(projection.target);
+    if (painter.modes().testFlag(QCPPainter::pmNoCaching)) // An export.
+        paintMatches(painter, *m_layout, projection, colours);
+    else
+        m_images.paint(painter, projection, bufferDevicePixelRatio());
+    paintRecordBoundaries(painter, *m_layout, projection, colours);
+    paintHighlight(painter, projection);
+    if (m_layout->alignment().matches.empty()) {
+        painter.setPen(colours.mutedText);
+        painter.drawText(projection.target, Qt::AlignCenter,
+                         "No matches.\nTry a shorter minimum length, or both strands.");
+    }
+}
+
+void DotPlot::paintHighlight(QPainter& painter, const Projection& projection) const
+{
+    const std::optional<align::Segment> segment =
+        m_highlighted ? m_layout->segment(*m_highlighted).clippedTo(projection.view) : std::nullopt;
+    if (!segment)
+        return;
+    const Colours colours(palette());
+    QLineF line = projection.map(*segment);
+    line.setP2(line.p2() + QPointF(0.05, 0));
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const auto& [colour, width] : {std::pair{colours.text, 11},
+                                        {colours.surface, 8},
+                                        {segment->isFalling ? colours.secondary : colours.primary, 4}}) {
+        painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::RoundCap));
+        painter.drawLine(line);
+    }
+}
+
+QPointF DotPlot::coordinatesAt(QPointF pixel) const
+{
+    return {xAxis->pixelToCoord(pixel.x()), yAxis->pixelToCoord(pixel.y())};
+}
+
+void DotPlot::zoom(double factor, QPointF centre)
+{
+    const align::Region from = view();
+    factor = std::max(factor, std::min(1.0, minViewBases / std::max(from.x.size(), from.y.size())));
+    const auto scaled = [factor](align::Interval interval, double fixed) {
+        return align::Interval{fixed + (interval.begin - fixed) * factor,
+                               fixed + (interval.end - fixed) * factor};
+    };
+    setView({scaled(from.x, centre.x()), scaled(from.y, centre.y())});
+}
+
+void DotPlot::pan(const align::Region& from, QPointF pixels)
+{
+    const double x = -pixels.x() * from.x.size() / axisRect()->width();
+    const double y = pixels.y() * from.y.size() / axisRect()->height();
+    setView({{from.x.begin + x, from.x.end + x}, {from.y.begin + y, from.y.end + y}});
+}
+
+void DotPlot::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::LeftButton)
+        m_drag = Drag{event->position(), view()};
+}
+
+void DotPlot::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_drag) {
+        const QPointF moved = event->position() - m_drag->start;
+        m_drag->hasMoved = m_drag->hasMoved || moved.manhattanLength() > 3;
+        if (m_drag->hasMoved) {
+            setCursor(Qt::ClosedHandCursor);
+            pan(m_drag->view, moved);
+        }
+    }
+    const QPointF at = coordinatesAt(event->position());
+    const align::Alignment& alignment = m_layout->alignment();
+    emit pointedAt(axisRect()->rect().contains(event->pos())
+                       ? placeOn(m_layout->referenceAxis(), alignment.reference, at.x()) + "   ×   " +
+                             placeOn(m_layout->queryAxis(), alignment.query, at.y())
+                       : QString());
+}
+
+void DotPlot::mouseReleaseEvent(QMouseEvent* event)
+{
+    unsetCursor();
+    if (const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt); !drag || drag->hasMoved)
+        return;
+    constexpr double reach = 6;
+    const QPointF low = coordinatesAt(event->position() + QPointF(-reach, reach));
+    const QPointF high = coordinatesAt(event->position() + QPointF(reach, -reach));
+    if (const std::optional<std::size_t> match =
+            m_layout->matchIn({{low.x(), high.x()}, {low.y(), high.y()}}))
+        emit matchClicked(*match);
+}
+
+void DotPlot::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    showAll();
+}
+
+void DotPlot::wheelEvent(QWheelEvent* event)
+{
+    constexpr double notch = 120;
+    zoom(std::pow(0.75, event->angleDelta().y() / notch), coordinatesAt(event->position()));
+}
+
+void DotPlot::keyPressEvent(QKeyEvent* event)
+{
+    constexpr double step = 60;
+    static const QMap<int, QPointF> moves{{Qt::Key_Left, {step, 0}},
+                                          {Qt::Key_Right, {-step, 0}},
+                                          {Qt::Key_Up, {0, step}},
+                                          {Qt::Key_Down, {0, -step}}};
+    const int key = event->key();
+    if (moves.contains(key))
+        pan(view(), moves[key]);
+    else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
+        zoom(key == Qt::Key_Minus ? 2 : 0.5, {xAxis->range().center(), yAxis->range().center()});
+    else if (key == Qt::Key_Home)
+        showAll();
+    else
+        Plot::keyPressEvent(event);
+}
+
+void DotPlot::leaveEvent(QEvent* /*event*/)
+{
+    emit pointedAt({});
+}
+
+} // namespace warpbench::ui

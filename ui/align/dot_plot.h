@@ -1,0 +1,72 @@
+#pragma once
+
+#include "ui/align/match_images.h"
+#include "ui/plots/plot.h"
+
+namespace warpbench::ui {
+
+class GenomeTicker;
+
+/// The reference along x, the queries along y, and each match as a diagonal.
+/// Drag to pan, scroll to zoom, double-click to see all. Arrows, +, - and Home do the same.
+class DotPlot : public Plot {
+    Q_OBJECT
+
+public:
+    explicit DotPlot(QWidget* parent = nullptr);
+
+    void showLayout(std::shared_ptr<const align::PlotLayout> layout);
+
+    /// Shown beside the legend, for exported plots.
+    void setTitle(const QString& title);
+
+    align::Region view() const;
+    void setView(const align::Region& view);
+    void showAll();
+    void zoomTo(std::size_t match);
+    void highlight(std::optional<std::size_t> match);
+
+    /// Whether the picture on screen is the final one for this view.
+    bool isSharp() const { return m_images.isSharp(); }
+
+signals:
+    void matchClicked(std::size_t match);
+    void pointedAt(const QString& place); ///< Empty when the pointer leaves the plot.
+    void failed(const warpbench::Error& error);
+
+protected:
+    void restyleItems(const Colours& colours) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    class Layer;
+
+    struct Drag {
+        QPointF start;
+        align::Region view;
+        bool hasMoved = false;
+    };
+
+    void buildLegend();
+    void paintContent(QCPPainter& painter);
+    void paintHighlight(QPainter& painter, const Projection& projection) const;
+    void zoom(double factor, QPointF centre);
+    void pan(const align::Region& from, QPointF pixels);
+    QPointF coordinatesAt(QPointF pixel) const;
+
+    std::shared_ptr<const align::PlotLayout> m_layout;
+    MatchImages m_images;
+    QCPTextElement* m_title = nullptr;
+    QSharedPointer<GenomeTicker> m_referenceTicker;
+    QSharedPointer<GenomeTicker> m_queryTicker;
+    std::optional<std::size_t> m_highlighted;
+    std::optional<Drag> m_drag;
+};
+
+} // namespace warpbench::ui

@@ -1,0 +1,122 @@
+#include "ui/align/match_explorer.h"
+
+#include "core/align/result/alignment_store.h"
+#include "core/project/project.h"
+#include "ui/align/dot_plot.h"
+#include "ui/align/match_table.h"
+#include "ui/align/plot_export.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/label.h"
+
+namespace warpbench::ui {
+
+MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run, QWidget* parent)
+    : QStackedWidget(parent),
+      m_title(run.name),
+      m_placeholder(makeParagraph("Loading the matches…")),
+      m_task([this](const Error& error) {
+          m_placeholder->setText(error.message() + '\n' + error.advice());
+          setCurrentWidget(m_placeholder);
+      })
+{
+    m_placeholder->setAlignment(Qt::AlignCenter);
+    addWidget(m_placeholder);
+    const auto load = [projectPath, run](const std::stop_token& stop) {
+        return std::make_shared<const align::Alignment>(
+            align::loadAlignment(Project::open(projectPath), run, stop));
+    };
+    m_task.start(load, [this](std::shared_ptr<const align::Alignment> alignment) {
+        showAlignment(std::move(alignment));
+    });
+}
+
+void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignment)
+{
+    m_alignment = std::move(alignment);
+    m_plot = new DotPlot;
+    auto* table = new MatchTable(m_alignment);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_plot);
+    splitter->addWidget(table);
+    splitter->setCollapsible(0, false);
+    splitter->setSizes({5800, 4200});
+
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(buildToolRow());
+    layout->addWidget(splitter, 1);
+    addWidget(page);
+
+    connect(table, &MatchTable::matchChosen, m_plot, [this](std::size_t match) {
+        m_plot->highlight(match);
+        m_plot->zoomTo(match);
+    });
+    connect(m_plot, &DotPlot::matchClicked, table, [this, table](std::size_t match) {
+        m_plot->highlight(match);
+        table->selectMatch(match);
+    });
+    connect(table, &MatchTable::failed, this, &MatchExplorer::failed);
+    connect(m_plot, &DotPlot::failed, this, &MatchExplorer::failed);
+    layOut();
+}
+
+QLayout* MatchExplorer::buildToolRow()
+{
+    const QString help = "Drag to pan, scroll to zoom, click to select";
+    m_sortContigs = new QCheckBox("Sort and flip contigs");
+    m_sortContigs->setToolTip(
+        "Order the query's records along the reference, and flip those that run backwards");
+    m_hideUnmatched = new QCheckBox("Hide unmatched");
+    m_hideUnmatched->setToolTip("Leave out records that have no match");
+    auto* place = new Label(help, Label::Style::Muted);
+    place->setAlignment(Qt::AlignCenter);
+    place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* showAll = new QPushButton("Show all");
+    auto* save = new QPushButton("Save plot…");
+
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, spacing::tight);
+    row->setSpacing(spacing::normal);
+    row->addWidget(m_sortContigs);
+    row->addWidget(m_hideUnmatched);
+    row->addWidget(place, 1);
+    row->addWidget(showAll);
+    row->addWidget(save);
+
+    for (const QCheckBox* box : {m_sortContigs, m_hideUnmatched})
+        connect(box, &QCheckBox::toggled, this, &MatchExplorer::layOut);
+    connect(m_plot, &DotPlot::pointedAt, place,
+            [place, help](const QString& text) { place->setText(text.isEmpty() ? help : text); });
+    connect(showAll, &QPushButton::clicked, m_plot, &DotPlot::showAll);
+    connect(save, &QPushButton::clicked, this, [this] {
+        askWhereToSave(this, "Save the plot", {"PNG image (*.png)", "PDF document (*.pdf)"}, m_title,
+                       [this](const QString& path) { savePlot(path); });
+    });
+    return row;
+}
+
+void MatchExplorer::layOut()
+{
+    const align::LayoutOptions options{m_sortContigs->isChecked(), m_hideUnmatched->isChecked()};
+    const auto work = [alignment = m_alignment, options](const std::stop_token& /*stop*/) {
+        return std::make_shared<const align::PlotLayout>(alignment, options);
+    };
+    m_task.start(work, [this](std::shared_ptr<const align::PlotLayout> layout) {
+        m_layout = std::move(layout);
+        m_plot->showLayout(m_layout);
+        setCurrentIndex(1);
+    });
+}
+
+void MatchExplorer::savePlot(const QString& path)
+{
+    try {
+        exportDotPlot(m_layout, m_plot->view(), m_title, path);
+    } catch (const Error& error) {
+        emit failed(error);
+    }
+}
+
+} // namespace warpbench::ui

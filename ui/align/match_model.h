@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/align/result/alignment.h"
+#include "ui/widgets/background_task.h"
+
+#include <QAbstractTableModel>
+
+namespace warpbench::ui {
+
+/// An alignment's matches as table rows, with positions from 1. It sorts in the background.
+class MatchModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    explicit MatchModel(std::shared_ptr<const align::Alignment> alignment, QObject* parent = nullptr);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    void sort(int column, Qt::SortOrder order) override;
+
+    bool isSorting() const { return m_sorting.isRunning(); }
+
+    std::size_t matchAt(int row) const;
+    int rowOf(std::size_t match) const;
+
+    /// The row's cells with tabs between them, and plain digits for a spreadsheet.
+    QString rowAsText(int row) const;
+
+signals:
+    void failed(const warpbench::Error& error);
+
+private:
+    QVariant cell(int row, int column) const;
+
+    std::shared_ptr<const align::Alignment> m_alignment;
+    std::vector<std::uint32_t> m_order; ///< Empty until sorted.
+    BackgroundTask m_sorting;
+};
+
+} // namespace warpbench::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/align/result/alignment.h"
+#include "core/base/error.h"
+
+#include <QTableView>
+
+#include <memory>
+#include <optional>
+
+namespace warpbench::ui {
+
+class MatchModel;
+
+/// The matches, longest first to begin with. The selection follows its match through a sort.
+class MatchTable : public QTableView {
+    Q_OBJECT
+
+public:
+    explicit MatchTable(std::shared_ptr<const align::Alignment> alignment, QWidget* parent = nullptr);
+
+    /// Selects a match's row without emitting matchChosen().
+    void selectMatch(std::size_t match);
+
+signals:
+    void matchChosen(std::size_t match);
+    void failed(const warpbench::Error& error);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void sizeColumns(const align::Alignment& alignment);
+    void choose(const QModelIndex& index);
+    void copySelected() const;
+
+    MatchModel* m_model;
+    std::optional<std::size_t> m_selected;
+};
+
+} // namespace warpbench::ui

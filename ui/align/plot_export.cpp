@@ -1,0 +1,39 @@
+#include "ui/align/plot_export.h"
+
+#include "core/align/result/alignment_store.h"
+#include "core/base/output_file.h"
+#include "core/project/project.h"
+#include "core/report/plot_format.h"
+#include "ui/align/dot_plot.h"
+
+namespace warpbench::ui {
+
+void exportDotPlot(const std::shared_ptr<const align::PlotLayout>& layout, const align::Region& view,
+                   const QString& title, const QString& path)
+{
+    const bool isPdf = plotFormatOf(path) == PlotFormat::Pdf;
+    constexpr QSize size(1000, 860);
+    DotPlot plot;
+    plot.setPalette(lightPalette());
+    plot.setTitle(title);
+    plot.showLayout(layout);
+    plot.setView(view);
+
+    OutputFile file(path);
+    file.write((isPdf ? plot.toPdf(size, title) : plot.toPng(size)).toStdString());
+    file.commit();
+}
+
+void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,
+                        const QString& path)
+{
+    const Project project = Project::open(projectPath);
+    const QList<Run> runs = runId > 0 ? QList{project.run(runId)} : project.runs();
+    if (runs.isEmpty())
+        throw Error(ErrorCode::BadInput, QString("%1 has no runs.").arg(projectPath));
+    const auto layout = std::make_shared<const align::PlotLayout>(
+        std::make_shared<const align::Alignment>(align::loadAlignment(project, runs.back())), options);
+    exportDotPlot(layout, layout->whole(), runs.back().name, path);
+}
+
+} // namespace warpbench::ui

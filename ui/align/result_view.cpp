@@ -1,0 +1,99 @@
+#include "ui/align/result_view.h"
+
+#include "core/align/result/describe.h"
+#include "ui/align/match_explorer.h"
+#include "ui/plots/description_plots.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/description_views.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/tab_card.h"
+#include "ui/widgets/theme.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace warpbench::ui {
+namespace {
+
+QWidget* makeCentredNote(const QString& text)
+{
+    auto* note = new Label(text, Label::Style::Muted);
+    note->setAlignment(Qt::AlignCenter);
+    return note;
+}
+
+QWidget* makeTimingTab(const QList<Timeline>& timelines)
+{
+    auto* tab = new QWidget;
+    auto* layout = new QVBoxLayout(tab);
+    layout->setContentsMargins(0, 0, 0, spacing::normal);
+    layout->addWidget(makeTimelinePlot(timelines), 1);
+    layout->addWidget(makeCentredNote(
+        "Phases overlap. A pale bar spans a phase, and its solid part is the time spent working."));
+    return tab;
+}
+
+} // namespace
+
+ResultView::ResultView(const QString& projectPath, const Run& run, QWidget* parent)
+    : QWidget(parent), m_compare(new QPushButton("Time on CPU and GPU"))
+{
+    const Description description = align::describe(run);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(spacing::normal);
+    layout->addLayout(buildHeader(description));
+
+    // Many query files could otherwise bury the result under their warnings. The Details tab has them all.
+    constexpr qsizetype maxBanners = 3;
+    for (const Notice& notice : description.notices.mid(0, maxBanners)) {
+        auto* banner = new Banner(this);
+        banner->showMessage(notice.isWarning ? Banner::Severity::Warning : Banner::Severity::Note,
+                            notice.text);
+        layout->addWidget(banner);
+    }
+    layout->addWidget(makeFigureRow(description.figures));
+    layout->addWidget(buildTabs(projectPath, run, description), 1);
+}
+
+void ResultView::setBusy(bool isBusy)
+{
+    m_compare->setEnabled(!isBusy);
+}
+
+QLayout* ResultView::buildHeader(const Description& description)
+{
+    auto* titles = new QVBoxLayout;
+    titles->setSpacing(2);
+    titles->addWidget(new Label(description.title, Label::Style::Title));
+    titles->addWidget(new Label(description.subtitle, Label::Style::Muted));
+    auto* edit = new QPushButton("Change options");
+    m_compare->setToolTip("Run this job on the GPU and again on the CPU, and show both timings");
+    connect(edit, &QPushButton::clicked, this, &ResultView::editRequested);
+    connect(m_compare, &QPushButton::clicked, this, &ResultView::comparisonRequested);
+
+    auto* header = new QHBoxLayout;
+    header->addLayout(titles, 1);
+    header->addWidget(edit);
+    header->addWidget(m_compare);
+    return header;
+}
+
+QWidget* ResultView::buildTabs(const QString& projectPath, const Run& run, const Description& description)
+{
+    auto* explorer = new MatchExplorer(projectPath, run);
+    connect(explorer, &MatchExplorer::failed, this, &ResultView::failed);
+
+    auto* tabs = new TabCard;
+    tabs->addTab("Dot plot", explorer);
+    tabs->addTab("Match lengths", description.histogram.bins.isEmpty()
+                                      ? makeCentredNote("No matches.")
+                                      : makeHistogramPlot(description.histogram));
+    const int timing = tabs->addTab("Timing", makeTimingTab(description.timelines));
+    tabs->addTab("Details", makeSectionList(description.sections));
+    if (description.timelines.size() > 1)
+        tabs->setCurrentIndex(timing);
+    return tabs;
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/report/description.h"
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace warpbench::ui {
+
+/// One saved alignment: its summary, over tabs with the plots and the table.
+class ResultView : public QWidget {
+    Q_OBJECT
+
+public:
+    ResultView(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
+
+    void setBusy(bool isBusy);
+
+signals:
+    void editRequested();
+    void comparisonRequested();
+    void failed(const warpbench::Error& error);
+
+private:
+    QLayout* buildHeader(const Description& description);
+    QWidget* buildTabs(const QString& projectPath, const Run& run, const Description& description);
+
+    QPushButton* m_compare;
+};
+
+} // namespace warpbench::ui

@@ -1,0 +1,66 @@
+#include "ui/align/scene_painter.h"
+
+#include "core/align/view/plot_scene.h"
+
+#include <QPainter>
+
+#include <cmath>
+
+namespace warpbench::ui {
+namespace {
+
+constexpr double lineWidth = 2;
+
+void paintScene(QPainter& painter, const std::vector<align::Segment>& segments, const Projection& projection,
+                const Colours& colours)
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const align::Segment& segment : segments) {
+        QLineF line = projection.map(segment);
+        QColor colour = segment.isFalling ? colours.secondary : colours.primary;
+        // A speck is paler, so that stray repeats recede and runs of specks build up into lines.
+        if (line.length() < 1) {
+            colour.setAlphaF(0.6F);
+            line.setP2(line.p2() + QPointF(0.05, 0));
+        }
+        painter.setPen(QPen(colour, lineWidth, Qt::SolidLine, Qt::RoundCap));
+        painter.drawLine(line);
+    }
+}
+
+void paintScene(QPainter& painter, const align::DensityGrid& grid, const Projection& projection,
+                const Colours& colours)
+{
+    constexpr float decades = 3;
+    constexpr float faintest = 0.16F;
+    QImage image(grid.columns, grid.rows, QImage::Format_ARGB32);
+    auto* pixel = reinterpret_cast<QRgb*>(image.bits());
+    for (const align::DensityGrid::Cell& cell : grid.cells) {
+        const float bases = cell.rising + cell.falling;
+        if (bases <= 0) {
+            *pixel++ = 0;
+            continue;
+        }
+        const float level = std::clamp(1 + std::log10(bases / grid.solidBases) / decades, 0.0F, 1.0F);
+        QColor colour = cell.falling > cell.rising ? colours.secondary : colours.primary;
+        colour.setAlphaF(std::min(1.0F, faintest + (1 - faintest) * level * level));
+        *pixel++ = colour.rgba();
+    }
+    painter.setRenderHint(QPainter::LosslessImageRendering);
+    painter.drawImage(projection.target, image);
+}
+
+} // namespace
+
+void paintMatches(QPainter& painter, const align::PlotLayout& layout, const Projection& projection,
+                  const Colours& colours, const std::stop_token& stop)
+{
+    const QSize cells = (projection.target.size() / lineWidth).toSize();
+    const align::PlotScene scene =
+        align::makeScene(layout, projection.view, cells.width(), cells.height(), stop);
+    painter.save();
+    std::visit([&](const auto& content) { paintScene(painter, content, projection, colours); }, scene);
+    painter.restore();
+}
+
+} // namespace warpbench::ui

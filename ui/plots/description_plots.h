@@ -1,0 +1,17 @@
+#pragma once
+
+// The plots of a Description. They are plain widgets here, so that pages need not read QCustomPlot's header.
+
+#include "core/report/description.h"
+
+class QWidget;
+
+namespace warpbench::ui {
+
+/// Logarithmic on both axes.
+QWidget* makeHistogramPlot(const Histogram& histogram);
+
+/// The timelines stand side by side, on one scale.
+QWidget* makeTimelinePlot(const QList<Timeline>& timelines);
+
+} // namespace warpbench::ui

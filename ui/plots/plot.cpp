@@ -1,0 +1,86 @@
+#include "ui/plots/plot.h"
+
+#include <QBuffer>
+#include <QPdfWriter>
+
+namespace warpbench::ui {
+namespace {
+
+void styleAxis(QCPAxis& axis, const QFont& font, const Colours& colours)
+{
+    axis.setBasePen(colours.border);
+    axis.setTickPen(colours.border);
+    axis.setTickLength(0, spacing::tight);
+    axis.setSubTicks(false);
+    axis.setLabelFont(font);
+    axis.setLabelColor(colours.text);
+    axis.setLabelPadding(spacing::normal);
+    axis.setTickLabelFont(font);
+    axis.setTickLabelColor(colours.mutedText);
+    axis.grid()->setPen(colours.grid);
+    axis.grid()->setZeroLinePen(Qt::NoPen);
+}
+
+} // namespace
+
+Plot::Plot(QWidget* parent) : QCustomPlot(parent)
+{
+    plotLayout()->setMargins({spacing::normal, spacing::normal, spacing::normal, spacing::normal});
+    setPlottingHint(QCP::phCacheLabels, false); // Cached labels are blurred at fractional scales.
+}
+
+QByteArray Plot::toPng(QSize size)
+{
+    QBuffer buffer;
+    toPixmap(size.width(), size.height(), 2).save(&buffer, "PNG");
+    return buffer.data();
+}
+
+QByteArray Plot::toPdf(QSize size, const QString& title)
+{
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&buffer);
+    writer.setTitle(title);
+    writer.setCreator("Warpbench");
+    writer.setResolution(logicalDpiX()); // Text is measured for the screen.
+    writer.setPageLayout({QPageSize(QSizeF(size) / logicalDpiX(), QPageSize::Inch, {}, QPageSize::ExactMatch),
+                          QPageLayout::Portrait,
+                          {}});
+
+    QCPPainter painter(&writer);
+    painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+    toPainter(&painter, size.width(), size.height());
+    painter.end();
+    return buffer.data();
+}
+
+void Plot::restyle()
+{
+    const Colours colours(palette());
+    setBackground(QBrush(colours.surface));
+    for (const QCPAxisRect* rect : axisRects()) {
+        for (QCPAxis* axis : rect->axes())
+            styleAxis(*axis, font(), colours);
+    }
+    restyleItems(colours);
+    replot(rpQueuedReplot);
+}
+
+void Plot::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        restyle();
+    QCustomPlot::changeEvent(event);
+}
+
+void Plot::paintEvent(QPaintEvent* event)
+{
+    if (!qFuzzyCompare(bufferDevicePixelRatio(), devicePixelRatioF())) {
+        setBufferDevicePixelRatio(devicePixelRatioF());
+        replot(rpQueuedReplot);
+    }
+    QCustomPlot::paintEvent(event);
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/widgets/theme.h"
+
+#include <qcustomplot.h>
+
+namespace warpbench::ui {
+
+/// A QCustomPlot in the project's style, which follows the palette and the screen's pixel ratio.
+class Plot : public QCustomPlot {
+public:
+    explicit Plot(QWidget* parent = nullptr);
+
+    /// The bytes of a PNG, at twice the size, or of a one-page PDF.
+    QByteArray toPng(QSize size);
+    QByteArray toPdf(QSize size, const QString& title);
+
+protected:
+    /// Gives everything the palette's colours. A subclass calls it once its items exist.
+    void restyle();
+    virtual void restyleItems(const Colours& colours) = 0;
+
+    void changeEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// Labels the ticks of any ticker with a function.
+template <typename Ticker>
+class LabelledTicker : public Ticker {
+public:
+    explicit LabelledTicker(QString (*label)(double)) : m_label(label) {}
+
+protected:
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override
+    {
+        return m_label(tick);
+    }
+
+private:
+    QString (*m_label)(double);
+};
+
+} // namespace warpbench::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/widgets/card.h"
+
+#include <cstdint>
+
+class QLabel;
+
+namespace warpbench {
+class Error;
+}
+
+namespace warpbench::ui {
+
+/// Shows a note or a problem in the page, where a dialog would interrupt. Hidden until it has one.
+class Banner : public Card {
+    Q_OBJECT
+
+public:
+    enum class Severity : std::uint8_t { Note, Warning, Error };
+
+    explicit Banner(QWidget* parent = nullptr);
+
+    void showMessage(Severity severity, const QString& text);
+
+    /// Errors can be dismissed.
+    void showError(const Error& error);
+
+    QString text() const;
+
+protected:
+    QColor accent() const override;
+
+private:
+    Severity m_severity = Severity::Note;
+    QLabel* m_kind;
+    QLabel* m_text;
+    QWidget* m_dismiss;
+};
+
+} // namespace warpbench::ui

@@ -1,0 +1,133 @@
+#include "ui/widgets/file_box.h"
+
+#include "core/base/units.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/two_line_delegate.h"
+
+#include <QBoxLayout>
+#include <QDir>
+#include <QDropEvent>
+#include <QListWidget>
+#include <QPushButton>
+#include <QStackedWidget>
+
+namespace warpbench::ui {
+namespace {
+
+constexpr int pathRole = Qt::UserRole;
+
+QListWidgetItem* itemFor(const QString& path)
+{
+    const QFileInfo file(path);
+    const QString size = file.exists() ? formatBytes(static_cast<std::uint64_t>(file.size())) : "Missing";
+    auto* item = new QListWidgetItem(file.fileName());
+    item->setData(pathRole, file.absoluteFilePath());
+    item->setData(TwoLineDelegate::detailRole, size + " · " + QDir::toNativeSeparators(file.absolutePath()));
+    item->setToolTip(plainToolTip(QDir::toNativeSeparators(file.absoluteFilePath())));
+    return item;
+}
+
+} // namespace
+
+FileBox::FileBox(const QString& title, const QString& hint, QStringList filters, bool holdsSeveral,
+                 QWidget* parent)
+    : Card(parent),
+      m_filters(std::move(filters)),
+      m_holdsSeveral(holdsSeveral),
+      m_stack(new QStackedWidget),
+      m_list(new QListWidget),
+      m_remove(new QPushButton("Remove"))
+{
+    setObjectName(title);
+    setAcceptDrops(true);
+    auto* choose = new QPushButton(holdsSeveral ? "Add files…" : "Choose a file…");
+    choose->setObjectName("choose");
+    auto* header = new QHBoxLayout;
+    header->addWidget(new Label(title, Label::Style::Heading), 1);
+    header->addWidget(m_remove);
+    header->addWidget(choose);
+
+    auto* placeholder = new Label(hint, Label::Style::Muted);
+    placeholder->setAlignment(Qt::AlignCenter);
+    m_list->setAccessibleName(title);
+    m_list->setFrameShape(QFrame::NoFrame);
+    m_list->setItemDelegate(new TwoLineDelegate(m_list));
+    m_list->viewport()->setAutoFillBackground(false);
+    m_stack->addWidget(placeholder);
+    m_stack->addWidget(m_list);
+    m_stack->setFixedHeight(7 * fontMetrics().height());
+    content()->addLayout(header);
+    content()->addWidget(m_stack);
+
+    connect(choose, &QPushButton::clicked, this, [this, title] {
+        askForFiles(this, title, m_filters, m_holdsSeveral,
+                    [this](const QStringList& paths) { addPaths(paths); });
+    });
+    connect(m_remove, &QPushButton::clicked, this, &FileBox::removeSelected);
+    setPaths({});
+}
+
+QStringList FileBox::paths() const
+{
+    QStringList paths;
+    for (int row = 0; row < m_list->count(); ++row)
+        paths << m_list->item(row)->data(pathRole).toString();
+    return paths;
+}
+
+void FileBox::setPaths(const QStringList& paths)
+{
+    m_list->clear();
+    for (const QString& path : paths)
+        m_list->addItem(itemFor(path));
+    m_stack->setCurrentIndex(paths.isEmpty() ? 0 : 1);
+    m_remove->setVisible(!paths.isEmpty());
+    emit changed();
+}
+
+void FileBox::addPaths(const QStringList& paths)
+{
+    QStringList all = m_holdsSeveral ? this->paths() + paths : (paths + this->paths()).mid(0, 1);
+    all.removeDuplicates();
+    setPaths(all);
+}
+
+/// With nothing selected, the file added last.
+void FileBox::removeSelected()
+{
+    QStringList kept = paths();
+    kept.removeAt(m_list->selectedItems().isEmpty() ? kept.size() - 1 : m_list->currentRow());
+    setPaths(kept);
+}
+
+QColor FileBox::accent() const
+{
+    return m_isDropTarget ? Colours(palette()).primary : QColor();
+}
+
+void FileBox::dragEnterEvent(QDragEnterEvent* event)
+{
+    setDropTarget(!droppedFiles(*event->mimeData()).isEmpty());
+    event->setAccepted(m_isDropTarget);
+}
+
+void FileBox::dragLeaveEvent(QDragLeaveEvent* /*event*/)
+{
+    setDropTarget(false);
+}
+
+void FileBox::dropEvent(QDropEvent* event)
+{
+    setDropTarget(false);
+    addPaths(takeDroppedFiles(*event));
+}
+
+void FileBox::setDropTarget(bool isTarget)
+{
+    m_isDropTarget = isTarget;
+    update();
+}
+
+} // namespace warpbench::ui

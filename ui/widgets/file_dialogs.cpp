@@ -1,0 +1,67 @@
+#include "ui/widgets/file_dialogs.h"
+
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QSettings>
+
+namespace warpbench::ui {
+namespace {
+
+QFileDialog* makeDialog(QWidget* parent, const QString& title, const QStringList& filters,
+                        const std::function<void(const QStringList&)>& chosen)
+{
+    static constexpr const char* folderKey = "lastFolder";
+    auto* dialog = new QFileDialog(parent->window(), title, QSettings().value(folderKey).toString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setNameFilters(filters);
+    QObject::connect(dialog, &QDialog::accepted, parent, [dialog, chosen] {
+        QSettings().setValue(folderKey, QFileInfo(dialog->selectedFiles().front()).absolutePath());
+        chosen(dialog->selectedFiles());
+    });
+    return dialog;
+}
+
+} // namespace
+
+void askForFiles(QWidget* parent, const QString& title, const QStringList& filters, bool allowsSeveral,
+                 const std::function<void(const QStringList&)>& chosen)
+{
+    QFileDialog* dialog = makeDialog(parent, title, filters + QStringList{"All files (*)"}, chosen);
+    dialog->setFileMode(allowsSeveral ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
+    dialog->open();
+}
+
+void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
+                    const QString& suggestedName, const std::function<void(const QString&)>& chosen)
+{
+    QFileDialog* dialog =
+        makeDialog(parent, title, filters, [chosen](const QStringList& paths) { chosen(paths.front()); });
+    const auto useSuffixOf = [dialog](const QString& filter) {
+        dialog->setDefaultSuffix(filter.section("*.", 1).chopped(1));
+    };
+    useSuffixOf(filters.front());
+    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->selectFile(suggestedName + '.' + dialog->defaultSuffix());
+    dialog->open();
+}
+
+QStringList droppedFiles(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
+QStringList takeDroppedFiles(QDropEvent& event)
+{
+    event.setDropAction(Qt::CopyAction);
+    event.accept();
+    return droppedFiles(*event.mimeData());
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+// File dialogs that return at once, call back if accepted, and start in the folder last used.
+
+#include <QStringList>
+
+#include <functional>
+
+class QDropEvent;
+class QMimeData;
+class QWidget;
+
+namespace warpbench::ui {
+
+void askForFiles(QWidget* parent, const QString& title, const QStringList& filters, bool allowsSeveral,
+                 const std::function<void(const QStringList&)>& chosen);
+
+/// A name with no extension gets that of the chosen filter.
+void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
+                    const QString& suggestedName, const std::function<void(const QString&)>& chosen);
+
+/// The local files that a drag carries.
+QStringList droppedFiles(const QMimeData& data);
+
+/// Accepts a drop as a copy. After a move, the file manager would delete the originals.
+QStringList takeDroppedFiles(QDropEvent& event);
+
+} // namespace warpbench::ui

@@ -1,0 +1,61 @@
+#include "ui/widgets/tab_card.h"
+
+#include "ui/widgets/theme.h"
+
+#include <QBoxLayout>
+#include <QPainter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace warpbench::ui {
+namespace {
+
+class FlatTabBar : public QTabBar {
+protected:
+    QSize tabSizeHint(int index) const override
+    {
+        return fontMetrics().size(0, tabText(index)) + QSize(2 * spacing::wide, spacing::wide);
+    }
+
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        const Colours colours(palette());
+        QPainter painter(this);
+        painter.fillRect(0, height() - 1, width(), 1, colours.border);
+        for (int index = 0; index < count(); ++index) {
+            const QRect tab = tabRect(index);
+            const bool isCurrent = index == currentIndex();
+            const int underline = hasFocus() ? 3 : 2;
+            if (isCurrent)
+                painter.fillRect(tab.adjusted(spacing::normal, tab.height() - underline, -spacing::normal, 0),
+                                 colours.primary);
+            painter.setPen(isCurrent ? colours.text : colours.mutedText);
+            painter.drawText(tab, Qt::AlignCenter, tabText(index));
+        }
+    }
+};
+
+} // namespace
+
+TabCard::TabCard(QWidget* parent) : Card(parent), m_tabs(new FlatTabBar), m_stack(new QStackedWidget)
+{
+    m_tabs->setExpanding(false);
+    content()->setContentsMargins(1, 1, 1, spacing::tight);
+    content()->setSpacing(spacing::tight);
+    content()->addWidget(m_tabs);
+    content()->addWidget(m_stack, 1);
+    connect(m_tabs, &QTabBar::currentChanged, m_stack, &QStackedWidget::setCurrentIndex);
+}
+
+int TabCard::addTab(const QString& title, QWidget* widget)
+{
+    m_stack->addWidget(widget);
+    return m_tabs->addTab(title);
+}
+
+void TabCard::setCurrentIndex(int index)
+{
+    m_tabs->setCurrentIndex(index);
+}
+
+} // namespace warpbench::ui

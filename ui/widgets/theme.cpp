@@ -1,0 +1,96 @@
+#include "ui/widgets/theme.h"
+
+#include <QFontInfo>
+#include <QProxyStyle>
+
+#include <cmath>
+
+namespace warpbench::ui {
+namespace {
+
+class RoomyStyle : public QProxyStyle {
+public:
+    RoomyStyle() : QProxyStyle("Fusion") {}
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
+    {
+        // Item views take the margin of their cells' text from the focus frame's.
+        if (metric == PM_HeaderMargin || metric == PM_FocusFrameHMargin)
+            return spacing::tight + 1;
+        return QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
+                           const QWidget* widget) const override
+    {
+        const bool isControl =
+            type == CT_PushButton || type == CT_ComboBox || type == CT_SpinBox || type == CT_LineEdit;
+        const QSize room = isControl ? QSize(spacing::wide, spacing::tight) : QSize(0, 0);
+        return QProxyStyle::sizeFromContents(type, option, size, widget) + room;
+    }
+};
+
+QPalette makePalette(const QColor& window, const QColor& base, const QColor& button, const QColor& text,
+                     const QColor& highlight)
+{
+    QPalette palette(button, window);
+    for (const QPalette::ColorRole role :
+         {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, text);
+        palette.setColor(QPalette::Disabled, role, blend(text, window, 0.6));
+    }
+    palette.setColor(QPalette::Base, base);
+    palette.setColor(QPalette::AlternateBase, blend(base, text, 0.03));
+    palette.setColor(QPalette::ToolTipBase, base);
+    palette.setColor(QPalette::PlaceholderText, blend(text, base, 0.45));
+    palette.setColor(QPalette::Highlight, highlight);
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, Colours(palette).primary);
+    return palette;
+}
+
+} // namespace
+
+Colours::Colours(const QPalette& palette)
+    : isDark(palette.color(QPalette::Window).lightness() < 128),
+      surface(palette.color(QPalette::Active, QPalette::Base)),
+      text(palette.color(QPalette::Active, QPalette::Text)),
+      mutedText(blend(text, surface, 0.36)),
+      border(blend(surface, text, 0.17)),
+      grid(blend(surface, text, 0.11)),
+      primary(isDark ? 0x5ab4f0 : 0x0a6ebd),
+      secondary(isDark ? 0xf7a258 : 0xdd5f0a),
+      warning(isDark ? 0xe8bc4a : 0xb97d00),
+      error(isDark ? 0xf47c74 : 0xc62f28)
+{
+}
+
+QStyle* makeStyle()
+{
+    return new RoomyStyle;
+}
+
+QPalette lightPalette()
+{
+    return makePalette(0xf3f4f6, 0xffffff, 0xf7f8fa, 0x1b1f26, 0x0a6ebd);
+}
+
+QPalette darkPalette()
+{
+    return makePalette(0x282b31, 0x1c1e23, 0x383c44, 0xe5e8ed, 0x2673b8);
+}
+
+QColor blend(const QColor& from, const QColor& to, double share)
+{
+    const auto mix = [share](int a, int b) { return qRound(std::lerp(a, b, share)); };
+    return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
+}
+
+QFont scaledFont(QFont font, double scale, QFont::Weight weight)
+{
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * scale);
+    font.setWeight(weight);
+    return font;
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QFont>
+#include <QPalette>
+
+class QStyle;
+
+namespace warpbench::ui {
+
+/// Space between things, in device-independent pixels.
+namespace spacing {
+constexpr int tight = 4;
+constexpr int normal = 10;
+constexpr int wide = 18;
+} // namespace spacing
+
+/// The colours that a palette does not name, chosen to suit it.
+struct Colours {
+    explicit Colours(const QPalette& palette);
+
+    bool isDark;
+    QColor surface; ///< Behind cards and plots.
+    QColor text;
+    QColor mutedText;
+    QColor border;
+    QColor grid;
+    QColor primary; ///< Blue and orange, which stay apart for colour-blind people.
+    QColor secondary;
+    QColor warning;
+    QColor error;
+};
+
+/// Fusion, with more room around text.
+QStyle* makeStyle();
+
+QPalette lightPalette();
+QPalette darkPalette();
+
+/// `share` of the way from one colour to the other.
+QColor blend(const QColor& from, const QColor& to, double share);
+
+QFont scaledFont(QFont font, double scale, QFont::Weight weight = QFont::Normal);
+
+} // namespace warpbench::ui

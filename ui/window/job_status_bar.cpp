@@ -1,0 +1,71 @@
+#include "ui/window/job_status_bar.h"
+
+#include "core/job/worker_process.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/theme.h"
+
+#include <QPainter>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace warpbench::ui {
+
+JobStatusBar::JobStatusBar(WorkerProcess& worker, QWidget* parent)
+    : QStatusBar(parent),
+      m_text(new Label("Ready", Label::Style::Muted)),
+      m_progress(new QProgressBar),
+      m_cancel(new QPushButton("Cancel"))
+{
+    constexpr int steps = 1000;
+    setSizeGripEnabled(false);
+    setContentsMargins(spacing::wide, 0, spacing::wide, 0);
+    m_text->setObjectName("status");
+    m_text->setMinimumHeight(m_cancel->sizeHint().height());
+    m_progress->setAccessibleName("Progress");
+    m_progress->setFixedSize(240, spacing::normal);
+    m_progress->setTextVisible(false);
+    addPermanentWidget(m_text, 1);
+    addPermanentWidget(m_progress);
+    addPermanentWidget(m_cancel);
+    setRunning(false);
+
+    connect(&worker, &WorkerProcess::started, this, [this] {
+        setText("Starting…");
+        setRunning(true);
+    });
+    connect(&worker, &WorkerProcess::progressed, this, [this](const Progress& progress) {
+        if (m_cancel->isEnabled())
+            setText(progress.phase + "…");
+        m_progress->setMaximum(progress.fraction ? steps : 0);
+        m_progress->setValue(qRound(progress.fraction.value_or(0) * steps));
+    });
+    connect(&worker, &WorkerProcess::ended, this, [this] { setRunning(false); });
+    connect(&worker, &WorkerProcess::finished, this, [this] { setText("Finished"); });
+    connect(&worker, &WorkerProcess::failed, this, [this] { setText("The job failed"); });
+    connect(&worker, &WorkerProcess::cancelled, this, [this] { setText("Cancelled"); });
+    connect(m_cancel, &QPushButton::clicked, this, [this, &worker] {
+        m_cancel->setEnabled(false);
+        setText("Cancelling…");
+        worker.cancel();
+    });
+}
+
+void JobStatusBar::setText(const QString& text)
+{
+    m_text->setText(text);
+}
+
+void JobStatusBar::setRunning(bool isRunning)
+{
+    m_progress->setMaximum(0);
+    m_progress->setVisible(isRunning);
+    m_cancel->setVisible(isRunning);
+    m_cancel->setEnabled(isRunning);
+}
+
+void JobStatusBar::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter(this).fillRect(0, 0, width(), 1, Colours(palette()).border);
+}
+
+} // namespace warpbench::ui
