@@ -5,16 +5,25 @@ add_library(test_support STATIC
     support/brute_force.cpp
     support/match_case.cpp
     support/matcher_checks.cpp
+    support/program.cpp
     support/scratch.cpp)
 target_link_libraries(test_support PUBLIC core_align Qt6::Test PRIVATE ZLIB::ZLIB)
 
+add_library(fake_cuda SHARED fakes/fake_cuda.cpp)
+target_link_libraries(fake_cuda PRIVATE cuda_headers)
+set_target_properties(fake_cuda PROPERTIES
+    OUTPUT_NAME cuda
+    SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fakes)
+
 # One Qt Test program from FOLDER/tst_NAME.cpp. A skip in initTestCase() is reported as a skip, never a pass.
 function(warpbench_test source)
-    cmake_parse_arguments(TEST "" "" "LINK;LABELS" ${ARGN})
+    cmake_parse_arguments(TEST "" "" "LINK;LABELS;NEEDS" ${ARGN})
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
     target_link_libraries(${name} PRIVATE test_support ${TEST_LINK})
+    add_dependencies(${name} test_support ${TEST_NEEDS})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES
         LABELS "${TEST_LABELS}"
@@ -23,8 +32,19 @@ function(warpbench_test source)
         ENVIRONMENT "QT_QPA_PLATFORM=offscreen;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config")
 endfunction()
 
+warpbench_test(app/tst_command_line.cpp NEEDS warpbench-gui)
+warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
+warpbench_test(core/align/tst_input.cpp)
 warpbench_test(core/align/tst_matching.cpp)
+warpbench_test(core/align/tst_result.cpp)
+warpbench_test(core/align/tst_view.cpp)
+warpbench_test(core/base/tst_base.cpp)
+warpbench_test(core/job/tst_worker.cpp NEEDS warpbench)
+warpbench_test(core/project/tst_project.cpp)
 warpbench_test(cuda/align/tst_gpu_matching.cpp LINK cuda_align LABELS gpu)
+warpbench_test(cuda/driver/tst_driver_failures.cpp NEEDS warpbench fake_cuda)
 warpbench_test(cuda/primitives/tst_primitives.cpp LINK cuda_primitives LABELS gpu)
+warpbench_test(ui/tst_align_widgets.cpp LINK ui_align)
+warpbench_test(ui/tst_window.cpp LINK ui_window NEEDS warpbench)
 
 add_subdirectory(benchmarks)

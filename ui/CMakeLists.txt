@@ -31,6 +31,7 @@ add_library(ui_align STATIC
     align/match_table.cpp
     align/plot_export.cpp
     align/record_guides.cpp
+    align/record_names.cpp
     align/result_view.cpp
     align/scene_painter.cpp)
 target_link_libraries(ui_align PUBLIC core_align ui_plots)

@@ -125,10 +125,9 @@ QList<QCommandLineOption> alignOptions()
         {"quiet", "Print no progress and no warnings."},
     };
     // MUMmer 4 tunes and caches its index with these. None changes the result, so scripts may keep them.
-    QCommandLineOption ignored({"k", "kmer", "skip", "suflink", "child", "max-chunk", "save", "load"}, {},
-                               "value");
-    ignored.setFlags(QCommandLineOption::HiddenFromHelp);
-    return options << ignored;
+    for (const QStringList& names : {QStringList{"k", "kmer", "skip", "suflink", "child", "max-chunk"}, QStringList{"save", "load"}})
+        options.emplace_back(names, QString(), "value").setFlags(QCommandLineOption::HiddenFromHelp);
+    return options;
 }
 
 align::Settings alignSettings(const Arguments& arguments)

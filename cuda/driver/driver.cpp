@@ -53,7 +53,7 @@ Driver load()
     if (!library.load())
         throw Error(
             ErrorCode::NoGpu, "No NVIDIA driver was found.",
-            QString("Install it if this computer has an NVIDIA GPU. (%1)").arg(library.errorString()));
+            "If this computer has an NVIDIA GPU, install its driver. " + library.errorString());
     Driver table;
 #define WARPBENCH_BIND(function) table.function.bind(#function, library.resolve(QT_STRINGIFY(function)));
     WARPBENCH_DRIVER_FUNCTIONS(WARPBENCH_BIND)

@@ -1,10 +1,9 @@
 # An install step: copies what the programs and plugins load, and each such package's licence notice.
 
 set(prefix $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
-file(GLOB_RECURSE plugins ${prefix}/lib/plugins/*.so)
+file(GLOB plugins ${prefix}/lib/plugins/*/*.so)
 
 # The C and C++ runtimes stay the system's own, since the NVIDIA driver is loaded beside them.
-cmake_policy(SET CMP0009 NEW)
 file(GET_RUNTIME_DEPENDENCIES
     EXECUTABLES ${programs}
     MODULES ${plugins}

@@ -1,5 +1,8 @@
 add_executable(simulate simulate.cpp)
 
+add_executable(plot_benchmark plot_benchmark.cpp)
+target_link_libraries(plot_benchmark PRIVATE ui_window)
+
 # CUB's device-wide calls need the CUDA runtime, so this is built only when asked for.
 find_library(WARPBENCH_CUDART cudart_static HINTS ${WARPBENCH_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)
 if(WARPBENCH_CUDART)

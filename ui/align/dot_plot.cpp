@@ -86,7 +86,7 @@ void DotPlot::buildLegend()
     legend->setVisible(true);
     legend->setFillOrder(QCPLegend::foColumnsFirst);
     legend->setColumnSpacing(spacing::wide);
-    legend->setMargins({});
+    legend->setMargins({0, 2, 0, 0});
     legend->setIconSize(spacing::wide, spacing::normal);
     legend->setBorderPen(Qt::NoPen);
     legend->setBrush(Qt::NoBrush);

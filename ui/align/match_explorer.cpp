@@ -39,7 +39,9 @@ void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignm
     splitter->addWidget(m_plot);
     splitter->addWidget(table);
     splitter->setCollapsible(0, false);
-    splitter->setSizes({5800, 4200});
+    splitter->setStretchFactor(0, 1);
+const int tableWidth = std::min(table->sizeHint().width(), window()->width() * 2 / 5);
+splitter->setSizes({1, tableWidth});
 
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);

@@ -20,9 +20,9 @@ struct Column {
 /// In the order of MatchField.
 constexpr std::array columns{
     Column{"Reference", "The reference record", false},
-    Column{"Start", "The match's first base in the reference record, from 1", true},
+    Column{"Ref. start", "The match's first base in the reference record, from 1", true},
     Column{"Query", "The query record", false},
-    Column{"Start", "The match's lowest position in the query record as it was given, from 1", true},
+    Column{"Query start", "The match's lowest position in the query record as it was given, from 1", true},
     Column{"Length", "The number of matching bases", true},
     Column{"Strand", "+ if the query matches as given, and - if its reverse complement does", false},
 };

@@ -3,6 +3,7 @@
 #include "core/align/view/match_order.h"
 #include "core/base/units.h"
 #include "ui/align/match_model.h"
+#include "ui/align/record_names.h"
 #include "ui/widgets/theme.h"
 
 #include <QAction>
@@ -23,7 +24,7 @@ MatchTable::MatchTable(std::shared_ptr<const align::Alignment> alignment, QWidge
     setShowGrid(false);
     setAlternatingRowColors(true);
     setWordWrap(false);
-    setTextElideMode(Qt::ElideMiddle);
+    setHorizontalScrollMode(ScrollPerPixel);
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
     setTabKeyNavigation(false);
@@ -46,32 +47,44 @@ MatchTable::MatchTable(std::shared_ptr<const align::Alignment> alignment, QWidge
     connect(m_model, &MatchModel::failed, this, &MatchTable::failed);
     connect(m_model, &MatchModel::dataChanged, this, [this] {
         if (m_selected)
-            selectMatch(*m_selected);
-        scrollToTop();
+selectMatch(*m_selected);
+scrollToTop();
     });
 }
 
-/// From the records' lengths, since measuring the rows would take too long. Names share what is left.
+/// From the records, since measuring the rows would take too long.
 void MatchTable::sizeColumns(const align::Alignment& alignment)
 {
-    const std::uint32_t reference = std::ranges::max(alignment.reference.lengths);
-    const std::uint32_t query = std::ranges::max(alignment.query.lengths);
-    for (const auto& [field, largest] : {std::pair{MatchField::ReferenceStart, reference},
-                                         {MatchField::QueryStart, query},
-                                         {MatchField::Length, std::min({reference, query, 999'999U})},
-                                         {MatchField::Strand, 0}}) {
+    const auto fit = [&](MatchField field, int textWidth) {
         const int column = static_cast<int>(field);
-        const int digits = fontMetrics().horizontalAdvance(formatCount(largest).replace('1', '0'));
-        setColumnWidth(column, std::max(digits + spacing::wide, horizontalHeader()->sectionSizeHint(column)));
+        const QString title = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+        setColumnWidth(column, std::max(textWidth, fontMetrics().horizontalAdvance(title)) + spacing::wide);
+    };
+    const auto numberWidth = [&](std::uint32_t largest) { return fontMetrics().horizontalAdvance(formatCount(largest).replace('1', '0')); };
+
+    for (const auto& [name, start, records] : {std::tuple{MatchField::Reference, MatchField::ReferenceStart, &alignment.reference},
+                                               {MatchField::Query, MatchField::QueryStart, &alignment.query}}) {
+        constexpr int maxNameLetters = 13;
+        fit(name, nameWidth(*records, fontMetrics(), maxNameLetters));
+        fit(start, numberWidth(std::ranges::max(records->lengths)));
+        setColumnHidden(static_cast<int>(name), records->count() == 1); // Every row would say the same.
     }
-    for (const MatchField field : {MatchField::Reference, MatchField::Query})
-        horizontalHeader()->setSectionResizeMode(static_cast<int>(field), QHeaderView::Stretch);
+    fit(MatchField::Length, numberWidth(std::min(std::ranges::max(alignment.query.lengths), 9'999'999U)));
+    fit(MatchField::Strand, 0);
+    setTextElideMode(nameElision(alignment.query));
+    horizontalHeader()->setStretchLastSection(true);
+    m_preferredWidth = horizontalHeader()->length() + style()->pixelMetric(QStyle::PM_ScrollBarExtent);
+}
+
+QSize MatchTable::sizeHint() const
+{
+    return {m_preferredWidth, QTableView::sizeHint().height()};
 }
 
 void MatchTable::selectMatch(std::size_t match)
 {
     m_selected = match;
-    const QModelIndex index = m_model->index(m_model->rowOf(match), 0);
+    const QModelIndex index = m_model->index(m_model->rowOf(match), static_cast<int>(MatchField::ReferenceStart));
     setCurrentIndex(index);
     scrollTo(index, PositionAtCenter);
 }

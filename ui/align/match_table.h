@@ -22,6 +22,8 @@ public:
     /// Selects a match's row without emitting matchChosen().
     void selectMatch(std::size_t match);
 
+QSize sizeHint() const override;
+
 signals:
     void matchChosen(std::size_t match);
     void failed(const warpbench::Error& error);
@@ -35,6 +37,7 @@ private:
     void copySelected() const;
 
     MatchModel* m_model;
+int m_preferredWidth = 0;
     std::optional<std::size_t> m_selected;
 };
 

@@ -1,5 +1,7 @@
 #include "ui/align/record_guides.h"
 
+#include "ui/align/record_names.h"
+
 #include <QPainter>
 
 namespace warpbench::ui {
@@ -8,6 +10,7 @@ namespace {
 /// A record thinner than this gets neither lines nor a name.
 constexpr double minRecordPixels = 5;
 constexpr int nameGap = 6;
+constexpr int maxNameLetters = 13;
 
 struct VisibleRecord {
     std::uint32_t record;
@@ -37,11 +40,6 @@ std::vector<VisibleRecord> referenceRecords(const align::PlotLayout& layout, con
 std::vector<VisibleRecord> queryRecords(const align::PlotLayout& layout, const Projection& projection)
 {
     return visibleRecords(layout.queryAxis(), projection.view.y, projection.target.height());
-}
-
-int maxNameWidth(const QFontMetrics& metrics)
-{
-    return metrics.horizontalAdvance(QString(16, '0'));
 }
 
 QString flipMark()
@@ -80,7 +78,9 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
     const QFontMetrics metrics = painter.fontMetrics();
     const QRectF& frame = projection.target;
     painter.setPen(colours.mutedText);
-    QList<QRectF> taken;
+    const align::Alignment& alignment = layout.alignment();
+const int maxWidth = metrics.horizontalAdvance(QString(maxNameLetters, '0'));
+QList<QRectF> taken;
     const auto paintIfFree = [&](const QRectF& place, const QString& name) {
         const QRectF padded = place.adjusted(-nameGap, 0, nameGap, 0);
         if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(padded); })) {
@@ -92,8 +92,8 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
     for (const VisibleRecord& record : referenceRecords(layout, projection)) {
         const QRectF span = projection.map(align::Region{record.extent, projection.view.y});
         const QString name =
-            metrics.elidedText(layout.alignment().reference.displayName(record.record), Qt::ElideMiddle,
-                               std::max(maxNameWidth(metrics), static_cast<int>(span.width()) - nameGap));
+            metrics.elidedText(alignment.reference.displayName(record.record), nameElision(alignment.reference),
+                               std::max(maxWidth, static_cast<int>(span.width()) - nameGap));
         const double width = metrics.horizontalAdvance(name);
         const double left =
             std::max(frame.left(), std::min(span.center().x() - width / 2, frame.right() - width));
@@ -103,8 +103,7 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
     taken.clear();
     for (const VisibleRecord& record : queryRecords(layout, projection)) {
         const double middle = projection.map(align::Region{projection.view.x, record.extent}).center().y();
-        const QString name = metrics.elidedText(layout.alignment().query.displayName(record.record),
-                                                Qt::ElideMiddle, maxNameWidth(metrics));
+        const QString name = metrics.elidedText(alignment.query.displayName(record.record), nameElision(alignment.query), maxWidth);
         paintIfFree({frame.right() + nameGap, middle - metrics.height() / 2.0, 1, 1.0 * metrics.height()},
                     record.isFlipped ? name + flipMark() : name);
     }
@@ -112,13 +111,7 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
 
 int queryNameWidth(const QFontMetrics& metrics, const align::PlotLayout& layout)
 {
-    constexpr std::uint32_t samples = 500;
-    const align::RecordList& records = layout.alignment().query;
-    int width = 0;
-    for (std::uint64_t record = 0; record < records.count(); record += records.count() / samples + 1)
-        width = std::max(width, metrics.horizontalAdvance(
-                                    records.displayName(static_cast<std::uint32_t>(record)).left(100)));
-    return nameGap + std::min(width, maxNameWidth(metrics)) + metrics.horizontalAdvance(flipMark());
+    return nameGap + nameWidth(layout.alignment().query, metrics, maxNameLetters) + metrics.horizontalAdvance(flipMark());
 }
 
 } // namespace warpbench::ui

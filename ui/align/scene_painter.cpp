@@ -4,7 +4,7 @@
 
 #include <QPainter>
 
-#include <cmath>
+
 
 namespace warpbench::ui {
 namespace {
@@ -31,8 +31,7 @@ void paintScene(QPainter& painter, const std::vector<align::Segment>& segments, 
 void paintScene(QPainter& painter, const align::DensityGrid& grid, const Projection& projection,
                 const Colours& colours)
 {
-    constexpr float decades = 3;
-    constexpr float faintest = 0.16F;
+    constexpr float faintest = 0.14F; // So that a lone match still shows.
     QImage image(grid.columns, grid.rows, QImage::Format_ARGB32);
     auto* pixel = reinterpret_cast<QRgb*>(image.bits());
     for (const align::DensityGrid::Cell& cell : grid.cells) {
@@ -41,9 +40,9 @@ void paintScene(QPainter& painter, const align::DensityGrid& grid, const Project
             *pixel++ = 0;
             continue;
         }
-        const float level = std::clamp(1 + std::log10(bases / grid.solidBases) / decades, 0.0F, 1.0F);
+        
         QColor colour = cell.falling > cell.rising ? colours.secondary : colours.primary;
-        colour.setAlphaF(std::min(1.0F, faintest + (1 - faintest) * level * level));
+        colour.setAlphaF(std::min(1.0F, faintest + bases / grid.solidBases));
         *pixel++ = colour.rgba();
     }
     painter.setRenderHint(QPainter::LosslessImageRendering);

@@ -2,6 +2,7 @@
 
 #include <QFontInfo>
 #include <QProxyStyle>
+#include <QStyleOption>
 
 #include <cmath>
 
@@ -18,6 +19,20 @@ public:
         if (metric == PM_HeaderMargin || metric == PM_FocusFrameHMargin)
             return spacing::tight + 1;
         return QProxyStyle::pixelMetric(metric, option, widget);
+    }
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter, const QWidget* widget) const override
+    {
+        const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
+        if (!button || (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton)) {
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+            return;
+        }
+        // Fusion outlines these in a darkened window colour, which on a dark surface cannot be seen.
+        QStyleOptionButton outlined = *button;
+        if (const Colours colours(button->palette); colours.isDark)
+            outlined.palette.setColor(QPalette::Window, colours.mutedText);
+        QProxyStyle::drawPrimitive(element, &outlined, painter, widget);
     }
 
     QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,

@@ -88,9 +88,9 @@ float solidBases(const std::vector<DensityGrid::Cell>& cells, float diagonalBase
     }
     if (totals.empty())
         return diagonalBases;
-    const auto upperQuartile = totals.begin() + std::ssize(totals) * 3 / 4;
-    std::ranges::nth_element(totals, upperQuartile);
-    return std::max(*upperQuartile, std::min(diagonalBases, std::ranges::max(totals)));
+    const auto topFew = totals.begin() + std::ssize(totals) * 9 / 10;
+    std::ranges::nth_element(totals, topFew);
+    return std::max(*topFew, std::min(diagonalBases, std::ranges::max(totals)));
 }
 
 DensityGrid density(const PlotLayout& layout, const Region& view, int columns, int rows,

@@ -1,0 +1,157 @@
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTest>
+
+#include <csignal>
+
+using namespace warpbench;
+using namespace warpbench::test;
+
+namespace {
+
+constexpr const char* reverseRow = "> q Reverse\n       3         9         7\n";
+
+Outcome runAlign(const QString& arguments, const QByteArray& input = {})
+{
+    return runProgram(QStringList{"align", "-C"} + QProcess::splitCommand(arguments), input);
+}
+
+QByteArray manyReads(int count)
+{
+    return QByteArray(">read\nTTACGGATCCAGT" + QByteArray(200, 'A') + '\n').repeated(count);
+}
+
+} // namespace
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        m_scratch = std::make_unique<Scratch>();
+        QDir::setCurrent(m_scratch->path());
+        m_scratch->write("r.fa", ">r\nTTACGGATCCAGT\n");
+        m_scratch->write("q.fa", ">q\nTTGATCCGTGG\n");
+    }
+
+    void otherToolsFlagsAreAccepted()
+    {
+        for (const char* arguments : {"-l 5 -r -c r.fa q.fa", "r.fa q.fa --mumcand -l 9 -l 5 -r -c",
+                                      "-l 5 -r -c -threads 2 -qthreads 1 -k 1 -kmer 9 r.fa q.fa"}) {
+            const Outcome outcome = runAlign(arguments);
+            QCOMPARE(outcome.out, reverseRow);
+            QCOMPARE(outcome.err, "");
+            QCOMPARE(outcome.exitCode, 0);
+        }
+    }
+
+    void inputsMayBePipesOrOddlyNamed()
+    {
+        QCOMPARE(runAlign("-l 5 -r -c r.fa -", gzipped(readFile("q.fa"))).out, reverseRow);
+        QCOMPARE(runScript(R"("$0" align -C -l 5 -r -c <(cat r.fa) <(gzip < q.fa))", {}).out, reverseRow);
+        for (const QString& name : QStringList{"my q%1 é 基因.txt", ":q", "-q"}) {
+            m_scratch->write("./" + name, readFile("q.fa"));
+            QCOMPARE(runProgram({"align", "-C", "-l", "5", "-r", "-c", "--", "r.fa", name}).out, reverseRow);
+        }
+    }
+
+    void wrongUsageExitsWith2()
+    {
+        for (const char* arguments : {"r.fa", "-b -r r.fa q.fa", "-c r.fa q.fa", "-mum -maxmatch r.fa q.fa", "-l 0 r.fa q.fa", "-l x r.fa q.fa",
+              "-z r.fa q.fa", "--format bam r.fa q.fa", "--device gpu r.fa q.fa", "--device tpu r.fa q.fa", "--gpu-memory lots r.fa q.fa",
+              "--plot p.jpg r.fa q.fa", "- -", "-o q.fa r.fa q.fa", "-o x --project x r.fa q.fa"}) {
+            const Outcome outcome = runAlign(arguments);
+            QVERIFY2(outcome.exitCode == 2 && outcome.out.isEmpty() && outcome.err.startsWith("warpbench: "), arguments);
+        }
+        QCOMPARE(m_scratch->fileNames(), (QStringList{"q.fa", "r.fa"}));
+        QCOMPARE(runProgram({}).exitCode, 2);
+        VERIFY_CONTAINS(runAlign("-h").out, "-maxmatch");
+    }
+
+    void aMissingFileFailsBeforeAnyOutput()
+    {
+        const Outcome outcome = runAlign("r.fa q.fa absent.fa");
+        QCOMPARE(outcome.exitCode, 1);
+        QCOMPARE(outcome.out, "");
+        VERIFY_CONTAINS(outcome.err, "absent.fa: there is no such file");
+    }
+
+    void aLateFailureLeavesNothingThatLooksComplete()
+    {
+        m_scratch->write("cut.gz", gzipped(manyReads(200'000)).chopped(100));
+        m_scratch->write("out", "earlier");
+        const Outcome toFile = runAlign("-o out --project p.wbproj --gpu-memory 1M r.fa cut.gz");
+        QCOMPARE(toFile.exitCode, 1);
+        VERIFY_CONTAINS(toFile.err, "cut.gz: its gzip data is cut off");
+        QCOMPARE(readFile("out"), "earlier");
+        QCOMPARE(m_scratch->fileNames(), (QStringList{"cut.gz", "out", "q.fa", "r.fa"}));
+
+        const Outcome toStream = runAlign("--gpu-memory 1M r.fa cut.gz");
+        QVERIFY(toStream.out.startsWith("> read\n"));
+        QVERIFY(toStream.out.endsWith("this output is incomplete.\n"));
+    }
+
+    void aFullDiskLeavesNothingThatLooksComplete()
+    {
+        m_scratch->write("reads.fa", manyReads(5000));
+        const Outcome toFile = runScript(R"(ulimit -f 8; "$0" align -C -o out r.fa reads.fa)", {});
+        QCOMPARE(toFile.exitCode, 1);
+        VERIFY_CONTAINS(toFile.err, "Cannot write out");
+        QVERIFY(!QFile::exists("out"));
+
+        QCOMPARE(runScript(R"(ulimit -f 8; "$0" align -C r.fa reads.fa > out)", {}).exitCode, 1);
+        QCOMPARE(readFile("out"), "");
+        QCOMPARE(runAlign("-o /dev/full r.fa q.fa").exitCode, 1);
+    }
+
+    void anInterruptExitsWith130()
+    {
+        QProcess process;
+        startProgram(process, {"align", "-C", "--gpu-memory", "1M", "--project", "p.wbproj", "r.fa", "-"});
+        process.write(manyReads(100'000));
+        QVERIFY(process.waitForReadyRead(60'000));
+        kill(static_cast<pid_t>(process.processId()), SIGTERM);
+        const Outcome outcome = outcomeOf(process); // Its input is still open.
+        QCOMPARE(outcome.exitCode, 130);
+        QVERIFY(outcome.out.endsWith("this output is incomplete.\n"));
+        QVERIFY(!QFile::exists("p.wbproj"));
+    }
+
+    void runsAreSavedListedAndShown()
+    {
+        QCOMPARE(runAlign("-l 5 -r -c --project p.wbproj r.fa q.fa").out, reverseRow);
+        const QJsonDocument second = QJsonDocument::fromJson(runAlign("-l 5 -b --json -o m.paf --project p.wbproj r.fa q.fa q.fa").out);
+        QCOMPARE(second["id"].toInt(), 2);
+        QCOMPARE(second["result"]["matches"].toInt(), 4);
+        QVERIFY(readFile("m.paf").startsWith("q\t11\t2\t7\t+\tr\t13\t"));
+
+        const QJsonArray runs = QJsonDocument::fromJson(runProgram({"runs", "p.wbproj", "--json"}).out)["runs"].toArray();
+        QCOMPARE(runs.size(), 2);
+        QCOMPARE(runs[1].toObject(), second.object());
+        QCOMPARE(runs[0]["kind"].toString(), "align");
+        QVERIFY(QDateTime::fromString(runs[0]["started"].toString(), Qt::ISODate).isValid());
+        VERIFY_CONTAINS(runProgram({"runs", "p.wbproj"}).out, "q and 1 more against r");
+        VERIFY_CONTAINS(runProgram({"runs", "p.wbproj", "1"}).out.simplified(), "Matches 1 (longest 7 bp)");
+        QCOMPARE(runProgram({"runs", "r.fa"}).exitCode, 1);
+    }
+
+    void plotsNeedNoDisplay()
+    {
+        QCOMPARE(runAlign("--example --summary --plot a.png").exitCode, 0);
+        QCOMPARE(runAlign("-l 5 -b --sort-contigs --plot b.PDF r.fa q.fa").exitCode, 0);
+        QVERIFY(readFile("a.png").startsWith("\x89PNG"));
+        QVERIFY(readFile("b.PDF").startsWith("%PDF"));
+        QCOMPARE(m_scratch->fileNames(), (QStringList{"a.png", "b.PDF", "q.fa", "r.fa"}));
+    }
+
+private:
+    std::unique_ptr<Scratch> m_scratch;
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "tst_command_line.moc"

@@ -1,0 +1,154 @@
+#include "core/align/input/sequence_reader.h"
+#include "tests/support/match_case.h"
+#include "tests/support/scratch.h"
+
+#include <QStringEncoder>
+#include <QTest>
+
+using namespace warpbench;
+using namespace warpbench::align;
+using namespace warpbench::test;
+
+namespace {
+
+/// The records of a file as "name=letters;", and how many batches they came in.
+std::pair<QByteArray, int> readAll(const QByteArray& content, std::size_t batchBytes = 1 << 30, std::size_t maxLetters = 1 << 30)
+{
+    const Scratch scratch;
+    SequenceReader::Options options;
+    options.batchBytes = batchBytes;
+    options.maxLetters = maxLetters;
+    options.limitText = "a few";
+    SequenceReader reader(scratch.write("some file.dat", content), options);
+    std::pair<QByteArray, int> result;
+    for (; const std::optional<SequenceSet> batch = reader.next(); ++result.second) {
+        const RecordTable& records = batch->records;
+        for (std::uint32_t record = 0; record < records.count(); ++record)
+            result.first.append(QByteArrayView(records.names[record]))
+                .append('=')
+                .append(&batch->letters[records.starts[record]], records.length(record))
+                .append(';');
+    }
+    return result;
+}
+
+QByteArray encoded(const QByteArray& text, QStringConverter::Encoding encoding)
+{
+    return QStringEncoder(encoding, QStringConverter::Flag::WriteBom).encode(QString::fromUtf8(text));
+}
+
+} // namespace
+
+class InputTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void filesAsPeopleSaveThem_data()
+    {
+        QTest::addColumn<QByteArray>("content");
+        const auto row = [](const char* name, const QByteArray& content) { QTest::newRow(name) << content; };
+        const QByteArray clean = ">a first\nACGGAT\nCCAGTT\n>empty\n>b\tsecond\nacgtN\n";
+        row("clean", clean);
+        row("no last line end", clean.chopped(1));
+        row("CRLF", QByteArray(clean).replace("\n", "\r\n"));
+        row("CR", QByteArray(clean).replace("\n", "\r"));
+        row("blank lines", "\n \n" + QByteArray(clean).replace("\n", "\n\n"));
+        row("blanks in lines", ">a\n ACG GAT\t\nCCA\xc2\xa0GTT \n >empty\n>b\nacgtN\n\x1a");
+        row("UTF-8 mark", encoded(clean, QStringConverter::Utf8));
+        row("UTF-16", encoded(QByteArray(clean).replace("\n", "\r\n"), QStringConverter::Utf16LE));
+        row("joined files", ">a\nACGGATCCAGTT>empty\n\xef\xbb\xbf>b\nacgtN");
+        row("gzip", gzipped(clean));
+        row("gzip in parts", gzipped(clean.left(11)) + gzipped(clean.mid(11)));
+        const QByteArray fastq = "@a first\nACGGATCCAGTT\n+\n@>+IIIIIIIII\n@empty\n\n+\n\n@b\nacgtN\n+b\n+!!!!\n";
+        row("FASTQ", fastq);
+        row("FASTQ, CRLF, gzip", gzipped(QByteArray(fastq).replace("\n", "\r\n")));
+        row("FASTQ, wrapped", "\n@a\nACGGAT\nCCAGTT\n+\nIIIIII\n@IIIII \n\n@empty\n+\n@b\nacgtN\n+\nIIIII");
+    }
+
+    void filesAsPeopleSaveThem()
+    {
+        QFETCH(const QByteArray, content);
+        QCOMPARE(readAll(content).first, "a=ACGGATCCAGTT;empty=;b=acgtN;");
+    }
+
+    void badFilesNameTheirCause_data()
+    {
+        QTest::addColumn<QByteArray>("content");
+        QTest::addColumn<QString>("cause");
+        const auto row = [](const QByteArray& content, const char* cause) { QTest::newRow(cause) << content << cause; };
+        const QByteArray zipped = gzipped(toFasta({{"r", CaseMaker(1).randomLetters(5000)}}));
+        row("", " is empty");
+        row(" \n\r\n", "dat is empty");
+        row(">only a header\n", "headers but no sequence");
+        row("ACGT\n", "does not begin with '>' or '@'");
+        row("LOCUS       NC_000913\n", "a GenBank file");
+        row("<!DOCTYPE html>", "a web page");
+        row("@HD\tVN:1.6\n", "a SAM file");
+        row(gzipped(zipped), "gzipped twice");
+        row(zipped.left(zipped.size() / 2), "cut off");
+        row(zipped.chopped(2), "cut off before the end");
+        row(QByteArray(zipped).replace(zipped.size() - 8, 4, "XXXX"), "gzip data is damaged");
+        row(QByteArray("\r\n>r\r\nACGT\r\nAC\0GT\r\n", 19), "line 4: the byte 0x00");
+        row('>' + QByteArray(3 << 20, 'x') + "\nACGT\n", "line 1: the header is longer than");
+        row("@r\nACGT\n+\nII", "ends in the middle of a FASTQ record");
+        row("@r\nACGT\n+\nIIIII\n", "line 4: a FASTQ record's letters and qualities differ");
+        row("@r\nACGT\n@s\nACGT\n", "line 3: the FASTQ record before this line has no '+'");
+        row("@r\nACGT\n+\nIIII\n>s\nACGT\n", "line 5: a FASTQ record must begin with '@'");
+    }
+
+    void badFilesNameTheirCause()
+    {
+        QFETCH(const QByteArray, content);
+        QFETCH(const QString, cause);
+        const QString message = messageFrom([&] { readAll(content); });
+        VERIFY_CONTAINS(message, "some file.dat");
+        VERIFY_CONTAINS(message, cause);
+    }
+
+    void blockAndBatchEdgesChangeNothing()
+    {
+        for (unsigned seed = 0; seed < 12; ++seed) {
+            CaseMaker maker(seed);
+            const QByteArray lineEnd = QByteArrayList{"\n", "\r\n", "\r"}.at(seed % 3);
+            const bool isFastq = seed % 2 == 1;
+            QByteArray content;
+            QByteArray expected;
+            for (int record = 0; expected.size() < 3'000'000; ++record) {
+                const std::size_t length = maker.below(3000) == 0 ? maker.below(std::size_t{3} * blockBytes) : maker.below(200);
+                const QByteArray letters = QByteArray::fromStdString(maker.randomLetters(length));
+                const QByteArray name = QByteArray::number(record);
+                content += (isFastq ? '@' : '>') + name + " text" + lineEnd + letters + lineEnd;
+                if (isFastq)
+                    content += '+' + lineEnd + QByteArray(letters.size(), "@+>"[record % 3]) + lineEnd;
+                expected += name + '=' + letters + ';';
+            }
+            const auto [records, batches] = readAll(content, 1 + maker.below(500'000));
+            QVERIFY2(records == expected && batches > 1, QByteArray::number(seed));
+            VERIFY_CONTAINS(messageFrom([&] { readAll(content + "\x01"); }), QString("line %1:").arg(content.count(lineEnd) + 1));
+        }
+    }
+
+    void theLimitHoldsForARecordNotAFile()
+    {
+        const QByteArray record = ">r\n" + QByteArray(1'000'000, 'A') + '\n';
+        QCOMPARE(readAll(record.repeated(4), 1, 1'600'000).second, 4);
+        VERIFY_CONTAINS(messageFrom([&] { readAll(record, 1, 900'000); }), "too large: the limit is a few");
+    }
+
+    void mangledFilesAreReadOrRefused()
+    {
+        int refused = 0;
+        for (unsigned seed = 0; seed < 400; ++seed) {
+            const std::string clean = seed % 2 == 0 ? ">a x\nACGT\nAC\n>b\nGGT\n" : "@a\nACGT\n+\nIIII\n@b\nGG\n+\nII\n";
+            const std::string mangled = CaseMaker(seed).mutated(clean, 6, ">@+\n\r A\xef\x01");
+            if (const std::optional<Error> error = errorFrom([&] { readAll(QByteArray::fromStdString(mangled)); })) {
+                QCOMPARE(error->code(), ErrorCode::BadInput);
+                ++refused;
+            }
+        }
+        QVERIFY(refused > 0 && refused < 400);
+    }
+};
+
+QTEST_GUILESS_MAIN(InputTest)
+#include "tst_input.moc"

@@ -1,0 +1,94 @@
+#include "core/align/view/match_order.h"
+#include "core/align/view/plot_scene.h"
+#include "tests/support/match_case.h"
+#include "tests/support/sample_alignment.h"
+
+#include <QTest>
+
+using namespace warpbench;
+using namespace warpbench::align;
+using namespace warpbench::test;
+
+namespace {
+
+std::shared_ptr<Alignment> crowdedAlignment(std::size_t count)
+{
+    CaseMaker maker(1);
+    const auto below = [&](std::size_t limit) { return static_cast<std::uint32_t>(maker.below(limit)); };
+    auto alignment = sampleAlignment();
+    alignment->matches.clear();
+    for (std::size_t index = 0; index < count; ++index)
+        alignment->matches.push_back({0, below(900), 2 * below(2), below(300), (1 + below(100)) & 0xff, below(2) & 1});
+    return alignment;
+}
+
+} // namespace
+
+class ViewTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void recordsLieEndToEndInFileOrder()
+    {
+        const PlotLayout layout(sampleAlignment(), {});
+        QVERIFY((layout.whole() == Region{{0, 1000}, {0, 1000}}));
+        QVERIFY((layout.segment(2).region == Region{{0, 450}, {550, 1000}}));
+        QVERIFY(layout.segment(2).isFalling);
+        QVERIFY((layout.queryAxis().slotsInView({0, 1000}, 200) == std::vector<std::size_t>{0, 2}));
+    }
+
+    void sortingAndFlippingMakeADiagonal()
+    {
+        const PlotLayout layout(sampleAlignment(), {true, true});
+        QCOMPARE(layout.queryAxis().length(), 900);
+        QVERIFY((layout.segment(2).region == Region{{0, 450}, {0, 450}}));
+        QVERIFY((layout.segment(0).region == Region{{600, 1000}, {500, 900}}));
+        QVERIFY(!layout.segment(2).isFalling && layout.segment(1).isFalling);
+        QCOMPARE(layout.queryAxis().offset(2, 100), 400);
+    }
+
+    void onlyTheDiagonalItselfCanBePicked()
+    {
+        const PlotLayout layout(sampleAlignment(), {});
+        QCOMPARE(layout.matchIn({{95, 105}, {895, 905}}).value_or(9), 2U);
+        QVERIFY(!layout.matchIn({{95, 105}, {645, 655}}));
+    }
+
+    void fewMatchesAreClippedLines()
+    {
+        const PlotLayout layout(sampleAlignment(), {});
+        const auto lines = std::get<std::vector<Segment>>(makeScene(layout, {{100, 700}, {50, 800}}, 10, 10));
+        QCOMPARE(lines.size(), 2U);
+        QVERIFY((lines[0].region == Region{{650, 700}, {50, 100}}));
+        QVERIFY((lines[1].region == Region{{200, 450}, {550, 800}}));
+    }
+
+    void densityLosesNoBase()
+    {
+        const auto alignment = crowdedAlignment(maxSceneSegments + 1);
+        std::array<double, 2> expected{};
+        for (const Match& match : alignment->matches)
+            expected[match.isReverse] += match.length;
+        const PlotLayout layout(alignment, {});
+        const auto grid = std::get<DensityGrid>(makeScene(layout, layout.whole(), 50, 40));
+        std::array<double, 2> drawn{};
+        for (const DensityGrid::Cell& cell : grid.cells)
+            drawn = {drawn[0] + cell.rising, drawn[1] + cell.falling};
+        QVERIFY(std::abs(drawn[0] - expected[0]) < 1 && std::abs(drawn[1] - expected[1]) < 1);
+        QCOMPARE(grid.cells[22 * 50 + 25].rising, 0.0F); // The unmatched record.
+    }
+
+    void sortingIsStableAcrossMerges()
+    {
+        const auto alignment = crowdedAlignment(600'000);
+        const std::vector<std::uint32_t> order = sortedOrder(*alignment, MatchField::Length, true);
+        std::vector<std::uint32_t> expected(order.size());
+        std::iota(expected.begin(), expected.end(), 0);
+        std::ranges::stable_sort(expected, std::greater(), [&](std::uint32_t index) -> std::uint32_t { return alignment->matches[index].length; });
+        QCOMPARE(order.size(), 600'000U);
+        QVERIFY(order == expected);
+    }
+};
+
+QTEST_GUILESS_MAIN(ViewTest)
+#include "tst_view.moc"

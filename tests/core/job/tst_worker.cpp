@@ -1,0 +1,106 @@
+#include "core/align/settings.h"
+#include "core/job/worker_process.h"
+#include "core/project/project.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <QSignalSpy>
+#include <QTest>
+
+#include <sys/stat.h>
+
+#include <csignal>
+
+using namespace warpbench;
+using namespace warpbench::test;
+
+namespace {
+
+WorkOrder orderFor(const Scratch& scratch, const QString& query)
+{
+    align::Settings settings;
+    settings.referencePath = scratch.write("r.fa", ">r\nACGTTGCA\n");
+    settings.queryPaths = {query};
+    settings.device.kind = DeviceChoice::Kind::Cpu;
+    return {{align::jobKind, settings.toJson()}, scratch.path("p.wbproj")};
+}
+
+/// A job that waits for ever on a pipe that nobody writes to.
+WorkOrder stuckOrder(const Scratch& scratch)
+{
+    mkfifo(qPrintable(scratch.path("pipe")), 0600);
+    return orderFor(scratch, scratch.path("pipe"));
+}
+
+/// Runs the event loop until the job ends, and says how it did.
+QString outcomeAfter(WorkerProcess& worker, const std::function<void()>& action)
+{
+    QString outcome;
+    const QObject context;
+    QObject::connect(&worker, &WorkerProcess::finished, &context, [&](qint64 id) { outcome = QString("run %1").arg(id); });
+    QObject::connect(&worker, &WorkerProcess::failed, &context, [&](const Error& error) { outcome = error.message(); });
+    QObject::connect(&worker, &WorkerProcess::cancelled, &context, [&] { outcome = "cancelled"; });
+    action();
+    return QTest::qWaitFor([&] { return !outcome.isEmpty(); }, 60'000) ? outcome : "still running";
+}
+
+} // namespace
+
+class WorkerTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void eventsSurviveTheWire()
+    {
+        const QList<WorkerEvent> events{Progress{"a\nb", 0.5}, Progress{"pipe", std::nullopt}, Notice{true, "é"}, RunSaved{7},
+                                        Error(ErrorCode::GpuMemory, "what", "how"), Cancelled()};
+        for (const WorkerEvent& event : events) {
+            const QByteArray line = encodeEvent(event);
+            QCOMPARE(line.count('\n'), 1);
+            QCOMPARE(encodeEvent(decodeEvent(line).value_or(RunSaved{})), line);
+        }
+        QVERIFY(!decodeEvent("a library's warning\n"));
+    }
+
+    void aJobEndsInASavedRunOrAnError()
+    {
+        const Scratch scratch;
+        WorkerProcess worker(programPath());
+        const WorkOrder order = orderFor(scratch, scratch.path("r.fa"));
+        QCOMPARE(outcomeAfter(worker, [&] { worker.start(order); }), "run 1");
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start(orderFor(scratch, "absent.fa")); }), "absent.fa: there is no such file");
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start({{"juggle", {}}, order.projectPath}); }), "no job of the kind");
+        QCOMPARE(Project::open(order.projectPath).runs().size(), 1);
+    }
+
+    void evenAStuckJobCanBeCancelled()
+    {
+        const Scratch scratch;
+        WorkerProcess worker(programPath());
+        QSignalSpy progress(&worker, &WorkerProcess::progressed);
+        worker.start(stuckOrder(scratch));
+        QVERIFY(progress.wait(30'000));
+        QCOMPARE(outcomeAfter(worker, [&] { worker.cancel(); }), "cancelled");
+        QVERIFY(!QFile::exists(scratch.path("p.wbproj")));
+    }
+
+    void aKilledWorkerIsAnError()
+    {
+        const Scratch scratch;
+        WorkerProcess worker(programPath());
+        QSignalSpy progress(&worker, &WorkerProcess::progressed);
+        worker.start(stuckOrder(scratch));
+        QVERIFY(progress.wait(30'000));
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { kill(static_cast<pid_t>(worker.processId()), SIGKILL); }), "stopped unexpectedly");
+    }
+
+    void aMissingWorkerIsAnError()
+    {
+        const Scratch scratch;
+        WorkerProcess worker(scratch.path("absent"));
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start(orderFor(scratch, "q")); }), "Cannot start");
+    }
+};
+
+QTEST_GUILESS_MAIN(WorkerTest)
+#include "tst_worker.moc"

@@ -1,0 +1,54 @@
+#include "tests/support/program.h"
+
+#include <QCoreApplication>
+#include <QDir>
+
+namespace warpbench::test {
+
+QString programPath()
+{
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../bin/warpbench");
+}
+
+void startProgram(QProcess& process, const QStringList& arguments, const QStringList& environment)
+{
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+        variables.remove(name);
+    for (const QString& pair : environment)
+        variables.insert(pair.section('=', 0, 0), pair.section('=', 1));
+    process.setProcessEnvironment(variables);
+    process.start(programPath(), arguments);
+}
+
+Outcome outcomeOf(QProcess& process)
+{
+    constexpr int timeoutMs = 300'000;
+    process.waitForFinished(timeoutMs);
+    const bool hasExited = process.state() == QProcess::NotRunning && process.exitStatus() == QProcess::NormalExit &&
+                           process.error() != QProcess::FailedToStart;
+    return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+Outcome runProgram(const QStringList& arguments, const QByteArray& input, const QStringList& environment)
+{
+    QProcess process;
+    startProgram(process, arguments, environment);
+    process.write(input);
+    process.closeWriteChannel();
+    return outcomeOf(process);
+}
+
+Outcome runScript(const QString& script, const QStringList& arguments)
+{
+    QProcess process;
+    process.start("bash", QStringList{"-c", script, programPath()} + arguments);
+    return outcomeOf(process);
+}
+
+QStringList withFakeDriver(const QStringList& settings)
+{
+    return settings + QStringList{"LD_LIBRARY_PATH=" + QCoreApplication::applicationDirPath() + "/fakes"};
+}
+
+} // namespace warpbench::test

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QProcess>
+
+namespace warpbench::test {
+
+struct Outcome {
+    int exitCode = -1; ///< -1 after a crash.
+    QByteArray out;
+    QString err;
+};
+
+/// The built `warpbench`.
+QString programPath();
+
+/// Starts it with no display, and with any NAME=VALUE pairs added to its environment.
+void startProgram(QProcess& process, const QStringList& arguments, const QStringList& environment = {});
+Outcome outcomeOf(QProcess& process);
+
+Outcome runProgram(const QStringList& arguments, const QByteArray& input = {}, const QStringList& environment = {});
+
+/// Runs a bash script in which $0 is the program.
+Outcome runScript(const QString& script, const QStringList& arguments);
+
+/// The environment in which the program finds the fake driver.
+QStringList withFakeDriver(const QStringList& settings = {});
+
+} // namespace warpbench::test

@@ -1,0 +1,54 @@
+#pragma once
+
+// What a user does to a window.
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QTest>
+
+namespace warpbench::test {
+
+constexpr int patienceMs = 60'000;
+
+/// The visible widget of a type that passes a test. It waits for one to appear, and throws if none does.
+template <typename Widget, typename Test>
+Widget& find(const QWidget& parent, const Test& test)
+{
+    Widget* found = nullptr;
+    const auto search = [&] {
+        for (Widget* widget : parent.findChildren<Widget*>()) {
+            if (!found && widget->isVisible() && test(*widget))
+                found = widget;
+        }
+        return found != nullptr;
+    };
+    if (!QTest::qWaitFor(search, patienceMs))
+        throw std::runtime_error(std::string("No such widget appeared: ") + Widget::staticMetaObject.className());
+    return *found;
+}
+
+template <typename Widget>
+Widget& findNamed(const QWidget& parent, const QString& name = {})
+{
+    return find<Widget>(parent, [&](const Widget& widget) { return name.isEmpty() || widget.objectName() == name; });
+}
+
+inline void click(const QWidget& parent, const QString& text)
+{
+    auto& button = find<QAbstractButton>(parent, [&](const QAbstractButton& candidate) {
+        return candidate.isEnabled() && candidate.text().remove('&') == text;
+    });
+    QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
+}
+
+/// Types a path into the open file dialog.
+inline void answerFileDialog(const QWidget& parent, const QString& path)
+{
+    auto& name = findNamed<QLineEdit>(findNamed<QFileDialog>(parent), "fileNameEdit");
+    name.setText(path);
+    QTest::keyClick(&name, Qt::Key_Return);
+}
+
+} // namespace warpbench::test

@@ -1,0 +1,227 @@
+#include "core/project/project.h"
+#include "tests/support/match_case.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+#include "tests/ui/gestures.h"
+#include "ui/align/dot_plot.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/file_box.h"
+#include "ui/window/main_window.h"
+
+#include <sys/stat.h>
+
+using namespace warpbench;
+using namespace warpbench::test;
+using namespace warpbench::ui;
+
+namespace {
+
+void chooseFromMenu(const MainWindow& window, const QString& menuTitle, const QString& text)
+{
+    QMenuBar& bar = *window.menuBar();
+    const auto named = [](const QList<QAction*>& actions, const QString& name) {
+        return *std::ranges::find(actions, name, [](const QAction* action) { return action->text().remove('&'); });
+    };
+    QAction* title = named(bar.actions(), menuTitle);
+    QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(title).center());
+    QMenu* menu = title->menu();
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(named(menu->actions(), text)).center());
+}
+
+void clickRow(QAbstractItemView& view, int row, int column = 0)
+{
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, column)).center());
+}
+
+/// How many pixels of the finished plot have exactly this colour.
+int pixelsOf(DotPlot& plot, const QColor& colour)
+{
+    if (!QTest::qWaitFor([&] { return plot.isSharp(); }, patienceMs))
+        return 0;
+    plot.replot();
+    const QImage image = plot.grab(plot.axisRect()->rect()).toImage();
+    int count = 0;
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x)
+            count += image.pixel(x, y) == colour.rgb() ? 1 : 0;
+    }
+    return count;
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        QApplication::setOrganizationName("warpbench-tests");
+        // Two matches: the first 6,000 bases as they are, and the last 4,000 inverted.
+        const std::string genome = CaseMaker(1).randomLetters(10'000);
+        m_reference = m_scratch.write("my reference.fa.gz", gzipped(toFasta({{"chr", genome}})));
+        m_query = m_scratch.write("query.fa", toFasta({{"one", genome.substr(0, 6000)}, {"two", reverseComplement(genome.substr(6000))}}));
+    }
+
+    void init()
+    {
+        QSettings().clear();
+        openWindow();
+    }
+
+    void cleanup() { m_window.reset(); }
+
+    void fromChoosingFilesToReopeningTheRun()
+    {
+        click(findNamed<FileBox>(*m_window, "Reference"), "Choose a file…");
+        answerFileDialog(*m_window, m_reference);
+        click(findNamed<FileBox>(*m_window, "Queries"), "Add files…");
+        answerFileDialog(*m_window, m_query);
+        click(*m_window, "Unique in both");
+        click(*m_window, "Align");
+        QCOMPARE(figure("Matches"), "2");
+        QCOMPARE(figure("Reference covered"), "100%");
+
+        chooseFromMenu(*m_window, "File", "Save project as…");
+        answerFileDialog(*m_window, m_scratch.path("saved"));
+        QTRY_VERIFY_WITH_TIMEOUT(m_window->windowTitle().startsWith("saved"), patienceMs);
+        QCOMPARE(Project::open(m_scratch.path("saved.wbproj")).run(1).request.settings["mode"].toString(), "mum");
+        QVERIFY(m_window->close());
+
+        openWindow();
+        chooseFromMenu(*m_window, "File", "Open project…");
+        answerFileDialog(*m_window, m_scratch.path("saved.wbproj"));
+        QCOMPARE(figure("Matches"), "2");
+        auto& plot = findNamed<DotPlot>(*m_window);
+        const Colours colours(plot.palette());
+        QVERIFY(pixelsOf(plot, colours.primary) > 50 && pixelsOf(plot, colours.secondary) > 50);
+
+        click(*m_window, "Sort and flip contigs");
+        QTRY_COMPARE_WITH_TIMEOUT(pixelsOf(plot, colours.secondary), 0, patienceMs);
+        QVERIFY(pixelsOf(plot, colours.primary) > 100);
+        click(*m_window, "Save plot…");
+        answerFileDialog(*m_window, m_scratch.path("plot"));
+        QTRY_COMPARE(QImage(m_scratch.path("plot.png")).size(), QSize(2000, 1720));
+    }
+
+    void theTableAndThePlotFollowEachOther()
+    {
+        alignDroppedFiles({m_reference, m_query});
+        auto& plot = findNamed<DotPlot>(*m_window);
+        auto& table = findNamed<QTableView>(*m_window);
+        QTRY_VERIFY(plot.isSharp());
+        QTest::mouseClick(&plot, Qt::LeftButton, {}, QPoint(qRound(plot.xAxis->coordToPixel(7000)), qRound(plot.yAxis->coordToPixel(9000))));
+        QCOMPARE(table.currentIndex().row(), 1);
+        QTest::keySequence(&table, QKeySequence::Copy);
+        QCOMPARE(QApplication::clipboard()->text(), "chr\t6001\ttwo\t1\t4000\t-");
+
+        plot.setView({{0, 100}, {0, 100}});
+        clickRow(table, 1, 1);
+        QCOMPARE(plot.view().x.end, 10'000);
+    }
+
+    void aBadFileIsExplainedAsPlainText()
+    {
+        alignDroppedFiles({m_reference, m_scratch.write("<b>notes.txt", "Dear colleague")});
+        const auto& banner = findNamed<Banner>(*m_window, "problem");
+        VERIFY_CONTAINS(banner.text(), "<b>notes.txt is not FASTA or FASTQ");
+        find<QLabel>(banner, [&](const QLabel& label) { return label.text() == banner.text() && label.textFormat() == Qt::PlainText; });
+        QCOMPARE(findNamed<QListWidget>(*m_window, "Runs").count(), 0);
+
+        m_window->openFiles({m_scratch.write("fake.wbproj", "Dear colleague")});
+        QTRY_VERIFY(banner.text().contains("fake.wbproj is not a Warpbench project"));
+    }
+
+    void cancelStopsTheJobAndTheWindowGoesOn()
+    {
+        mkfifo(qPrintable(m_scratch.path("pipe")), 0600);
+        alignDroppedFiles({m_reference, m_scratch.path("pipe")});
+        findNamed<QProgressBar>(*m_window);
+        click(*m_window, "Cancel");
+        QTRY_COMPARE_WITH_TIMEOUT(findNamed<QLabel>(*m_window, "status").text(), "Cancelled", patienceMs);
+
+        click(*m_window, "Try the example");
+        VERIFY_CONTAINS(figure("Query covered"), "9");
+        QCOMPARE(findNamed<QListWidget>(*m_window, "Runs").count(), 1);
+        QVERIFY(m_window->close());
+    }
+
+    void timingBothDevicesSaysWhyItCannot()
+    {
+        alignDroppedFiles({m_reference, m_query});
+        findNamed<DotPlot>(*m_window);
+        qputenv("CUDA_VISIBLE_DEVICES", "-1");
+        click(*m_window, "Time on CPU and GPU");
+        qunsetenv("CUDA_VISIBLE_DEVICES");
+        VERIFY_CONTAINS(findNamed<Banner>(*m_window, "problem").text(), "NVIDIA driver");
+    }
+
+    void aRunTimedOnBothOpensOnItsTimings()
+    {
+        m_window->openFiles({QFINDTESTDATA("../data/version-1.wbproj")});
+        QCOMPARE(figure("Device"), "GPU");
+        QCOMPARE(findNamed<QCustomPlot>(*m_window).axisRectCount(), 2);
+    }
+
+    void optionsComeBackForAnotherRun()
+    {
+        alignDroppedFiles({m_reference, m_query});
+        click(*m_window, "Change options");
+        findNamed<QSpinBox>(*m_window).setValue(5000);
+        click(*m_window, "Align");
+        QCOMPARE(figure("Matches"), "1");
+        clickRow(findNamed<QListWidget>(*m_window, "Runs"), 1);
+        QCOMPARE(figure("Matches"), "2");
+    }
+
+    void unsavedRunsAreNotLostWithoutAQuestion()
+    {
+        alignDroppedFiles({m_reference, m_query});
+        findNamed<DotPlot>(*m_window);
+        QVERIFY(!m_window->close());
+        click(findNamed<QMessageBox>(*m_window), "Save");
+        answerFileDialog(*m_window, m_scratch.path("on close.wbproj"));
+        QTRY_VERIFY_WITH_TIMEOUT(!m_window->isVisible(), patienceMs);
+        QCOMPARE(Project::open(m_scratch.path("on close.wbproj")).runs().size(), 1);
+    }
+
+    void thePlotFollowsThePalette()
+    {
+        alignDroppedFiles({m_reference, m_query});
+        auto& plot = findNamed<DotPlot>(*m_window);
+        chooseFromMenu(*m_window, "Appearance", "Dark");
+        QTRY_VERIFY(pixelsOf(plot, Colours(darkPalette()).primary) > 50);
+        chooseFromMenu(*m_window, "Appearance", "Light");
+        QTRY_VERIFY(pixelsOf(plot, Colours(lightPalette()).primary) > 50);
+    }
+
+private:
+    void openWindow()
+    {
+        m_window = std::make_unique<MainWindow>(programPath());
+        m_window->resize(1366, 768);
+        m_window->show();
+    }
+
+    QString figure(const QString& label) const { return findNamed<QLabel>(*m_window, label).text(); }
+
+    void alignDroppedFiles(const QStringList& paths) const
+    {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(paths.front()), QUrl::fromLocalFile(paths.back())});
+        QDragEnterEvent enter({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(m_window.get(), &enter);
+        QApplication::sendEvent(m_window.get(), &drop);
+        click(*m_window, "Align");
+    }
+
+    Scratch m_scratch;
+    QString m_reference;
+    QString m_query;
+    std::unique_ptr<MainWindow> m_window;
+};
+
+QTEST_MAIN(WindowTest)
+#include "tst_window.moc"

@@ -1,0 +1,26 @@
+#include "ui/align/record_names.h"
+
+#include <QFontMetrics>
+
+namespace warpbench::ui {
+
+Qt::TextElideMode nameElision(const align::RecordList& records)
+{
+    constexpr std::size_t shownLetters = 12;
+    const std::string_view first = records.names[0].substr(0, shownLetters);
+    const bool beginAlike = records.count() > 1 && records.names[records.count() - 1].starts_with(first);
+    return beginAlike ? Qt::ElideLeft : Qt::ElideRight;
+}
+
+int nameWidth(const align::RecordList& records, const QFontMetrics& metrics, int maxLetters)
+{
+    constexpr std::uint32_t samples = 500;
+    int width = 0;
+    for (std::uint64_t fromEnd = 1; fromEnd <= records.count(); fromEnd += records.count() / samples + 1) {
+        const QString name = records.displayName(static_cast<std::uint32_t>(records.count() - fromEnd));
+        width = std::max(width, metrics.horizontalAdvance(name.left(2 * qsizetype{maxLetters})) + 1);
+    }
+    return std::min(width, metrics.horizontalAdvance(QString(maxLetters, '0')));
+}
+
+} // namespace warpbench::ui
