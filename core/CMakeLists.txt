@@ -44,6 +44,7 @@ add_library(core_align STATIC
     align/index/query_batch.cpp
     align/index/reference.cpp
     align/index/suffix_sorter.cpp
+    align/input/byte_source.cpp
     align/input/fasta_parser.cpp
     align/input/fastq_parser.cpp
     align/input/fragment_writer.cpp
@@ -59,6 +60,7 @@ add_library(core_align STATIC
     align/result/alignment_store.cpp
     align/result/coverage.cpp
     align/result/describe.cpp
+    align/result/length_counter.cpp
     align/result/result_collector.cpp
     align/result/summary.cpp
     align/settings.cpp

@@ -20,7 +20,7 @@ flags_for() {
             -isystem "$PWD/build/lint-include" -D_NV_RSQRT_SPECIFIER=
     else
         jq -r --arg file "$PWD/$1" 'first(.[] | select(.file == $file)).command' build/compile_commands.json |
-            sed -E 's/^[^ ]+ //; s/ -o .*//' | xargs printf '%s\n'
+            sed -E 's/^[^ ]+ //; s/ -Werror//; s/ -o .*//' | xargs printf '%s\n'
     fi
 }
 

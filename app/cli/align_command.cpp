@@ -9,6 +9,8 @@
 #include <QDir>
 #include <QTemporaryDir>
 
+#include <csignal>
+
 namespace warpbench::cli {
 namespace {
 
@@ -27,6 +29,8 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
     }
     if (arguments.isSet("plot"))
         requirePlotPossible(arguments.value("plot"));
+    else if (arguments.isSet("sort-contigs"))
+        throw arguments.usageError("--sort-contigs applies to a plot, so it needs --plot.");
 }
 
 Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
@@ -50,6 +54,10 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
                         QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
         project = scratch->filePath("plot.wbproj");
     }
+
+    // Ending quietly under 'head' is right only while no run or plot is lost by it.
+    if (!project.isEmpty())
+        (void)std::signal(SIGPIPE, SIG_IGN);
 
     Run run = execute({align::jobKind, settings.toJson()}, context, project);
     if (arguments.isSet("plot"))

@@ -3,6 +3,8 @@
 #include "core/align/example.h"
 #include "core/base/units.h"
 
+#include <QFileInfo>
+
 namespace warpbench::cli {
 namespace {
 
@@ -34,8 +36,13 @@ Strands strands(const Arguments& arguments, Strands fallback)
 
 align::OutputFormat outputFormat(const Arguments& arguments)
 {
-    if (!arguments.isSet("format"))
+    if (!arguments.isSet("format")) {
+        const QString suffix = QFileInfo(arguments.value("o")).suffix().toLower();
+        if (QStringList{"gz", "sam", "bam", "delta", "wbproj"}.contains(suffix))
+            throw arguments.usageError(
+                QString("-o writes plain text in MUMmer's format or PAF, not a .%1 file.").arg(suffix));
         return align::formatForName(arguments.value("o"));
+    }
     const QString format = arguments.value("format").toLower();
     if (format != "mummer" && format != "paf")
         throw arguments.usageError(QString("--format takes mummer or paf, not '%1'.").arg(format));
@@ -113,7 +120,7 @@ QList<QCommandLineOption> alignOptions()
         {{"o", "output"}, "Write the matches to a file.", "file"},
         {"plot", "Save a dot plot as PNG or PDF.", "file"},
         {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."},
-        {"project", "Add the run to a project, which is created if need be.", "file"},
+        {"project", "Add the run to a .wbproj project, creating it if need be.", "file"},
         {"summary", "Print a summary and the timings instead of the matches."},
         {"json", "As --summary, in JSON."},
         {"device", "auto, cpu, gpu or a GPU's index (auto).", "device", "auto"},
@@ -125,7 +132,8 @@ QList<QCommandLineOption> alignOptions()
         {"quiet", "Print no progress and no warnings."},
     };
     // MUMmer 4 tunes and caches its index with these. None changes the result, so scripts may keep them.
-    for (const QStringList& names : {QStringList{"k", "kmer", "skip", "suflink", "child", "max-chunk"}, QStringList{"save", "load"}})
+    for (const QStringList& names :
+         {QStringList{"k", "kmer", "skip", "suflink", "child", "max-chunk"}, QStringList{"save", "load"}})
         options.emplace_back(names, QString(), "value").setFlags(QCommandLineOption::HiddenFromHelp);
     return options;
 }

@@ -17,7 +17,7 @@ std::atomic<bool> isRequested = false;
 void handleSignals(void (*handler)(int))
 {
     // A signal that the shell set to be ignored, as for a background job, stays so.
-    for (const int signal : {SIGINT, SIGTERM}) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         if (std::signal(signal, handler) == SIG_IGN)
             (void)std::signal(signal, SIG_IGN);
     }
@@ -28,9 +28,8 @@ void handleSignals(void (*handler)(int))
 Cancellation::Cancellation() : m_watcher([this](const std::stop_token& finished) { watch(finished); })
 {
     handleSignals([](int) { request(); });
-#ifdef SIGXFSZ
+
     (void)std::signal(SIGXFSZ, SIG_IGN); // A file-size limit is then a write error like any other.
-#endif
 }
 
 Cancellation::~Cancellation()

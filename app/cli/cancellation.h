@@ -10,7 +10,7 @@ namespace warpbench::cli {
 constexpr int cancelledExitCode = 130;
 
 /// While it lives, Ctrl+C and a termination request cancel the job instead of ending the process.
-/// A job that cannot stop, because it is stuck on a pipe or in the driver, is ended after two seconds.
+/// A job that cannot stop, because it is stuck in a write or in the driver, is ended after two seconds.
 class Cancellation {
 public:
     Cancellation();

@@ -3,6 +3,7 @@
 #include "core/align/pipeline.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
+#include "core/project/project.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -56,6 +57,10 @@ Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContex
     std::unique_ptr<OutputFile> output;
     if (!settings.outputPath.isEmpty()) {
         requireSafeOutput(settings.outputPath, settings);
+        if (Project::isAt(settings.outputPath))
+            throw Error(ErrorCode::Usage,
+                        QString("%1 is a project, and writing matches to it would destroy it.")
+                            .arg(settings.outputPath));
         output = std::make_unique<OutputFile>(settings.outputPath);
     }
 
@@ -83,7 +88,7 @@ void requireSafeOutput(const QString& path, const Settings& settings)
     requireWritable(path);
     const QFileInfo output(path);
     for (const QString& input : QStringList{settings.referencePath} + settings.queryPaths) {
-        if (output.isFile() && output == QFileInfo(input))
+        if (output.isFile() && output == QFileInfo(input == "-" ? "/dev/stdin" : input))
             throw Error(ErrorCode::Usage,
                         QString("%1 is an input, and writing to it would destroy it.").arg(path));
     }

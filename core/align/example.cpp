@@ -47,7 +47,7 @@ public:
 private:
     std::size_t below(std::size_t limit) { return m_engine() % limit; }
 
-    std::mt19937 m_engine{2007}; // NOLINT(cert-msc32-c,cert-msc51-cpp): it is meant to repeat.
+    std::mt19937 m_engine{2007};
 };
 
 std::string inverted(std::string dna)

@@ -83,6 +83,14 @@ void Project::requireUsable(const QString& path)
         open(path);
 }
 
+bool Project::isAt(const QString& path)
+{
+    constexpr QByteArrayView signature = "SQLite format 3";
+    QFile file(path);
+    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) &&
+           file.read(signature.size()) == signature;
+}
+
 /// An empty file, such as one that another process has only just created, is a project with no runs.
 bool Project::isBlank() const
 {

@@ -29,6 +29,9 @@ public:
     /// Throws what adding a run to `path` would throw, without creating or changing anything.
     static void requireUsable(const QString& path);
 
+    /// Whether there is a database at `path`, whatever its name.
+    static bool isAt(const QString& path);
+
     /// Oldest first.
     QList<Run> runs() const;
     Run run(qint64 id) const;

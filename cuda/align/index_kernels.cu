@@ -85,7 +85,7 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
         atomicAdd(&arguments.bucketSizes[shape.bucketOf(text.word(suffix), text)], 1);
     }
     for (uint32_t letter = 0; letter < shape.letterCount; ++letter) {
-        const uint32_t mask = __ballot_sync(allLanes, previous == letter);
+        const uint32_t mask = __ballot_sync(allLanes, static_cast<int>(previous == letter));
         if (laneIndex() == 0) {
             const uint64_t block = uint64_t{letter} * shape.blocksPerLetter + entry / 32;
             arguments.preceded[block] = {mask, 0};

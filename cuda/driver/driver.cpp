@@ -51,9 +51,9 @@ Driver load()
     QLibrary library("libcuda.so.1");
 #endif
     if (!library.load())
-        throw Error(
-            ErrorCode::NoGpu, "No NVIDIA driver was found.",
-            "If this computer has an NVIDIA GPU, install its driver. " + library.errorString());
+        throw Error(ErrorCode::NoGpu, "No NVIDIA driver was found.",
+                    QString("If this computer has an NVIDIA GPU, install its driver, which provides %1.")
+                        .arg(library.fileName()));
     Driver table;
 #define WARPBENCH_BIND(function) table.function.bind(#function, library.resolve(QT_STRINGIFY(function)));
     WARPBENCH_DRIVER_FUNCTIONS(WARPBENCH_BIND)

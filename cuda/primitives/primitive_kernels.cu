@@ -50,7 +50,7 @@ struct SumOfEarlierTiles {
         uint32_t inclusiveLanes = 0;
         for (uint32_t distance = threadIdx.x + 1; inclusiveLanes == 0; distance += 32) {
             const uint64_t state = distance <= tile ? await(states + (tile - distance)) : inclusiveTotal;
-            inclusiveLanes = __ballot_sync(allLanes, (state & inclusiveTotal) != 0);
+            inclusiveLanes = __ballot_sync(allLanes, static_cast<int>((state & inclusiveTotal) != 0));
             if ((inclusiveLanes & ((1U << threadIdx.x) - 1)) == 0)
                 sum += state & sumMask;
         }

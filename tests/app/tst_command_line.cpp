@@ -56,21 +56,51 @@ private slots:
         QCOMPARE(runScript(R"("$0" align -C -l 5 -r -c <(cat r.fa) <(gzip < q.fa))", {}).out, reverseRow);
         for (const QString& name : QStringList{"my q%1 é 基因.txt", ":q", "-q"}) {
             m_scratch->write("./" + name, readFile("q.fa"));
-            QCOMPARE(runProgram({"align", "-C", "-l", "5", "-r", "-c", "--", "r.fa", name}).out, reverseRow);
+            QCOMPARE(runProgram({"align", "-C", "-l", "5", "-r", "-c", "- -", "-o m.paf.gz r.fa q.fa",
+                                 "--sort-contigs r.fa q.fa", "r.fa", name})
+                         .out,
+                     reverseRow);
         }
     }
 
     void wrongUsageExitsWith2()
     {
-        for (const char* arguments : {"r.fa", "-b -r r.fa q.fa", "-c r.fa q.fa", "-mum -maxmatch r.fa q.fa", "-l 0 r.fa q.fa", "-l x r.fa q.fa",
-              "-z r.fa q.fa", "--format bam r.fa q.fa", "--device gpu r.fa q.fa", "--device tpu r.fa q.fa", "--gpu-memory lots r.fa q.fa",
-              "--plot p.jpg r.fa q.fa", "- -", "-o q.fa r.fa q.fa", "-o x --project x r.fa q.fa"}) {
+        for (const char* arguments :
+             {"r.fa", "-b -r r.fa q.fa", "-c r.fa q.fa", "-mum -maxmatch r.fa q.fa", "-l 0 r.fa q.fa",
+              "-l x r.fa q.fa", "-z r.fa q.fa", "--format bam r.fa q.fa", "--device gpu r.fa q.fa",
+              "--device tpu r.fa q.fa", "--gpu-memory lots r.fa q.fa", "--plot p.jpg r.fa q.fa", "- -",
+              "-o m.paf.gz r.fa q.fa", "--sort-contigs r.fa q.fa", "-o q.fa r.fa q.fa",
+              "-o x --project x r.fa q.fa"}) {
             const Outcome outcome = runAlign(arguments);
-            QVERIFY2(outcome.exitCode == 2 && outcome.out.isEmpty() && outcome.err.startsWith("warpbench: "), arguments);
+            QVERIFY2(outcome.exitCode == 2 && outcome.out.isEmpty() && outcome.err.startsWith("warpbench: "),
+                     arguments);
         }
         QCOMPARE(m_scratch->fileNames(), (QStringList{"q.fa", "r.fa"}));
         QCOMPARE(runProgram({}).exitCode, 2);
         VERIFY_CONTAINS(runAlign("-h").out, "-maxmatch");
+    }
+
+    void matchesNeverReplaceAProjectOrAnInput()
+    {
+        runAlign("--project runs.db r.fa q.fa");
+        VERIFY_CONTAINS(runAlign("-o runs.db r.fa q.fa").err, "runs.db is a project");
+        VERIFY_CONTAINS(runProgram({"runs", "runs.db"}).out, "q against r");
+        VERIFY_CONTAINS(runScript(R"("$0" align -C -o q.fa r.fa - < q.fa)", {}).err, "q.fa is an input");
+    }
+
+    void anIdlePipeHoldsBackNoError()
+    {
+        QProcess process;
+        startProgram(process, {"align", "-C", m_scratch->write("bad.fa", "no header"), "-"});
+        VERIFY_CONTAINS(outcomeOf(process).err, "bad.fa is not FASTA");
+    }
+
+    void aClosedPipeLosesNoRunSilently()
+    {
+        m_scratch->write("reads.fa", manyReads(50'000));
+        QCOMPARE(runScript(R"("$0" align -C r.fa reads.fa | head -n 1)", {}).err, "");
+        VERIFY_CONTAINS(runScript(R"("$0" align -C --project p r.fa reads.fa | head -n 1)", {}).err,
+                        "Cannot write to standard output");
     }
 
     void aMissingFileFailsBeforeAnyOutput()
@@ -125,12 +155,14 @@ private slots:
     void runsAreSavedListedAndShown()
     {
         QCOMPARE(runAlign("-l 5 -r -c --project p.wbproj r.fa q.fa").out, reverseRow);
-        const QJsonDocument second = QJsonDocument::fromJson(runAlign("-l 5 -b --json -o m.paf --project p.wbproj r.fa q.fa q.fa").out);
+        const QJsonDocument second = QJsonDocument::fromJson(
+            runAlign("-l 5 -b --json -o m.paf --project p.wbproj r.fa q.fa q.fa").out);
         QCOMPARE(second["id"].toInt(), 2);
         QCOMPARE(second["result"]["matches"].toInt(), 4);
         QVERIFY(readFile("m.paf").startsWith("q\t11\t2\t7\t+\tr\t13\t"));
 
-        const QJsonArray runs = QJsonDocument::fromJson(runProgram({"runs", "p.wbproj", "--json"}).out)["runs"].toArray();
+        const QJsonArray runs =
+            QJsonDocument::fromJson(runProgram({"runs", "p.wbproj", "--json"}).out)["runs"].toArray();
         QCOMPARE(runs.size(), 2);
         QCOMPARE(runs[1].toObject(), second.object());
         QCOMPARE(runs[0]["kind"].toString(), "align");

@@ -19,11 +19,14 @@ QString genomeFolder()
 
 void compareWithMummer(const QStringList& flags, const QStringList& ourFiles, const QStringList& plainFiles)
 {
-    const Outcome ours = runProgram(QStringList{"align", "--device", qEnvironmentVariable("WARPBENCH_TEST_DEVICE", "cpu")} + flags + ourFiles);
+    const Outcome ours =
+        runProgram(QStringList{"align", "--device", qEnvironmentVariable("WARPBENCH_TEST_DEVICE", "cpu")} +
+                   flags + ourFiles);
     const Outcome theirs = runScript(R"(mummer "$@")", flags + plainFiles);
     QVERIFY2(ours.exitCode == 0 && theirs.exitCode == 0, qPrintable(ours.err + theirs.err));
     QVERIFY(theirs.out.startsWith('>'));
-    const bool agrees = flags.contains("-maxmatch") ? withSortedRows(ours.out) == withSortedRows(theirs.out) : ours.out == theirs.out;
+    const bool agrees = flags.contains("-maxmatch") ? withSortedRows(ours.out) == withSortedRows(theirs.out)
+                                                    : ours.out == theirs.out;
     QVERIFY2(agrees, qPrintable(flags.join(' ')));
 }
 
@@ -47,11 +50,14 @@ private slots:
         QTest::newRow("E. coli, -mum") << "-mum -b -c" << coli;
         QTest::newRow("E. coli, -mumreference") << "-mumreference -b -n" << coli;
         QTest::newRow("E. coli, -maxmatch") << "-maxmatch -b -c -L" << coli;
-        QTest::newRow("767 contigs as queries") << "-b -c -F -L -s" << QStringList{"S.Aureus/references/N315", "S.Aureus/usa300_contigs"};
-        QTest::newRow("767 contigs as the reference") << "-mum -r -l 15" << QStringList{"S.Aureus/usa300_contigs", "S.Aureus/references/COL"};
+        QTest::newRow("767 contigs as queries")
+            << "-b -c -F -L -s" << QStringList{"S.Aureus/references/N315", "S.Aureus/usa300_contigs"};
+        QTest::newRow("767 contigs as the reference")
+            << "-mum -r -l 15" << QStringList{"S.Aureus/usa300_contigs", "S.Aureus/references/COL"};
         QTest::newRow("two query files with IUPAC codes")
             << "-maxmatch -b -l 25"
-            << QStringList{"V.Cholerae/references/O1_biovar", "V.Cholerae/references/O1_Inaba", "V.Cholerae/h1_contigs"};
+            << QStringList{"V.Cholerae/references/O1_biovar", "V.Cholerae/references/O1_Inaba",
+                           "V.Cholerae/h1_contigs"};
     }
 
     void realGenomes()
@@ -63,7 +69,8 @@ private slots:
         QStringList plain;
         for (const QString& genome : genomes) {
             zipped << genomeFolder() + '/' + genome + ".fasta.gz";
-            plain << scratch.write(QString::number(plain.size()), runScript(R"(gzip -dc "$1")", {zipped.back()}).out);
+            plain << scratch.write(QString::number(plain.size()),
+                                   runScript(R"(gzip -dc "$1")", {zipped.back()}).out);
         }
         compareWithMummer(flags.split(' '), zipped, plain);
     }
@@ -75,7 +82,8 @@ private slots:
             // MUMmer loses a -mum of one base at the reference's start.
             matchCase.settings.match.minLength = std::max(2U, matchCase.settings.match.minLength);
             const Scratch scratch;
-            const QStringList files{scratch.write("r", toFasta(matchCase.reference)), scratch.write("q", toFasta(matchCase.query))};
+            const QStringList files{scratch.write("r", toFasta(matchCase.reference)),
+                                    scratch.write("q", toFasta(matchCase.query))};
             compareWithMummer(align::mummerFlags(matchCase.settings).split(' '), files, files);
         }
     }

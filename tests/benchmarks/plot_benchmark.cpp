@@ -30,7 +30,10 @@ public:
     double takeLongest() { return std::exchange(m_longest, 0); }
 
 private:
-    static double milliseconds(const QElapsedTimer& timer) { return static_cast<double>(timer.nsecsElapsed()) / 1e6; }
+    static double milliseconds(const QElapsedTimer& timer)
+    {
+        return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    }
 
     double m_longest = 0;
 };
@@ -38,7 +41,8 @@ private:
 void report(const char* name, std::vector<double> milliseconds)
 {
     std::ranges::sort(milliseconds);
-    std::cout << name << ": median " << milliseconds[milliseconds.size() / 2] << " ms, longest " << milliseconds.back() << " ms\n";
+    std::cout << name << ": median " << milliseconds[milliseconds.size() / 2] << " ms, longest "
+              << milliseconds.back() << " ms\n";
 }
 
 } // namespace
@@ -60,7 +64,8 @@ int main(int argc, char** argv)
     window.openFiles(QApplication::arguments().mid(1));
     ui::DotPlot* plot = nullptr;
     const auto isSharp = [&] { return (plot = window.findChild<ui::DotPlot*>()) && plot->isSharp(); };
-    std::cout << "Open: " << meter.millisecondsUntil(isSharp) << " ms, longest stall " << meter.takeLongest() << " ms\n";
+    std::cout << "Open: " << meter.millisecondsUntil(isSharp) << " ms, longest stall " << meter.takeLongest()
+              << " ms\n";
     meter.millisecondsUntil([] { return QThreadPool::globalInstance()->activeThreadCount() == 0; });
     meter.millisecondsUntil([] { return true; });
     std::cout << "Longest stall while the table sorts: " << meter.takeLongest() << " ms\n";

@@ -32,7 +32,8 @@ std::vector<int> capabilities()
 CUresult statusOf(const std::string& call)
 {
     const std::string failure = setting("FAKE_CUDA_FAIL", "");
-    return failure.starts_with(call + '=') ? static_cast<CUresult>(std::stoi(failure.substr(call.size() + 1))) : CUDA_SUCCESS;
+    return failure.starts_with(call + '=') ? static_cast<CUresult>(std::stoi(failure.substr(call.size() + 1)))
+                                           : CUDA_SUCCESS;
 }
 
 template <typename T>
@@ -45,10 +46,23 @@ CUresult answer(const std::string& call, T* place, T value)
 } // namespace
 
 // NOLINTBEGIN(readability-named-parameter,readability-inconsistent-declaration-parameter-name)
-CUresult cuInit(unsigned) { return statusOf("cuInit"); }
-CUresult cuDriverGetVersion(int* version) { return answer("cuDriverGetVersion", version, std::stoi(setting("FAKE_CUDA_VERSION", std::to_string(CUDA_VERSION)))); }
-CUresult cuDeviceGetCount(int* count) { return answer("cuDeviceGetCount", count, static_cast<int>(capabilities().size())); }
-CUresult cuDeviceGet(CUdevice* device, int index) { return answer("cuDeviceGet", device, index); }
+CUresult cuInit(unsigned)
+{
+    return statusOf("cuInit");
+}
+CUresult cuDriverGetVersion(int* version)
+{
+    return answer("cuDriverGetVersion", version,
+                  std::stoi(setting("FAKE_CUDA_VERSION", std::to_string(CUDA_VERSION))));
+}
+CUresult cuDeviceGetCount(int* count)
+{
+    return answer("cuDeviceGetCount", count, static_cast<int>(capabilities().size()));
+}
+CUresult cuDeviceGet(CUdevice* device, int index)
+{
+    return answer("cuDeviceGet", device, index);
+}
 
 CUresult cuDeviceGetName(char* name, int size, CUdevice device)
 {
@@ -59,7 +73,9 @@ CUresult cuDeviceGetName(char* name, int size, CUdevice device)
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device)
 {
     const int capability = capabilities().at(static_cast<std::size_t>(device));
-    return answer("cuDeviceGetAttribute", value, attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? capability % 10 : capability / 10);
+    return answer("cuDeviceGetAttribute", value,
+                  attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? capability % 10
+                                                                            : capability / 10);
 }
 
 CUresult cuMemGetInfo(std::size_t* free, std::size_t* total)
@@ -68,16 +84,44 @@ CUresult cuMemGetInfo(std::size_t* free, std::size_t* total)
     return answer("cuMemGetInfo", free, *total);
 }
 
-CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) { return statusOf("cuDevicePrimaryCtxRetain"); }
-CUresult cuDevicePrimaryCtxRelease(CUdevice) { return CUDA_SUCCESS; }
-CUresult cuCtxSetCurrent(CUcontext) { return statusOf("cuCtxSetCurrent"); }
-CUresult cuModuleLoadData(CUmodule*, const void*) { return statusOf("cuModuleLoadData"); }
-CUresult cuModuleUnload(CUmodule) { return CUDA_SUCCESS; }
-CUresult cuModuleGetFunction(CUfunction*, CUmodule, const char*) { return statusOf("cuModuleGetFunction"); }
-CUresult cuMemAlloc(CUdeviceptr* address, std::size_t) { return answer("cuMemAlloc", address, CUdeviceptr{4096}); }
-CUresult cuMemFree(CUdeviceptr) { return CUDA_SUCCESS; }
-CUresult cuMemcpyHtoD(CUdeviceptr, const void*, std::size_t) { return statusOf("cuMemcpyHtoD"); }
-CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream, void**, void**)
+CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice)
+{
+    return statusOf("cuDevicePrimaryCtxRetain");
+}
+CUresult cuDevicePrimaryCtxRelease(CUdevice)
+{
+    return CUDA_SUCCESS;
+}
+CUresult cuCtxSetCurrent(CUcontext)
+{
+    return statusOf("cuCtxSetCurrent");
+}
+CUresult cuModuleLoadData(CUmodule*, const void*)
+{
+    return statusOf("cuModuleLoadData");
+}
+CUresult cuModuleUnload(CUmodule)
+{
+    return CUDA_SUCCESS;
+}
+CUresult cuModuleGetFunction(CUfunction*, CUmodule, const char*)
+{
+    return statusOf("cuModuleGetFunction");
+}
+CUresult cuMemAlloc(CUdeviceptr* address, std::size_t)
+{
+    return answer("cuMemAlloc", address, CUdeviceptr{4096});
+}
+CUresult cuMemFree(CUdeviceptr)
+{
+    return CUDA_SUCCESS;
+}
+CUresult cuMemcpyHtoD(CUdeviceptr, const void*, std::size_t)
+{
+    return statusOf("cuMemcpyHtoD");
+}
+CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                        CUstream, void**, void**)
 {
     const CUresult status = statusOf("cuLaunchKernel");
     return status == CUDA_SUCCESS ? CUDA_ERROR_ILLEGAL_ADDRESS : status;

@@ -72,8 +72,8 @@ void checkLongMatches(const MatcherFactory& factory)
     QCOMPARE(output(twins, genome + "C", MatchMode::UniqueInReference), "> q b 1 1 300001");
     QCOMPARE(output(twins, genome + "C", MatchMode::All), "> q a 1 1 300000 b 1 1 300001");
 
-    const std::string gapped = genome.substr(0, 1000) + std::string(50'000, 'N') + genome.substr(1000, 1000);
-    QCOMPARE(output({{"r", gapped}}, gapped, MatchMode::UniqueInReference), "> q 1 1 52000");
+    const std::string gapped = genome.substr(0, 1000) + std::string(50'000, 'N') + genome.substr(1000);
+    QCOMPARE(output({{"r", gapped}}, gapped, MatchMode::UniqueInReference), "> q 1 1 350000");
 
     MatchCase ns{{{"r", std::string(2000, 'N')}}, {{"q", std::string(2000, 'n')}}, {}};
     ns.settings.match.mode = MatchMode::All;

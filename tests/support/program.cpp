@@ -25,9 +25,11 @@ Outcome outcomeOf(QProcess& process)
 {
     constexpr int timeoutMs = 300'000;
     process.waitForFinished(timeoutMs);
-    const bool hasExited = process.state() == QProcess::NotRunning && process.exitStatus() == QProcess::NormalExit &&
+    const bool hasExited = process.state() == QProcess::NotRunning &&
+                           process.exitStatus() == QProcess::NormalExit &&
                            process.error() != QProcess::FailedToStart;
-    return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+    return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError()};
 }
 
 Outcome runProgram(const QStringList& arguments, const QByteArray& input, const QStringList& environment)

@@ -17,7 +17,8 @@ QString programPath();
 void startProgram(QProcess& process, const QStringList& arguments, const QStringList& environment = {});
 Outcome outcomeOf(QProcess& process);
 
-Outcome runProgram(const QStringList& arguments, const QByteArray& input = {}, const QStringList& environment = {});
+Outcome runProgram(const QStringList& arguments, const QByteArray& input = {},
+                   const QStringList& environment = {});
 
 /// Runs a bash script in which $0 is the program.
 Outcome runScript(const QString& script, const QStringList& arguments);

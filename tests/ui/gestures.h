@@ -25,14 +25,16 @@ Widget& find(const QWidget& parent, const Test& test)
         return found != nullptr;
     };
     if (!QTest::qWaitFor(search, patienceMs))
-        throw std::runtime_error(std::string("No such widget appeared: ") + Widget::staticMetaObject.className());
+        throw std::runtime_error(std::string("No such widget appeared: ") +
+                                 Widget::staticMetaObject.className());
     return *found;
 }
 
 template <typename Widget>
 Widget& findNamed(const QWidget& parent, const QString& name = {})
 {
-    return find<Widget>(parent, [&](const Widget& widget) { return name.isEmpty() || widget.objectName() == name; });
+    return find<Widget>(parent,
+                        [&](const Widget& widget) { return name.isEmpty() || widget.objectName() == name; });
 }
 
 inline void click(const QWidget& parent, const QString& text)

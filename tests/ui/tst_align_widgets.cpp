@@ -79,7 +79,8 @@ private slots:
         const std::vector<std::uint32_t> lengths{3'000'000, 2'000'000};
         const GenomeAxis axis(lengths, {{0, false}, {1, true}});
         QCOMPARE(tickLabels(axis, {0, 5e6}).join(','), "0,1 Mb,2 Mb,3 Mb,4 Mb,5 Mb");
-        QCOMPARE(tickLabels(axis, {3'000'000, 3'000'030}).join(' '), "1,999,970 1,999,980 1,999,990 2,000,000");
+        QCOMPARE(tickLabels(axis, {3'000'000, 3'000'030}).join(' '),
+                 "1,999,970 1,999,980 1,999,990 2,000,000");
     }
 };
 

@@ -3,6 +3,7 @@
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 #include "tests/ui/gestures.h"
+#include "ui/align/align_form.h"
 #include "ui/align/dot_plot.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
@@ -20,7 +21,8 @@ void chooseFromMenu(const MainWindow& window, const QString& menuTitle, const QS
 {
     QMenuBar& bar = *window.menuBar();
     const auto named = [](const QList<QAction*>& actions, const QString& name) {
-        return *std::ranges::find(actions, name, [](const QAction* action) { return action->text().remove('&'); });
+        return *std::ranges::find(actions, name,
+                                  [](const QAction* action) { return action->text().remove('&'); });
     };
     QAction* title = named(bar.actions(), menuTitle);
     QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(title).center());
@@ -30,7 +32,8 @@ void chooseFromMenu(const MainWindow& window, const QString& menuTitle, const QS
 
 void clickRow(QAbstractItemView& view, int row, int column = 0)
 {
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, column)).center());
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
+                      view.visualRect(view.model()->index(row, column)).center());
 }
 
 /// How many pixels of the finished plot have exactly this colour.
@@ -61,7 +64,8 @@ private slots:
         // Two matches: the first 6,000 bases as they are, and the last 4,000 inverted.
         const std::string genome = CaseMaker(1).randomLetters(10'000);
         m_reference = m_scratch.write("my reference.fa.gz", gzipped(toFasta({{"chr", genome}})));
-        m_query = m_scratch.write("query.fa", toFasta({{"one", genome.substr(0, 6000)}, {"two", reverseComplement(genome.substr(6000))}}));
+        m_query = m_scratch.write("query.fa", toFasta({{"one", genome.substr(0, 6000)},
+                                                       {"two", reverseComplement(genome.substr(6000))}}));
     }
 
     void init()
@@ -86,7 +90,8 @@ private slots:
         chooseFromMenu(*m_window, "File", "Save project as…");
         answerFileDialog(*m_window, m_scratch.path("saved"));
         QTRY_VERIFY_WITH_TIMEOUT(m_window->windowTitle().startsWith("saved"), patienceMs);
-        QCOMPARE(Project::open(m_scratch.path("saved.wbproj")).run(1).request.settings["mode"].toString(), "mum");
+        QCOMPARE(Project::open(m_scratch.path("saved.wbproj")).run(1).request.settings["mode"].toString(),
+                 "mum");
         QVERIFY(m_window->close());
 
         openWindow();
@@ -111,7 +116,9 @@ private slots:
         auto& plot = findNamed<DotPlot>(*m_window);
         auto& table = findNamed<QTableView>(*m_window);
         QTRY_VERIFY(plot.isSharp());
-        QTest::mouseClick(&plot, Qt::LeftButton, {}, QPoint(qRound(plot.xAxis->coordToPixel(7000)), qRound(plot.yAxis->coordToPixel(9000))));
+        QTest::mouseClick(
+            &plot, Qt::LeftButton, {},
+            QPoint(qRound(plot.xAxis->coordToPixel(7000)), qRound(plot.yAxis->coordToPixel(9000))));
         QCOMPARE(table.currentIndex().row(), 1);
         QTest::keySequence(&table, QKeySequence::Copy);
         QCOMPARE(QApplication::clipboard()->text(), "chr\t6001\ttwo\t1\t4000\t-");
@@ -126,7 +133,9 @@ private slots:
         alignDroppedFiles({m_reference, m_scratch.write("<b>notes.txt", "Dear colleague")});
         const auto& banner = findNamed<Banner>(*m_window, "problem");
         VERIFY_CONTAINS(banner.text(), "<b>notes.txt is not FASTA or FASTQ");
-        find<QLabel>(banner, [&](const QLabel& label) { return label.text() == banner.text() && label.textFormat() == Qt::PlainText; });
+        find<QLabel>(banner, [&](const QLabel& label) {
+            return label.text() == banner.text() && label.textFormat() == Qt::PlainText;
+        });
         QCOMPARE(findNamed<QListWidget>(*m_window, "Runs").count(), 0);
 
         m_window->openFiles({m_scratch.write("fake.wbproj", "Dear colleague")});
@@ -169,8 +178,15 @@ private slots:
         alignDroppedFiles({m_reference, m_query});
         click(*m_window, "Change options");
         findNamed<QSpinBox>(*m_window).setValue(5000);
+        click(*m_window, "Choose…");
+        answerFileDialog(*m_window, m_scratch.path("long.paf"));
         click(*m_window, "Align");
         QCOMPARE(figure("Matches"), "1");
+        QVERIFY(readFile(m_scratch.path("long.paf")).startsWith("one\t6000\t0\t6000\t+"));
+
+        // The next run must not replace that file unasked.
+        clickRow(findNamed<QListWidget>(*m_window, "Pages"), 0);
+        QCOMPARE(findNamed<AlignForm>(*m_window).settings().outputPath, "");
         clickRow(findNamed<QListWidget>(*m_window, "Runs"), 1);
         QCOMPARE(figure("Matches"), "2");
     }

@@ -181,14 +181,22 @@ align::Settings AlignForm::settings() const
 
 void AlignForm::setSettings(const align::Settings& settings)
 {
-    m_reference->setPaths(settings.referencePath.isEmpty() ? QStringList()
-                                                           : QStringList{settings.referencePath});
-    m_queries->setPaths(settings.queryPaths);
+    const auto files = [](QStringList paths) {
+        paths.removeIf([](const QString& path) { return path.isEmpty() || path == "-"; });
+        return paths;
+    };
+    m_reference->setPaths(files({settings.referencePath}));
+    m_queries->setPaths(files(settings.queryPaths));
     m_mode->button(static_cast<int>(settings.match.mode))->setChecked(true);
     m_minLength->setValue(static_cast<int>(settings.match.minLength));
     m_strands->setCurrentIndex(static_cast<int>(settings.match.strands));
     m_onlyAcgt->setChecked(settings.match.onlyAcgt);
     m_device->setCurrentIndex(static_cast<int>(settings.device.kind));
+    clearOutput();
+}
+
+void AlignForm::clearOutput()
+{
     m_output->clear();
 }
 

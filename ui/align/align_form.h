@@ -31,6 +31,9 @@ public:
     /// The first becomes the reference if there is none yet, and the others queries.
     void addFiles(QStringList paths);
 
+    /// Call it once a job has written the file, so that the next does not replace it unasked.
+    void clearOutput();
+
     void setBusy(bool isBusy);
 
 signals:

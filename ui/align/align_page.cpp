@@ -45,6 +45,8 @@ void AlignPage::showStart()
 void AlignPage::showRun(const QString& projectPath, const Run& run)
 {
     const align::Settings settings = settingsToRepeat(run);
+    if (run.request.settings == m_form->settings().toJson())
+        m_form->clearOutput();
     replaceResult(new ResultView(projectPath, run));
     connect(m_result, &ResultView::failed, this, &Page::failed);
     connect(m_result, &ResultView::editRequested, this, [this, settings] {

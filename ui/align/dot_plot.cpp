@@ -93,7 +93,7 @@ void DotPlot::buildLegend()
     legend->setFont(font());
 }
 
-void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout)
+void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout, int maxNameLetters)
 {
     m_referenceTicker.reset(new GenomeTicker(layout->referenceAxis()));
     m_queryTicker.reset(new GenomeTicker(layout->queryAxis()));
@@ -101,9 +101,10 @@ void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout)
     xAxis->setTicker(m_referenceTicker);
     yAxis->setTicker(m_queryTicker);
     m_layout = std::move(layout);
+    m_maxNameLetters = maxNameLetters;
     m_images.reset(m_layout, palette());
-    axisRect()->setMinimumMargins(
-        {0, fontMetrics().height() + spacing::normal, queryNameWidth(fontMetrics(), *m_layout), 0});
+    axisRect()->setMinimumMargins({0, fontMetrics().height() + spacing::normal,
+                                   queryNameWidth(fontMetrics(), *m_layout, maxNameLetters), 0});
     showAll();
 }
 
@@ -165,7 +166,7 @@ void DotPlot::paintContent(QCPPainter& painter)
     const Colours colours(palette());
     const Projection projection{view(), axisRect()->rect()};
     painter.setFont(font());
-    paintRecordNames(painter, *m_layout, projection, colours);
+    paintRecordNames(painter, *m_layout, projection, colours, m_maxNameLetters);
 
     painter.setClipRect(projection.target);
     if (painter.modes().testFlag(QCPPainter::pmNoCaching)) // An export.
@@ -176,8 +177,9 @@ void DotPlot::paintContent(QCPPainter& painter)
     paintHighlight(painter, projection);
     if (m_layout->alignment().matches.empty()) {
         painter.setPen(colours.mutedText);
-        painter.drawText(projection.target, Qt::AlignCenter,
-                         "No matches.\nTry a shorter minimum length, or both strands.");
+        painter.drawText(
+            projection.target, Qt::AlignCenter,
+            "No matches.\nTry shorter ones, both strands,\nor all matches instead of unique ones.");
     }
 }
 

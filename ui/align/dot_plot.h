@@ -15,7 +15,7 @@ class DotPlot : public Plot {
 public:
     explicit DotPlot(QWidget* parent = nullptr);
 
-    void showLayout(std::shared_ptr<const align::PlotLayout> layout);
+    void showLayout(std::shared_ptr<const align::PlotLayout> layout, int maxNameLetters = 12);
 
     /// Shown beside the legend, for exported plots.
     void setTitle(const QString& title);
@@ -62,6 +62,7 @@ private:
 
     std::shared_ptr<const align::PlotLayout> m_layout;
     MatchImages m_images;
+    int m_maxNameLetters = 0;
     QCPTextElement* m_title = nullptr;
     QSharedPointer<GenomeTicker> m_referenceTicker;
     QSharedPointer<GenomeTicker> m_queryTicker;

@@ -40,8 +40,8 @@ void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignm
     splitter->addWidget(table);
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
-const int tableWidth = std::min(table->sizeHint().width(), window()->width() * 2 / 5);
-splitter->setSizes({1, tableWidth});
+    const int tableWidth = std::min(table->sizeHint().width(), window()->width() * 2 / 5);
+    splitter->setSizes({std::max(1, width() - tableWidth - splitter->handleWidth()), tableWidth});
 
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);

@@ -43,12 +43,13 @@ MatchTable::MatchTable(std::shared_ptr<const align::Alignment> alignment, QWidge
     addAction(copy);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(copy, &QAction::triggered, this, &MatchTable::copySelected);
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &MatchTable::makeRoomForArrow);
     connect(this, &QTableView::clicked, this, &MatchTable::choose);
     connect(m_model, &MatchModel::failed, this, &MatchTable::failed);
     connect(m_model, &MatchModel::dataChanged, this, [this] {
         if (m_selected)
-selectMatch(*m_selected);
-scrollToTop();
+            selectMatch(*m_selected);
+        scrollToTop();
     });
 }
 
@@ -60,10 +61,13 @@ void MatchTable::sizeColumns(const align::Alignment& alignment)
         const QString title = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
         setColumnWidth(column, std::max(textWidth, fontMetrics().horizontalAdvance(title)) + spacing::wide);
     };
-    const auto numberWidth = [&](std::uint32_t largest) { return fontMetrics().horizontalAdvance(formatCount(largest).replace('1', '0')); };
+    const auto numberWidth = [&](std::uint32_t largest) {
+        return fontMetrics().horizontalAdvance(formatCount(largest).replace('1', '0'));
+    };
 
-    for (const auto& [name, start, records] : {std::tuple{MatchField::Reference, MatchField::ReferenceStart, &alignment.reference},
-                                               {MatchField::Query, MatchField::QueryStart, &alignment.query}}) {
+    for (const auto& [name, start, records] :
+         {std::tuple{MatchField::Reference, MatchField::ReferenceStart, &alignment.reference},
+          {MatchField::Query, MatchField::QueryStart, &alignment.query}}) {
         constexpr int maxNameLetters = 13;
         fit(name, nameWidth(*records, fontMetrics(), maxNameLetters));
         fit(start, numberWidth(std::ranges::max(records->lengths)));
@@ -71,9 +75,15 @@ void MatchTable::sizeColumns(const align::Alignment& alignment)
     }
     fit(MatchField::Length, numberWidth(std::min(std::ranges::max(alignment.query.lengths), 9'999'999U)));
     fit(MatchField::Strand, 0);
+    makeRoomForArrow(horizontalHeader()->sortIndicatorSection());
     setTextElideMode(nameElision(alignment.query));
-    horizontalHeader()->setStretchLastSection(true);
     m_preferredWidth = horizontalHeader()->length() + style()->pixelMetric(QStyle::PM_ScrollBarExtent);
+    horizontalHeader()->setStretchLastSection(true);
+}
+
+void MatchTable::makeRoomForArrow(int column)
+{
+    setColumnWidth(column, std::max(columnWidth(column), horizontalHeader()->sectionSizeHint(column)));
 }
 
 QSize MatchTable::sizeHint() const
@@ -84,7 +94,8 @@ QSize MatchTable::sizeHint() const
 void MatchTable::selectMatch(std::size_t match)
 {
     m_selected = match;
-    const QModelIndex index = m_model->index(m_model->rowOf(match), static_cast<int>(MatchField::ReferenceStart));
+    const QModelIndex index =
+        m_model->index(m_model->rowOf(match), static_cast<int>(MatchField::ReferenceStart));
     setCurrentIndex(index);
     scrollTo(index, PositionAtCenter);
 }

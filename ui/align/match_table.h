@@ -22,7 +22,7 @@ public:
     /// Selects a match's row without emitting matchChosen().
     void selectMatch(std::size_t match);
 
-QSize sizeHint() const override;
+    QSize sizeHint() const override;
 
 signals:
     void matchChosen(std::size_t match);
@@ -33,11 +33,12 @@ protected:
 
 private:
     void sizeColumns(const align::Alignment& alignment);
+    void makeRoomForArrow(int column);
     void choose(const QModelIndex& index);
     void copySelected() const;
 
     MatchModel* m_model;
-int m_preferredWidth = 0;
+    int m_preferredWidth = 0;
     std::optional<std::size_t> m_selected;
 };
 

@@ -13,10 +13,11 @@ void exportDotPlot(const std::shared_ptr<const align::PlotLayout>& layout, const
 {
     const bool isPdf = plotFormatOf(path) == PlotFormat::Pdf;
     constexpr QSize size(1000, 860);
+    constexpr int maxNameLetters = 28;
     DotPlot plot;
     plot.setPalette(lightPalette());
     plot.setTitle(title);
-    plot.showLayout(layout);
+    plot.showLayout(layout, maxNameLetters);
     plot.setView(view);
 
     OutputFile file(path);

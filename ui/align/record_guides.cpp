@@ -10,7 +10,6 @@ namespace {
 /// A record thinner than this gets neither lines nor a name.
 constexpr double minRecordPixels = 5;
 constexpr int nameGap = 6;
-constexpr int maxNameLetters = 13;
 
 struct VisibleRecord {
     std::uint32_t record;
@@ -73,14 +72,14 @@ void paintRecordBoundaries(QPainter& painter, const align::PlotLayout& layout, c
 }
 
 void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const Projection& projection,
-                      const Colours& colours)
+                      const Colours& colours, int maxNameLetters)
 {
     const QFontMetrics metrics = painter.fontMetrics();
     const QRectF& frame = projection.target;
     painter.setPen(colours.mutedText);
     const align::Alignment& alignment = layout.alignment();
-const int maxWidth = metrics.horizontalAdvance(QString(maxNameLetters, '0'));
-QList<QRectF> taken;
+    const int maxWidth = metrics.horizontalAdvance(QString(maxNameLetters, '0'));
+    QList<QRectF> taken;
     const auto paintIfFree = [&](const QRectF& place, const QString& name) {
         const QRectF padded = place.adjusted(-nameGap, 0, nameGap, 0);
         if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(padded); })) {
@@ -91,9 +90,9 @@ QList<QRectF> taken;
 
     for (const VisibleRecord& record : referenceRecords(layout, projection)) {
         const QRectF span = projection.map(align::Region{record.extent, projection.view.y});
-        const QString name =
-            metrics.elidedText(alignment.reference.displayName(record.record), nameElision(alignment.reference),
-                               std::max(maxWidth, static_cast<int>(span.width()) - nameGap));
+        const QString name = metrics.elidedText(alignment.reference.displayName(record.record),
+                                                nameElision(alignment.reference),
+                                                std::max(maxWidth, static_cast<int>(span.width()) - nameGap));
         const double width = metrics.horizontalAdvance(name);
         const double left =
             std::max(frame.left(), std::min(span.center().x() - width / 2, frame.right() - width));
@@ -103,15 +102,17 @@ QList<QRectF> taken;
     taken.clear();
     for (const VisibleRecord& record : queryRecords(layout, projection)) {
         const double middle = projection.map(align::Region{projection.view.x, record.extent}).center().y();
-        const QString name = metrics.elidedText(alignment.query.displayName(record.record), nameElision(alignment.query), maxWidth);
+        const QString name = metrics.elidedText(alignment.query.displayName(record.record),
+                                                nameElision(alignment.query), maxWidth);
         paintIfFree({frame.right() + nameGap, middle - metrics.height() / 2.0, 1, 1.0 * metrics.height()},
                     record.isFlipped ? name + flipMark() : name);
     }
 }
 
-int queryNameWidth(const QFontMetrics& metrics, const align::PlotLayout& layout)
+int queryNameWidth(const QFontMetrics& metrics, const align::PlotLayout& layout, int maxNameLetters)
 {
-    return nameGap + nameWidth(layout.alignment().query, metrics, maxNameLetters) + metrics.horizontalAdvance(flipMark());
+    return nameGap + nameWidth(layout.alignment().query, metrics, maxNameLetters) +
+           metrics.horizontalAdvance(flipMark());
 }
 
 } // namespace warpbench::ui

@@ -13,9 +13,9 @@ void paintRecordBoundaries(QPainter& painter, const align::PlotLayout& layout, c
 
 /// Names the reference's records above the plot and the query's on its right, the largest first.
 void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const Projection& projection,
-                      const Colours& colours);
+                      const Colours& colours, int maxNameLetters);
 
 /// The room that those names need on the right.
-int queryNameWidth(const QFontMetrics& metrics, const align::PlotLayout& layout);
+int queryNameWidth(const QFontMetrics& metrics, const align::PlotLayout& layout, int maxNameLetters);
 
 } // namespace warpbench::ui

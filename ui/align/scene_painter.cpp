@@ -4,8 +4,6 @@
 
 #include <QPainter>
 
-
-
 namespace warpbench::ui {
 namespace {
 
@@ -40,7 +38,7 @@ void paintScene(QPainter& painter, const align::DensityGrid& grid, const Project
             *pixel++ = 0;
             continue;
         }
-        
+
         QColor colour = cell.falling > cell.rising ? colours.secondary : colours.primary;
         colour.setAlphaF(std::min(1.0F, faintest + bases / grid.solidBases));
         *pixel++ = colour.rgba();

@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "core/base/version.h"
+#include "core/project/project.h"
 #include "ui/align/align_page.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
@@ -138,7 +139,7 @@ void MainWindow::openFiles(const QStringList& paths)
 {
     if (paths.isEmpty())
         return;
-    if (!paths.front().endsWith(".wbproj", Qt::CaseInsensitive))
+    if (!paths.front().endsWith(".wbproj", Qt::CaseInsensitive) && !Project::isAt(paths.front()))
         m_alignPage->addFiles(paths);
     else if (isBusy())
         m_banner->showError({ErrorCode::Failed, "Another project can be opened once the job has ended."});
@@ -164,7 +165,7 @@ void MainWindow::startJob(const Request& request, bool isExample)
 
 void MainWindow::showPage(int index)
 {
-    m_banner->hide();
+    clearProblem();
     m_shownRun = 0;
     m_pages[index]->showStart();
     m_stack->setCurrentIndex(index);
@@ -172,7 +173,7 @@ void MainWindow::showPage(int index)
 
 void MainWindow::showRun(qint64 id)
 {
-    m_banner->hide();
+    clearProblem();
     const Run& run = *std::ranges::find(m_project.runs(), id, &Run::id);
     const auto page = std::ranges::find(m_pages, run.request.kind, &Page::jobKind);
     try {
@@ -197,6 +198,13 @@ void MainWindow::showProject(qint64 runToShow)
         m_sidebar->selectRun(runToShow);
     else
         m_sidebar->selectPage(m_stack->currentIndex());
+}
+
+void MainWindow::clearProblem()
+{
+    if (!m_banner->isHidden() && !m_isJobRunning)
+        m_status->setText("Ready");
+    m_banner->hide();
 }
 
 void MainWindow::refreshState()

@@ -43,6 +43,7 @@ private:
     void showPage(int index);
     void showRun(qint64 id);
     void showProject(qint64 runToShow);
+    void clearProblem();
     void refreshState();
     bool isBusy() const { return m_isJobRunning || m_project.isBusy(); }
 

@@ -77,7 +77,7 @@ void Sidebar::setRuns(const QList<Run>& runs)
         auto* item = new QListWidgetItem(run.name);
         item->setData(idRole, run.id);
         item->setData(TwoLineDelegate::detailRole,
-                      formatMoment(run.started) + " · " + formatSeconds(run.seconds));
+                      QString("Run %1 · %2").arg(run.id).arg(formatMoment(run.started)));
         item->setToolTip(plainToolTip(run.name));
         m_runs->insertItem(0, item);
     }

@@ -78,12 +78,27 @@ struct IndexView {
         return range.size() - (countPreceded(symbol, range.end) - countPreceded(symbol, range.begin));
     }
 
-    /// The text position of the suffix that is number `ordinal` among those that countNotPreceded() counts.
+    /// The entry that is number `ordinal` among those that countNotPreceded() counts.
     WARPBENCH_HOST_DEVICE uint32_t nthNotPreceded(Range range, uint32_t symbol, uint32_t ordinal) const
     {
-        return suffixes[partitionPoint(range.begin + ordinal, range.end - 1, [&](uint32_t entry) {
+        return partitionPoint(range.begin + ordinal, range.end - 1, [&](uint32_t entry) {
             return countNotPreceded({range.begin, entry + 1}, symbol) <= ordinal;
-        })];
+        });
+    }
+
+    /// One of those entries that splits the range about evenly, or `range.end` if there is none.
+    WARPBENCH_HOST_DEVICE uint32_t middleNotPreceded(Range range, uint32_t symbol) const
+    {
+        const uint32_t middle = range.begin + range.size() / 2;
+        if (symbol >= shape.letterCount || range.size() == 0)
+            return middle;
+        // Usually the middle's own block has one.
+        const uint32_t others = ~blockAddress(symbol, middle)->mask >> (middle % 32);
+        if (const uint32_t entry = middle + countOnes(~others & (others - 1));
+            others != 0 && entry < range.end)
+            return entry;
+        const uint32_t count = countNotPreceded(range, symbol);
+        return count == 0 ? range.end : nthNotPreceded(range, symbol, count / 2);
     }
 
 private:

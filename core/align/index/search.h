@@ -84,7 +84,11 @@ struct Seed {
     uint32_t count;
 };
 
-/// Finds the seed of one query position by narrowing a range of suffixes to ever greater depths.
+/// Finds the seed of one query position by a binary search of its bucket.
+///
+/// The search looks only at suffixes that do not follow the query's previous symbol, since no other can start
+/// a left-maximal match. So every comparison is of a real match, none is made inside one, and identical
+/// genomes and long repeats do not cost quadratic time.
 template <typename Comparer>
 class SeedFinder {
 public:
@@ -96,97 +100,84 @@ public:
     {
     }
 
-    WARPBENCH_HOST_DEVICE Seed find(Range range)
+    WARPBENCH_HOST_DEVICE Seed find(Range bucket)
     {
-        for (uint32_t depth = 0;;) {
-            // Stopping here, as soon as every suffix could be extended to the left, is what keeps identical
-            // genomes and long repeats from costing quadratic time.
-            const uint32_t count = m_view.index.countNotPreceded(range, m_previous);
-            if (count == 0 || (depth >= m_view.minLength && (m_view.uniqueOnly == 0 || range.size() == 1)))
-                return {range, count};
+        // Only rival suffixes make it necessary to know a match's whole length here.
+        const bool needsLongest = m_view.uniqueOnly != 0 && bucket.size() > 1;
+        Range open = bucket;
+        const Candidate best = findLongest(open, needsLongest ? unlimited : m_view.minLength);
+        if (best.length < m_view.minLength)
+            return {};
+        if (needsLongest)
+            return isUnique(best, bucket) ? Seed{{best.entry, best.entry + 1}, 1} : Seed{};
 
-            const uint32_t target = nextDepth(depth, range);
-            const Narrowed narrowed = narrow(range, depth, target);
-            if (narrowed.range.size() == 0)
-                return m_view.uniqueOnly != 0 ? loneLongest(range, depth, narrowed) : Seed{};
-            range = narrowed.range;
-            depth = target;
-        }
+        const Range range{firstMatching({open.begin, best.entry}), endOfMatching({best.entry + 1, open.end})};
+        return {range, m_view.index.countNotPreceded(range, m_previous)};
     }
 
 private:
-    struct Comparison {
+    struct Candidate {
+        uint32_t entry;
         uint32_t length;
-        bool suffixIsLess;
     };
 
-    /// The suffixes that match to a depth. If none does, `range` is empty at the place where one would be,
-    /// and the lengths are those matched by its two neighbours.
-    struct Narrowed {
-        Range range;
-        uint32_t lengthBefore;
-        uint32_t lengthAfter;
-    };
-
-    /// Depths grow geometrically, so that a repeat of any length takes few rounds.
-    WARPBENCH_HOST_DEVICE uint32_t nextDepth(uint32_t depth, Range range) const
+    WARPBENCH_HOST_DEVICE uint32_t pivot(Range open) const
     {
-        uint32_t deeper = depth < unlimited / 8 ? depth * 8 : unlimited;
-        if (deeper < 64)
-            deeper = 64;
-        return m_view.uniqueOnly != 0 && range.size() > 1 ? deeper : smaller(deeper, m_view.minLength);
+        return m_view.index.middleNotPreceded(open, m_previous);
     }
 
-    WARPBENCH_HOST_DEVICE Comparison compare(uint32_t entry, uint32_t depth, uint32_t target)
+    WARPBENCH_HOST_DEVICE bool reaches(uint32_t entry, uint32_t length)
     {
-        const uint32_t suffix = m_view.index.suffixes[entry];
-        const uint32_t length = m_comparer.matchLength(m_view, suffix, m_position, depth, target);
-        return {length, length < target && m_view.index.text.symbol(suffix + length) <
-                                               m_view.query.symbol(m_position + length)};
+        return m_comparer.matchLength(m_view, m_view.index.suffixes[entry], m_position, 0, length) == length;
     }
 
-    WARPBENCH_HOST_DEVICE Narrowed narrow(Range range, uint32_t depth, uint32_t target)
+    /// The longest match is next to where the query would sort, so the search meets it on the way. It stops
+    /// early at one that reaches `limit`, and leaves in `open` the range that holds all such.
+    WARPBENCH_HOST_DEVICE Candidate findLongest(Range& open, uint32_t limit)
     {
-        Narrowed result{range, 0, 0};
-        Range& open = result.range;
-        while (open.size() > 0) {
-            const uint32_t middle = open.begin + open.size() / 2;
-            const Comparison comparison = compare(middle, depth, target);
-            if (comparison.length == target) {
-                const auto matches = [&](uint32_t entry) {
-                    return compare(entry, depth, target).length == target;
-                };
-                open.begin =
-                    partitionPoint(open.begin, middle, [&](uint32_t entry) { return !matches(entry); });
-                open.end = partitionPoint(middle + 1, open.end, matches);
+        Candidate best{0, 0};
+        uint32_t lengthBefore = 0;
+        uint32_t lengthAfter = 0;
+        for (uint32_t entry = pivot(open); entry != open.end; entry = pivot(open)) {
+            const uint32_t suffix = m_view.index.suffixes[entry];
+            const uint32_t known = smaller(lengthBefore, lengthAfter);
+            const uint32_t length = m_comparer.matchLength(m_view, suffix, m_position, known, limit);
+            if (length > best.length)
+                best = {entry, length};
+            if (length == limit)
                 break;
-            }
-            if (comparison.suffixIsLess) {
-                open.begin = middle + 1;
-                result.lengthBefore = comparison.length;
+            if (m_view.index.text.symbol(suffix + length) < m_view.query.symbol(m_position + length)) {
+                open.begin = entry + 1;
+                lengthBefore = length;
             } else {
-                open.end = middle;
-                result.lengthAfter = comparison.length;
+                open.end = entry;
+                lengthAfter = length;
             }
         }
-        return result;
+        return best;
     }
 
-    /// The longest match is next to where the query would sort. It is unique if neither neighbour equals it.
-    WARPBENCH_HOST_DEVICE Seed loneLongest(Range range, uint32_t depth, const Narrowed& narrowed)
+    /// Any other occurrence of the match's text, left-maximal or not, would sort next to it.
+    WARPBENCH_HOST_DEVICE bool isUnique(Candidate match, Range bucket)
     {
-        const bool isBefore = narrowed.lengthBefore > narrowed.lengthAfter;
-        const uint32_t length = isBefore ? narrowed.lengthBefore : narrowed.lengthAfter;
-        if (length < m_view.minLength || narrowed.lengthBefore == narrowed.lengthAfter)
-            return {};
-        const uint32_t entry = narrowed.range.begin - (isBefore ? 1 : 0);
-        const Range lone{entry, entry + 1};
-        if (m_view.index.countNotPreceded(lone, m_previous) == 0)
-            return {};
-        const bool hasFarNeighbour = isBefore ? lone.begin > range.begin : lone.end < range.end;
-        if (hasFarNeighbour && compare(isBefore ? entry - 1 : entry + 1, depth, length).length == length)
-            return {};
-        return {lone, 1};
+        return (match.entry == bucket.begin || !reaches(match.entry - 1, match.length)) &&
+               (match.entry + 1 == bucket.end || !reaches(match.entry + 1, match.length));
+    }
+
+    /// Where the long enough matches begin, in a range that ends at one.
+    WARPBENCH_HOST_DEVICE uint32_t firstMatching(Range open)
+    {
+        for (uint32_t entry = pivot(open); entry != open.end; entry = pivot(open))
+            open = reaches(entry, m_view.minLength) ? Range{open.begin, entry} : Range{entry + 1, open.end};
+        return open.end;
+    }
+
+    /// Where they end, in a range that begins after one.
+    WARPBENCH_HOST_DEVICE uint32_t endOfMatching(Range open)
+    {
+        for (uint32_t entry = pivot(open); entry != open.end; entry = pivot(open))
+            open = reaches(entry, m_view.minLength) ? Range{entry + 1, open.end} : Range{open.begin, entry};
+        return open.begin;
     }
 
     const SearchView& m_view;
@@ -199,8 +190,8 @@ private:
 WARPBENCH_HOST_DEVICE RawMatch matchOfSeed(const SearchView& view, uint32_t position, Range range,
                                            uint32_t ordinal)
 {
-    return {view.index.nthNotPreceded(range, view.query.symbolBefore(position), ordinal), position,
-            view.minLength};
+    const uint32_t entry = view.index.nthNotPreceded(range, view.query.symbolBefore(position), ordinal);
+    return {view.index.suffixes[entry], position, view.minLength};
 }
 
 template <typename Comparer>

@@ -4,6 +4,20 @@
 namespace warpbench::align {
 namespace {
 
+void takeLine(std::string_view line, bool isWhole, FragmentWriter& writer)
+{
+    if (line.starts_with(';') && isWhole) // A comment.
+        return;
+    if (line.starts_with('@')) {
+        writer.refuse("a FASTQ record has no place in a FASTA file");
+        return;
+    }
+    // As in MUMmer 3, '>' begins a record anywhere. Joining files that lack a last line end does that.
+    const std::string_view header = line.starts_with('>') ? line : writer.appendLetters(line);
+    if (!header.empty())
+        writer.beginRecord(header.substr(1), isWhole);
+}
+
 /// No FASTA line depends on those before it, so blocks are parsed on all cores.
 class FastaParser : public Parser {
 public:
@@ -11,13 +25,7 @@ public:
     {
         parallelFor(fragments.size(), [&](std::size_t index) {
             FragmentWriter writer(fragments[index]);
-            writer.forEachLine([&](std::string_view line, bool isWhole) {
-                // As in MUMmer 3, '>' begins a record anywhere. Joining files without a last line end does
-                // that.
-                const std::string_view header = line.starts_with('>') ? line : writer.appendLetters(line);
-                if (!header.empty())
-                    writer.beginRecord(header.substr(1), isWhole);
-            });
+            writer.forEachLine([&](std::string_view line, bool isWhole) { takeLine(line, isWhole, writer); });
         });
     }
 

@@ -19,7 +19,9 @@ std::size_t weightBytes(const RecordTable& records, std::size_t letterCount)
 } // namespace
 
 SequenceReader::SequenceReader(const QString& path, Options options)
-    : m_options(std::move(options)), m_source(path, m_options.wantsChecksum), m_fragments(blocksAtOnce)
+    : m_options(std::move(options)),
+      m_source(path, m_options.wantsChecksum, m_options.stop),
+      m_fragments(blocksAtOnce)
 {
 }
 
@@ -126,11 +128,14 @@ bool SequenceReader::readBlock(BulkVector<char>& text)
     return true;
 }
 
-/// Drops leading blanks, and chooses by what follows them, if anything does yet.
+/// Drops leading blanks and comments, and chooses by what follows them, if anything does yet.
 void SequenceReader::chooseParser(BulkVector<char>& text)
 {
     std::string_view rest(text.data(), text.size());
-    while (const std::size_t size = FragmentWriter::blankSize(rest)) {
+    const auto commentSize = [&] {
+        return rest.starts_with(';') ? std::min(rest.size(), rest.find('\n')) : 0;
+    };
+    while (const std::size_t size = FragmentWriter::blankSize(rest) + commentSize()) {
         m_linesParsed += rest.front() == '\n' ? 1 : 0;
         rest.remove_prefix(size);
     }

@@ -2,41 +2,17 @@
 
 #include "core/base/error.h"
 
-#include <QFile>
 #include <QFileInfo>
 
 #include <xxhash.h>
-#include <zlib.h>
 
 #include <cstring>
 
 namespace warpbench::align {
-namespace {
 
-Error cannotRead(const QString& name, const QString& cause, const QString& advice = {})
+TextSource::TextSource(QString path, bool wantsChecksum, const std::stop_token& stop)
+    : m_path(std::move(path)), m_bytes(m_path, stop)
 {
-    return {ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(name, cause), advice};
-}
-
-gzFile openForReading(const QString& path)
-{
-    if (path == "-")
-        return gzdopen(0, "rb");
-#ifdef Q_OS_WIN
-    return gzopen_w(path.toStdWString().c_str(), "rb");
-#else
-    return gzopen(QFile::encodeName(path).constData(), "rbe");
-#endif
-}
-
-} // namespace
-
-TextSource::TextSource(QString path, bool wantsChecksum)
-    : m_path(std::move(path)), m_file(openForReading(m_path), gzclose)
-{
-    if (!m_file)
-        throw cannotRead(name(), qt_error_string());
-    gzbuffer(m_file.get(), 1U << 16);
     if (wantsChecksum) {
         m_checksum.reset(XXH3_createState(), XXH3_freeState);
         if (XXH3_64bits_reset(m_checksum.get()) != XXH_OK)
@@ -44,17 +20,11 @@ TextSource::TextSource(QString path, bool wantsChecksum)
     }
 }
 
-QString TextSource::name() const
-{
-    return m_path == "-" ? "standard input" : m_path;
-}
-
 bool TextSource::read(BulkVector<char>& text, unsigned sizeBytes)
 {
     const std::size_t begin = text.size();
     text.resize(begin + sizeBytes);
-    const auto count = static_cast<std::size_t>(std::max(0, gzread(m_file.get(), &text[begin], sizeBytes)));
-    throwIfFailed();
+    const std::size_t count = m_bytes.read(std::span(text).subspan(begin));
     text.resize(begin + count);
     if (count == 0)
         return false;
@@ -96,24 +66,6 @@ void TextSource::unifyLineEnds(BulkVector<char>& text, std::size_t begin)
     text.resize(static_cast<std::size_t>(out - text.data()));
 }
 
-void TextSource::throwIfFailed() const
-{
-    int status = Z_OK;
-    gzerror(m_file.get(), &status);
-    const QString advice = "Download or copy the file again.";
-    if (status == Z_ERRNO)
-        throw cannotRead(name(), qt_error_string());
-    if (status == Z_BUF_ERROR)
-        throw cannotRead(name(), "its gzip data is cut off before the end", advice);
-    if (status != Z_OK)
-        throw cannotRead(name(), "its gzip data is damaged", advice);
-}
-
-qint64 TextSource::storedBytesRead() const
-{
-    return std::max<qint64>(0, gzoffset(m_file.get()));
-}
-
 InputFile TextSource::describe() const
 {
     const QString checksum =
@@ -127,18 +79,14 @@ std::optional<InputSize> inspectInput(const QString& path)
     if (path == "-")
         return std::nullopt;
     const QFileInfo info(path.startsWith(':') ? "./" + path : path); // Qt takes ":name" for a resource.
-    if (!info.exists())
-        throw cannotRead(path, "there is no such file");
-    if (info.isDir())
-        throw cannotRead(path, "it is a folder");
+    if (!info.exists() || info.isDir())
+        throw Error(ErrorCode::BadInput,
+                    QString("Cannot read %1: %2.")
+                        .arg(path, info.isDir() ? "it is a folder" : "there is no such file"));
     if (!info.isFile())
         return std::nullopt;
-
-    const std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file(openForReading(path), gzclose);
-    if (!file)
-        throw cannotRead(path, qt_error_string());
     constexpr qint64 usualGzipRatio = 4;
-    return InputSize{info.size(), info.size() * (gzdirect(file.get()) != 0 ? 1 : usualGzipRatio)};
+    return InputSize{info.size(), info.size() * (ByteSource(path, {}).isGzip() ? usualGzipRatio : 1)};
 }
 
 } // namespace warpbench::align

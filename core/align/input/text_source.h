@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/align/input/byte_source.h"
 #include "core/base/bulk_vector.h"
 #include "core/job/run.h"
 
@@ -8,7 +9,6 @@
 #include <memory>
 #include <optional>
 
-struct gzFile_s;
 struct XXH3_state_s;
 
 namespace warpbench::align {
@@ -17,16 +17,14 @@ namespace warpbench::align {
 class TextSource {
 public:
     /// The path "-" means standard input.
-    TextSource(QString path, bool wantsChecksum);
+    TextSource(QString path, bool wantsChecksum, const std::stop_token& stop);
 
-    /// The path as messages show it.
-    QString name() const;
+    const QString& name() const { return m_bytes.name(); }
 
     /// Appends about `sizeBytes` to `text`. Returns false, with nothing appended, at the end.
     bool read(BulkVector<char>& text, unsigned sizeBytes);
 
-    /// Bytes taken so far from the file as it is stored.
-    qint64 storedBytesRead() const;
+    qint64 storedBytesRead() const { return m_bytes.storedBytesRead(); }
 
     /// Describes what has been read.
     InputFile describe() const;
@@ -34,10 +32,9 @@ public:
 private:
     void decode(BulkVector<char>& text, std::size_t begin);
     void unifyLineEnds(BulkVector<char>& text, std::size_t begin);
-    void throwIfFailed() const;
 
     QString m_path;
-    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> m_file;
+    ByteSource m_bytes;
     std::optional<QStringDecoder> m_decoder;
     std::shared_ptr<XXH3_state_s> m_checksum;
     qint64 m_contentBytes = 0;

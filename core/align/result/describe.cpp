@@ -32,14 +32,14 @@ Figure coverageFigure(const QString& label, const GenomeSummary& genome)
 QString timeDetail(const QList<Timing>& timings)
 {
     if (timings.size() < 2 || timings[0].seconds <= 0)
-        return "from start to finish";
+        return "to read, index and search";
     return QString("%1 on the %2").arg(formatSeconds(timings[1].seconds), deviceKind(timings[1]));
 }
 
 QList<Figure> figures(const Summary& summary)
 {
     const QString longest = summary.matches == 0
-                                ? "none is long enough"
+                                ? "with these options"
                                 : "longest " + formatBases(static_cast<double>(summary.longest));
     QList<Figure> figures{{"Matches", formatCount(summary.matches), longest},
                           coverageFigure("Reference covered", summary.reference),
@@ -89,10 +89,9 @@ Section runSection(const Run& run, const Settings& settings, const Summary& summ
 Histogram lengthHistogram(const Summary& summary)
 {
     Histogram histogram{"Match length (bases)", "Matches", {}};
-    for (const auto& [from, count] : summary.lengthCounts)
-        histogram.bins << Histogram::Bin{static_cast<double>(from),
-                                         static_cast<double>(from + lengthBinWidth(from)),
-                                         static_cast<double>(count)};
+    for (const LengthBin& bin : summary.lengths)
+        histogram.bins << Histogram::Bin{static_cast<double>(bin.from), static_cast<double>(bin.below),
+                                         static_cast<double>(bin.count)};
     return histogram;
 }
 

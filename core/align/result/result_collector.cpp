@@ -50,6 +50,7 @@ Summary ResultCollector::summary() const
 {
     Summary summary = m_summary;
     summary.reference.coveredBases = m_referenceCoverage.coveredCount();
+    summary.lengths = m_lengths.bins();
     return summary;
 }
 
@@ -69,7 +70,7 @@ void ResultCollector::beginBatch(const RecordTable& records)
 BulkVector<Match> ResultCollector::resolve(const MatchBlock& block) const
 {
     BulkVector<Match> matches(block.matches.size());
-    parallelChunks(matches.size(), 1 << 16, m_context.stop, [&](std::size_t begin, std::size_t end) {
+    parallelChunks(matches.size(), 1 << 14, m_context.stop, [&](std::size_t begin, std::size_t end) {
         StrandCursor cursor(*block.batch, block.matches[begin].query);
         for (std::size_t index = begin; index < end; ++index) {
             const RawMatch& raw = block.matches[index];
@@ -88,22 +89,12 @@ BulkVector<Match> ResultCollector::resolve(const MatchBlock& block) const
 
 void ResultCollector::countLengths(std::span<const Match> matches)
 {
-    // A bin is its lengths' three highest bits, and the shift that leaves only those.
-    std::array<std::array<uint64_t, 8>, 32> counts{};
     for (const Match& match : matches) {
-        const uint32_t length = match.length;
-        const int shift = std::countr_zero(lengthBinWidth(length));
-        ++counts[shift][length >> shift];
+        m_lengths.add(match.length);
         m_summary.reverseMatches += match.isReverse;
-        m_summary.longest = std::max<uint64_t>(m_summary.longest, length);
+        m_summary.longest = std::max<uint64_t>(m_summary.longest, match.length);
     }
     m_summary.matches += matches.size();
-    for (std::size_t shift = 0; shift < counts.size(); ++shift) {
-        for (uint64_t high = 0; high < counts[shift].size(); ++high) {
-            if (counts[shift][high] > 0)
-                m_summary.lengthCounts[high << shift] += counts[shift][high];
-        }
-    }
 }
 
 } // namespace warpbench::align

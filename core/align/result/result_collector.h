@@ -3,7 +3,7 @@
 #include "core/align/output/match_block.h"
 #include "core/align/result/alignment.h"
 #include "core/align/result/coverage.h"
-#include "core/align/result/summary.h"
+#include "core/align/result/length_counter.h"
 #include "core/job/job.h"
 
 namespace warpbench::align {
@@ -26,6 +26,7 @@ private:
     const RecordTable& m_reference;
     const JobContext& m_context;
     Summary m_summary;
+    LengthCounter m_lengths;
     Coverage m_referenceCoverage;
     std::unique_ptr<Coverage> m_batchCoverage;
     uint32_t m_recordsBeforeBatch = 0;

@@ -60,10 +60,9 @@ Timing timingFromJson(const QJsonValue& json)
 QJsonObject Summary::toJson() const
 {
     QJsonArray bins;
-    for (const auto& [from, matchCount] : lengthCounts)
-        bins << QJsonObject{{"from", number(from)},
-                            {"below", number(from + lengthBinWidth(from))},
-                            {"count", number(matchCount)}};
+    for (const LengthBin& bin : lengths)
+        bins << QJsonObject{
+            {"from", number(bin.from)}, {"below", number(bin.below)}, {"count", number(bin.count)}};
     QJsonArray timingList;
     for (const Timing& timing : timings)
         timingList << timingToJson(timing);
@@ -82,7 +81,7 @@ Summary Summary::fromJson(const QJsonObject& json)
     summary.reference = genomeFromJson(json["reference"]);
     summary.query = genomeFromJson(json["query"]);
     for (const QJsonValue bin : json["lengths"].toArray())
-        summary.lengthCounts[count(bin["from"])] = count(bin["count"]);
+        summary.lengths.push_back({count(bin["from"]), count(bin["below"]), count(bin["count"])});
     for (const QJsonValue timing : json["timings"].toArray())
         summary.timings << timingFromJson(timing);
     return summary;

@@ -4,9 +4,8 @@
 
 #include <QJsonObject>
 
-#include <bit>
 #include <cstdint>
-#include <map>
+#include <vector>
 
 namespace warpbench::align {
 
@@ -14,6 +13,14 @@ struct GenomeSummary {
     std::uint64_t records = 0;
     std::uint64_t bases = 0;
     std::uint64_t coveredBases = 0;
+};
+
+struct LengthBin {
+    std::uint64_t from = 0;
+    std::uint64_t below = 0;
+    std::uint64_t count = 0;
+
+    bool operator==(const LengthBin&) const = default;
 };
 
 /// One pass over the job on one device.
@@ -32,17 +39,11 @@ struct Summary {
     std::uint64_t longest = 0;
     GenomeSummary reference;
     GenomeSummary query;
-    std::map<std::uint64_t, std::uint64_t> lengthCounts; ///< By the shortest length of each bin.
-    QList<Timing> timings;                               ///< The first is of the pass that made the result.
+    std::vector<LengthBin> lengths; ///< Without empty bins.
+    QList<Timing> timings;          ///< The first is of the pass that made the result.
 
     QJsonObject toJson() const;
     static Summary fromJson(const QJsonObject& json);
 };
-
-/// Lengths fall into four bins for each power of two: 16, 20, 24, 28, 32, 40 and so on.
-constexpr std::uint64_t lengthBinWidth(std::uint64_t length)
-{
-    return std::max<std::uint64_t>(1, std::bit_floor(length) / 4);
-}
 
 } // namespace warpbench::align

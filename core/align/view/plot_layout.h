@@ -55,7 +55,7 @@ public:
         const double first = m_queryAxis.position(match.queryRecord, match.queryStart);
         const double last = m_queryAxis.position(match.queryRecord, match.queryStart + match.length);
         return {{{x, x + match.length}, {std::min(first, last), std::max(first, last)}},
-                (last < first) != match.isReverse};
+                (last < first) != (match.isReverse != 0)};
     }
 
     /// Matches come in query order, so runs of them have small bounds, and most are skipped when zoomed in.

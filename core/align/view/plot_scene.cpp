@@ -77,8 +77,8 @@ private:
     std::vector<DensityGrid::Cell> m_cells;
 };
 
-/// An unbroken diagonal is solid, so that a satellite cannot wash it out. Where nothing is that dense, the
-/// densest cell is, and where most cells are denser, only the top few are.
+/// An unbroken diagonal is solid, so that a satellite cannot wash it out. Where chance matches fill every
+/// cell, a cell must stand well above them. The densest one always is solid.
 float solidBases(const std::vector<DensityGrid::Cell>& cells, float diagonalBases)
 {
     std::vector<float> totals;
@@ -88,9 +88,11 @@ float solidBases(const std::vector<DensityGrid::Cell>& cells, float diagonalBase
     }
     if (totals.empty())
         return diagonalBases;
-    const auto topFew = totals.begin() + std::ssize(totals) * 9 / 10;
-    std::ranges::nth_element(totals, topFew);
-    return std::max(*topFew, std::min(diagonalBases, std::ranges::max(totals)));
+    constexpr float aboveNoise = 6;
+    const auto median = totals.begin() + std::ssize(totals) / 2;
+    std::ranges::nth_element(totals, median);
+    const float noise = 2 * totals.size() > cells.size() ? *median : 0;
+    return std::min(std::ranges::max(totals), std::max(diagonalBases, aboveNoise * noise));
 }
 
 DensityGrid density(const PlotLayout& layout, const Region& view, int columns, int rows,

@@ -12,7 +12,8 @@ using namespace warpbench::test;
 namespace {
 
 /// The records of a file as "name=letters;", and how many batches they came in.
-std::pair<QByteArray, int> readAll(const QByteArray& content, std::size_t batchBytes = 1 << 30, std::size_t maxLetters = 1 << 30)
+std::pair<QByteArray, int> readAll(const QByteArray& content, std::size_t batchBytes = 1 << 30,
+                                   std::size_t maxLetters = 1 << 30)
 {
     const Scratch scratch;
     SequenceReader::Options options;
@@ -57,9 +58,12 @@ private slots:
         row("UTF-8 mark", encoded(clean, QStringConverter::Utf8));
         row("UTF-16", encoded(QByteArray(clean).replace("\n", "\r\n"), QStringConverter::Utf16LE));
         row("joined files", ">a\nACGGATCCAGTT>empty\n\xef\xbb\xbf>b\nacgtN");
+        row("comments", "; about >this\n" + QByteArray(clean).replace("first\n", "first\n;a note\n"));
         row("gzip", gzipped(clean));
+        row("padded gzip", gzipped(clean) + QByteArray(100, '\0'));
         row("gzip in parts", gzipped(clean.left(11)) + gzipped(clean.mid(11)));
-        const QByteArray fastq = "@a first\nACGGATCCAGTT\n+\n@>+IIIIIIIII\n@empty\n\n+\n\n@b\nacgtN\n+b\n+!!!!\n";
+        const QByteArray fastq =
+            "@a first\nACGGATCCAGTT\n+\n@>+IIIIIIIII\n@empty\n\n+\n\n@b\nacgtN\n+b\n+!!!!\n";
         row("FASTQ", fastq);
         row("FASTQ, CRLF, gzip", gzipped(QByteArray(fastq).replace("\n", "\r\n")));
         row("FASTQ, wrapped", "\n@a\nACGGAT\nCCAGTT\n+\nIIIIII\n@IIIII \n\n@empty\n+\n@b\nacgtN\n+\nIIIII");
@@ -75,7 +79,9 @@ private slots:
     {
         QTest::addColumn<QByteArray>("content");
         QTest::addColumn<QString>("cause");
-        const auto row = [](const QByteArray& content, const char* cause) { QTest::newRow(cause) << content << cause; };
+        const auto row = [](const QByteArray& content, const char* cause) {
+            QTest::newRow(cause) << content << cause;
+        };
         const QByteArray zipped = gzipped(toFasta({{"r", CaseMaker(1).randomLetters(5000)}}));
         row("", " is empty");
         row(" \n\r\n", "dat is empty");
@@ -90,6 +96,9 @@ private slots:
         row(QByteArray(zipped).replace(zipped.size() - 8, 4, "XXXX"), "gzip data is damaged");
         row(QByteArray("\r\n>r\r\nACGT\r\nAC\0GT\r\n", 19), "line 4: the byte 0x00");
         row('>' + QByteArray(3 << 20, 'x') + "\nACGT\n", "line 1: the header is longer than");
+        row(zipped + '\0' + zipped.mid(1), "is damaged, or");
+        row(zipped + ">plain\nACGT\n", "followed by something else");
+        row(">r\nACGT\n@s\nACGT\n+\nIIII\n", "line 3: a FASTQ record has no place");
         row("@r\nACGT\n+\nII", "ends in the middle of a FASTQ record");
         row("@r\nACGT\n+\nIIIII\n", "line 4: a FASTQ record's letters and qualities differ");
         row("@r\nACGT\n@s\nACGT\n", "line 3: the FASTQ record before this line has no '+'");
@@ -114,7 +123,8 @@ private slots:
             QByteArray content;
             QByteArray expected;
             for (int record = 0; expected.size() < 3'000'000; ++record) {
-                const std::size_t length = maker.below(3000) == 0 ? maker.below(std::size_t{3} * blockBytes) : maker.below(200);
+                const std::size_t length =
+                    maker.below(3000) == 0 ? maker.below(std::size_t{3} * blockBytes) : maker.below(200);
                 const QByteArray letters = QByteArray::fromStdString(maker.randomLetters(length));
                 const QByteArray name = QByteArray::number(record);
                 content += (isFastq ? '@' : '>') + name + " text" + lineEnd + letters + lineEnd;
@@ -124,7 +134,8 @@ private slots:
             }
             const auto [records, batches] = readAll(content, 1 + maker.below(500'000));
             QVERIFY2(records == expected && batches > 1, QByteArray::number(seed));
-            VERIFY_CONTAINS(messageFrom([&] { readAll(content + "\x01"); }), QString("line %1:").arg(content.count(lineEnd) + 1));
+            VERIFY_CONTAINS(messageFrom([&] { readAll(content + "\x01"); }),
+                            QString("line %1:").arg(content.count(lineEnd) + 1));
         }
     }
 
@@ -139,9 +150,11 @@ private slots:
     {
         int refused = 0;
         for (unsigned seed = 0; seed < 400; ++seed) {
-            const std::string clean = seed % 2 == 0 ? ">a x\nACGT\nAC\n>b\nGGT\n" : "@a\nACGT\n+\nIIII\n@b\nGG\n+\nII\n";
+            const std::string clean =
+                seed % 2 == 0 ? ">a x\nACGT\nAC\n>b\nGGT\n" : "@a\nACGT\n+\nIIII\n@b\nGG\n+\nII\n";
             const std::string mangled = CaseMaker(seed).mutated(clean, 6, ">@+\n\r A\xef\x01");
-            if (const std::optional<Error> error = errorFrom([&] { readAll(QByteArray::fromStdString(mangled)); })) {
+            if (const std::optional<Error> error =
+                    errorFrom([&] { readAll(QByteArray::fromStdString(mangled)); })) {
                 QCOMPARE(error->code(), ErrorCode::BadInput);
                 ++refused;
             }

@@ -1,7 +1,7 @@
 #include "core/align/result/alignment_store.h"
 #include "core/align/result/coverage.h"
 #include "core/align/result/describe.h"
-#include "core/align/result/summary.h"
+#include "core/align/result/length_counter.h"
 #include "core/project/project.h"
 #include "tests/support/matcher_checks.h"
 #include "tests/support/scratch.h"
@@ -64,13 +64,24 @@ private slots:
         }
     }
 
+    void lengthBinsAreEvenOnALogScale()
+    {
+        LengthCounter counter;
+        for (const uint32_t length : {31U, 32U, 38U, 39U, 4095U, 4096U, 2'000'000'000U})
+            counter.add(length);
+        const std::vector<LengthBin> expected{{27, 32, 1},     {32, 39, 2},
+                                              {39, 46, 1},     {3445, 4096, 1},
+                                              {4096, 4871, 1}, {1'805'811'302, 2'147'483'648, 1}};
+        QVERIFY(counter.bins() == expected);
+    }
+
     void theSummaryCountsWhatWasFound()
     {
         const Run run = runCase(smallCase()).run;
         const Summary summary = Summary::fromJson(run.result);
         QCOMPARE(summary.toJson(), run.result);
         QCOMPARE(summary.reverseMatches, 1U);
-        QVERIFY((summary.lengthCounts == std::map<uint64_t, uint64_t>{{5, 1}, {7, 1}}));
+        QVERIFY((summary.lengths == std::vector<LengthBin>{{5, 6, 1}, {7, 8, 1}}));
         const QString text = toPlainText(describe(run)).simplified();
         VERIFY_CONTAINS(text, "Matches 2 (longest 7 bp)");
         VERIFY_CONTAINS(text, "Reference covered 53.3% (of 15 bp in 2 records)");
@@ -87,9 +98,13 @@ private slots:
             const Alignment alignment = loadAlignment(project, project.run(1));
             std::set<std::pair<uint32_t, uint32_t>> covered;
             for (const Match& match : alignment.matches) {
-                const std::string query = matchCase.query[match.queryRecord].letters.substr(match.queryStart, match.length);
-                const std::string reference = matchCase.reference[match.referenceRecord].letters.substr(match.referenceStart, match.length);
-                QCOMPARE(qstricmp(reference.c_str(), (match.isReverse ? reverseComplement(query) : query).c_str()), 0);
+                const std::string query =
+                    matchCase.query[match.queryRecord].letters.substr(match.queryStart, match.length);
+                const std::string reference = matchCase.reference[match.referenceRecord].letters.substr(
+                    match.referenceStart, match.length);
+                QCOMPARE(
+                    qstricmp(reference.c_str(), (match.isReverse ? reverseComplement(query) : query).c_str()),
+                    0);
                 for (uint32_t offset = 0; offset < match.length; ++offset)
                     covered.emplace(match.queryRecord, match.queryStart + offset);
             }
@@ -102,7 +117,8 @@ private slots:
     {
         const Scratch scratch;
         const Project project = savedRun(smallCase(), scratch);
-        Database(scratch.path("p.wbproj"), Database::Mode::Existing).execute("DELETE FROM blocks WHERE series = 'match.length'");
+        Database(scratch.path("p.wbproj"), Database::Mode::Existing)
+            .execute("DELETE FROM blocks WHERE series = 'match.length'");
         VERIFY_CONTAINS(messageFrom([&] { loadAlignment(project, project.run(1)); }), "damaged");
     }
 
@@ -115,8 +131,8 @@ private slots:
         QCOMPARE(run.name, "example-assembly against example-reference");
         QCOMPARE(alignment.query.displayName(2), "contig3");
         QVERIFY((alignment.reference.lengths == std::vector<uint32_t>{1'200'000, 800'000}));
-        QCOMPARE(alignment.matches.size(), 0U);
-        QVERIFY((alignment.matches.back() == Match{0, 0, 0, 0, 0, 0}));
+        QCOMPARE(alignment.matches.size(), 11'671U);
+        QVERIFY((alignment.matches.back() == Match{0, 363'856, 2, 191'272, 20, 1}));
         QCOMPARE(describe(run).timelines.front().title, "GPU (NVIDIA H100 80GB HBM3)");
     }
 

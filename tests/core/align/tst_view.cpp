@@ -18,7 +18,8 @@ std::shared_ptr<Alignment> crowdedAlignment(std::size_t count)
     auto alignment = sampleAlignment();
     alignment->matches.clear();
     for (std::size_t index = 0; index < count; ++index)
-        alignment->matches.push_back({0, below(900), 2 * below(2), below(300), (1 + below(100)) & 0xff, below(2) & 1});
+        alignment->matches.push_back(
+            {0, below(900), 2 * below(2), below(300), (1 + below(100)) & 0xff, below(2) & 1});
     return alignment;
 }
 
@@ -84,7 +85,9 @@ private slots:
         const std::vector<std::uint32_t> order = sortedOrder(*alignment, MatchField::Length, true);
         std::vector<std::uint32_t> expected(order.size());
         std::iota(expected.begin(), expected.end(), 0);
-        std::ranges::stable_sort(expected, std::greater(), [&](std::uint32_t index) -> std::uint32_t { return alignment->matches[index].length; });
+        std::ranges::stable_sort(expected, std::greater(), [&](std::uint32_t index) -> std::uint32_t {
+            return alignment->matches[index].length;
+        });
         QCOMPARE(order.size(), 600'000U);
         QVERIFY(order == expected);
     }

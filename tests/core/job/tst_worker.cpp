@@ -37,8 +37,10 @@ QString outcomeAfter(WorkerProcess& worker, const std::function<void()>& action)
 {
     QString outcome;
     const QObject context;
-    QObject::connect(&worker, &WorkerProcess::finished, &context, [&](qint64 id) { outcome = QString("run %1").arg(id); });
-    QObject::connect(&worker, &WorkerProcess::failed, &context, [&](const Error& error) { outcome = error.message(); });
+    QObject::connect(&worker, &WorkerProcess::finished, &context,
+                     [&](qint64 id) { outcome = QString("run %1").arg(id); });
+    QObject::connect(&worker, &WorkerProcess::failed, &context,
+                     [&](const Error& error) { outcome = error.message(); });
     QObject::connect(&worker, &WorkerProcess::cancelled, &context, [&] { outcome = "cancelled"; });
     action();
     return QTest::qWaitFor([&] { return !outcome.isEmpty(); }, 60'000) ? outcome : "still running";
@@ -52,8 +54,12 @@ class WorkerTest : public QObject {
 private slots:
     void eventsSurviveTheWire()
     {
-        const QList<WorkerEvent> events{Progress{"a\nb", 0.5}, Progress{"pipe", std::nullopt}, Notice{true, "é"}, RunSaved{7},
-                                        Error(ErrorCode::GpuMemory, "what", "how"), Cancelled()};
+        const QList<WorkerEvent> events{Progress{"a\nb", 0.5},
+                                        Progress{"pipe", std::nullopt},
+                                        Notice{true, "é"},
+                                        RunSaved{7},
+                                        Error(ErrorCode::GpuMemory, "what", "how"),
+                                        Cancelled()};
         for (const WorkerEvent& event : events) {
             const QByteArray line = encodeEvent(event);
             QCOMPARE(line.count('\n'), 1);
@@ -68,8 +74,10 @@ private slots:
         WorkerProcess worker(programPath());
         const WorkOrder order = orderFor(scratch, scratch.path("r.fa"));
         QCOMPARE(outcomeAfter(worker, [&] { worker.start(order); }), "run 1");
-        VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start(orderFor(scratch, "absent.fa")); }), "absent.fa: there is no such file");
-        VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start({{"juggle", {}}, order.projectPath}); }), "no job of the kind");
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start(orderFor(scratch, "absent.fa")); }),
+                        "absent.fa: there is no such file");
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start({{"juggle", {}}, order.projectPath}); }),
+                        "no job of the kind");
         QCOMPARE(Project::open(order.projectPath).runs().size(), 1);
     }
 
@@ -91,7 +99,8 @@ private slots:
         QSignalSpy progress(&worker, &WorkerProcess::progressed);
         worker.start(stuckOrder(scratch));
         QVERIFY(progress.wait(30'000));
-        VERIFY_CONTAINS(outcomeAfter(worker, [&] { kill(static_cast<pid_t>(worker.processId()), SIGKILL); }), "stopped unexpectedly");
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { kill(static_cast<pid_t>(worker.processId()), SIGKILL); }),
+                        "stopped unexpectedly");
     }
 
     void aMissingWorkerIsAnError()

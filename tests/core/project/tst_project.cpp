@@ -74,8 +74,11 @@ private slots:
         scratch.write("text", ">r\nACGT\n");
         scratch.write("byte", "x");
 
-        for (const auto& [name, cause] : {std::pair{"foreign", " is not a Warpbench project"}, {"text", " is not a Warpbench project"},
-                                          {"byte", " is not a Warpbench project"}, {"newer", " was saved by a newer"}, {"cut", " is damaged"}}) {
+        for (const auto& [name, cause] : {std::pair{"foreign", " is not a Warpbench project"},
+                                          {"text", " is not a Warpbench project"},
+                                          {"byte", " is not a Warpbench project"},
+                                          {"newer", " was saved by a newer"},
+                                          {"cut", " is damaged"}}) {
             const QString path = scratch.path(name);
             const QByteArray before = readFile(path);
             VERIFY_CONTAINS(messageFrom([&] { Project::openOrCreate(path); }), path + cause);

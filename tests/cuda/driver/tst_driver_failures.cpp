@@ -12,12 +12,15 @@ using namespace warpbench::test;
 namespace {
 
 /// The query is a pipe, whose size is unknown, so `auto` tries the GPU.
-Outcome alignOn(const QString& device, const QString& fakeSettings, std::size_t referenceSize = 100, const QStringList& flags = {})
+Outcome alignOn(const QString& device, const QString& fakeSettings, std::size_t referenceSize = 100,
+                const QStringList& flags = {})
 {
     const Scratch scratch;
     const std::string genome = CaseMaker(1).randomLetters(referenceSize);
-    return runProgram(QStringList{"align", "--device", device, scratch.write("r.fa", toFasta({{"r", genome}})), "-"} + flags,
-                      toFasta({{"q", genome.substr(0, 50)}}), withFakeDriver(fakeSettings.split(' ', Qt::SkipEmptyParts)));
+    return runProgram(
+        QStringList{"align", "--device", device, scratch.write("r.fa", toFasta({{"r", genome}})), "-"} +
+            flags,
+        toFasta({{"q", genome.substr(0, 50)}}), withFakeDriver(fakeSettings.split(' ', Qt::SkipEmptyParts)));
 }
 
 constexpr const char* expectedRows = "> q\n       1         1        50\n";
@@ -33,7 +36,9 @@ private slots:
         QTest::addColumn<QString>("settings");
         QTest::addColumn<int>("exitCode");
         QTest::addColumn<QString>("cause");
-        const auto row = [](const char* settings, int exitCode, const char* cause) { QTest::newRow(settings) << settings << exitCode << cause; };
+        const auto row = [](const char* settings, int exitCode, const char* cause) {
+            QTest::newRow(settings) << settings << exitCode << cause;
+        };
         row("FAKE_CUDA_FAIL=cuInit=100", 3, "sees no GPU");
         row("FAKE_CUDA_FAIL=cuInit=34", 3, "stub");
         row("FAKE_CUDA_FAIL=cuInit=803", 3, "different versions");
@@ -45,7 +50,8 @@ private slots:
         row("FAKE_CUDA_FAIL=cuModuleLoadData=209", 3, "no kernels for this GPU");
         row("FAKE_CUDA_FAIL=cuMemAlloc=2", 1, "ran out of memory");
         row("FAKE_CUDA_FAIL=cuLaunchKernel=702", 1, "watchdog");
-        row("FAKE_CUDA_DEVICES=35,90", 1, "makeFirstKeys: error 700"); // It got as far as the second GPU's first launch.
+        row("FAKE_CUDA_DEVICES=35,90", 1,
+            "makeFirstKeys: error 700"); // It got as far as the second GPU's first launch.
     }
 
     void gpuFailsAndAutoFallsBack()
@@ -74,7 +80,8 @@ private slots:
 
     void aReferenceThatDoesNotFitSaysWhatItNeeds()
     {
-        VERIFY_CONTAINS(alignOn("gpu", "", 100'000).err, "needs 3.16 MiB of GPU memory, and Fake 0 has 992 KiB free");
+        VERIFY_CONTAINS(alignOn("gpu", "", 100'000).err,
+                        "needs 3.16 MiB of GPU memory, and Fake 0 has 992 KiB free");
         const Outcome capped = alignOn("auto", "", 10'000, {"--gpu-memory", "100K"});
         VERIFY_CONTAINS(capped.err, "the limit set for the job is 100 KiB");
         QCOMPARE(capped.out, expectedRows);

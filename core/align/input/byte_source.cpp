@@ -1,0 +1,125 @@
+#include "core/align/input/byte_source.h"
+
+#include "core/base/error.h"
+
+#include <QFile>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+
+namespace warpbench::align {
+namespace {
+
+constexpr const char* fetchAgain = "Download or copy the file again.";
+
+/// Without O_NONBLOCK, opening a named pipe waits for its writer.
+int openForReading(const QString& path)
+{
+    return path == "-" ? dup(STDIN_FILENO)
+                       : open(QFile::encodeName(path).constData(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+void waitForData(int descriptor, const std::stop_token& stop)
+{
+    constexpr int patienceMs = 50;
+    for (pollfd request{descriptor, POLLIN, 0}; poll(&request, 1, patienceMs) <= 0;)
+        throwIfStopped(stop);
+}
+
+} // namespace
+
+ByteSource::ByteSource(const QString& path, std::stop_token stop)
+    : m_name(path == "-" ? "standard input" : path),
+      m_stop(std::move(stop)),
+      m_descriptor(openForReading(path))
+{
+    if (m_descriptor < 0)
+        fail(qt_error_string());
+}
+
+ByteSource::~ByteSource()
+{
+    if (m_gzip)
+        inflateEnd(m_gzip.get());
+    close(m_descriptor);
+}
+
+bool ByteSource::isGzip()
+{
+    if (m_buffer.empty() && refill() &&
+        std::string_view(m_unread.data(), m_unread.size()).starts_with("\x1f\x8b")) {
+        constexpr int withGzipHeader = 16;
+        m_gzip = std::make_unique<z_stream>();
+        if (inflateInit2(m_gzip.get(), MAX_WBITS + withGzipHeader) != Z_OK)
+            throw std::bad_alloc();
+    }
+    return m_gzip != nullptr;
+}
+
+std::size_t ByteSource::read(std::span<char> bytes)
+{
+    if (isGzip())
+        return unpack(bytes);
+    const std::size_t buffered = std::min(bytes.size(), m_unread.size());
+    std::ranges::copy(m_unread.first(buffered), bytes.begin());
+    m_unread = m_unread.subspan(buffered);
+    return buffered + readStored(bytes.subspan(buffered));
+}
+
+std::size_t ByteSource::readStored(std::span<char> bytes)
+{
+    std::size_t done = 0;
+    while (done < bytes.size() && !m_hasEnded) {
+        waitForData(m_descriptor, m_stop);
+        const ssize_t count = ::read(m_descriptor, &bytes[done], bytes.size() - done);
+        m_hasEnded = count == 0;
+        if (count < 0 && errno != EINTR && errno != EAGAIN)
+            fail(qt_error_string());
+        done += static_cast<std::size_t>(std::max<ssize_t>(0, count));
+    }
+    m_storedBytesRead += static_cast<qint64>(done);
+    return done;
+}
+
+bool ByteSource::refill()
+{
+    m_buffer.resize(1 << 16);
+    m_unread = std::span(m_buffer).first(readStored(m_buffer));
+    return !m_unread.empty();
+}
+
+std::size_t ByteSource::unpack(std::span<char> bytes)
+{
+    z_stream& stream = *m_gzip;
+    stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
+    stream.avail_out = static_cast<uInt>(bytes.size());
+    while (stream.avail_out > 0 && (!m_unread.empty() || refill())) {
+        if (m_isBetweenMembers && m_unread.front() == '\0') { // Padding, which gzip allows too.
+            m_unread = m_unread.subspan(1);
+            continue;
+        }
+        stream.next_in = reinterpret_cast<Bytef*>(m_unread.data());
+        stream.avail_in = static_cast<uInt>(m_unread.size());
+        const int status = inflate(&stream, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END)
+            fail("its gzip data is damaged, or followed by something else", fetchAgain);
+        m_unread = m_unread.last(stream.avail_in);
+        m_isBetweenMembers = status == Z_STREAM_END;
+        if (m_isBetweenMembers)
+            inflateReset(&stream);
+    }
+    if (stream.avail_out > 0 && !m_isBetweenMembers)
+        fail("its gzip data is cut off before the end", fetchAgain);
+    return bytes.size() - stream.avail_out;
+}
+
+void ByteSource::fail(const QString& cause, const QString& advice) const
+{
+    throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(m_name, cause), advice);
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QString>
+
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+struct z_stream_s;
+
+namespace warpbench::align {
+
+/// The content of a file or pipe, unpacked if it is gzip.
+///
+/// zlib's gzread() would do this in one call, but it takes a damaged member for the end of the file, which
+/// silently drops the rest of a genome. It also cannot be stopped while it waits on a pipe.
+class ByteSource {
+public:
+    /// The path "-" means standard input.
+    ByteSource(const QString& path, std::stop_token stop);
+    ~ByteSource();
+    Q_DISABLE_COPY_MOVE(ByteSource)
+
+    /// The path as messages show it.
+    const QString& name() const { return m_name; }
+
+    bool isGzip();
+
+    /// Fills `bytes`, or as much of it as there is. Returns how much that was.
+    std::size_t read(std::span<char> bytes);
+
+    /// Bytes taken so far from the file as it is stored.
+    qint64 storedBytesRead() const { return m_storedBytesRead - std::ssize(m_unread); }
+
+private:
+    std::size_t readStored(std::span<char> bytes);
+    std::size_t unpack(std::span<char> bytes);
+    bool refill();
+    [[noreturn]] void fail(const QString& cause, const QString& advice = {}) const;
+
+    QString m_name;
+    std::stop_token m_stop;
+    int m_descriptor;
+    qint64 m_storedBytesRead = 0;
+    std::vector<char> m_buffer;
+    std::span<char> m_unread;
+    std::unique_ptr<z_stream_s> m_gzip;
+    bool m_hasEnded = false;
+    bool m_isBetweenMembers = false;
+};
+
+} // namespace warpbench::align
