@@ -10,8 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler can reach nothing
-// else.
+/// Global, because a signal handler can reach nothing else.
 std::atomic<bool> isRequested = false;
 
 void handleSignals(void (*handler)(int))

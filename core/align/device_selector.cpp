@@ -52,8 +52,8 @@ bool cpuWouldWin(std::uint64_t referenceBases, std::uint64_t queryBases, Strands
 {
     // docs/performance.md has the measurements behind these.
     constexpr double gpuOverheadSeconds = 0.35;
-    constexpr double secondsPerIndexedBase = 70e-9;
-    constexpr double secondsPerSearchedBase = 50e-9;
+    constexpr double secondsPerIndexedBase = 75e-9;
+    constexpr double secondsPerSearchedBase = 85e-9;
     constexpr double scalingExponent = 0.8;
     const auto searched = static_cast<double>(queryBases * (strands == Strands::Both ? 2 : 1));
     const double oneThreadSeconds =

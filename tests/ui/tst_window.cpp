@@ -168,7 +168,7 @@ private slots:
 
     void aRunTimedOnBothOpensOnItsTimings()
     {
-        m_window->openFiles({QFINDTESTDATA("../data/version-1.wbproj")});
+        m_window->openFiles({QFINDTESTDATA("data/version-1.wbproj")});
         QCOMPARE(figure("Device"), "GPU");
         QCOMPARE(findNamed<QCustomPlot>(*m_window).axisRectCount(), 2);
     }

@@ -125,7 +125,7 @@ private slots:
     /// The file was saved by the first release, on a GPU. It must never be made again.
     void aVersion1ProjectOpensWhole()
     {
-        const Project project = Project::open(QFINDTESTDATA("../../data/version-1.wbproj"));
+        const Project project = Project::open(QFINDTESTDATA("data/version-1.wbproj"));
         const Run run = project.run(1);
         const Alignment alignment = loadAlignment(project, run);
         QCOMPARE(run.name, "example-assembly against example-reference");
