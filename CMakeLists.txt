@@ -18,9 +18,15 @@ find_package(QCustomPlotQt6 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(zstd REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
+# Not every distribution gives these two a CMake package.
+foreach(name xxhash zstd)
+    find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
+    find_library(${name}_LIBRARY ${name} REQUIRED)
+    add_library(${name}::${name} UNKNOWN IMPORTED)
+    set_target_properties(${name}::${name} PROPERTIES
+        IMPORTED_LOCATION ${${name}_LIBRARY}
+        INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endforeach()
 include(Kernels)
 
 if(MSVC)

@@ -26,7 +26,7 @@ add_library(core_project STATIC
     project/block_codec.cpp
     project/database.cpp
     project/project.cpp)
-target_link_libraries(core_project PUBLIC core_job PRIVATE SQLite::SQLite3 zstd::libzstd_shared)
+target_link_libraries(core_project PUBLIC core_job PRIVATE SQLite::SQLite3 zstd::zstd)
 
 add_library(core_report STATIC
     report/description.cpp)
@@ -68,5 +68,4 @@ add_library(core_align STATIC
     align/view/match_order.cpp
     align/view/plot_layout.cpp
     align/view/plot_scene.cpp)
-target_link_libraries(core_align PUBLIC core_project core_report PRIVATE ZLIB::ZLIB ${XXHASH_LIBRARY})
-target_include_directories(core_align SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(core_align PUBLIC core_project core_report PRIVATE ZLIB::ZLIB xxhash::xxhash)

@@ -33,7 +33,7 @@ tidy() {
         clang-tidy-19 --version
         clang-tidy-19 --dump-config "$1" --
         echo "${flags[*]}"
-        clang++-19 -E -CC -dD "${flags[@]}" "$PWD/$1"
+        clang++-19 -E -C -dD "${flags[@]}" "$PWD/$1"
     } | sed "s|$PWD|.|g" | sha256sum | cut -d ' ' -f 1) || return 1
     [[ ! -e $verdicts/$key ]] || return 0
     if report=$(clang-tidy-19 --quiet "$1" -- "${flags[@]}" 2>&1); then

@@ -54,7 +54,7 @@ set_up_cuda() {
 } >&2
 
 set_up_build() {
-    apt_install g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev \
+    apt_install g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev \
         libsqlite3-dev libxxhash-dev libzstd-dev zlib1g-dev fonts-dejavu-core
     set_up_cuda
 }
@@ -68,5 +68,5 @@ set_up_lint() {
 }
 
 set_up_packaging() {
-    apt_install qt6-wayland xz-utils
+    apt_install xz-utils
 }

@@ -6,6 +6,7 @@
 #include <QCommandLineParser>
 #include <QDir>
 #include <QIcon>
+#include <QScopeGuard>
 
 #include <iostream>
 
@@ -94,6 +95,8 @@ int main(int argc, char** argv)
     if (parser.isSet("plot"))
         return exportPlot(parser);
 
+    // Stopped background work must end while the application that it paints with is still whole.
+    const QScopeGuard finishBackgroundWork([] { QThreadPool::globalInstance()->waitForDone(); });
     ui::MainWindow window(QDir(QApplication::applicationDirPath()).filePath("warpbench"));
     window.show();
     if (parser.isSet("example"))

@@ -40,6 +40,18 @@ private slots:
         QVERIFY(model.data(model.index(0, 2), Qt::ToolTipRole).toString().contains("&lt;b&gt;back"));
     }
 
+    void everyRowOfAHugeTableCanBeReached()
+    {
+        const auto alignment = sampleAlignment();
+        alignment->matches.resize(2'500'000, alignment->matches.front());
+        MatchModel model(alignment);
+        QCOMPARE(model.rowCount(), 1'000'000);
+        model.fetchMore({});
+        QCOMPARE(model.rowCount(), 2'000'000);
+        QCOMPARE(model.rowOf(2'499'999), 2'499'999);
+        QVERIFY(model.rowCount() == 2'500'000 && !model.canFetchMore({}));
+    }
+
     void theWheelDragAndKeysMoveTheView()
     {
         DotPlot plot;

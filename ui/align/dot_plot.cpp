@@ -108,8 +108,9 @@ void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout, int ma
     showAll();
 }
 
-void DotPlot::setTitle(const QString& title)
+void DotPlot::freeze(align::PlotScene scene, const QString& title)
 {
+    m_frozenScene = std::move(scene);
     m_title->setText(QFontMetrics(m_title->font()).elidedText(title, Qt::ElideMiddle, 620));
 }
 
@@ -169,8 +170,8 @@ void DotPlot::paintContent(QCPPainter& painter)
     paintRecordNames(painter, *m_layout, projection, colours, m_maxNameLetters);
 
     painter.setClipRect(projection.target);
-    if (painter.modes().testFlag(QCPPainter::pmNoCaching)) // An export.
-        paintMatches(painter, *m_layout, projection, colours);
+    if (m_frozenScene)
+        paintMatches(painter, *m_frozenScene, projection, colours);
     else
         m_images.paint(painter, projection, bufferDevicePixelRatio());
     paintRecordBoundaries(painter, *m_layout, projection, colours);

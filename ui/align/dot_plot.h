@@ -17,8 +17,8 @@ public:
 
     void showLayout(std::shared_ptr<const align::PlotLayout> layout, int maxNameLetters = 12);
 
-    /// Shown beside the legend, for exported plots.
-    void setTitle(const QString& title);
+    /// Makes this a still figure of `scene`, with a title. The scene must be of the current view.
+    void freeze(align::PlotScene scene, const QString& title);
 
     align::Region view() const;
     void setView(const align::Region& view);
@@ -62,6 +62,7 @@ private:
 
     std::shared_ptr<const align::PlotLayout> m_layout;
     MatchImages m_images;
+    std::optional<align::PlotScene> m_frozenScene;
     int m_maxNameLetters = 0;
     QCPTextElement* m_title = nullptr;
     QSharedPointer<GenomeTicker> m_referenceTicker;

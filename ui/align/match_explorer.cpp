@@ -17,7 +17,8 @@ MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run, QWidget
       m_task([this](const Error& error) {
           m_placeholder->setText(error.message() + '\n' + error.advice());
           setCurrentWidget(m_placeholder);
-      })
+      }),
+      m_exportTask([this](const Error& error) { emit failed(error); })
 {
     m_placeholder->setAlignment(Qt::AlignCenter);
     addWidget(m_placeholder);
@@ -114,11 +115,16 @@ void MatchExplorer::layOut()
 
 void MatchExplorer::savePlot(const QString& path)
 {
-    try {
-        exportDotPlot(m_layout, m_plot->view(), m_title, path);
-    } catch (const Error& error) {
-        emit failed(error);
-    }
+    const auto prepare = [layout = m_layout, view = m_plot->view()](const std::stop_token& stop) {
+        return PlotFigure(layout, view, stop);
+    };
+    m_exportTask.start(prepare, [this, path](const PlotFigure& figure) {
+        try {
+            figure.save(m_title, path);
+        } catch (const Error& error) {
+            emit failed(error);
+        }
+    });
 }
 
 } // namespace warpbench::ui

@@ -37,6 +37,7 @@ private:
     std::shared_ptr<const align::Alignment> m_alignment;
     std::shared_ptr<const align::PlotLayout> m_layout;
     BackgroundTask m_task;
+    BackgroundTask m_exportTask;
 };
 
 } // namespace warpbench::ui

@@ -44,7 +44,7 @@ void MatchImages::request(const align::Region& view, QSize size, double pixelRat
         image.setDevicePixelRatio(pixelRatio);
         image.fill(colours.surface);
         QPainter painter(&image);
-        paintMatches(painter, *layout, {view, QRectF({}, size)}, colours, stop);
+        paintMatches(painter, sceneFor(*layout, view, size, stop), {view, QRectF({}, size)}, colours);
         painter.end();
         return image;
     };

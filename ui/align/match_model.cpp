@@ -46,11 +46,12 @@ MatchModel::MatchModel(std::shared_ptr<const align::Alignment> alignment, QObjec
       m_alignment(std::move(alignment)),
       m_sorting([this](const Error& error) { emit failed(error); })
 {
+    fetchThrough(0);
 }
 
 int MatchModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(m_alignment->matches.size());
+    return parent.isValid() ? 0 : m_rowCount;
 }
 
 int MatchModel::columnCount(const QModelIndex& parent) const
@@ -124,10 +125,35 @@ std::size_t MatchModel::matchAt(int row) const
     return m_order.empty() ? index : m_order[index];
 }
 
-int MatchModel::rowOf(std::size_t match) const
+int MatchModel::rowOf(std::size_t match)
 {
-    return m_order.empty() ? static_cast<int>(match)
-                           : static_cast<int>(std::ranges::find(m_order, match) - m_order.begin());
+    const int row = m_order.empty() ? static_cast<int>(match)
+                                    : static_cast<int>(std::ranges::find(m_order, match) - m_order.begin());
+    fetchThrough(row);
+    return row;
+}
+
+bool MatchModel::canFetchMore(const QModelIndex& parent) const
+{
+    return !parent.isValid() && m_rowCount < std::ssize(m_alignment->matches);
+}
+
+void MatchModel::fetchMore(const QModelIndex& parent)
+{
+    if (canFetchMore(parent))
+        fetchThrough(m_rowCount);
+}
+
+void MatchModel::fetchThrough(int row)
+{
+    constexpr int rowsAtOnce = 1'000'000;
+    const int count =
+        std::min((row / rowsAtOnce + 1) * rowsAtOnce, static_cast<int>(m_alignment->matches.size()));
+    if (count <= m_rowCount)
+        return;
+    beginInsertRows({}, m_rowCount, count - 1);
+    m_rowCount = count;
+    endInsertRows();
 }
 
 QString MatchModel::rowAsText(int row) const

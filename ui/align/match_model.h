@@ -7,7 +7,8 @@
 
 namespace warpbench::ui {
 
-/// An alignment's matches as table rows, with positions from 1. It sorts in the background.
+/// An alignment's matches as table rows, with positions from 1. It sorts all of them in the background, but
+/// offers rows a million at a time, because a view does work for every row that it knows of.
 class MatchModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -19,11 +20,15 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     void sort(int column, Qt::SortOrder order) override;
+    bool canFetchMore(const QModelIndex& parent) const override;
+    void fetchMore(const QModelIndex& parent) override;
 
     bool isSorting() const { return m_sorting.isRunning(); }
 
     std::size_t matchAt(int row) const;
-    int rowOf(std::size_t match) const;
+
+    /// Fetches rows until it has this match's.
+    int rowOf(std::size_t match);
 
     /// The row's cells with tabs between them, and plain digits for a spreadsheet.
     QString rowAsText(int row) const;
@@ -33,9 +38,11 @@ signals:
 
 private:
     QVariant cell(int row, int column) const;
+    void fetchThrough(int row);
 
     std::shared_ptr<const align::Alignment> m_alignment;
     std::vector<std::uint32_t> m_order; ///< Empty until sorted.
+    int m_rowCount = 0;
     BackgroundTask m_sorting;
 };
 

@@ -29,7 +29,8 @@ MatchTable::MatchTable(std::shared_ptr<const align::Alignment> alignment, QWidge
     setSelectionMode(SingleSelection);
     setTabKeyNavigation(false);
     // The rows' total height must fit an int.
-    const int tallest = std::numeric_limits<int>::max() / std::max(1, m_model->rowCount());
+    const int tallest =
+        std::numeric_limits<int>::max() / std::max(1, static_cast<int>(alignment->matches.size()));
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(std::min(fontMetrics().height() + 2 * spacing::tight, tallest));

@@ -8,17 +8,23 @@
 
 namespace warpbench::ui {
 
-void exportDotPlot(const std::shared_ptr<const align::PlotLayout>& layout, const align::Region& view,
-                   const QString& title, const QString& path)
+PlotFigure::PlotFigure(std::shared_ptr<const align::PlotLayout> plotLayout, const align::Region& plotView,
+                       const std::stop_token& stop)
+    : layout(std::move(plotLayout)), view(plotView), scene(sceneFor(*layout, view, {780, 740}, stop))
+{
+}
+
+void PlotFigure::save(const QString& title, const QString& path) const
 {
     const bool isPdf = plotFormatOf(path) == PlotFormat::Pdf;
     constexpr QSize size(1000, 860);
     constexpr int maxNameLetters = 28;
     DotPlot plot;
     plot.setPalette(lightPalette());
-    plot.setTitle(title);
+
     plot.showLayout(layout, maxNameLetters);
     plot.setView(view);
+    plot.freeze(scene, title);
 
     OutputFile file(path);
     file.write((isPdf ? plot.toPdf(size, title) : plot.toPng(size)).toStdString());
@@ -34,7 +40,7 @@ void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutO
         throw Error(ErrorCode::BadInput, QString("%1 has no runs.").arg(projectPath));
     const auto layout = std::make_shared<const align::PlotLayout>(
         std::make_shared<const align::Alignment>(align::loadAlignment(project, runs.back())), options);
-    exportDotPlot(layout, layout->whole(), runs.back().name, path);
+    PlotFigure(layout, layout->whole()).save(runs.back().name, path);
 }
 
 } // namespace warpbench::ui

@@ -1,7 +1,5 @@
 #include "ui/align/scene_painter.h"
 
-#include "core/align/view/plot_scene.h"
-
 #include <QPainter>
 
 namespace warpbench::ui {
@@ -49,12 +47,16 @@ void paintScene(QPainter& painter, const align::DensityGrid& grid, const Project
 
 } // namespace
 
-void paintMatches(QPainter& painter, const align::PlotLayout& layout, const Projection& projection,
-                  const Colours& colours, const std::stop_token& stop)
+align::PlotScene sceneFor(const align::PlotLayout& layout, const align::Region& view, QSize size,
+                          const std::stop_token& stop)
 {
-    const QSize cells = (projection.target.size() / lineWidth).toSize();
-    const align::PlotScene scene =
-        align::makeScene(layout, projection.view, cells.width(), cells.height(), stop);
+    const QSize cells = size / lineWidth;
+    return align::makeScene(layout, view, cells.width(), cells.height(), stop);
+}
+
+void paintMatches(QPainter& painter, const align::PlotScene& scene, const Projection& projection,
+                  const Colours& colours)
+{
     painter.save();
     std::visit([&](const auto& content) { paintScene(painter, content, projection, colours); }, scene);
     painter.restore();

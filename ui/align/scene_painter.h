@@ -1,11 +1,9 @@
 #pragma once
 
-#include "core/align/view/plot_layout.h"
+#include "core/align/view/plot_scene.h"
 #include "ui/widgets/theme.h"
 
 #include <QRectF>
-
-#include <stop_token>
 
 class QPainter;
 
@@ -33,8 +31,13 @@ struct Projection {
     }
 };
 
-/// Draws the matches in a view, as lines or as their density. Any thread may call it.
-void paintMatches(QPainter& painter, const align::PlotLayout& layout, const Projection& projection,
-                  const Colours& colours, const std::stop_token& stop = {});
+// Any thread may call these two.
+
+/// What to draw of a view that is `size` pixels large. This is the part whose cost follows the matches.
+align::PlotScene sceneFor(const align::PlotLayout& layout, const align::Region& view, QSize size,
+                          const std::stop_token& stop);
+
+void paintMatches(QPainter& painter, const align::PlotScene& scene, const Projection& projection,
+                  const Colours& colours);
 
 } // namespace warpbench::ui

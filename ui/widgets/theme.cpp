@@ -9,6 +9,15 @@
 namespace warpbench::ui {
 namespace {
 
+/// Fusion outlines controls in a darkened window colour, which on a dark surface cannot be seen.
+template <typename Option>
+Option outlined(Option option)
+{
+    if (const Colours colours(option.palette); colours.isDark)
+        option.palette.setColor(QPalette::Window, blend(colours.surface, colours.text, 0.5));
+    return option;
+}
+
 class RoomyStyle : public QProxyStyle {
 public:
     RoomyStyle() : QProxyStyle("Fusion") {}
@@ -24,23 +33,35 @@ public:
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {
+        const auto draw = [&](const QStyleOption& shown) {
+            QProxyStyle::drawPrimitive(element, &shown, painter, widget);
+        };
         const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
-        if (!button || (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton)) {
-            QProxyStyle::drawPrimitive(element, option, painter, widget);
-            return;
-        }
-        // Fusion outlines these in a darkened window colour, which on a dark surface cannot be seen.
-        QStyleOptionButton outlined = *button;
-        if (const Colours colours(button->palette); colours.isDark)
-            outlined.palette.setColor(QPalette::Window, colours.mutedText);
-        QProxyStyle::drawPrimitive(element, &outlined, painter, widget);
+        const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
+        if (button && (element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton))
+            draw(outlined(*button));
+        else if (frame && element == PE_FrameLineEdit)
+            draw(outlined(*frame));
+        else
+            draw(*option);
+    }
+
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override
+    {
+        const auto draw = [&](const QStyleOptionComplex& shown) {
+            QProxyStyle::drawComplexControl(control, &shown, painter, widget);
+        };
+        if (const auto* spinBox = qstyleoption_cast<const QStyleOptionSpinBox*>(option))
+            draw(outlined(*spinBox));
+        else
+            draw(*option);
     }
 
     QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
                            const QWidget* widget) const override
     {
-        const bool isControl =
-            type == CT_PushButton || type == CT_ComboBox || type == CT_SpinBox || type == CT_LineEdit;
+        const bool isControl = type == CT_PushButton || type == CT_ComboBox || type == CT_LineEdit;
         const QSize room = isControl ? QSize(spacing::wide, spacing::tight) : QSize(0, 0);
         return QProxyStyle::sizeFromContents(type, option, size, widget) + room;
     }
