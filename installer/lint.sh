@@ -17,7 +17,7 @@ flags_for() {
         include=$(sed -n 's/^WARPBENCH_CUDA_INCLUDE_DIR:PATH=//p' build/CMakeCache.txt)
         printf '%s\n' -xcuda --cuda-device-only --cuda-gpu-arch=sm_75 -nocudalib -std=c++20 "-I$PWD" \
             "--cuda-path=$include/.." -Wno-unknown-cuda-version -isystem "$include/cccl" \
-            -isystem "$PWD/build/lint-include" -D_NV_RSQRT_SPECIFIER=
+            -isystem "$PWD/build/lint-include" -D_NV_RSQRT_SPECIFIER= -Xclang -target-sdk-version=12.0
     else
         jq -r --arg file "$PWD/$1" 'first(.[] | select(.file == $file)).command' build/compile_commands.json |
             sed -E 's/^[^ ]+ //; s/ -Werror//; s/ -o .*//' | xargs printf '%s\n'

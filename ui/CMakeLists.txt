@@ -1,6 +1,7 @@
 set(CMAKE_AUTOMOC ON)
 
 add_library(ui_widgets STATIC
+    widgets/background_task.cpp
     widgets/banner.cpp
     widgets/card.cpp
     widgets/description_views.cpp

@@ -96,7 +96,7 @@ int main(int argc, char** argv)
         return exportPlot(parser);
 
     // Stopped background work must end while the application that it paints with is still whole.
-    const QScopeGuard finishBackgroundWork([] { QThreadPool::globalInstance()->waitForDone(); });
+    const QScopeGuard finishBackgroundWork([] { ui::backgroundPool().waitForDone(); });
     ui::MainWindow window(QDir(QApplication::applicationDirPath()).filePath("warpbench"));
     window.show();
     if (parser.isSet("example"))

@@ -36,7 +36,7 @@ int alignmentOf(int column)
 {
     if (static_cast<MatchField>(column) == MatchField::Strand)
         return Qt::AlignCenter;
-    return ((columnAt(column).isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();
+    return static_cast<int>((columnAt(column).isNumber ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
 }
 
 } // namespace

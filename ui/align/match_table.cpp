@@ -16,7 +16,7 @@ namespace warpbench::ui {
 
 using align::MatchField;
 
-MatchTable::MatchTable(std::shared_ptr<const align::Alignment> alignment, QWidget* parent)
+MatchTable::MatchTable(const std::shared_ptr<const align::Alignment>& alignment, QWidget* parent)
     : QTableView(parent), m_model(new MatchModel(alignment, this))
 {
     setAccessibleName("Matches");

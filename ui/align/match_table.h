@@ -17,7 +17,7 @@ class MatchTable : public QTableView {
     Q_OBJECT
 
 public:
-    explicit MatchTable(std::shared_ptr<const align::Alignment> alignment, QWidget* parent = nullptr);
+    explicit MatchTable(const std::shared_ptr<const align::Alignment>& alignment, QWidget* parent = nullptr);
 
     /// Selects a match's row without emitting matchChosen().
     void selectMatch(std::size_t match);

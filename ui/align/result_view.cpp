@@ -79,7 +79,8 @@ QLayout* ResultView::buildHeader(const Description& description)
     return header;
 }
 
-QWidget* ResultView::buildTabs(const QString& projectPath, const Run& run, const Description& description)
+QWidget* ResultView::buildTabs(const QString& projectPath, const Run& run,
+                               const Description& description) const
 {
     auto* explorer = new MatchExplorer(projectPath, run);
     connect(explorer, &MatchExplorer::failed, this, &ResultView::failed);

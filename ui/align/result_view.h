@@ -25,7 +25,7 @@ signals:
 
 private:
     QLayout* buildHeader(const Description& description);
-    QWidget* buildTabs(const QString& projectPath, const Run& run, const Description& description);
+    QWidget* buildTabs(const QString& projectPath, const Run& run, const Description& description) const;
 
     QPushButton* m_compare;
 };

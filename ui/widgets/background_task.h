@@ -10,6 +10,9 @@
 
 namespace warpbench::ui {
 
+/// Not Qt's global pool: painting waits on that one, so long work there would freeze the window.
+QThreadPool& backgroundPool();
+
 /// Does slow work away from the window's thread. Only the latest request is answered: a newer one, or the
 /// end of this object, stops the last and drops its result.
 class BackgroundTask {
@@ -31,12 +34,12 @@ public:
     /// `work(stopToken)` runs on another thread, so it must own all that it uses. `done(result)` runs on this
     /// one.
     template <typename Work, typename Done>
-    void start(Work work, Done done)
+    void start(const Work& work, const Done& done)
     {
         cancel();
         m_stop = {};
         m_isRunning = true;
-        QThreadPool::globalInstance()->start([this, work, done, stop = m_stop.get_token()] {
+        backgroundPool().start([this, work, done, stop = m_stop.get_token()] {
             std::function<void()> answer;
             try {
                 throwIfStopped(stop);

@@ -58,6 +58,7 @@ Appearance::Appearance(QObject* parent)
     apply();
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): their parents own the new objects.
 void Appearance::askDesktop()
 {
 #ifdef QT_DBUS_LIB
@@ -92,6 +93,7 @@ void Appearance::addChoicesTo(QMenu& menu)
         });
     }
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 void Appearance::apply() const
 {
