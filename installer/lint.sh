@@ -53,7 +53,7 @@ clang-format-19 --dry-run --Werror "${sources[@]}"
 files dev .ci/run '*.sh' | xargs shellcheck --external-sources
 
 # Tests include what moc makes of them.
-ninja -C build -t targets all | grep -oE '^tests/tst_[a-z_]+_autogen:' | tr -d : | xargs ninja -C build >/dev/null
+ninja -C build -t targets all | grep -oE '^tests/tst_[a-z0-9_]+_autogen:' | tr -d : | xargs ninja -C build >/dev/null
 
 # clang 19's CUDA support includes two headers that the kernels do not use, and that CUDA 13 may lack.
 mkdir -p build/lint-include "$verdicts"
