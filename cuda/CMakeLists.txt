@@ -22,7 +22,8 @@ add_library(cuda_device STATIC
     device/inventory.cpp
     device/nvml.cpp
     device/nvml_properties.cpp
-    device/sensors.cpp)
+    device/sensors.cpp
+    device/smi_properties.cpp)
 target_link_libraries(cuda_device PUBLIC core_device cuda_driver)
 
 # What the benchmarks' kernels must compute. It needs no driver.

@@ -1,10 +1,12 @@
 #include "cuda/device/inventory.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/device/peaks.h"
 #include "core/device/properties.h"
 #include "cuda/device/nvml_properties.h"
 #include "cuda/device/sensors.h"
+#include "cuda/device/smi_properties.h"
 #include "cuda/driver/card.h"
 
 #include <QUuid>
@@ -101,6 +103,8 @@ device::Survey takeInventory(std::optional<int> index)
         const QStringList hidden = index ? QStringList() : gpusHiddenFromCuda({});
         throw Error(ErrorCode::NoGpu, (QStringList{error.message()} + hidden).join(' '), error.advice());
     }
+    parallelFor(static_cast<std::size_t>(survey.devices.size()),
+                [devices = survey.devices.data()](std::size_t i) { addSmiProperties(devices[i]); });
     QStringList problems;
     for (const Device& device : survey.devices)
         problems << Sensors(device).problem();

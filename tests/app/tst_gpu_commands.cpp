@@ -110,6 +110,20 @@ private slots:
         VERIFY_CONTAINS(json["notices"][0]["text"].toString(), "CUDA does not see the Fake 2");
     }
 
+    void whatOnlyNvidiaSmiKnowsIsAskedOfIt()
+    {
+        const Scratch scratch;
+        const QString smi =
+            scratch.write("nvidia-smi", "#!/bin/sh\necho \"<gpu><gpu_part_number>$4</gpu_part_number>"
+                                        "<gpu_fru_part_number>N/A</gpu_fru_part_number></gpu>\"\n");
+        QFile::setPermissions(smi, QFile::ReadOwner | QFile::ExeOwner);
+        const QJsonValue second =
+            jsonOf(run("devices --json", "FAKE_CUDA_DEVICES=90,86 PATH=" + scratch.path()).out)["devices"][1];
+        QVERIFY(second["pci_address"].isString());
+        QCOMPARE(second["gpu_part_number"], second["pci_address"]);
+        QVERIFY(second["gpu_fru_part_number"].isUndefined());
+    }
+
     void aGpuThatDoesNotAnswerHidesNoOther()
     {
         const QString settings = "FAKE_CUDA_DEVICES=90,86 FAKE_CUDA_FAIL=cuDeviceGet0=999";

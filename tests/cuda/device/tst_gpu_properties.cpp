@@ -78,6 +78,9 @@ constexpr auto smiLines = std::to_array<Expectation>({
     {"/MultiGPU Board", "multi_gpu_board"},
     {"/Board ID", "board_id"},
     {"/Board Part Number", "board_part_number"},
+    {"/GPU Part Number", "gpu_part_number"},
+    {"/FRU Part Number", "gpu_fru_part_number"},
+    {"/Sparse Operation Mode", "sparse_operation_mode"},
     {"/Module Id", "module_id"},
     {"/Image Version", "inforom_image_version"},
     {"/OEM Object", "inforom_oem_version"},
@@ -171,7 +174,7 @@ private slots:
         test::openGpuOrSkip(gpu);
         if (!gpu)
             return;
-        m_device = gpu::inspectDevice(0);
+        m_device = gpu::takeInventory(0).devices.front();
         qsizetype index = 0;
         for (const Section& section : device::propertySections(m_device)) {
             for (const Fact& fact : section.facts)
