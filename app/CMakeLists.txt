@@ -12,8 +12,11 @@ add_executable(warpbench
     cli/main.cpp
     cli/plot_process.cpp
     cli/runs_command.cpp
+    cli/trace_command.cpp
+    cli/trace_file.cpp
     cli/worker_command.cpp)
-target_link_libraries(warpbench PRIVATE cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
+target_link_libraries(warpbench PRIVATE core_trace cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
+add_dependencies(warpbench warpbench-tracer)
 
 add_executable(warpbench-gui WIN32 gui/main.cpp)
 target_link_libraries(warpbench-gui PRIVATE ui_window)

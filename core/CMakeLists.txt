@@ -32,6 +32,11 @@ add_library(core_job STATIC
     ${job_mocs})
 target_link_libraries(core_job PUBLIC core_base)
 
+add_library(core_input STATIC
+    input/byte_source.cpp
+    input/text_source.cpp)
+target_link_libraries(core_input PUBLIC core_job PRIVATE ZLIB::ZLIB xxhash::xxhash)
+
 add_library(core_project STATIC
     project/block_codec.cpp
     project/database.cpp
@@ -39,6 +44,7 @@ add_library(core_project STATIC
 target_link_libraries(core_project PUBLIC core_job PRIVATE SQLite::SQLite3 zstd::zstd)
 
 add_library(core_report STATIC
+    report/csv.cpp
     report/description.cpp
     report/plain_text.cpp)
 target_link_libraries(core_report PUBLIC core_job)
@@ -55,7 +61,6 @@ add_library(core_align STATIC
     align/index/query_batch.cpp
     align/index/reference.cpp
     align/index/suffix_sorter.cpp
-    align/input/byte_source.cpp
     align/input/fasta_parser.cpp
     align/input/fastq_parser.cpp
     align/input/fragment_writer.cpp
@@ -63,7 +68,6 @@ add_library(core_align STATIC
     align/input/name_checker.cpp
     align/input/parser.cpp
     align/input/sequence_reader.cpp
-    align/input/text_source.cpp
     align/output/block_formatter.cpp
     align/output/mum_filter.cpp
     align/output/row_format.cpp
@@ -79,7 +83,7 @@ add_library(core_align STATIC
     align/view/match_order.cpp
     align/view/plot_layout.cpp
     align/view/plot_scene.cpp)
-target_link_libraries(core_align PUBLIC core_project core_report PRIVATE ZLIB::ZLIB xxhash::xxhash)
+target_link_libraries(core_align PUBLIC core_input core_project core_report)
 
 add_library(core_device STATIC
     device/describe.cpp
@@ -148,3 +152,42 @@ add_library(core_doctor STATIC
     doctor/snapshot_file.cpp)
 target_link_libraries(core_doctor PUBLIC core_report)
 warpbench_embed_data(core_doctor doctor/capabilities.tsv doctor/causes.txt doctor/patterns.tsv doctor/toolkits.tsv)
+
+add_library(core_trace STATIC
+    trace/analysis/advice.cpp
+    trace/analysis/gpu_activity.cpp
+    trace/analysis/host_advice.cpp
+    trace/analysis/memory_use.cpp
+    trace/analysis/summary.cpp
+    trace/analysis/work_advice.cpp
+    trace/cupti_names.cpp
+    trace/describe.cpp
+    trace/exchange/chrome_event.cpp
+    trace/exchange/chrome_export.cpp
+    trace/exchange/chrome_import.cpp
+    trace/exchange/csv_export.cpp
+    trace/exchange/export.cpp
+    trace/exchange/import.cpp
+    trace/exchange/json_splitter.cpp
+    trace/exchange/nsight_import.cpp
+    trace/record/definitions.cpp
+    trace/record/raw_file.cpp
+    trace/record/raw_reader.cpp
+    trace/record/recording.cpp
+    trace/record/self_trace.cpp
+    trace/record/traced_program.cpp
+    trace/selection.cpp
+    trace/settings.cpp
+    trace/trace.cpp
+    trace/trace_builder.cpp
+    trace/trace_job.cpp
+    trace/trace_store.cpp
+    trace/view/charts.cpp
+    trace/view/time_scale.cpp
+    trace/wording.cpp)
+target_link_libraries(core_trace PUBLIC core_input core_project core_report PRIVATE simdjson::simdjson)
+set_property(SOURCE trace/record/recording.cpp PROPERTY COMPILE_DEFINITIONS
+    WARPBENCH_CUPTI_NAME="${WARPBENCH_CUPTI_NAME}" WARPBENCH_CUPTI_ROOT="${WARPBENCH_CUPTI_ROOT}")
+set_source_files_properties(${WARPBENCH_GENERATED}/cuda_results.tsv PROPERTIES GENERATED ON)
+qt_add_resources(core_trace core_trace_data PREFIX / BASE ${WARPBENCH_GENERATED} FILES ${WARPBENCH_GENERATED}/cuda_results.tsv)
+add_dependencies(core_trace generated)

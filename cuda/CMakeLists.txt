@@ -65,3 +65,5 @@ warpbench_embed_kernels(cuda_health health/pattern_kernels.cu)
 add_library(cuda_doctor STATIC
     doctor/launch_probe.cpp)
 target_link_libraries(cuda_doctor PUBLIC core_doctor cuda_driver)
+
+add_subdirectory(tracer)

@@ -5,6 +5,7 @@ set_target_properties(warpbench warpbench-gui PROPERTIES INSTALL_RPATH $ORIGIN/.
 target_link_options(warpbench PRIVATE LINKER:--disable-new-dtags)
 target_link_options(warpbench-gui PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS warpbench warpbench-gui RUNTIME DESTINATION bin)
+install(TARGETS warpbench-tracer LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION .)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION .)
 

@@ -2,7 +2,8 @@
 # Usage: lint.sh lint|format CACHE_FOLDER. ./dev calls it once build/ is configured.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-export verdicts=$2
+export verdicts=$2/tidy
+ruff=$2/ruff/bin/ruff
 
 files() {
     git ls-files --cached --others --exclude-standard -- "$@" | while read -r file; do
@@ -47,10 +48,14 @@ export -f flags_for tidy
 
 mapfile -t sources < <(files '*.cpp' '*.h' '*.cu')
 if [[ $1 == format ]]; then
+    files '*.py' | xargs "$ruff" format --no-cache --quiet
     exec clang-format-19 -i "${sources[@]}"
 fi
 clang-format-19 --dry-run --Werror "${sources[@]}"
 files dev .ci/run '*.sh' | xargs shellcheck --external-sources
+files '*.py' | xargs "$ruff" format --no-cache --quiet --check
+files '*.py' | xargs "$ruff" check --no-cache --quiet
+files '*.py' | xargs mypy --strict --no-error-summary --cache-dir "$2/mypy"
 
 # Tests include what moc makes of them.
 ninja -C build -t targets all | grep -oE '^tests/tst_[a-z0-9_]+_autogen:' | tr -d : | xargs ninja -C build >/dev/null
@@ -59,6 +64,13 @@ ninja -C build -t targets all | grep -oE '^tests/tst_[a-z0-9_]+_autogen:' | tr -
 mkdir -p build/lint-include "$verdicts"
 touch build/lint-include/{texture_fetch_functions,curand_mtgp32_kernel}.h
 
+to_tidy=('*.cpp' '*.cu')
+if [[ -n ${CI:-} && -z $(ls -A "$verdicts") ]]; then
+    echo "No verdict is cached, so clang-tidy checks only the sources that changed in the last day."
+    day_before=$(($(git log -1 --format=%ct) - 24 * 3600))
+    mapfile -t to_tidy < <(git log --since="@$day_before" --name-only --format= -- "${to_tidy[@]}" | sort -u)
+fi
+
 # shellcheck disable=SC2016 # The inner shell expands it.
-files '*.cpp' '*.cu' | xargs -P "$(nproc)" -n 1 bash -c 'tidy "$0"'
+((${#to_tidy[@]} == 0)) || files "${to_tidy[@]}" | xargs -P "$(nproc)" -n 1 bash -c 'tidy "$0"'
 echo "Lint is clean."

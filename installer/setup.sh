@@ -61,11 +61,15 @@ set_up_cuda() {
     elif [[ ! -e $toolkit/include/nvml.h && ! -e $cache/nvml ]]; then
         install_wheels "$cache/nvml" "$nvml"
     fi
+    if [[ ! -e $toolkit/include/cupti.h && ! -e $toolkit/extras/CUPTI/include/cupti.h || ! -e $toolkit/include/nvtx3 ]] &&
+        [[ ! -e $cache/cupti ]]; then
+        install_wheels "$cache/cupti" nvidia-cuda-cupti==13.0.85 nvidia-nvtx==13.0.85
+    fi
 }
 
 set_up_build() {
     apt_install g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev \
-        libsqlite3-dev libxxhash-dev libzstd-dev zlib1g-dev fonts-dejavu-core
+        libsimdjson-dev libsqlite3-dev libxxhash-dev python3 libzstd-dev zlib1g-dev fonts-dejavu-core
     set_up_cuda
 }
 
@@ -74,7 +78,8 @@ set_up_tests() {
 }
 
 set_up_lint() {
-    apt_install clang-format-19 clang-tidy-19 clang-19 shellcheck jq git
+    apt_install clang-format-19 clang-tidy-19 clang-19 shellcheck jq git mypy
+    [[ -e $cache/ruff ]] || install_wheels "$cache/ruff" ruff==0.14.0
 }
 
 set_up_packaging() {

@@ -21,6 +21,28 @@ set_target_properties(fake_cuda fake_nvml PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fakes)
 add_dependencies(fake_cuda fake_nvml)
 
+add_library(fake_cupti SHARED fakes/fake_cupti.cpp)
+add_executable(fake_program fakes/fake_program.cpp)
+target_link_libraries(fake_cupti PRIVATE cupti_headers)
+target_link_libraries(fake_program PRIVATE cupti_headers Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(fake_cupti PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fakes)
+add_dependencies(fake_program fake_cupti)
+
+# A program that links the CUDA runtime statically, as most that are traced do.
+function(warpbench_cuda_program source)
+    cmake_path(GET source STEM name)
+    set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
+    add_custom_command(OUTPUT ${program}
+        COMMAND ${WARPBENCH_NVCC} -std=c++20 -O2 -arch=sm_${WARPBENCH_OLDEST_GPU} -I${WARPBENCH_NVTX_INCLUDE_DIR}
+                -L${WARPBENCH_CUDA_INCLUDE_DIR}/../lib -o ${program} ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+        DEPENDS ${source}
+        VERBATIM)
+    add_custom_target(${name}_program ALL DEPENDS ${program})
+endfunction()
+
+warpbench_cuda_program(cuda/tracer/known_calls.cu)
+warpbench_cuda_program(cuda/tracer/slow_program.cu)
+
 # One Qt Test program from FOLDER/tst_NAME.cpp. A skip in initTestCase() is reported as a skip, never a pass.
 function(warpbench_test source)
     cmake_parse_arguments(TEST "" "" "LINK;LABELS;NEEDS" ${ARGN})
@@ -41,6 +63,7 @@ warpbench_test(app/tst_command_line.cpp NEEDS warpbench-gui)
 warpbench_test(app/tst_doctor_command.cpp NEEDS warpbench fake_cuda)
 warpbench_test(app/tst_gpu_commands.cpp NEEDS warpbench fake_cuda)
 warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
+warpbench_test(app/tst_trace_command.cpp LINK core_trace NEEDS warpbench fake_program)
 warpbench_test(core/align/tst_input.cpp)
 warpbench_test(core/align/tst_matching.cpp)
 warpbench_test(core/align/tst_result.cpp)
@@ -57,15 +80,21 @@ warpbench_test(core/doctor/tst_machines.cpp LINK core_doctor)
 warpbench_test(core/health/tst_health.cpp LINK core_health)
 warpbench_test(core/job/tst_worker.cpp NEEDS warpbench)
 warpbench_test(core/project/tst_project.cpp)
+warpbench_test(core/trace/tst_advice.cpp LINK core_trace)
+warpbench_test(core/trace/tst_exchange.cpp LINK core_trace)
+warpbench_test(core/trace/tst_trace.cpp LINK core_trace)
 warpbench_test(cuda/align/tst_gpu_matching.cpp LINK cuda_align LABELS gpu)
 warpbench_test(cuda/bench/tst_expected.cpp LINK cuda_expected)
 warpbench_test(cuda/bench/tst_gpu_benchmarks.cpp LINK cuda_health LABELS gpu)
 warpbench_test(cuda/device/tst_gpu_properties.cpp LINK cuda_device LABELS gpu)
 warpbench_test(cuda/driver/tst_driver_failures.cpp NEEDS warpbench fake_cuda)
 warpbench_test(cuda/primitives/tst_primitives.cpp LINK cuda_primitives LABELS gpu)
+warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABELS gpu
+    NEEDS warpbench known_calls_program slow_program_program)
 warpbench_test(ui/tst_align_widgets.cpp LINK ui_align)
 warpbench_test(ui/tst_doctor_page.cpp LINK ui_window NEEDS warpbench fake_cuda)
 warpbench_test(ui/tst_gpu_pages.cpp LINK ui_window NEEDS warpbench fake_cuda)
+warpbench_test(ui/tst_trace_page.cpp LINK ui_window NEEDS warpbench fake_cuda fake_program)
 warpbench_test(ui/tst_window.cpp LINK ui_window NEEDS warpbench)
 
 add_subdirectory(benchmarks)

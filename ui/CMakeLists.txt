@@ -69,13 +69,28 @@ add_library(ui_health STATIC
     health/health_page.cpp)
 target_link_libraries(ui_health PUBLIC core_health ui_devices ui_report)
 
+add_library(ui_trace STATIC
+    trace/advice_view.cpp
+    trace/event_model.cpp
+    trace/event_table.cpp
+    trace/record_form.cpp
+    trace/summary_view.cpp
+    trace/timeline_layout.cpp
+    trace/timeline_painter.cpp
+    trace/timeline_panel.cpp
+    trace/timeline_view.cpp
+    trace/timing_view.cpp
+    trace/trace_page.cpp
+    trace/trace_view.cpp)
+target_link_libraries(ui_trace PUBLIC core_trace ui_plots)
+
 add_library(ui_window STATIC
     window/appearance.cpp
     window/job_status_bar.cpp
     window/main_window.cpp
     window/open_project.cpp
     window/sidebar.cpp)
-target_link_libraries(ui_window PUBLIC ui_align ui_bench ui_devices ui_doctor ui_health)
+target_link_libraries(ui_window PUBLIC ui_align ui_bench ui_devices ui_doctor ui_health ui_trace)
 if(LINUX AND TARGET Qt6::DBus)
     target_link_libraries(ui_window PRIVATE Qt6::DBus)
 endif()

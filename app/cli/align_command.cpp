@@ -16,7 +16,7 @@ namespace {
 void requireSafeOutputs(const Arguments& arguments, const align::Settings& settings)
 {
     QStringList seen;
-    for (const QString& option : QStringList{"output", "plot", "project"}) {
+    for (const QString& option : QStringList{"output", "plot", "project", "trace"}) {
         if (!arguments.isSet(option))
             continue;
         const QFileInfo file(arguments.value(option));
@@ -42,7 +42,7 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
         context.notify({true, "-save and -load are ignored: the index is always built afresh."});
 
     // A plot is drawn from a saved run, so without a project it needs a temporary one.
-    QString project = arguments.value("project");
+    QString project = arguments.projectPath();
     std::optional<QTemporaryDir> scratch;
     if (project.isEmpty() && arguments.isSet("plot")) {
         if (!scratch.emplace().isValid())
@@ -51,7 +51,7 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
         project = scratch->filePath("plot.wbproj");
     }
 
-    Run run = execute({align::jobKind, settings.toJson()}, context, project);
+    Run run = execute({align::jobKind, settings.toJson()}, context, project, arguments.filePath("trace"));
     if (arguments.isSet("plot"))
         drawPlot({project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs")}, context);
     if (scratch)

@@ -121,6 +121,7 @@ QList<QCommandLineOption> alignOptions()
         {"plot", "Save a dot plot as PNG or PDF.", "file"},
         {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."},
         projectOption(),
+        traceOption(),
         {"summary", "Print a summary and the timings instead of the matches."},
         {"json", "As --summary, in JSON."},
         {"device", "auto, cpu, gpu or a GPU's index (auto).", "device", "auto"},
@@ -154,6 +155,7 @@ align::Settings alignSettings(const Arguments& arguments)
     settings.compareDevices = arguments.isSet("compare-devices");
     settings.gpuMemoryBytes = gpuMemoryBytes(arguments);
     settings.threads = arguments.positiveNumber("threads", 0);
+    settings.isTraced = arguments.isSet("trace");
     return settings;
 }
 

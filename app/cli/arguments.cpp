@@ -1,5 +1,6 @@
 #include "app/cli/arguments.h"
 
+#include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "core/base/units.h"
 #include "core/base/version.h"
@@ -7,10 +8,12 @@
 namespace warpbench::cli {
 
 Arguments::Arguments(const QStringList& arguments, const QString& synopsis, const QString& description,
-                     const QList<QCommandLineOption>& options)
+                     const QList<QCommandLineOption>& options,
+                     OptionsAfterPositionalArgumentsMode laterOptions)
     : m_command("warpbench " + arguments.front())
 {
     setSingleDashWordOptionMode(ParseAsLongOptions);
+    setOptionsAfterPositionalArgumentsMode(laterOptions);
     setApplicationDescription(description);
     addOptions(options);
     addOptions({{"version", "Show the version."}, {{"h", "help"}, "Show this help."}});
@@ -18,12 +21,12 @@ Arguments::Arguments(const QStringList& arguments, const QString& synopsis, cons
         throw usageError(errorText());
     if (isSet("version")) {
         printVersion();
-        throw AlreadyAnswered();
+        throw Exit(0);
     }
     if (isSet("help")) {
         printResult(
             QString("Usage: %1 [options] %2\n%3").arg(m_command, synopsis, helpText().section('\n', 1)));
-        throw AlreadyAnswered();
+        throw Exit(0);
     }
     if (synopsis.isEmpty() && !positionalArguments().isEmpty())
         throw usageError(
@@ -52,11 +55,11 @@ double Arguments::seconds(const QString& option, double fallback) const
     return seconds;
 }
 
-QString Arguments::projectPath() const
+QString Arguments::filePath(const QString& option) const
 {
-    if (isSet("project") && value("project").isEmpty())
-        throw usageError("--project needs the name of a file.");
-    return value("project");
+    if (isSet(option) && value(option).isEmpty())
+        throw usageError(QString("--%1 needs the name of a file.").arg(option));
+    return value(option);
 }
 
 Error Arguments::usageError(const QString& message) const
@@ -72,6 +75,11 @@ QCommandLineOption projectOption()
 QCommandLineOption quietOption()
 {
     return {"quiet", "Print no progress and no warnings."};
+}
+
+QCommandLineOption traceOption()
+{
+    return {"trace", "Also record the job's CUDA calls and phases, in this file.", "file"};
 }
 
 void printVersion()

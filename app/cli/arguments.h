@@ -6,16 +6,14 @@
 
 namespace warpbench::cli {
 
-/// Ends a command whose arguments only asked for help or the version.
-struct AlreadyAnswered : std::exception {};
-
 /// A command's arguments. One dash and two mean the same, so that MUMmer's -maxmatch and --json mix.
 class Arguments : public QCommandLineParser {
 public:
     /// Parses `arguments`, which begin with the command's name. Throws for wrong usage, and after help.
     /// An empty `synopsis` means that the command takes only options.
     Arguments(const QStringList& arguments, const QString& synopsis, const QString& description,
-              const QList<QCommandLineOption>& options);
+              const QList<QCommandLineOption>& options,
+              OptionsAfterPositionalArgumentsMode laterOptions = ParseAsOptions);
 
     /// The value of an option that must be a whole number, 1 or more.
     int positiveNumber(const QString& option, int fallback) const;
@@ -23,8 +21,9 @@ public:
     /// The value of an option that must be a time above zero, such as 90s.
     double seconds(const QString& option, double fallback) const;
 
-    /// What --project names, or nothing.
-    QString projectPath() const;
+    /// The file that an option names, or nothing.
+    QString filePath(const QString& option) const;
+    QString projectPath() const { return filePath("project"); }
 
     Error usageError(const QString& message) const;
 
@@ -34,6 +33,7 @@ private:
 
 QCommandLineOption projectOption();
 QCommandLineOption quietOption();
+QCommandLineOption traceOption();
 
 void printVersion();
 

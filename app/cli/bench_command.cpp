@@ -40,6 +40,7 @@ void benchCommand(const QStringList& arguments)
          {"effort", "Multiply the time given to each measurement (1).", "factor", "1"},
          {"device", "A GPU's index, or cpu for 'align' alone (the first usable GPU).", "device", "auto"},
          projectOption(),
+         traceOption(),
          {"json", "Print JSON, with every sample."},
          quietOption()});
     if (parser.isSet("list")) {
@@ -49,8 +50,9 @@ void benchCommand(const QStringList& arguments)
     const bench::Settings settings =
         bench::Settings::fromJson({{"benchmarks", QJsonArray::fromStringList(parser.positionalArguments())},
                                    {"device", parser.value("device")},
-                                   {"effort", parser.value("effort").toDouble()}});
-    const Run run = executeInTerminal({bench::jobKind, settings.toJson()}, parser);
+                                   {"effort", parser.value("effort").toDouble()},
+                                   {"trace", parser.isSet("trace")}});
+    const Run run = executeInTerminal({bench::jobKind, settings.toJson()}, parser, parser.filePath("trace"));
     if (parser.isSet("json"))
         printJson(bench::toFullJson(run));
     else

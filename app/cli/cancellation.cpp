@@ -10,30 +10,55 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Global, because a signal handler can reach nothing else.
+// Global, because a signal handler can reach nothing else.
 std::atomic<bool> isRequested = false;
+std::atomic<bool> isFinishRequested = false;
 
-void handleSignals(void (*handler)(int))
+/// A null handler restores the default.
+void handleSignals(void (*handler)(int, siginfo_t*, void*))
 {
-    // A signal that the shell set to be ignored, as for a background job, stays so.
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(signal, handler) == SIG_IGN)
-            (void)std::signal(signal, SIG_IGN);
+        struct sigaction action = {};
+        sigaction(signal, nullptr, &action);
+        if (action.sa_handler == SIG_IGN) // As the shell sets it for a background job.
+            continue;
+        action.sa_handler = SIG_DFL;
+        action.sa_flags = handler ? SA_SIGINFO | SA_RESTART : 0;
+        if (handler)
+            action.sa_sigaction = handler;
+        sigaction(signal, &action, nullptr);
     }
+}
+
+void cancel(int /*signal*/, siginfo_t* /*sender*/, void* /*context*/)
+{
+    Cancellation::request();
+}
+
+void finishUnlessTyped(int signal, siginfo_t* sender, void* /*context*/)
+{
+    if (signal != SIGINT || sender->si_code != SI_KERNEL)
+        Cancellation::requestFinish();
 }
 
 } // namespace
 
-Cancellation::Cancellation() : m_watcher([this](const std::stop_token& finished) { watch(finished); })
+Cancellation::Cancellation(Signals meaning)
+    : m_watcher([this](const std::stop_token& finished) { watch(finished); })
 {
-    handleSignals([](int) { request(); });
+    handleSignals(meaning == Signals::Cancel ? cancel : finishUnlessTyped);
 
     (void)std::signal(SIGXFSZ, SIG_IGN); // A file-size limit is then a write error like any other.
 }
 
 Cancellation::~Cancellation()
 {
-    handleSignals(SIG_DFL);
+    handleSignals(nullptr);
+}
+
+void Cancellation::requestFinish()
+{
+    isFinishRequested = true;
 }
 
 void Cancellation::request()
@@ -50,6 +75,8 @@ void Cancellation::watch(const std::stop_token& finished)
         return never.wait_for(lock, finished, time, [&] { return finished.stop_requested(); });
     };
     while (!isRequested) {
+        if (isFinishRequested)
+            m_finishSource.request_stop();
         if (finishesWithin(20ms))
             return;
     }

@@ -2,6 +2,7 @@
 
 #include <QtGlobal>
 
+#include <cstdint>
 #include <stop_token>
 #include <thread>
 
@@ -13,19 +14,30 @@ constexpr int cancelledExitCode = 130;
 /// A job that cannot stop, because it is stuck in a write or in the driver, is ended after two seconds.
 class Cancellation {
 public:
-    Cancellation();
+    enum class Signals : std::uint8_t {
+        Cancel,
+
+        /// For a job whose program shares the terminal, and so gets Ctrl+C itself. Any other signal asks the
+        /// job to finish.
+        Finish,
+    };
+
+    explicit Cancellation(Signals meaning = Signals::Cancel);
     ~Cancellation();
     Q_DISABLE_COPY_MOVE(Cancellation)
 
     std::stop_token token() const { return m_source.get_token(); }
+    std::stop_token finishToken() const { return m_finishSource.get_token(); }
 
-    /// Safe from any thread, and from a signal handler.
+    // Safe from any thread, and from a signal handler.
     static void request();
+    static void requestFinish();
 
 private:
     void watch(const std::stop_token& finished);
 
     std::stop_source m_source;
+    std::stop_source m_finishSource;
     std::jthread m_watcher;
 };
 

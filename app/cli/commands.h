@@ -8,8 +8,11 @@
 
 namespace warpbench::cli {
 
-/// Ends a command that found an error, and has said all there is to say.
-struct CheckFailed : std::exception {};
+/// Ends a command that has said all there is to say.
+struct Exit : std::exception {
+    explicit Exit(int exitCode) : code(exitCode) {}
+    int code;
+};
 
 void alignCommand(const QStringList& arguments);
 void benchCommand(const QStringList& arguments);
@@ -18,6 +21,7 @@ void doctorCommand(const QStringList& arguments);
 void healthCommand(const QStringList& arguments);
 void probeCommand(const QStringList& arguments);
 void runsCommand(const QStringList& arguments);
+void traceCommand(const QStringList& arguments);
 void workerCommand(const QStringList& arguments);
 
 } // namespace warpbench::cli

@@ -178,7 +178,7 @@ void doctorCommand(const QStringList& arguments)
         saveSnapshot(snapshotOf(run), parser.value("save-snapshot"));
     printDiagnosis(run, parser);
     if (findingsOf(run).value(0).severity == "error")
-        throw CheckFailed();
+        throw Exit(1);
 }
 
 void probeCommand(const QStringList& arguments)

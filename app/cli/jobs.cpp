@@ -3,6 +3,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/cancellation.h"
 #include "app/cli/console.h"
+#include "app/cli/trace_file.h"
 #include "core/align/align_job.h"
 #include "core/align/result/describe.h"
 #include "core/bench/describe.h"
@@ -13,6 +14,10 @@
 #include "core/health/describe.h"
 #include "core/health/settings.h"
 #include "core/project/project.h"
+#include "core/trace/describe.h"
+#include "core/trace/record/self_trace.h"
+#include "core/trace/settings.h"
+#include "core/trace/trace_job.h"
 #include "cuda/align/gpu_matcher.h"
 #include "cuda/bench/bench_job.h"
 #include "cuda/device/devices_job.h"
@@ -43,15 +48,15 @@ JobKind kindNamed(const QString& name)
         return {gpu::runBenchJob, bench::describe};
     if (name == health::jobKind)
         return {gpu::runHealthJob, health::describe};
+    if (name == trace::jobKind)
+        return {trace::runTraceJob, trace::describe};
     if (name == doctor::jobKind)
         return {doctor::runDoctor, doctor::describe};
     throw Error(ErrorCode::BadInput,
                 QString("This version of Warpbench has no job of the kind '%1'.").arg(name));
 }
 
-} // namespace
-
-Run execute(const Request& request, JobContext context, const QString& projectPath)
+Run runAndSave(const Request& request, JobContext context, const QString& projectPath)
 {
     const Job job = kindNamed(request.kind).job;
     if (projectPath.isEmpty())
@@ -69,11 +74,43 @@ Run execute(const Request& request, JobContext context, const QString& projectPa
     return run;
 }
 
-Run executeInTerminal(const Request& request, const Arguments& arguments)
+} // namespace
+
+Run execute(const Request& request, const JobContext& context, const QString& projectPath,
+            const QString& tracePath)
+{
+    if (!request.settings["trace"].toBool())
+        return runAndSave(request, context, projectPath);
+
+    const TraceFile file(tracePath, tracePath.isEmpty() ? projectPath : QString());
+    trace::SelfTrace tracing(tracePath);
+    const auto saveTrace = [&](const QString& subject) {
+        const Job finish = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {
+            return tracing.finish(subject, keeping);
+        };
+        file.save(
+            [&](const JobContext& keeping) {
+                return runJob(finish, {trace::jobKind, {{"job", request.kind}}}, keeping);
+            },
+            context);
+    };
+    Run run;
+    try {
+        run = runAndSave(request, context, projectPath);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::NoGpu && error.isAboutCuda())
+            saveTrace("a failed job");
+        throw;
+    }
+    saveTrace(run.name);
+    return run;
+}
+
+Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath)
 {
     const Cancellation cancellation;
     Console console(arguments.isSet("quiet"), false);
-    return execute(request, console.contextFor(cancellation.token()), arguments.projectPath());
+    return execute(request, console.contextFor(cancellation.token()), arguments.projectPath(), tracePath);
 }
 
 Description describe(const Run& run)

@@ -10,11 +10,13 @@ namespace warpbench::cli {
 class Arguments;
 
 /// Does the job in this process, and adds its run to the project at `projectPath` unless that is empty.
-Run execute(const Request& request, JobContext context, const QString& projectPath);
+/// A job whose settings ask for a trace is traced into `tracePath` or, if that is empty, into the project.
+Run execute(const Request& request, const JobContext& context, const QString& projectPath,
+            const QString& tracePath = {});
 
 /// The same, with progress and warnings in the terminal, Ctrl+C to cancel, and the options --project and
 /// --quiet.
-Run executeInTerminal(const Request& request, const Arguments& arguments);
+Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath = {});
 
 Description describe(const Run& run);
 

@@ -21,6 +21,7 @@ constexpr std::array commands{
     Command{"devices", "List the GPUs and their properties, or log what they are doing", devicesCommand},
     Command{"bench", "Measure a GPU's bandwidth, arithmetic and latency", benchCommand},
     Command{"health", "Stress a GPU and test its memory, checking every result", healthCommand},
+    Command{"trace", "Record a program's CUDA calls, and show where the time went", traceCommand},
     Command{"doctor", "Find why CUDA fails on this machine, for a program or in a log", doctorCommand},
     Command{"runs", "List the runs saved in a project, or show one", runsCommand},
     Command{"worker", "Do one job for the window (not for typing)", workerCommand},
@@ -70,10 +71,8 @@ int main(int argc, char** argv)
     try {
         cli::dispatch(QCoreApplication::arguments().mid(1));
         return 0;
-    } catch (const cli::AlreadyAnswered&) {
-        return 0;
-    } catch (const cli::CheckFailed&) {
-        return 1;
+    } catch (const cli::Exit& exit) {
+        return exit.code;
     } catch (const Cancelled&) {
         cli::printMessage("warpbench: cancelled.");
         return cli::cancelledExitCode;

@@ -17,18 +17,21 @@ std::optional<char> readByte()
     return read(STDIN_FILENO, &byte, 1) == 1 ? std::optional(byte) : std::nullopt;
 }
 
+/// With its line feed, so empty only at the end.
 QByteArray readLine()
 {
     QByteArray line;
-    for (std::optional<char> byte = readByte(); byte && *byte != '\n'; byte = readByte())
+    for (std::optional<char> byte; !line.endsWith('\n') && (byte = readByte());)
         line += *byte;
     return line;
 }
 
-void cancelAtEndOfInput()
+void obeyInput()
 {
     std::thread([] {
-        while (readByte()) {
+        for (QByteArray line = readLine(); !line.isEmpty(); line = readLine()) {
+            if (line == finishLine)
+                Cancellation::requestFinish();
         }
         Cancellation::request();
     }).detach();
@@ -51,9 +54,10 @@ void workerCommand(const QStringList& arguments)
     try {
         const WorkOrder order = decodeOrder(readLine());
         const Cancellation cancellation;
-        cancelAtEndOfInput();
+        obeyInput();
         JobContext context;
         context.stop = cancellation.token();
+        context.finish = cancellation.finishToken();
         context.progress = send;
         context.notify = send;
         context.publish = [&](const QJsonObject& content) { send(Update{content}); };

@@ -85,7 +85,7 @@ int main(int argc, char** argv)
     parser.setApplicationDescription("Warpbench's window.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("files", "A project, or a reference and queries.", "[files...]");
+    parser.addPositionalArgument("files", "A project, a trace, or a reference and queries.", "[files...]");
     parser.addOptions(
         {{"example", "Start by aligning the built-in example."},
          {"plot", "Open no window: save a run's dot plot as PNG or PDF.", "file"},

@@ -49,7 +49,8 @@ QJsonObject Settings::toJson() const
             {"device", device.toString()},
             {"compare_devices", compareDevices},
             {"gpu_memory_bytes", static_cast<qint64>(gpuMemoryBytes)},
-            {"threads", threads}};
+            {"threads", threads},
+            {"trace", isTraced}};
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
@@ -73,6 +74,7 @@ Settings Settings::fromJson(const QJsonObject& json)
     settings.gpuMemoryBytes =
         static_cast<std::uint64_t>(std::max<qint64>(0, json["gpu_memory_bytes"].toInteger()));
     settings.threads = json["threads"].toInt();
+    settings.isTraced = json["trace"].toBool();
 
     if (settings.referencePath.isEmpty() || settings.queryPaths.isEmpty() || match.minLength == 0)
         throw Error(ErrorCode::Usage,

@@ -21,6 +21,7 @@ struct Settings {
     bool compareDevices = false;      ///< Runs on the GPU, then again on the CPU, and keeps both timings.
     std::uint64_t gpuMemoryBytes = 0; ///< 0 for all that is free.
     int threads = 0;                  ///< 0 for all cores.
+    bool isTraced = false;
 
     QJsonObject toJson() const;
 

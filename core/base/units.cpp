@@ -45,7 +45,18 @@ QString formatBases(double bases)
 
 QString formatBytes(std::uint64_t sizeBytes)
 {
-    return scaled(static_cast<double>(sizeBytes), 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
+    return formatByteSum(static_cast<double>(sizeBytes));
+}
+
+QString formatByteSum(double bytes)
+{
+    return scaled(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
+}
+
+QString formatNanoseconds(double nanoseconds)
+{
+    return nanoseconds < 1e9 ? scaled(nanoseconds, 1000, {"ns", "µs", "ms", "s"})
+                             : formatSeconds(nanoseconds / 1e9);
 }
 
 QString formatSeconds(double seconds)

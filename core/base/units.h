@@ -17,6 +17,8 @@ QString formatShortCount(double count);                                         
 QString formatBases(double bases);                                                    ///< 4.64 Mb
 QString formatBytes(std::uint64_t sizeBytes);                                         ///< 7.7 GiB
 QString formatSeconds(double seconds);                                                ///< 270 ms
+QString formatNanoseconds(double nanoseconds);                                        ///< 4.25 µs
+QString formatByteSum(double bytes);           ///< As formatBytes(), for a sum or a mean.
 QString formatMoment(const QDateTime& moment); ///< 2026-03-14 09:26:53, in local time
 
 /// A measured value, to three significant digits or a whole number: 0.412, 53.4, 3,102.

@@ -26,12 +26,16 @@ QJsonObject Settings::toJson() const
 {
     return {{"benchmarks", QJsonArray::fromStringList(benchmarks)},
             {"device", device.toString()},
-            {"effort", effort}};
+            {"effort", effort},
+            {"trace", isTraced}};
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
-    Settings settings{{}, DeviceChoice::parse(json["device"].toString("auto")), json["effort"].toDouble(1)};
+    Settings settings{{},
+                      DeviceChoice::parse(json["device"].toString("auto")),
+                      json["effort"].toDouble(1),
+                      json["trace"].toBool()};
     if (std::isnan(settings.effort) || settings.effort < 0.001 || settings.effort > 100)
         throw Error(ErrorCode::Usage, "--effort takes a number from 0.001 to 100.");
 

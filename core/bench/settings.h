@@ -13,6 +13,7 @@ struct Settings {
     QStringList benchmarks; ///< In the catalogue's order.
     DeviceChoice device;
     double effort = 1; ///< Multiplies the time given to each measurement.
+    bool isTraced = false;
 
     QJsonObject toJson() const;
 

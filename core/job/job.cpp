@@ -26,7 +26,7 @@ Run runJob(const Job& job, const Request& request, const JobContext& context)
     timer.start();
     Run run = job(request.settings, recording);
 
-    run.request = request;
+    run.request = {request.kind, run.request.settings.isEmpty() ? request.settings : run.request.settings};
     run.started = started;
     run.seconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
     run.notices = notices;

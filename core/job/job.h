@@ -16,6 +16,7 @@ struct Progress {
 /// A job's link to whoever started it. The callbacks may be called from any thread.
 struct JobContext {
     std::stop_token stop;
+    std::stop_token finish; ///< Asks a recording to end, and to keep what it has.
     std::function<void(const Progress&)> progress = [](const Progress&) {};
     std::function<void(const Notice&)> notify = [](const Notice&) {};
 
@@ -32,7 +33,8 @@ struct JobContext {
 /// Does one kind of work, and fills in the name, inputs and result of its run. Throws Error or Cancelled.
 using Job = std::function<Run(const QJsonObject& settings, const JobContext& context)>;
 
-/// Runs `job`, and completes its run with all that is the same for every kind.
+/// Runs `job`, and completes its run with all that is the same for every kind. A job whose settings hold
+/// something that must not be saved fills in its run's settings itself.
 Run runJob(const Job& job, const Request& request, const JobContext& context);
 
 } // namespace warpbench

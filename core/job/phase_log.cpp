@@ -5,7 +5,7 @@
 namespace warpbench {
 
 PhaseLog::Scope::Scope(PhaseLog& log, QString name)
-    : m_log(log), m_name(std::move(name)), m_startSeconds(log.elapsedSeconds())
+    : m_log(log), m_name(std::move(name)), m_startSeconds(log.elapsedSeconds()), m_range(m_name)
 {
 }
 

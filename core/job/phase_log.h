@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/traced_range.h"
+
 #include <QElapsedTimer>
 #include <QList>
 #include <QString>
@@ -31,6 +33,7 @@ public:
         PhaseLog& m_log;
         QString m_name;
         double m_startSeconds;
+        TracedRange m_range;
     };
 
     PhaseLog() { m_timer.start(); }

@@ -21,6 +21,9 @@ public:
 
     void start(const WorkOrder& order);
 
+    /// Asks a job that would otherwise go on to end, and to keep what it has.
+    void finish() { m_process.write(finishLine); }
+
     /// Asks the worker to stop, and kills it if it does not.
     void cancel();
 

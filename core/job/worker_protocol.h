@@ -16,6 +16,9 @@ struct WorkOrder {
     QString projectPath; ///< Where the finished run goes. Empty for a job that is only watched.
 };
 
+/// May follow the order, to ask for JobContext::finish.
+constexpr const char* finishLine = "finish\n";
+
 struct Update {
     QJsonObject content;
 };

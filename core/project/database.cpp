@@ -38,6 +38,11 @@ bool Database::Rows::next()
     return status == SQLITE_ROW;
 }
 
+bool Database::Rows::isNull(int column) const
+{
+    return sqlite3_column_type(m_statement.get(), column) == SQLITE_NULL;
+}
+
 qint64 Database::Rows::integer(int column) const
 {
     return sqlite3_column_int64(m_statement.get(), column);
@@ -69,7 +74,8 @@ Database::Database(QString path, Mode mode) : m_path(std::move(path)), m_handle(
 {
     // An absolute path cannot be mistaken for ":memory:" or a "file:" URI.
     const QString name = m_path.isEmpty() ? QString() : QFileInfo(m_path).absoluteFilePath();
-    const int flags = SQLITE_OPEN_READWRITE | (mode == Mode::Create ? SQLITE_OPEN_CREATE : 0);
+    const int flags = (mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
+                      (mode == Mode::Create ? SQLITE_OPEN_CREATE : 0);
     sqlite3* handle = nullptr;
     const int status = sqlite3_open_v2(name.toUtf8().constData(), &handle, flags, nullptr);
     m_handle.reset(handle);

@@ -13,13 +13,14 @@ namespace warpbench {
 /// An SQLite connection whose failures are thrown as Errors that name the file.
 class Database {
 public:
-    enum class Mode : std::uint8_t { Existing, Create };
+    enum class Mode : std::uint8_t { ReadOnly, Existing, Create };
 
     /// The rows of one statement.
     class Rows {
     public:
         /// Moves to the next row, and says whether there is one.
         bool next();
+        bool isNull(int column) const;
         qint64 integer(int column) const;
         QByteArray bytes(int column) const;
 

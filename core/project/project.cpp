@@ -6,6 +6,7 @@
 
 #include <QFileInfo>
 #include <QJsonDocument>
+#include <QtEndian>
 
 namespace warpbench {
 namespace {
@@ -88,9 +89,12 @@ void Project::requireUsable(const QString& path)
 bool Project::isAt(const QString& path)
 {
     constexpr QByteArrayView signature = "SQLite format 3";
+    constexpr qsizetype idOffset = 68;
     QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) &&
-           file.read(signature.size()) == signature;
+    const QByteArray header =
+        QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.read(idOffset + 4) : QByteArray();
+    return header.startsWith(signature) && header.size() == idOffset + 4 &&
+           qFromBigEndian<qint32>(header.constData() + idOffset) == applicationId;
 }
 
 /// An empty file, such as one that another process has only just created, is a project with no runs.

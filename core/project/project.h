@@ -29,7 +29,7 @@ public:
     /// Throws what adding a run to `path` would throw, without creating or changing anything.
     static void requireUsable(const QString& path);
 
-    /// Whether there is a database at `path`, whatever its name.
+    /// Whether the file at `path` is marked as a project, whatever its name.
     static bool isAt(const QString& path);
 
     /// Oldest first, and without their bulk.

@@ -11,6 +11,7 @@ struct Chart {
     struct Axis {
         enum class Scale : std::uint8_t {
             Linear,      ///< From zero, if it is the vertical axis.
+            Extent,      ///< Linear, and only as far as the data goes.
             Logarithmic, ///< Ticks at powers of ten.
             Doubling,    ///< Ticks at powers of two.
             Bytes,       ///< As Doubling, and labelled as sizes.
@@ -33,6 +34,8 @@ struct Chart {
         enum class Style : std::uint8_t {
             Measured, ///< Marked points.
             Trace,    ///< A line through many readings.
+            Dots,     ///< Many points, not joined.
+            Steps,    ///< Filled, and each value holds until the next.
             Limit,    ///< Dashed: what the others could reach.
         };
 

@@ -1,5 +1,6 @@
 #include "cuda/bench/bench_job.h"
 
+#include "core/base/traced_range.h"
 #include "core/bench/align_throughput.h"
 #include "core/bench/child_process.h"
 #include "core/bench/describe.h"
@@ -43,6 +44,7 @@ public:
         if (settings.device.kind == DeviceChoice::Kind::Cpu)
             return;
         context.progress({"Start the GPU", std::nullopt});
+        const TracedRange range("Start the GPU");
         m_gpu = std::make_unique<Gpu>(settings.device.gpuIndex);
         m_results.device = inspectDevice(m_gpu->card().index());
         if (const QString problem = Sensors(m_results.device).problem(); !problem.isEmpty())
@@ -55,6 +57,7 @@ public:
             const QString title = bench::named(bench::benchmarks(), name)->title;
             m_context.progress({title, static_cast<double>(m_results.outcomes.size()) /
                                            static_cast<double>(m_settings.benchmarks.size())});
+            const TracedRange range(title);
             const Outcome& outcome = m_results.outcomes.emplaceBack(measure(name));
             for (const Notice& notice : bench::explain(outcome, m_results.device)) {
                 if (notice.isWarning)

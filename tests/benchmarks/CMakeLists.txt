@@ -1,7 +1,12 @@
 add_executable(simulate simulate.cpp)
 
+warpbench_cuda_program(launches.cu)
+
 add_executable(plot_benchmark plot_benchmark.cpp)
 target_link_libraries(plot_benchmark PRIVATE ui_window)
+
+add_executable(timeline_benchmark timeline_benchmark.cpp)
+target_link_libraries(timeline_benchmark PRIVATE ui_window)
 
 # CUB's device-wide calls need the CUDA runtime, so this is built only when asked for.
 find_library(WARPBENCH_CUDART cudart_static HINTS ${WARPBENCH_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)

@@ -38,6 +38,7 @@ AlignForm::AlignForm(QWidget* parent)
       m_minLength(new QSpinBox),
       m_strands(new QComboBox),
       m_onlyAcgt(new QCheckBox("Match only A, C, G and T")),
+      m_isTraced(new QCheckBox("Trace this job")),
       m_device(new QComboBox),
       m_output(new QLineEdit),
       m_run(makeMainButton("Align")),
@@ -79,6 +80,7 @@ QWidget* AlignForm::buildOptions()
     form->addRow("Strands", explained(m_strands, "Inversions lie on the reverse strand"));
     form->addRow("Letters", explained(m_onlyAcgt, "Otherwise N matches N, and proteins match too"));
     form->addRow("Device", explained(m_device, "Automatic takes the GPU unless the job is tiny"));
+    form->addRow("Trace", explained(m_isTraced, "Adds a second run, with the job's CUDA calls and phases"));
     form->addRow("Also write to", buildOutputRow());
 
     auto* card = new Card;
@@ -150,6 +152,7 @@ align::Settings AlignForm::settings() const
                       static_cast<std::uint32_t>(m_minLength->value()),
                       static_cast<Strands>(m_strands->currentIndex()), m_onlyAcgt->isChecked()};
     settings.device.kind = static_cast<DeviceChoice::Kind>(m_device->currentIndex());
+    settings.isTraced = m_isTraced->isChecked();
     settings.outputPath = m_output->text();
     settings.format.format = align::formatForName(settings.outputPath);
     // As mummerplot expects.
@@ -171,6 +174,7 @@ void AlignForm::setSettings(const align::Settings& settings)
     m_strands->setCurrentIndex(static_cast<int>(settings.match.strands));
     m_onlyAcgt->setChecked(settings.match.onlyAcgt);
     m_device->setCurrentIndex(static_cast<int>(settings.device.kind));
+    m_isTraced->setChecked(settings.isTraced);
     clearOutput();
 }
 

@@ -53,6 +53,7 @@ private:
     QSpinBox* m_minLength;
     QComboBox* m_strands;
     QCheckBox* m_onlyAcgt;
+    QCheckBox* m_isTraced;
     QComboBox* m_device;
     QLineEdit* m_output;
     QPushButton* m_run;

@@ -15,13 +15,6 @@
 namespace warpbench::ui {
 namespace {
 
-QWidget* makeCentredNote(const QString& text)
-{
-    auto* note = new Label(text, Label::Style::Muted);
-    note->setAlignment(Qt::AlignCenter);
-    return note;
-}
-
 QWidget* makeTimingTab(const QList<Timeline>& timelines)
 {
     auto* tab = new QWidget;

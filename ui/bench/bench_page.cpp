@@ -9,6 +9,7 @@
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/theme.h"
 
 #include <QCheckBox>
 #include <QPushButton>
@@ -17,6 +18,7 @@ namespace warpbench::ui {
 
 BenchPage::BenchPage(GpuWatcher* watcher, QWidget* parent)
     : Page(parent),
+      m_isTraced(new QCheckBox("Trace this job")),
       m_form(new GpuJobForm(watcher,
                             makeHeader("Benchmarks", "Measure a GPU against its theoretical peak and a "
                                                      "reference. All of them take about half a minute."),
@@ -52,6 +54,9 @@ QWidget* BenchPage::buildList()
         card->content()->addLayout(line);
         m_rows[benchmark.name] = row;
     }
+    card->content()->addSpacing(spacing::normal);
+    card->content()->addLayout(
+        explained(m_isTraced, "Adds a second run with the CUDA calls, and slows launches"));
     return card;
 }
 
@@ -67,7 +72,8 @@ QStringList BenchPage::chosenNames() const
 
 void BenchPage::start()
 {
-    const bench::Settings settings{chosenNames(), {DeviceChoice::Kind::Gpu, m_form->gpuIndex()}};
+    const bench::Settings settings{
+        chosenNames(), {DeviceChoice::Kind::Gpu, m_form->gpuIndex()}, 1, m_isTraced->isChecked()};
     emit jobRequested({jobKind(), settings.toJson()}, false);
 }
 

@@ -34,6 +34,7 @@ private:
     void start();
 
     QMap<QString, Row> m_rows; ///< By benchmark.
+    QCheckBox* m_isTraced;
     GpuJobForm* m_form;
 };
 

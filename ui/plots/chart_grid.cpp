@@ -13,12 +13,18 @@ ChartGrid::ChartGrid(const QList<Chart>& charts, QWidget* parent) : QWidget(pare
     grid->setVerticalSpacing(spacing::normal);
     for (int index = 0; index < charts.size(); ++index) {
         auto* plot = new ChartPlot;
-        plot->setMinimumHeight((charts.size() > 4 ? 11 : 15) * fontMetrics().height());
         plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         grid->addWidget(plot, index / columns, index % columns);
         m_plots << plot;
     }
+    setMinimumLines(charts.size() > 4 ? 11 : 15);
     setCharts(charts);
+}
+
+void ChartGrid::setMinimumLines(int lines)
+{
+    for (ChartPlot* plot : m_plots)
+        plot->setMinimumHeight(lines * fontMetrics().height());
 }
 
 void ChartGrid::setCharts(const QList<Chart>& charts)

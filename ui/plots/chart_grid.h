@@ -15,6 +15,9 @@ class ChartGrid : public QWidget {
 public:
     explicit ChartGrid(const QList<Chart>& charts, QWidget* parent = nullptr);
 
+    /// Lets the charts be lower than they would like, where height is scarce.
+    void setMinimumLines(int lines);
+
     /// As many as it was made with.
     void setCharts(const QList<Chart>& charts);
 

@@ -12,7 +12,7 @@ using Style = Chart::Series::Style;
 
 QString plainNumber(double value)
 {
-    return QLocale(QLocale::English).toString(value, 'g', 6);
+    return QLocale(QLocale::English).toString(value, 'g', 10);
 }
 
 QString clockText(double seconds)
@@ -34,7 +34,7 @@ QString labelOn(Scale scale, double value)
 
 bool isLogarithmic(Scale scale)
 {
-    return scale != Scale::Linear && scale != Scale::Time;
+    return scale != Scale::Linear && scale != Scale::Extent && scale != Scale::Time;
 }
 
 QSharedPointer<QCPAxisTicker> tickerFor(Scale scale)
@@ -44,7 +44,7 @@ QSharedPointer<QCPAxisTicker> tickerFor(Scale scale)
         return QSharedPointer<DecadeTicker>::create(label, 0.001);
     if (scale == Scale::Time)
         return QSharedPointer<LabelledTicker<QCPAxisTickerTime>>::create(label);
-    if (scale == Scale::Linear)
+    if (!isLogarithmic(scale))
         return QSharedPointer<LabelledTicker<QCPAxisTicker>>::create(label);
     return QSharedPointer<DoublingTicker>::create(label);
 }
@@ -54,7 +54,8 @@ QCPRange rangeOf(const Chart& chart, const Chart::Axis& axis, double Chart::Poin
                  double margin)
 {
     const bool isLog = isLogarithmic(axis.scale);
-    QList<double> values = isLog ? QList<double>() : QList<double>{0, axis.atLeast};
+    QList<double> values =
+        isLog || axis.scale == Scale::Extent ? QList<double>() : QList<double>{0, axis.atLeast};
     for (const Chart::Series& series : chart.series) {
         for (const Chart::Point& point : series.points) {
             if (std::isfinite(point.*coordinate) && (!isLog || point.*coordinate > 0))
@@ -67,6 +68,8 @@ QCPRange rangeOf(const Chart& chart, const Chart::Axis& axis, double Chart::Poin
         const double factor = std::max(1.05, std::pow(high / low, margin));
         return {low / factor, high * factor};
     }
+    if (axis.scale == Scale::Extent && high > low)
+        return {low - (high - low) * margin, high + (high - low) * margin};
     return {low, high > low ? high + (high - low) * margin : low + 1};
 }
 
@@ -89,7 +92,8 @@ QString valuesAt(const Chart& chart, double x)
             continue;
         const Chart::Point nearest = std::ranges::min(series.points, {}, distance);
         if (lines.isEmpty())
-            lines << chart.categories.value(qRound(nearest.x), labelOn(chart.x.scale, nearest.x));
+            lines << chart.categories.value(
+                qRound(nearest.x), labelOn(chart.x.scale, QString::number(nearest.x, 'g', 7).toDouble()));
         lines << QString("%1: %2").arg(
             series.name, std::isnan(nearest.y) ? "not reported" : formatNumber(nearest.y, chart.unit));
     }
@@ -212,9 +216,16 @@ void ChartPlot::addSeries(const Chart::Series& series, const QColor& colour)
     graph->setName(series.name);
     graph->setData(column(series, &Chart::Point::x), column(series, &Chart::Point::y));
     graph->setPen(series.style == Style::Limit ? QPen(colour, 1, Qt::DashLine) : QPen(colour, 1.6));
-    if (series.style == Style::Measured || series.points.size() == 1)
+    if (series.style == Style::Steps) {
+        graph->setLineStyle(QCPGraph::lsStepLeft);
+        graph->setBrush(blend(Colours(palette()).surface, colour, 0.35));
+    } else if (series.style == Style::Dots) {
+        graph->setLineStyle(QCPGraph::lsNone);
+        graph->setScatterStyle({QCPScatterStyle::ssDisc, series.points.size() > 200 ? 2.0 : 4.5});
+    } else if (series.style == Style::Measured || series.points.size() == 1) {
         graph->setScatterStyle(
             {marks.at(static_cast<std::size_t>(graphCount() - 1) % marks.size()), colour, colour, 4.5});
+    }
     if (!series.name.isEmpty())
         graph->addToLegend();
     if (series.style == Style::Measured)

@@ -80,6 +80,13 @@ QWidget* makeSectionList(const QList<Section>& sections)
     return makeScrolling(list);
 }
 
+QWidget* makeCentredNote(const QString& text)
+{
+    auto* note = new Label(text, Label::Style::Muted);
+    note->setAlignment(Qt::AlignCenter);
+    return note;
+}
+
 QWidget* makeScrolling(QWidget* content)
 {
     content->setBackgroundRole(QPalette::Base);

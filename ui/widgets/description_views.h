@@ -17,6 +17,9 @@ QWidget* makeNoticeList(const QList<Notice>& notices);
 QWidget* makeFigureRow(const QList<Figure>& figures);
 QWidget* makeSectionList(const QList<Section>& sections);
 
+/// Stands in for what is empty or not there yet.
+QWidget* makeCentredNote(const QString& text);
+
 /// Lets a widget scroll on a card's surface.
 QWidget* makeScrolling(QWidget* content);
 

@@ -32,6 +32,14 @@ void askForFiles(QWidget* parent, const QString& title, const QStringList& filte
     dialog->open();
 }
 
+void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen)
+{
+    QFileDialog* dialog =
+        makeDialog(parent, title, {}, [chosen](const QStringList& paths) { chosen(paths.front()); });
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->open();
+}
+
 void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
                     const QString& suggestedName, const std::function<void(const QString&)>& chosen)
 {

@@ -15,6 +15,8 @@ namespace warpbench::ui {
 void askForFiles(QWidget* parent, const QString& title, const QStringList& filters, bool allowsSeveral,
                  const std::function<void(const QStringList&)>& chosen);
 
+void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen);
+
 /// A name with no extension gets that of the chosen filter.
 void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
                     const QString& suggestedName, const std::function<void(const QString&)>& chosen);

@@ -16,6 +16,13 @@ QVBoxLayout* makeColumn(QWidget* widget, const QMargins& margins)
     return layout;
 }
 
+void replaceWidget(QWidget*& old, QWidget* fresh)
+{
+    delete old->parentWidget()->layout()->replaceWidget(old, fresh);
+    old->hide();
+    std::exchange(old, fresh)->deleteLater();
+}
+
 QFormLayout* makeForm()
 {
     auto* form = new QFormLayout;

@@ -12,6 +12,9 @@ namespace warpbench::ui {
 /// Lays `widget` out from top to bottom, with the usual gaps.
 QVBoxLayout* makeColumn(QWidget* widget, const QMargins& margins = {});
 
+/// Puts `fresh` in the place of `old`, in whichever layout that is, and deletes `old`.
+void replaceWidget(QWidget*& old, QWidget* fresh);
+
 QFormLayout* makeForm();
 
 /// A control with a dimmer explanation beside it.

@@ -34,9 +34,10 @@ public:
     bool isBusy() const { return m_isBusy; }
 
 signals:
-    /// The run of an example is not worth a question about saving it.
+    /// The run of an example, or of an import, is not worth a question about saving it.
     void jobRequested(const warpbench::Request& request, bool isExample);
     void startRequested();
+    void finishRequested();
     void failed(const warpbench::Error& error);
     void doctorRequested(const warpbench::Error& error);
     void busyChanged(bool isBusy);

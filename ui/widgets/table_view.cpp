@@ -86,6 +86,11 @@ void fill(QTreeWidgetItem& item, const Table::Row& row, const QList<Table::Colum
 
 } // namespace
 
+QHeaderView* makeFlatHeader()
+{
+    return new FlatHeader;
+}
+
 TableView::TableView(const QString& name, Form form, QWidget* parent) : QTreeWidget(parent), m_form(form)
 {
     setObjectName(name);

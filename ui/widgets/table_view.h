@@ -6,6 +6,9 @@
 
 namespace warpbench::ui {
 
+/// The heading of a TableView, for other tables to look the same.
+QHeaderView* makeFlatHeader();
+
 /// Shows tables that have the same columns, one under another. Ctrl+C copies the selected rows.
 class TableView : public QTreeWidget {
     Q_OBJECT

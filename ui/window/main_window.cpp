@@ -2,12 +2,15 @@
 
 #include "core/base/version.h"
 #include "core/project/project.h"
+#include "core/trace/exchange/import.h"
+#include "core/trace/settings.h"
 #include "ui/align/align_page.h"
 #include "ui/bench/bench_page.h"
 #include "ui/devices/devices_page.h"
 #include "ui/devices/gpu_watcher.h"
 #include "ui/doctor/doctor_page.h"
 #include "ui/health/health_page.h"
+#include "ui/trace/trace_page.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/theme.h"
@@ -29,6 +32,11 @@ namespace {
 
 constexpr const char* geometryKey = "windowGeometry";
 constexpr const char* projectFilter = "Warpbench projects (*.wbproj)";
+
+bool isTraceFile(const QString& path)
+{
+    return path.endsWith(trace::fileSuffix, Qt::CaseInsensitive);
+}
 
 void ask(QWidget* parent, const QString& question, QMessageBox::StandardButtons buttons,
          const std::function<void(int)>& answered)
@@ -52,6 +60,7 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
       m_status(new JobStatusBar(m_worker)),
       m_watcher(new GpuWatcher(workerProgram, this)),
       m_alignPage(new AlignPage),
+      m_tracePage(new TracePage),
       m_doctorPage(new DoctorPage),
       m_askDoctor(m_banner->addButton("Ask the doctor"))
 {
@@ -63,6 +72,7 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
     addPage(new DevicesPage(m_watcher));
     addPage(new BenchPage(m_watcher));
     addPage(new HealthPage(m_watcher));
+    addPage(m_tracePage);
     addPage(m_doctorPage);
     showProject(0);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
@@ -90,9 +100,8 @@ void MainWindow::buildBody()
 void MainWindow::buildMenus()
 {
     const auto chooseProject = [this] {
-        askForFiles(this, "Open a project", {projectFilter}, false, [this](const QStringList& paths) {
-            leaveProject([this, paths] { m_project.open(paths.front()); });
-        });
+        askForFiles(this, "Open a project", {"Warpbench projects and traces (*.wbproj *.wbtrace)"}, false,
+                    [this](const QStringList& paths) { openProject(paths.front()); });
     };
     QMenu* file = menuBar()->addMenu("&File");
     m_projectActions << file->addAction("&New project", QKeySequence::New, this,
@@ -133,6 +142,7 @@ void MainWindow::connectParts()
         m_project.reload(runId);
     });
 
+    connect(m_tracePage, &TracePage::projectChosen, this, &MainWindow::openProject);
     connect(&m_project, &OpenProject::busyChanged, this, &MainWindow::refreshState);
     connect(&m_project, &OpenProject::failed, this, &MainWindow::showProblem);
     connect(&m_project, &OpenProject::changed, this, &MainWindow::showProject);
@@ -151,6 +161,7 @@ void MainWindow::addPage(Page* page)
     connect(page, &Page::jobRequested, this, &MainWindow::startJob);
     connect(page, &Page::doctorRequested, m_doctorPage, &DoctorPage::diagnose);
     connect(page, &Page::startRequested, this, [this, index] { m_sidebar->selectPage(index); });
+    connect(page, &Page::finishRequested, &m_worker, &WorkerProcess::finish);
     connect(page, &Page::failed, this, &MainWindow::showProblem);
 }
 
@@ -158,12 +169,27 @@ void MainWindow::openFiles(const QStringList& paths)
 {
     if (paths.isEmpty())
         return;
-    if (!paths.front().endsWith(".wbproj", Qt::CaseInsensitive) && !Project::isAt(paths.front()))
+    const QString& path = paths.front();
+    const bool isProject =
+        Project::isAt(path) || path.endsWith(".wbproj", Qt::CaseInsensitive) || isTraceFile(path);
+    if (!isProject && !trace::isImportable(path))
         m_alignPage->addFiles(paths);
     else if (isBusy())
-        showProblem({ErrorCode::Failed, "Another project can be opened once the job has ended."});
+        showProblem({ErrorCode::Failed, "Another project or trace can be opened once the job has ended."});
+    else if (isProject)
+        openProject(path);
     else
-        leaveProject([this, paths] { m_project.open(paths.front()); });
+        m_tracePage->importFile(path);
+}
+
+void MainWindow::openProject(const QString& path)
+{
+    leaveProject([this, path] {
+        if (isTraceFile(path))
+            m_project.openCopy(path);
+        else
+            m_project.open(path);
+    });
 }
 
 void MainWindow::runExample()
@@ -216,7 +242,7 @@ void MainWindow::showRun(const Run& run)
 void MainWindow::showProject(qint64 runToShow)
 {
     setWindowTitle(m_project.title().replace("[*]", "[*][*]") + "[*] — Warpbench");
-    if (!m_project.isUntitled() || m_project.runs().isEmpty())
+    if (std::exchange(m_shownPath, m_project.path()) != m_project.path())
         setWindowModified(false);
     m_sidebar->setRuns(m_project.runs());
     if (runToShow > 0)

@@ -18,6 +18,7 @@ class GpuWatcher;
 class JobStatusBar;
 class Page;
 class Sidebar;
+class TracePage;
 
 /// Joins the pages, the project and the worker. It never loads the GPU driver.
 class MainWindow : public QMainWindow {
@@ -27,7 +28,7 @@ public:
     /// `workerProgram` is the path of `warpbench`.
     explicit MainWindow(const QString& workerProgram, QWidget* parent = nullptr);
 
-    /// Opens a project, or puts sequence files into the Align page.
+    /// Opens a project, imports a trace, or puts sequence files into the Align page.
     void openFiles(const QStringList& paths);
     void runExample();
 
@@ -42,6 +43,7 @@ private:
     void connectParts();
     void addPage(Page* page);
 
+    void openProject(const QString& path);
     void startJob(const Request& request, bool isExample);
     void showPage(int index);
     void showRun(const Run& run);
@@ -66,11 +68,13 @@ private:
     JobStatusBar* m_status;
     GpuWatcher* m_watcher;
     AlignPage* m_alignPage;
+    TracePage* m_tracePage;
     DoctorPage* m_doctorPage;
     QAbstractButton* m_askDoctor;
     QList<Page*> m_pages;
     QList<QAction*> m_projectActions;
     std::function<void()> m_afterSaving;
+    QString m_shownPath; ///< Of the project.
     qint64 m_shownRun = 0;
     QString m_jobKind; ///< Of the job that is running, or ran last.
     bool m_isJobRunning = false;

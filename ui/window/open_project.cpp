@@ -20,9 +20,14 @@ QString OpenProject::title() const
     return m_isUntitled ? "Untitled project" : QFileInfo(m_path).completeBaseName();
 }
 
+QString OpenProject::nextUntitledPath()
+{
+    return m_scratch.filePath(QString("untitled-%1.wbproj").arg(++m_untitledCount));
+}
+
 void OpenProject::startUntitled()
 {
-    m_path = m_scratch.filePath(QString("untitled-%1.wbproj").arg(++m_untitledCount));
+    m_path = nextUntitledPath();
     m_isUntitled = true;
     m_runs.clear();
     emit changed(0);
@@ -31,6 +36,17 @@ void OpenProject::startUntitled()
 void OpenProject::open(const QString& path)
 {
     load(path, [] {}, [this] { emit changed(newestRun()); });
+}
+
+void OpenProject::openCopy(const QString& path)
+{
+    const QString copy = nextUntitledPath();
+    load(
+        copy, [path, copy] { Project::open(path).saveCopy(copy); },
+        [this] {
+            m_isUntitled = true;
+            emit changed(newestRun());
+        });
 }
 
 void OpenProject::saveAs(const QString& path)

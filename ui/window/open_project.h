@@ -25,6 +25,7 @@ public:
 
     // If one of these fails, the project stays as it was.
     void open(const QString& path);
+    void openCopy(const QString& path); ///< As an untitled project, so that new runs leave the file alone.
     void saveAs(const QString& path);
     void reload(qint64 runToShow);
 
@@ -42,6 +43,7 @@ signals:
 
 private:
     void load(const QString& path, const std::function<void()>& prepare, const std::function<void()>& done);
+    QString nextUntitledPath();
     qint64 newestRun() const { return m_runs.isEmpty() ? 0 : m_runs.back().id; }
 
     QTemporaryDir m_scratch;

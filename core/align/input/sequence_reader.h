@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/align/input/parser.h"
-#include "core/align/input/text_source.h"
+#include "core/input/text_source.h"
 
 #include <functional>
 #include <stop_token>

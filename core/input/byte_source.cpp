@@ -1,4 +1,4 @@
-#include "core/align/input/byte_source.h"
+#include "core/input/byte_source.h"
 
 #include "core/base/error.h"
 
@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-namespace warpbench::align {
+namespace warpbench {
 namespace {
 
 constexpr const char* fetchAgain = "Download or copy the file again.";
@@ -112,7 +112,7 @@ std::size_t ByteSource::unpack(std::span<char> bytes)
         if (m_isBetweenMembers)
             inflateReset(&stream);
     }
-    if (stream.avail_out > 0 && !m_isBetweenMembers)
+    if (stream.avail_out > 0 && !m_isBetweenMembers && !m_acceptsCutOff)
         fail("its gzip data is cut off before the end", fetchAgain);
     return bytes.size() - stream.avail_out;
 }
@@ -122,4 +122,4 @@ void ByteSource::fail(const QString& cause, const QString& advice) const
     throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(m_name, cause), advice);
 }
 
-} // namespace warpbench::align
+} // namespace warpbench

@@ -9,7 +9,7 @@
 
 struct z_stream_s;
 
-namespace warpbench::align {
+namespace warpbench {
 
 /// The content of a file or pipe, unpacked if it is gzip.
 ///
@@ -26,6 +26,11 @@ public:
     const QString& name() const { return m_name; }
 
     bool isGzip();
+
+    /// For content whose start is worth having without the rest. Otherwise gzip data that is cut off is an
+    /// error.
+    void acceptCutOff() { m_acceptsCutOff = true; }
+    bool isCutOff() const { return m_gzip && m_hasEnded && !m_isBetweenMembers; }
 
     /// Fills `bytes`, or as much of it as there is. Returns how much that was.
     std::size_t read(std::span<char> bytes);
@@ -46,8 +51,9 @@ private:
     std::vector<char> m_buffer;
     std::span<char> m_unread;
     std::unique_ptr<z_stream_s> m_gzip;
+    bool m_acceptsCutOff = false;
     bool m_hasEnded = false;
     bool m_isBetweenMembers = false;
 };
 
-} // namespace warpbench::align
+} // namespace warpbench

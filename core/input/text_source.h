@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/align/input/byte_source.h"
 #include "core/base/bulk_vector.h"
+#include "core/input/byte_source.h"
 #include "core/job/run.h"
 
 #include <QStringDecoder>
@@ -11,7 +11,7 @@
 
 struct XXH3_state_s;
 
-namespace warpbench::align {
+namespace warpbench {
 
 /// The text of a file or pipe, plain or gzip, as UTF-8 with "\n" line ends.
 class TextSource {
@@ -20,6 +20,8 @@ public:
     TextSource(QString path, bool wantsChecksum, const std::stop_token& stop);
 
     const QString& name() const { return m_bytes.name(); }
+
+    ByteSource& bytes() { return m_bytes; }
 
     /// Appends about `sizeBytes` to `text`. Returns false, with nothing appended, at the end.
     bool read(BulkVector<char>& text, unsigned sizeBytes);
@@ -50,4 +52,4 @@ struct InputSize {
 /// Nothing for a pipe. Throws if there is nothing to read at `path`.
 std::optional<InputSize> inspectInput(const QString& path);
 
-} // namespace warpbench::align
+} // namespace warpbench

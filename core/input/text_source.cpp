@@ -1,4 +1,4 @@
-#include "core/align/input/text_source.h"
+#include "core/input/text_source.h"
 
 #include "core/base/error.h"
 
@@ -8,7 +8,7 @@
 
 #include <cstring>
 
-namespace warpbench::align {
+namespace warpbench {
 
 TextSource::TextSource(QString path, bool wantsChecksum, const std::stop_token& stop)
     : m_path(std::move(path)), m_bytes(m_path, stop)
@@ -89,4 +89,4 @@ std::optional<InputSize> inspectInput(const QString& path)
     return InputSize{info.size(), info.size() * (ByteSource(path, {}).isGzip() ? usualGzipRatio : 1)};
 }
 
-} // namespace warpbench::align
+} // namespace warpbench

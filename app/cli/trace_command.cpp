@@ -1,0 +1,206 @@
+#include "app/cli/arguments.h"
+#include "app/cli/cancellation.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/jobs.h"
+#include "app/cli/trace_file.h"
+#include "core/base/output_file.h"
+#include "core/base/units.h"
+#include "core/project/project.h"
+#include "core/report/plain_text.h"
+#include "core/trace/describe.h"
+#include "core/trace/exchange/export.h"
+#include "core/trace/exchange/import.h"
+#include "core/trace/settings.h"
+#include "core/trace/trace_store.h"
+
+#include <QFileInfo>
+
+namespace warpbench::cli {
+namespace {
+
+constexpr const char* usage =
+    "Usage: warpbench trace record [-o FILE] -- PROGRAM [ARGS]   Record a program's CUDA calls and GPU work\n"
+    "       warpbench trace summary FILE                        Show where the time went, with advice\n"
+    "       warpbench trace export FILE -o FILE                 Convert a trace\n\n"
+    "'warpbench trace COMMAND --help' lists a command's options.";
+
+constexpr const char* readableFiles =
+    "FILE is a Warpbench trace or project, Chrome JSON such as PyTorch's, or an Nsight Systems\n"
+    "SQLite export. The last two may be gzipped.";
+
+QCommandLineOption runOption()
+{
+    return {"run", "The trace to take from a project (the newest).", "number"};
+}
+
+QString gistOf(const Run& run, const QString& path)
+{
+    const auto count = [&](const char* key, const QString& one, const QString& several) {
+        return formatCount(static_cast<std::uint64_t>(run.result[key].toInteger()), one, several);
+    };
+    const QString failed =
+        run.result["failed"].toInteger() > 0 ? " (" + count("failed", "failed", "failed") + ')' : "";
+    return QString("warpbench: %1%2, %3 and %4 are in %5.\n'warpbench trace summary' and warpbench-gui show "
+                   "them.")
+        .arg(count("calls", "call", "calls"), failed, count("kernels", "kernel", "kernels"),
+             count("copies", "copy", "copies"), path);
+}
+
+trace::Settings recordingSettings(const Arguments& parser)
+{
+    trace::Settings settings;
+    settings.command = parser.positionalArguments();
+    if (settings.command.value(0).isEmpty())
+        throw parser.usageError("Give the program to record, after --.");
+    settings.folder = parser.value("folder");
+    settings.addVariables(parser.values("env"));
+    settings.recordsArguments = parser.isSet("arguments");
+    settings.sharesTerminal = true;
+    settings.outputPath = parser.filePath("output");
+    if (settings.outputPath.isEmpty() && !parser.isSet("project"))
+        settings.outputPath = QFileInfo(settings.command.front()).fileName() + trace::fileSuffix;
+    for (const QString& word : settings.command) {
+        if (QFileInfo::exists(word) && QFileInfo(word) == QFileInfo(settings.outputPath))
+            throw parser.usageError(QString("The trace would replace %1, which the command uses.").arg(word));
+    }
+    return settings;
+}
+
+void record(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "-- PROGRAM [ARGS]",
+        "Runs a program, and records its CUDA calls and GPU work and those of its children.\nThe exit code "
+        "is the program's.",
+        {{{"o", "output"}, "Save the trace here (the program's name, with .wbtrace).", "file"},
+         {{"a", "arguments", "args"}, "Also record the arguments of every call."},
+         {"env", "Set a variable for the program. It can be given several times.", "name=value"},
+         {"folder", "Run the program in this folder.", "folder"},
+         projectOption(),
+         {"json", "Print the summary as JSON, after the program's own output."},
+         quietOption()},
+        Arguments::ParseAsPositionalArguments);
+    const trace::Settings settings = recordingSettings(parser);
+    const TraceFile file(settings.outputPath, parser.projectPath());
+
+    const Cancellation cancellation(Cancellation::Signals::Finish);
+    Console console(parser.isSet("quiet"), true);
+    JobContext context = console.contextFor(cancellation.token());
+    context.progress = [](const Progress&) {}; // The terminal is the program's.
+    context.finish = cancellation.finishToken();
+    const Run run = file.save(
+        [&](const JobContext& keeping) { return execute({trace::jobKind, settings.toJson()}, keeping, {}); },
+        context);
+    if (parser.isSet("json"))
+        printJson(trace::toFullJson(run));
+    else if (!parser.isSet("quiet"))
+        printMessage(gistOf(run, settings.outputPath.isEmpty() ? parser.projectPath() : settings.outputPath));
+    throw Exit(run.result["exit_code"].toInt());
+}
+
+QString fileIn(const Arguments& parser)
+{
+    if (parser.positionalArguments().size() != 1 || parser.positionalArguments().front().isEmpty())
+        throw parser.usageError("Give one trace file.");
+    return parser.positionalArguments().front();
+}
+
+Run savedRun(const Project& project, const Arguments& parser)
+{
+    const qint64 wanted = parser.positiveNumber("run", 0);
+    qint64 found = 0;
+    for (const Run& run : project.runs()) {
+        if (run.request.kind == trace::jobKind && (wanted == 0 || wanted == run.id))
+            found = run.id;
+    }
+    if (found == 0)
+        throw Error(
+            ErrorCode::BadInput,
+            wanted == 0
+                ? QString("%1 holds no trace.").arg(fileIn(parser))
+                : QString("Run %2 of %1 is not a trace.").arg(fileIn(parser), QString::number(wanted)));
+    return project.run(found);
+}
+
+Request importOf(const QString& path)
+{
+    trace::Settings settings;
+    settings.importPath = path;
+    return {trace::jobKind, settings.toJson()};
+}
+
+void summarise(const QStringList& arguments)
+{
+    const Arguments parser(arguments, "FILE",
+                           QString("Shows where a trace's time went, with advice.\n") + readableFiles,
+                           {runOption(), projectOption(), {"json", "Print JSON."}, quietOption()});
+    const QString path = fileIn(parser);
+    const bool isSaved = Project::isAt(path);
+    if (isSaved && parser.isSet("project"))
+        throw parser.usageError("--project adds an imported trace, and this one is in a project already.");
+    const Run run =
+        isSaved ? savedRun(Project::open(path), parser) : executeInTerminal(importOf(path), parser);
+    if (parser.isSet("json"))
+        printJson(trace::toFullJson(run));
+    else
+        printResult(toPlainText(describe(run)));
+}
+
+void convert(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "FILE -o FILE",
+        QString("Writes a trace as Chrome JSON (.json), which Perfetto opens, or as CSV (.csv), or\n"
+                "imports one as a compact Warpbench trace (.wbtrace).\n") +
+            readableFiles,
+        {{{"o", "output"}, "The file to write, or '-' for standard output.", "file"},
+         {"format", "json or csv (by the output's extension).", "format"},
+         runOption(),
+         quietOption()});
+    const QString path = fileIn(parser);
+    const QString output = parser.filePath("output");
+    if (output.isEmpty() || (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(path)))
+        throw parser.usageError("Give a file of its own to write, with -o.");
+    const Cancellation cancellation;
+    Console console(parser.isSet("quiet"), output == "-");
+    const JobContext context = console.contextFor(cancellation.token());
+    if (output.endsWith(trace::fileSuffix) && !parser.isSet("format") && !Project::isAt(path)) {
+        TraceFile(output, {})
+            .save([&](const JobContext& keeping) { return execute(importOf(path), keeping, {}); }, context);
+        return;
+    }
+    const auto format = trace::exportFormatOf(parser.isSet("format") ? '.' + parser.value("format") : output);
+    if (!format)
+        throw parser.usageError(
+            "The output's name must end in .json or .csv, or --format must be one of those.");
+    if (output != "-")
+        requireWritable(output);
+    const auto load = [&] {
+        if (!Project::isAt(path))
+            return trace::importTrace(path, context).trace;
+        const Project project = Project::open(path);
+        return trace::loadTrace(project, savedRun(project, parser).id, context.stop);
+    };
+    trace::exportTrace(load(), trace::allTime, *format, output, context.stop);
+}
+
+} // namespace
+
+void traceCommand(const QStringList& arguments)
+{
+    const QString name = arguments.value(1);
+    const QStringList rest = QStringList{"trace " + name} + arguments.mid(2);
+    if (name == "record")
+        record(rest);
+    else if (name == "summary")
+        summarise(rest);
+    else if (name == "export")
+        convert(rest);
+    else if (QStringList{"-h", "-help", "--help", "help"}.contains(name))
+        printResult(QString(usage) + '\n');
+    else
+        throw Error(ErrorCode::Usage, "After 'trace' comes record, summary or export.", usage);
+}
+
+} // namespace warpbench::cli

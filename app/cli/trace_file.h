@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/job/job.h"
+
+namespace warpbench::cli {
+
+/// Where a trace is saved: in a file of its own, in a project, or both. Its own file is a project with that
+/// one run, unless it is named as an export is.
+class TraceFile {
+public:
+    /// Either path may be empty. Throws now what saving would throw later, and will not replace other runs.
+    TraceFile(QString path, QString projectPath);
+
+    /// Keeps the blocks that `makeRun` hands to its context, and saves them with its run.
+    Run save(const std::function<Run(const JobContext&)>& makeRun, JobContext context) const;
+
+private:
+    QString m_path;
+    QString m_projectPath;
+};
+
+} // namespace warpbench::cli

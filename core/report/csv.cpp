@@ -1,0 +1,15 @@
+#include "core/report/csv.h"
+
+namespace warpbench {
+
+std::string csvText(std::string_view text)
+{
+    if (text.empty())
+        return {};
+    std::string cell = text.substr(0, 1).find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+    for (const char letter : text)
+        cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
+} // namespace warpbench

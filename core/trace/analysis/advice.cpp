@@ -1,0 +1,76 @@
+#include "core/trace/analysis/advice.h"
+
+#include "core/base/units.h"
+#include "core/trace/analysis/advice_rules.h"
+#include "core/trace/analysis/memory_use.h"
+
+#include <QJsonObject>
+
+namespace warpbench::trace {
+namespace {
+
+std::optional<Advice> memoryNeverFreed(const Trace& trace)
+{
+    const std::int64_t heldBytes = MemoryUse(trace.memory).atEnd();
+    if (!trace.isComplete || heldBytes == 0)
+        return std::nullopt;
+    const auto allocated =
+        std::ranges::count_if(trace.memory, [](const MemoryChange& change) { return change.bytes > 0; });
+    const auto held = static_cast<std::uint64_t>(2 * allocated - std::ssize(trace.memory));
+    return Advice{
+        "never_freed",
+        "Memory is never freed",
+        QString("%1 in %2 of %3 was still held when the program ended.")
+            .arg(formatBytes(static_cast<std::uint64_t>(heldBytes)), formatCount(held),
+                 formatCount(static_cast<std::uint64_t>(allocated), "allocation", "allocations")),
+        "If the memory in use keeps growing, that is a leak: free what each round allocates. If it levels "
+        "off it is harmless, and frameworks such as PyTorch keep their memory on purpose.",
+        0,
+        {0, trace.durationNs}};
+}
+
+} // namespace
+
+QList<Advice> adviceFor(const Trace& trace)
+{
+    constexpr double leastShare = 0.02;
+    const GpuActivity activity(trace);
+    QList<Advice> all;
+    for (const auto rule : {idleGaps, launchBound, syncInLoop, allocationInLoop, pageableCopies, tinyCopies,
+                            heavyLocalMemory, lowOccupancy}) {
+        const std::optional<Advice> advice = rule(trace, activity);
+        if (advice && advice->stakeNs > leastShare * static_cast<double>(activity.period().lengthNs()))
+            all << *advice;
+    }
+    std::ranges::stable_sort(all, std::greater(), &Advice::stakeNs);
+    if (const std::optional<Advice> advice = memoryNeverFreed(trace))
+        all << *advice;
+    return all;
+}
+
+QJsonArray toJson(const QList<Advice>& advice)
+{
+    QJsonArray json;
+    for (const Advice& piece : advice)
+        json << QJsonObject{{"id", piece.id},
+                            {"title", piece.title},
+                            {"evidence", piece.evidence},
+                            {"remedy", piece.remedy},
+                            {"stake_ns", piece.stakeNs},
+                            {"begin_ns", qint64{piece.example.beginNs}},
+                            {"end_ns", qint64{piece.example.endNs}}};
+    return json;
+}
+
+QList<Advice> adviceFromJson(const QJsonArray& json)
+{
+    QList<Advice> advice;
+    for (const QJsonValue piece : json)
+        advice << Advice{
+            piece["id"].toString(),       piece["title"].toString(),
+            piece["evidence"].toString(), piece["remedy"].toString(),
+            piece["stake_ns"].toDouble(), {piece["begin_ns"].toInteger(), piece["end_ns"].toInteger()}};
+    return advice;
+}
+
+} // namespace warpbench::trace

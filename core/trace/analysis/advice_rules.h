@@ -1,0 +1,30 @@
+#pragma once
+
+// Each rule looks for one way to lose time. docs/trace.md lists their thresholds.
+
+#include "core/trace/analysis/advice.h"
+#include "core/trace/analysis/gpu_activity.h"
+
+namespace warpbench::trace {
+
+// The host keeps the GPU waiting: host_advice.cpp.
+std::optional<Advice> idleGaps(const Trace& trace, const GpuActivity& activity);
+std::optional<Advice> launchBound(const Trace& trace, const GpuActivity& activity);
+std::optional<Advice> syncInLoop(const Trace& trace, const GpuActivity& activity);
+std::optional<Advice> allocationInLoop(const Trace& trace, const GpuActivity& activity);
+
+// The GPU's own work is slower than it need be: work_advice.cpp.
+std::optional<Advice> pageableCopies(const Trace& trace, const GpuActivity& activity);
+std::optional<Advice> tinyCopies(const Trace& trace, const GpuActivity& activity);
+std::optional<Advice> heavyLocalMemory(const Trace& trace, const GpuActivity& activity);
+std::optional<Advice> lowOccupancy(const Trace& trace, const GpuActivity& activity);
+
+/// The share of a multiprocessor's warps that a kernel's blocks can occupy, and what keeps it there.
+struct Occupancy {
+    double share = 1;
+    const char* limit = "";
+};
+
+Occupancy occupancyOf(const Action& kernel, const Gpu& gpu);
+
+} // namespace warpbench::trace

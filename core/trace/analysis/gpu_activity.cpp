@@ -1,0 +1,37 @@
+#include "core/trace/analysis/gpu_activity.h"
+
+#include "core/trace/selection.h"
+
+#include <algorithm>
+
+namespace warpbench::trace {
+
+GpuActivity::GpuActivity(const Trace& trace)
+    : m_busy(busySpans(trace, allTime, lanesOf(Lane::Type::Stream))), m_idleNsBefore(gapCount() + 1)
+{
+    for (std::size_t index = 0; index < gapCount(); ++index)
+        m_idleNsBefore[index + 1] = m_idleNsBefore[index] + gap(index).lengthNs();
+}
+
+std::optional<std::size_t> GpuActivity::gapAt(std::int64_t timeNs) const
+{
+    const auto next = std::ranges::upper_bound(m_busy, timeNs, {}, &Span::beginNs);
+    if (next == m_busy.begin() || next == m_busy.end() || timeNs < std::prev(next)->endNs)
+        return std::nullopt;
+    return next - m_busy.begin() - 1;
+}
+
+std::int64_t GpuActivity::idleNsIn(Span span) const
+{
+    return m_busy.empty() ? 0 : idleNsBefore(span.endNs) - idleNsBefore(span.beginNs);
+}
+
+std::int64_t GpuActivity::idleNsBefore(std::int64_t timeNs) const
+{
+    timeNs = std::clamp(timeNs, period().beginNs, period().endNs);
+    const auto last = std::prev(std::ranges::upper_bound(m_busy, timeNs, {}, &Span::beginNs));
+    return m_idleNsBefore[static_cast<std::size_t>(last - m_busy.begin())] +
+           std::max<std::int64_t>(0, timeNs - last->endNs);
+}
+
+} // namespace warpbench::trace

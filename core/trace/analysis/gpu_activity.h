@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/trace/trace.h"
+
+#include <optional>
+
+namespace warpbench::trace {
+
+/// When any GPU had work, and when none had.
+class GpuActivity {
+public:
+    explicit GpuActivity(const Trace& trace);
+
+    /// From the first work to the last, so without the program's start-up.
+    Span period() const
+    {
+        return m_busy.empty() ? Span() : Span{m_busy.front().beginNs, m_busy.back().endNs};
+    }
+
+    const std::vector<Span>& busy() const { return m_busy; }
+
+    std::size_t gapCount() const { return m_busy.empty() ? 0 : m_busy.size() - 1; }
+    Span gap(std::size_t index) const { return {m_busy[index].endNs, m_busy[index + 1].beginNs}; }
+    std::optional<std::size_t> gapAt(std::int64_t timeNs) const;
+
+    /// Counts only what lies in the period.
+    std::int64_t idleNsIn(Span span) const;
+
+private:
+    std::int64_t idleNsBefore(std::int64_t timeNs) const;
+
+    std::vector<Span> m_busy;
+    std::vector<std::int64_t> m_idleNsBefore; ///< Each busy span.
+};
+
+} // namespace warpbench::trace

@@ -1,0 +1,26 @@
+#pragma once
+
+// Names for CUPTI's numbers. They are PyTorch's, so that a trace reads the same wherever it came from.
+
+#include <cstdint>
+#include <string>
+
+namespace warpbench::trace {
+
+/// As in "Memcpy HtoD (Pageable -> Device)".
+std::string copyName(std::uint64_t copyKind, std::uint64_t sourceKind, std::uint64_t targetKind);
+std::string memsetName(std::uint64_t memoryKind);
+
+/// A kernel's name as C++ source spells it. What is not a mangled name stays as it is.
+std::string demangled(const std::string& name);
+
+enum class Direction : std::uint8_t { ToGpu, FromGpu, Other };
+
+Direction directionOf(std::string_view copyName);
+
+inline bool isPageable(std::string_view copyName)
+{
+    return copyName.find("Pageable") != std::string_view::npos;
+}
+
+} // namespace warpbench::trace

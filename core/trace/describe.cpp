@@ -1,0 +1,230 @@
+#include "core/trace/describe.h"
+
+#include "core/base/units.h"
+#include "core/trace/settings.h"
+#include "core/trace/wording.h"
+
+namespace warpbench::trace {
+namespace {
+
+Group groupOf(Kind kind)
+{
+    if (isCall(kind))
+        return Group::Calls;
+    if (kind == Kind::Kernel || kind == Kind::Range)
+        return kind == Kind::Kernel ? Group::Kernels : Group::Ranges;
+    return Group::Transfers;
+}
+
+QString quotedCommand(QStringList command)
+{
+    for (QString& word : command) {
+        if (word.isEmpty() || word.contains(' '))
+            word = '"' + word + '"';
+    }
+    return command.join(' ');
+}
+
+/// The first few rows, with names that fit a line.
+Table shortened(Table table)
+{
+    constexpr qsizetype maxRows = 10;
+    constexpr qsizetype maxLetters = 60;
+    table.rows = table.rows.mid(0, maxRows);
+    for (Table::Row& row : table.rows) {
+        if (QString& name = row.cells.front(); name.size() > maxLetters)
+            name = name.left(maxLetters - 1) + "…";
+    }
+    return table;
+}
+
+QList<Topic> topicsOf(const Summary& summary, const QList<Advice>& advice)
+{
+    QList<Topic> topics;
+    if (summary.failed > 0)
+        topics << Topic{
+            "Failed calls",
+            "The earliest first. A kernel's error comes from a later call, and from every call after that.",
+            {},
+            shortened(failureTable(summary)),
+            {}};
+    for (const Group group : allGroups) {
+        const Table table = tableOf(summary, group);
+        if (!table.rows.isEmpty())
+            topics << Topic{table.title,
+                            QString("The most time first, of %1.")
+                                .arg(formatCount(static_cast<std::uint64_t>(table.rows.size()))),
+                            {},
+                            shortened(table),
+                            {}};
+    }
+    for (const Advice& piece : advice)
+        topics << Topic{"Advice: " + piece.title + (piece.stakeNs > 0 ? " (" + stakeOf(piece) + ')' : ""),
+                        piece.evidence + ' ' + piece.remedy,
+                        {},
+                        {},
+                        {}};
+    return topics;
+}
+
+Section sourceOf(const Run& run)
+{
+    Section section{"Recording", {}};
+    if (run.result.contains("source"))
+        section.facts << Fact{"File", run.inputs.value(0).path}
+                      << Fact{"Format", run.result["source"].toString()};
+    if (run.result.contains("exit_code")) {
+        const Settings settings = Settings::fromJson(run.request.settings);
+        section.facts << Fact{"Command", quotedCommand(settings.command)} << Fact{"Folder", settings.folder}
+                      << Fact{"Exit code", QString::number(run.result["exit_code"].toInt())}
+                      << Fact{"Arguments of calls", settings.recordsArguments ? "Recorded" : "Not recorded"};
+        if (!settings.variables.isEmpty())
+            section.facts << Fact{"Variables set", settings.variables.keys().join(", ")};
+    }
+    section.facts << Fact{"Lost records",
+                          formatCount(static_cast<std::uint64_t>(run.result["dropped"].toInteger()))};
+    for (const QJsonValue gpu : run.bulk["gpus"].toArray())
+        section.facts << Fact{QString("GPU %1").arg(gpu["index"].toInteger()), gpu["name"].toString()};
+    section.facts << environmentFacts(run);
+    return section;
+}
+
+/// Processes that loaded the same libraries share a section.
+QList<Section> librariesOf(const Run& run)
+{
+    QMap<QStringList, QStringList> users;
+    for (const QJsonValue process : run.bulk["processes"].toArray())
+        users[process["libraries"].toVariant().toStringList()]
+            << QString("%1 (%2)").arg(process["name"].toString(), QString::number(process["id"].toInteger()));
+    users.remove({});
+    QList<Section> sections;
+    for (const auto& [paths, names] : users.asKeyValueRange()) {
+        Section& section = sections.emplaceBack(
+            "CUDA libraries loaded by " + names.front() +
+                (names.size() > 1 ? QString(" and %1 more").arg(names.size() - 1) : QString()),
+            QList<Fact>());
+        for (const QString& path : paths)
+            section.facts << Fact{path.section('/', -1), path.section('/', 0, -2)};
+    }
+    return sections;
+}
+
+} // namespace
+
+Description describe(const Run& run)
+{
+    const Summary summary = Summary::fromJson(run.result, run.bulk);
+    QStringList subtitle{formatNanoseconds(static_cast<double>(summary.durationNs)),
+                         run.environment["gpu"].toString(),
+                         run.result["source"].toString(formatMoment(run.started))};
+    subtitle.removeAll(QString());
+    Description description;
+    description.title = run.name;
+    description.subtitle = subtitle.join(" · ");
+    description.notices = run.notices;
+    description.figures = figuresOf(summary);
+    description.topics = topicsOf(summary, adviceFromJson(run.result["advice"].toArray()));
+    description.sections << sourceOf(run) << librariesOf(run);
+    return description;
+}
+
+QJsonObject toFullJson(const Run& run)
+{
+    QJsonObject json = run.toJson();
+    for (const QJsonObject& part : {json.take("result").toObject(), run.bulk}) {
+        for (const QString& key : part.keys())
+            json[key] = part[key];
+    }
+    return json;
+}
+
+QList<Figure> figuresOf(const Summary& summary)
+{
+    const auto durationNs = static_cast<double>(summary.durationNs);
+    const auto timeIn = [&](Group group) {
+        double totalNs = 0;
+        for (const Total& total : totalsOf(summary, group))
+            totalNs += total.totalNs;
+        return formatNanoseconds(totalNs) + " in all";
+    };
+    const QString busy =
+        summary.gpuCount > 1
+            ? QString("mean of %1 GPUs").arg(summary.gpuCount)
+            : QString("%1 of %2").arg(formatNanoseconds(summary.busyNs), formatNanoseconds(durationNs));
+    return {{"GPU busy",
+             formatShare(static_cast<std::uint64_t>(summary.busyNs), static_cast<std::uint64_t>(durationNs)),
+             busy},
+            {"Kernels", formatCount(summary.kernels), timeIn(Group::Kernels)},
+            {"Calls", formatCount(summary.calls), timeIn(Group::Calls)},
+            {"Copied", formatByteSum(summary.bytesToGpu + summary.bytesFromGpu + summary.bytesOther),
+             QString("%1 in, %2 out")
+                 .arg(formatByteSum(summary.bytesToGpu), formatByteSum(summary.bytesFromGpu))},
+            {"Failed calls", formatCount(summary.failed),
+             summary.failures.isEmpty() ? "none recorded" : summary.failures.front().error}};
+}
+
+QString nounFor(Group group)
+{
+    return QStringList{"Kernel", "Call", "Transfer", "Range"}.at(static_cast<qsizetype>(group));
+}
+
+QList<Total> totalsOf(const Summary& summary, Group group)
+{
+    QList<Total> totals = summary.totals;
+    totals.removeIf([group](const Total& total) { return groupOf(total.kind) != group; });
+    return totals;
+}
+
+Table tableOf(const Summary& summary, Group group)
+{
+    const auto index = static_cast<qsizetype>(group);
+    const bool hasBytes = group == Group::Transfers;
+    Table table{QStringList{"Kernels", "Calls", "Copies and memsets", "Ranges"}.at(index),
+                {{nounFor(group)},
+                 {"Share", true, true},
+                 {"Time", true},
+                 {"Count", true},
+                 {hasBytes ? "Size" : "Mean", true},
+                 {hasBytes ? "Rate" : "Longest", true}},
+                {}};
+    const QList<Total> totals = totalsOf(summary, group);
+    double wholeNs = 0;
+    for (const Total& total : totals)
+        wholeNs += total.totalNs;
+    // Ranges lie inside one another, so their sum means nothing.
+    wholeNs = std::max(1.0, group == Group::Ranges ? static_cast<double>(summary.durationNs) : wholeNs);
+    for (const Total& total : totals) {
+        const double share =
+            group == Group::Ranges ? std::min(1.0, total.totalNs / wholeNs) : total.totalNs / wholeNs;
+        table.rows << Table::Row{{shortName(total.kind, total.name), formatPercent(share),
+                                  formatNanoseconds(total.totalNs), formatCount(total.count),
+                                  hasBytes
+                                      ? formatByteSum(total.bytes)
+                                      : formatNanoseconds(total.totalNs / static_cast<double>(total.count)),
+                                  hasBytes ? formatNumber(total.bytes / std::max(1.0, total.totalNs), "GB/s")
+                                           : formatNanoseconds(total.longestNs)},
+                                 share};
+    }
+    return table;
+}
+
+Table failureTable(const Summary& summary)
+{
+    Table table{"Failed calls", {{"Call"}, {"Error"}, {"Count", true}, {"First at", true}}, {}};
+    for (const Failure& failure : summary.failures)
+        table.rows << Table::Row{{failure.call.simplified(), failure.error, formatCount(failure.count),
+                                  formatOffset(failure.firstNs)}};
+    return table;
+}
+
+QString stakeOf(const Advice& advice)
+{
+    return advice.stakeNs > 0 ? "up to " + formatNanoseconds(advice.stakeNs) : QString();
+}
+
+QString errorTextOf(const QString& call, const QString& error)
+{
+    return QString("%1 failed with %2").arg(call, error);
+}
+
+} // namespace warpbench::trace

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/report/description.h"
+#include "core/trace/analysis/advice.h"
+#include "core/trace/analysis/summary.h"
+
+namespace warpbench::trace {
+
+Description describe(const Run& run);
+
+/// The run, with the tables of its summary, as `trace summary --json` prints it.
+QJsonObject toFullJson(const Run& run);
+
+// The parts of a description, which the window also makes for a selected range.
+
+QList<Figure> figuresOf(const Summary& summary);
+
+/// What one table of a summary lists.
+enum class Group : std::uint8_t { Kernels, Calls, Transfers, Ranges };
+inline constexpr std::array allGroups{Group::Kernels, Group::Calls, Group::Transfers, Group::Ranges};
+
+QString nounFor(Group group);
+QList<Total> totalsOf(const Summary& summary, Group group);
+Table tableOf(const Summary& summary, Group group);
+Table failureTable(const Summary& summary);
+
+/// As in "up to 12 ms", or nothing.
+QString stakeOf(const Advice& advice);
+
+/// A failure as a program would print it, for the doctor to read.
+QString errorTextOf(const QString& call, const QString& error);
+
+} // namespace warpbench::trace

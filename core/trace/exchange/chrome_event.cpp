@@ -1,0 +1,164 @@
+#include "core/trace/exchange/chrome_event.h"
+
+#include <QString>
+
+#include <simdjson.h>
+
+#include <charconv>
+#include <cmath>
+
+namespace warpbench::trace {
+namespace {
+
+using simdjson::ondemand::json_type;
+using simdjson::ondemand::value;
+
+constexpr std::int64_t maxMicroseconds = std::int64_t{1} << 52;
+
+constexpr auto numberKeys = std::to_array<std::pair<std::string_view, std::int64_t ChromeEvent::*>>({
+    {"correlation", &ChromeEvent::correlation},
+    {"device", &ChromeEvent::device},
+    {"stream", &ChromeEvent::stream},
+    {"bytes", &ChromeEvent::bytes},
+    {"registers per thread", &ChromeEvent::registers},
+    {"shared memory", &ChromeEvent::sharedBytes},
+    {"graph id", &ChromeEvent::graph},
+    // PyTorch's records of its allocator.
+    {"Bytes", &ChromeEvent::bytes},
+    {"Addr", &ChromeEvent::address},
+    {"Device Type", &ChromeEvent::deviceType},
+    // Warpbench's own.
+    {"process", &ChromeEvent::owner},
+    {"local memory", &ChromeEvent::localBytes},
+    {"result", &ChromeEvent::result},
+    {"unfinished", &ChromeEvent::isUnfinished},
+});
+
+/// Some writers put numbers in quotes.
+std::string_view digitsOf(value json)
+{
+    const std::string_view token = json.raw_json_token();
+    return token.substr(token.starts_with('"') ? 1 : 0);
+}
+
+std::optional<std::int64_t> integerIn(value json)
+{
+    const std::string_view digits = digitsOf(json);
+    std::int64_t number = 0;
+    const bool isNumber =
+        std::from_chars(digits.data(), digits.data() + digits.size(), number).ec == std::errc();
+    return isNumber ? std::optional(number) : std::nullopt;
+}
+
+/// Microseconds since 1970 are too large for a double to hold their fraction, so the two parts are read
+/// apart.
+std::optional<std::int64_t> nanosecondsIn(value json)
+{
+    const std::string_view digits = digitsOf(json);
+    const char* end = digits.data() + digits.size();
+    std::int64_t whole = 0;
+    const auto [next, error] = std::from_chars(digits.data(), end, whole);
+    if (error != std::errc())
+        return std::nullopt;
+    double fraction = 0;
+    if (digits.find_first_of("eE") != std::string_view::npos) {
+        whole = 0;
+        std::from_chars(digits.data(), end, fraction);
+    } else if (next != end && *next == '.') {
+        std::from_chars(next, end, fraction);
+        fraction *= digits.starts_with('-') ? -1 : 1;
+    }
+    if (whole > maxMicroseconds || whole < -maxMicroseconds || std::abs(fraction) > maxMicroseconds)
+        return std::nullopt;
+    return whole * 1000 + std::llround(fraction * 1000);
+}
+
+/// Nothing for what is not a string, and the raw text for one with a bad escape.
+std::string_view textIn(value json)
+{
+    const std::string_view token = json.raw_json_token();
+    std::string_view text;
+    if (token.starts_with('"') && json.get_string().get(text) != simdjson::SUCCESS)
+        return token.substr(1, token.rfind('"') - 1);
+    return text;
+}
+
+ChromeEvent::Id idIn(value json)
+{
+    if (const std::optional<std::int64_t> number = integerIn(json))
+        return {*number, {}};
+    return {0, textIn(json)};
+}
+
+std::array<std::uint32_t, 3> sizesIn(value json)
+{
+    std::array<std::uint32_t, 3> sizes{1, 1, 1};
+    if (json.type() != json_type::array)
+        return {};
+    std::size_t axis = 0;
+    for (const value size : json.get_array()) {
+        if (axis < sizes.size())
+            sizes[axis++] = static_cast<std::uint32_t>(integerIn(size).value_or(0));
+    }
+    return sizes;
+}
+
+void readArguments(value json, ChromeEvent& event)
+{
+    if (json.type() != json_type::object)
+        return;
+    for (simdjson::ondemand::field field : json.get_object()) {
+        const std::string_view key = field.unescaped_key();
+        const auto number = std::ranges::find(numberKeys, key, [](const auto& entry) { return entry.first; });
+        if (number != numberKeys.end())
+            event.*number->second = integerIn(field.value()).value_or(event.*number->second);
+        else if (key == "grid" || key == "block")
+            (key == "grid" ? event.grid : event.block) = sizesIn(field.value());
+        else if (key == "name" || key == "arguments")
+            (key == "name" ? event.givenName : event.arguments) = textIn(field.value());
+    }
+}
+
+ChromeEvent readEvent(value json)
+{
+    ChromeEvent event;
+    for (simdjson::ondemand::field field : json.get_object()) {
+        const std::string_view key = field.unescaped_key();
+        if (key == "ph")
+            event.phase = textIn(field.value());
+        else if (key == "cat")
+            event.category = textIn(field.value());
+        else if (key == "name")
+            event.name = textIn(field.value());
+        else if (key == "ts")
+            event.timeNs = nanosecondsIn(field.value());
+        else if (key == "dur")
+            event.durationNs = nanosecondsIn(field.value()).value_or(0);
+        else if (key == "pid" || key == "tid")
+            (key == "pid" ? event.process : event.thread) = idIn(field.value());
+        else if (key == "args")
+            readArguments(field.value(), event);
+    }
+    return event;
+}
+
+} // namespace
+
+std::optional<std::string> parseChromeEvents(std::string events,
+                                             const std::function<void(const ChromeEvent&)>& use)
+{
+    if (!simdjson::validate_utf8(events))
+        events = QString::fromStdString(events).toStdString();
+    events.reserve(events.size() + simdjson::SIMDJSON_PADDING);
+    try {
+        thread_local simdjson::ondemand::parser parser;
+        simdjson::ondemand::document array = parser.iterate(events.data(), events.size(), events.capacity());
+        for (const value event : array)
+            use(readEvent(event));
+        return std::nullopt;
+    } catch (const simdjson::simdjson_error& error) {
+        return error.what();
+    }
+}
+
+} // namespace warpbench::trace

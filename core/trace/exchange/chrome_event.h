@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace warpbench::trace {
+
+/// The fields of a Chrome trace event that matter here. The texts last only until the next event.
+struct ChromeEvent {
+    /// A process or thread, which may be given as a number or as a name.
+    struct Id {
+        std::int64_t number = 0;
+        std::string_view name;
+    };
+
+    std::string_view phase;
+    std::string_view category;
+    std::string_view name;
+    std::optional<std::int64_t> timeNs;
+    std::int64_t durationNs = 0;
+    Id process;
+    Id thread;
+
+    // From its "args".
+    std::string_view givenName;
+    std::string_view arguments;
+    std::array<std::uint32_t, 3> grid{};
+    std::array<std::uint32_t, 3> block{};
+    std::int64_t correlation = 0;
+    std::int64_t device = -1;
+    std::int64_t deviceType = 0;
+    std::int64_t stream = -1;
+    std::int64_t owner = 0;
+    std::int64_t bytes = 0;
+    std::int64_t address = 0;
+    std::int64_t registers = 0;
+    std::int64_t sharedBytes = 0;
+    std::int64_t localBytes = 0;
+    std::int64_t graph = 0;
+    std::int64_t result = 0;
+    std::int64_t isUnfinished = 0;
+};
+
+/// Calls `use` for each event of a JSON array. Returns why not, if the array is damaged.
+std::optional<std::string> parseChromeEvents(std::string events,
+                                             const std::function<void(const ChromeEvent&)>& use);
+
+} // namespace warpbench::trace

@@ -1,0 +1,210 @@
+// Writes what PyTorch's profiler does, so that the tools made for its traces read these too.
+
+#include "core/trace/exchange/export.h"
+#include "core/trace/exchange/export_writer.h"
+#include "core/trace/selection.h"
+#include "core/trace/wording.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <map>
+#include <set>
+
+namespace warpbench::trace {
+namespace {
+
+/// Beyond any real process or thread id.
+constexpr std::int64_t firstMadeUpId = 1'000'000'000;
+
+std::string quoted(std::string_view text)
+{
+    const auto isPlain = [](char letter) {
+        return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+    };
+    if (std::ranges::all_of(text, isPlain))
+        return '"' + std::string(text) + '"';
+    return QJsonDocument(QJsonArray{toQString(text)})
+        .toJson(QJsonDocument::Compact)
+        .mid(1)
+        .chopped(1)
+        .toStdString();
+}
+
+std::string microseconds(std::int64_t timeNs)
+{
+    return std::to_string(timeNs / 1000) + '.' + std::to_string(1000 + timeNs % 1000).substr(1);
+}
+
+class ChromeWriter {
+public:
+    ChromeWriter(const Trace& trace, Span span, ExportWriter& out) : m_trace(trace), m_span(span), m_out(out)
+    {
+    }
+
+    void write()
+    {
+        writeHead();
+        for (const Row& row : m_trace.rows) {
+            if (m_trace.lanes[row.lane].type != Lane::Type::Stream)
+                break; // Streams come first.
+            for (const Event& work : m_trace.eventsIn(row, m_span))
+                m_launches.push_back(work.correlation);
+        }
+        std::ranges::sort(m_launches);
+        for (const EventIndex event : inTimeOrder(m_trace, m_span, {}))
+            writeEvent(m_trace.events[event], m_trace.laneOf(event));
+        writeMemory();
+        m_out << "\n]}\n";
+    }
+
+private:
+    /// Viewers need the events of one track to nest. One that does not goes to a further track of its lane.
+    struct Track {
+        std::int64_t process;
+        std::int64_t thread;
+        std::vector<std::int64_t> openEndsNs;
+    };
+
+    void writeHead()
+    {
+        QJsonArray gpus;
+        for (const Gpu& gpu : m_trace.gpus)
+            gpus << QJsonObject{{"id", qint64{gpu.index}},
+                                {"name", gpu.name},
+                                {"numSms", qint64{gpu.multiprocessors}},
+                                {"maxThreadsPerMultiprocessor", qint64{gpu.maxWarps} * 32},
+                                {"maxBlocksPerMultiprocessor", qint64{gpu.maxBlocks}},
+                                {"regsPerMultiprocessor", qint64{gpu.registers}},
+                                {"sharedMemPerMultiprocessor", qint64{gpu.sharedBytes}}};
+        m_out << R"({"schemaVersion":1,"displayTimeUnit":"ns","dropped":)" << m_trace.dropped
+              << R"(,"deviceProperties":)" << QJsonDocument(gpus).toJson(QJsonDocument::Compact).toStdString()
+              << R"(,"traceEvents":[)";
+    }
+
+    ExportWriter& begin(const char* phase, std::int64_t process, std::int64_t thread)
+    {
+        return m_out << (std::exchange(m_isFirst, false) ? "\n" : ",\n") << R"({"ph":")" << phase
+                     << R"(","pid":)" << process << R"(,"tid":)" << thread;
+    }
+
+    void writeName(const char* of, const Track& track, const QString& name)
+    {
+        begin("M", track.process, track.thread)
+            << R"(,"name":")" << of << R"(_name","args":{"name":)" << quoted(name.toStdString()) << "}}";
+    }
+
+    Track newTrack(const Lane& lane, bool isFirstOfLane)
+    {
+        const bool isStream = lane.type == Lane::Type::Stream;
+        const Process& process = m_trace.processes[lane.process];
+        Track track{isStream ? firstMadeUpId + lane.gpu : process.id,
+                    !isStream && isFirstOfLane && lane.id > 0 ? lane.id : m_nextThread++,
+                    {}};
+        if (m_namedProcesses.insert(track.process).second)
+            writeName("process", track, isStream ? QString("GPU %1").arg(lane.gpu) : process.name);
+        writeName("thread", track,
+                  isStream ? (laneName(lane) + ' ' + laneOwner(m_trace, lane)).trimmed() : lane.threadName);
+        return track;
+    }
+
+    const Track& trackFor(const Event& event, const Lane& lane)
+    {
+        const Lane::Type type = lane.type == Lane::Type::Ranges ? Lane::Type::Calls : lane.type;
+        std::vector<Track>& tracks = m_tracks[{type, lane.process, lane.gpu, lane.id}];
+        const auto track = std::ranges::find_if(tracks, [&](Track& candidate) {
+            std::vector<std::int64_t>& open = candidate.openEndsNs;
+            while (!open.empty() && open.back() <= event.startNs)
+                open.pop_back();
+            return open.empty() || open.back() >= event.endNs();
+        });
+        if (track == tracks.end() && tracks.size() == Row::maxInLane)
+            return tracks.back();
+        Track& chosen = track == tracks.end() ? tracks.emplace_back(newTrack(lane, tracks.empty())) : *track;
+        chosen.openEndsNs.push_back(event.endNs());
+        return chosen;
+    }
+
+    void writeEvent(const Event& event, const Lane& lane)
+    {
+        constexpr std::array categories{"cuda_runtime", "cuda_driver", "kernel",
+                                        "gpu_memcpy",   "gpu_memset",  "user_annotation"};
+        const Action& action = m_trace.actionOf(event);
+        const Track& track = trackFor(event, lane);
+        const std::string start = microseconds(event.startNs);
+        begin("X", track.process, track.thread)
+            << R"(,"cat":")" << categories.at(static_cast<std::size_t>(action.kind)) << R"(","name":)"
+            << quoted(m_trace.nameOf(event)) << R"(,"ts":)" << start << R"(,"dur":)"
+            << microseconds(event.durationNs) << R"(,"args":{"correlation":)" << event.correlation;
+        if (lane.type == Lane::Type::Stream)
+            writeWork(action, lane);
+        else
+            writeOutcome(event);
+        m_out << "}}";
+
+        const bool isWork = lane.type == Lane::Type::Stream;
+        if (event.correlation != 0 &&
+            (isWork || (isCall(action.kind) && std::ranges::binary_search(m_launches, event.correlation))))
+            begin(isWork ? "f" : "s", track.process, track.thread)
+                << R"(,"cat":"ac2g","name":"ac2g","bp":"e","id":)" << event.correlation << R"(,"ts":)"
+                << start << "}";
+    }
+
+    void writeOutcome(const Event& event)
+    {
+        if (event.result != 0)
+            m_out << R"(,"result":)" << event.result << R"(,"error":)"
+                  << quoted(outcomeOf(m_trace, event).toStdString());
+        if (event.status == Status::Unfinished)
+            m_out << R"(,"unfinished":1)";
+        if (event.arguments != 0)
+            m_out << R"(,"arguments":)" << quoted(m_trace.texts[event.arguments]);
+    }
+
+    void writeWork(const Action& action, const Lane& lane)
+    {
+        m_out << R"(,"process":)" << m_trace.processes[lane.process].id;
+        m_out << R"(,"device":)" << lane.gpu << R"(,"stream":)" << lane.id;
+        if (action.isInGraph != 0)
+            m_out << R"(,"graph id":1)";
+        if (action.kind != Kind::Kernel) {
+            m_out << R"(,"bytes":)" << action.bytes;
+            return;
+        }
+        for (const auto& [key, sizes] : {std::pair{"grid", action.grid}, {"block", action.block}})
+            m_out << ",\"" << key << "\":[" << sizes[0] << "," << sizes[1] << "," << sizes[2] << "]";
+        m_out << R"(,"registers per thread":)" << action.registers << R"(,"shared memory":)"
+              << action.sharedBytes << R"(,"local memory":)" << action.localBytes;
+    }
+
+    void writeMemory()
+    {
+        std::int64_t totalBytes = 0;
+        for (const MemoryChange& change : m_trace.memory) {
+            totalBytes += change.bytes;
+            if (change.timeNs >= m_span.beginNs && change.timeNs <= m_span.endNs)
+                begin("C", firstMadeUpId, 0)
+                    << R"(,"name":")" << memoryCounterName << R"(","ts":)" << microseconds(change.timeNs)
+                    << R"(,"args":{"bytes":)" << totalBytes << "}}";
+        }
+    }
+
+    const Trace& m_trace;
+    Span m_span;
+    ExportWriter& m_out;
+    bool m_isFirst = true;
+    std::int64_t m_nextThread = 2 * firstMadeUpId;
+    std::vector<std::uint32_t> m_launches; ///< The correlations that have GPU work, in order.
+    std::set<std::int64_t> m_namedProcesses;
+    std::map<std::tuple<Lane::Type, std::uint32_t, std::uint32_t, std::int64_t>, std::vector<Track>> m_tracks;
+};
+
+} // namespace
+
+void writeChromeJson(const Trace& trace, Span span, ExportWriter& out)
+{
+    ChromeWriter(trace, span, out).write();
+}
+
+} // namespace warpbench::trace

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/trace/trace.h"
+
+#include <optional>
+#include <stop_token>
+
+namespace warpbench::trace {
+
+enum class ExportFormat : std::uint8_t { ChromeJson, Csv };
+
+/// By the extension, .json or .csv.
+std::optional<ExportFormat> exportFormatOf(const QString& path);
+
+/// Writes the events that touch `span`. The path "-" means standard output.
+void exportTrace(const Trace& trace, Span span, ExportFormat format, const QString& path,
+                 const std::stop_token& stop);
+
+constexpr std::string_view memoryCounterName = "GPU memory in use";
+
+} // namespace warpbench::trace

@@ -1,0 +1,84 @@
+#include "core/trace/exchange/import.h"
+
+#include "core/base/error.h"
+#include "core/base/output_file.h"
+#include "core/input/text_source.h"
+#include "core/project/project.h"
+#include "core/trace/record/raw_file.h"
+#include "core/trace/record/raw_reader.h"
+
+#include <QFileInfo>
+#include <QTemporaryDir>
+
+namespace warpbench::trace {
+namespace {
+
+constexpr QByteArrayView sqliteSignature = "SQLite format 3";
+
+/// As text, so past any byte-order mark.
+QByteArray startOf(const QString& path)
+{
+    BulkVector<char> text;
+    TextSource source(path, false, {});
+    source.bytes().acceptCutOff();
+    source.read(text, 1024);
+    return QByteArrayView(text).toByteArray().trimmed();
+}
+
+bool isNsightReport(const QString& path)
+{
+    return path.endsWith(".nsys-rep") || path.endsWith(".qdrep") || path.endsWith(".qdstrm");
+}
+
+/// SQLite reads only real files.
+Import importSqlite(const QString& path, const JobContext& context)
+{
+    ByteSource source(path, context.stop);
+    const QTemporaryDir scratch;
+    QString plainPath = path;
+    if (source.isGzip()) {
+        OutputFile plain(plainPath = scratch.filePath("unpacked.sqlite"));
+        std::vector<char> bytes(1 << 20);
+        while (const std::size_t count = source.read(bytes)) {
+            throwIfStopped(context.stop);
+            plain.write({bytes.data(), count});
+        }
+        plain.commit();
+    }
+    return {importNsightSqlite(plainPath, path, context),
+            {QFileInfo(path).absoluteFilePath(), QFileInfo(plainPath).size(), {}},
+            "Nsight Systems"};
+}
+
+} // namespace
+
+Import importTrace(const QString& path, const JobContext& context)
+{
+    context.progress({"Read the trace", std::nullopt});
+    if (!RawFile::allIn(path).isEmpty())
+        return {readRecording(path, context),
+                {QFileInfo(path).absoluteFilePath(), 0, {}},
+                "An unfinished recording"};
+    const bool isPipe = !inspectInput(path);
+    if (isNsightReport(path))
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 is in Nsight Systems' own format, which only it can read.").arg(path),
+                    "Open the file that 'nsys export --type sqlite' makes of it.");
+    return !isPipe && startOf(path).startsWith(sqliteSignature) ? importSqlite(path, context)
+                                                                : importChromeJson(path, context);
+}
+
+bool isImportable(const QString& path)
+{
+    if (isNsightReport(path) || !RawFile::allIn(path).isEmpty())
+        return true;
+    try {
+        const QByteArray start = QFileInfo(path).isFile() ? startOf(path) : QByteArray();
+        return start.startsWith('{') || start.startsWith('[') ||
+               (start.startsWith(sqliteSignature) && !Project::isAt(path));
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+} // namespace warpbench::trace

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/job/job.h"
+#include "core/trace/trace.h"
+
+namespace warpbench::trace {
+
+struct Import {
+    Trace trace;
+    InputFile input;
+    QString source; ///< What made the file, in words.
+};
+
+/// Reads Chrome JSON or an Nsight Systems SQLite export, plain or gzip, or the folder of an unfinished
+/// recording. The content decides which.
+Import importTrace(const QString& path, const JobContext& context);
+
+/// Whether it looks like one of those, and not like a project or a sequence. It reads only the start.
+bool isImportable(const QString& path);
+
+// The two formats. `name` is the file as messages call it.
+Import importChromeJson(const QString& path, const JobContext& context);
+Trace importNsightSqlite(const QString& path, const QString& name, const JobContext& context);
+
+} // namespace warpbench::trace

@@ -1,0 +1,48 @@
+#include "core/trace/settings.h"
+
+#include "core/base/error.h"
+
+#include <QJsonArray>
+
+namespace warpbench::trace {
+
+QJsonObject Settings::toJson() const
+{
+    if (!importPath.isEmpty())
+        return {{"import", importPath}};
+    QJsonObject environment;
+    for (const auto& [name, value] : variables.asKeyValueRange())
+        environment[name] = value;
+    return {{"command", QJsonArray::fromStringList(command)},
+            {"folder", folder},
+            {"variables", environment},
+            {"arguments", recordsArguments},
+            {"terminal", sharesTerminal},
+            {"output", outputPath}};
+}
+
+Settings Settings::fromJson(const QJsonObject& json)
+{
+    Settings settings{json["import"].toString(),  json["command"].toVariant().toStringList(),
+                      json["folder"].toString(),  {},
+                      json["arguments"].toBool(), json["terminal"].toBool(),
+                      json["output"].toString()};
+    const QJsonObject environment = json["variables"].toObject();
+    for (const QString& name : environment.keys())
+        settings.variables[name] = environment[name].toString();
+    if (settings.importPath.isEmpty() == settings.command.value(0).isEmpty())
+        throw Error(ErrorCode::Usage, "A trace needs either a program to record or a file to open.");
+    return settings;
+}
+
+void Settings::addVariables(const QStringList& pairs)
+{
+    for (const QString& pair : pairs) {
+        if (pair.indexOf('=') < 1)
+            throw Error(ErrorCode::Usage,
+                        QString("A variable is written as NAME=VALUE, unlike '%1'.").arg(pair));
+        variables[pair.section('=', 0, 0)] = pair.section('=', 1);
+    }
+}
+
+} // namespace warpbench::trace

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QJsonObject>
+#include <QMap>
+#include <QStringList>
+
+namespace warpbench::trace {
+
+constexpr const char* jobKind = "trace";
+
+/// Of a project that holds one trace and nothing else.
+constexpr const char* fileSuffix = ".wbtrace";
+
+/// A program to record, or else a file to import.
+struct Settings {
+    QString importPath;
+    QStringList command;
+    QString folder; ///< Empty for the current one.
+    QMap<QString, QString> variables;
+    bool recordsArguments = false;
+    bool sharesTerminal = false; ///< Otherwise the program gets no input, and its output is published.
+    QString outputPath; ///< Where the trace will be saved. The recording is kept beside it meanwhile.
+
+    QJsonObject toJson() const;
+
+    /// Throws for settings that make no sense.
+    static Settings fromJson(const QJsonObject& json);
+
+    /// Takes NAME=VALUE pairs, and throws for anything else.
+    void addVariables(const QStringList& pairs);
+};
+
+} // namespace warpbench::trace

@@ -1,0 +1,79 @@
+#include "core/trace/trace_job.h"
+
+#include "core/trace/analysis/advice.h"
+#include "core/trace/analysis/summary.h"
+#include "core/trace/exchange/import.h"
+#include "core/trace/record/raw_reader.h"
+#include "core/trace/record/traced_program.h"
+#include "core/trace/trace_store.h"
+
+#include <QDir>
+
+#include <cstring>
+
+namespace warpbench::trace {
+namespace {
+
+Run importFile(const QString& path, const JobContext& context)
+{
+    const Import import = importTrace(path, context);
+    Run run = runOf(import.trace, QFileInfo(QDir::cleanPath(path)).fileName(), context);
+    run.inputs << import.input;
+    run.result["source"] = import.source;
+    return run;
+}
+
+Run record(Settings settings, const JobContext& context)
+{
+    const Recording recording(settings.outputPath);
+    context.progress({"Record", std::nullopt});
+    const Ending ending = runTraced(settings, recording, context);
+    if (ending.wasStopped)
+        context.notify({false, "The program was stopped."});
+    else if (ending.signal != 0)
+        context.notify({true, QString("The program was ended by signal %1 (%2).")
+                                  .arg(ending.signal)
+                                  .arg(strsignal(ending.signal))});
+    context.progress({"Read the trace", std::nullopt});
+
+    Run run = runOf(readRecording(recording.folder(), context),
+                    QFileInfo(settings.command.front()).fileName(), context);
+    run.result["exit_code"] = ending.exitCode;
+    if (!ending.output.isEmpty())
+        run.bulk["output"] = ending.output;
+    // A value may be a password, and traces get passed around.
+    for (QString& value : settings.variables)
+        value.clear();
+    settings.folder = QDir(settings.folder).absolutePath();
+    run.request.settings = settings.toJson();
+    return run;
+}
+
+} // namespace
+
+Run runTraceJob(const QJsonObject& json, const JobContext& context)
+{
+    const Settings settings = Settings::fromJson(json);
+    return settings.importPath.isEmpty() ? record(settings, context)
+                                         : importFile(settings.importPath, context);
+}
+
+Run runOf(const Trace& trace, const QString& subject, const JobContext& context)
+{
+    context.progress({"Summarise the trace", std::nullopt});
+    const Summary summary = summarise(trace, {0, trace.durationNs});
+    Run run;
+    run.name = "Trace of " + subject;
+    run.result = summary.countsToJson();
+    run.result["dropped"] = static_cast<qint64>(trace.dropped);
+    run.result["advice"] = toJson(adviceFor(trace));
+    run.bulk = summary.tablesToJson();
+    run.bulk["processes"] = toJson(trace.processes);
+    run.bulk["gpus"] = toJson(trace.gpus);
+    if (!trace.gpus.isEmpty())
+        run.environment["gpu"] = trace.gpus.front().name;
+    keepTrace(trace, context);
+    return run;
+}
+
+} // namespace warpbench::trace

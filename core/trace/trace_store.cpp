@@ -1,0 +1,215 @@
+#include "core/trace/trace_store.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/project/block_codec.h"
+#include "core/project/project.h"
+
+#include <QJsonDocument>
+
+#include <bit>
+#include <cstring>
+
+namespace warpbench::trace {
+namespace {
+
+constexpr std::size_t recordsInGroup = 1 << 16;
+constexpr std::size_t textBytesInBlock = 1 << 24;
+
+template <typename Record>
+constexpr std::size_t wordsIn = sizeof(Record) / sizeof(std::uint32_t);
+
+static_assert(std::endian::native == std::endian::little && wordsIn<Event> == 8 && wordsIn<Action> == 14 &&
+              wordsIn<MemoryChange> == 4 && wordsIn<Row> == 3);
+
+/// A group of records becomes one column block for each of their 32-bit words.
+template <typename Record>
+void keepRecords(const QString& series, std::span<const Record> records, const JobContext& context)
+{
+    static_assert(std::has_unique_object_representations_v<Record>);
+    constexpr std::size_t words = wordsIn<Record>;
+    std::vector<QByteArray> blocks((records.size() + recordsInGroup - 1) / recordsInGroup * words);
+    parallelChunks(records.size(), recordsInGroup, context.stop, [&](std::size_t begin, std::size_t end) {
+        std::vector<std::uint32_t> column(end - begin);
+        for (std::size_t word = 0; word < words; ++word) {
+            for (std::size_t row = begin; row < end; ++row)
+                std::memcpy(&column[row - begin], reinterpret_cast<const char*>(&records[row]) + 4 * word, 4);
+            QByteArray& block = blocks[begin / recordsInGroup * words + word] = encodeColumn(column);
+            block.squeeze();
+        }
+    });
+    for (const QByteArray& block : blocks)
+        context.keepBlock(series, block);
+}
+
+template <typename Records>
+void loadRecords(const QList<QByteArray>& list, Records& records, const std::stop_token& stop)
+{
+    constexpr std::size_t words = wordsIn<typename Records::value_type>;
+    const std::span blocks(list);
+    if (blocks.empty())
+        return;
+    const std::size_t inLastGroup = columnSize(blocks.back());
+    const std::size_t count = (blocks.size() / words - 1) * recordsInGroup + inLastGroup;
+    requireIntact(blocks.size() % words == 0 && inLastGroup <= recordsInGroup && count <= 2 * maxEvents + 1);
+    records.resize(count);
+    parallelChunks(count, recordsInGroup, stop, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t word = 0; word < words; ++word) {
+            const std::vector<std::uint32_t> column =
+                decodeColumn(blocks[begin / recordsInGroup * words + word]);
+            requireIntact(column.size() == end - begin);
+            for (std::size_t row = begin; row < end; ++row)
+                std::memcpy(reinterpret_cast<char*>(&records[row]) + 4 * word, &column[row - begin], 4);
+        }
+    });
+}
+
+void keepTexts(const Texts& texts, const JobContext& context)
+{
+    std::vector<std::uint32_t> lengths(texts.size());
+    for (std::uint32_t id = 0; id < lengths.size(); ++id)
+        lengths[id] = static_cast<std::uint32_t>(texts[id].size());
+    keepRecords<std::uint32_t>("text.length", lengths, context);
+    for (std::size_t done = 0; done < texts.bytes.size(); done += textBytesInBlock)
+        context.keepBlock("text", encodeBytes(std::string_view(texts.bytes).substr(done, textBytesInBlock)));
+}
+
+Texts loadTexts(const Project& project, qint64 runId, const std::stop_token& stop)
+{
+    std::vector<std::uint32_t> lengths;
+    loadRecords(project.blocks(runId, "text.length"), lengths, stop);
+    Texts texts{{}, {0}};
+    for (const std::uint32_t length : lengths)
+        texts.offsets.push_back(texts.offsets.back() + length);
+    const QList<QByteArray> blocks = project.blocks(runId, "text");
+    requireIntact(!lengths.empty() &&
+                  texts.offsets.back() <= static_cast<std::size_t>(blocks.size()) * textBytesInBlock);
+    texts.bytes.reserve(texts.offsets.back());
+    for (const QByteArray& block : blocks) {
+        throwIfStopped(stop);
+        const QByteArray bytes = decodeBytes(block);
+        texts.bytes.append(bytes.begin(), bytes.end());
+    }
+    requireIntact(texts.bytes.size() == texts.offsets.back());
+    return texts;
+}
+
+QJsonObject layoutOf(const Trace& trace)
+{
+    QJsonArray lanes;
+    for (const Lane& lane : trace.lanes)
+        lanes << QJsonArray{static_cast<int>(lane.type), qint64{lane.process}, qint64{lane.gpu},
+                            qint64{lane.id}, lane.threadName};
+    return {{"lanes", lanes},
+            {"processes", toJson(trace.processes)},
+            {"gpus", toJson(trace.gpus)},
+            {"duration_ns", qint64{trace.durationNs}},
+            {"dropped", static_cast<qint64>(trace.dropped)},
+            {"complete", trace.isComplete}};
+}
+
+void readLayout(const QJsonValue& layout, Trace& trace)
+{
+    const auto word = [](const QJsonValue& value) { return static_cast<std::uint32_t>(value.toInteger()); };
+    for (const QJsonValue process : layout["processes"].toArray())
+        trace.processes << Process{process["id"].toInteger(), process["name"].toString(),
+                                   process["libraries"].toVariant().toStringList()};
+    for (const QJsonValue gpu : layout["gpus"].toArray())
+        trace.gpus << Gpu{word(gpu["index"]),       gpu["name"].toString(),  word(gpu["multiprocessors"]),
+                          word(gpu["max_warps"]),   word(gpu["max_blocks"]), word(gpu["registers"]),
+                          word(gpu["shared_bytes"])};
+    for (const QJsonValue lane : layout["lanes"].toArray()) {
+        requireIntact(word(lane[0]) <= static_cast<int>(Lane::Type::Calls) &&
+                      word(lane[1]) < trace.processes.size());
+        trace.lanes.push_back({static_cast<Lane::Type>(lane[0].toInt()), word(lane[1]), word(lane[2]),
+                               lane[3].toInteger(), lane[4].toString()});
+    }
+    trace.durationNs = layout["duration_ns"].toInteger(-1);
+    trace.dropped = static_cast<std::uint64_t>(layout["dropped"].toInteger());
+    trace.isComplete = layout["complete"].toBool();
+}
+
+bool isSound(const Trace& trace, const Row& row)
+{
+    std::int64_t lastStartNs = 0;
+    return std::all_of(&trace.events[row.begin], trace.events.data() + row.end, [&](const Event& event) {
+        return std::exchange(lastStartNs, event.startNs) <= event.startNs && event.durationNs >= 0 &&
+               event.durationNs <= trace.durationNs - event.startNs && event.action < trace.actions.size() &&
+               event.arguments < trace.texts.size() && event.status <= Status::Unfinished;
+    });
+}
+
+/// Everything that is later used as an index, searched by halves, or added up.
+void requireSound(const Trace& trace)
+{
+    requireIntact(trace.durationNs >= 0 && trace.durationNs <= farthestNs);
+    for (const Action& action : trace.actions)
+        requireIntact(action.kind <= Kind::Range && action.name < trace.texts.size());
+    Row last;
+    for (const Row& row : trace.rows) {
+        requireIntact(row.begin == last.end && row.begin < row.end && row.end <= trace.events.size() &&
+                      row.lane >= last.lane && row.lane < trace.lanes.size() && isSound(trace, row));
+        last = row;
+    }
+    requireIntact(last.end == trace.events.size());
+    MemoryChange total{0, 0};
+    for (const MemoryChange& change : trace.memory) {
+        requireIntact(change.timeNs >= total.timeNs && change.timeNs <= trace.durationNs &&
+                      change.bytes >= -total.bytes && change.bytes <= 2 * farthestNs - total.bytes);
+        total = {change.timeNs, total.bytes + change.bytes};
+    }
+}
+
+} // namespace
+
+void keepTrace(const Trace& trace, const JobContext& context)
+{
+    if (!context.keepBlock)
+        return;
+    context.keepBlock("layout", encodeBytes(QJsonDocument(layoutOf(trace)).toJson(QJsonDocument::Compact)));
+    keepTexts(trace.texts, context);
+    keepRecords<Action>("action", trace.actions, context);
+    keepRecords<Row>("row", trace.rows, context);
+    keepRecords<Event>("event", trace.events, context);
+    keepRecords<MemoryChange>("memory", trace.memory, context);
+}
+
+Trace loadTrace(const Project& project, qint64 runId, const std::stop_token& stop)
+{
+    Trace trace;
+    readLayout(QJsonDocument::fromJson(decodeBytes(project.blocks(runId, "layout").value(0))).object(),
+               trace);
+    trace.texts = loadTexts(project, runId, stop);
+    loadRecords(project.blocks(runId, "action"), trace.actions, stop);
+    loadRecords(project.blocks(runId, "row"), trace.rows, stop);
+    loadRecords(project.blocks(runId, "event"), trace.events, stop);
+    loadRecords(project.blocks(runId, "memory"), trace.memory, stop);
+    requireSound(trace);
+    return trace;
+}
+
+QJsonArray toJson(const QList<Process>& processes)
+{
+    QJsonArray json;
+    for (const Process& process : processes)
+        json << QJsonObject{{"id", qint64{process.id}},
+                            {"name", process.name},
+                            {"libraries", QJsonArray::fromStringList(process.libraries)}};
+    return json;
+}
+
+QJsonArray toJson(const QList<Gpu>& gpus)
+{
+    QJsonArray json;
+    for (const Gpu& gpu : gpus)
+        json << QJsonObject{{"index", qint64{gpu.index}},
+                            {"name", gpu.name},
+                            {"multiprocessors", qint64{gpu.multiprocessors}},
+                            {"max_warps", qint64{gpu.maxWarps}},
+                            {"max_blocks", qint64{gpu.maxBlocks}},
+                            {"registers", qint64{gpu.registers}},
+                            {"shared_bytes", qint64{gpu.sharedBytes}}};
+    return json;
+}
+
+} // namespace warpbench::trace

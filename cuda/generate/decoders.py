@@ -1,0 +1,83 @@
+"""Writes the tracer's argument decoders, and the names of CUDA's results, from preprocessed cupti.h.
+
+Usage: decoders.py PREPROCESSED OUTPUT_FOLDER
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from cuda_headers import Definition, Member, definitions
+
+# Arrays of a kernel's own parameters, which look like outputs and whose types only the kernel knows.
+OPAQUE_PARAMETERS = {"args", "kernelParams", "extra"}
+CALLBACK_IDS = {"Runtime": "CUpti_runtime_api_trace_cbid", "Driver": "CUpti_driver_api_trace_cbid"}
+RESULTS = {"runtime": "cudaError", "driver": "CUresult"}
+
+
+def expression(member: Member) -> str:
+    """A device pointer is an integer to the compiler, but reads better as an address."""
+    cast = {"CUdeviceptr": "void*", "CUdeviceptr *": "void**"}.get(member.type)
+    return f"reinterpret_cast<{cast}>(value.{member.name})" if cast else f"value.{member.name}"
+
+
+def describe_enum(enum: Definition) -> str:
+    names = ", ".join(f'{{{name}, "{name}"}}' for name in enum.enumerators())
+    return (
+        f"void describe(ArgumentText& text, {enum.name} value)\n"
+        f"{{\n    static constexpr Enumerator names[]{{{names}}};\n    text.addEnumerator(value, names);\n}}\n"
+    )
+
+
+def describe_struct(struct: Definition) -> str:
+    lines = ""
+    for member in struct.members():
+        follows = struct.name.endswith("_params") and member.name not in OPAQUE_PARAMETERS
+        if not re.match("_*(reserved|pad|dummy)", member.name, re.IGNORECASE) and "{" not in member.type:
+            lines += f'    text.{"argument" if follows else "member"}("{member.name}", {expression(member)});\n'
+    return f"void describe(ArgumentText& text, const {struct.name}& value)\n{{\n{lines}}}\n"
+
+
+def describe_calls(api: str, known: dict[str, Definition]) -> str:
+    cases = ""
+    for callback_id in known[CALLBACK_IDS[api]].enumerators():
+        parameters = callback_id.split("_CBID_", 1)[1] + "_params"
+        if parameters in known:
+            cases += f"    case {callback_id}: return describe(text, *static_cast<const {parameters}*>(parameters));\n"
+    return (
+        f"void describe{api}Call(ArgumentText& text, std::uint32_t callbackId, const void* parameters)\n"
+        f"{{\n    switch (callbackId) {{\n{cases}    }}\n}}\n"
+    )
+
+
+def decoders(known: dict[str, Definition]) -> str:
+    describers = {"enum": describe_enum, "struct": describe_struct}
+    parts = [
+        "static " + describers[definition.kind](definition)
+        for definition in known.values()
+        if definition.kind in describers and not definition.name.lower().startswith("cupti")
+    ]
+    return "\n".join(
+        ['#include "cuda/tracer/argument_text.h"\n#include <cupti.h>\n', "namespace warpbench::tracer {\n"]
+        + parts
+        + [describe_calls(api, known) for api in CALLBACK_IDS]
+        + ["}\n"]
+    )
+
+
+def results(known: dict[str, Definition]) -> str:
+    return "".join(
+        f"{api}\t{code}\t{name}\n"
+        for api, enum in RESULTS.items()
+        for name, code in re.findall(r"(\w+)\s*=\s*(\d+)", known[enum].body)
+    )
+
+
+def main(preprocessed: Path, folder: Path) -> None:
+    known = {definition.name: definition for definition in definitions(preprocessed.read_text("utf-8"))}
+    (folder / "decoders.cpp").write_text(decoders(known), "utf-8")
+    (folder / "cuda_results.tsv").write_text(results(known), "utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,25 @@
+# The library that is loaded into traced programs. It uses no Qt, and is under the MIT licence.
+
+add_library(warpbench-tracer MODULE
+    argument_text.cpp
+    call_recorder.cpp
+    cupti_library.cpp
+    gpu_recorder.cpp
+    injection.cpp
+    library_watch.cpp
+    local_memory.cpp
+    nvtx_recorder.cpp
+    raw_writer.cpp
+    ${WARPBENCH_GENERATED}/decoders.cpp)
+add_dependencies(warpbench-tracer generated)
+set_source_files_properties(${WARPBENCH_GENERATED}/decoders.cpp PROPERTIES GENERATED ON COMPILE_OPTIONS "-Os;-w")
+set_target_properties(warpbench-tracer PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_compile_definitions(warpbench-tracer PRIVATE WARPBENCH_CUPTI_NAME="${WARPBENCH_CUPTI_NAME}")
+target_link_libraries(warpbench-tracer PRIVATE cupti_headers Threads::Threads ${CMAKE_DL_LIBS})
+
+# The program may have an older C++ runtime, so this brings its own and shows it to nobody. No sanitizer's
+# runtime can be loaded late.
+target_compile_options(warpbench-tracer PRIVATE -fno-sanitize=all)
+target_link_options(warpbench-tracer PRIVATE -fno-sanitize=all -static-libstdc++
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--gc-sections LINKER:-z,nodelete LINKER:-z,defs)

@@ -1,0 +1,69 @@
+#include "cuda/tracer/local_memory.h"
+
+#include "cuda/tracer/raw_writer.h"
+
+#include <dlfcn.h>
+
+#include <utility>
+
+namespace warpbench::tracer {
+namespace {
+
+/// The per-thread-stream form of each function has the same parameters.
+CUfunction launchedBy(CUpti_CallbackId function, const void* parameters)
+{
+    switch (function) {
+    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel:
+    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz:
+        return static_cast<const cuLaunchKernel_params*>(parameters)->f;
+    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx:
+    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz:
+        return static_cast<const cuLaunchKernelEx_params*>(parameters)->f;
+    case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel:
+    case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz:
+        return static_cast<const cuLaunchCooperativeKernel_params*>(parameters)->f;
+    default:
+        return nullptr;
+    }
+}
+
+/// Forgets a kernel when another takes its slot, which costs only asking again.
+bool isNew(CUfunction kernel)
+{
+    thread_local std::array<CUfunction, 509> seen{};
+    CUfunction& slot = seen[reinterpret_cast<std::uintptr_t>(kernel) % seen.size()];
+    return std::exchange(slot, kernel) != kernel;
+}
+
+template <typename Function>
+Function* driverFunction(const char* name)
+{
+    void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    return driver ? reinterpret_cast<Function*>(dlsym(driver, name)) : nullptr;
+}
+
+/// A launch takes either kind of handle, and only the driver can tell them apart.
+int localBytesOf(CUfunction function)
+{
+    static auto* const getAttribute = driverFunction<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute");
+    static auto* const getFunction = driverFunction<decltype(cuKernelGetFunction)>("cuKernelGetFunction");
+    int bytes = 0;
+    if (getAttribute && getFunction &&
+        getAttribute(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function) != CUDA_SUCCESS &&
+        getFunction(&function, reinterpret_cast<CUkernel>(function)) == CUDA_SUCCESS)
+        getAttribute(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
+    return bytes;
+}
+
+} // namespace
+
+void recordLocalMemory(CUpti_CallbackId driverFunction, const CUpti_CallbackData& call)
+{
+    CUfunction kernel = launchedBy(driverFunction, call.functionParams);
+    if (!kernel || !isNew(kernel))
+        return;
+    if (const int bytes = localBytesOf(kernel); bytes > 0)
+        write(raw::LocalMemory{static_cast<std::uint32_t>(bytes)}, textOf(call.symbolName));
+}
+
+} // namespace warpbench::tracer

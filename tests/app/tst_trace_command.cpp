@@ -1,0 +1,273 @@
+// The real tracer and recorder, with a fake CUPTI and a program that plays the driver.
+
+#include "core/trace/record/raw_reader.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+#include "tests/support/traces.h"
+
+#include <QJsonDocument>
+#include <QTest>
+
+#include <csignal>
+#include <random>
+
+using namespace warpbench;
+using namespace warpbench::test;
+using trace::Kind;
+
+class TraceCommandTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { qputenv("WARPBENCH_CUPTI", qPrintable(fakeCuptiPath())); }
+    void init() { QFile::remove(m_file); }
+
+    void callsAreRecordedWithTheirArgumentsAndResults()
+    {
+        const Outcome outcome = record("start calls", {"--arguments"});
+        QCOMPARE(outcome.exitCode, 5);
+        VERIFY_CONTAINS(outcome.err, "4 calls (1 failed), 1 kernel and 0 copies");
+        const SavedTrace saved(m_file);
+        QCOMPARE(saved.notices(), "");
+        QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall),
+                 (QStringList{"cudaMalloc(*devPtr=0xabc000, size=4096)",
+                              "cudaMemcpy(dst=0xabc000, src=NULL, count=12, kind=cudaMemcpyHostToDevice) "
+                              "cudaErrorInvalidValue",
+                              "cudaLaunchKernel(func=0x10, gridDim={4, 2, 1}, blockDim={128, 1, 1}, "
+                              "args=NULL, sharedMem=64, stream=NULL)"}));
+        QCOMPARE(linesOf(saved.trace, Kind::DriverCall), QStringList{"cuMemFree_v2(dptr=0xabc000)"});
+        QCOMPARE(linesOf(saved.trace, Kind::Kernel),
+                 QStringList{"scale(grid 4×2, block 128, 16 registers, 64 B shared)"});
+        QCOMPARE(linkedTo(saved.trace, eventsOf(saved.trace, Kind::Kernel)[0]),
+                 std::vector{eventsOf(saved.trace, Kind::RuntimeCall)[2]});
+        QCOMPARE(saved.trace.processes[0].name, "fake_program");
+
+        record("start calls");
+        QCOMPARE(linesOf(SavedTrace(m_file).trace, Kind::DriverCall), QStringList{"cuMemFree_v2"});
+    }
+
+    void wildPointersAndUnknownFunctionsDoNoHarm()
+    {
+        QCOMPARE(record("start odd", {"-a"}).exitCode, 5);
+        const SavedTrace saved(m_file);
+        QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall),
+                 (QStringList{"cudaLaunchKernelExC(*config={gridDim={2, 1, 1}, blockDim={32, 1, 1}, "
+                              "dynamicSmemBytes=0, stream=NULL, "
+                              "attrs=NULL, numAttrs=0}, func=NULL, args=NULL)",
+                              "cudaLaunchKernelExC(config=0x8, func=NULL, args=NULL)"}));
+        QCOMPARE(linesOf(saved.trace, Kind::DriverCall),
+                 (QStringList{R"(cuModuleLoad(module=0x18, fname="a \x22b\x22\x0a.cubin"))",
+                              "cuModuleLoad(module=0x18, fname=0x8)", "cuFromTheFuture"}));
+    }
+
+    void rangesNeedNoCuda()
+    {
+        record("ranges");
+        QCOMPARE(linesOf(SavedTrace(m_file).trace, Kind::Range),
+                 (QStringList{"outer", "größe", "library: left open never ended", "mark"}));
+    }
+
+    void threadsAndProcessesAreKeptApart()
+    {
+        const Outcome outcome = runProgram(
+            {"trace", "record", "--json", "-o", m_file, "sh", "-c",
+             R"("$0" start close-files threads fork calls & "$0" start many; wait)", fakeProgramPath()});
+        const QJsonObject json = QJsonDocument::fromJson(outcome.out).object();
+        QCOMPARE(json["calls"], 25'005);
+        QCOMPARE(json["kernels"], 25'001);
+        QCOMPARE(json["dropped"], 0);
+        const SavedTrace saved(m_file);
+        QCOMPARE(saved.notices(), "");
+        QCOMPARE(saved.trace.processes.size(), 3);
+        QCOMPARE(std::ranges::count(saved.trace.lanes, trace::Lane::Type::Calls, &trace::Lane::type), 7);
+    }
+
+    void aKilledProgramLeavesTheCallThatItDiedIn()
+    {
+        const Outcome outcome = record("start many die", {"-a"});
+        QCOMPARE(outcome.exitCode, 128 + SIGKILL);
+        const SavedTrace saved(m_file);
+        VERIFY_CONTAINS(saved.notices(), "signal 9");
+        VERIFY_CONTAINS(saved.notices(), "1 process did not end in the usual way");
+        QCOMPARE(saved.run.result["calls"], 5001);
+        QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall).back(),
+                 "cudaStreamSynchronize(stream=0x20) never returned");
+    }
+
+    void aSignalToTheRecorderStopsTheProgramAndKeepsTheTrace()
+    {
+        QProcess process;
+        startProgram(process, {"trace", "record", "-o", m_file, fakeProgramPath(), "start", "calls", "hang"});
+        QVERIFY(process.waitForReadyRead());
+        process.terminate();
+        QCOMPARE(outcomeOf(process).exitCode, 128 + SIGTERM);
+        QCOMPARE(SavedTrace(m_file).run.result["calls"], 5);
+    }
+
+    void whatAKilledRecorderLeavesOpensHoweverItIsCutOrDamaged()
+    {
+        const Scratch scratch;
+        runProgram({"trace", "record", "-a", "-o", scratch.path("t"), "sh", "-c",
+                    R"("$0" start ranges calls odd calls; kill -9 $PPID)", fakeProgramPath()});
+        const QString folder = scratch.path(QDir(scratch.path()).entryList({"t.recording-*"}).value(0));
+        QCOMPARE(QJsonDocument::fromJson(runProgram({"trace", "summary", "--json", folder}).out)["calls"],
+                 13);
+
+        const QString name = QDir(folder).entryList(QDir::Files).value(0);
+        const QByteArray whole = readFile(folder + '/' + name);
+        const Scratch copy;
+        std::size_t before = 0;
+        for (qsizetype size = 0; size < whole.size(); size += 29) {
+            copy.write(name, whole.left(size));
+            const std::size_t calls =
+                eventsOf(trace::readRecording(copy.path(), {}), Kind::RuntimeCall).size();
+            QVERIFY(std::exchange(before, calls) <= calls);
+        }
+        QCOMPARE(before, 8);
+        std::mt19937 random(1); // NOLINT(cert-msc51-cpp)
+        for (int round = 0; round < 500; ++round) {
+            QByteArray damaged = whole;
+            for (int flip = 0; flip < 4; ++flip)
+                damaged[static_cast<qsizetype>(4096 + random() % 2500)] = static_cast<char>(random());
+            copy.write(name, damaged);
+            QVERIFY(trace::readRecording(copy.path(), {}).events.size() < 40);
+        }
+    }
+
+    void aFullDiskCostsRecordsAndNotTheProgram()
+    {
+        const Outcome outcome = runProgram({"trace", "record", "-o", m_file, "bash", "-c",
+                                            R"(ulimit -f 64; exec "$0" start many)", fakeProgramPath()});
+        QCOMPARE(outcome.exitCode, 5);
+        VERIFY_CONTAINS(outcome.err, "records were lost");
+        const QJsonObject result = SavedTrace(m_file).run.result;
+        QVERIFY(result["calls"].toInt() > 100);
+        QCOMPARE(result["calls"].toInt() + result["kernels"].toInt() + result["dropped"].toInt(), 10'000);
+    }
+
+    void eachObstacleIsExplained_data()
+    {
+        QTest::addColumn<QString>("steps");
+        QTest::addColumn<QString>("setting");
+        QTest::addColumn<QString>("explanation");
+        QTest::newRow("no CUPTI") << "start calls" << "WARPBENCH_CUPTI=/nowhere/libcupti.so"
+                                  << "CUPTI library could not be loaded";
+        QTest::newRow("clash") << "start calls" << "FAKE_CUPTI_HOLDER=Nsight" << "another profiler (Nsight)";
+        QTest::newRow("other injection")
+            << "start" << "CUDA_INJECTION64_PATH=other.so" << "(other.so) was left out";
+        QTest::newRow("old driver") << "start calls" << "FAKE_CUPTI_REFUSES=1" << "driver is probably older";
+        QTest::newRow("lost") << "start calls" << "FAKE_CUPTI_DROPPED=12" << "12 records were lost";
+        QTest::newRow("no CUDA") << "calls" << "A=1" << "never started CUDA";
+    }
+
+    void eachObstacleIsExplained()
+    {
+        QFETCH(const QString, steps);
+        QFETCH(const QString, setting);
+        QFETCH(const QString, explanation);
+        const Outcome outcome = record(steps, {}, {setting});
+        QCOMPARE(outcome.exitCode, 5);
+        VERIFY_CONTAINS(outcome.err, explanation);
+        VERIFY_CONTAINS(runProgram({"trace", "summary", m_file}).out.simplified(), explanation);
+    }
+
+    void theProgramKeepsItsStreamsArgumentsAndSecrets()
+    {
+        const Outcome outcome =
+            runProgram({"trace", "record", "--quiet", "--env", "TOKEN=hunter2", "--folder", "/", "-o", m_file,
+                        "--", "sh", "-c", R"(cat; echo "$TOKEN $PWD $1" >&2)", "sh", "--json; $(x)"},
+                       "input");
+        QCOMPARE(outcome.out, "input");
+        QCOMPARE(outcome.err, "hunter2 / --json; $(x)\n");
+        QVERIFY(!readFile(m_file).contains("hunter2"));
+        QVERIFY(!m_scratch.fileNames().join(' ').contains("recording"));
+    }
+
+    void aTraceGoesIntoAProjectAndOutAsText()
+    {
+        const Scratch scratch;
+        const QString project = scratch.path("p.wbproj");
+        record("start calls", {"--project", project});
+        record("start many", {"--project", project});
+        const auto callsIn = [](const QStringList& arguments) {
+            return QJsonDocument::fromJson(
+                       runProgram(QStringList{"trace", "summary", "--json"} + arguments).out)["calls"]
+                .toInt(-1);
+        };
+        QCOMPARE(callsIn({project}), 5000);
+        QCOMPARE(callsIn({project, "--run", "1"}), 4);
+        VERIFY_CONTAINS(runProgram({"runs", project, "1"}).out, "cudaErrorInvalidValue");
+        QCOMPARE(
+            runProgram({"trace", "export", project, "--run", "1", "-o", scratch.path("t.json")}).exitCode, 0);
+        QCOMPARE(
+            runProgram({"trace", "export", scratch.path("t.json"), "-o", scratch.path("t.wbtrace")}).exitCode,
+            0);
+        QCOMPARE(callsIn({scratch.path("t.wbtrace")}), 4);
+        QCOMPARE(runProgram({"trace", "export", scratch.path("t.wbtrace"), "--format", "csv", "-o", "-"})
+                     .out.count('\n'),
+                 6);
+
+        const QByteArray before = readFile(project);
+        VERIFY_CONTAINS(runProgram({"trace", "record", "-o", project, "true"}).err, "holds other runs");
+        QCOMPARE(readFile(project), before);
+        const Outcome cut =
+            runProgram({"trace", "summary", scratch.write("cut.wbtrace", before.left(before.size() / 2))});
+        QCOMPARE(cut.exitCode, 1);
+        VERIFY_CONTAINS(cut.err, "cut.wbtrace is damaged");
+    }
+
+    void wrongUsageIsRefused_data()
+    {
+        QTest::addColumn<QStringList>("arguments");
+        QTest::addColumn<int>("exitCode");
+        QTest::addColumn<QString>("message");
+        const QString script = m_scratch.write("script.py", "print()");
+        const auto row = [](const QStringList& arguments, int exitCode, const char* message) {
+            QTest::newRow(message) << arguments << exitCode << message;
+        };
+        row({}, 2, "record, summary or export");
+        row({"record"}, 2, "Give the program");
+        row({"record", "--env", "A", "true"}, 2, "NAME=VALUE");
+        row({"record", "-o", script, "python3", script}, 2, "which the command uses");
+        row({"record", "-o", m_file, "no-such-program"}, 1, "no such program");
+        row({"record", "-o", m_file, script}, 1, "not marked as executable");
+        row({"record", "-o", "/nowhere/t", "true"}, 1, "folder does not exist");
+        row({"summary", m_file}, 1, "no such file");
+        row({"summary", script}, 1, "not a trace");
+        row({"summary", m_scratch.write("a.nsys-rep", "x")}, 1, "nsys export");
+        row({"export", script, "-o", "t.txt"}, 2, ".json or .csv");
+        row({"export", script, "-o", script}, 2, "file of its own");
+    }
+
+    void wrongUsageIsRefused()
+    {
+        QFETCH(const QStringList, arguments);
+        QFETCH(const int, exitCode);
+        QFETCH(const QString, message);
+        const Outcome outcome = runProgram(QStringList{"trace"} + arguments);
+        QCOMPARE(outcome.exitCode, exitCode);
+        VERIFY_CONTAINS(outcome.err, message);
+        QVERIFY(!QFile::exists(m_file));
+    }
+
+    void aJobIsTracedWithItsPhases()
+    {
+        QCOMPARE(runProgram({"align", "--example", "-C", "--summary", "--trace", m_file}).exitCode, 0);
+        QVERIFY(linesOf(SavedTrace(m_file).trace, Kind::Range).contains("Find matches"));
+    }
+
+private:
+    Outcome record(const QString& steps, const QStringList& options = {},
+                   const QStringList& environment = {}) const
+    {
+        return runProgram(QStringList{"trace", "record", "-o", m_file} + options +
+                              QStringList{"--", fakeProgramPath()} + steps.split(' '),
+                          {}, environment);
+    }
+
+    Scratch m_scratch;
+    QString m_file = m_scratch.path("my trace.wbtrace");
+};
+
+QTEST_GUILESS_MAIN(TraceCommandTest)
+#include "tst_trace_command.moc"

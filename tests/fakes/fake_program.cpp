@@ -1,0 +1,200 @@
+// Plays a CUDA program and its driver: it loads the tracer, and reports calls through the fake CUPTI.
+// Its arguments name the steps below, which it takes in turn.
+
+#include "tests/fakes/fake_cupti.h"
+
+#include <dlfcn.h>
+#include <nvtx3/nvToolsExt.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <span>
+#include <thread>
+#include <vector>
+
+namespace {
+
+decltype(&fakeCallback) callback = nullptr;
+decltype(&fakeActivity) activity = nullptr;
+std::atomic<std::uint32_t> lastCorrelation = 0;
+
+template <typename Function>
+Function* functionIn(const char* variable, int flags, const char* name)
+{
+    const char* path = std::getenv(variable);
+    void* library = path ? dlopen(path, RTLD_NOW | flags) : nullptr;
+    return library ? reinterpret_cast<Function*>(dlsym(library, name)) : nullptr;
+}
+
+void startCuda()
+{
+    if (auto* inject = functionIn<int()>("CUDA_INJECTION64_PATH", 0, "InitializeInjection"))
+        inject();
+    callback = functionIn<decltype(fakeCallback)>("WARPBENCH_CUPTI", RTLD_NOLOAD, "fakeCallback");
+    activity = functionIn<decltype(fakeActivity)>("WARPBENCH_CUPTI", RTLD_NOLOAD, "fakeActivity");
+}
+
+std::uint64_t nowNs()
+{
+    return static_cast<std::uint64_t>(
+        std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+}
+
+/// `work` is what happens inside the call, and gives its result.
+void call(
+    const char* name, CUpti_CallbackId id, const void* parameters,
+    const std::function<int()>& work = [] { return 0; })
+{
+    const auto domain =
+        std::string_view(name).starts_with("cuda") ? CUPTI_CB_DOMAIN_RUNTIME_API : CUPTI_CB_DOMAIN_DRIVER_API;
+    int result = 0;
+    CUpti_CallbackData data{CUPTI_API_ENTER, name, parameters, &result,          nullptr,
+                            nullptr,         0,    nullptr,    ++lastCorrelation};
+    if (callback)
+        callback(domain, id, &data);
+    result = work();
+    data.callbackSite = CUPTI_API_EXIT;
+    if (callback)
+        callback(domain, id, &data);
+}
+
+template <typename Pointer>
+Pointer address(std::uintptr_t number)
+{
+    return reinterpret_cast<Pointer>(number); // NOLINT(performance-no-int-to-ptr)
+}
+
+void launch()
+{
+    const cudaLaunchKernel_v7000_params parameters{
+        address<void*>(0x10), {4, 2, 1}, {128, 1, 1}, nullptr, 64, nullptr};
+    CUpti_ActivityKernel10 kernel{};
+    call("cudaLaunchKernel", CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000, &parameters, [&] {
+        kernel.correlationId = lastCorrelation;
+        call("cuCtxGetCurrent", CUPTI_DRIVER_TRACE_CBID_cuCtxGetCurrent, nullptr);
+        return 0;
+    });
+    kernel.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+    kernel.name = "_ZN4demo5scaleEPfi";
+    kernel.start = nowNs();
+    kernel.end = kernel.start + 100;
+    kernel.streamId = 7;
+    kernel.gridX = 4;
+    kernel.gridY = 2;
+    kernel.blockX = 128;
+    kernel.gridZ = kernel.blockY = kernel.blockZ = 1;
+    kernel.registersPerThread = 16;
+    kernel.dynamicSharedMemory = 64;
+    if (activity)
+        activity(&kernel, sizeof(kernel));
+}
+
+void usualCalls()
+{
+    void* memory = nullptr;
+    const cudaMalloc_v3020_params allocation{&memory, 4096};
+    call("cudaMalloc", CUPTI_RUNTIME_TRACE_CBID_cudaMalloc_v3020, &allocation, [&] {
+        memory = address<void*>(0xabc000);
+        return 0;
+    });
+    const cudaMemcpy_v3020_params copy{memory, nullptr, 12, cudaMemcpyHostToDevice};
+    call("cudaMemcpy", CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy_v3020, &copy,
+         [] { return cudaErrorInvalidValue; });
+    launch();
+    const cuMemFree_v2_params release{0xabc000};
+    call("cuMemFree_v2", CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, &release);
+}
+
+void oddArguments()
+{
+    static const cudaLaunchConfig_t configuration{{2, 1, 1}, {32, 1, 1}, 0, nullptr, nullptr, 0};
+    for (const cudaLaunchConfig_t* pointer : {&configuration, address<const cudaLaunchConfig_t*>(0x8)}) {
+        const cudaLaunchKernelExC_v11060_params parameters{pointer, nullptr, nullptr};
+        call("cudaLaunchKernelExC", CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernelExC_v11060, &parameters);
+    }
+    for (const char* path : {"a \"b\"\n.cubin", address<const char*>(0x8)}) {
+        const cuModuleLoad_params parameters{address<CUmodule*>(0x18), path};
+        call("cuModuleLoad", CUPTI_DRIVER_TRACE_CBID_cuModuleLoad, &parameters);
+    }
+    call("cuFromTheFuture", 2000, &configuration);
+}
+
+void ranges()
+{
+    nvtxRangePushA("outer");
+    const nvtxRangeId_t handedOver = nvtxRangeStartW(L"größe");
+    nvtxDomainHandle_t domain = nvtxDomainCreateA("library");
+    nvtxEventAttributes_t attributes{};
+    attributes.version = NVTX_VERSION;
+    attributes.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
+    attributes.messageType = NVTX_MESSAGE_TYPE_REGISTERED;
+    attributes.message.registered = nvtxDomainRegisterStringA(domain, "left open");
+    nvtxDomainRangePushEx(domain, &attributes);
+    nvtxMarkA("mark");
+    nvtxRangePop();
+    nvtxRangePop();
+    std::thread(nvtxRangeEnd, handedOver).join();
+}
+
+void launchMany()
+{
+    for (int round = 0; round < 5000; ++round)
+        launch();
+}
+
+void inThreads()
+{
+    std::vector<std::jthread> threads(4);
+    for (std::jthread& thread : threads)
+        thread = std::jthread(launchMany);
+}
+
+void inForkedCopy()
+{
+    if (const pid_t copy = fork(); copy != 0) {
+        waitpid(copy, nullptr, 0);
+        return;
+    }
+    call("cudaDeviceReset", CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020, nullptr);
+    std::exit(0);
+}
+
+void insideCall(const std::function<void()>& happens)
+{
+    const cudaStreamSynchronize_v3020_params parameters{address<cudaStream_t>(0x20)};
+    call("cudaStreamSynchronize", CUPTI_RUNTIME_TRACE_CBID_cudaStreamSynchronize_v3020, &parameters, [&] {
+        happens();
+        return 0;
+    });
+}
+
+void hang()
+{
+    std::cout << "\x1b[1mwaiting\x1b[0m\n" << std::flush;
+    std::this_thread::sleep_for(std::chrono::minutes(2));
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const std::map<std::string_view, std::function<void()>> steps{
+        {"start", startCuda},
+        {"calls", usualCalls},
+        {"odd", oddArguments},
+        {"ranges", ranges},
+        {"many", launchMany},
+        {"threads", inThreads},
+        {"fork", inForkedCopy},
+        {"close-files", [] { closefrom(3); }},
+        {"die", [] { insideCall([] { (void)std::raise(SIGKILL); }); }},
+        {"hang", [] { insideCall(hang); }}};
+    for (const char* step : std::span(argv + 1, argv + argc))
+        steps.at(step)();
+    return 5;
+}

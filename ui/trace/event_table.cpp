@@ -1,0 +1,198 @@
+#include "ui/trace/event_table.h"
+
+#include "core/base/units.h"
+#include "core/trace/selection.h"
+#include "ui/trace/event_model.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/table_view.h"
+#include "ui/widgets/theme.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QComboBox>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableView>
+
+namespace warpbench::ui {
+namespace {
+
+using trace::Lane;
+
+/// A view keeps the height of all its rows in an int.
+constexpr std::size_t maxRows = 20'000'000;
+
+struct Query {
+    trace::Span span;
+    std::optional<Lane::Type> lanes;
+    QString search;
+    bool isLongestFirst;
+};
+
+std::vector<trace::EventIndex> answer(const trace::Trace& trace, const Query& query,
+                                      const std::stop_token& stop)
+{
+    const trace::EventTest mentions = trace::mentioning(trace, query.search);
+    std::vector<trace::EventIndex> events =
+        inTimeOrder(trace, query.span, query.lanes ? lanesOf(*query.lanes) : trace::LaneTest(),
+                    [&](const trace::Event& event) {
+                        throwIfStopped(stop);
+                        return !mentions || mentions(event);
+                    });
+    if (query.isLongestFirst)
+        std::ranges::stable_sort(events, std::greater(),
+                                 [&](trace::EventIndex event) { return trace.events[event].durationNs; });
+    return events;
+}
+
+} // namespace
+
+EventTable::EventTable(const SharedTrace& open, QWidget* parent)
+    : QWidget(parent),
+      m_open(open),
+      m_span(open->whole()),
+      m_model(new EventModel(open, this)),
+      m_search(new QLineEdit),
+      m_kind(new QComboBox),
+      m_order(new QComboBox),
+      m_count(new Label({}, Label::Style::Muted)),
+      m_nextError(new QPushButton("Next error")),
+      m_table(new QTableView),
+      m_task([this](const Error& error) { emit failed(error); })
+{
+    m_search->setAccessibleName("Search");
+    m_search->setPlaceholderText("Search names, results and arguments");
+    m_search->setClearButtonEnabled(true);
+    m_kind->setAccessibleName("Kind of event");
+    for (const auto& [text, type] : {std::pair{"Calls", Lane::Type::Calls},
+                                     {"GPU work", Lane::Type::Stream},
+                                     {"Ranges", Lane::Type::Ranges}})
+        m_kind->addItem(text, static_cast<int>(type));
+    m_kind->addItem("Everything");
+    m_order->setAccessibleName("Order");
+    m_order->addItems({"In order of time", "Longest first"});
+    m_count->setObjectName("eventCount");
+    m_nextError->setShortcut(Qt::Key_F8);
+    m_nextError->setToolTip("F8");
+    setUpTable();
+
+    auto* controls = new QHBoxLayout;
+    controls->addWidget(m_search, 2);
+    controls->addWidget(m_kind);
+    controls->addWidget(m_order);
+    controls->addWidget(m_count, 1);
+    controls->addWidget(m_nextError);
+    QVBoxLayout* layout = makeColumn(this, {spacing::wide, spacing::tight, spacing::wide, 0});
+    layout->setSpacing(spacing::tight);
+    controls->setSpacing(spacing::normal);
+    layout->addLayout(controls);
+    layout->addWidget(m_table, 1);
+
+    connect(m_search, &QLineEdit::textChanged, this, &EventTable::refresh);
+    for (QComboBox* choice : {m_kind, m_order})
+        connect(choice, &QComboBox::currentIndexChanged, this, &EventTable::refresh);
+    connect(m_nextError, &QPushButton::clicked, this, [this] {
+        if (const std::optional<int> row = m_model->nextFailure(m_table->currentIndex().row()))
+            goToRow(*row);
+    });
+}
+
+void EventTable::setUpTable()
+{
+    m_table->setAccessibleName("Events");
+    m_table->setHorizontalHeader(makeFlatHeader());
+    m_table->setModel(m_model);
+    m_table->setFrameShape(QFrame::NoFrame);
+    m_table->setShowGrid(false);
+    m_table->setWordWrap(false);
+    m_table->setTabKeyNavigation(false);
+    m_table->setSelectionBehavior(QTableView::SelectRows);
+    m_table->setSelectionMode(QTableView::SingleSelection);
+    m_table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
+    m_table->verticalHeader()->hide();
+    m_table->verticalHeader()->setMinimumSectionSize(1);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + spacing::tight + 2);
+    m_table->horizontalHeader()->setStretchLastSection(true);
+    const QStringList widest{"00,000.000 ms", "Duration", "GPU 0 stream 00", "cudaStreamCreateWithFlags",
+                             m_open->failures.empty() ? "Result" : "cudaErrorMemoryAllocation"};
+    for (int column = 0; column < widest.size(); ++column)
+        m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + spacing::wide);
+
+    auto* copy = new QAction("Copy event", m_table);
+    copy->setShortcut(QKeySequence::Copy);
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    m_table->addAction(copy);
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(copy, &QAction::triggered, this, [this] {
+        if (m_table->currentIndex().isValid())
+            QGuiApplication::clipboard()->setText(m_model->rowAsText(m_table->currentIndex().row()));
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& rows) {
+                if (rows.isEmpty())
+                    return;
+                if (const trace::EventIndex event = m_model->eventAt(rows.front().top());
+                    std::exchange(m_selected, event) != event)
+                    emit eventChosen(event);
+            });
+}
+
+void EventTable::setSpan(trace::Span span)
+{
+    m_span = span;
+    refresh();
+}
+
+void EventTable::select(std::optional<trace::EventIndex> event)
+{
+    m_selected = event;
+    if (const std::optional<int> row = event ? m_model->rowOf(*event) : std::nullopt)
+        goToRow(*row);
+    else
+        m_table->clearSelection();
+}
+
+void EventTable::showEvent(QShowEvent* /*event*/)
+{
+    if (m_isStale)
+        refresh();
+}
+
+void EventTable::refresh()
+{
+    m_isStale = !isVisible();
+    if (m_isStale)
+        return;
+    const QVariant type = m_kind->currentData();
+    const Query query{m_span,
+                      type.isValid() ? std::optional(static_cast<Lane::Type>(type.toInt())) : std::nullopt,
+                      m_search->text(), m_order->currentIndex() == 1};
+    m_count->setText("Searching…");
+    m_task.start(
+        [open = m_open, query](const std::stop_token& stop) { return answer(open->trace, query, stop); },
+        [this](std::vector<trace::EventIndex> events) { showEvents(std::move(events)); });
+}
+
+void EventTable::showEvents(std::vector<trace::EventIndex> events)
+{
+    m_count->setText((events.size() > maxRows ? "The first " + formatCount(maxRows) + " of " : "") +
+                     formatCount(events.size(), "event", "events"));
+    events.resize(std::min(events.size(), maxRows));
+    m_model->setEvents(std::move(events));
+    m_nextError->setEnabled(!m_open->failures.empty() && m_model->nextFailure(-1));
+    select(m_selected);
+}
+
+void EventTable::goToRow(int row)
+{
+    const QModelIndex index = m_model->index(row, std::max(0, m_table->currentIndex().column()));
+    const bool isInSight = m_table->viewport()->rect().contains(m_table->visualRect(index).center());
+    m_table->setCurrentIndex(index);
+    if (!isInSight)
+        m_table->scrollTo(index, QTableView::PositionAtCenter);
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,210 @@
+#include "ui/trace/record_form.h"
+
+#include "core/base/units.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/description_views.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/theme.h"
+
+#include <QCheckBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QProcess>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QScrollBar>
+
+namespace warpbench::ui {
+namespace {
+
+QLineEdit* makeField(const QString& name, const QString& placeholder)
+{
+    auto* field = new QLineEdit;
+    field->setObjectName(name);
+    field->setAccessibleName(name);
+    field->setPlaceholderText(placeholder);
+    return field;
+}
+
+QLayout* withChooser(QLineEdit* field, const std::function<void()>& choose)
+{
+    auto* button = new QPushButton("Choose…");
+    QObject::connect(button, &QPushButton::clicked, field, choose);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(spacing::normal);
+    row->addWidget(field, 1);
+    row->addWidget(button);
+    return row;
+}
+
+QString pathIn(const QLineEdit& field)
+{
+    const QString path = field.text().trimmed();
+    return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
+}
+
+QList<Figure> countsIn(const QJsonObject& content)
+{
+    const auto count = [&](const char* key) {
+        return formatCount(static_cast<std::uint64_t>(content[key].toInteger()));
+    };
+    return {{"Calls", count("calls"), "so far"},
+            {"Kernels", count("kernels"), "so far"},
+            {"Copies", count("copies"), "so far"},
+            {"Lost records", count("dropped"), "so far"}};
+}
+
+} // namespace
+
+RecordForm::RecordForm(QWidget* parent)
+    : QWidget(parent),
+      m_program(makeField("Program", "A path, or a name such as python3")),
+      m_arguments(makeField("Arguments", "Put double quotes around one that has spaces")),
+      m_folder(makeField("Folder", "The program's own, if it is given as a path")),
+      m_variables(makeField("Environment", "NAME=VALUE, with spaces between. The values are not saved")),
+      m_recordsArguments(new QCheckBox("Record every call's arguments")),
+      m_fields(buildFields()),
+      m_open(makeLargeButton("Open a trace…")),
+      m_hint(new Label({}, Label::Style::Muted)),
+      m_record(makeMainButton("Record")),
+      m_stop(makeLargeButton("Stop")),
+      m_counts(new QWidget),
+      m_output(makeOutputView())
+{
+    auto* card = new Card;
+    card->content()->addWidget(new Label("Output", Label::Style::Heading));
+    card->content()->addWidget(m_output, 1);
+    m_outputCard = card;
+    QVBoxLayout* layout = makeColumn(this);
+    layout->addWidget(makeHeader(
+        "Trace", "See what a program asks of the GPU: which call failed, and where the time went."));
+    layout->addWidget(m_fields);
+    layout->addLayout(buildButtons());
+    layout->addWidget(m_counts);
+    layout->addWidget(m_outputCard, 1);
+    layout->addStretch();
+    connect(m_program, &QLineEdit::textChanged, this, &RecordForm::refresh);
+    refresh();
+}
+
+QWidget* RecordForm::buildFields()
+{
+    m_recordsArguments->setChecked(true);
+    QFormLayout* form = makeForm();
+    form->addRow("Program", withChooser(m_program, [this] {
+                     askForFiles(this, "Choose a program", {}, false,
+                                 [this](const QStringList& paths) { m_program->setText(paths.front()); });
+                 }));
+    form->addRow("Arguments", m_arguments);
+    form->addRow("Folder", withChooser(m_folder, [this] {
+                     askForFolder(this, "Choose the folder to run in",
+                                  [this](const QString& path) { m_folder->setText(path); });
+                 }));
+    form->addRow("Environment", m_variables);
+    form->addRow("Detail", explained(m_recordsArguments, "Adds under a microsecond to a call"));
+    auto* card = new Card;
+    card->content()->addWidget(new Label("Record a program", Label::Style::Heading));
+    card->content()->addLayout(form);
+    return card;
+}
+
+QLayout* RecordForm::buildButtons()
+{
+    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_open->setToolTip("Warpbench's own, PyTorch's Chrome JSON, or an SQLite export of Nsight Systems");
+    m_stop->setToolTip("End the program, and keep its trace");
+    connect(m_record, &QPushButton::clicked, this, &RecordForm::submitted);
+    connect(m_stop, &QPushButton::clicked, this, [this] {
+        m_stop->setEnabled(false);
+        emit stopRequested();
+    });
+    connect(m_open, &QPushButton::clicked, this, [this] {
+        askForFiles(this, "Open a trace", {"Traces (*.wbtrace *.json *.json.gz *.sqlite *.sqlite.gz)"}, false,
+                    [this](const QStringList& paths) { emit fileChosen(paths.front()); });
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_open);
+    row->addWidget(m_hint, 1);
+    row->addWidget(m_record);
+    row->addWidget(m_stop);
+    return row;
+}
+
+trace::Settings RecordForm::settings() const
+{
+    const QString program = pathIn(*m_program);
+    trace::Settings settings;
+    settings.command = QStringList{program} + QProcess::splitCommand(m_arguments->text());
+    settings.folder = pathIn(*m_folder);
+    if (settings.folder.isEmpty() && QDir::isAbsolutePath(program) && QFileInfo(program).isFile())
+        settings.folder = QFileInfo(program).path();
+    settings.addVariables(QProcess::splitCommand(m_variables->text()));
+    settings.recordsArguments = m_recordsArguments->isChecked();
+    return settings;
+}
+
+void RecordForm::setBusy(bool isBusy)
+{
+    m_isBusy = isBusy;
+    m_isRecording = false;
+    m_stop->setEnabled(true);
+    refresh();
+}
+
+void RecordForm::showUpdate(const QJsonObject& content)
+{
+    constexpr qsizetype maxLetters = 1 << 16;
+    const QString printed = content["output"].toString();
+    const bool isFirst = !std::exchange(m_isRecording, true);
+    replaceWidget(m_counts, makeFigureRow(countsIn(content)));
+    if (isFirst || !printed.isEmpty()) {
+        QScrollBar* bar = m_output->verticalScrollBar();
+        const int position = bar->value() == bar->maximum() ? std::numeric_limits<int>::max() : bar->value();
+        m_printed = ((isFirst ? QString() : m_printed) + printed).right(maxLetters);
+        m_output->setPlainText(asOnScreen(m_printed));
+        bar->setValue(position);
+    }
+    refresh();
+}
+
+void RecordForm::refresh()
+{
+    const bool hasProgram = !m_program->text().trimmed().isEmpty();
+    QString hint = hasProgram ? "" : "Choose a program first.";
+    if (m_isBusy)
+        hint = m_isRecording ? "Recording until the program ends." : "A job is running.";
+    m_hint->setText(hint);
+    m_record->setEnabled(hint.isEmpty());
+    m_record->setVisible(!m_isRecording);
+    m_stop->setVisible(m_isRecording);
+    m_counts->setVisible(m_isRecording);
+    m_outputCard->setVisible(m_isRecording);
+    m_fields->setDisabled(m_isBusy);
+    m_open->setDisabled(m_isBusy);
+}
+
+QPlainTextEdit* makeOutputView()
+{
+    auto* view = new QPlainTextEdit;
+    view->setAccessibleName("The program's output");
+    view->setReadOnly(true);
+    view->setFrameShape(QFrame::NoFrame);
+    view->setLineWrapMode(QPlainTextEdit::NoWrap);
+    view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    return view;
+}
+
+QString asOnScreen(QString printed)
+{
+    static const QRegularExpression colourCode("\x1b\\[[0-9;?]*[A-Za-z]");
+    QStringList lines = printed.remove(colourCode).split('\n');
+    for (QString& line : lines)
+        line = line.section('\r', -1, -1, QString::SectionSkipEmpty);
+    return lines.join('\n');
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/trace/settings.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace warpbench::ui {
+
+/// What to record and, while that runs, its output and counts.
+class RecordForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RecordForm(QWidget* parent = nullptr);
+
+    /// Throws if a field makes no sense.
+    trace::Settings settings() const;
+
+    void setBusy(bool isBusy);
+    void showUpdate(const QJsonObject& content);
+
+signals:
+    void submitted();
+    void stopRequested();
+    void fileChosen(const QString& path);
+
+private:
+    QWidget* buildFields();
+    QLayout* buildButtons();
+    void refresh();
+
+    QLineEdit* m_program;
+    QLineEdit* m_arguments;
+    QLineEdit* m_folder;
+    QLineEdit* m_variables;
+    QCheckBox* m_recordsArguments;
+    QWidget* m_fields;
+    QPushButton* m_open;
+    QLabel* m_hint;
+    QPushButton* m_record;
+    QPushButton* m_stop;
+    QWidget* m_counts;
+    QWidget* m_outputCard;
+    QPlainTextEdit* m_output;
+    QString m_printed;
+    bool m_isBusy = false;
+    bool m_isRecording = false;
+};
+
+/// For what a program has printed.
+QPlainTextEdit* makeOutputView();
+
+/// Without colour codes, and with only the last state of a line that was rewritten, as by a progress bar.
+QString asOnScreen(QString printed);
+
+} // namespace warpbench::ui

@@ -1,0 +1,84 @@
+#include "ui/trace/summary_view.h"
+
+#include "core/trace/describe.h"
+#include "ui/widgets/description_views.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/table_view.h"
+#include "ui/widgets/theme.h"
+
+#include <QGridLayout>
+#include <QPushButton>
+
+namespace warpbench::ui {
+namespace {
+
+/// Calls `chosen` with the number of a row that is clicked, or entered.
+TableView* makeTopTable(Table table, qsizetype columns, const std::function<void(int)>& chosen)
+{
+    constexpr qsizetype maxRows = 6;
+    table.columns = table.columns.mid(0, columns);
+    table.rows = table.rows.mid(0, maxRows);
+    auto* view = new TableView(table.title, TableView::Form::Fitted);
+    view->setTables({table});
+    view->setTextElideMode(Qt::ElideRight);
+    view->viewport()->setCursor(Qt::PointingHandCursor);
+    for (const auto signal : {&TableView::clicked, &TableView::activated})
+        QObject::connect(view, signal, view, [chosen](const QModelIndex& index) { chosen(index.row()); });
+    return view;
+}
+
+} // namespace
+
+SummaryView::SummaryView(QWidget* parent) : QWidget(parent), m_body(new QWidget)
+{
+    makeColumn(this)->addWidget(m_body);
+}
+
+void SummaryView::setSummary(const trace::Summary& summary)
+{
+    auto* body = new QWidget;
+    QVBoxLayout* layout = makeColumn(body, {spacing::wide, spacing::tight, spacing::wide, spacing::normal});
+    if (summary.failed > 0)
+        layout->addWidget(buildFailures(summary));
+    auto* grid = new QGridLayout;
+    grid->setHorizontalSpacing(2 * spacing::wide);
+    for (const trace::Group group : trace::allGroups) {
+        const QList<trace::Total> totals = totalsOf(summary, group);
+        if (totals.isEmpty())
+            continue;
+        const int place = grid->count();
+        grid->addWidget(makeTopTable(tableOf(summary, group), 3,
+                                     [this, totals](int row) { emit totalChosen(totals[row]); }),
+                        place / 2, place % 2, Qt::AlignTop);
+        grid->setColumnStretch(place % 2, 1);
+    }
+    if (grid->count() == 0)
+        layout->addWidget(makeCentredNote("No events here."), 1);
+    layout->addLayout(grid);
+    layout->addStretch();
+    replaceWidget(m_body, makeScrolling(body));
+}
+
+QWidget* SummaryView::buildFailures(const trace::Summary& summary)
+{
+    const QList<trace::Failure> failures = summary.failures;
+    Table table = failureTable(summary);
+    table.columns.front().title = "Failed call";
+    TableView* view = makeTopTable(table, table.columns.size(),
+                                   [this, failures](int row) { emit failureChosen(failures[row]); });
+    auto* ask = new QPushButton("Ask the doctor");
+    connect(ask, &QPushButton::clicked, this, [this, view, failures] {
+        const trace::Failure failure = failures.value(std::max(0, view->currentIndex().row()));
+        emit doctorRequested(trace::errorTextOf(failure.call, failure.error));
+    });
+    auto* strip = new QWidget;
+    auto* row = new QHBoxLayout(strip);
+    row->setContentsMargins({});
+    row->setSpacing(spacing::wide);
+    row->addWidget(view, 1);
+    row->addWidget(ask, 0, Qt::AlignBottom);
+    return strip;
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,94 @@
+#include "ui/trace/timeline_panel.h"
+
+#include "core/base/units.h"
+#include "core/trace/describe.h"
+#include "core/trace/wording.h"
+#include "ui/trace/timeline_view.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/theme.h"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace warpbench::ui {
+namespace {
+
+QAbstractButton* makeButton(const QString& text)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    return button;
+}
+
+QString describeSpan(trace::Span span)
+{
+    return QString("%1 from %2")
+        .arg(formatNanoseconds(static_cast<double>(span.lengthNs())), trace::formatOffset(span.beginNs));
+}
+
+} // namespace
+
+TimelinePanel::TimelinePanel(const SharedTrace& open, QWidget* parent)
+    : Card(parent),
+      m_open(open),
+      m_timeline(new TimelineView(open)),
+      m_headline(new Label),
+      m_details(new Label({}, Label::Style::Muted)),
+      m_link(makeButton({})),
+      m_doctor(makeButton("Ask the doctor")),
+      m_clearRange(makeButton("Clear the range"))
+{
+    m_headline->setObjectName("selection");
+    m_details->setObjectName("selectionDetails");
+    QAbstractButton* showAll = makeButton("Show all");
+    auto* lines = new QVBoxLayout;
+    lines->setSpacing(0);
+    lines->addWidget(m_headline);
+    lines->addWidget(m_details);
+    auto* strip = new QHBoxLayout;
+    strip->setContentsMargins(spacing::normal, 0, spacing::normal, 0);
+    strip->addLayout(lines, 1);
+    for (QAbstractButton* button : {m_doctor, m_link, m_clearRange, showAll})
+        strip->addWidget(button);
+    content()->setContentsMargins(1, spacing::tight, 1, spacing::tight);
+    content()->setSpacing(spacing::tight);
+    content()->addWidget(m_timeline, 1);
+    content()->addLayout(strip);
+
+    connect(m_timeline, &TimelineView::selectionChanged, this, &TimelinePanel::refresh);
+    connect(m_timeline, &TimelineView::rangeChanged, this, &TimelinePanel::refresh);
+    connect(showAll, &QAbstractButton::clicked, m_timeline, &TimelineView::showAll);
+    connect(m_link, &QAbstractButton::clicked, m_timeline, &TimelineView::followLink);
+    connect(m_clearRange, &QAbstractButton::clicked, this, [this] { m_timeline->setRange(std::nullopt); });
+    connect(m_doctor, &QAbstractButton::clicked, this, [this] {
+        const trace::Event& call = m_open->trace.events[m_timeline->state().selected.value_or(0)];
+        emit doctorRequested(
+            trace::errorTextOf(shortName(m_open->trace, call), outcomeOf(m_open->trace, call)));
+    });
+    refresh();
+}
+
+void TimelinePanel::refresh()
+{
+    const trace::Trace& trace = m_open->trace;
+    const TimelineState& state = m_timeline->state();
+    m_clearRange->setVisible(state.range.has_value());
+    m_link->setVisible(!state.linked.empty());
+    m_doctor->setVisible(state.selected && trace.events[*state.selected].status == trace::Status::Failed);
+    if (!state.selected) {
+        m_headline->setText(state.range
+                                ? QString("The figures and tables cover %1.").arg(describeSpan(*state.range))
+                                : "Drag along the ruler to select a range, or click an event.");
+        m_details->setText("Scroll or use W and S to zoom. Drag or use A and D to pan.");
+        return;
+    }
+    const trace::Event& event = trace.events[*state.selected];
+    QStringList parts{describeSpan(event.span()), outcomeOf(trace, event), shortName(trace, event)};
+    parts.removeAll(QString());
+    m_headline->setText(parts.join(" · "));
+    const QString details = detailsOf(trace, event);
+    m_details->setText(details.isEmpty() ? laneName(trace.laneOf(*state.selected)) : details);
+    m_link->setText(isCall(trace.actionOf(event).kind) ? "Go to its GPU work" : "Go to its call");
+}
+
+} // namespace warpbench::ui

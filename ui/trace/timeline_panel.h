@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/trace/open_trace.h"
+#include "ui/widgets/card.h"
+
+class QAbstractButton;
+class QLabel;
+
+namespace warpbench::ui {
+
+class TimelineView;
+
+/// The timeline, over a strip that tells of its selection and offers the next step.
+class TimelinePanel : public Card {
+    Q_OBJECT
+
+public:
+    explicit TimelinePanel(const SharedTrace& open, QWidget* parent = nullptr);
+
+    TimelineView* timeline() const { return m_timeline; }
+
+signals:
+    void doctorRequested(const QString& errorText);
+
+private:
+    void refresh();
+
+    SharedTrace m_open;
+    TimelineView* m_timeline;
+    QLabel* m_headline;
+    QLabel* m_details;
+    QAbstractButton* m_link;
+    QAbstractButton* m_doctor;
+    QAbstractButton* m_clearRange;
+};
+
+} // namespace warpbench::ui

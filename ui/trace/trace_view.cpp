@@ -1,0 +1,194 @@
+#include "ui/trace/trace_view.h"
+
+#include "core/project/project.h"
+#include "core/trace/describe.h"
+#include "core/trace/exchange/export.h"
+#include "core/trace/trace_store.h"
+#include "core/trace/view/charts.h"
+#include "ui/plots/chart_grid.h"
+#include "ui/trace/advice_view.h"
+#include "ui/trace/event_table.h"
+#include "ui/trace/record_form.h"
+#include "ui/trace/summary_view.h"
+#include "ui/trace/timeline_panel.h"
+#include "ui/trace/timeline_view.h"
+#include "ui/trace/timing_view.h"
+#include "ui/widgets/description_views.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/tab_card.h"
+#include "ui/widgets/theme.h"
+
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSplitter>
+
+namespace warpbench::ui {
+namespace {
+
+constexpr int timingTab = 3;
+constexpr const char* exportText = "Export…";
+
+} // namespace
+
+TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent)
+    : QWidget(parent),
+      m_run(run),
+      m_export(new QPushButton(exportText)),
+      m_figures(new QWidget),
+      m_summary(new SummaryView),
+      m_tabs(new TabCard),
+      m_splitter(new QSplitter(Qt::Vertical)),
+      m_task([this](const Error& error) { emit failed(error); }),
+      m_exportTask([this](const Error& error) {
+          m_export->setText(exportText);
+          m_export->setEnabled(true);
+          emit failed(error);
+      })
+{
+    const Description description = trace::describe(run);
+    const trace::Summary summary = trace::Summary::fromJson(run.result, run.bulk);
+    QVBoxLayout* layout = makeColumn(this);
+    layout->addWidget(buildHeader(description));
+    layout->addWidget(makeNoticeList(description.notices));
+    layout->addWidget(m_figures);
+    layout->addWidget(m_splitter, 1);
+    m_splitter->setHandleWidth(spacing::normal);
+    m_splitter->addWidget(buildTabs(description));
+    showSummary({0, summary.durationNs}, summary);
+    connect(m_summary, &SummaryView::doctorRequested, this, &TraceView::doctorRequested);
+
+    m_task.start(
+        [projectPath, id = run.id](const std::stop_token& stop) {
+            return std::make_shared<const OpenTrace>(trace::loadTrace(Project::open(projectPath), id, stop));
+        },
+        [this](const SharedTrace& open) { showTrace(open); });
+}
+
+QWidget* TraceView::buildHeader(const Description& description)
+{
+    auto* again = new QPushButton("New trace");
+    m_export->setEnabled(false);
+    m_export->setToolTip("Write the selected range, or else the whole trace, for Perfetto or a spreadsheet");
+    connect(again, &QPushButton::clicked, this, &TraceView::startRequested);
+    connect(m_export, &QPushButton::clicked, this, [this] {
+        askWhereToSave(this, "Export the trace", {"Chrome JSON, for Perfetto (*.json)", "CSV (*.csv)"},
+                       "trace", [this](const QString& path) { exportTo(path); });
+    });
+    return makeHeader(description.title, description.subtitle, {m_export, again});
+}
+
+QWidget* TraceView::buildTabs(const Description& description)
+{
+    const QList<trace::Advice> advice = trace::adviceFromJson(m_run.result["advice"].toArray());
+    m_tabs->addTab("Summary", m_summary);
+    m_tabs->addTab(advice.isEmpty() ? "Advice" : QString("Advice (%1)").arg(advice.size()),
+                   makeAdviceView(advice, [this](trace::Span span) {
+                       if (m_timeline)
+                           m_timeline->showSpan(span);
+                   }));
+    for (const char* title : {"Calls", "Timing", "Memory"}) {
+        auto* tab = new QWidget;
+        makeColumn(tab)->addWidget(m_waiting.emplaceBack(makeCentredNote("Loading the events…")));
+        m_tabs->addTab(title, tab);
+    }
+    if (m_run.bulk.contains("output")) {
+        QPlainTextEdit* output = makeOutputView();
+        output->setPlainText(asOnScreen(m_run.bulk["output"].toString()));
+        m_tabs->addTab("Output", output);
+    }
+    m_tabs->addTab("Details", makeSectionList(description.sections));
+    return m_tabs;
+}
+
+void TraceView::showTrace(const SharedTrace& open)
+{
+    m_open = open;
+    auto* panel = new TimelinePanel(open);
+    m_timeline = panel->timeline();
+    m_events = new EventTable(open);
+    m_timing = new TimingView(open);
+    m_memory = new ChartGrid({trace::memoryChart(open->trace, open->whole())});
+    m_memory->setMinimumLines(7);
+    m_memory->setContentsMargins(spacing::wide, spacing::tight, spacing::wide, 0);
+    m_timing->setSpan(open->whole(), trace::Summary::fromJson(m_run.result, m_run.bulk));
+    replaceWidget(m_waiting[0], m_events);
+    replaceWidget(m_waiting[1], m_timing);
+    replaceWidget(m_waiting[2], m_memory);
+    m_splitter->addWidget(panel);
+    m_splitter->setSizes({11'000, 9'000});
+    panel->setVisible(!open->trace.events.empty());
+    m_export->setEnabled(true);
+    connect(panel, &TimelinePanel::doctorRequested, this, &TraceView::doctorRequested);
+    connectViews();
+}
+
+void TraceView::connectViews()
+{
+    connect(m_timeline, &TimelineView::rangeChanged, this, &TraceView::applyRange);
+    connect(m_timeline, &TimelineView::selectionChanged, this,
+            [this] { m_events->select(m_timeline->state().selected); });
+    connect(m_events, &EventTable::eventChosen, this, [this](trace::EventIndex event) {
+        m_timeline->select(event);
+        m_timeline->reveal(event);
+    });
+    connect(m_summary, &SummaryView::failureChosen, this, &TraceView::showFailure);
+    connect(m_summary, &SummaryView::totalChosen, this, [this](const trace::Total& total) {
+        m_timing->choose(total);
+        m_tabs->setCurrentIndex(timingTab);
+    });
+    connect(m_events, &EventTable::failed, this, &TraceView::failed);
+    connect(m_timing, &TimingView::failed, this, &TraceView::failed);
+}
+
+void TraceView::applyRange()
+{
+    const trace::Span span = m_timeline->state().range.value_or(m_open->whole());
+    m_events->setSpan(span);
+    m_task.start(
+        [open = m_open, span](const std::stop_token& /*stop*/) {
+            return std::pair(summarise(open->trace, span), memoryChart(open->trace, span));
+        },
+        [this, span](const std::pair<trace::Summary, Chart>& answer) {
+            showSummary(span, answer.first);
+            m_memory->setCharts({answer.second});
+        });
+}
+
+void TraceView::showSummary(trace::Span span, const trace::Summary& summary)
+{
+    replaceWidget(m_figures, makeFigureRow(figuresOf(summary)));
+    m_summary->setSummary(summary);
+    if (m_timing)
+        m_timing->setSpan(span, summary);
+}
+
+void TraceView::showFailure(const trace::Failure& failure)
+{
+    const auto call = std::ranges::find(m_open->failures, failure.firstNs, [this](trace::EventIndex event) {
+        return m_open->trace.events[event].startNs;
+    });
+    if (call != m_open->failures.end()) {
+        m_timeline->select(*call);
+        m_timeline->reveal(*call);
+    }
+}
+
+void TraceView::exportTo(const QString& path)
+{
+    m_export->setText("Exporting…");
+    m_export->setEnabled(false);
+    m_exportTask.start(
+        [open = m_open, span = m_timeline->state().range.value_or(trace::allTime),
+         path](const std::stop_token& stop) {
+            exportTrace(open->trace, span,
+                        trace::exportFormatOf(path).value_or(trace::ExportFormat::ChromeJson), path, stop);
+            return true;
+        },
+        [this](bool /*isDone*/) {
+            m_export->setText(exportText);
+            m_export->setEnabled(true);
+        });
+}
+
+} // namespace warpbench::ui

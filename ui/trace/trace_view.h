@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/job/run.h"
+#include "core/trace/analysis/summary.h"
+#include "ui/trace/open_trace.h"
+#include "ui/widgets/background_task.h"
+
+#include <QWidget>
+
+class QPushButton;
+class QSplitter;
+
+namespace warpbench {
+struct Description;
+}
+
+namespace warpbench::ui {
+
+class ChartGrid;
+class EventTable;
+class SummaryView;
+class TabCard;
+class TimelineView;
+class TimingView;
+
+/// A saved trace. Its summary shows at once, and the rest when its events have loaded.
+class TraceView : public QWidget {
+    Q_OBJECT
+
+public:
+    TraceView(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
+
+signals:
+    void startRequested();
+    void doctorRequested(const QString& errorText);
+    void failed(const warpbench::Error& error);
+
+private:
+    QWidget* buildHeader(const Description& description);
+    QWidget* buildTabs(const Description& description);
+    void showTrace(const SharedTrace& open);
+    void connectViews();
+    void applyRange();
+    void showSummary(trace::Span span, const trace::Summary& summary);
+    void showFailure(const trace::Failure& failure);
+    void exportTo(const QString& path);
+
+    Run m_run;
+    SharedTrace m_open;
+    QPushButton* m_export;
+    QWidget* m_figures;
+    SummaryView* m_summary;
+    TabCard* m_tabs;
+    QSplitter* m_splitter;
+    QList<QWidget*> m_waiting; ///< The tabs that need the events, empty until then.
+
+    // Null until the events have loaded.
+    TimelineView* m_timeline = nullptr;
+    EventTable* m_events = nullptr;
+    TimingView* m_timing = nullptr;
+    ChartGrid* m_memory = nullptr;
+
+    BackgroundTask m_task;
+    BackgroundTask m_exportTask;
+};
+
+} // namespace warpbench::ui
