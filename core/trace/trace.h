@@ -33,14 +33,8 @@ struct Span {
 
 constexpr Span allTime{0, farthestNs};
 
-enum class Kind : std::uint32_t {
-    RuntimeCall,
-    DriverCall,
-    Kernel,
-    Copy,
-    Memset,
-    Range
-}; // NOLINT(performance-enum-size)
+// NOLINTNEXTLINE(performance-enum-size): it fills a stored word.
+enum class Kind : std::uint32_t { RuntimeCall, DriverCall, Kernel, Copy, Memset, Range };
 
 constexpr bool isCall(Kind kind)
 {
@@ -92,7 +86,7 @@ struct Lane {
     std::uint32_t process = 0; ///< An index.
     std::uint32_t gpu = 0;     ///< Of a stream.
     std::int64_t id = 0;       ///< Of the stream or thread.
-    QString threadName = {};
+    QString threadName = {};   // NOLINT(*-redundant-member-init): it may be left out.
 };
 
 /// Consecutive events of one lane, in order of time. They do not overlap, except in the last row that a lane
@@ -107,8 +101,8 @@ struct Row {
 
 struct Process {
     std::int64_t id = 0; ///< 0 if it is not known.
-    QString name = {};
-    QStringList libraries = {};
+    QString name;
+    QStringList libraries;
 };
 
 /// The limits are those of one multiprocessor, and 0 where they are not known.

@@ -53,7 +53,7 @@ std::uint32_t TraceBuilder::action(Kind kind, std::string_view name, std::uint64
 std::uint32_t TraceBuilder::process(std::int64_t id)
 {
     const auto found = m_processes.find(id);
-    return found == m_processes.end() ? addProcess({id}) : found->second;
+    return found == m_processes.end() ? addProcess({id, {}, {}}) : found->second;
 }
 
 std::uint32_t TraceBuilder::addProcess(const Process& process)

@@ -23,6 +23,17 @@ Run importFile(const QString& path, const JobContext& context)
     return run;
 }
 
+/// An interpreter's name alone would say little, so the first file that it is given follows.
+QString subjectOf(const Settings& settings)
+{
+    QString subject = QFileInfo(settings.command.front()).fileName();
+    for (const QString& argument : settings.command.mid(1)) {
+        if (const QFileInfo file(QDir(settings.folder), argument); file.isFile())
+            return subject + ' ' + file.fileName();
+    }
+    return subject;
+}
+
 Run record(Settings settings, const JobContext& context)
 {
     const Recording recording(settings.outputPath);
@@ -36,8 +47,7 @@ Run record(Settings settings, const JobContext& context)
                                   .arg(strsignal(ending.signal))});
     context.progress({"Read the trace", std::nullopt});
 
-    Run run = runOf(readRecording(recording.folder(), context),
-                    QFileInfo(settings.command.front()).fileName(), context);
+    Run run = runOf(readRecording(recording.folder(), context), subjectOf(settings), context);
     run.result["exit_code"] = ending.exitCode;
     if (!ending.output.isEmpty())
         run.bulk["output"] = ending.output;

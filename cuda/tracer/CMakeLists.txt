@@ -12,7 +12,7 @@ add_library(warpbench-tracer MODULE
     raw_writer.cpp
     ${WARPBENCH_GENERATED}/decoders.cpp)
 add_dependencies(warpbench-tracer generated)
-set_source_files_properties(${WARPBENCH_GENERATED}/decoders.cpp PROPERTIES GENERATED ON COMPILE_OPTIONS "-Os;-w")
+set_source_files_properties(${WARPBENCH_GENERATED}/decoders.cpp PROPERTIES GENERATED ON COMPILE_OPTIONS "-Os;-w;-fno-lto")
 set_target_properties(warpbench-tracer PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_compile_definitions(warpbench-tracer PRIVATE WARPBENCH_CUPTI_NAME="${WARPBENCH_CUPTI_NAME}")
@@ -20,6 +20,6 @@ target_link_libraries(warpbench-tracer PRIVATE cupti_headers Threads::Threads ${
 
 # The program may have an older C++ runtime, so this brings its own and shows it to nobody. No sanitizer's
 # runtime can be loaded late.
-target_compile_options(warpbench-tracer PRIVATE -fno-sanitize=all)
-target_link_options(warpbench-tracer PRIVATE -fno-sanitize=all -static-libstdc++
+target_compile_options(warpbench-tracer PRIVATE -fno-sanitize=all -flto -fno-semantic-interposition)
+target_link_options(warpbench-tracer PRIVATE -fno-sanitize=all -flto -static-libstdc++
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--gc-sections LINKER:-z,nodelete LINKER:-z,defs)

@@ -48,6 +48,21 @@ struct Call {
     }
 };
 
+/// They are written now, so that a call which never returns has them, but spelled before its time starts.
+[[gnu::noinline]] void enterWithArguments(const Call& call)
+{
+    ArgumentText text(false);
+    openCalls.hasOutputs = call.describe(text).hasOutputs();
+    write(raw::Enter{nowNs(), call.function(), call.data.correlationId});
+    write(raw::Arguments{}, text.text());
+}
+
+[[gnu::noinline]] void addOutputs(const Call& call)
+{
+    ArgumentText text(true);
+    write(raw::Arguments{}, call.describe(text).text());
+}
+
 void enter(const Call& call)
 {
     std::atomic<std::uint32_t>& named = namedIn[call.function() % namedIn.size()];
@@ -55,29 +70,24 @@ void enter(const Call& call)
         write(raw::Function{call.function()}, textOf(call.data.functionName));
         named = fileGeneration();
     }
-    count(&raw::Header::calls);
-    if (!recordsArguments) {
+    if (recordsArguments)
+        enterWithArguments(call);
+    else
         write(raw::Enter{nowNs(), call.function(), call.data.correlationId});
-        return;
-    }
-    // Written now, so that a call which never returns has them, but spelled before its time starts.
-    ArgumentText text(false);
-    openCalls.hasOutputs = call.describe(text).hasOutputs();
-    write(raw::Enter{nowNs(), call.function(), call.data.correlationId});
-    write(raw::Arguments{}, text.text());
 }
 
 void leave(const Call& call)
 {
     const raw::Leave record{nowNs(), call.result()};
-    if (openCalls.hasOutputs && record.result == 0) {
-        ArgumentText text(true);
-        write(raw::Arguments{}, call.describe(text).text());
-    }
+    if (openCalls.hasOutputs && record.result == 0)
+        addOutputs(call);
     write(record);
 }
 
-void CUPTIAPI onCallback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data)
+/// It runs four times for each launch, with the driver's code in the caches, so it is kept in one short
+/// piece.
+[[gnu::flatten]] void CUPTIAPI onCallback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                                          const void* data)
 {
     if (domain == CUPTI_CB_DOMAIN_STATE) {
         write(raw::Problem{raw::Problem::Cause::Failed},

@@ -55,6 +55,7 @@ void startFlushing()
         while (flushesInto != 0) {
             std::this_thread::sleep_for(flushInterval);
             flush(false);
+            prepareSpareChunk();
         }
         return nullptr;
     };

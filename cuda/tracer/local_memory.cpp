@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-#include <utility>
+#include <atomic>
 
 namespace warpbench::tracer {
 namespace {
@@ -30,9 +30,9 @@ CUfunction launchedBy(CUpti_CallbackId function, const void* parameters)
 /// Forgets a kernel when another takes its slot, which costs only asking again.
 bool isNew(CUfunction kernel)
 {
-    thread_local std::array<CUfunction, 509> seen{};
-    CUfunction& slot = seen[reinterpret_cast<std::uintptr_t>(kernel) % seen.size()];
-    return std::exchange(slot, kernel) != kernel;
+    static std::array<std::atomic<CUfunction>, 4093> seen{};
+    std::atomic<CUfunction>& slot = seen[reinterpret_cast<std::uintptr_t>(kernel) % seen.size()];
+    return slot.load(std::memory_order_relaxed) != kernel && slot.exchange(kernel) != kernel;
 }
 
 template <typename Function>
@@ -43,7 +43,7 @@ Function* driverFunction(const char* name)
 }
 
 /// A launch takes either kind of handle, and only the driver can tell them apart.
-int localBytesOf(CUfunction function)
+[[gnu::cold, gnu::noinline]] int localBytesOf(CUfunction function)
 {
     static auto* const getAttribute = driverFunction<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute");
     static auto* const getFunction = driverFunction<decltype(cuKernelGetFunction)>("cuKernelGetFunction");

@@ -24,16 +24,22 @@ namespace {
 
 struct File {
     pthread_once_t opening = PTHREAD_ONCE_INIT;
-    std::array<char, PATH_MAX> path{};
     raw::Header* header = nullptr;
     std::uint64_t sizeBytes = raw::pageBytes;
+    std::size_t threadCount = 0;
     bool isFull = false;
+    bool wantsSpare = false;
+    char* spare =
+        nullptr; ///< A large chunk whose pages are present. Until it is taken, its second word is its offset.
+    std::array<char, PATH_MAX> path{};
 };
 
 struct ThreadChunk {
     char* begin = nullptr;
     char* next = nullptr;
     char* end = nullptr;
+    std::uint64_t offset = 0;
+    std::uint64_t* calls = nullptr;
 };
 
 File file;
@@ -94,11 +100,28 @@ void createFile()
     file.header->magic = raw::magic;
 }
 
-void writeThreadName()
+char* claimChunk(std::size_t sizeBytes, std::uint64_t& offset)
 {
-    std::array<char, 16> name{};
-    if (pthread_getname_np(pthread_self(), name.data(), name.size()) == 0)
-        write(raw::ThreadName{static_cast<std::uint32_t>(gettid())}, name.data());
+    offset = std::atomic_ref(file.sizeBytes).fetch_add(sizeBytes);
+    char* memory = mapPart(offset, sizeBytes);
+    if (!memory)
+        std::atomic_ref(file.isFull) = true;
+    return memory;
+}
+
+/// A thread's chunks must lie in order, so a spare from before `offset` is of no use.
+char* takeSpare(std::uint64_t& offset)
+{
+    std::atomic_ref(file.wantsSpare) = true;
+    char* spare = std::atomic_ref(file.spare).exchange(nullptr);
+    if (!spare)
+        return nullptr;
+    const std::uint64_t before =
+        std::exchange(offset, std::exchange(reinterpret_cast<std::uint64_t*>(spare)[1], 0));
+    if (offset > before)
+        return spare;
+    munmap(spare, raw::maxChunkBytes);
+    return nullptr;
 }
 
 /// Chunks start small and double, so that a thread with few calls costs little.
@@ -106,21 +129,59 @@ bool takeChunk(std::size_t recordBytes)
 {
     if (!openFile() || std::atomic_ref(file.isFull))
         return false;
-    const auto lastBytes = static_cast<std::size_t>(chunk.end - chunk.begin);
-    const std::size_t neededBytes = (recordBytes / raw::pageBytes + 2) * raw::pageBytes;
+    const ThreadChunk last = chunk;
     const std::size_t sizeBytes =
-        std::max(neededBytes, std::min<std::size_t>(2 * lastBytes, raw::maxChunkBytes));
+        std::clamp<std::size_t>(2 * static_cast<std::size_t>(last.end - last.begin),
+                                (recordBytes / raw::pageBytes + 2) * raw::pageBytes, raw::maxChunkBytes);
     releaseChunk();
-    char* memory = mapPart(std::atomic_ref(file.sizeBytes).fetch_add(sizeBytes), sizeBytes);
-    if (!memory) {
-        std::atomic_ref(file.isFull) = true;
+    std::uint64_t offset = last.offset;
+    char* memory = sizeBytes == raw::maxChunkBytes ? takeSpare(offset) : nullptr;
+    memory = memory ? memory : claimChunk(sizeBytes, offset);
+    if (!memory)
         return false;
-    }
     const raw::Chunk header{static_cast<std::uint32_t>(sizeBytes), static_cast<std::uint32_t>(gettid())};
     std::memcpy(memory, &header, sizeof(header));
-    chunk = {memory, memory + sizeof(header), memory + sizeBytes};
+    auto& counts = file.header->calls;
+    chunk = {memory, memory + sizeof(header), memory + sizeBytes, offset,
+             last.calls ? last.calls : &counts[std::atomic_ref(file.threadCount)++ % counts.size()].value};
     pthread_setspecific(threadEnd, memory);
     return true;
+}
+
+constexpr std::size_t sizeOfRecord(std::size_t contentBytes)
+{
+    return (sizeof(raw::Tag) + contentBytes + 7) / 8 * 8;
+}
+
+void append(ThreadChunk& to, raw::Type type, const void* fields, std::size_t fieldBytes,
+            std::string_view text)
+{
+    const std::size_t sizeBytes = sizeOfRecord(fieldBytes + text.size());
+    char* record = std::exchange(to.next, to.next + sizeBytes);
+    std::memcpy(record + sizeof(raw::Tag), fields, fieldBytes);
+    text.copy(record + sizeof(raw::Tag) + fieldBytes, text.size());
+    const raw::Tag tag{type, 0, static_cast<std::uint16_t>(text.size()),
+                       static_cast<std::uint32_t>(sizeBytes)};
+    std::atomic_ref(*reinterpret_cast<std::uint64_t*>(record))
+        .store(std::bit_cast<std::uint64_t>(tag), std::memory_order_release);
+}
+
+/// A thread's first chunk begins with its name.
+[[gnu::cold, gnu::noinline]] bool makeRoom(raw::Type type, std::size_t sizeBytes)
+{
+    const bool isFirst = !chunk.begin;
+    const int programsError = errno;
+    const bool hasRoom = takeChunk(sizeBytes);
+    if (std::array<char, 16> name{};
+        hasRoom && isFirst && pthread_getname_np(pthread_self(), name.data(), name.size()) == 0) {
+        const raw::ThreadName thread{static_cast<std::uint32_t>(gettid())};
+        append(chunk, raw::ThreadName::type, &thread, sizeof(thread), name.data());
+    }
+    const bool isPartOfCall = type == raw::Type::Arguments || type == raw::Type::Leave;
+    if (!hasRoom && !isPartOfCall)
+        count(&raw::Header::dropped);
+    errno = programsError;
+    return hasRoom;
 }
 
 } // namespace
@@ -143,31 +204,31 @@ std::uint32_t fileGeneration()
     return generation;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a new thread's name is one more record, for which its chunk has room.
 void writeRecord(raw::Type type, const void* fields, std::size_t fieldBytes, std::string_view text)
 {
     text = text.substr(0, raw::maxTextBytes);
-    const std::size_t sizeBytes = (sizeof(raw::Tag) + fieldBytes + text.size() + 7) / 8 * 8;
-    if (static_cast<std::size_t>(chunk.end - chunk.next) < sizeBytes) {
-        const bool isFirst = !chunk.begin;
-        const int programsError = errno;
-        const bool hasRoom = takeChunk(sizeBytes);
-        if (hasRoom && isFirst)
-            writeThreadName();
-        errno = programsError;
-        if (!hasRoom) {
-            const bool isPartOfCall = type == raw::Type::Arguments || type == raw::Type::Leave;
-            count(&raw::Header::dropped, isPartOfCall ? 0 : 1);
-            return;
-        }
+    const std::size_t sizeBytes = sizeOfRecord(fieldBytes + text.size());
+    ThreadChunk& own = chunk;
+    if (static_cast<std::size_t>(own.end - own.next) < sizeBytes && !makeRoom(type, sizeBytes))
+        return;
+    append(own, type, fields, fieldBytes, text);
+    if (type == raw::Type::Enter) {
+        const std::atomic_ref calls(*own.calls);
+        calls.store(calls.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
     }
-    char* record = std::exchange(chunk.next, chunk.next + sizeBytes);
-    std::memcpy(record + sizeof(raw::Tag), fields, fieldBytes);
-    text.copy(record + sizeof(raw::Tag) + fieldBytes, text.size());
-    const raw::Tag tag{type, 0, static_cast<std::uint16_t>(text.size()),
-                       static_cast<std::uint32_t>(sizeBytes)};
-    std::atomic_ref(*reinterpret_cast<std::uint64_t*>(record))
-        .store(std::bit_cast<std::uint64_t>(tag), std::memory_order_release);
+}
+
+void prepareSpareChunk()
+{
+    if (std::atomic_ref(file.spare).load() || !std::atomic_ref(file.wantsSpare).exchange(false))
+        return;
+    std::uint64_t offset = 0;
+    char* memory = claimChunk(raw::maxChunkBytes, offset);
+    if (!memory)
+        return;
+    std::fill_n(memory, raw::maxChunkBytes, 0);
+    reinterpret_cast<std::uint64_t*>(memory)[1] = offset;
+    std::atomic_ref(file.spare) = memory;
 }
 
 void count(std::uint64_t raw::Header::* counter, std::uint64_t amount)

@@ -28,6 +28,9 @@ void write(const Record& record, std::string_view text = {})
     writeRecord(Record::type, &record, std::is_empty_v<Record> ? 0 : sizeof(record), text);
 }
 
+/// Takes the page faults of a busy thread's next chunk. For one background thread to call now and then.
+void prepareSpareChunk();
+
 void count(std::uint64_t raw::Header::* counter, std::uint64_t amount = 1);
 void setOpen(bool isOpen);
 

@@ -8,6 +8,7 @@
 #include "ui/widgets/theme.h"
 
 #include <QGridLayout>
+#include <QHeaderView>
 #include <QPushButton>
 
 namespace warpbench::ui {
@@ -22,6 +23,8 @@ TableView* makeTopTable(Table table, qsizetype columns, const std::function<void
     auto* view = new TableView(table.title, TableView::Form::Fitted);
     view->setTables({table});
     view->setTextElideMode(Qt::ElideRight);
+    view->header()->setMinimumSectionSize(view->fontMetrics().horizontalAdvance("00.0 ms") +
+                                          2 * spacing::wide);
     view->viewport()->setCursor(Qt::PointingHandCursor);
     for (const auto signal : {&TableView::clicked, &TableView::activated})
         QObject::connect(view, signal, view, [chosen](const QModelIndex& index) { chosen(index.row()); });

@@ -63,6 +63,8 @@ public:
         });
         paintRange();
         paintSelection();
+        m_painter.setClipping(false);
+        drawDivider(m_area.height() - 1);
     }
 
 private:
@@ -124,7 +126,8 @@ private:
             const QString shown = m_painter.fontMetrics().elidedText(text, Qt::ElideRight, room.width());
             m_painter.setPen(colour);
             m_painter.drawText(room, Qt::AlignVCenter, shown);
-            room.setLeft(room.left() + m_painter.fontMetrics().horizontalAdvance(shown + "  "));
+            if (!shown.isEmpty())
+                room.setLeft(room.left() + m_painter.fontMetrics().horizontalAdvance(shown + "  "));
         }
     }
 
@@ -193,7 +196,7 @@ private:
     void paintBars(std::size_t row)
     {
         constexpr int narrowPx = 4;
-        constexpr int labelledPx = 28;
+        constexpr int labelledPx = 46;
         const bool isStream = m_trace.lanes[m_trace.rows[row].lane].type == Lane::Type::Stream;
         for (const Bar& bar : barsOf(m_trace, m_trace.rows[row], m_state.scale)) {
             const Event& event = m_trace.events[bar.first];

@@ -24,6 +24,7 @@ TimingView::TimingView(SharedTrace open, QWidget* parent)
     m_chooser->setAccessibleName("Kernel or call");
     m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_chooser->setMaxVisibleItems(20);
+    m_chooser->setPlaceholderText("No events here");
     m_facts->setObjectName("timingFacts");
     m_charts->setMinimumLines(7);
     auto* controls = new QHBoxLayout;
@@ -48,6 +49,7 @@ void TimingView::setSpan(trace::Span span, const trace::Summary& summary)
             m_chooser->addItem(nounFor(group) + ": " + shortName(total.kind, total.name).left(120));
         }
     }
+    m_chooser->setDisabled(m_totals.isEmpty());
     choose(chosen);
 }
 

@@ -26,6 +26,7 @@
 namespace warpbench::ui {
 namespace {
 
+constexpr int adviceTab = 1;
 constexpr int timingTab = 3;
 constexpr const char* exportText = "Export…";
 
@@ -37,6 +38,7 @@ TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent
       m_export(new QPushButton(exportText)),
       m_figures(new QWidget),
       m_summary(new SummaryView),
+      m_advice(new QWidget),
       m_tabs(new TabCard),
       m_splitter(new QSplitter(Qt::Vertical)),
       m_task([this](const Error& error) { emit failed(error); }),
@@ -56,6 +58,7 @@ TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent
     m_splitter->setHandleWidth(spacing::normal);
     m_splitter->addWidget(buildTabs(description));
     showSummary({0, summary.durationNs}, summary);
+    showAdvice(trace::adviceFromJson(run.result["advice"].toArray()));
     connect(m_summary, &SummaryView::doctorRequested, this, &TraceView::doctorRequested);
 
     m_task.start(
@@ -80,18 +83,15 @@ QWidget* TraceView::buildHeader(const Description& description)
 
 QWidget* TraceView::buildTabs(const Description& description)
 {
-    const QList<trace::Advice> advice = trace::adviceFromJson(m_run.result["advice"].toArray());
-    m_tabs->addTab("Summary", m_summary);
-    m_tabs->addTab(advice.isEmpty() ? "Advice" : QString("Advice (%1)").arg(advice.size()),
-                   makeAdviceView(advice, [this](trace::Span span) {
-                       if (m_timeline)
-                           m_timeline->showSpan(span);
-                   }));
-    for (const char* title : {"Calls", "Timing", "Memory"}) {
+    const auto addHolder = [this](const char* title, QWidget* content) {
         auto* tab = new QWidget;
-        makeColumn(tab)->addWidget(m_waiting.emplaceBack(makeCentredNote("Loading the events…")));
+        makeColumn(tab)->addWidget(content);
         m_tabs->addTab(title, tab);
-    }
+    };
+    m_tabs->addTab("Summary", m_summary);
+    addHolder("Advice", m_advice);
+    for (const char* title : {"Calls", "Timing", "Memory"})
+        addHolder(title, m_waiting.emplaceBack(makeCentredNote("Loading the events…")));
     if (m_run.bulk.contains("output")) {
         QPlainTextEdit* output = makeOutputView();
         output->setPlainText(asOnScreen(m_run.bulk["output"].toString()));
@@ -146,13 +146,27 @@ void TraceView::applyRange()
     const trace::Span span = m_timeline->state().range.value_or(m_open->whole());
     m_events->setSpan(span);
     m_task.start(
-        [open = m_open, span](const std::stop_token& /*stop*/) {
-            return std::pair(summarise(open->trace, span), memoryChart(open->trace, span));
+        [open = m_open, span](const std::stop_token& stop) {
+            trace::Summary summary = summarise(open->trace, span);
+            throwIfStopped(stop);
+            return std::tuple(std::move(summary), adviceFor(open->trace, span),
+                              memoryChart(open->trace, span));
         },
-        [this, span](const std::pair<trace::Summary, Chart>& answer) {
-            showSummary(span, answer.first);
-            m_memory->setCharts({answer.second});
+        [this, span](const auto& answer) {
+            const auto& [summary, advice, memory] = answer;
+            showSummary(span, summary);
+            showAdvice(advice);
+            m_memory->setCharts({memory});
         });
+}
+
+void TraceView::showAdvice(const QList<trace::Advice>& advice)
+{
+    m_tabs->setTitle(adviceTab, advice.isEmpty() ? "Advice" : QString("Advice (%1)").arg(advice.size()));
+    replaceWidget(m_advice, makeAdviceView(advice, [this](trace::Span span) {
+                      if (m_timeline)
+                          m_timeline->showSpan(span);
+                  }));
 }
 
 void TraceView::showSummary(trace::Span span, const trace::Summary& summary)

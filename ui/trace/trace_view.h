@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/job/run.h"
+#include "core/trace/analysis/advice.h"
 #include "core/trace/analysis/summary.h"
 #include "ui/trace/open_trace.h"
 #include "ui/widgets/background_task.h"
@@ -42,6 +43,7 @@ private:
     void connectViews();
     void applyRange();
     void showSummary(trace::Span span, const trace::Summary& summary);
+    void showAdvice(const QList<trace::Advice>& advice);
     void showFailure(const trace::Failure& failure);
     void exportTo(const QString& path);
 
@@ -50,6 +52,7 @@ private:
     QPushButton* m_export;
     QWidget* m_figures;
     SummaryView* m_summary;
+    QWidget* m_advice;
     TabCard* m_tabs;
     QSplitter* m_splitter;
     QList<QWidget*> m_waiting; ///< The tabs that need the events, empty until then.

@@ -53,6 +53,11 @@ int TabCard::addTab(const QString& title, QWidget* widget)
     return m_tabs->addTab(title);
 }
 
+void TabCard::setTitle(int index, const QString& title)
+{
+    m_tabs->setTabText(index, title);
+}
+
 int TabCard::currentIndex() const
 {
     return m_tabs->currentIndex();

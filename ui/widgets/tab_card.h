@@ -15,6 +15,7 @@ public:
     explicit TabCard(QWidget* parent = nullptr);
 
     int addTab(const QString& title, QWidget* widget);
+    void setTitle(int index, const QString& title);
     int currentIndex() const;
     void setCurrentIndex(int index);
 

@@ -31,19 +31,20 @@ std::optional<Advice> memoryNeverFreed(const Trace& trace)
 
 } // namespace
 
-QList<Advice> adviceFor(const Trace& trace)
+QList<Advice> adviceFor(const Trace& trace, Span span)
 {
     constexpr double leastShare = 0.02;
-    const GpuActivity activity(trace);
+    const GpuActivity activity(trace, span);
     QList<Advice> all;
     for (const auto rule : {idleGaps, launchBound, syncInLoop, allocationInLoop, pageableCopies, tinyCopies,
                             heavyLocalMemory, lowOccupancy}) {
         const std::optional<Advice> advice = rule(trace, activity);
-        if (advice && advice->stakeNs > leastShare * static_cast<double>(activity.period().lengthNs()))
+        if (advice && advice->stakeNs > leastShare * activity.workingNs())
             all << *advice;
     }
     std::ranges::stable_sort(all, std::greater(), &Advice::stakeNs);
-    if (const std::optional<Advice> advice = memoryNeverFreed(trace))
+    if (const std::optional<Advice> advice = memoryNeverFreed(trace);
+        advice && span.endNs >= trace.durationNs)
         all << *advice;
     return all;
 }

@@ -17,7 +17,7 @@ struct Advice {
 };
 
 /// The most time at stake first. What could save under 2% of the GPU's working period is left out.
-QList<Advice> adviceFor(const Trace& trace);
+QList<Advice> adviceFor(const Trace& trace, Span span = allTime);
 
 QJsonArray toJson(const QList<Advice>& advice);
 QList<Advice> adviceFromJson(const QJsonArray& json);

@@ -6,11 +6,22 @@
 
 namespace warpbench::trace {
 
-GpuActivity::GpuActivity(const Trace& trace)
-    : m_busy(busySpans(trace, allTime, lanesOf(Lane::Type::Stream))), m_idleNsBefore(gapCount() + 1)
+GpuActivity::GpuActivity(const Trace& trace, Span span)
+    : m_span(span),
+      m_busy(busySpans(trace, span, lanesOf(Lane::Type::Stream))),
+      m_idleNsBefore(gapCount() + 1)
 {
     for (std::size_t index = 0; index < gapCount(); ++index)
         m_idleNsBefore[index + 1] = m_idleNsBefore[index] + gap(index).lengthNs();
+}
+
+double GpuActivity::workingNs() const
+{
+    constexpr std::int64_t pauseNs = 10'000'000;
+    std::int64_t lengthNs = period().lengthNs();
+    for (std::size_t index = 0; index < gapCount(); ++index)
+        lengthNs -= std::max<std::int64_t>(0, gap(index).lengthNs() - pauseNs);
+    return static_cast<double>(lengthNs);
 }
 
 std::optional<std::size_t> GpuActivity::gapAt(std::int64_t timeNs) const

@@ -6,10 +6,15 @@
 
 namespace warpbench::trace {
 
-/// When any GPU had work, and when none had.
+/// When, within a span of time, any GPU had work, and when none had.
 class GpuActivity {
 public:
-    explicit GpuActivity(const Trace& trace);
+    GpuActivity(const Trace& trace, Span span);
+
+    Span span() const { return m_span; }
+
+    /// The period, with each long pause cut short, so that a slow start does not dwarf the loop that follows.
+    double workingNs() const;
 
     /// From the first work to the last, so without the program's start-up.
     Span period() const
@@ -29,6 +34,7 @@ public:
 private:
     std::int64_t idleNsBefore(std::int64_t timeNs) const;
 
+    Span m_span;
     std::vector<Span> m_busy;
     std::vector<std::int64_t> m_idleNsBefore; ///< Each busy span.
 };

@@ -13,14 +13,14 @@ namespace {
 /// Fewer repeats than this are not called a loop.
 constexpr std::size_t loopCount = 20;
 
-std::vector<EventIndex> callsMatching(const Trace& trace, const QString& pattern)
+std::vector<EventIndex> callsMatching(const Trace& trace, Span span, const QString& pattern)
 {
     const QRegularExpression expression(pattern);
     std::vector<bool> matches;
     matches.reserve(trace.actions.size());
     for (const Action& action : trace.actions)
         matches.push_back(isCall(action.kind) && toQString(trace.texts[action.name]).contains(expression));
-    return inTimeOrder(trace, allTime, lanesOf(Lane::Type::Calls), [&](const Event& call) {
+    return inTimeOrder(trace, span, lanesOf(Lane::Type::Calls), [&](const Event& call) {
         return matches[call.action] && call.status == Status::Done;
     });
 }
@@ -136,26 +136,31 @@ std::optional<Advice> launchBound(const Trace& trace, const GpuActivity& activit
 std::optional<Advice> syncInLoop(const Trace& trace, const GpuActivity& activity)
 {
     std::vector<EventIndex> draining;
+    std::vector<double> gapsNs;
     std::optional<std::size_t> lastGap;
-    double idleNs = 0;
     for (const EventIndex call :
-         callsMatching(trace, "Synchronize|^cudaMemcpy(2D|3D|FromSymbol)?(_ptds)?$|^cuMemcpyDtoH(_|$)")) {
+         callsMatching(trace, activity.span(),
+                       "Synchronize|^cudaMemcpy(2D|3D|FromSymbol)?(_ptds)?$|^cuMemcpyDtoH(_|$)")) {
         const std::optional<std::size_t> gap = activity.gapAt(trace.events[call].endNs());
         if (gap && std::exchange(lastGap, gap) != gap) {
             draining.push_back(call);
-            idleNs += static_cast<double>(activity.gap(*gap).lengthNs());
+            gapsNs.push_back(static_cast<double>(activity.gap(*gap).lengthNs()));
         }
     }
     if (draining.size() < loopCount)
         return std::nullopt;
+    // A gap far longer than the usual one is not the wait's doing.
+    std::ranges::sort(gapsNs);
+    const double usualNs = gapsNs[gapsNs.size() / 2];
+    double idleNs = 0;
+    for (const double gapNs : gapsNs)
+        idleNs += std::min(gapNs, 10 * usualNs);
     return Advice{
         "sync_in_loop",
         "The host waits for the GPU in a loop",
-        QString(
-            "The GPU runs dry %1 times while the host waits, most often in %2, and then has no work for %3 "
-            "on average.")
-            .arg(formatCount(draining.size()), commonestName(trace, draining),
-                 formatNanoseconds(idleNs / static_cast<double>(draining.size()))),
+        QString("The GPU runs dry %1 times while the host waits, most often in %2, and then typically has no "
+                "work for %3.")
+            .arg(formatCount(draining.size()), commonestName(trace, draining), formatNanoseconds(usualNs)),
         "Wait once after the loop, or queue the next round before waiting for the last. In PyTorch, "
         ".item(), .cpu() and printing a tensor all wait.",
         idleNs,
@@ -164,8 +169,9 @@ std::optional<Advice> syncInLoop(const Trace& trace, const GpuActivity& activity
 
 std::optional<Advice> allocationInLoop(const Trace& trace, const GpuActivity& activity)
 {
-    const std::vector<EventIndex> calls = callsMatching(
-        trace, "^cu(da|Mem)(Malloc|Alloc|HostAlloc|Free)(Host|Managed|Pitch|3D|Array|3DArray)?(_|$)");
+    const std::vector<EventIndex> calls =
+        callsMatching(trace, activity.span(),
+                      "^cu(da|Mem)(Malloc|Alloc|HostAlloc|Free)(Host|Managed|Pitch|3D|Array|3DArray)?(_|$)");
     std::size_t rounds = 0;
     bool wasFree = false;
     double idleNs = 0;

@@ -34,8 +34,8 @@ Culprits findCulprits(const Trace& trace, const GpuActivity& activity, Kind kind
     Culprits culprits;
     for (const Row& row : trace.rows) {
         const Lane& lane = trace.lanes[row.lane];
-        for (const Event& event :
-             lane.type == Lane::Type::Stream ? trace.eventsIn(row) : std::span<const Event>()) {
+        for (const Event& event : lane.type == Lane::Type::Stream ? trace.eventsIn(row, activity.span())
+                                                                  : std::span<const Event>()) {
             const Action& action = trace.actionOf(event);
             if (action.kind != kind || !objectsTo(action, event, lane))
                 continue;

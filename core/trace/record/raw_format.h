@@ -28,12 +28,19 @@ struct Header {
     std::uint64_t magic;
     std::uint32_t processId;
     std::uint32_t isOpen; ///< Set while CUPTI may hold records that are not here yet.
-    std::uint64_t calls;
     std::uint64_t kernels;
     std::uint64_t copies;
     std::uint64_t dropped;
     std::array<char, 64> name;
+
+    /// Threads take these in turn, since one shared count would cost every call a locked instruction.
+    struct alignas(64) Count {
+        std::uint64_t value;
+    };
+    std::array<Count, 62> calls;
 };
+
+static_assert(sizeof(Header) == pageBytes);
 
 struct Chunk {
     std::uint32_t sizeBytes;

@@ -194,7 +194,7 @@ Trace readRecording(const QString& folder, const JobContext& context)
         if (!header)
             continue;
         RawFile file(path);
-        const std::uint32_t process = builder.addProcess({header->processId, header->name.data()});
+        const std::uint32_t process = builder.addProcess({header->processId, header->name.data(), {}});
         Definitions definitions(file, process, builder, gpuNumbers, context.stop);
         ProcessReader reader(builder, process, definitions);
         file.forEach(context.stop, [&](const RawFile::Record& record) { reader.read(record); });

@@ -62,14 +62,16 @@ QMap<QString, QString> Recording::variables(bool recordsArguments) const
 
 QJsonObject Recording::counts() const
 {
+    std::uint64_t calls = 0;
     raw::Header total{};
     for (const QString& path : RawFile::allIn(folder())) {
         const raw::Header header = RawFile::headerOf(path).value_or(raw::Header());
-        for (const auto counter :
-             {&raw::Header::calls, &raw::Header::kernels, &raw::Header::copies, &raw::Header::dropped})
+        for (const raw::Header::Count& count : header.calls)
+            calls += count.value;
+        for (const auto counter : {&raw::Header::kernels, &raw::Header::copies, &raw::Header::dropped})
             total.*counter += header.*counter;
     }
-    return {{"calls", static_cast<qint64>(total.calls)},
+    return {{"calls", static_cast<qint64>(calls)},
             {"kernels", static_cast<qint64>(total.kernels)},
             {"copies", static_cast<qint64>(total.copies)},
             {"dropped", static_cast<qint64>(total.dropped)}};

@@ -103,6 +103,24 @@ private slots:
         }
     }
 
+    void aSlowStartNeitherHidesALoopNorIsBlamedOnIt()
+    {
+        TraceMaker maker;
+        for (int round = 0; round < 101; ++round) {
+            maker.launch(100);
+            maker.sync();
+            maker.idle(round == 0 ? 5e6 : 20);
+        }
+        const Trace trace = maker.finish();
+        const QList<Advice> whole = adviceFor(trace);
+        QCOMPARE(whole.size(), 2);
+        QCOMPARE(whole[0].id, "idle_gaps");
+        QCOMPARE(whole[1].stakeNs, (99 + 10) * 26'000);
+        const QList<Advice> loop = adviceFor(trace, {whole[0].example.endNs, trace.durationNs});
+        QCOMPARE(loop.size(), 1);
+        QCOMPARE(loop[0].stakeNs, 99 * 26'000);
+    }
+
     void memoryIsCalledLeakedOnlyIfTheProgramWasSeenToEnd()
     {
         TraceMaker maker;

@@ -48,11 +48,11 @@ int main()
     repeat("local arrays", 4, [&] { shuffle<<<count / 256, 256>>>(values, 3); });
     repeat("short kernels", 5000, [&] { scale<<<1, 32>>>(values, 32); });
     repeat("one block", 10, [&] { scale<<<1, 256>>>(values, count / 8); });
-    repeat("read back", 1000, [&] {
+    repeat("read back", 4000, [&] {
         scale<<<512, 256>>>(values, count / 16);
         cudaMemcpy(host.data(), values, sizeof(float), cudaMemcpyDeviceToHost);
     });
-    repeat("scratch memory", 50, [&] {
+    repeat("scratch memory", 200, [&] {
         void* scratch = nullptr;
         cudaMalloc(&scratch, 1 << 26);
         scaleAll();
