@@ -15,9 +15,9 @@ std::atomic<bool> isRequested = false;
 std::atomic<bool> isFinishRequested = false;
 
 /// A null handler restores the default.
-void handleSignals(void (*handler)(int, siginfo_t*, void*))
+void handleSignals(std::initializer_list<int> numbers, void (*handler)(int, siginfo_t*, void*))
 {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int signal : numbers) {
         struct sigaction action = {};
         sigaction(signal, nullptr, &action);
         if (action.sa_handler == SIG_IGN) // As the shell sets it for a background job.
@@ -46,14 +46,17 @@ void finishUnlessTyped(int signal, siginfo_t* sender, void* /*context*/)
 Cancellation::Cancellation(Signals meaning)
     : m_watcher([this](const std::stop_token& finished) { watch(finished); })
 {
-    handleSignals(meaning == Signals::Cancel ? cancel : finishUnlessTyped);
+    handleSignals({SIGINT, SIGTERM, SIGHUP}, meaning == Signals::Cancel ? cancel : finishUnlessTyped);
+    if (meaning ==
+        Signals::Finish) // Ctrl+\ and a scheduler's warnings are for the program. It would inherit SIG_IGN.
+        handleSignals({SIGQUIT, SIGUSR1, SIGUSR2}, [](int, siginfo_t*, void*) {});
 
     (void)std::signal(SIGXFSZ, SIG_IGN); // A file-size limit is then a write error like any other.
 }
 
 Cancellation::~Cancellation()
 {
-    handleSignals(nullptr);
+    handleSignals({SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2}, nullptr);
 }
 
 void Cancellation::requestFinish()

@@ -17,8 +17,8 @@ public:
     enum class Signals : std::uint8_t {
         Cancel,
 
-        /// For a job whose program shares the terminal, and so gets Ctrl+C itself. Any other signal asks the
-        /// job to finish.
+        /// For a job whose program shares the terminal, and so gets Ctrl+C itself. A termination request asks
+        /// the job to finish.
         Finish,
     };
 

@@ -88,11 +88,7 @@ Run execute(const Request& request, const JobContext& context, const QString& pr
         const Job finish = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {
             return tracing.finish(subject, keeping);
         };
-        file.save(
-            [&](const JobContext& keeping) {
-                return runJob(finish, {trace::jobKind, {{"job", request.kind}}}, keeping);
-            },
-            context);
+        file.save(finish, {trace::jobKind, {{"job", request.kind}}}, context);
     };
     Run run;
     try {

@@ -11,10 +11,12 @@
 #include "core/trace/describe.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/exchange/import.h"
+#include "core/trace/record/recording.h"
 #include "core/trace/settings.h"
+#include "core/trace/trace_job.h"
 #include "core/trace/trace_store.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace warpbench::cli {
 namespace {
@@ -57,14 +59,43 @@ trace::Settings recordingSettings(const Arguments& parser)
     settings.addVariables(parser.values("env"));
     settings.recordsArguments = parser.isSet("arguments");
     settings.sharesTerminal = true;
-    settings.outputPath = parser.filePath("output");
-    if (settings.outputPath.isEmpty() && !parser.isSet("project"))
-        settings.outputPath = QFileInfo(settings.command.front()).fileName() + trace::fileSuffix;
-    for (const QString& word : settings.command) {
-        if (QFileInfo::exists(word) && QFileInfo(word) == QFileInfo(settings.outputPath))
+    if (settings.command.join(' ').contains(QChar::ReplacementCharacter))
+        throw parser.usageError(
+            "The command is not all UTF-8, and would reach the program changed. Put it in a script.");
+    return settings;
+}
+
+/// Empty if the trace goes only into a project.
+QString outputFor(const QStringList& command, const Arguments& parser)
+{
+    QString path = parser.filePath("output");
+    if (path.isEmpty() && !parser.isSet("project"))
+        path = QFileInfo(command.front()).fileName() + trace::fileSuffix;
+    for (const QString& word : command) {
+        if (QFileInfo(path).isFile() && QFileInfo(word) == QFileInfo(path))
             throw parser.usageError(QString("The trace would replace %1, which the command uses.").arg(word));
     }
-    return settings;
+    return path;
+}
+
+/// A program may have run for hours, so what it left is kept if the trace cannot be saved.
+Run recordInto(const TraceFile& file, const trace::Settings& settings, const JobContext& context)
+{
+    trace::Recording recording(file.path());
+    const Job job = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {
+        return trace::recordProgram(settings, recording, keeping);
+    };
+    try {
+        return file.save(job, {trace::jobKind, settings.toJson()}, context);
+    } catch (...) {
+        if (QDir(recording.folder()).isEmpty())
+            throw;
+        recording.keep();
+        const Error error = Error::fromCurrentException();
+        throw Error(error.code(), error.messageAndAdvice(),
+                    QString("The recording is still in %1, which 'warpbench trace export' reads.")
+                        .arg(recording.folder()));
+    }
 }
 
 void record(const QStringList& arguments)
@@ -82,20 +113,18 @@ void record(const QStringList& arguments)
          quietOption()},
         Arguments::ParseAsPositionalArguments);
     const trace::Settings settings = recordingSettings(parser);
-    const TraceFile file(settings.outputPath, parser.projectPath());
+    const TraceFile file(outputFor(settings.command, parser), parser.projectPath());
 
     const Cancellation cancellation(Cancellation::Signals::Finish);
     Console console(parser.isSet("quiet"), true);
     JobContext context = console.contextFor(cancellation.token());
     context.progress = [](const Progress&) {}; // The terminal is the program's.
     context.finish = cancellation.finishToken();
-    const Run run = file.save(
-        [&](const JobContext& keeping) { return execute({trace::jobKind, settings.toJson()}, keeping, {}); },
-        context);
+    const Run run = recordInto(file, settings, context);
     if (parser.isSet("json"))
         printJson(trace::toFullJson(run));
     else if (!parser.isSet("quiet"))
-        printMessage(gistOf(run, settings.outputPath.isEmpty() ? parser.projectPath() : settings.outputPath));
+        printMessage(gistOf(run, file.path().isEmpty() ? parser.projectPath() : file.path()));
     throw Exit(run.result["exit_code"].toInt());
 }
 
@@ -103,6 +132,8 @@ QString fileIn(const Arguments& parser)
 {
     if (parser.positionalArguments().size() != 1 || parser.positionalArguments().front().isEmpty())
         throw parser.usageError("Give one trace file.");
+    if (parser.isSet("run") && !Project::isAt(parser.positionalArguments().front()))
+        throw parser.usageError("--run chooses among the runs of a project, and this file is none.");
     return parser.positionalArguments().front();
 }
 
@@ -166,8 +197,7 @@ void convert(const QStringList& arguments)
     Console console(parser.isSet("quiet"), output == "-");
     const JobContext context = console.contextFor(cancellation.token());
     if (output.endsWith(trace::fileSuffix) && !parser.isSet("format") && !Project::isAt(path)) {
-        TraceFile(output, {})
-            .save([&](const JobContext& keeping) { return execute(importOf(path), keeping, {}); }, context);
+        TraceFile(output, {}).save(trace::runTraceJob, importOf(path), context);
         return;
     }
     const auto format = trace::exportFormatOf(parser.isSet("format") ? '.' + parser.value("format") : output);

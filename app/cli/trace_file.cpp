@@ -23,6 +23,8 @@ TraceFile::TraceFile(QString path, QString projectPath)
     if (m_path == "-" ||
         (!m_projectPath.isEmpty() && file.absoluteFilePath() == QFileInfo(m_projectPath).absoluteFilePath()))
         throw Error(ErrorCode::Usage, "The trace needs a file of its own.");
+    if (m_path.endsWith(".gz"))
+        throw Error(ErrorCode::Usage, "A trace is compressed already, so its name must not end in .gz.");
     requireWritable(m_path);
     if (!Project::isAt(m_path))
         return;
@@ -32,11 +34,11 @@ TraceFile::TraceFile(QString path, QString projectPath)
                     "--project adds a trace to it.");
 }
 
-Run TraceFile::save(const std::function<Run(const JobContext&)>& makeRun, JobContext context) const
+Run TraceFile::save(const Job& job, const Request& request, JobContext context) const
 {
     BlockSpool spool;
     context.keepBlock = [&](const QString& series, const QByteArray& block) { spool.add(series, block); };
-    Run run = makeRun(context);
+    Run run = runJob(job, request, context);
     if (!m_path.isEmpty()) {
         const QTemporaryDir scratch;
         Project project = Project::openOrCreate(scratch.filePath("trace"));

@@ -11,8 +11,10 @@ public:
     /// Either path may be empty. Throws now what saving would throw later, and will not replace other runs.
     TraceFile(QString path, QString projectPath);
 
-    /// Keeps the blocks that `makeRun` hands to its context, and saves them with its run.
-    Run save(const std::function<Run(const JobContext&)>& makeRun, JobContext context) const;
+    const QString& path() const { return m_path; }
+
+    /// Runs a job that makes a trace, and saves its run.
+    Run save(const Job& job, const Request& request, JobContext context) const;
 
 private:
     QString m_path;

@@ -17,16 +17,14 @@ QJsonObject Settings::toJson() const
             {"folder", folder},
             {"variables", environment},
             {"arguments", recordsArguments},
-            {"terminal", sharesTerminal},
-            {"output", outputPath}};
+            {"terminal", sharesTerminal}};
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
     Settings settings{json["import"].toString(),  json["command"].toVariant().toStringList(),
                       json["folder"].toString(),  {},
-                      json["arguments"].toBool(), json["terminal"].toBool(),
-                      json["output"].toString()};
+                      json["arguments"].toBool(), json["terminal"].toBool()};
     const QJsonObject environment = json["variables"].toObject();
     for (const QString& name : environment.keys())
         settings.variables[name] = environment[name].toString();

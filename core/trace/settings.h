@@ -19,7 +19,6 @@ struct Settings {
     QMap<QString, QString> variables;
     bool recordsArguments = false;
     bool sharesTerminal = false; ///< Otherwise the program gets no input, and its output is published.
-    QString outputPath; ///< Where the trace will be saved. The recording is kept beside it meanwhile.
 
     QJsonObject toJson() const;
 

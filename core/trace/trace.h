@@ -139,6 +139,8 @@ struct Trace {
     QList<Gpu> gpus;
     std::int64_t durationNs = 0;
     std::uint64_t dropped = 0;
+    std::int64_t unfreedBytes = 0; ///< What the processes held at their ends.
+    std::int64_t unfreedCount = 0;
     bool isComplete = false; ///< It follows every process from its start to an orderly end.
 
     const Action& actionOf(const Event& event) const { return actions[event.action]; }

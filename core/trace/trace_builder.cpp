@@ -198,6 +198,29 @@ void TraceBuilder::addMemory()
             totalBytes += allocation.bytes;
         }
     }
+    m_trace.unfreedBytes = totalBytes;
+    m_trace.unfreedCount = std::ssize(held);
+
+    // A process that ends before the trace does gives its memory back.
+    const std::vector<std::int64_t> endsNs = processEndsNs();
+    const auto lastNs = std::ranges::max_element(endsNs);
+    for (const auto& [key, bytes] : held) {
+        if (m_correlations == Correlations::PerProcess && endsNs[key.first] < *lastNs)
+            m_trace.memory.push_back({endsNs[key.first], -bytes});
+    }
+    std::ranges::stable_sort(m_trace.memory, {}, &MemoryChange::timeNs);
+}
+
+std::vector<std::int64_t> TraceBuilder::processEndsNs() const
+{
+    std::vector<std::int64_t> endsNs(static_cast<std::size_t>(m_trace.processes.size()), -farthestNs);
+    for (const Row& row : m_trace.rows) {
+        std::int64_t& endNs = endsNs[m_trace.lanes[row.lane].process];
+        endNs = std::max(endNs, m_trace.events[row.end - 1].endNs());
+    }
+    for (const Allocation& allocation : m_allocations)
+        endsNs[allocation.process] = std::max(endsNs[allocation.process], allocation.timeNs);
+    return endsNs;
 }
 
 void TraceBuilder::startAtZero()

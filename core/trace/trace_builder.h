@@ -76,6 +76,7 @@ private:
     void markFailures(std::vector<Event>& calls) const;
     void addRows(const std::vector<Event>& events);
     void addMemory();
+    std::vector<std::int64_t> processEndsNs() const;
     void startAtZero();
 
     Correlations m_correlations;

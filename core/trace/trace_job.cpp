@@ -1,5 +1,7 @@
 #include "core/trace/trace_job.h"
 
+#include "core/base/error.h"
+#include "core/base/units.h"
 #include "core/trace/analysis/advice.h"
 #include "core/trace/analysis/summary.h"
 #include "core/trace/exchange/import.h"
@@ -34,10 +36,11 @@ QString subjectOf(const Settings& settings)
     return subject;
 }
 
-Run record(Settings settings, const JobContext& context)
+} // namespace
+
+Run recordProgram(Settings settings, const Recording& recording, const JobContext& context)
 {
-    const Recording recording(settings.outputPath);
-    context.progress({"Record", std::nullopt});
+    context.progress({"Record the program", std::nullopt});
     const Ending ending = runTraced(settings, recording, context);
     if (ending.wasStopped)
         context.notify({false, "The program was stopped."});
@@ -45,6 +48,15 @@ Run record(Settings settings, const JobContext& context)
         context.notify({true, QString("The program was ended by signal %1 (%2).")
                                   .arg(ending.signal)
                                   .arg(strsignal(ending.signal))});
+    if (const qsizetype count = ending.wasStopped ? 0 : recording.processIds().size(); count > 0)
+        context.notify(
+            {true,
+             QString("The program left %1 running in the background, whose later calls are not in the trace.")
+                 .arg(formatCount(static_cast<std::uint64_t>(count), "process", "processes"))});
+    if (!QDir(recording.folder()).exists())
+        throw Error(ErrorCode::Failed,
+                    QString("The program deleted %1, where it was being recorded.").arg(recording.folder()),
+                    "Save the trace in a folder that the program leaves alone.");
     context.progress({"Read the trace", std::nullopt});
 
     Run run = runOf(readRecording(recording.folder(), context), subjectOf(settings), context);
@@ -59,12 +71,10 @@ Run record(Settings settings, const JobContext& context)
     return run;
 }
 
-} // namespace
-
 Run runTraceJob(const QJsonObject& json, const JobContext& context)
 {
     const Settings settings = Settings::fromJson(json);
-    return settings.importPath.isEmpty() ? record(settings, context)
+    return settings.importPath.isEmpty() ? recordProgram(settings, Recording({}), context)
                                          : importFile(settings.importPath, context);
 }
 

@@ -105,6 +105,8 @@ QJsonObject layoutOf(const Trace& trace)
             {"gpus", toJson(trace.gpus)},
             {"duration_ns", qint64{trace.durationNs}},
             {"dropped", static_cast<qint64>(trace.dropped)},
+            {"unfreed_bytes", qint64{trace.unfreedBytes}},
+            {"unfreed_count", qint64{trace.unfreedCount}},
             {"complete", trace.isComplete}};
 }
 
@@ -126,6 +128,8 @@ void readLayout(const QJsonValue& layout, Trace& trace)
     }
     trace.durationNs = layout["duration_ns"].toInteger(-1);
     trace.dropped = static_cast<std::uint64_t>(layout["dropped"].toInteger());
+    trace.unfreedBytes = layout["unfreed_bytes"].toInteger();
+    trace.unfreedCount = layout["unfreed_count"].toInteger();
     trace.isComplete = layout["complete"].toBool();
 }
 

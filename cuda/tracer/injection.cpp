@@ -70,6 +70,7 @@ void startFlushing()
 
 void start()
 {
+    const Uncancellable here;
     if (!openFile())
         return;
     const bool isRecording = loadCupti() && startRecordingCalls();

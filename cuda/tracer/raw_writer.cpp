@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -47,13 +48,26 @@ std::uint32_t generation = 1;
 pthread_key_t threadEnd;
 thread_local ThreadChunk chunk;
 
+/// Passing the program's limit on a file's size would end it, and it may need the last of the disk itself.
+bool mayGrowTo(std::uint64_t sizeBytes)
+{
+    constexpr std::uint64_t alwaysAllowedBytes = 16 << 20;
+    constexpr std::uint64_t gibibyte = 1 << 30;
+    rlimit limit{};
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 ||
+        sizeBytes > std::min<std::uint64_t>(limit.rlim_cur, 16 * gibibyte))
+        return false;
+    struct statvfs disk = {};
+    return sizeBytes <= alwaysAllowedBytes || statvfs(file.path.data(), &disk) != 0 ||
+           disk.f_bavail >= disk.f_blocks / 20 || disk.f_bavail * disk.f_frsize >= gibibyte;
+}
+
 /// The file is opened anew each time, because a program may close or reuse any descriptor. Its space is
-/// claimed first, because a write through a mapping to a full disk ends the process, as does passing the
-/// limit.
+/// claimed first, because a write through a mapping to a full disk ends the process.
 char* mapPart(std::uint64_t offset, std::size_t sizeBytes)
 {
-    rlimit limit{};
-    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || offset + sizeBytes > limit.rlim_cur)
+    const Uncancellable here;
+    if (!mayGrowTo(offset + sizeBytes))
         return nullptr;
     const int descriptor =
         open(file.path.data(), O_RDWR | O_CLOEXEC | (offset == 0 ? O_CREAT | O_EXCL : 0), 0600);

@@ -1,5 +1,6 @@
 // The real tracer and recorder, with a fake CUPTI and a program that plays the driver.
 
+#include "core/trace/describe.h"
 #include "core/trace/record/raw_reader.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
@@ -48,7 +49,7 @@ private slots:
 
     void wildPointersAndUnknownFunctionsDoNoHarm()
     {
-        QCOMPARE(record("start odd", {"-a"}).exitCode, 5);
+        QCOMPARE(record("start odd cancel", {"-a"}).exitCode, 5);
         const SavedTrace saved(m_file);
         QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall),
                  (QStringList{"cudaLaunchKernelExC(*config={gridDim={2, 1, 1}, blockDim={32, 1, 1}, "
@@ -97,11 +98,16 @@ private slots:
     void aSignalToTheRecorderStopsTheProgramAndKeepsTheTrace()
     {
         QProcess process;
-        startProgram(process, {"trace", "record", "-o", m_file, fakeProgramPath(), "start", "calls", "hang"});
+        startProgram(process, {"trace", "record", "-o", m_file, "sh", "-c", R"("$0" start calls hang & wait)",
+                               fakeProgramPath()});
         QVERIFY(process.waitForReadyRead());
+        kill(static_cast<pid_t>(process.processId()), SIGUSR1);
         process.terminate();
         QCOMPARE(outcomeOf(process).exitCode, 128 + SIGTERM);
-        QCOMPARE(SavedTrace(m_file).run.result["calls"], 5);
+        const SavedTrace saved(m_file);
+        QCOMPARE(saved.run.result["calls"], 5);
+        QVERIFY(
+            !readFile(QString("/proc/%1/cmdline").arg(saved.trace.processes[0].id)).contains("fake_program"));
     }
 
     void whatAKilledRecorderLeavesOpensHoweverItIsCutOrDamaged()
@@ -132,6 +138,17 @@ private slots:
             copy.write(name, damaged);
             QVERIFY(trace::readRecording(copy.path(), {}).events.size() < 40);
         }
+    }
+
+    void aTraceThatCannotBeSavedLeavesItsRecording()
+    {
+        const Scratch scratch;
+        const Outcome outcome =
+            runProgram({"trace", "record", "-o", scratch.path("t"), "sh", "-c",
+                        R"("$0" start calls; mkdir "$1")", fakeProgramPath(), scratch.path("t")});
+        QCOMPARE(outcome.exitCode, 1);
+        const QString folder = outcome.err.section("still in ", 1).section(',', 0, 0);
+        QCOMPARE(eventsOf(trace::readRecording(folder, {}), Kind::Kernel).size(), 1);
     }
 
     void aFullDiskCostsRecordsAndNotTheProgram()
@@ -248,6 +265,18 @@ private slots:
         QCOMPARE(outcome.exitCode, exitCode);
         VERIFY_CONTAINS(outcome.err, message);
         QVERIFY(!QFile::exists(m_file));
+    }
+
+    void theDoctorKnowsTheCommonFailures()
+    {
+        for (const std::uint16_t code : {1, 2, 101, 209, 400, 700, 716, 719}) {
+            for (const Kind kind : {Kind::RuntimeCall, Kind::DriverCall}) {
+                const QString text = trace::errorTextOf("aCall", trace::resultName(kind, code));
+                QVERIFY2(
+                    runProgram({"doctor", "--log", "-"}, text.toUtf8()).out.contains("aCall failed with"),
+                    qPrintable(text));
+            }
+        }
     }
 
     void aJobIsTracedWithItsPhases()

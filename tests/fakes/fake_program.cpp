@@ -164,6 +164,16 @@ void inForkedCopy()
     std::exit(0);
 }
 
+/// The request is pending while the thread's first record makes the tracer open its file.
+void inCancelledThread()
+{
+    std::thread([] {
+        pthread_cancel(pthread_self());
+        nvtxMarkA("cancelled");
+        pthread_testcancel();
+    }).join();
+}
+
 void insideCall(const std::function<void()>& happens)
 {
     const cudaStreamSynchronize_v3020_params parameters{address<cudaStream_t>(0x20)};
@@ -191,6 +201,7 @@ int main(int argc, char** argv)
         {"many", launchMany},
         {"threads", inThreads},
         {"fork", inForkedCopy},
+        {"cancel", inCancelledThread},
         {"close-files", [] { closefrom(3); }},
         {"die", [] { insideCall([] { (void)std::raise(SIGKILL); }); }},
         {"hang", [] { insideCall(hang); }}};

@@ -78,7 +78,14 @@ QWidget* TraceView::buildHeader(const Description& description)
         askWhereToSave(this, "Export the trace", {"Chrome JSON, for Perfetto (*.json)", "CSV (*.csv)"},
                        "trace", [this](const QString& path) { exportTo(path); });
     });
-    return makeHeader(description.title, description.subtitle, {m_export, again});
+    QList<QWidget*> controls{m_export, again};
+    if (m_run.result.contains("exit_code") && m_run.result["calls"] == 0) {
+        auto* doctor = new QPushButton("Ask the doctor");
+        connect(doctor, &QPushButton::clicked, this,
+                [this] { emit doctorRequested(m_run.bulk["output"].toString()); });
+        controls.prepend(doctor);
+    }
+    return makeHeader(description.title, description.subtitle, controls);
 }
 
 QWidget* TraceView::buildTabs(const Description& description)

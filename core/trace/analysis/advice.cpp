@@ -2,7 +2,6 @@
 
 #include "core/base/units.h"
 #include "core/trace/analysis/advice_rules.h"
-#include "core/trace/analysis/memory_use.h"
 
 #include <QJsonObject>
 
@@ -11,17 +10,18 @@ namespace {
 
 std::optional<Advice> memoryNeverFreed(const Trace& trace)
 {
-    const std::int64_t heldBytes = MemoryUse(trace.memory).atEnd();
-    if (!trace.isComplete || heldBytes == 0)
+
+    if (!trace.isComplete || trace.unfreedBytes == 0)
         return std::nullopt;
     const auto allocated =
         std::ranges::count_if(trace.memory, [](const MemoryChange& change) { return change.bytes > 0; });
-    const auto held = static_cast<std::uint64_t>(2 * allocated - std::ssize(trace.memory));
+
     return Advice{
         "never_freed",
         "Memory is never freed",
         QString("%1 in %2 of %3 was still held when the program ended.")
-            .arg(formatBytes(static_cast<std::uint64_t>(heldBytes)), formatCount(held),
+            .arg(formatBytes(static_cast<std::uint64_t>(trace.unfreedBytes)),
+                 formatCount(static_cast<std::uint64_t>(trace.unfreedCount)),
                  formatCount(static_cast<std::uint64_t>(allocated), "allocation", "allocations")),
         "If the memory in use keeps growing, that is a leak: free what each round allocates. If it levels "
         "off it is harmless, and frameworks such as PyTorch keep their memory on purpose.",

@@ -13,6 +13,9 @@ namespace {
 /// Fewer repeats than this are not called a loop.
 constexpr std::size_t loopCount = 20;
 
+/// A longer gap is put down to the host's own work, and a shorter one to launching.
+constexpr std::int64_t shortGapNs = 100'000;
+
 std::vector<EventIndex> callsMatching(const Trace& trace, Span span, const QString& pattern)
 {
     const QRegularExpression expression(pattern);
@@ -69,12 +72,11 @@ struct Stretch {
 
 std::optional<Advice> idleGaps(const Trace& trace, const GpuActivity& activity)
 {
-    constexpr std::int64_t longNs = 500'000;
     std::uint64_t count = 0;
     double idleNs = 0;
     Span longest;
     for (std::size_t index = 0; index < activity.gapCount(); ++index) {
-        if (const Span gap = activity.gap(index); gap.lengthNs() >= longNs) {
+        if (const Span gap = activity.gap(index); gap.lengthNs() > shortGapNs) {
             ++count;
             idleNs += static_cast<double>(gap.lengthNs());
             longest = std::ranges::max(longest, gap, {}, &Span::lengthNs);
@@ -85,7 +87,7 @@ std::optional<Advice> idleGaps(const Trace& trace, const GpuActivity& activity)
     return Advice{
         "idle_gaps",
         "The GPU stands idle",
-        QString("It has no work in %1 of half a millisecond or more. During the longest, %2 from %3, %4.")
+        QString("It has no work in %1 of over 0.1 ms. During the longest, %2 from %3, %4.")
             .arg(formatCount(count, "gap", "gaps"),
                  formatNanoseconds(static_cast<double>(longest.lengthNs())), formatOffset(longest.beginNs),
                  whatFills(trace, longest)),
@@ -99,7 +101,6 @@ std::optional<Advice> idleGaps(const Trace& trace, const GpuActivity& activity)
 std::optional<Advice> launchBound(const Trace& trace, const GpuActivity& activity)
 {
     constexpr std::size_t piecesInStretch = 100;
-    constexpr std::int64_t shortGapNs = 100'000;
     const auto isFromGraph = [&](const Event& work) { return trace.actionOf(work).isInGraph != 0; };
     Stretch current;
     Stretch bound;

@@ -15,8 +15,6 @@ public:
     /// The most at any moment of `span`. It looks at only a few of many changes.
     std::int64_t peakIn(Span span) const;
 
-    std::int64_t atEnd() const { return m_totals.back(); }
-
 private:
     static constexpr std::size_t blockSize = 256;
 

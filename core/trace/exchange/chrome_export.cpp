@@ -46,13 +46,8 @@ public:
     void write()
     {
         writeHead();
-        for (const Row& row : m_trace.rows) {
-            if (m_trace.lanes[row.lane].type != Lane::Type::Stream)
-                break; // Streams come first.
-            for (const Event& work : m_trace.eventsIn(row, m_span))
-                m_launches.push_back(work.correlation);
-        }
-        std::ranges::sort(m_launches);
+        std::ranges::set_intersection(correlationsIn(Lane::Type::Calls), correlationsIn(Lane::Type::Stream),
+                                      std::back_inserter(m_launches));
         for (const EventIndex event : inTimeOrder(m_trace, m_span, {}))
             writeEvent(m_trace.events[event], m_trace.laneOf(event));
         writeMemory();
@@ -66,6 +61,15 @@ private:
         std::int64_t thread;
         std::vector<std::int64_t> openEndsNs;
     };
+
+    std::vector<std::uint32_t> correlationsIn(Lane::Type type) const
+    {
+        std::vector<std::uint32_t> correlations;
+        for (const EventIndex event : inTimeOrder(m_trace, m_span, lanesOf(type)))
+            correlations.push_back(m_trace.events[event].correlation);
+        std::ranges::sort(correlations);
+        return correlations;
+    }
 
     void writeHead()
     {
@@ -91,6 +95,8 @@ private:
 
     void writeName(const char* of, const Track& track, const QString& name)
     {
+        if (name.isEmpty()) // Perfetto takes it for an error.
+            return;
         begin("M", track.process, track.thread)
             << R"(,"name":")" << of << R"(_name","args":{"name":)" << quoted(name.toStdString()) << "}}";
     }
@@ -144,8 +150,7 @@ private:
         m_out << "}}";
 
         const bool isWork = lane.type == Lane::Type::Stream;
-        if (event.correlation != 0 &&
-            (isWork || (isCall(action.kind) && std::ranges::binary_search(m_launches, event.correlation))))
+        if (event.correlation != 0 && std::ranges::binary_search(m_launches, event.correlation))
             begin(isWork ? "f" : "s", track.process, track.thread)
                 << R"(,"cat":"ac2g","name":"ac2g","bp":"e","id":)" << event.correlation << R"(,"ts":)"
                 << start << "}";
@@ -195,7 +200,7 @@ private:
     ExportWriter& m_out;
     bool m_isFirst = true;
     std::int64_t m_nextThread = 2 * firstMadeUpId;
-    std::vector<std::uint32_t> m_launches; ///< The correlations that have GPU work, in order.
+    std::vector<std::uint32_t> m_launches; ///< The correlations that have both a call and GPU work, in order.
     std::set<std::int64_t> m_namedProcesses;
     std::map<std::tuple<Lane::Type, std::uint32_t, std::uint32_t, std::int64_t>, std::vector<Track>> m_tracks;
 };

@@ -66,7 +66,8 @@ public:
         else if (isInstant && event.name == "[memory]")
             addAllocation(event, *event.timeNs);
         else if (event.phase == "C" && event.name == memoryCounterName)
-            m_builder.addAllocation(0, *event.timeNs, 0, static_cast<std::uint64_t>(event.bytes), false);
+            m_builder.addAllocation(m_builder.process(0), *event.timeNs, 0,
+                                    static_cast<std::uint64_t>(event.bytes), false);
         else if (isInstant && event.process.number > 0)
             addSpan(event, *event.timeNs, 0);
     }
@@ -169,7 +170,7 @@ private:
     {
         constexpr std::int64_t cudaDevice = 1;
         if (event.deviceType == cudaDevice)
-            m_builder.addAllocation(0, timeNs, static_cast<std::uint64_t>(event.address),
+            m_builder.addAllocation(m_builder.process(0), timeNs, static_cast<std::uint64_t>(event.address),
                                     static_cast<std::uint64_t>(std::max<std::int64_t>(0, event.bytes)),
                                     event.bytes < 0);
     }
@@ -197,7 +198,8 @@ void readGpus(const QJsonValue& rest, TraceBuilder& builder)
 Error notATrace(const QString& name)
 {
     return {ErrorCode::BadInput, QString("%1 is not a trace that Warpbench can read.").arg(name),
-            "It reads its own traces, Chrome JSON such as PyTorch's, and Nsight Systems' SQLite exports."};
+            "It reads its own traces, Chrome JSON such as PyTorch's, and Nsight Systems' SQLite exports. "
+            "Only JSON can come through a pipe."};
 }
 
 } // namespace

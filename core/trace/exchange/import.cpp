@@ -45,6 +45,9 @@ Import importSqlite(const QString& path, const JobContext& context)
         }
         plain.commit();
     }
+    if (Project::isAt(plainPath))
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 is a Warpbench trace, which must be unpacked first.").arg(path));
     return {importNsightSqlite(plainPath, path, context),
             {QFileInfo(path).absoluteFilePath(), QFileInfo(plainPath).size(), {}},
             "Nsight Systems"};

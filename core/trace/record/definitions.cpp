@@ -28,7 +28,7 @@ QString explain(raw::Problem::Cause cause, const QString& said)
         return QString("No CUDA call was recorded, because another profiler%1 was already attached, and CUDA "
                        "allows "
                        "only one. Run the program without it.")
-            .arg(said.isEmpty() ? "" : " (" + said + ')');
+            .arg(said.isEmpty() || said.startsWith('<') ? "" : " (" + said + ')');
     if (cause == Refused)
         return QString("The trace is incomplete, because CUPTI answered %1.%2")
             .arg(said, said.endsWith("NOT_INITIALIZED")

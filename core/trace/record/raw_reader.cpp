@@ -213,10 +213,9 @@ Trace readRecording(const QString& folder, const JobContext& context)
     Trace trace = std::move(builder).finish();
     trace.isComplete = problems.isEmpty() && trace.dropped == 0;
     if (trace.dropped > 0)
-        problems
-            << formatCount(trace.dropped, "record was", "records were") +
-                   " lost. That happens to GPU work that is unfinished when the program ends, and when the "
-                   "disk or memory is full.";
+        problems << formatCount(trace.dropped, "record was", "records were") +
+                        " lost. That happens to GPU work that is unfinished when the program ends, when the "
+                        "disk is nearly full, and past 100 million events.";
     if (problems.isEmpty() && lacksItsKernels(trace))
         problems << "The program launched kernels, but CUPTI reported no GPU work. The program may use CUPTI "
                     "itself, "

@@ -42,6 +42,18 @@ Recording::Recording(const QString& outputPath)
                     QString("Cannot make a folder to record in: %1.").arg(m_folder.errorString()));
 }
 
+QList<int> Recording::processIds() const
+{
+    const QByteArray setting = raw::folderVariable + ('=' + QFile::encodeName(folder())) + '\0';
+    QList<int> ids;
+    for (const QString& id : QDir("/proc").entryList({"[1-9]*"}, QDir::Dirs)) {
+        if (QFile file("/proc/" + id + "/environ");
+            file.open(QIODevice::ReadOnly) && file.readAll().contains(setting))
+            ids << id.toInt();
+    }
+    return ids;
+}
+
 QString Recording::tracerPath()
 {
     QString path = libraryFolder() + "/libwarpbench-tracer.so";

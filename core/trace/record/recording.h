@@ -15,6 +15,12 @@ public:
 
     QString folder() const { return m_folder.path(); }
 
+    /// Leaves the folder behind.
+    void keep() { m_folder.setAutoRemove(false); }
+
+    /// The running processes that have inherited the environment.
+    QList<int> processIds() const;
+
     /// Throws if it is missing.
     static QString tracerPath();
 

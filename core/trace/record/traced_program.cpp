@@ -7,6 +7,7 @@
 #include <QProcess>
 #include <QStandardPaths>
 #include <QStringDecoder>
+#include <QThread>
 
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -62,8 +63,8 @@ QProcessEnvironment environmentFor(const Settings& settings, const Recording& re
 /// whole.
 class Program : public QProcess {
 public:
-    Program(const Settings& settings, const QProcessEnvironment& environment)
-        : m_hasOwnGroup(!settings.sharesTerminal)
+    Program(const Settings& settings, const Recording& recording, const QProcessEnvironment& environment)
+        : m_recording(recording), m_hasOwnGroup(!settings.sharesTerminal)
     {
         setProcessEnvironment(environment);
         setWorkingDirectory(settings.folder);
@@ -95,9 +96,19 @@ public:
     }
     Q_DISABLE_COPY_MOVE(Program)
 
-    void send(int signal) const { ::kill(m_hasOwnGroup ? -m_id : m_id, signal); }
+    /// To it and to all that it has started.
+    void send(int signal) const
+    {
+        QList<int> ids = m_recording.processIds();
+        ids.removeIf([this](int id) { return id == m_id || (m_hasOwnGroup && getpgid(id) == m_id); });
+        if (m_hasOwnGroup || state() != NotRunning)
+            ids << (m_hasOwnGroup ? -m_id : m_id);
+        for (const int id : ids)
+            ::kill(id, signal);
+    }
 
 private:
+    const Recording& m_recording;
     bool m_hasOwnGroup;
     pid_t m_id = 0;
 };
@@ -106,7 +117,7 @@ private:
 
 Ending runTraced(const Settings& settings, const Recording& recording, const JobContext& context)
 {
-    Program program(settings, environmentFor(settings, recording, context));
+    Program program(settings, recording, environmentFor(settings, recording, context));
     Ending ending;
     QStringDecoder decoder(QStringDecoder::System);
     QDeadlineTimer killAt(QDeadlineTimer::Forever);
@@ -128,8 +139,11 @@ Ending runTraced(const Settings& settings, const Recording& recording, const Job
         context.publish(update);
     } while (program.state() != QProcess::NotRunning);
 
-    if (ending.wasStopped && !settings.sharesTerminal)
-        program.send(SIGKILL); // Its children.
+    if (ending.wasStopped) {
+        while (!killAt.hasExpired() && !recording.processIds().isEmpty())
+            QThread::msleep(pollMs);
+        program.send(SIGKILL);
+    }
     ending.signal = program.exitStatus() == QProcess::CrashExit ? program.exitCode() : 0;
     ending.exitCode = ending.signal == 0 ? program.exitCode() : 128 + ending.signal;
     return ending;

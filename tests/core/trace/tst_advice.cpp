@@ -50,10 +50,10 @@ private slots:
                   m.sync();
                   m.idle(20);
               });
-        fault("allocation_in_loop", 200 * 200, "freed again 201 times", [](TraceMaker& m) {
-            m.call("cudaMalloc", 100);
-            m.launch(50);
-            m.call("cudaFree", 150);
+        fault("allocation_in_loop", 200 * 80, "freed again 201 times", [](TraceMaker& m) {
+            m.call("cudaMalloc", 40);
+            m.launch(100);
+            m.call("cudaFree", 140);
         });
         fault("pageable_copies", 201 * 100, "ran at 10.0 GB/s",
               [](TraceMaker& m) { m.copy("Memcpy HtoD (Pageable -> Device)", 1'000'000, 100); });

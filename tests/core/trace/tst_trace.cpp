@@ -110,6 +110,16 @@ private slots:
         }
     }
 
+    void aProcessThatEndsGivesItsMemoryBack()
+    {
+        TraceBuilder builder(TraceBuilder::Correlations::PerProcess);
+        for (const std::int64_t id : {1, 2, 3})
+            builder.addAllocation(builder.process(id), 10 * id, 0x1000, 600, false);
+        const Trace trace = std::move(builder).finish();
+        QCOMPARE(MemoryUse(trace.memory).peakIn(allTime), 600);
+        QCOMPARE(trace.unfreedBytes, 1800);
+    }
+
     void barsHoldEveryEventAndFollowThePixels()
     {
         const Trace trace = randomTrace(2, 50'000);
