@@ -73,6 +73,7 @@ add_library(ui_trace STATIC
     trace/advice_view.cpp
     trace/event_model.cpp
     trace/event_table.cpp
+    trace/output_view.cpp
     trace/record_form.cpp
     trace/summary_view.cpp
     trace/timeline_layout.cpp

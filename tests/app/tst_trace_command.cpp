@@ -174,6 +174,7 @@ private slots:
             << "start" << "CUDA_INJECTION64_PATH=other.so" << "(other.so) was left out";
         QTest::newRow("old driver") << "start calls" << "FAKE_CUPTI_REFUSES=1" << "driver is probably older";
         QTest::newRow("lost") << "start calls" << "FAKE_CUPTI_DROPPED=12" << "12 records were lost";
+        QTest::newRow("fault") << "start fault" << "A=1" << "The kernel faulty did not finish";
         QTest::newRow("no CUDA") << "calls" << "A=1" << "never started CUDA";
     }
 

@@ -94,6 +94,14 @@ void launch()
         activity(&kernel, sizeof(kernel));
 }
 
+void faultyKernel()
+{
+    CUpti_ActivityKernel10 kernel{};
+    kernel.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+    kernel.name = "_Z6faultyv";
+    activity(&kernel, sizeof(kernel));
+}
+
 void usualCalls()
 {
     void* memory = nullptr;
@@ -197,6 +205,7 @@ int main(int argc, char** argv)
         {"start", startCuda},
         {"calls", usualCalls},
         {"odd", oddArguments},
+        {"fault", faultyKernel},
         {"ranges", ranges},
         {"many", launchMany},
         {"threads", inThreads},

@@ -1,6 +1,7 @@
 #include "ui/trace/record_form.h"
 
 #include "core/base/units.h"
+#include "ui/trace/output_view.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_dialogs.h"
@@ -15,7 +16,6 @@
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <QScrollBar>
 
 namespace warpbench::ui {
@@ -185,26 +185,6 @@ void RecordForm::refresh()
     m_outputCard->setVisible(m_isRecording);
     m_fields->setDisabled(m_isBusy);
     m_open->setDisabled(m_isBusy);
-}
-
-QPlainTextEdit* makeOutputView()
-{
-    auto* view = new QPlainTextEdit;
-    view->setAccessibleName("The program's output");
-    view->setReadOnly(true);
-    view->setFrameShape(QFrame::NoFrame);
-    view->setLineWrapMode(QPlainTextEdit::NoWrap);
-    view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    return view;
-}
-
-QString asOnScreen(QString printed)
-{
-    static const QRegularExpression colourCode("\x1b\\[[0-9;?]*[A-Za-z]");
-    QStringList lines = printed.remove(colourCode).split('\n');
-    for (QString& line : lines)
-        line = line.section('\r', -1, -1, QString::SectionSkipEmpty);
-    return lines.join('\n');
 }
 
 } // namespace warpbench::ui

@@ -53,10 +53,4 @@ private:
     bool m_isRecording = false;
 };
 
-/// For what a program has printed.
-QPlainTextEdit* makeOutputView();
-
-/// Without colour codes, and with only the last state of a line that was rewritten, as by a progress bar.
-QString asOnScreen(QString printed);
-
 } // namespace warpbench::ui

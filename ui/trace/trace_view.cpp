@@ -8,7 +8,7 @@
 #include "ui/plots/chart_grid.h"
 #include "ui/trace/advice_view.h"
 #include "ui/trace/event_table.h"
-#include "ui/trace/record_form.h"
+#include "ui/trace/output_view.h"
 #include "ui/trace/summary_view.h"
 #include "ui/trace/timeline_panel.h"
 #include "ui/trace/timeline_view.h"

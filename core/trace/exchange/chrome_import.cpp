@@ -195,11 +195,19 @@ void readGpus(const QJsonValue& rest, TraceBuilder& builder)
     builder.addDropped(word(rest["dropped"].toInteger()));
 }
 
-Error notATrace(const QString& name)
+Error whyNoTrace(const TextSource& source, const JsonSplitter& splitter, bool isPipe)
 {
-    return {ErrorCode::BadInput, QString("%1 is not a trace that Warpbench can read.").arg(name),
-            "It reads its own traces, Chrome JSON such as PyTorch's, and Nsight Systems' SQLite exports. "
-            "Only JSON can come through a pipe."};
+    if (source.storedBytesRead() == 0)
+        return {ErrorCode::BadInput, QString("%1 is empty.").arg(source.name())};
+    if (splitter.hasFoundEvents() && splitter.rest().contains("traceEvents"))
+        return {ErrorCode::BadInput, QString("%1 has no events.").arg(source.name())};
+    return {
+        ErrorCode::BadInput,
+        QString("%1 is not a trace that Warpbench can read%2.")
+            .arg(source.name(), splitter.isLost() ? ": it does not begin as JSON does" : ""),
+        isPipe
+            ? "Only Chrome JSON can come through a pipe."
+            : "It reads its own traces, Chrome JSON such as PyTorch's, and Nsight Systems' SQLite exports."};
 }
 
 } // namespace
@@ -238,9 +246,7 @@ Import importChromeJson(const QString& path, const JobContext& context)
     };
     stages.run({split, parse});
     if (!reader.hasSeenPhase() && !splitter.isInEvents())
-        throw splitter.hasFoundEvents() && splitter.rest().contains("traceEvents") && reader.count() == 0
-            ? Error(ErrorCode::BadInput, QString("%1 has no events.").arg(source.name()))
-            : notATrace(source.name());
+        throw whyNoTrace(source, splitter, !size);
     if (splitter.isLost())
         throw Error(
             ErrorCode::BadInput,
@@ -253,7 +259,11 @@ Import importChromeJson(const QString& path, const JobContext& context)
     reader.finish();
     readGpus(QJsonDocument::fromJson(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).object(),
              builder);
-    return {std::move(builder).finish(), source.describe(), "Chrome JSON"};
+    Trace trace = std::move(builder).finish();
+    if (trace.dropped > 0)
+        context.notify({true, formatCount(trace.dropped, "event is", "events are") +
+                                  " missing, for want of a time or an end, or past 100 million."});
+    return {std::move(trace), source.describe(), "Chrome JSON"};
 }
 
 } // namespace warpbench::trace

@@ -3,6 +3,7 @@
 #include "core/base/units.h"
 #include "core/trace/cupti_names.h"
 #include "core/trace/record/definitions.h"
+#include "core/trace/wording.h"
 
 namespace warpbench::trace {
 namespace {
@@ -47,6 +48,12 @@ public:
             else
                 closeUnfinished(Lane::Type::Ranges, threadId, range);
         }
+    }
+
+    /// The name of the first kernel that did not finish, as a text.
+    std::optional<std::uint32_t> firstUnfinished() const
+    {
+        return m_unfinished.empty() ? std::nullopt : std::optional(m_unfinished.begin()->second);
     }
 
 private:
@@ -146,11 +153,13 @@ private:
         }
     }
 
-    /// Work that had not finished when the program ended comes without times.
+    /// Work that faulted, or had not finished when the program ended, comes without times.
     void addWork(const raw::Work& work, Action action)
     {
         if (work.startNs == 0 || work.endNs < work.startNs) {
             m_builder.addDropped(1);
+            if (action.kind == Kind::Kernel)
+                m_unfinished.emplace(work.correlation, action.name);
             return;
         }
         action.isInGraph = work.graph != 0 ? 1 : 0;
@@ -167,11 +176,22 @@ private:
     std::uint32_t m_threadId = 0;
     Thread* m_thread = nullptr;
     std::int64_t m_lastNs = 0;
+    std::map<std::uint32_t, std::uint32_t> m_unfinished; ///< Kernels' names, by correlation.
 
     // One thread may end the range that another started, and its chunk may come first.
     std::vector<std::tuple<std::uint32_t, std::uint64_t, Event>> m_started;
     std::unordered_map<std::uint64_t, std::int64_t> m_endsNs;
 };
+
+QString explainLoss(const Trace& trace, std::optional<std::uint32_t> unfinishedKernel)
+{
+    const QString lost = formatCount(trace.dropped, "record was", "records were") + " lost. ";
+    if (!unfinishedKernel)
+        return lost + "That happens when the disk is nearly full, and past 100 million events.";
+    return lost +
+           QString("The kernel %1 did not finish: it faulted, or the program ended without waiting for it.")
+               .arg(shortName(Kind::Kernel, toQString(trace.texts[*unfinishedKernel])).left(100));
+}
 
 bool lacksItsKernels(const Trace& trace)
 {
@@ -189,6 +209,7 @@ Trace readRecording(const QString& folder, const JobContext& context)
     GpuNumbers gpuNumbers;
     QStringList problems;
     std::uint64_t cutShort = 0;
+    std::optional<std::uint32_t> unfinished;
     for (const QString& path : RawFile::allIn(folder)) {
         const std::optional<raw::Header> header = RawFile::headerOf(path);
         if (!header)
@@ -201,6 +222,7 @@ Trace readRecording(const QString& folder, const JobContext& context)
         reader.finish();
         builder.addDropped(header->dropped);
         problems << definitions.problems;
+        unfinished = unfinished ? unfinished : reader.firstUnfinished();
         cutShort += header->isOpen != 0 ? 1 : 0;
     }
     if (cutShort > 0)
@@ -213,9 +235,7 @@ Trace readRecording(const QString& folder, const JobContext& context)
     Trace trace = std::move(builder).finish();
     trace.isComplete = problems.isEmpty() && trace.dropped == 0;
     if (trace.dropped > 0)
-        problems << formatCount(trace.dropped, "record was", "records were") +
-                        " lost. That happens to GPU work that is unfinished when the program ends, when the "
-                        "disk is nearly full, and past 100 million events.";
+        problems << explainLoss(trace, unfinished);
     if (problems.isEmpty() && lacksItsKernels(trace))
         problems << "The program launched kernels, but CUPTI reported no GPU work. The program may use CUPTI "
                     "itself, "

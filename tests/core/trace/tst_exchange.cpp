@@ -116,12 +116,15 @@ private slots:
     void damageGivesAnErrorOrATraceAndNothingWorse()
     {
         for (const char* text :
-             {"", "{}", ">chr1\nACGT", "[1, 2, 3]", R"({"traceEvents": 3})", R"([{"name": "a"}])"})
+             {"{}", ">chr1\nACGT", "[1, 2, 3]", R"({"traceEvents": 3})", R"([{"name": "a"}])"})
             VERIFY_CONTAINS(messageFrom([&] { importOf(text); }), "is not a trace");
         VERIFY_CONTAINS(messageFrom([&] { importOf(R"([{"ph": "X"} {"ph" "X"}])"); }),
                         "damaged soon after its event 1");
         VERIFY_CONTAINS(messageFrom([&] { importOf(QByteArray(pyTorchTrace).repeated(2)); }),
                         "something other than a trace");
+        VERIFY_CONTAINS(messageFrom([&] { importOf(""); }), "is empty");
+        QCOMPARE(importOf(QByteArray(pyTorchTrace).replace("1712867402348700", "null")).dropped, 1);
+        VERIFY_CONTAINS(m_notices, "1 event is missing");
         std::mt19937 random(1);
         for (int round = 0; round < 1500; ++round) {
             QByteArray text = pyTorchTrace;
