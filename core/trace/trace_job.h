@@ -9,7 +9,7 @@ class Recording;
 struct Settings;
 
 /// Records a program, or imports a file.
-Run runTraceJob(const QJsonObject& settings, const JobContext& context);
+Run runTraceJob(const QJsonObject& json, const JobContext& context);
 
 /// For a caller that keeps the recording until the run is safe.
 Run recordProgram(Settings settings, const Recording& recording, const JobContext& context);

@@ -17,7 +17,7 @@ constexpr std::size_t recordsInGroup = 1 << 16;
 constexpr std::size_t textBytesInBlock = 1 << 24;
 
 template <typename Record>
-constexpr std::size_t wordsIn = sizeof(Record) / sizeof(std::uint32_t);
+constexpr std::size_t wordsIn = sizeof(Record) / 4;
 
 static_assert(std::endian::native == std::endian::little && wordsIn<Event> == 8 && wordsIn<Action> == 14 &&
               wordsIn<MemoryChange> == 4 && wordsIn<Row> == 3);

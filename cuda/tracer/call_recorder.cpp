@@ -14,7 +14,7 @@ namespace {
 bool recordsArguments = false;
 
 /// For each function, the generation of the file that has its name.
-std::array<std::atomic<std::uint32_t>, 2 * raw::firstDriverFunction> namedIn;
+std::array<std::atomic<std::uint32_t>, std::size_t{2} * raw::firstDriverFunction> namedIn;
 
 /// Only the outermost call is the program's. Those inside it are how the runtime does its work.
 struct OpenCalls {

@@ -183,7 +183,7 @@ void append(ThreadChunk& to, raw::Type type, const void* fields, std::size_t fie
 /// A thread's first chunk begins with its name.
 [[gnu::cold, gnu::noinline]] bool makeRoom(raw::Type type, std::size_t sizeBytes)
 {
-    const bool isFirst = !chunk.begin;
+    const bool isFirst = chunk.begin == nullptr;
     const int programsError = errno;
     const bool hasRoom = takeChunk(sizeBytes);
     if (std::array<char, 16> name{};
@@ -234,7 +234,7 @@ void writeRecord(raw::Type type, const void* fields, std::size_t fieldBytes, std
 
 void prepareSpareChunk()
 {
-    if (std::atomic_ref(file.spare).load() || !std::atomic_ref(file.wantsSpare).exchange(false))
+    if (std::atomic_ref(file.spare).load() != nullptr || !std::atomic_ref(file.wantsSpare).exchange(false))
         return;
     std::uint64_t offset = 0;
     char* memory = claimChunk(raw::maxChunkBytes, offset);

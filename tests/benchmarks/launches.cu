@@ -5,7 +5,11 @@
 #include <cstdio>
 #include <cstdlib>
 
+namespace {
+
 __global__ void empty() {}
+
+} // namespace
 
 int main(int argc, char** argv)
 {

@@ -199,7 +199,7 @@ private:
         constexpr int labelledPx = 46;
         const bool isStream = m_trace.lanes[m_trace.rows[row].lane].type == Lane::Type::Stream;
         for (const Bar& bar : barsOf(m_trace, m_trace.rows[row], m_state.scale)) {
-            const Event& event = m_trace.events[bar.first];
+            const Event& event = m_trace.events[bar.longest];
             const QRect rect = rectOf(bar.left, bar.right, row);
             if (bar.count > 1 || rect.width() < narrowPx) {
                 m_painter.fillRect(rect.adjusted(0, 0, bar.count > 1 ? 1 : 0, 0),

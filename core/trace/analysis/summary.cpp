@@ -26,7 +26,7 @@ constexpr std::array sumKeys{
 struct Tally {
     std::uint64_t count = 0;
     double totalNs = 0;
-    double shortestNs = farthestNs;
+    double shortestNs = static_cast<double>(farthestNs);
     double longestNs = 0;
     double bytes = 0;
 

@@ -55,15 +55,16 @@ std::optional<std::int64_t> integerIn(value json)
 std::optional<std::int64_t> nanosecondsIn(value json)
 {
     const std::string_view digits = digitsOf(json);
-    const char* end = digits.data() + digits.size();
+    const char* begin = std::to_address(digits.begin());
+    const char* end = std::to_address(digits.end());
     std::int64_t whole = 0;
-    const auto [next, error] = std::from_chars(digits.data(), end, whole);
+    const auto [next, error] = std::from_chars(begin, end, whole);
     if (error != std::errc())
         return std::nullopt;
     double fraction = 0;
     if (digits.find_first_of("eE") != std::string_view::npos) {
         whole = 0;
-        std::from_chars(digits.data(), end, fraction);
+        std::from_chars(begin, end, fraction);
     } else if (next != end && *next == '.') {
         std::from_chars(next, end, fraction);
         fraction *= digits.starts_with('-') ? -1 : 1;
@@ -151,7 +152,7 @@ std::optional<std::string> parseChromeEvents(std::string events,
         events = QString::fromStdString(events).toStdString();
     events.reserve(events.size() + simdjson::SIMDJSON_PADDING);
     try {
-        thread_local simdjson::ondemand::parser parser;
+        static thread_local simdjson::ondemand::parser parser;
         simdjson::ondemand::document array = parser.iterate(events.data(), events.size(), events.capacity());
         for (const value event : array)
             use(readEvent(event));

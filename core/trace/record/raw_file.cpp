@@ -4,6 +4,8 @@
 
 #include <QDir>
 
+#include <cstring>
+
 namespace warpbench::trace {
 namespace {
 

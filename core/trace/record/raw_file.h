@@ -4,7 +4,6 @@
 
 #include <QFile>
 
-#include <cstring>
 #include <functional>
 #include <optional>
 #include <stop_token>
@@ -28,7 +27,7 @@ public:
             if (type != Fields::type || body.size() < fieldBytes + textBytes)
                 return;
             Fields fields{};
-            std::memcpy(&fields, body.data(), fieldBytes);
+            body.copy(reinterpret_cast<char*>(&fields), fieldBytes);
             use(fields, body.substr(fieldBytes, textBytes));
         }
     };

@@ -18,15 +18,20 @@ std::span<const Event>::iterator firstFrom(std::span<const Event> events, std::i
                                     &Event::startNs);
 }
 
-double estimateFill(std::span<const Event> events, double lengthNs)
+/// Judges a bar by a few of its events.
+void sample(const Trace& trace, std::span<const Event> events, double lengthNs, Bar& bar)
 {
-    constexpr std::size_t maxSamples = 8;
+    constexpr std::size_t maxSamples = 16;
     const std::size_t samples = std::min(events.size(), maxSamples);
     double sampledNs = 0;
-    for (std::size_t sample = 0; sample < samples; ++sample)
-        sampledNs += static_cast<double>(events[sample * events.size() / samples].durationNs);
-    return std::min(1.0,
-                    sampledNs / static_cast<double>(samples) * static_cast<double>(events.size()) / lengthNs);
+    for (std::size_t index = 0; index < samples; ++index) {
+        const Event& event = events[index * events.size() / samples];
+        sampledNs += static_cast<double>(event.durationNs);
+        if (event.durationNs > trace.events[bar.longest].durationNs)
+            bar.longest = trace.indexOf(event);
+    }
+    bar.fill = std::min(1.0, sampledNs / static_cast<double>(samples) * static_cast<double>(events.size()) /
+                                 lengthNs);
 }
 
 } // namespace
@@ -72,8 +77,10 @@ std::vector<Bar> barsOf(const Trace& trace, const Row& row, const TimeScale& sca
             folded = folded.first(folded.size() - 1);
         const std::int64_t endNs = std::max(folded.front().endNs(), folded.back().endNs());
         const double lengthNs = std::max(1.0, static_cast<double>(endNs - folded.front().startNs));
-        bars.push_back({scale.toX(folded.front().startNs), scale.toX(endNs), trace.indexOf(folded.front()),
-                        static_cast<std::uint32_t>(folded.size()), estimateFill(folded, lengthNs)});
+        const EventIndex first = trace.indexOf(folded.front());
+        bars.push_back({scale.toX(folded.front().startNs), scale.toX(endNs), first,
+                        static_cast<std::uint32_t>(folded.size()), first});
+        sample(trace, folded, lengthNs, bars.back());
         rest = rest.subspan(folded.size());
     }
     return bars;

@@ -38,7 +38,10 @@ struct Bar {
     double right = 0;
     EventIndex first = 0;
     std::uint32_t count = 1;
-    double fill = 1; ///< Roughly, the share of its width that its events cover.
+
+    // These two are estimates.
+    EventIndex longest = 0;
+    double fill = 1; ///< The share of its width that its events cover.
 };
 
 /// The cost follows the pixels, not the events.

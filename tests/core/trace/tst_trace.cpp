@@ -198,6 +198,23 @@ private slots:
         }
     }
 
+    void tracesSavedInFormatOneOpenWhole()
+    {
+        const Project project = Project::open(QFINDTESTDATA("data/version-1-traces.wbproj"));
+        const QStringList calls = linesOf(loadTrace(project, 1), Kind::RuntimeCall);
+        QCOMPARE(calls.size(), 16);
+        QCOMPARE(calls[4], "cudaSetDevice(device=99) cudaErrorInvalidDevice");
+        VERIFY_CONTAINS(describe(project.run(1)).sections.back().facts.front().label, "libcuda.so.580");
+
+        const Run run = project.run(2);
+        const Trace trace = loadTrace(project, 2);
+        const Summary summary = summarise(trace, {0, trace.durationNs});
+        QCOMPARE(summary.kernels, 9219);
+        QCOMPARE(summary.countsToJson(), Summary::fromJson(run.result, run.bulk).countsToJson());
+        QCOMPARE(adviceFromJson(run.result["advice"].toArray()).size(), 9);
+        QCOMPARE(adviceFor(trace).size(), 9);
+    }
+
     void aTraceThatContradictsItselfIsRefused()
     {
         const Scratch scratch;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <thread>
 
+namespace {
+
 /// The index is not known to the compiler, so the table must lie in local memory.
 __global__ void lookUp(int* values, int index)
 {
@@ -16,6 +18,8 @@ __global__ void lookUp(int* values, int index)
         table[entry] = values[entry] + entry;
     values[256 + threadIdx.x] = table[index];
 }
+
+} // namespace
 
 int main(int argc, char** argv)
 {

@@ -75,14 +75,14 @@ private slots:
             "cudaMalloc(*devPtr=VALUES, size=4096)",
             "cudaMemcpy(dst=VALUES, src=HOST, count=4096, kind=cudaMemcpyHostToDevice)",
             "cudaMemset(devPtr=VALUES, value=0, count=100)",
-            "cudaLaunchKernel(func=P, gridDim={4, 3, 2}, blockDim={32, 2, 1}, args=P, sharedMem=512, "
-            "stream=NULL)",
+            ("cudaLaunchKernel(func=P, gridDim={4, 3, 2}, blockDim={32, 2, 1}, args=P, sharedMem=512, "
+             "stream=NULL)"),
             "cudaSetDevice(device=99) cudaErrorInvalidDevice",
             "cudaGetLastError cudaErrorInvalidDevice",
             "cudaStreamCreateWithFlags(*pStream=STREAM, flags=1)",
             "cudaStreamBeginCapture(stream=STREAM, mode=cudaStreamCaptureModeRelaxed)",
-            "cudaLaunchKernel(func=P, gridDim={1, 1, 1}, blockDim={32, 1, 1}, args=P, sharedMem=0, "
-            "stream=STREAM)",
+            ("cudaLaunchKernel(func=P, gridDim={1, 1, 1}, blockDim={32, 1, 1}, args=P, sharedMem=0, "
+             "stream=STREAM)"),
             "cudaStreamEndCapture(stream=STREAM, *pGraph=P)",
             "cudaGraphInstantiate(*pGraphExec=P, graph=P, flags=0)",
             "cudaDeviceSynchronize",
