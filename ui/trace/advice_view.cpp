@@ -26,11 +26,10 @@ QWidget* makeAdviceView(const QList<trace::Advice>& advice, const std::function<
         heading->addWidget(new Label(piece.title, Label::Style::Heading));
         heading->addWidget(new Label(stakeOf(piece), Label::Style::Muted), 1);
         heading->addWidget(button);
-        QLabel* remedy = makeParagraph(piece.remedy);
-        remedy->setForegroundRole(QPalette::PlaceholderText);
+
         layout->addLayout(heading);
         layout->addWidget(makeParagraph(piece.evidence));
-        layout->addWidget(remedy);
+        layout->addWidget(makeParagraph("What to do: " + piece.remedy));
         layout->addSpacing(spacing::normal);
     }
     layout->addStretch();
