@@ -82,7 +82,7 @@ Run execute(const Request& request, const JobContext& context, const QString& pr
     if (!request.settings["trace"].toBool())
         return runAndSave(request, context, projectPath);
 
-    const TraceFile file(tracePath, tracePath.isEmpty() ? projectPath : QString());
+    const TraceFile file(tracePath, projectPath);
     trace::SelfTrace tracing(tracePath);
     const auto saveTrace = [&](const QString& subject) {
         const Job finish = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {

@@ -10,7 +10,7 @@ namespace warpbench::cli {
 class Arguments;
 
 /// Does the job in this process, and adds its run to the project at `projectPath` unless that is empty.
-/// A job whose settings ask for a trace is traced into `tracePath` or, if that is empty, into the project.
+/// A job whose settings ask for a trace is also traced, into the project and into `tracePath`.
 Run execute(const Request& request, const JobContext& context, const QString& projectPath,
             const QString& tracePath = {});
 

@@ -11,6 +11,8 @@ from cuda_headers import Definition, Member, definitions
 
 # Arrays of a kernel's own parameters, which look like outputs and whose types only the kernel knows.
 OPAQUE_PARAMETERS = {"args", "kernelParams", "extra"}
+# Its layout changes with the runtime, and a program may bring an older one. These members have stayed in place.
+STABLE_MEMBERS = {"cudaDeviceProp": {"name", "totalGlobalMem"}}
 CALLBACK_IDS = {"Runtime": "CUpti_runtime_api_trace_cbid", "Driver": "CUpti_driver_api_trace_cbid"}
 RESULTS = {"runtime": "cudaError", "driver": "CUresult"}
 
@@ -32,6 +34,8 @@ def describe_enum(enum: Definition) -> str:
 def describe_struct(struct: Definition) -> str:
     lines = ""
     for member in struct.members():
+        if member.name not in STABLE_MEMBERS.get(struct.name, {member.name}):
+            continue
         follows = struct.name.endswith("_params") and member.name not in OPAQUE_PARAMETERS
         if not re.match("_*(reserved|pad|dummy)", member.name, re.IGNORECASE) and "{" not in member.type:
             lines += f'    text.{"argument" if follows else "member"}("{member.name}", {expression(member)});\n'

@@ -30,8 +30,7 @@ struct File {
     std::size_t threadCount = 0;
     bool isFull = false;
     bool wantsSpare = false;
-    char* spare =
-        nullptr; ///< A large chunk whose pages are present. Until it is taken, its second word is its offset.
+    char* spare = nullptr; ///< A large chunk whose pages are present. Its second word is its offset.
     std::array<char, PATH_MAX> path{};
 };
 

@@ -55,7 +55,8 @@ private slots:
                  (QStringList{"cudaLaunchKernelExC(*config={gridDim={2, 1, 1}, blockDim={32, 1, 1}, "
                               "dynamicSmemBytes=0, stream=NULL, "
                               "attrs=NULL, numAttrs=0}, func=NULL, args=NULL)",
-                              "cudaLaunchKernelExC(config=0x8, func=NULL, args=NULL)"}));
+                              "cudaLaunchKernelExC(config=0x8, func=NULL, args=NULL)",
+                              "cudaGetDeviceProperties(*prop={name=\"\", totalGlobalMem=1024}, device=0)"}));
         QCOMPARE(linesOf(saved.trace, Kind::DriverCall),
                  (QStringList{R"(cuModuleLoad(module=0x18, fname="a \x22b\x22\x0a.cubin"))",
                               "cuModuleLoad(module=0x18, fname=0x8)", "cuFromTheFuture"}));
@@ -117,7 +118,7 @@ private slots:
                     R"("$0" start ranges calls odd calls; kill -9 $PPID)", fakeProgramPath()});
         const QString folder = scratch.path(QDir(scratch.path()).entryList({"t.recording-*"}).value(0));
         QCOMPARE(QJsonDocument::fromJson(runProgram({"trace", "summary", "--json", folder}).out)["calls"],
-                 13);
+                 14);
 
         const QString name = QDir(folder).entryList(QDir::Files).value(0);
         const QByteArray whole = readFile(folder + '/' + name);
@@ -129,7 +130,7 @@ private slots:
                 eventsOf(trace::readRecording(copy.path(), {}), Kind::RuntimeCall).size();
             QVERIFY(std::exchange(before, calls) <= calls);
         }
-        QCOMPARE(before, 8);
+        QCOMPARE(before, 9);
         std::mt19937 random(1); // NOLINT(cert-msc51-cpp)
         for (int round = 0; round < 500; ++round) {
             QByteArray damaged = whole;
@@ -282,6 +283,8 @@ private slots:
 
     void aJobIsTracedWithItsPhases()
     {
+        QCOMPARE(runProgram({"bench", "--device", "cpu", "--trace", m_file, "--project", m_file}).exitCode,
+                 2);
         QCOMPARE(runProgram({"align", "--example", "-C", "--summary", "--trace", m_file}).exitCode, 0);
         QVERIFY(linesOf(SavedTrace(m_file).trace, Kind::Range).contains("Find matches"));
     }

@@ -129,6 +129,10 @@ void oddArguments()
         const cuModuleLoad_params parameters{address<CUmodule*>(0x18), path};
         call("cuModuleLoad", CUPTI_DRIVER_TRACE_CBID_cuModuleLoad, &parameters);
     }
+    cudaDeviceProp properties{};
+    properties.totalGlobalMem = 1024;
+    const cudaGetDeviceProperties_v12000_params query{&properties, 0};
+    call("cudaGetDeviceProperties", CUPTI_RUNTIME_TRACE_CBID_cudaGetDeviceProperties_v12000, &query);
     call("cuFromTheFuture", 2000, &configuration);
 }
 

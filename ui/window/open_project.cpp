@@ -22,7 +22,7 @@ QString OpenProject::title() const
 
 QString OpenProject::nextUntitledPath()
 {
-    return m_scratch.filePath(QString("untitled-%1.wbproj").arg(++m_untitledCount));
+    return QDir(m_scratch.path()).absoluteFilePath(QString("untitled-%1.wbproj").arg(++m_untitledCount));
 }
 
 void OpenProject::startUntitled()
