@@ -118,9 +118,8 @@ QString laneName(const Lane& lane)
 QString laneOwner(const Trace& trace, const Lane& lane)
 {
     const Process& process = trace.processes[lane.process];
-    const bool isOneOfSeveral =
-        process.id != 0 && trace.processes.size() > 1 &&
-        (trace.processes.size() > 2 || (trace.processes[0].id != 0 && trace.processes[1].id != 0));
+    const auto isAnotherKnown = [&](const Process& other) { return &other != &process && other.id != 0; };
+    const bool isOneOfSeveral = process.id != 0 && std::ranges::any_of(trace.processes, isAnotherKnown);
     QStringList parts{lane.threadName.simplified(),
                       isOneOfSeveral ? QString("process %1").arg(process.id) : ""};
     parts.removeAll(QString());

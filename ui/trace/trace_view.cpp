@@ -65,7 +65,7 @@ TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent
         [projectPath, id = run.id](const std::stop_token& stop) {
             return std::make_shared<const OpenTrace>(trace::loadTrace(Project::open(projectPath), id, stop));
         },
-        [this](const SharedTrace& open) { showTrace(open); });
+        [this, summary](const SharedTrace& open) { showTrace(open, summary); });
 }
 
 QWidget* TraceView::buildHeader(const Description& description)
@@ -108,7 +108,7 @@ QWidget* TraceView::buildTabs(const Description& description)
     return m_tabs;
 }
 
-void TraceView::showTrace(const SharedTrace& open)
+void TraceView::showTrace(const SharedTrace& open, const trace::Summary& summary)
 {
     m_open = open;
     auto* panel = new TimelinePanel(open);
@@ -118,7 +118,7 @@ void TraceView::showTrace(const SharedTrace& open)
     m_memory = new ChartGrid({trace::memoryChart(open->trace, open->whole())});
     m_memory->setMinimumLines(7);
     m_memory->setContentsMargins(spacing::wide, spacing::tight, spacing::wide, 0);
-    m_timing->setSpan(open->whole(), trace::Summary::fromJson(m_run.result, m_run.bulk));
+    m_timing->setSpan(open->whole(), summary);
     replaceWidget(m_waiting[0], m_events);
     replaceWidget(m_waiting[1], m_timing);
     replaceWidget(m_waiting[2], m_memory);

@@ -39,7 +39,7 @@ signals:
 private:
     QWidget* buildHeader(const Description& description);
     QWidget* buildTabs(const Description& description);
-    void showTrace(const SharedTrace& open);
+    void showTrace(const SharedTrace& open, const trace::Summary& summary);
     void connectViews();
     void applyRange();
     void showSummary(trace::Span span, const trace::Summary& summary);
