@@ -1,4 +1,5 @@
 add_executable(warpbench
+    cli/again_command.cpp
     cli/align_command.cpp
     cli/align_options.cpp
     cli/arguments.cpp
@@ -11,15 +12,16 @@ add_executable(warpbench
     cli/jobs.cpp
     cli/main.cpp
     cli/plot_process.cpp
+    cli/report_command.cpp
     cli/runs_command.cpp
     cli/trace_command.cpp
     cli/trace_file.cpp
     cli/worker_command.cpp)
-target_link_libraries(warpbench PRIVATE core_trace cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
+target_link_libraries(warpbench PRIVATE core_kinds cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
 add_dependencies(warpbench warpbench-tracer)
 
 add_executable(warpbench-gui WIN32 gui/main.cpp)
-target_link_libraries(warpbench-gui PRIVATE ui_window)
+target_link_libraries(warpbench-gui PRIVATE ui_drawn_report ui_window)
 qt_add_resources(warpbench-gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpbench.png)
 add_dependencies(warpbench-gui warpbench)

@@ -11,10 +11,12 @@ add_library(core_base STATIC
     base/bulk_vector.cpp
     base/error.cpp
     base/metronome.cpp
+    base/name_remover.cpp
     base/output_file.cpp
     base/parallel.cpp
     base/process.cpp
     base/resource_table.cpp
+    base/shell.cpp
     base/stage_group.cpp
     base/units.cpp
     base/version.cpp)
@@ -34,24 +36,39 @@ target_link_libraries(core_job PUBLIC core_base)
 
 add_library(core_input STATIC
     input/byte_source.cpp
+    input/checksum.cpp
     input/text_source.cpp)
 target_link_libraries(core_input PUBLIC core_job PRIVATE ZLIB::ZLIB xxhash::xxhash)
 
 add_library(core_project STATIC
     project/block_codec.cpp
     project/database.cpp
-    project/project.cpp)
+    project/project.cpp
+    project/recovery.cpp
+    project/run_choice.cpp)
 target_link_libraries(core_project PUBLIC core_job PRIVATE SQLite::SQLite3 zstd::zstd)
 
 add_library(core_report STATIC
+    report/anonymiser.cpp
+    report/change.cpp
+    report/comparison.cpp
+    report/comparison_description.cpp
     report/csv.cpp
+    report/data_export.cpp
     report/description.cpp
+    report/digest.cpp
+    report/document.cpp
+    report/html.cpp
+    report/markdown.cpp
+    report/overlay.cpp
     report/plain_text.cpp)
 target_link_libraries(core_report PUBLIC core_job)
+warpbench_embed_data(core_report report.css)
 
 add_library(core_align STATIC
     align/align_job.cpp
     align/device_selector.cpp
+    align/digest.cpp
     align/example.cpp
     align/index/alphabet.cpp
     align/index/cpu_index.cpp
@@ -88,12 +105,14 @@ target_link_libraries(core_align PUBLIC core_input core_project core_report)
 add_library(core_device STATIC
     device/describe.cpp
     device/device.cpp
+    device/digest.cpp
     device/peaks.cpp
     device/properties.cpp
     device/reading.cpp
     device/reading_views.cpp
     device/survey.cpp
-    device/throttle.cpp)
+    device/throttle.cpp
+    device/traits.cpp)
 target_link_libraries(core_device PUBLIC core_project core_report)
 warpbench_embed_data(core_device device_properties.tsv)
 
@@ -103,6 +122,7 @@ add_library(core_bench STATIC
     bench/charts.cpp
     bench/child_process.cpp
     bench/describe.cpp
+    bench/digest.cpp
     bench/explain.cpp
     bench/recorder.cpp
     bench/reference.cpp
@@ -115,6 +135,7 @@ warpbench_embed_data(core_bench reference_results.json)
 
 add_library(core_health STATIC
     health/describe.cpp
+    health/digest.cpp
     health/findings.cpp
     health/settings.cpp)
 target_link_libraries(core_health PUBLIC core_device)
@@ -126,6 +147,7 @@ add_library(core_doctor STATIC
     doctor/binary/gpu_code.cpp
     doctor/binary/pe_reader.cpp
     doctor/describe.cpp
+    doctor/digest.cpp
     doctor/doctor_job.cpp
     doctor/evidence_topics.cpp
     doctor/fix/journal.cpp
@@ -150,7 +172,7 @@ add_library(core_doctor STATIC
     doctor/rules/versions.cpp
     doctor/rules/wording.cpp
     doctor/snapshot_file.cpp)
-target_link_libraries(core_doctor PUBLIC core_report)
+target_link_libraries(core_doctor PUBLIC core_input core_report)
 warpbench_embed_data(core_doctor doctor/capabilities.tsv doctor/causes.txt doctor/patterns.tsv doctor/toolkits.tsv)
 
 add_library(core_trace STATIC
@@ -162,6 +184,7 @@ add_library(core_trace STATIC
     trace/analysis/work_advice.cpp
     trace/cupti_names.cpp
     trace/describe.cpp
+    trace/digest.cpp
     trace/exchange/chrome_event.cpp
     trace/exchange/chrome_export.cpp
     trace/exchange/chrome_import.cpp
@@ -191,3 +214,9 @@ set_property(SOURCE trace/record/recording.cpp PROPERTY COMPILE_DEFINITIONS
 set_source_files_properties(${WARPBENCH_GENERATED}/cuda_results.tsv PROPERTIES GENERATED ON)
 qt_add_resources(core_trace core_trace_data PREFIX / BASE ${WARPBENCH_GENERATED} FILES ${WARPBENCH_GENERATED}/cuda_results.tsv)
 add_dependencies(core_trace generated)
+
+add_library(core_kinds STATIC
+    kinds/kinds.cpp
+    kinds/report_order.cpp
+    kinds/rerun.cpp)
+target_link_libraries(core_kinds PUBLIC core_align core_bench core_device core_doctor core_health core_trace)

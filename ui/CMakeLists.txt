@@ -10,6 +10,7 @@ add_library(ui_widgets STATIC
     widgets/label.cpp
     widgets/layouts.cpp
     widgets/page.cpp
+    widgets/question.cpp
     widgets/tab_card.cpp
     widgets/table_view.cpp
     widgets/theme.cpp
@@ -85,13 +86,27 @@ add_library(ui_trace STATIC
     trace/trace_view.cpp)
 target_link_libraries(ui_trace PUBLIC core_trace ui_plots)
 
+# Reports as HTML and PDF, with the plots of every page.
+add_library(ui_drawn_report STATIC
+    report/drawn_report.cpp
+    report/pdf_strips.cpp
+    report/report_plot.cpp)
+target_link_libraries(ui_drawn_report PUBLIC core_kinds ui_align ui_trace)
+
 add_library(ui_window STATIC
     window/appearance.cpp
+    window/job_queue.cpp
     window/job_status_bar.cpp
     window/main_window.cpp
+    window/message_bar.cpp
     window/open_project.cpp
+    window/project_actions.cpp
+    window/rerun_dialog.cpp
+    window/run_actions.cpp
+    window/run_dialogs.cpp
     window/sidebar.cpp)
-target_link_libraries(ui_window PUBLIC ui_align ui_bench ui_devices ui_doctor ui_health ui_trace)
+target_link_libraries(ui_window PUBLIC core_kinds ui_align ui_bench ui_devices ui_doctor ui_health ui_trace)
+warpbench_embed_data(ui_window example.wbproj)
 if(LINUX AND TARGET Qt6::DBus)
     target_link_libraries(ui_window PRIVATE Qt6::DBus)
 endif()

@@ -5,6 +5,7 @@
 #include "app/cli/jobs.h"
 #include "app/cli/plot_process.h"
 #include "core/align/align_job.h"
+#include "core/align/result/describe.h"
 #include "core/report/plain_text.h"
 
 #include <QDir>
@@ -75,9 +76,9 @@ void alignCommand(const QStringList& arguments)
     if (parser.isSet("json"))
         printJson(run.toJson());
     else if (parser.isSet("summary"))
-        printResult(toPlainText(describe(run)));
+        printResult(toPlainText(align::describe(run)));
     else if (settings.compareDevices && !parser.isSet("quiet"))
-        printMessage(toPlainText(describe(run)));
+        printMessage(toPlainText(align::describe(run)));
 }
 
 } // namespace warpbench::cli

@@ -31,6 +31,9 @@ private:
     QString m_command;
 };
 
+constexpr const char* runChoiceHelp =
+    "A run is its number, first, last or previous. 2-5 and 2,4 are several.";
+
 QCommandLineOption projectOption();
 QCommandLineOption quietOption();
 QCommandLineOption traceOption();

@@ -56,7 +56,7 @@ void benchCommand(const QStringList& arguments)
     if (parser.isSet("json"))
         printJson(bench::toFullJson(run));
     else
-        printResult(toPlainText(describe(run)));
+        printResult(toPlainText(bench::describe(run)));
     if (const QStringList failed = run.result["failed"].toVariant().toStringList(); !failed.isEmpty())
         throw Error(ErrorCode::Failed, QString("These benchmarks failed: %1.").arg(failed.join(", ")));
 }

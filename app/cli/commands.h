@@ -14,12 +14,15 @@ struct Exit : std::exception {
     int code;
 };
 
+void againCommand(const QStringList& arguments);
 void alignCommand(const QStringList& arguments);
 void benchCommand(const QStringList& arguments);
+void compareCommand(const QStringList& arguments);
 void devicesCommand(const QStringList& arguments);
 void doctorCommand(const QStringList& arguments);
 void healthCommand(const QStringList& arguments);
 void probeCommand(const QStringList& arguments);
+void reportCommand(const QStringList& arguments);
 void runsCommand(const QStringList& arguments);
 void traceCommand(const QStringList& arguments);
 void workerCommand(const QStringList& arguments);

@@ -27,6 +27,14 @@ void printJson(const QJsonObject& json)
     printResult(QString::fromUtf8(QJsonDocument(json).toJson()));
 }
 
+bool isConfirmed()
+{
+    printMessage("Go ahead? [y/N]");
+    std::string answer;
+    std::getline(std::cin, answer);
+    return QStringList{"y", "yes"}.contains(QString::fromStdString(answer).trimmed().toLower());
+}
+
 bool ProgressThrottle::admits(const Progress& progress)
 {
     constexpr qint64 intervalMs = 50;

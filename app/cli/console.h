@@ -12,6 +12,9 @@ void printResult(const QString& text);  ///< To standard output.
 void printMessage(const QString& line); ///< To standard error.
 void printJson(const QJsonObject& json);
 
+/// Asks whether to go ahead. The end of the input is a no.
+bool isConfirmed();
+
 /// Lets progress through a few times a second, and at once when the phase changes.
 class ProgressThrottle {
 public:

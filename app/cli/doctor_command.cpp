@@ -13,8 +13,6 @@
 
 #include <QFileInfo>
 
-#include <iostream>
-
 namespace warpbench::cli {
 namespace {
 
@@ -116,14 +114,6 @@ void printJournal(bool asJson)
         printJson({{"changes", encode(changes)}});
     else
         printResult(changes.isEmpty() ? "No fix has been applied.\n" : toPlainText(table));
-}
-
-bool isConfirmed()
-{
-    printMessage("Go ahead? [y/N]");
-    std::string answer;
-    std::getline(std::cin, answer);
-    return QStringList{"y", "yes"}.contains(QString::fromStdString(answer).trimmed().toLower());
 }
 
 /// Returns the diagnosis from after the fix.

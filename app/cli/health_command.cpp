@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/jobs.h"
+#include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/health/settings.h"
 #include "core/report/plain_text.h"
@@ -30,7 +31,7 @@ void healthCommand(const QStringList& arguments)
         json["verdict"] = run.result["verdict"];
         printJson(json);
     } else {
-        printResult(toPlainText(describe(run)));
+        printResult(toPlainText(health::describe(run)));
     }
 
     const health::Findings findings = health::Findings::fromJson(run.result);

@@ -5,22 +5,18 @@
 #include "app/cli/console.h"
 #include "app/cli/trace_file.h"
 #include "core/align/align_job.h"
-#include "core/align/result/describe.h"
-#include "core/bench/describe.h"
 #include "core/bench/settings.h"
-#include "core/device/describe.h"
-#include "core/doctor/describe.h"
+#include "core/device/survey.h"
 #include "core/doctor/doctor_job.h"
-#include "core/health/describe.h"
 #include "core/health/settings.h"
-#include "core/project/project.h"
-#include "core/trace/describe.h"
+#include "core/project/recovery.h"
 #include "core/trace/record/self_trace.h"
 #include "core/trace/settings.h"
 #include "core/trace/trace_job.h"
 #include "cuda/align/gpu_matcher.h"
 #include "cuda/bench/bench_job.h"
 #include "cuda/device/devices_job.h"
+#include "cuda/device/nvml.h"
 #include "cuda/health/health_job.h"
 
 #include <csignal>
@@ -28,37 +24,41 @@
 namespace warpbench::cli {
 namespace {
 
-struct JobKind {
-    Job job;
-    Description (*describe)(const Run&);
-};
-
 Run alignJob(const QJsonObject& settings, const JobContext& context)
 {
     return align::runAlignment(align::Settings::fromJson(settings), gpu::alignmentGpuAccess(), context);
 }
 
-JobKind kindNamed(const QString& name)
+Job jobNamed(const QString& name)
 {
     if (name == align::jobKind)
-        return {alignJob, align::describe};
+        return alignJob;
     if (name == device::jobKind)
-        return {gpu::runDevicesJob, device::describe};
+        return gpu::runDevicesJob;
     if (name == bench::jobKind)
-        return {gpu::runBenchJob, bench::describe};
+        return gpu::runBenchJob;
     if (name == health::jobKind)
-        return {gpu::runHealthJob, health::describe};
+        return gpu::runHealthJob;
     if (name == trace::jobKind)
-        return {trace::runTraceJob, trace::describe};
+        return trace::runTraceJob;
     if (name == doctor::jobKind)
-        return {doctor::runDoctor, doctor::describe};
+        return doctor::runDoctor;
     throw Error(ErrorCode::BadInput,
                 QString("This version of Warpbench has no job of the kind '%1'.").arg(name));
 }
 
+/// Only NVML knows it, and starting NVML is worth its time only for a run that may be compared later.
+void addDriverVersion(Run& run)
+{
+    if (!run.environment.contains("driver_cuda") || run.environment.contains("driver"))
+        return;
+    if (const QString version = gpu::askText(gpu::nvml().nvmlSystemGetDriverVersion); !version.isEmpty())
+        run.environment["driver"] = version;
+}
+
 Run runAndSave(const Request& request, JobContext context, const QString& projectPath)
 {
-    const Job job = kindNamed(request.kind).job;
+    const Job job = jobNamed(request.kind);
     if (projectPath.isEmpty())
         return runJob(job, request, context);
 
@@ -70,7 +70,8 @@ Run runAndSave(const Request& request, JobContext context, const QString& projec
     context.keepBlock = [&](const QString& series, const QByteArray& block) { spool.add(series, block); };
     Run run = runJob(job, request, context);
     context.progress({"Save the run", std::nullopt});
-    run.id = Project::openOrCreate(projectPath).addRun(run, spool, context.stop);
+    addDriverVersion(run);
+    run.id = addOrRescue(projectPath, run, spool, context.stop);
     return run;
 }
 
@@ -107,11 +108,6 @@ Run executeInTerminal(const Request& request, const Arguments& arguments, const 
     const Cancellation cancellation;
     Console console(arguments.isSet("quiet"), false);
     return execute(request, console.contextFor(cancellation.token()), arguments.projectPath(), tracePath);
-}
-
-Description describe(const Run& run)
-{
-    return kindNamed(run.request.kind).describe(run);
 }
 
 } // namespace warpbench::cli

@@ -3,7 +3,6 @@
 // The one place that lists the kinds of job.
 
 #include "core/job/job.h"
-#include "core/report/description.h"
 
 namespace warpbench::cli {
 
@@ -17,7 +16,5 @@ Run execute(const Request& request, const JobContext& context, const QString& pr
 /// The same, with progress and warnings in the terminal, Ctrl+C to cancel, and the options --project and
 /// --quiet.
 Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath = {});
-
-Description describe(const Run& run);
 
 } // namespace warpbench::cli

@@ -23,7 +23,10 @@ constexpr std::array commands{
     Command{"health", "Stress a GPU and test its memory, checking every result", healthCommand},
     Command{"trace", "Record a program's CUDA calls, and show where the time went", traceCommand},
     Command{"doctor", "Find why CUDA fails on this machine, for a program or in a log", doctorCommand},
-    Command{"runs", "List the runs saved in a project, or show one", runsCommand},
+    Command{"runs", "List, show, name, copy or delete the runs saved in a project", runsCommand},
+    Command{"again", "Run a saved run's job again", againCommand},
+    Command{"compare", "Say what got faster or slower between runs, and what differed", compareCommand},
+    Command{"report", "Write runs as HTML, PDF, Markdown, CSV or JSON", reportCommand},
     Command{"worker", "Do one job for the window (not for typing)", workerCommand},
     Command{"probe", "Try a launch for the doctor (not for typing)", probeCommand},
 };

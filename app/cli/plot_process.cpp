@@ -1,6 +1,7 @@
 #include "app/cli/plot_process.h"
 
 #include "core/base/process.h"
+#include "core/kinds/report_order.h"
 #include "core/report/plot_format.h"
 
 #include <QCoreApplication>
@@ -12,7 +13,11 @@ namespace {
 
 QString guiProgram()
 {
-    return QStandardPaths::findExecutable("warpbench-gui", {QCoreApplication::applicationDirPath()});
+    const QString path =
+        QStandardPaths::findExecutable("warpbench-gui", {QCoreApplication::applicationDirPath()});
+    if (path.isEmpty())
+        throw Error(ErrorCode::Failed, "warpbench-gui draws the plots, and it is not beside this program.");
+    return path;
 }
 
 } // namespace
@@ -20,8 +25,7 @@ QString guiProgram()
 void requirePlotPossible(const QString& plotPath)
 {
     plotFormatOf(plotPath);
-    if (guiProgram().isEmpty())
-        throw Error(ErrorCode::Failed, "warpbench-gui draws the plots, and it is not beside this program.");
+    guiProgram();
 }
 
 void drawPlot(const PlotOrder& order, const JobContext& context)
@@ -35,6 +39,16 @@ void drawPlot(const PlotOrder& order, const JobContext& context)
         result.exitCode != 0)
         throw Error(ErrorCode::Failed, "The matches were found, but the plot could not be drawn.",
                     result.messages);
+}
+
+void drawReport(ReportOrder order, const std::stop_token& stop)
+{
+    const QString outputPath = std::exchange(order.outputPath, "-");
+    const ProcessResult result = runProcess({guiProgram(), {"--report", order.toJson()}}, stop);
+    if (result.exitCode != 0)
+        throw Error(ErrorCode::Failed, "The report could not be drawn.", result.messages);
+    order.outputPath = outputPath;
+    order.save(result.output);
 }
 
 } // namespace warpbench::cli

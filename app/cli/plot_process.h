@@ -4,6 +4,10 @@
 
 #include "core/job/job.h"
 
+namespace warpbench {
+struct ReportOrder;
+}
+
 namespace warpbench::cli {
 
 struct PlotOrder {
@@ -17,5 +21,7 @@ struct PlotOrder {
 void requirePlotPossible(const QString& plotPath);
 
 void drawPlot(const PlotOrder& order, const JobContext& context);
+
+void drawReport(ReportOrder order, const std::stop_token& stop);
 
 } // namespace warpbench::cli

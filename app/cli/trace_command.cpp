@@ -175,7 +175,7 @@ void summarise(const QStringList& arguments)
     if (parser.isSet("json"))
         printJson(trace::toFullJson(run));
     else
-        printResult(toPlainText(describe(run)));
+        printResult(toPlainText(trace::describe(run)));
 }
 
 void convert(const QStringList& arguments)

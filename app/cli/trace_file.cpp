@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/output_file.h"
-#include "core/project/project.h"
+#include "core/project/recovery.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/settings.h"
 #include "core/trace/trace_store.h"
@@ -50,7 +50,7 @@ Run TraceFile::save(const Job& job, const Request& request, JobContext context) 
             project.saveCopy(m_path);
     }
     if (!m_projectPath.isEmpty())
-        run.id = Project::openOrCreate(m_projectPath).addRun(run, spool, context.stop);
+        run.id = addOrRescue(m_projectPath, run, spool, context.stop);
     return run;
 }
 

@@ -1,5 +1,7 @@
 #include "core/base/version.h"
 #include "ui/align/plot_export.h"
+#include "ui/report/drawn_report.h"
+#include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
@@ -24,8 +26,9 @@ int complain(const QString& message, int exitCode)
 bool needsNoDisplay(std::span<char*> arguments)
 {
     return std::ranges::any_of(arguments, [](std::string_view argument) {
-        return argument.starts_with("--plot") || argument.starts_with("--help") || argument == "-h" ||
-               argument == "--version" || argument == "-v";
+        return argument.starts_with("--plot") || argument.starts_with("--report") ||
+               argument.starts_with("--help") || argument == "-h" || argument == "--version" ||
+               argument == "-v";
     });
 }
 
@@ -48,14 +51,26 @@ void useBundledFonts()
         qputenv("FONTCONFIG_FILE", QFile::encodeName(configuration));
 }
 
-int exportPlot(const QCommandLineParser& parser)
+void drawFile(const QCommandLineParser& parser)
 {
+    if (parser.isSet("report")) {
+        QApplication::setPalette(ui::lightPalette());
+        const ReportOrder order = ReportOrder::fromJson(parser.value("report"));
+        order.requirePossible();
+        order.save(order.isDrawn() ? ui::drawReport(order) : order.text());
+        return;
+    }
     if (parser.positionalArguments().size() != 1)
-        return complain("--plot needs one project file.", 2);
+        throw Error(ErrorCode::Usage, "--plot needs one project file.");
+    ui::exportSavedDotPlot(parser.positionalArguments().front(), parser.value("run").toLongLong(),
+                           {parser.isSet("sort-contigs"), parser.isSet("sort-contigs")},
+                           parser.value("plot"));
+}
+
+int runWithoutWindow(const QCommandLineParser& parser)
+{
     try {
-        ui::exportSavedDotPlot(parser.positionalArguments().front(), parser.value("run").toLongLong(),
-                               {parser.isSet("sort-contigs"), parser.isSet("sort-contigs")},
-                               parser.value("plot"));
+        drawFile(parser);
         return 0;
     } catch (...) {
         const Error error = Error::fromCurrentException();
@@ -90,15 +105,17 @@ int main(int argc, char** argv)
         {{"example", "Start by aligning the built-in example."},
          {"plot", "Open no window: save a run's dot plot as PNG or PDF.", "file"},
          {"run", "The run to plot (the newest).", "number"},
-         {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."}});
+         {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."},
+         {"report", "Open no window: write a report for 'warpbench report' (not for typing).", "order"}});
     parser.process(application);
-    if (parser.isSet("plot"))
-        return exportPlot(parser);
+    if (parser.isSet("plot") || parser.isSet("report"))
+        return runWithoutWindow(parser);
 
     // Stopped background work must end while the application that it paints with is still whole.
     const QScopeGuard finishBackgroundWork([] { ui::backgroundPool().waitForDone(); });
     ui::MainWindow window(QDir(QApplication::applicationDirPath()).filePath("warpbench"));
     window.show();
+    window.greet(!parser.isSet("example") && parser.positionalArguments().isEmpty());
     if (parser.isSet("example"))
         window.runExample();
     window.openFiles(parser.positionalArguments());

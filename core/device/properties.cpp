@@ -105,6 +105,11 @@ QString attributeKey(int attribute)
     return known != knownProperties().end() ? known->key : unknownPrefix + QString::number(attribute);
 }
 
+QString textOf(const Property& property, const Device& device)
+{
+    return valueText(property.format, device.properties[property.key]);
+}
+
 QList<Section> propertySections(const Device& device)
 {
     QList<Section> sections;
@@ -114,7 +119,7 @@ QList<Section> propertySections(const Device& device)
         sections.back().facts << fact;
     };
     for (const Property& property : knownProperties())
-        add(property.group, {property.label, valueText(property.format, device.properties[property.key])});
+        add(property.group, {property.label, textOf(property, device)});
     for (const QString& key : device.properties.keys()) {
         if (key.startsWith(unknownPrefix))
             add("Newer than this version of Warpbench", {"Driver attribute " + key.mid(unknownPrefix.size()),

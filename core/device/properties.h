@@ -19,6 +19,8 @@ const QList<Property>& knownProperties();
 /// The key of the driver's attribute with that number, also for one that is newer than the table.
 QString attributeKey(int attribute);
 
+QString textOf(const Property& property, const Device& device);
+
 /// All properties in words, by group.
 QList<Section> propertySections(const Device& device);
 

@@ -1,5 +1,6 @@
 #include "core/doctor/describe.h"
 
+#include "core/base/units.h"
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/rules/inference.h"
 #include "core/report/plain_text.h"
@@ -68,6 +69,15 @@ QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& finding
                          finding.severity == "error" && finding.isCertain ? State::Broken : State::Suspect);
     }
     return stack;
+}
+
+QString tallyOf(const QList<Finding>& findings)
+{
+    const auto count = [&](const char* severity) {
+        return static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity));
+    };
+    return formatCount(count("error"), "error", "errors") + ", " +
+           formatCount(count("warning"), "warning", "warnings");
 }
 
 QString rankOf(const Finding& finding)

@@ -17,6 +17,9 @@ struct StackLink {
 
 QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& findings);
 
+/// As in "1 error, 0 warnings".
+QString tallyOf(const QList<Finding>& findings);
+
 /// Error, Likely cause, Also possible, Warning or Note.
 QString rankOf(const Finding& finding);
 

@@ -7,6 +7,7 @@
 #include "core/doctor/probe/probes.h"
 #include "core/doctor/rules/diagnose.h"
 #include "core/doctor/snapshot_file.h"
+#include "core/input/checksum.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -41,7 +42,6 @@ Facts lookAtLog(const Settings& settings, const JobContext& context)
         throw Error(ErrorCode::BadInput, "The log is empty.",
                     "Most programs print errors to standard error, which 2>&1 captures.");
     Facts facts = readLog(std::move(text), context.stop);
-    facts.add("log", {});
     if (!settings.infPath.isEmpty())
         checkInf(readTextFile(settings.infPath, maxLogBytes), settings.infPath, facts);
     return facts;
@@ -86,6 +86,12 @@ Run runDoctor(const QJsonObject& json, const JobContext& context)
     run.name = "Diagnosis of " + subjectOf(settings);
     run.result = {{"findings", encode(diagnose(snapshot))}};
     run.bulk = encode(snapshot).toObject();
+    // Only a run that is kept can be run again, and a program may be a gigabyte.
+    for (const QString& path :
+         {settings.programPath, settings.logPath, settings.infPath, settings.snapshotPath}) {
+        if (const auto input = context.keepBlock ? fingerprint(path, context.stop) : std::nullopt)
+            run.inputs << *input;
+    }
     return run;
 }
 

@@ -5,10 +5,7 @@
 #include "core/doctor/json_fields.h"
 #include "core/doctor/log/text_file.h"
 
-#include <QDir>
 #include <QJsonDocument>
-#include <QRegularExpression>
-#include <QSysInfo>
 
 namespace warpbench::doctor {
 namespace {
@@ -16,68 +13,14 @@ namespace {
 constexpr const char* versionKey = "warpbench_snapshot";
 constexpr int version = 1;
 
-QRegularExpression wholeWord(const QString& word)
-{
-    return QRegularExpression("(?<![[:alnum:]])" + QRegularExpression::escape(word) + "(?![[:alnum:]])",
-                              QRegularExpression::CaseInsensitiveOption);
-}
-
-class NameRemover {
-public:
-    explicit NameRemover(const Identity& identity)
-    {
-        if (identity.home.size() > 1)
-            m_replacements.append(
-                {QRegularExpression(QRegularExpression::escape(identity.home) + R"((?![\w.-]))"),
-                 "/home/user"});
-        m_replacements.append(
-            {QRegularExpression(R"(((?:/home|[/\\]Users)[/\\])[^/\\:\n]+(?=[/\\]))"), "\\1user"});
-        // These name nobody, and are words that the rules need.
-        const QStringList common{"root",   "user", "admin", "cuda",    "nvidia", "gpu",  "ubuntu",   "debian",
-                                 "fedora", "arch", "linux", "windows", "wsl",    "wine", "localhost"};
-        for (const auto& [name, standIn] : {std::pair{identity.host, "host"},
-                                            {identity.host.section('.', 0, 0), "host"},
-                                            {identity.user, "user"}}) {
-            if (name.size() > 2 && !common.contains(name, Qt::CaseInsensitive))
-                m_replacements.append({wholeWord(name), standIn});
-        }
-    }
-
-    QJsonValue operator()(const QJsonValue& json) const // NOLINT(misc-no-recursion): as deep as Snapshot is.
-    {
-        if (json.isString()) {
-            QString text = json.toString();
-            for (const auto& [pattern, standIn] : m_replacements)
-                text.replace(pattern, standIn);
-            return text;
-        }
-        if (json.isArray()) {
-            QJsonArray array;
-            for (const QJsonValue item : json.toArray())
-                array << (*this)(item);
-            return array;
-        }
-        QJsonObject object = json.toObject();
-        for (QJsonValueRef member : object)
-            member = (*this)(member);
-        return json.isObject() ? object : json;
-    }
-
-private:
-    QList<std::pair<QRegularExpression, QString>> m_replacements;
-};
-
 } // namespace
-
-Identity Identity::current()
-{
-    return {qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME", QDir::home().dirName())),
-            QSysInfo::machineHostName(), QDir::homePath()};
-}
 
 Snapshot withoutNames(const Snapshot& snapshot, const Identity& identity)
 {
-    return decode<Snapshot>(NameRemover(identity)(encode(snapshot)));
+    NameRemover remover;
+    remover.add(identity);
+    return decode<Snapshot>(withStrings(
+        encode(snapshot), [&](const QString& /*key*/, const QString& text) { return remover(text); }));
 }
 
 void saveSnapshot(const Snapshot& snapshot, const QString& path)

@@ -1,19 +1,11 @@
 #pragma once
 
+#include "core/base/name_remover.h"
 #include "core/doctor/snapshot.h"
 
 #include <QJsonObject>
 
 namespace warpbench::doctor {
-
-/// The names to keep out of a snapshot that leaves the machine.
-struct Identity {
-    QString user;
-    QString host;
-    QString home;
-
-    static Identity current();
-};
 
 Snapshot withoutNames(const Snapshot& snapshot, const Identity& identity);
 

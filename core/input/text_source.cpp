@@ -4,8 +4,6 @@
 
 #include <QFileInfo>
 
-#include <xxhash.h>
-
 #include <cstring>
 
 namespace warpbench {
@@ -13,11 +11,8 @@ namespace warpbench {
 TextSource::TextSource(QString path, bool wantsChecksum, const std::stop_token& stop)
     : m_path(std::move(path)), m_bytes(m_path, stop)
 {
-    if (wantsChecksum) {
-        m_checksum.reset(XXH3_createState(), XXH3_freeState);
-        if (XXH3_64bits_reset(m_checksum.get()) != XXH_OK)
-            throw std::bad_alloc();
-    }
+    if (wantsChecksum)
+        m_checksum.emplace();
 }
 
 bool TextSource::read(BulkVector<char>& text, unsigned sizeBytes)
@@ -30,7 +25,7 @@ bool TextSource::read(BulkVector<char>& text, unsigned sizeBytes)
         return false;
 
     if (m_checksum)
-        XXH3_64bits_update(m_checksum.get(), &text[begin], count);
+        m_checksum->add(std::span(text).subspan(begin));
     decode(text, begin);
     unifyLineEnds(text, begin);
     m_contentBytes += static_cast<qint64>(count);
@@ -68,10 +63,8 @@ void TextSource::unifyLineEnds(BulkVector<char>& text, std::size_t begin)
 
 InputFile TextSource::describe() const
 {
-    const QString checksum =
-        m_checksum ? QString::asprintf("xxh3:%016llx", qulonglong{XXH3_64bits_digest(m_checksum.get())})
-                   : QString();
-    return {m_path == "-" ? m_path : QFileInfo(m_path).absoluteFilePath(), m_contentBytes, checksum};
+    return {m_path == "-" ? m_path : QFileInfo(m_path).absoluteFilePath(), m_contentBytes,
+            m_checksum ? m_checksum->text() : QString()};
 }
 
 std::optional<InputSize> inspectInput(const QString& path)

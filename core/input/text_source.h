@@ -2,14 +2,11 @@
 
 #include "core/base/bulk_vector.h"
 #include "core/input/byte_source.h"
-#include "core/job/run.h"
+#include "core/input/checksum.h"
 
 #include <QStringDecoder>
 
-#include <memory>
 #include <optional>
-
-struct XXH3_state_s;
 
 namespace warpbench {
 
@@ -38,7 +35,7 @@ private:
     QString m_path;
     ByteSource m_bytes;
     std::optional<QStringDecoder> m_decoder;
-    std::shared_ptr<XXH3_state_s> m_checksum;
+    std::optional<Checksum> m_checksum;
     qint64 m_contentBytes = 0;
     bool m_afterCarriageReturn = false;
 };

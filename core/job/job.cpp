@@ -4,11 +4,26 @@
 #include "core/base/version.h"
 
 #include <QElapsedTimer>
+#include <QFile>
+#include <QRegularExpression>
 #include <QSysInfo>
 
 #include <mutex>
 
 namespace warpbench {
+namespace {
+
+QString cpuName()
+{
+    static const QRegularExpression model(R"(model name\s*: (.+))");
+    QFile info("/proc/cpuinfo");
+    const QString name = info.open(QIODevice::ReadOnly)
+                             ? model.match(QString::fromUtf8(info.read(1024))).captured(1)
+                             : QString();
+    return name.isEmpty() ? QSysInfo::currentCpuArchitecture() : name.simplified();
+}
+
+} // namespace
 
 Run runJob(const Job& job, const Request& request, const JobContext& context)
 {
@@ -32,6 +47,9 @@ Run runJob(const Job& job, const Request& request, const JobContext& context)
     run.notices = notices;
     run.environment["warpbench"] = programVersion();
     run.environment["system"] = QSysInfo::prettyProductName();
+    run.environment["kernel"] = QSysInfo::kernelVersion();
+    run.environment["host"] = QSysInfo::machineHostName();
+    run.environment["cpu"] = cpuName();
     return run;
 }
 

@@ -34,16 +34,19 @@ QJsonObject Run::toJson() const
     for (const InputFile& input : inputs)
         inputList << QJsonObject{
             {"path", input.path}, {"bytes", input.sizeBytes}, {"checksum", input.checksum}};
-    return {{"id", id},
-            {"kind", request.kind},
-            {"name", name},
-            {"started", started.toUTC().toString(Qt::ISODateWithMs)},
-            {"seconds", seconds},
-            {"settings", request.settings},
-            {"environment", environment},
-            {"inputs", inputList},
-            {"notices", warpbench::toJson(notices)},
-            {"result", result}};
+    QJsonObject json{{"id", id},
+                     {"kind", request.kind},
+                     {"name", name},
+                     {"started", started.toUTC().toString(Qt::ISODateWithMs)},
+                     {"seconds", seconds},
+                     {"settings", request.settings},
+                     {"environment", environment},
+                     {"inputs", inputList},
+                     {"notices", warpbench::toJson(notices)},
+                     {"result", result}};
+    if (!note.isEmpty())
+        json["note"] = note;
+    return json;
 }
 
 Run Run::fromJson(const QJsonObject& json)
@@ -51,6 +54,7 @@ Run Run::fromJson(const QJsonObject& json)
     Run run;
     run.id = json["id"].toInteger();
     run.name = json["name"].toString();
+    run.note = json["note"].toString();
     run.started = QDateTime::fromString(json["started"].toString(), Qt::ISODateWithMs);
     run.seconds = json["seconds"].toDouble();
     run.request = {json["kind"].toString(), json["settings"].toObject()};

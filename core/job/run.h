@@ -36,6 +36,7 @@ struct InputFile {
 struct Run {
     qint64 id = 0; ///< Unique within a project; 0 until saved.
     QString name;
+    QString note; ///< The user's own.
     QDateTime started;
     double seconds = 0;
     Request request;

@@ -105,6 +105,18 @@ qint64 Database::integer(const char* sql) const
     return rows.next() ? rows.integer(0) : 0;
 }
 
+QByteArray Database::storedBytes(qint64 offset, qint64 count) const
+{
+    sqlite3_file* file = nullptr;
+    check(sqlite3_file_control(m_handle.get(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file)));
+    sqlite3_int64 size = 0;
+    check(file->pMethods->xFileSize(file, &size));
+    QByteArray bytes(std::clamp<qint64>(size - offset, 0, count), Qt::Uninitialized);
+    if (!bytes.isEmpty())
+        check(file->pMethods->xRead(file, bytes.data(), static_cast<int>(bytes.size()), offset));
+    return bytes;
+}
+
 void Database::check(int status) const
 {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
@@ -114,7 +126,14 @@ void Database::check(int status) const
         throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(name));
     if (status == SQLITE_CORRUPT)
         throw Error(ErrorCode::BadInput, QString("%1 is damaged.").arg(name));
-    throw Error(ErrorCode::Failed, QString("Cannot use %1: %2.").arg(name, sqlite3_errmsg(m_handle.get())));
+    if (status == SQLITE_FULL)
+        throw Error(ErrorCode::Failed, QString("Cannot write %1: the disk is full.").arg(name));
+    if (status == SQLITE_READONLY)
+        throw Error(ErrorCode::Failed, QString("Cannot write %1: it or its folder is read-only.").arg(name));
+    const bool hasDetail = sqlite3_errcode(m_handle.get()) == status;
+    throw Error(ErrorCode::Failed,
+                QString("Cannot use %1: %2.")
+                    .arg(name, hasDetail ? sqlite3_errmsg(m_handle.get()) : sqlite3_errstr(status)));
 }
 
 } // namespace warpbench

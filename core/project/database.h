@@ -13,6 +13,9 @@ namespace warpbench {
 /// An SQLite connection whose failures are thrown as Errors that name the file.
 class Database {
 public:
+    static constexpr QByteArrayView signature = "SQLite format 3";
+    static constexpr const char* journalSuffix = "-journal";
+
     enum class Mode : std::uint8_t { ReadOnly, Existing, Create };
 
     /// The rows of one statement.
@@ -23,6 +26,7 @@ public:
         bool isNull(int column) const;
         qint64 integer(int column) const;
         QByteArray bytes(int column) const;
+        QString text(int column) const { return QString::fromUtf8(bytes(column)); }
 
     private:
         friend class Database;
@@ -55,6 +59,11 @@ public:
 
     /// The first column of the first row.
     qint64 integer(const char* sql) const;
+
+    /// Part of the file as it is stored, or less at its end. It takes no lock and changes nothing. Reading
+    /// the file in any other way is unsafe: on POSIX, closing it would drop the locks of all this process's
+    /// threads.
+    QByteArray storedBytes(qint64 offset, qint64 count) const;
 
 private:
     void check(int status) const;

@@ -12,8 +12,9 @@ namespace warpbench {
 namespace {
 
 constexpr const char* bulkSeries = "bulk";
+constexpr const char* insertBlock = "INSERT INTO blocks VALUES (?, ?, ?, ?)";
 
-constexpr qint64 applicationId = 0x57425052; // "WBPR"
+constexpr qint32 applicationId = 0x57425052; // "WBPR"
 
 void createSchema(Database& database)
 {
@@ -25,16 +26,23 @@ void createSchema(Database& database)
     database.execute(qPrintable(QString("PRAGMA user_version = %1").arg(Project::formatVersion)));
 }
 
-Run runFromRow(const Database::Rows& row)
+/// It goes by the header alone, because a query could write: it would replay another program's journal.
+bool isMarked(const Database& database)
 {
-    const QJsonDocument details = QJsonDocument::fromJson(row.bytes(4));
-    requireIntact(details.isObject());
-    QJsonObject json = details.object();
-    json["id"] = row.integer(0);
-    json["kind"] = QString::fromUtf8(row.bytes(1));
-    json["name"] = QString::fromUtf8(row.bytes(2));
-    json["started"] = QString::fromUtf8(row.bytes(3));
-    return Run::fromJson(json);
+    constexpr qsizetype idOffset = 68;
+    const QByteArray header = database.storedBytes(0, idOffset + 4);
+    return header.startsWith(Database::signature) && header.size() == idOffset + 4 &&
+           qFromBigEndian<qint32>(header.constData() + idOffset) == applicationId;
+}
+
+QString compactText(const QJsonObject& json)
+{
+    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
+}
+
+Error damaged(const QString& path, const QString& part = {})
+{
+    return {ErrorCode::BadInput, QString("%1 is damaged%2.").arg(path, part), "Restore it from a copy."};
 }
 
 } // namespace
@@ -52,19 +60,19 @@ void BlockSpool::add(const QString& series, const QByteArray& block)
 
 Project::Project(Database database) : m_database(std::move(database))
 {
-    if (isBlank())
-        return;
-    if (m_database.integer("PRAGMA application_id") != applicationId)
-        throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(m_database.path()));
+    if (!m_database.storedBytes(0, 1).isEmpty() && !isMarked(m_database))
+        throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(path()));
     if (m_database.integer("PRAGMA user_version") > formatVersion)
-        throw Error(ErrorCode::BadInput, QString("%1 was saved by a newer Warpbench.").arg(m_database.path()),
+        throw Error(ErrorCode::BadInput, QString("%1 was saved by a newer Warpbench.").arg(path()),
                     "Update Warpbench to open it.");
 }
 
 Project Project::open(const QString& path)
 {
-    if (!QFileInfo(path).isFile())
-        throw Error(ErrorCode::BadInput, QString("Cannot open %1: there is no such file.").arg(path));
+    if (const QFileInfo file(path); !file.isFile())
+        throw Error(ErrorCode::BadInput,
+                    QString("Cannot open %1: %2.")
+                        .arg(path, file.exists() ? "it is not a file" : "there is no such file"));
     return Project(Database(path, Database::Mode::Existing));
 }
 
@@ -75,6 +83,8 @@ Project Project::openOrCreate(const QString& path)
     Database::Transaction transaction(project.m_database);
     if (project.isBlank())
         createSchema(project.m_database);
+    else
+        project.requireSound();
     transaction.commit();
     return project;
 }
@@ -82,27 +92,55 @@ Project Project::openOrCreate(const QString& path)
 void Project::requireUsable(const QString& path)
 {
     requireWritable(path);
+    // The journal is a second file, beside the project.
+    requireWritable(path + Database::journalSuffix);
     if (QFileInfo::exists(path))
-        open(path);
+        open(path).runs();
 }
 
 bool Project::isAt(const QString& path)
 {
-    constexpr QByteArrayView signature = "SQLite format 3";
-    constexpr qsizetype idOffset = 68;
-    QFile file(path);
-    const QByteArray header =
-        QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.read(idOffset + 4) : QByteArray();
-    return header.startsWith(signature) && header.size() == idOffset + 4 &&
-           qFromBigEndian<qint32>(header.constData() + idOffset) == applicationId;
+    const QFileInfo file(path);
+    return file.isFile() && file.isReadable() && isMarked(Database(path, Database::Mode::ReadOnly));
 }
 
 /// An empty file, such as one that another process has only just created, is a project with no runs.
 bool Project::isBlank() const
 {
-    // SQLite also takes a file of one byte for an empty database.
-    return m_database.integer("SELECT count(*) FROM sqlite_master") == 0 &&
-           QFileInfo(m_database.path()).size() != 1;
+    return m_database.integer("SELECT count(*) FROM sqlite_master") == 0;
+}
+
+/// Walks every table and index, but not the blocks' own bytes, which have checksums and may be gigabytes.
+void Project::requireSound() const
+{
+    Database::Rows verdict = m_database.query("PRAGMA quick_check(runs)");
+    if (!verdict.next() || verdict.bytes(0) != "ok" ||
+        m_database.integer(
+            "SELECT (SELECT count(*) FROM blocks) = (SELECT count(length(data)) FROM blocks)") == 0)
+        throw damaged(path());
+}
+
+Database::Rows Project::rowOf(qint64 id) const
+{
+    if (!isBlank()) {
+        auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs WHERE id = ?", {id});
+        if (rows.next())
+            return rows;
+    }
+    throw Error(ErrorCode::BadInput, QString("%1 has no run %2.").arg(path(), QString::number(id)));
+}
+
+Run Project::runFrom(const Database::Rows& row) const
+{
+    const QJsonDocument details = QJsonDocument::fromJson(row.bytes(4));
+    if (!details.isObject())
+        throw damaged(path(), QString(" in run %1").arg(row.integer(0)));
+    QJsonObject json = details.object();
+    json["id"] = row.integer(0);
+    json["kind"] = row.text(1);
+    json["name"] = row.text(2);
+    json["started"] = row.text(3);
+    return Run::fromJson(json);
 }
 
 QList<Run> Project::runs() const
@@ -110,22 +148,24 @@ QList<Run> Project::runs() const
     QList<Run> runs;
     if (isBlank())
         return runs;
+    requireSound();
     for (auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs ORDER BY id");
          rows.next();)
-        runs << runFromRow(rows);
+        runs << runFrom(rows);
     return runs;
 }
 
 Run Project::run(qint64 id) const
 {
-    auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs WHERE id = ?", {id});
-    if (!rows.next())
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 has no run %2.").arg(m_database.path(), QString::number(id)));
-    Run run = runFromRow(rows);
+    const Database::Rows row = rowOf(id);
+    Run run = runFrom(row);
     for (const QByteArray& block : blocks(id, bulkSeries)) {
-        run.bulk = QJsonDocument::fromJson(decodeBytes(block)).object();
-        requireIntact(!run.bulk.isEmpty());
+        try {
+            run.bulk = QJsonDocument::fromJson(decodeBytes(block)).object();
+            requireIntact(!run.bulk.isEmpty());
+        } catch (const Error&) {
+            throw damaged(path(), QString(" in run %1").arg(id));
+        }
     }
     return run;
 }
@@ -140,30 +180,92 @@ QList<QByteArray> Project::blocks(qint64 runId, const QString& series) const
     return blocks;
 }
 
+/// An id of 0 takes the next number.
+qint64 Project::insertRow(const QVariantList& values)
+{
+    m_database.execute("INSERT INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?)", values);
+    return m_database.integer("SELECT last_insert_rowid()");
+}
+
 qint64 Project::addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop)
 {
     QJsonObject details = run.toJson();
     details.remove("id");
-    QVariantList values;
+    QVariantList values{0};
     for (const char* column : {"kind", "name", "started"})
         values << details.take(column).toString();
-    values << QString::fromUtf8(QJsonDocument(details).toJson(QJsonDocument::Compact));
+    values << compactText(details);
 
     Database::Transaction transaction(m_database);
-    m_database.execute("INSERT INTO runs (kind, name, started, details) VALUES (?, ?, ?, ?)", values);
-    const qint64 id = m_database.integer("SELECT last_insert_rowid()");
+    const qint64 id = insertRow(values);
     if (!run.bulk.isEmpty())
         m_database.execute(
-            "INSERT INTO blocks VALUES (?, ?, 0, ?)",
-            {id, bulkSeries, encodeBytes(QJsonDocument(run.bulk).toJson(QJsonDocument::Compact))});
+            insertBlock,
+            {id, bulkSeries, 0, encodeBytes(QJsonDocument(run.bulk).toJson(QJsonDocument::Compact))});
     for (auto rows = spool.m_database.query("SELECT series, rowid, data FROM blocks ORDER BY rowid");
          rows.next();) {
         throwIfStopped(stop);
-        m_database.execute("INSERT INTO blocks VALUES (?, ?, ?, ?)",
-                           {id, QString::fromUtf8(rows.bytes(0)), rows.integer(1), rows.bytes(2)});
+        m_database.execute(insertBlock, {id, rows.text(0), rows.integer(1), rows.bytes(2)});
     }
     transaction.commit();
     return id;
+}
+
+QList<qint64> Project::addRunsOf(const Project& source, const QList<qint64>& ids, Numbering numbering)
+{
+    if (QFileInfo(source.path()) == QFileInfo(path()))
+        throw Error(ErrorCode::Usage, QString("Those runs are in %1 already.").arg(path()));
+    QList<qint64> added;
+    Database::Transaction transaction(m_database);
+    for (const qint64 id : ids) {
+        const Database::Rows row = source.rowOf(id);
+        source.runFrom(row); // Damage stays where it is.
+        added << insertRow(
+            {numbering == Numbering::Kept ? id : 0, row.text(1), row.text(2), row.text(3), row.text(4)});
+        for (auto rows =
+                 source.m_database.query("SELECT series, position, data FROM blocks WHERE run = ?", {id});
+             rows.next();)
+            m_database.execute(insertBlock, {added.back(), rows.text(0), rows.integer(1), rows.bytes(2)});
+    }
+    transaction.commit();
+    return added;
+}
+
+void Project::annotate(qint64 id, const std::optional<QString>& name, const std::optional<QString>& note)
+{
+    if (name && name->trimmed().isEmpty())
+        throw Error(ErrorCode::Usage, "A run's name cannot be empty.");
+    requireUsable(path());
+    Database::Transaction transaction(m_database);
+    QJsonObject details = QJsonDocument::fromJson(rowOf(id).bytes(4)).object();
+    if (name)
+        m_database.execute("UPDATE runs SET name = ? WHERE id = ?", {name->simplified(), id});
+    if (note) {
+        details["note"] = note->trimmed();
+        m_database.execute("UPDATE runs SET details = ? WHERE id = ?", {compactText(details), id});
+    }
+    transaction.commit();
+}
+
+void Project::removeRuns(const QList<qint64>& ids)
+{
+    requireWritable(path());
+    m_database.execute("PRAGMA secure_delete = ON");
+    Database::Transaction transaction(m_database);
+    for (const qint64 id : ids) {
+        rowOf(id);
+        m_database.execute("DELETE FROM blocks WHERE run = ?", {id});
+        m_database.execute("DELETE FROM runs WHERE id = ?", {id});
+    }
+    transaction.commit();
+
+    if (4 * m_database.integer("PRAGMA freelist_count") < m_database.integer("PRAGMA page_count"))
+        return;
+    try {
+        m_database.execute("VACUUM");
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): with no room to shrink the file, later runs fill
+                             // its gaps.
+    }
 }
 
 void Project::saveCopy(const QString& path) const
@@ -173,16 +275,15 @@ void Project::saveCopy(const QString& path) const
     lock.next();
 
     constexpr qint64 chunkBytes = 1 << 20;
-    QFile source(m_database.path());
     OutputFile copy(path);
-    for (bool more = source.open(QIODevice::ReadOnly); more && source.error() == QFile::NoError;
-         more = !source.atEnd()) {
-        const QByteArray chunk = source.read(chunkBytes);
+    for (qint64 offset = 0;; offset += chunkBytes) {
+        const QByteArray chunk = m_database.storedBytes(offset, chunkBytes);
+        if (chunk.isEmpty())
+            break;
         copy.write({chunk.constData(), static_cast<std::size_t>(chunk.size())});
     }
-    if (source.error() != QFile::NoError)
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot read %1: %2.").arg(source.fileName(), source.errorString()));
+    // A journal that a killed writer left there would be played back into the copy.
+    QFile::remove(path + Database::journalSuffix);
     copy.commit();
 }
 

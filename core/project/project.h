@@ -18,10 +18,16 @@ private:
     Database m_database;
 };
 
-/// A .wbproj file. docs/project-format.md describes it. One object serves one thread.
+/// A .wbproj file. docs/project-format.md describes it. One object serves one thread, and each change is one
+/// transaction, so any number of threads and processes may share the file.
 class Project {
 public:
     static constexpr int formatVersion = 1;
+
+    enum class Numbering : std::uint8_t {
+        Fresh,
+        Kept, ///< For runs that are set aside and may come back. A project never gives a number out twice.
+    };
 
     static Project open(const QString& path);
     static Project openOrCreate(const QString& path);
@@ -32,6 +38,8 @@ public:
     /// Whether the file at `path` is marked as a project, whatever its name.
     static bool isAt(const QString& path);
 
+    const QString& path() const { return m_database.path(); }
+
     /// Oldest first, and without their bulk.
     QList<Run> runs() const;
     Run run(qint64 id) const;
@@ -39,8 +47,18 @@ public:
     /// One series of a run's bulk results, still compressed, in the order written.
     QList<QByteArray> blocks(qint64 runId, const QString& series) const;
 
-    /// Adds a run and its blocks in one transaction, and returns its id.
+    /// Adds a run and its blocks, and returns its id.
     qint64 addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop = {});
+
+    /// Adds runs of another project, whole, and returns their ids here.
+    QList<qint64> addRunsOf(const Project& source, const QList<qint64>& ids,
+                            Numbering numbering = Numbering::Fresh);
+
+    /// What is not given stays as it is.
+    void annotate(qint64 id, const std::optional<QString>& name, const std::optional<QString>& note);
+
+    /// Leaves nothing of them in the file.
+    void removeRuns(const QList<qint64>& ids);
 
     /// Writes the whole project to `path`, replacing what is there only once the copy is complete.
     void saveCopy(const QString& path) const;
@@ -48,6 +66,10 @@ public:
 private:
     explicit Project(Database database);
     bool isBlank() const;
+    void requireSound() const;
+    Database::Rows rowOf(qint64 id) const;
+    Run runFrom(const Database::Rows& row) const;
+    qint64 insertRow(const QVariantList& values);
 
     Database m_database;
 };

@@ -42,6 +42,7 @@ struct Chart {
         QString name;
         Style style = Style::Measured;
         QList<Point> points;
+        bool isEarlier = false; ///< The series after it, as it was in another run.
     };
 
     QString title;
@@ -51,6 +52,7 @@ struct Chart {
     Axis y;
     QStringList categories; ///< If there are any, each point's `x` is an index into them.
     QList<Series> series;
+    bool isSideways = false; ///< Bars lie down, to leave room for long categories.
 };
 
 } // namespace warpbench

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a run has to say, free of any medium. The terminal and the window both draw from it.
+// What a run has to say, free of any medium. The terminal, the window and reports all draw from it.
 
 #include "core/job/phase_log.h"
 #include "core/job/run.h"
@@ -45,6 +45,15 @@ struct Timeline {
     QList<Phase> phases;
 };
 
+/// What a run or a comparison comes to.
+struct Verdict {
+    enum class Tone : std::uint8_t { Good, Open, Bad, Neutral };
+
+    Tone tone = Tone::Open;
+    QString headline;
+    QString reason;
+};
+
 struct Table {
     struct Column {
         QString title;
@@ -55,6 +64,7 @@ struct Table {
     struct Row {
         QStringList cells;
         std::optional<double> share = std::nullopt;
+        Verdict::Tone tone = Verdict::Tone::Neutral; ///< Of the last cell.
     };
 
     QString title;
@@ -69,15 +79,6 @@ struct Topic {
     QList<Notice> notices;
     Table table;
     QList<Chart> charts;
-};
-
-/// The answer of a run that is a test.
-struct Verdict {
-    enum class Tone : std::uint8_t { Good, Open, Bad };
-
-    Tone tone = Tone::Open;
-    QString headline;
-    QString reason;
 };
 
 struct Description {

@@ -28,6 +28,8 @@ QString track(const Phase& phase, double totalSeconds)
 
 QString topicText(const Topic& topic)
 {
+    if (topic.explanation.isEmpty())
+        return topic.table.rows.isEmpty() ? QString() : topic.title + '\n' + toPlainText(topic.table);
     QString text = topic.title + '\n' + toParagraph(topic.explanation);
     if (!topic.table.rows.isEmpty())
         text += '\n' + toPlainText(topic.table);
@@ -89,6 +91,11 @@ QString toPlainText(const Table& table)
                                                 : cells[line].leftJustified(isLast ? 0 : width));
     }
     return lines.join('\n') + '\n';
+}
+
+QString elided(const QString& text, qsizetype maxLetters)
+{
+    return text.size() > maxLetters ? text.left(maxLetters - 1) + "…" : text;
 }
 
 QString toParagraph(const QString& text)

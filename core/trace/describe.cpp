@@ -1,11 +1,15 @@
 #include "core/trace/describe.h"
 
+#include "core/base/shell.h"
 #include "core/base/units.h"
+#include "core/report/plain_text.h"
 #include "core/trace/settings.h"
 #include "core/trace/wording.h"
 
 namespace warpbench::trace {
 namespace {
+
+constexpr qsizetype maxRows = 10;
 
 Group groupOf(Kind kind)
 {
@@ -16,25 +20,13 @@ Group groupOf(Kind kind)
     return Group::Transfers;
 }
 
-QString quotedCommand(QStringList command)
-{
-    for (QString& word : command) {
-        if (word.isEmpty() || word.contains(' '))
-            word = '"' + word + '"';
-    }
-    return command.join(' ');
-}
-
 /// The first few rows, with names that fit a line.
 Table shortened(Table table)
 {
-    constexpr qsizetype maxRows = 10;
-    constexpr qsizetype maxLetters = 60;
+
     table.rows = table.rows.mid(0, maxRows);
-    for (Table::Row& row : table.rows) {
-        if (QString& name = row.cells.front(); name.size() > maxLetters)
-            name = name.left(maxLetters - 1) + "…";
-    }
+    for (Table::Row& row : table.rows)
+        row.cells.front() = elided(row.cells.front(), maxNameLetters);
     return table;
 }
 
@@ -48,16 +40,7 @@ QList<Topic> topicsOf(const Summary& summary, const QList<Advice>& advice)
             {},
             shortened(failureTable(summary)),
             {}};
-    for (const Group group : allGroups) {
-        const Table table = tableOf(summary, group);
-        if (!table.rows.isEmpty())
-            topics << Topic{table.title,
-                            QString("The most time first, of %1.")
-                                .arg(formatCount(static_cast<std::uint64_t>(table.rows.size()))),
-                            {},
-                            shortened(table),
-                            {}};
-    }
+    topics << totalTopics(summary);
     for (const Advice& piece : advice)
         topics << Topic{"Advice: " + piece.title + (piece.stakeNs > 0 ? " (" + stakeOf(piece) + ')' : ""),
                         piece.evidence + ' ' + piece.remedy,
@@ -75,7 +58,7 @@ Section sourceOf(const Run& run)
                       << Fact{"Format", run.result["source"].toString()};
     if (run.result.contains("exit_code")) {
         const Settings settings = Settings::fromJson(run.request.settings);
-        section.facts << Fact{"Command", quotedCommand(settings.command)} << Fact{"Folder", settings.folder}
+        section.facts << Fact{"Command", commandLine(settings.command)} << Fact{"Folder", settings.folder}
                       << Fact{"Exit code", QString::number(run.result["exit_code"].toInt())}
                       << Fact{"Arguments of calls", settings.recordsArguments ? "Recorded" : "Not recorded"};
         if (!settings.variables.isEmpty())
@@ -87,26 +70,6 @@ Section sourceOf(const Run& run)
         section.facts << Fact{QString("GPU %1").arg(gpu["index"].toInteger()), gpu["name"].toString()};
     section.facts << environmentFacts(run);
     return section;
-}
-
-/// Processes that loaded the same libraries share a section.
-QList<Section> librariesOf(const Run& run)
-{
-    QMap<QStringList, QStringList> users;
-    for (const QJsonValue process : run.bulk["processes"].toArray())
-        users[process["libraries"].toVariant().toStringList()]
-            << QString("%1 (%2)").arg(process["name"].toString(), QString::number(process["id"].toInteger()));
-    users.remove({});
-    QList<Section> sections;
-    for (const auto& [paths, names] : users.asKeyValueRange()) {
-        Section& section = sections.emplaceBack(
-            "CUDA libraries loaded by " + names.front() +
-                (names.size() > 1 ? QString(" and %1 more").arg(names.size() - 1) : QString()),
-            QList<Fact>());
-        for (const QString& path : paths)
-            section.facts << Fact{path.section('/', -1), path.section('/', 0, -2)};
-    }
-    return sections;
 }
 
 } // namespace
@@ -126,6 +89,44 @@ Description describe(const Run& run)
     description.topics = topicsOf(summary, adviceFromJson(run.result["advice"].toArray()));
     description.sections << sourceOf(run) << librariesOf(run);
     return description;
+}
+
+QList<Topic> totalTopics(const Summary& summary)
+{
+    QList<Topic> topics;
+    for (const Group group : allGroups) {
+        const Table table = tableOf(summary, group);
+        if (!table.rows.isEmpty())
+            topics << Topic{table.title,
+                            table.rows.size() <= maxRows
+                                ? QString()
+                                : QString("The %1 that took the most time, of %2.")
+                                      .arg(maxRows)
+                                      .arg(formatCount(static_cast<std::uint64_t>(table.rows.size()))),
+                            {},
+                            shortened(table),
+                            {}};
+    }
+    return topics;
+}
+
+QList<Section> librariesOf(const Run& run)
+{
+    QMap<QStringList, QStringList> users;
+    for (const QJsonValue process : run.bulk["processes"].toArray())
+        users[process["libraries"].toVariant().toStringList()]
+            << QString("%1 (%2)").arg(process["name"].toString(), QString::number(process["id"].toInteger()));
+    users.remove({});
+    QList<Section> sections;
+    for (const auto& [paths, names] : users.asKeyValueRange()) {
+        Section& section = sections.emplaceBack(
+            "CUDA libraries loaded by " + names.front() +
+                (names.size() > 1 ? QString(" and %1 more").arg(names.size() - 1) : QString()),
+            QList<Fact>());
+        for (const QString& path : paths)
+            section.facts << Fact{path.section('/', -1), path.section('/', 0, -2)};
+    }
+    return sections;
 }
 
 QJsonObject toFullJson(const Run& run)
@@ -163,6 +164,11 @@ QList<Figure> figuresOf(const Summary& summary)
              summary.failures.isEmpty() ? "none recorded" : summary.failures.front().error}};
 }
 
+QString titleOf(Group group)
+{
+    return QStringList{"Kernels", "Calls", "Copies and memsets", "Ranges"}.at(static_cast<qsizetype>(group));
+}
+
 QString nounFor(Group group)
 {
     return QStringList{"Kernel", "Call", "Transfer", "Range"}.at(static_cast<qsizetype>(group));
@@ -177,9 +183,8 @@ QList<Total> totalsOf(const Summary& summary, Group group)
 
 Table tableOf(const Summary& summary, Group group)
 {
-    const auto index = static_cast<qsizetype>(group);
     const bool hasBytes = group == Group::Transfers;
-    Table table{QStringList{"Kernels", "Calls", "Copies and memsets", "Ranges"}.at(index),
+    Table table{titleOf(group),
                 {{nounFor(group)},
                  {"Share", true, true},
                  {"Time", true},

@@ -11,6 +11,15 @@ Description describe(const Run& run);
 /// The run, with the tables of its summary, as `trace summary --json` prints it.
 QJsonObject toFullJson(const Run& run);
 
+/// In a table that must fit a line or a page.
+constexpr qsizetype maxNameLetters = 60;
+
+/// The first rows of each group's table.
+QList<Topic> totalTopics(const Summary& summary);
+
+/// Processes that loaded the same libraries share a section.
+QList<Section> librariesOf(const Run& run);
+
 // The parts of a description, which the window also makes for a selected range.
 
 QList<Figure> figuresOf(const Summary& summary);
@@ -19,6 +28,7 @@ QList<Figure> figuresOf(const Summary& summary);
 enum class Group : std::uint8_t { Kernels, Calls, Transfers, Ranges };
 inline constexpr std::array allGroups{Group::Kernels, Group::Calls, Group::Transfers, Group::Ranges};
 
+QString titleOf(Group group);
 QString nounFor(Group group);
 QList<Total> totalsOf(const Summary& summary, Group group);
 Table tableOf(const Summary& summary, Group group);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 
+#include <QDir>
 #include <QJsonArray>
 
 namespace warpbench::trace {
@@ -31,6 +32,11 @@ Settings Settings::fromJson(const QJsonObject& json)
     if (settings.importPath.isEmpty() == settings.command.value(0).isEmpty())
         throw Error(ErrorCode::Usage, "A trace needs either a program to record or a file to open.");
     return settings;
+}
+
+QString Settings::pathOf(const QString& word) const
+{
+    return QDir::cleanPath(QDir(folder).absoluteFilePath(word));
 }
 
 void Settings::addVariables(const QStringList& pairs)

@@ -25,6 +25,9 @@ struct Settings {
     /// Throws for settings that make no sense.
     static Settings fromJson(const QJsonObject& json);
 
+    /// The file that a word of the command means, if it means one.
+    QString pathOf(const QString& word) const;
+
     /// Takes NAME=VALUE pairs, and throws for anything else.
     void addVariables(const QStringList& pairs);
 };

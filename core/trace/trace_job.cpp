@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/units.h"
+#include "core/input/checksum.h"
 #include "core/trace/analysis/advice.h"
 #include "core/trace/analysis/summary.h"
 #include "core/trace/exchange/import.h"
@@ -25,15 +26,35 @@ Run importFile(const QString& path, const JobContext& context)
     return run;
 }
 
-/// An interpreter's name alone would say little, so the first file that it is given follows.
+/// An interpreter alone would say little, so the first file that a program is given goes with it.
+QString scriptOf(const Settings& settings)
+{
+    for (const QString& argument : settings.command.mid(1)) {
+        if (const QString path = settings.pathOf(argument); QFileInfo(path).isFile())
+            return path;
+    }
+    return {};
+}
+
 QString subjectOf(const Settings& settings)
 {
-    QString subject = QFileInfo(settings.command.front()).fileName();
-    for (const QString& argument : settings.command.mid(1)) {
-        if (const QFileInfo file(QDir(settings.folder), argument); file.isFile())
-            return subject + ' ' + file.fileName();
+    return (QFileInfo(settings.command.front()).fileName() + ' ' + QFileInfo(scriptOf(settings)).fileName())
+        .trimmed();
+}
+
+/// The program and its script, so that a later run can tell whether they have changed. Data is left out by
+/// its size.
+QList<InputFile> inputsOf(const Settings& settings, const std::stop_token& stop)
+{
+    constexpr qint64 maxBytes = 256 << 20;
+    const QString& program = settings.command.front();
+    QList<InputFile> inputs;
+    for (const QString& path :
+         {program.contains('/') ? settings.pathOf(program) : QString(), scriptOf(settings)}) {
+        if (const auto input = QFileInfo(path).size() <= maxBytes ? fingerprint(path, stop) : std::nullopt)
+            inputs << *input;
     }
-    return subject;
+    return inputs;
 }
 
 } // namespace
@@ -41,6 +62,7 @@ QString subjectOf(const Settings& settings)
 Run recordProgram(Settings settings, const Recording& recording, const JobContext& context)
 {
     context.progress({"Record the program", std::nullopt});
+    const QList<InputFile> inputs = inputsOf(settings, context.stop);
     const Ending ending = runTraced(settings, recording, context);
     if (ending.wasStopped)
         context.notify({false, "The program was stopped."});
@@ -60,6 +82,7 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
     context.progress({"Read the trace", std::nullopt});
 
     Run run = runOf(readRecording(recording.folder(), context), subjectOf(settings), context);
+    run.inputs = inputs;
     run.result["exit_code"] = ending.exitCode;
     if (!ending.output.isEmpty())
         run.bulk["output"] = ending.output;

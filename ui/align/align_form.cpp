@@ -199,15 +199,12 @@ void AlignForm::setBusy(bool isBusy)
 void AlignForm::refresh()
 {
     QString obstacle;
-    if (m_isBusy)
-        obstacle = "A job is running.";
-    else if (m_reference->paths().isEmpty())
+    if (m_reference->paths().isEmpty())
         obstacle = "Choose a reference first.";
     else if (m_queries->paths().isEmpty())
         obstacle = "Add at least one query.";
-    m_hint->setText(obstacle);
+    m_hint->setText(obstacle.isEmpty() && m_isBusy ? queueHint : obstacle);
     m_run->setEnabled(obstacle.isEmpty());
-    m_example->setEnabled(!m_isBusy);
 }
 
 } // namespace warpbench::ui

@@ -1,26 +1,11 @@
 #include "ui/align/align_page.h"
 
+#include "core/align/digest.h"
 #include "core/align/example.h"
 #include "ui/align/align_form.h"
 #include "ui/align/result_view.h"
 
 namespace warpbench::ui {
-namespace {
-
-/// A run made on the command line may name its files relative to another folder. Its inputs are absolute.
-align::Settings settingsToRepeat(const Run& run)
-{
-    align::Settings settings = align::Settings::fromJson(run.request.settings);
-    settings.outputPath.clear();
-    if (run.inputs.size() == settings.queryPaths.size() + 1) {
-        settings.referencePath = run.inputs.front().path;
-        for (qsizetype query = 0; query < settings.queryPaths.size(); ++query)
-            settings.queryPaths[query] = run.inputs[query + 1].path;
-    }
-    return settings;
-}
-
-} // namespace
 
 AlignPage::AlignPage(QWidget* parent) : Page(parent), m_form(new AlignForm)
 {
@@ -38,13 +23,11 @@ QString AlignPage::jobKind() const
 
 void AlignPage::showRun(const QString& projectPath, const Run& run)
 {
-    const align::Settings settings = settingsToRepeat(run);
+    const align::Settings settings = align::Settings::fromJson(align::repetitionOf(run).request.settings);
     if (run.request.settings == m_form->settings().toJson())
         m_form->clearOutput();
     auto* result = new ResultView(projectPath, run);
     setResultView(result);
-    result->setBusy(isBusy());
-    connect(this, &Page::busyChanged, result, &ResultView::setBusy);
     connect(result, &ResultView::failed, this, &Page::failed);
     connect(result, &ResultView::editRequested, this, [this, settings] {
         m_form->setSettings(settings);

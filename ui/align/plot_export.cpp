@@ -9,25 +9,30 @@
 namespace warpbench::ui {
 
 PlotFigure::PlotFigure(std::shared_ptr<const align::PlotLayout> plotLayout, const align::Region& plotView,
-                       const std::stop_token& stop)
-    : layout(std::move(plotLayout)), view(plotView), scene(sceneFor(*layout, view, {780, 740}, stop))
+                       const std::stop_token& stop, int cellsAcross)
+    : layout(std::move(plotLayout)),
+      view(plotView),
+      scene(sceneFor(*layout, view, {cellsAcross, cellsAcross * 37 / 39}, stop))
 {
+}
+
+std::unique_ptr<DotPlot> PlotFigure::draw(const QString& title) const
+{
+    constexpr int maxNameLetters = 28;
+    auto plot = std::make_unique<DotPlot>();
+    plot->setPalette(lightPalette());
+    plot->showLayout(layout, maxNameLetters);
+    plot->setView(view);
+    plot->freeze(scene, title);
+    return plot;
 }
 
 void PlotFigure::save(const QString& title, const QString& path) const
 {
     const bool isPdf = plotFormatOf(path) == PlotFormat::Pdf;
     constexpr QSize size(1000, 860);
-    constexpr int maxNameLetters = 28;
-    DotPlot plot;
-    plot.setPalette(lightPalette());
-
-    plot.showLayout(layout, maxNameLetters);
-    plot.setView(view);
-    plot.freeze(scene, title);
-
     OutputFile file(path);
-    file.write((isPdf ? plot.toPdf(size, title) : plot.toPng(size)).toStdString());
+    file.write((isPdf ? draw(title)->toPdf(size, title) : draw(title)->toPng(size)).toStdString());
     file.commit();
 }
 

@@ -4,13 +4,19 @@
 
 namespace warpbench::ui {
 
+class DotPlot;
+
 /// A view of a dot plot, ready to be saved.
 struct PlotFigure {
-    /// This is the slow part, and any thread may do it.
+    /// This is the slow part, and any thread may do it. A smaller figure needs fewer cells, or dense matches
+    /// fade.
     PlotFigure(std::shared_ptr<const align::PlotLayout> plotLayout, const align::Region& plotView,
-               const std::stop_token& stop = {});
+               const std::stop_token& stop = {}, int cellsAcross = 780);
 
-    /// As PNG or PDF, by the extension of `path`. It is always on white, for print.
+    /// It is always on white, for print.
+    std::unique_ptr<DotPlot> draw(const QString& title) const;
+
+    /// As PNG or PDF, by the extension of `path`.
     void save(const QString& title, const QString& path) const;
 
     std::shared_ptr<const align::PlotLayout> layout;

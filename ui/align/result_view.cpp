@@ -39,11 +39,6 @@ ResultView::ResultView(const QString& projectPath, const Run& run, QWidget* pare
     layout->addWidget(buildTabs(projectPath, run, description), 1);
 }
 
-void ResultView::setBusy(bool isBusy)
-{
-    m_compare->setEnabled(!isBusy);
-}
-
 QWidget* ResultView::buildHeader(const Description& description)
 {
     auto* edit = new QPushButton("Change options");

@@ -16,8 +16,6 @@ class ResultView : public QWidget {
 public:
     ResultView(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
 
-    void setBusy(bool isBusy);
-
 signals:
     void editRequested();
     void comparisonRequested();

@@ -67,9 +67,7 @@ QWidget* DevicesPage::makeSaveButton(const QString& text, const QString& toolTip
 {
     auto* button = new QPushButton(text);
     button->setToolTip(toolTip);
-    button->setDisabled(isBusy());
     const device::Settings settings{std::nullopt, durationSeconds > 0, 1, durationSeconds};
-    connect(this, &Page::busyChanged, button, &QWidget::setDisabled);
     connect(button, &QPushButton::clicked, this,
             [this, settings] { emit jobRequested({jobKind(), settings.toJson()}, false); });
     return button;

@@ -14,7 +14,6 @@ GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, c
                        QWidget* parent)
     : QWidget(parent),
       m_watcher(watcher),
-      m_options(options),
       m_layout(makeColumn(this)),
       m_problem(new Banner),
       m_chooser(new QComboBox),
@@ -97,14 +96,10 @@ void GpuJobForm::listGpus()
 void GpuJobForm::refresh()
 {
     QString obstacle = m_obstacle;
-    if (m_isBusy)
-        obstacle = "A job is running.";
-    else if (!gpuIndex())
+    if (!gpuIndex())
         obstacle = m_problem->isHidden() ? "Looking for GPUs…" : "This needs a GPU.";
-    m_hint->setText(obstacle);
+    m_hint->setText(obstacle.isEmpty() && m_isBusy ? queueHint : obstacle);
     m_start->setEnabled(obstacle.isEmpty());
-    m_options->setDisabled(m_isBusy);
-    m_chooser->setDisabled(m_isBusy);
 }
 
 } // namespace warpbench::ui

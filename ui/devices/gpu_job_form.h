@@ -47,7 +47,6 @@ private:
     void refresh();
 
     GpuWatcher* m_watcher;
-    QWidget* m_options;
     QBoxLayout* m_layout;
     Banner* m_problem;
     QComboBox* m_chooser;

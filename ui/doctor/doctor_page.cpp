@@ -37,21 +37,11 @@ QWidget* makeTableTab(const Topic& topic)
     return tab;
 }
 
-QString countOf(const QList<Finding>& findings)
-{
-    const auto count = [&](const char* severity) {
-        return static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity));
-    };
-    return formatCount(count("error"), "error", "errors") + ", " +
-           formatCount(count("warning"), "warning", "warnings");
-}
-
 } // namespace
 
 DoctorPage::DoctorPage(QWidget* parent) : Page(parent), m_form(new DoctorForm)
 {
     setStartView(m_form);
-    connect(this, &Page::busyChanged, m_form, &QWidget::setDisabled);
     connect(m_form, &DoctorForm::submitted, this, &DoctorPage::start);
     connect(m_form, &DoctorForm::undoRequested, this, [this](int changeId) {
         reportingErrors([&] { doctor::Journal().undo(changeId); });
@@ -130,7 +120,7 @@ QWidget* DoctorPage::buildHeader(const Run& run)
                        });
     });
     connect(again, &QPushButton::clicked, this, &Page::startRequested);
-    return makeHeader(run.name, countOf(doctor::findingsOf(run)) + " · " + formatMoment(run.started),
+    return makeHeader(run.name, doctor::tallyOf(doctor::findingsOf(run)) + " · " + formatMoment(run.started),
                       {copy, save, again});
 }
 

@@ -94,8 +94,9 @@ QString valuesAt(const Chart& chart, double x)
         if (lines.isEmpty())
             lines << chart.categories.value(
                 qRound(nearest.x), labelOn(chart.x.scale, QString::number(nearest.x, 'g', 7).toDouble()));
-        lines << QString("%1: %2").arg(
-            series.name, std::isnan(nearest.y) ? "not reported" : formatNumber(nearest.y, chart.unit));
+        lines << QString("%1: %2").arg(series.name.isEmpty() ? "Before" : series.name,
+                                       std::isnan(nearest.y) ? "not reported"
+                                                             : formatNumber(nearest.y, chart.unit));
     }
     return lines.join('\n');
 }
@@ -154,33 +155,35 @@ void ChartPlot::setChart(const Chart& chart)
 
 void ChartPlot::setUpAxes()
 {
-    for (const auto& [axis, described] : {std::pair{xAxis, m_chart.x}, {yAxis, m_chart.y}}) {
+    for (const auto& [axis, described] : {std::pair{keyAxis(), m_chart.x}, {valueAxis(), m_chart.y}}) {
         axis->setScaleType(isLogarithmic(described.scale) ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
         axis->setTicker(tickerFor(described.scale));
         axis->setTicks(!m_chart.series.isEmpty());
         axis->setLabel(m_chart.series.isEmpty() ? "" : described.label);
     }
-    xAxis->setRange(rangeOf(m_chart, m_chart.x, &Chart::Point::x, m_chart.x.scale == Scale::Time ? 0 : 0.03));
-    yAxis->setRange(rangeOf(m_chart, m_chart.y, &Chart::Point::y, 0.1));
-    xAxis->grid()->setVisible(!m_chart.series.isEmpty() && m_chart.categories.isEmpty());
-    yAxis->grid()->setVisible(!m_chart.series.isEmpty());
+    keyAxis()->setRange(
+        rangeOf(m_chart, m_chart.x, &Chart::Point::x, m_chart.x.scale == Scale::Time ? 0 : 0.03));
+    valueAxis()->setRange(rangeOf(m_chart, m_chart.y, &Chart::Point::y, 0.1));
+    keyAxis()->grid()->setVisible(!m_chart.series.isEmpty() && m_chart.categories.isEmpty());
+    valueAxis()->grid()->setVisible(!m_chart.series.isEmpty());
     if (!m_chart.categories.isEmpty()) {
         const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
         for (int index = 0; index < m_chart.categories.size(); ++index)
             ticker->addTick(index, m_chart.categories[index]);
-        xAxis->setTicker(ticker);
-        xAxis->setRange(-0.6, static_cast<double>(m_chart.categories.size()) - 0.4);
+        keyAxis()->setTicker(ticker);
+        keyAxis()->setRange(-0.6, static_cast<double>(m_chart.categories.size()) - 0.4);
     }
-    suitTicksToSize();
+    yAxis->setRangeReversed(m_chart.isSideways);
+    suitTo(size());
 }
 
-void ChartPlot::suitTicksToSize()
+void ChartPlot::suitTo(QSize size)
 {
     xAxis->ticker()->setTickCount(
-        std::max(2, width() / (fontMetrics().horizontalAdvance("256 MiB") + 2 * spacing::wide)));
-    yAxis->ticker()->setTickCount(std::clamp(height() / (4 * fontMetrics().height()), 2, 6));
+        std::max(2, size.width() / (fontMetrics().horizontalAdvance("256 MiB") + 2 * spacing::wide)));
+    yAxis->ticker()->setTickCount(std::clamp(size.height() / (4 * fontMetrics().height()), 2, 6));
     legend->setWrap(
-        std::max(2, width() / (fontMetrics().horizontalAdvance("Both at once") + 2 * spacing::wide)));
+        std::max(2, size.width() / (fontMetrics().horizontalAdvance("Both at once") + 2 * spacing::wide)));
     legend->setFillOrder(QCPLayoutGrid::foColumnsFirst); // Applies the new wrap.
 }
 
@@ -195,27 +198,32 @@ void ChartPlot::restyleItems(const Colours& colours)
         removeItem(index);
 
     const QList<QColor> cycle{colours.primary, colours.secondary, colours.success};
-    int measured = 0;
+    qsizetype measured = 0;
     for (const Chart::Series& series : m_chart.series) {
+        const bool isLimit = series.style == Style::Limit;
         const QColor colour =
-            series.style == Style::Limit ? colours.mutedText : cycle[measured++ % cycle.size()];
+            isLimit ? colours.mutedText
+                    : blend(colours.surface, cycle[measured % cycle.size()], series.isEarlier ? 0.38 : 1);
         if (m_chart.categories.isEmpty())
-            addSeries(series, colour);
+            addSeries(series, colour, static_cast<std::size_t>(measured));
         else
             addBars(series, colour);
+        measured += isLimit || series.isEarlier ? 0 : 1;
     }
     legend->setVisible(m_chart.series.size() > 1);
 }
 
-/// Marks differ as colours do, so that lines can be told apart without colour.
-void ChartPlot::addSeries(const Chart::Series& series, const QColor& colour)
+/// Marks differ as colours do, so that lines can be told apart without colour. An earlier line is broad, so
+/// that it still shows under one that has not moved.
+void ChartPlot::addSeries(const Chart::Series& series, const QColor& colour, std::size_t mark)
 {
     constexpr std::array marks{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
                                QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond};
     QCPGraph* graph = addGraph();
     graph->setName(series.name);
     graph->setData(column(series, &Chart::Point::x), column(series, &Chart::Point::y));
-    graph->setPen(series.style == Style::Limit ? QPen(colour, 1, Qt::DashLine) : QPen(colour, 1.6));
+    graph->setPen(series.style == Style::Limit ? QPen(colour, 1, Qt::DashLine)
+                                               : QPen(colour, series.isEarlier ? 4 : 1.6));
     if (series.style == Style::Steps) {
         graph->setLineStyle(QCPGraph::lsStepLeft);
         graph->setBrush(blend(Colours(palette()).surface, colour, 0.35));
@@ -223,8 +231,7 @@ void ChartPlot::addSeries(const Chart::Series& series, const QColor& colour)
         graph->setLineStyle(QCPGraph::lsNone);
         graph->setScatterStyle({QCPScatterStyle::ssDisc, series.points.size() > 200 ? 2.0 : 4.5});
     } else if (series.style == Style::Measured || series.points.size() == 1) {
-        graph->setScatterStyle(
-            {marks.at(static_cast<std::size_t>(graphCount() - 1) % marks.size()), colour, colour, 4.5});
+        graph->setScatterStyle({marks.at(mark % marks.size()), colour, colour, series.isEarlier ? 7 : 4.5});
     }
     if (!series.name.isEmpty())
         graph->addToLegend();
@@ -232,18 +239,24 @@ void ChartPlot::addSeries(const Chart::Series& series, const QColor& colour)
         addSpread(graph, series, colour);
 }
 
-/// A limit is an outline that its bar fills.
+/// A limit is an outline that its bar fills. An earlier bar stands before its later one.
 void ChartPlot::addBars(const Chart::Series& series, const QColor& colour)
 {
     const bool isLimit = series.style == Style::Limit;
-    auto* bars = new QCPBars(xAxis, yAxis);
+    const bool isPaired = std::ranges::any_of(m_chart.series, &Chart::Series::isEarlier);
+    const double width = isPaired ? 0.38 : 0.5;
+    QList<double> keys = column(series, &Chart::Point::x);
+    const double shift = series.isEarlier ? -width / 2 : width / 2;
+    for (double& key : keys)
+        key += isPaired ? shift : 0;
+    auto* bars = new QCPBars(keyAxis(), valueAxis());
     bars->setName(series.name);
-    bars->setData(column(series, &Chart::Point::x), column(series, &Chart::Point::y));
-    bars->setWidth(0.5);
+    bars->setData(keys, column(series, &Chart::Point::y));
+    bars->setWidth(width);
     bars->setPen(isLimit ? QPen(colour, 1, Qt::DashLine) : QPen(Qt::NoPen));
     bars->setBrush(isLimit ? QBrush() : QBrush(colour));
     bars->addToLegend();
-    if (isLimit)
+    if (isLimit || isPaired) // A pair's numbers are in the table beside it.
         return;
     for (const Chart::Point& point : series.points) {
         const bool fitsInside = point.y > 0.25 * yAxis->range().upper;
@@ -270,15 +283,17 @@ void ChartPlot::addSpread(QCPAbstractPlottable* plottable, const Chart::Series& 
 
 void ChartPlot::mouseMoveEvent(QMouseEvent* event)
 {
-    const QString values = axisRect()->rect().contains(event->pos())
-                               ? valuesAt(m_chart, xAxis->pixelToCoord(event->position().x()))
-                               : "";
+    const QString values =
+        axisRect()->rect().contains(event->pos())
+            ? valuesAt(m_chart, keyAxis()->pixelToCoord(m_chart.isSideways ? event->position().y()
+                                                                           : event->position().x()))
+            : "";
     QToolTip::showText(event->globalPosition().toPoint(), values.isEmpty() ? "" : plainToolTip(values), this);
 }
 
 void ChartPlot::resizeEvent(QResizeEvent* event)
 {
-    suitTicksToSize();
+    suitTo(size());
     Plot::resizeEvent(event);
 }
 

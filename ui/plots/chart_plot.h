@@ -14,15 +14,17 @@ public:
 
 protected:
     void restyleItems(const Colours& colours) override;
+    void suitTo(QSize size) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
     void setUpAxes();
-    void addSeries(const Chart::Series& series, const QColor& colour);
+    void addSeries(const Chart::Series& series, const QColor& colour, std::size_t mark);
     void addBars(const Chart::Series& series, const QColor& colour);
     void addSpread(QCPAbstractPlottable* plottable, const Chart::Series& series, const QColor& colour);
-    void suitTicksToSize();
+    QCPAxis* keyAxis() const { return m_chart.isSideways ? yAxis : xAxis; }
+    QCPAxis* valueAxis() const { return m_chart.isSideways ? xAxis : yAxis; }
 
     Chart m_chart;
     QCPTextElement* m_title;

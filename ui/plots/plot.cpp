@@ -31,6 +31,7 @@ Plot::Plot(QWidget* parent) : QCustomPlot(parent)
 
 QByteArray Plot::toPng(QSize size)
 {
+    suitTo(size);
     QBuffer buffer;
     toPixmap(size.width(), size.height(), 2).save(&buffer, "PNG");
     return buffer.data();
@@ -50,9 +51,15 @@ QByteArray Plot::toPdf(QSize size, const QString& title)
 
     QCPPainter painter(&writer);
     painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
-    toPainter(&painter, size.width(), size.height());
+    paintStill(painter, size);
     painter.end();
     return buffer.data();
+}
+
+void Plot::paintStill(QCPPainter& painter, QSize size)
+{
+    suitTo(size);
+    toPainter(&painter, size.width(), size.height());
 }
 
 void Plot::restyle()

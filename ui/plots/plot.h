@@ -15,10 +15,16 @@ public:
     QByteArray toPng(QSize size);
     QByteArray toPdf(QSize size, const QString& title);
 
+    /// Draws it at the painter's origin, whatever its own size is.
+    void paintStill(QCPPainter& painter, QSize size);
+
 protected:
     /// Gives everything the palette's colours. A subclass calls it once its items exist.
     void restyle();
     virtual void restyleItems(const Colours& colours) = 0;
+
+    /// Called before it is drawn as a still figure.
+    virtual void suitTo(QSize /*size*/) {}
 
     void changeEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;

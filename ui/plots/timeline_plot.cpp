@@ -29,7 +29,8 @@ public:
         for (const Timeline& timeline : timelines)
             longest = std::max(longest, timeline.seconds);
         for (int column = 0; column < timelines.size(); ++column)
-            addTimeline(timelines[column], column, longest * (timelines.size() > 1 ? 1.22 : 1.1));
+            addTimeline(timelines[column], column, longest * (timelines.size() > 1 ? 1.3 : 1.1),
+                        timelines.size() > 1 ? 3 : 5);
         restyle();
     }
 
@@ -52,7 +53,7 @@ private:
         QCPItemText* label;
     };
 
-    void addTimeline(const Timeline& timeline, int column, double axisSeconds)
+    void addTimeline(const Timeline& timeline, int column, double axisSeconds, int tickCount)
     {
         auto* title = new QCPTextElement(this, timeline.title + ": " + formatSeconds(timeline.seconds),
                                          scaledFont(font(), 1.1, QFont::DemiBold));
@@ -65,6 +66,7 @@ private:
         time->setRange(0, axisSeconds);
         time->setTicker(QSharedPointer<LabelledTicker<QCPAxisTicker>>::create(
             [](double seconds) { return seconds == 0 ? "0" : formatSeconds(seconds); }));
+        time->ticker()->setTickCount(tickCount);
         time->grid()->setLayer("grid");
 
         const auto names = QSharedPointer<QCPAxisTickerText>::create();

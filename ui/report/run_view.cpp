@@ -22,8 +22,8 @@ QWidget* makeVerdict(const Verdict& verdict, QWidget* parent)
     using enum Banner::Severity;
     auto* banner = new Banner(parent);
     banner->setObjectName("verdict");
-    banner->showMessage(QList{Success, Warning, Error}.at(static_cast<int>(verdict.tone)), verdict.reason,
-                        verdict.headline);
+    banner->showMessage(QList{Success, Warning, Error, Note}.at(static_cast<int>(verdict.tone)),
+                        verdict.reason, verdict.headline);
     return banner;
 }
 
@@ -31,11 +31,14 @@ QWidget* makeTopicTab(const Topic& topic)
 {
     auto* tab = new QWidget;
     QVBoxLayout* layout = makeColumn(tab, spacing::insideTab);
-    layout->addWidget(makeParagraph(topic.explanation));
+    if (!topic.explanation.isEmpty())
+        layout->addWidget(makeParagraph(topic.explanation));
     layout->addWidget(makeNoticeList(topic.notices));
-    layout->addWidget(new ChartGrid(topic.charts), 1);
+    if (!topic.charts.isEmpty())
+        layout->addWidget(new ChartGrid(topic.charts), 1);
     if (!topic.table.rows.isEmpty()) {
-        auto* table = new TableView(topic.title, TableView::Form::Fitted);
+        auto* table = new TableView(topic.title, topic.charts.isEmpty() ? TableView::Form::Scrolling
+                                                                        : TableView::Form::Fitted);
         table->setTables({topic.table});
         layout->addWidget(table);
     }
@@ -53,10 +56,14 @@ QWidget* makeOverview(const QList<Table>& tables)
 
 QWidget* makeTabs(const Description& description)
 {
+    // The figures come last, after any tables of other shapes.
     QList<Table> tables;
     for (const Topic& topic : description.topics) {
-        if (!topic.table.rows.isEmpty())
-            tables << topic.table;
+        if (topic.table.rows.isEmpty())
+            continue;
+        tables.removeIf(
+            [&](const Table& table) { return table.columns.size() != topic.table.columns.size(); });
+        tables << topic.table;
     }
     auto* tabs = new TabCard;
     if (tables.size() > 1)

@@ -6,7 +6,7 @@ class QWidget;
 
 namespace warpbench::ui {
 
-/// Shows a run by its description alone: the verdict and figures, then a tab for each topic.
+/// Shows a run or a comparison by its description alone: the verdict and figures, then a tab for each topic.
 QWidget* makeRunView(const Description& description, const QList<QWidget*>& controls);
 
 } // namespace warpbench::ui

@@ -175,16 +175,18 @@ void RecordForm::refresh()
 {
     const bool hasProgram = !m_program->text().trimmed().isEmpty();
     QString hint = hasProgram ? "" : "Choose a program first.";
-    if (m_isBusy)
-        hint = m_isRecording ? "Recording until the program ends." : "A job is running.";
+    if (m_isRecording)
+        hint = "Recording until the program ends.";
+    else if (m_isBusy && hasProgram)
+        hint = queueHint;
     m_hint->setText(hint);
-    m_record->setEnabled(hint.isEmpty());
+    m_record->setEnabled(hasProgram);
     m_record->setVisible(!m_isRecording);
     m_stop->setVisible(m_isRecording);
     m_counts->setVisible(m_isRecording);
     m_outputCard->setVisible(m_isRecording);
-    m_fields->setDisabled(m_isBusy);
-    m_open->setDisabled(m_isBusy);
+    m_fields->setDisabled(m_isRecording);
+    m_open->setDisabled(m_isRecording);
 }
 
 } // namespace warpbench::ui

@@ -16,6 +16,9 @@ public:
 
     const TimelineState& state() const { return m_state; }
 
+    /// As high as all its lanes.
+    int fullHeight() const { return m_layout.rulerHeight() + m_layout.height(); }
+
     /// What it shows, or will once it has stopped moving.
     const trace::TimeScale& scale() const { return m_target; }
 

@@ -11,6 +11,12 @@
 
 namespace warpbench::ui {
 
+QColor colourOf(Verdict::Tone tone, const QPalette& palette)
+{
+    const Colours colours(palette);
+    return QList{colours.success, colours.warning, colours.error, colours.primary}.at(static_cast<int>(tone));
+}
+
 QWidget* makeHeader(const QString& title, const QString& subtitle, const QList<QWidget*>& controls)
 {
     auto* titles = new QVBoxLayout;

@@ -4,9 +4,13 @@
 
 #include "core/report/description.h"
 
+class QColor;
+class QPalette;
 class QWidget;
 
 namespace warpbench::ui {
+
+QColor colourOf(Verdict::Tone tone, const QPalette& palette);
 
 /// A page's title and subtitle, with any controls at the right.
 QWidget* makeHeader(const QString& title, const QString& subtitle, const QList<QWidget*>& controls = {});

@@ -22,6 +22,11 @@ QFileDialog* makeDialog(QWidget* parent, const QString& title, const QStringList
     return dialog;
 }
 
+QString suffixOf(const QString& filter)
+{
+    return filter.section("*.", 1).chopped(1);
+}
+
 } // namespace
 
 void askForFiles(QWidget* parent, const QString& title, const QStringList& filters, bool allowsSeveral,
@@ -45,13 +50,23 @@ void askWhereToSave(QWidget* parent, const QString& title, const QStringList& fi
 {
     QFileDialog* dialog =
         makeDialog(parent, title, filters, [chosen](const QStringList& paths) { chosen(paths.front()); });
-    const auto useSuffixOf = [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section("*.", 1).chopped(1));
-    };
+    const auto useSuffixOf = [dialog](const QString& filter) { dialog->setDefaultSuffix(suffixOf(filter)); };
     useSuffixOf(filters.front());
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->selectFile(suggestedName + '.' + dialog->defaultSuffix());
+    dialog->open();
+}
+
+void askWhereToAdd(QWidget* parent, const QString& title, const QString& filter,
+                   const std::function<void(const QString&)>& chosen)
+{
+    QFileDialog* dialog =
+        makeDialog(parent, title, {filter}, [chosen](const QStringList& paths) { chosen(paths.front()); });
+    dialog->setDefaultSuffix(suffixOf(filter));
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
+    dialog->setLabelText(QFileDialog::Accept, "Add");
     dialog->open();
 }
 

@@ -21,6 +21,10 @@ void askForFolder(QWidget* parent, const QString& title, const std::function<voi
 void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
                     const QString& suggestedName, const std::function<void(const QString&)>& chosen);
 
+/// A file that may be there or not, and that is added to, so there is no question about replacing it.
+void askWhereToAdd(QWidget* parent, const QString& title, const QString& filter,
+                   const std::function<void(const QString&)>& chosen);
+
 /// The local files that a drag carries.
 QStringList droppedFiles(const QMimeData& data);
 

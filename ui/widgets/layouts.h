@@ -22,6 +22,9 @@ QBoxLayout* explained(QWidget* control, const QString& explanation);
 
 QPushButton* makeLargeButton(const QString& text);
 
+/// Stands beside the main button while a job runs.
+constexpr const char* queueHint = "A job is running, so this one would wait its turn.";
+
 /// The large button that starts a page's job, also on Ctrl+Return.
 QPushButton* makeMainButton(const QString& text);
 

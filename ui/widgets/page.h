@@ -29,7 +29,7 @@ public:
     /// Takes what a running job of its kind has published.
     virtual void showUpdate(const QJsonObject& /*content*/) {}
 
-    /// While the window is busy, no job can be started.
+    /// Whether a job is running. It is false for a moment between one and the next.
     void setBusy(bool isBusy);
     bool isBusy() const { return m_isBusy; }
 

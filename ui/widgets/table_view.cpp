@@ -1,5 +1,6 @@
 #include "ui/widgets/table_view.h"
 
+#include "ui/widgets/description_views.h"
 #include "ui/widgets/theme.h"
 
 #include <QApplication>
@@ -13,9 +14,10 @@ namespace warpbench::ui {
 namespace {
 
 constexpr int shareRole = Qt::UserRole;
+constexpr int toneRole = Qt::UserRole + 1;
 constexpr int barWidth = 5 * spacing::wide;
 
-/// Gives rows air, and draws a share as a bar before its number.
+/// Gives rows air, draws a share as a bar before its number, and colours a verdict.
 class CellDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -41,6 +43,17 @@ public:
                                           : colours.grid);
         bar.setWidth(qRound(barWidth * std::clamp(share.toDouble(), 0.0, 1.0)));
         painter->fillRect(bar, isSelected ? Qt::white : colours.primary);
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        if (const QVariant tone = index.data(toneRole); tone.isValid()) {
+            option->font.setWeight(QFont::DemiBold);
+            option->palette.setColor(QPalette::Text,
+                                     colourOf(static_cast<Verdict::Tone>(tone.toInt()), option->palette));
+        }
     }
 };
 
@@ -82,6 +95,8 @@ void fill(QTreeWidgetItem& item, const Table::Row& row, const QList<Table::Colum
         item.setData(column, shareRole,
                      columns[column].showsShare && row.share ? QVariant(*row.share) : QVariant());
     }
+    item.setData(static_cast<int>(columns.size()) - 1, toneRole,
+                 row.tone == Verdict::Tone::Neutral ? QVariant() : static_cast<int>(row.tone));
 }
 
 } // namespace

@@ -1,18 +1,20 @@
 #include "ui/window/job_status_bar.h"
 
-#include "core/job/worker_process.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/theme.h"
+#include "ui/window/job_queue.h"
 
+#include <QMenu>
 #include <QPainter>
 #include <QProgressBar>
 #include <QPushButton>
 
 namespace warpbench::ui {
 
-JobStatusBar::JobStatusBar(WorkerProcess& worker, QWidget* parent)
+JobStatusBar::JobStatusBar(JobQueue& queue, QWidget* parent)
     : QStatusBar(parent),
       m_text(new Label("Ready", Label::Style::Muted)),
+      m_waiting(new QPushButton),
       m_progress(new QProgressBar),
       m_cancel(new QPushButton("Cancel"))
 {
@@ -25,10 +27,15 @@ JobStatusBar::JobStatusBar(WorkerProcess& worker, QWidget* parent)
     m_progress->setFixedSize(240, spacing::normal);
     m_progress->setTextVisible(false);
     addPermanentWidget(m_text, 1);
+    addPermanentWidget(m_waiting);
     addPermanentWidget(m_progress);
     addPermanentWidget(m_cancel);
     setRunning(false);
+    m_waiting->setMenu(new QMenu(m_waiting));
+    listWaiting(queue);
 
+    WorkerProcess& worker = queue.worker();
+    connect(&queue, &JobQueue::changed, this, [this, &queue] { listWaiting(queue); });
     connect(&worker, &WorkerProcess::started, this, [this] {
         setText("Starting…");
         setRunning(true);
@@ -61,6 +68,23 @@ void JobStatusBar::setRunning(bool isRunning)
     m_progress->setVisible(isRunning);
     m_cancel->setVisible(isRunning);
     m_cancel->setEnabled(isRunning);
+}
+
+void JobStatusBar::listWaiting(JobQueue& queue)
+{
+    QMenu* menu = m_waiting->menu();
+    menu->hide(); // Its rows would move under the pointer.
+    for (QAction* action : menu->actions()) {
+        menu->removeAction(action);
+        action->deleteLater();
+    }
+    for (qsizetype index = 0; index < queue.waiting().size(); ++index)
+        menu->addAction(
+            QString("Cancel %1: %2")
+                .arg(QString::number(index + 1), QString(queue.waiting()[index].title).replace('&', "&&")),
+            this, [&queue, index] { queue.remove(index); });
+    m_waiting->setText(QString("%1 waiting").arg(queue.waiting().size()));
+    m_waiting->setHidden(queue.waiting().isEmpty());
 }
 
 void JobStatusBar::paintEvent(QPaintEvent* /*event*/)

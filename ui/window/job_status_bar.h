@@ -6,18 +6,16 @@ class QLabel;
 class QProgressBar;
 class QPushButton;
 
-namespace warpbench {
-class WorkerProcess;
-}
-
 namespace warpbench::ui {
 
-/// Shows what a worker is doing, and offers to cancel it.
+class JobQueue;
+
+/// Shows what the running job is doing and which wait, and offers to cancel each.
 class JobStatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit JobStatusBar(WorkerProcess& worker, QWidget* parent = nullptr);
+    explicit JobStatusBar(JobQueue& queue, QWidget* parent = nullptr);
 
     void setText(const QString& text);
 
@@ -26,8 +24,10 @@ protected:
 
 private:
     void setRunning(bool isRunning);
+    void listWaiting(JobQueue& queue);
 
     QLabel* m_text;
+    QPushButton* m_waiting;
     QProgressBar* m_progress;
     QPushButton* m_cancel;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/version.h"
 #include "core/project/project.h"
+#include "core/report/plain_text.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/settings.h"
 #include "ui/align/align_page.h"
@@ -10,19 +11,23 @@
 #include "ui/devices/gpu_watcher.h"
 #include "ui/doctor/doctor_page.h"
 #include "ui/health/health_page.h"
+#include "ui/report/run_view.h"
 #include "ui/trace/trace_page.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/appearance.h"
 #include "ui/window/job_status_bar.h"
+#include "ui/window/message_bar.h"
+#include "ui/window/project_actions.h"
+#include "ui/window/run_actions.h"
 #include "ui/window/sidebar.h"
 
-#include <QAbstractButton>
-#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QMenuBar>
-#include <QMessageBox>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -31,61 +36,57 @@ namespace warpbench::ui {
 namespace {
 
 constexpr const char* geometryKey = "windowGeometry";
-constexpr const char* projectFilter = "Warpbench projects (*.wbproj)";
-
-bool isTraceFile(const QString& path)
-{
-    return path.endsWith(trace::fileSuffix, Qt::CaseInsensitive);
-}
-
-void ask(QWidget* parent, const QString& question, QMessageBox::StandardButtons buttons,
-         const std::function<void(int)>& answered)
-{
-    auto* box =
-        new QMessageBox(QMessageBox::NoIcon, "Warpbench", question, buttons | QMessageBox::Cancel, parent);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(box, &QDialog::finished, parent, answered, Qt::QueuedConnection);
-    box->open();
-}
 
 } // namespace
 
 MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
     : QMainWindow(parent),
       m_appearance(new Appearance(this)),
-      m_worker(workerProgram),
+      m_jobs(workerProgram),
+      m_viewTask([this](const Error& error) { showProblem(error); }),
       m_sidebar(new Sidebar),
-      m_banner(new Banner),
+      m_problem(new Banner),
+      m_messages(new MessageBar),
+      m_note(new Banner),
       m_stack(new QStackedWidget),
-      m_status(new JobStatusBar(m_worker)),
+      m_status(new JobStatusBar(m_jobs)),
       m_watcher(new GpuWatcher(workerProgram, this)),
       m_alignPage(new AlignPage),
       m_tracePage(new TracePage),
       m_doctorPage(new DoctorPage),
-      m_askDoctor(m_banner->addButton("Ask the doctor"))
+      m_comparison(new QWidget),
+      m_askDoctor(m_problem->addButton("Ask the doctor")),
+      m_projectActions(new ProjectActions(this, m_project, *m_messages)),
+      m_runActions(new RunActions(this, m_project, *m_sidebar, *m_messages, workerProgram + "-gui"))
 {
     setAcceptDrops(true);
     buildBody();
     buildMenus();
-    connectParts();
+    connectJobs();
+    connectProject();
     addPage(m_alignPage);
     addPage(new DevicesPage(m_watcher));
     addPage(new BenchPage(m_watcher));
     addPage(new HealthPage(m_watcher));
     addPage(m_tracePage);
     addPage(m_doctorPage);
-    showProject(0);
+    m_stack->addWidget(m_comparison);
+    refreshProject();
+    m_sidebar->selectPage(0);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
         resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
 }
 
 void MainWindow::buildBody()
 {
-    m_banner->setObjectName("problem");
+    m_problem->setObjectName("problem");
+    m_note->setObjectName("note");
     auto* content = new QVBoxLayout;
     content->setContentsMargins(spacing::wide, spacing::wide, spacing::wide, spacing::normal);
     content->setSpacing(spacing::normal);
-    content->addWidget(m_banner);
+    content->addWidget(m_problem);
+    content->addWidget(m_messages);
+    content->addWidget(m_note);
     content->addWidget(m_stack, 1);
 
     setCentralWidget(new QWidget);
@@ -99,18 +100,15 @@ void MainWindow::buildBody()
 
 void MainWindow::buildMenus()
 {
-    const auto chooseProject = [this] {
-        askForFiles(this, "Open a project", {"Warpbench projects and traces (*.wbproj *.wbtrace)"}, false,
-                    [this](const QStringList& paths) { openProject(paths.front()); });
-    };
     QMenu* file = menuBar()->addMenu("&File");
-    m_projectActions << file->addAction("&New project", QKeySequence::New, this,
-                                        [this] { leaveProject([this] { m_project.startUntitled(); }); })
-                     << file->addAction("&Open project…", QKeySequence::Open, this, chooseProject)
-                     << file->addAction("&Save project as…", QKeySequence::Save, this,
-                                        [this] { saveAs([] {}); });
+    m_projectActions->addTo(*file);
     file->addSeparator();
     file->addAction("&Quit", QKeySequence::Quit, this, &QWidget::close);
+
+    QMenu* runs = menuBar()->addMenu("&Runs");
+    m_runActions->addTo(*runs);
+    runs->addSeparator();
+    runs->addAction("&Search", Qt::CTRL | Qt::Key_K, m_sidebar, &Sidebar::startSearch);
 
     m_appearance->addChoicesTo(*menuBar()->addMenu("&Appearance"));
     menuBar()->addMenu("&Help")->addAction("&About Warpbench", this, [this] {
@@ -122,34 +120,47 @@ void MainWindow::buildMenus()
     });
 }
 
-void MainWindow::connectParts()
+void MainWindow::connectJobs()
+{
+    const WorkerProcess* worker = &m_jobs.worker();
+    connect(&m_jobs, &JobQueue::changed, this, &MainWindow::refreshState);
+    connect(worker, &WorkerProcess::updated, this, [this](const QJsonObject& content) {
+        pageFor(m_jobs.current().order.request.kind)->showUpdate(content);
+    });
+    connect(worker, &WorkerProcess::failed, this, &MainWindow::showProblem);
+    connect(worker, &WorkerProcess::failed, m_projectActions, &ProjectActions::offerRecovery);
+    connect(worker, &WorkerProcess::finished, this, &MainWindow::announceRun);
+    connect(m_runActions, &RunActions::jobRequested, this,
+            [this](const Request& request) { startJob(request, false); });
+}
+
+void MainWindow::connectProject()
 {
     connect(m_sidebar, &Sidebar::pageSelected, this, &MainWindow::showPage);
     connect(m_sidebar, &Sidebar::runSelected, this, [this](qint64 id) {
         clearProblem();
-        m_project.loadRun(id, [this](const Run& run) { showRun(run); });
+        showRun(id);
+    });
+    connect(m_runActions, &RunActions::comparisonRequested, this, &MainWindow::showComparison);
+    connect(m_runActions, &RunActions::statusChanged, m_status, &JobStatusBar::setText);
+    connect(m_runActions, &RunActions::failed, this, &MainWindow::showProblem);
+    connect(m_tracePage, &TracePage::projectChosen, this, [this](const QString& path) { openFiles({path}); });
+    connect(m_projectActions, &ProjectActions::recovered, this, &MainWindow::showNewestRun);
+    connect(m_projectActions, &ProjectActions::saved, this, [this] {
+        m_status->setText("Saved. New runs are added to this file as they finish.");
+        m_messages->hide();
+        m_sidebar->selectRuns({m_shownRun.id}); // Its view still reads the old file.
     });
 
-    connect(&m_worker, &WorkerProcess::ended, this, [this] {
-        m_isJobRunning = false;
-        refreshState();
-    });
-    connect(&m_worker, &WorkerProcess::updated, this,
-            [this](const QJsonObject& content) { pageFor(m_jobKind)->showUpdate(content); });
-    connect(&m_worker, &WorkerProcess::failed, this, &MainWindow::showProblem);
-    connect(&m_worker, &WorkerProcess::finished, this, [this](qint64 runId) {
-        setWindowModified(m_project.isUntitled() && (isWindowModified() || !m_isJobAnExample));
-        m_project.reload(runId);
-    });
-
-    connect(m_tracePage, &TracePage::projectChosen, this, &MainWindow::openProject);
     connect(&m_project, &OpenProject::busyChanged, this, &MainWindow::refreshState);
     connect(&m_project, &OpenProject::failed, this, &MainWindow::showProblem);
-    connect(&m_project, &OpenProject::changed, this, &MainWindow::showProject);
-    connect(&m_project, &OpenProject::saved, this, [this] {
-        showProject(m_shownRun);
-        m_status->setText("Saved. New runs are added to this file as they finish.");
-        m_afterSaving();
+    connect(&m_project, &OpenProject::failed, m_projectActions, &ProjectActions::offerRecovery);
+    connect(&m_project, &OpenProject::changed, this, &MainWindow::refreshProject);
+    connect(&m_project, &OpenProject::replaced, this, [this] {
+        m_shownRun = {};
+        m_messages->hide();
+        refreshProject();
+        showNewestRun();
     });
 }
 
@@ -161,61 +172,8 @@ void MainWindow::addPage(Page* page)
     connect(page, &Page::jobRequested, this, &MainWindow::startJob);
     connect(page, &Page::doctorRequested, m_doctorPage, &DoctorPage::diagnose);
     connect(page, &Page::startRequested, this, [this, index] { m_sidebar->selectPage(index); });
-    connect(page, &Page::finishRequested, &m_worker, &WorkerProcess::finish);
+    connect(page, &Page::finishRequested, &m_jobs.worker(), &WorkerProcess::finish);
     connect(page, &Page::failed, this, &MainWindow::showProblem);
-}
-
-void MainWindow::openFiles(const QStringList& paths)
-{
-    if (paths.isEmpty())
-        return;
-    const QString& path = paths.front();
-    const bool isProject =
-        Project::isAt(path) || path.endsWith(".wbproj", Qt::CaseInsensitive) || isTraceFile(path);
-    if (!isProject && !trace::isImportable(path))
-        m_alignPage->addFiles(paths);
-    else if (isBusy())
-        showProblem({ErrorCode::Failed, "Another project or trace can be opened once the job has ended."});
-    else if (isProject)
-        openProject(path);
-    else
-        m_tracePage->importFile(path);
-}
-
-void MainWindow::openProject(const QString& path)
-{
-    leaveProject([this, path] {
-        if (isTraceFile(path))
-            m_project.openCopy(path);
-        else
-            m_project.open(path);
-    });
-}
-
-void MainWindow::runExample()
-{
-    m_alignPage->runExample();
-}
-
-void MainWindow::startJob(const Request& request, bool isExample)
-{
-    if (isBusy())
-        return;
-    m_banner->hide();
-    m_isJobRunning = true;
-    m_isJobAnExample = isExample;
-    m_jobKind = request.kind;
-    refreshState();
-    m_worker.start({request, m_project.path()});
-}
-
-void MainWindow::showPage(int index)
-{
-    clearProblem();
-    m_project.forgetRun();
-    m_shownRun = 0;
-    m_pages[index]->showStart();
-    m_stack->setCurrentIndex(index);
 }
 
 Page* MainWindow::pageFor(const QString& jobKind) const
@@ -227,33 +185,137 @@ Page* MainWindow::pageFor(const QString& jobKind) const
     return *page;
 }
 
-void MainWindow::showRun(const Run& run)
+void MainWindow::greet(bool isEmptyHanded)
 {
-    try {
-        Page* page = pageFor(run.request.kind);
-        page->showRun(m_project.path(), run);
-        m_stack->setCurrentWidget(page);
-        m_shownRun = run.id;
-    } catch (const Error& error) {
-        showProblem(error);
-    }
+    if (isEmptyHanded)
+        m_projectActions->greet();
+    else
+        m_projectActions->offerRecovery();
 }
 
-void MainWindow::showProject(qint64 runToShow)
+void MainWindow::openFiles(const QStringList& paths)
 {
-    setWindowTitle(m_project.title().replace("[*]", "[*][*]") + "[*] — Warpbench");
-    if (std::exchange(m_shownPath, m_project.path()) != m_project.path())
-        setWindowModified(false);
-    m_sidebar->setRuns(m_project.runs());
-    if (runToShow > 0)
-        m_sidebar->selectRun(runToShow);
+    if (paths.isEmpty())
+        return;
+    const QString& path = paths.front();
+    const bool isProject = Project::isAt(path) || path.endsWith(".wbproj", Qt::CaseInsensitive) ||
+                           path.endsWith(trace::fileSuffix, Qt::CaseInsensitive);
+    if (isProject && (!m_jobs.isIdle() || m_project.isBusy()))
+        showProblem({ErrorCode::Failed, "Another project can be opened once the jobs have ended."});
+    else if (isProject)
+        m_projectActions->open(path);
+    else if (trace::isImportable(path))
+        m_tracePage->importFile(path);
     else
-        m_sidebar->selectPage(m_stack->currentIndex());
+        m_alignPage->addFiles(paths);
+}
+
+void MainWindow::runExample()
+{
+    m_alignPage->runExample();
+}
+
+void MainWindow::startJob(const Request& request, bool isExample)
+{
+    if (m_project.isBusy()) {
+        showProblem({ErrorCode::Failed, "A job can be started once the project has been opened or saved."});
+        return;
+    }
+    m_problem->hide();
+    m_awaitsResult = true;
+    if (!isExample)
+        m_project.markWorthKeeping();
+    m_jobs.add({{request, m_project.path()},
+                pageFor(request.kind)->title() + QTime::currentTime().toString(", 'added at' HH:mm:ss")});
+}
+
+/// The run takes the page only from a user who is waiting for it.
+void MainWindow::announceRun(qint64 id)
+{
+    m_project.reload([this, id, isLast = m_jobs.isIdle()] {
+        if (isLast && m_awaitsResult && m_problem->isHidden())
+            m_sidebar->selectRuns({id});
+        else if (isLast)
+            m_messages->post("Finished", QString("Run %1 is in the list.").arg(id),
+                             {{"Show it", [this, id] { m_sidebar->selectRuns({id}); }}});
+    });
+}
+
+void MainWindow::showPage(int index)
+{
+    clearProblem();
+    m_viewTask.cancel();
+    m_pages[index]->showStart();
+    showView(m_pages[index], {});
+    // A job's own page shows how it is going.
+    m_awaitsResult = m_jobs.isRunning() && m_pages[index]->jobKind() == m_jobs.current().order.request.kind;
+}
+
+void MainWindow::showRun(qint64 id)
+{
+    m_awaitsResult = false;
+    m_viewTask.start([path = m_project.path(),
+                      id](const std::stop_token& /*stop*/) { return Project::open(path).run(id); },
+                     [this](const Run& run) {
+                         try {
+                             Page* page = pageFor(run.request.kind);
+                             page->showRun(m_project.path(), run);
+                             showView(page, run);
+                         } catch (const Error& error) {
+                             showProblem(error);
+                         }
+                     });
+}
+
+void MainWindow::showNewestRun()
+{
+    if (m_project.runs().isEmpty())
+        m_sidebar->selectPage(m_lastPage);
+    else
+        m_sidebar->selectRuns({m_project.runs().back().id});
+}
+
+void MainWindow::showComparison(const QList<qint64>& earlier, const QList<qint64>& later)
+{
+    clearProblem();
+    m_awaitsResult = false;
+    // Saving the project moves it.
+    const auto order = [=, this] {
+        return ReportOrder{{m_project.path(), later}, {m_project.path(), earlier}, {}};
+    };
+    m_viewTask.start(
+        [order = order()](const std::stop_token& /*stop*/) { return describe(order.comparison()); },
+        [=, this](const Description& description) {
+            auto* swap = new QPushButton("Swap");
+            auto* report = new QPushButton("Report this…");
+            swap->setToolTip("Take the other side as before");
+            connect(swap, &QPushButton::clicked, this, [=, this] { showComparison(later, earlier); });
+            connect(report, &QPushButton::clicked, this,
+                    [this, order, title = description.title] { m_runActions->report(order(), title); });
+            QWidget* view = makeRunView(description, {swap, report});
+            m_stack->addWidget(view);
+            showView(view, {});
+            m_stack->removeWidget(m_comparison);
+            std::exchange(m_comparison, view)->deleteLater();
+        });
+}
+
+void MainWindow::showView(QWidget* view, const Run& run)
+{
+    constexpr qsizetype maxNoteLetters = 400;
+    m_stack->setCurrentWidget(view);
+    if (m_stack->currentIndex() < m_pages.size())
+        m_lastPage = m_stack->currentIndex();
+    m_shownRun = run;
+    if (run.note.isEmpty())
+        m_note->hide();
+    else
+        m_note->showMessage(Banner::Severity::Note, elided(run.note.simplified(), maxNoteLetters));
 }
 
 void MainWindow::showProblem(const Error& error)
 {
-    m_banner->showError(error);
+    m_problem->showError(error);
     m_askDoctor->setVisible(error.isAboutCuda());
     m_askDoctor->disconnect(this);
     connect(m_askDoctor, &QAbstractButton::clicked, this, [this, error] { m_doctorPage->diagnose(error); });
@@ -261,61 +323,58 @@ void MainWindow::showProblem(const Error& error)
 
 void MainWindow::clearProblem()
 {
-    if (!m_banner->isHidden() && !m_isJobRunning)
+    if (!m_problem->isHidden() && !m_jobs.isRunning())
         m_status->setText("Ready");
-    m_banner->hide();
+    m_problem->hide();
+}
+
+/// The run on show may have been renamed or deleted, here or by another program.
+void MainWindow::refreshProject()
+{
+    setWindowTitle(m_project.title().replace("[*]", "[*][*]") + "[*] — Warpbench");
+    setWindowModified(m_project.isUnsaved());
+    m_sidebar->setRuns(m_project.runs());
+    if (m_shownRun.id == 0)
+        return;
+    const auto run = std::ranges::find(m_project.runs(), m_shownRun.id, &Run::id);
+    if (run == m_project.runs().end())
+        m_sidebar->selectPage(m_lastPage);
+    else if (run->name != m_shownRun.name || run->note != m_shownRun.note)
+        showRun(run->id);
 }
 
 void MainWindow::refreshState()
 {
-    for (QAction* action : m_projectActions)
-        action->setEnabled(!isBusy());
+    m_projectActions->setEnabled(m_jobs.isIdle() && !m_project.isBusy());
     for (Page* page : m_pages)
-        page->setBusy(isBusy());
-}
-
-void MainWindow::saveAs(const std::function<void()>& then)
-{
-    askWhereToSave(this, "Save the project", {projectFilter}, m_project.title(),
-                   [this, then](const QString& path) {
-                       m_afterSaving = then;
-                       m_project.saveAs(path);
-                   });
-}
-
-void MainWindow::leaveProject(const std::function<void()>& then)
-{
-    if (!isWindowModified()) {
-        then();
-        return;
-    }
-    ask(this, "Save this project's runs?", QMessageBox::Save | QMessageBox::Discard,
-        [this, then](int answer) {
-            if (answer == QMessageBox::Save)
-                saveAs(then);
-            else if (answer == QMessageBox::Discard)
-                then();
-        });
+        page->setBusy(m_jobs.isRunning());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings().setValue(geometryKey, saveGeometry());
-    event->setAccepted(!m_isJobRunning && !isWindowModified());
-    if (m_isJobRunning) {
-        ask(this, "A job is running. Stop it and quit?", QMessageBox::Yes, [this](int answer) {
-            if (answer != QMessageBox::Yes)
-                return;
-            if (m_isJobRunning)
-                connect(&m_worker, &WorkerProcess::ended, this, &QWidget::close,
-                        static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
-            else
-                close();
-            m_worker.cancel();
-        });
-    } else if (isWindowModified()) {
-        leaveProject([this] {
-            setWindowModified(false);
+    event->setAccepted(m_jobs.isIdle() && m_project.isIdle() && (m_mayDropUnsaved || !m_project.isUnsaved()));
+    const auto closeWhenRead = [this] { m_project.reload([this] { close(); }); };
+    if (!m_jobs.isIdle()) {
+        ask(this,
+            m_jobs.waiting().isEmpty() ? "A job is running. Stop it and quit?"
+                                       : "Jobs are running and waiting. Stop them all and quit?",
+            QMessageBox::Yes, [this, closeWhenRead](int answer) {
+                if (answer != QMessageBox::Yes)
+                    return;
+                m_jobs.cancelAll();
+
+                if (m_jobs.isRunning())
+                    connect(&m_jobs.worker(), &WorkerProcess::ended, this, closeWhenRead,
+                            Qt::SingleShotConnection);
+                else
+                    closeWhenRead();
+            });
+    } else if (!m_project.isIdle()) {
+        closeWhenRead();
+    } else if (!event->isAccepted()) {
+        m_projectActions->leave([this] {
+            m_mayDropUnsaved = true;
             close();
         });
     }

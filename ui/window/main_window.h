@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/worker_process.h"
+#include "ui/window/job_queue.h"
 #include "ui/window/open_project.h"
 
 #include <QMainWindow>
@@ -16,17 +16,23 @@ class Banner;
 class DoctorPage;
 class GpuWatcher;
 class JobStatusBar;
+class MessageBar;
 class Page;
+class ProjectActions;
+class RunActions;
 class Sidebar;
 class TracePage;
 
-/// Joins the pages, the project and the worker. It never loads the GPU driver.
+/// Joins the pages, the project and the jobs. It never loads the GPU driver.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     /// `workerProgram` is the path of `warpbench`.
     explicit MainWindow(const QString& workerProgram, QWidget* parent = nullptr);
+
+    /// Once, at the start. A window that was given something to do only mentions what a crash left.
+    void greet(bool isEmptyHanded);
 
     /// Opens a project, imports a trace, or puts sequence files into the Align page.
     void openFiles(const QStringList& paths);
@@ -40,45 +46,47 @@ protected:
 private:
     void buildBody();
     void buildMenus();
-    void connectParts();
+    void connectJobs();
+    void connectProject();
     void addPage(Page* page);
-
-    void openProject(const QString& path);
-    void startJob(const Request& request, bool isExample);
-    void showPage(int index);
-    void showRun(const Run& run);
     Page* pageFor(const QString& jobKind) const;
-    void showProject(qint64 runToShow);
+
+    void startJob(const Request& request, bool isExample);
+    void announceRun(qint64 id);
+
+    void showPage(int index);
+    void showRun(qint64 id);
+    void showNewestRun();
+    void showComparison(const QList<qint64>& earlier, const QList<qint64>& later);
+    void showView(QWidget* view, const Run& run);
     void showProblem(const Error& error);
     void clearProblem();
+    void refreshProject();
     void refreshState();
-    bool isBusy() const { return m_isJobRunning || m_project.isBusy(); }
-
-    void saveAs(const std::function<void()>& then);
-
-    /// Goes on to `then` once the user has saved or given up any runs that would be lost.
-    void leaveProject(const std::function<void()>& then);
 
     Appearance* m_appearance;
     OpenProject m_project;
-    WorkerProcess m_worker;
+    JobQueue m_jobs;
+    BackgroundTask m_viewTask;
     Sidebar* m_sidebar;
-    Banner* m_banner;
+    Banner* m_problem;
+    MessageBar* m_messages;
+    Banner* m_note;
     QStackedWidget* m_stack;
     JobStatusBar* m_status;
     GpuWatcher* m_watcher;
     AlignPage* m_alignPage;
     TracePage* m_tracePage;
     DoctorPage* m_doctorPage;
+    QWidget* m_comparison;
     QAbstractButton* m_askDoctor;
+    ProjectActions* m_projectActions;
+    RunActions* m_runActions;
     QList<Page*> m_pages;
-    QList<QAction*> m_projectActions;
-    std::function<void()> m_afterSaving;
-    QString m_shownPath; ///< Of the project.
-    qint64 m_shownRun = 0;
-    QString m_jobKind; ///< Of the job that is running, or ran last.
-    bool m_isJobRunning = false;
-    bool m_isJobAnExample = false;
+    int m_lastPage = 0;
+    Run m_shownRun;              ///< Its id is 0 if none is.
+    bool m_awaitsResult = false; ///< The user has looked at nothing else since asking for a job.
+    bool m_mayDropUnsaved = false;
 };
 
 } // namespace warpbench::ui

@@ -1,89 +1,205 @@
 #include "ui/window/open_project.h"
 
-#include "core/project/project.h"
+#include "core/base/output_file.h"
+#include "core/project/recovery.h"
+
+#include <QFileInfo>
 
 namespace warpbench::ui {
+namespace {
+
+/// Polled, because a file system's own notices do not come from other machines.
+QString stampOf(const QString& path)
+{
+    const QFileInfo file(path);
+    return QString("%1 %2").arg(file.size()).arg(file.lastModified().toMSecsSinceEpoch());
+}
+
+void copyProject(const QString& from, const QString& to)
+{
+    if (QFile resource(from); from.startsWith(":/") && resource.open(QIODevice::ReadOnly)) {
+        OutputFile copy(to);
+        copy.write(resource.readAll().toStdString());
+        copy.commit();
+    } else {
+        Project::open(from).saveCopy(to);
+    }
+}
+
+} // namespace
 
 OpenProject::OpenProject(QObject* parent)
-    : QObject(parent),
-      m_task([this](const Error& error) {
-          emit busyChanged();
+    : QObject(parent), m_task([this](const Error& error) {
+          m_steps.removeFirst();
+          m_stamp = stampOf(m_path); // Once is enough to say that it cannot be read.
+          startNextStep();
           emit failed(error);
-      }),
-      m_runTask([this](const Error& error) { emit failed(error); })
+      })
 {
+    constexpr int pollMs = 500;
+    connect(&m_poll, &QTimer::timeout, this, [this] {
+        if (m_steps.isEmpty() && stampOf(m_path) != m_stamp)
+            reload([] {});
+    });
+    m_poll.start(pollMs);
     startUntitled();
 }
 
 QString OpenProject::title() const
 {
-    return m_isUntitled ? "Untitled project" : QFileInfo(m_path).completeBaseName();
+    return isUntitled() ? m_untitledName : QFileInfo(m_path).completeBaseName();
 }
 
-QString OpenProject::nextUntitledPath()
+void OpenProject::markWorthKeeping()
 {
-    return QDir(m_scratch.path()).absoluteFilePath(QString("untitled-%1.wbproj").arg(++m_untitledCount));
+    m_isWorthKeeping = true;
+    if (m_untitled)
+        m_untitled->markWorthKeeping();
+}
+
+bool OpenProject::isBusy() const
+{
+    return std::ranges::any_of(m_steps, [](const Step& step) { return !step.pathAfter.isEmpty(); });
+}
+
+void OpenProject::becomeAnother(std::shared_ptr<UntitledFile> untitled, const QString& title)
+{
+    m_untitled = std::move(untitled);
+    m_untitledName = title;
+    m_isWorthKeeping = false;
+    m_deletions.clear();
+    emit replaced();
 }
 
 void OpenProject::startUntitled()
 {
-    m_path = nextUntitledPath();
-    m_isUntitled = true;
+    const auto file = std::make_shared<UntitledFile>();
+    const Done become = [this, file] { becomeAnother(file, "Untitled project"); };
+    if (!m_steps.isEmpty()) {
+        enqueue({[] {}, file->path(), become});
+        return;
+    }
+    m_path = file->path();
+    m_stamp = stampOf(m_path);
     m_runs.clear();
-    emit changed(0);
+    become();
 }
 
-void OpenProject::open(const QString& path)
+void OpenProject::open(const QString& path, const Done& done)
 {
-    load(path, [] {}, [this] { emit changed(newestRun()); });
+    enqueue({[path] { Project::open(path); }, path,
+             [this, done] {
+                 becomeAnother(nullptr, {});
+                 done();
+             }});
 }
 
-void OpenProject::openCopy(const QString& path)
+void OpenProject::openCopy(const QString& path, const QString& title)
 {
-    const QString copy = nextUntitledPath();
-    load(
-        copy, [path, copy] { Project::open(path).saveCopy(copy); },
-        [this] {
-            m_isUntitled = true;
-            emit changed(newestRun());
-        });
+    const auto file = std::make_shared<UntitledFile>();
+    enqueue({[path, file] { copyProject(path, file->path()); }, file->path(),
+             [this, file, title] { becomeAnother(file, title); }});
 }
 
-void OpenProject::saveAs(const QString& path)
+void OpenProject::saveAs(const QString& path, const Done& done)
 {
-    const auto copy = [path, from = m_path, isUntitled = m_isUntitled] {
-        if (QFileInfo(path) != QFileInfo(from))
+    const auto copy = [path, from = m_path, isUntitled = isUntitled()] {
+        if (QFileInfo(path).absoluteFilePath() != from &&
+            (!QFileInfo::exists(path) || QFileInfo(path) != QFileInfo(from)))
             (isUntitled ? Project::openOrCreate(from) : Project::open(from)).saveCopy(path);
     };
-    load(path, copy, [this] { emit saved(); });
+    enqueue({copy, path, [this, done] {
+                 m_untitled.reset();
+                 emit changed();
+                 done();
+             }});
 }
 
-void OpenProject::reload(qint64 runToShow)
+void OpenProject::reload(const Done& done)
 {
-    load(m_path, [] {}, [this, runToShow] { emit changed(runToShow); });
+    enqueue({[] {}, {}, done});
 }
 
-void OpenProject::loadRun(qint64 id, const std::function<void(const Run&)>& loaded)
+void OpenProject::annotate(qint64 id, const QString& name, const QString& note)
 {
-    m_runTask.start(
-        [path = m_path, id](const std::stop_token& /*stop*/) { return Project::open(path).run(id); }, loaded);
+    markWorthKeeping();
+    enqueue({[=, path = m_path] { Project::open(path).annotate(id, name, note); }, {}, [] {}});
 }
 
-void OpenProject::load(const QString& path, const std::function<void()>& prepare,
-                       const std::function<void()>& done)
+void OpenProject::copyRuns(const QList<qint64>& ids, const QString& target, const Done& done)
 {
-    const auto work = [path, prepare](const std::stop_token& /*stop*/) {
-        prepare();
-        return Project::open(path).runs();
+    const auto copy = [=, path = m_path] {
+        Project::requireUsable(target);
+        Project::openOrCreate(target).addRunsOf(Project::open(path), ids);
     };
-    m_task.start(work, [this, path, done](QList<Run> runs) {
-        m_isUntitled = m_isUntitled && path == m_path;
-        m_path = QFileInfo(path).absoluteFilePath();
-        m_runs = std::move(runs);
-        emit busyChanged();
-        done();
-    });
+    enqueue({copy, {}, done});
+}
+
+void OpenProject::recover(const QStringList& files, const Done& done)
+{
+    markWorthKeeping();
+    enqueue({[files, path = m_path] { recoverInto(path, files); }, {}, done});
+}
+
+void OpenProject::deleteRuns(const QList<qint64>& ids, const Done& done)
+{
+    const Deletion deletion{ids, std::make_shared<UntitledFile>()};
+    const auto setAside = [deletion, path = m_path] {
+        Project::requireUsable(path);
+        Project project = Project::open(path);
+        Project::openOrCreate(deletion.file->path())
+            .addRunsOf(project, deletion.ids, Project::Numbering::Kept);
+        project.removeRuns(deletion.ids);
+    };
+    enqueue({setAside, {}, [this, deletion, done] {
+                 m_deletions << deletion;
+                 done();
+             }});
+}
+
+void OpenProject::undoDeletion(const std::function<void(const QList<qint64>&)>& done)
+{
+    const Deletion deletion = m_deletions.back();
+    const auto bringBack = [deletion, path = m_path] {
+        Project::open(path).addRunsOf(Project::open(deletion.file->path()), deletion.ids,
+                                      Project::Numbering::Kept);
+    };
+    enqueue({bringBack, m_path, [this, deletion, done] {
+                 m_deletions.removeIf([&](const Deletion& other) { return other.file == deletion.file; });
+                 done(deletion.ids);
+             }});
+}
+
+void OpenProject::enqueue(const Step& step)
+{
+    m_steps << step;
+    startNextStep();
+}
+
+void OpenProject::startNextStep()
+{
     emit busyChanged();
+    if (m_steps.isEmpty() || m_task.isRunning())
+        return;
+    const Step& step = m_steps.front();
+    const QString path = step.pathAfter.isEmpty() ? m_path : QFileInfo(step.pathAfter).absoluteFilePath();
+    const bool mayBeAbsent = isUntitled() || !step.pathAfter.isEmpty();
+    m_task.start(
+        [path, mayBeAbsent, work = step.work](const std::stop_token& /*stop*/) {
+            work();
+            const QString stamp = stampOf(path);
+            return std::pair(stamp,
+                             mayBeAbsent && !QFile::exists(path) ? QList<Run>() : Project::open(path).runs());
+        },
+        [this, path](std::pair<QString, QList<Run>> found) {
+            std::tie(m_stamp, m_runs) = std::move(found);
+            const bool hasMoved = std::exchange(m_path, path) != path;
+            const Done done = m_steps.takeFirst().done;
+            if (!hasMoved)
+                emit changed();
+            done();
+            startNextStep();
+        });
 }
 
 } // namespace warpbench::ui

@@ -3,56 +3,89 @@
 #include "core/job/run.h"
 #include "ui/widgets/background_task.h"
 
-#include <QTemporaryDir>
+#include <QTimer>
+
+namespace warpbench {
+class UntitledFile;
+}
 
 namespace warpbench::ui {
 
-/// The project in the window. An untitled one is a file in a temporary folder, so workers treat all alike.
-/// Its file is read and copied in the background.
+/// The project in the window. An untitled one is a file too, so workers treat all alike and a crash loses
+/// nothing. Whatever touches the file is done in the background, in the order asked. If a step fails, all
+/// stays as it was.
 class OpenProject : public QObject {
     Q_OBJECT
 
 public:
+    using Done = std::function<void()>;
+
     explicit OpenProject(QObject* parent = nullptr);
 
     const QString& path() const { return m_path; }
     QString title() const;
-    bool isUntitled() const { return m_isUntitled; }
-    bool isBusy() const { return m_task.isRunning(); }
+    bool isUntitled() const { return m_untitled != nullptr; }
     const QList<Run>& runs() const { return m_runs; }
 
+    /// Whether it is untitled, and holds something that is nowhere else.
+    bool isUnsaved() const { return m_isWorthKeeping && isUntitled() && !m_runs.isEmpty(); }
+    void markWorthKeeping();
+
+    /// While it is, nothing more may be asked of it, since path() may be about to change.
+    bool isBusy() const;
+    bool isIdle() const { return m_steps.isEmpty(); }
+
     void startUntitled();
+    void open(const QString& path, const Done& done);
 
-    // If one of these fails, the project stays as it was.
-    void open(const QString& path);
-    void openCopy(const QString& path); ///< As an untitled project, so that new runs leave the file alone.
-    void saveAs(const QString& path);
-    void reload(qint64 runToShow);
+    /// As an untitled project, so that new runs leave the file alone. `path` may be a resource.
+    void openCopy(const QString& path, const QString& title);
+    void saveAs(const QString& path, const Done& done);
 
-    /// Loads a run with its bulk. A newer request, or forgetRun(), drops the answer to this one.
-    void loadRun(qint64 id, const std::function<void(const Run&)>& loaded);
-    void forgetRun() { m_runTask.cancel(); }
+    /// It also does this by itself, when another program has changed the file.
+    void reload(const Done& done);
+
+    void annotate(qint64 id, const QString& name, const QString& note);
+    void copyRuns(const QList<qint64>& ids, const QString& target, const Done& done);
+    void recover(const QStringList& files, const Done& done);
+
+    /// Deletions can be undone, the last first, until the project is left.
+    void deleteRuns(const QList<qint64>& ids, const Done& done);
+    bool canUndo() const { return !m_deletions.isEmpty(); }
+    void undoDeletion(const std::function<void(const QList<qint64>&)>& done);
 
 signals:
     void busyChanged();
-
-    /// `runToShow` is 0 if there is none.
-    void changed(qint64 runToShow);
-    void saved();
+    void replaced(); ///< By another project.
+    void changed();  ///< In its runs, its name or whether it is saved.
     void failed(const warpbench::Error& error);
 
 private:
-    void load(const QString& path, const std::function<void()>& prepare, const std::function<void()>& done);
-    QString nextUntitledPath();
-    qint64 newestRun() const { return m_runs.isEmpty() ? 0 : m_runs.back().id; }
+    struct Step {
+        Done work;
+        QString pathAfter; ///< Given only by a step that keeps the project busy.
+        Done done;
+    };
 
-    QTemporaryDir m_scratch;
-    int m_untitledCount = 0;
+    struct Deletion {
+        QList<qint64> ids;
+        std::shared_ptr<UntitledFile> file;
+    };
+
+    void enqueue(const Step& step);
+    void startNextStep();
+    void becomeAnother(std::shared_ptr<UntitledFile> untitled, const QString& title);
+
     QString m_path;
-    bool m_isUntitled = true;
+    QString m_untitledName;
+    std::shared_ptr<UntitledFile> m_untitled;
+    bool m_isWorthKeeping = false;
     QList<Run> m_runs;
+    QString m_stamp; ///< Of the file, from just before its runs were read.
+    QList<Deletion> m_deletions;
+    QList<Step> m_steps; ///< The first is being done.
     BackgroundTask m_task;
-    BackgroundTask m_runTask;
+    QTimer m_poll;
 };
 
 } // namespace warpbench::ui

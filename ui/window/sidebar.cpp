@@ -1,13 +1,18 @@
 #include "ui/window/sidebar.h"
 
 #include "core/base/units.h"
+#include "core/project/run_choice.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/two_line_delegate.h"
 
 #include <QBoxLayout>
+#include <QLineEdit>
 #include <QListWidget>
+#include <QMenu>
 #include <QPainter>
+#include <QPushButton>
+#include <QScrollBar>
 
 namespace warpbench::ui {
 namespace {
@@ -37,18 +42,32 @@ QLabel* indented(QLabel* label, int top)
 Sidebar::Sidebar(QWidget* parent)
     : QWidget(parent),
       m_pages(makeList("Pages")),
+      m_search(new QLineEdit),
       m_runs(makeList("Runs")),
-      m_noRuns(indented(new Label("Finished runs appear here.", Label::Style::Muted), spacing::tight))
+      m_noRuns(indented(new Label({}, Label::Style::Muted), spacing::tight)),
+      m_buttons(new QHBoxLayout)
 {
     setFixedWidth(fontMetrics().horizontalAdvance(QString(32, '0')));
+    m_search->setObjectName("Search the runs");
+    m_search->setAccessibleName(m_search->objectName());
+    m_search->setPlaceholderText("Search");
+    m_search->setClearButtonEnabled(true);
+    m_runs->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_runs->setContextMenuPolicy(Qt::ActionsContextMenu);
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(spacing::normal, spacing::normal, 0, spacing::tight);
+    heading->setSpacing(spacing::wide);
+    heading->addWidget(new Label("Runs", Label::Style::Heading));
+    heading->addWidget(m_search, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(spacing::normal, spacing::wide, spacing::normal, spacing::normal);
     layout->setSpacing(spacing::tight);
     layout->addWidget(indented(new Label("Warpbench", Label::Style::Title), 0));
     layout->addWidget(m_pages);
-    layout->addWidget(indented(new Label("Runs", Label::Style::Heading), spacing::wide));
+    layout->addLayout(heading);
     layout->addWidget(m_noRuns);
     layout->addWidget(m_runs, 1);
+    layout->addLayout(m_buttons);
 
     connect(m_pages, &QListWidget::itemSelectionChanged, this, [this] {
         if (m_pages->selectedItems().isEmpty())
@@ -56,12 +75,8 @@ Sidebar::Sidebar(QWidget* parent)
         m_runs->clearSelection();
         emit pageSelected(m_pages->row(m_pages->selectedItems().front()));
     });
-    connect(m_runs, &QListWidget::itemSelectionChanged, this, [this] {
-        if (m_runs->selectedItems().isEmpty())
-            return;
-        m_pages->clearSelection();
-        emit runSelected(m_runs->selectedItems().front()->data(idRole).toLongLong());
-    });
+    connect(m_runs, &QListWidget::itemSelectionChanged, this, &Sidebar::announceSelection);
+    connect(m_search, &QLineEdit::textChanged, this, [this] { listRuns(selectedIds()); });
 }
 
 void Sidebar::addPage(const QString& title)
@@ -72,16 +87,31 @@ void Sidebar::addPage(const QString& title)
 
 void Sidebar::setRuns(const QList<Run>& runs)
 {
-    m_runs->clear();
-    for (const Run& run : runs) {
-        auto* item = new QListWidgetItem(run.name);
-        item->setData(idRole, run.id);
-        item->setData(TwoLineDelegate::detailRole,
-                      QString("Run %1 · %2").arg(run.id).arg(formatMoment(run.started)));
-        item->setToolTip(plainToolTip(run.name));
-        m_runs->insertItem(0, item);
+    m_allRuns = runs;
+    listRuns(selectedIds());
+}
+
+void Sidebar::offer(QMenu& menu, const QList<QAction*>& mainActions)
+{
+    m_runs->addActions(menu.actions());
+    for (QAction* action : mainActions) {
+        auto* button = new QPushButton(action->text().remove('&'));
+        connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        connect(action, &QAction::changed, button, [button, action] {
+            button->setEnabled(action->isEnabled());
+            button->setToolTip(action->toolTip());
+        });
+        m_buttons->addWidget(button);
     }
-    m_noRuns->setVisible(runs.isEmpty());
+}
+
+QList<qint64> Sidebar::selectedIds() const
+{
+    QList<qint64> ids;
+    for (const QListWidgetItem* item : m_runs->selectedItems())
+        ids << item->data(idRole).toLongLong();
+    std::ranges::sort(ids);
+    return ids;
 }
 
 void Sidebar::selectPage(int index)
@@ -89,12 +119,54 @@ void Sidebar::selectPage(int index)
     m_pages->setCurrentRow(index, QItemSelectionModel::ClearAndSelect);
 }
 
-void Sidebar::selectRun(qint64 id)
+void Sidebar::selectRuns(const QList<qint64>& ids)
 {
-    for (int row = 0; row < m_runs->count(); ++row) {
-        if (m_runs->item(row)->data(idRole) == id)
-            m_runs->setCurrentRow(row, QItemSelectionModel::ClearAndSelect);
+    if (!ids.isEmpty())
+        m_search->clear();
+    listRuns(ids);
+    m_runs->scrollToItem(m_runs->currentItem());
+    announceSelection();
+}
+
+void Sidebar::startSearch()
+{
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void Sidebar::listRuns(const QList<qint64>& selected)
+{
+    QSignalBlocker quiet(m_runs);
+    const int position = m_runs->verticalScrollBar()->value();
+    m_runs->clear();
+    for (auto run = m_allRuns.crbegin(); run != m_allRuns.crend(); ++run) {
+        if (!m_search->text().isEmpty() && !mentions(*run, m_search->text()))
+            continue;
+        auto* item = new QListWidgetItem(run->name, m_runs);
+        item->setData(idRole, run->id);
+        item->setData(TwoLineDelegate::detailRole,
+                      QString("Run %1 · %2").arg(run->id).arg(formatMoment(run->started).chopped(3)));
+        item->setToolTip(plainToolTip((run->name + '\n' + run->note.left(200)).trimmed()));
+        if (selected.contains(run->id))
+            m_runs->setCurrentItem(item, QItemSelectionModel::Select);
     }
+    m_runs->doItemsLayout();
+    m_runs->verticalScrollBar()->setValue(position);
+    m_search->setEnabled(!m_allRuns.isEmpty());
+    m_noRuns->setText(m_allRuns.isEmpty() ? "Finished runs appear here." : "No run mentions that.");
+    m_noRuns->setVisible(m_runs->count() == 0);
+    quiet.unblock();
+    emit selectionChanged();
+}
+
+void Sidebar::announceSelection()
+{
+    const QList<qint64> ids = selectedIds();
+    if (!ids.isEmpty())
+        m_pages->clearSelection();
+    if (ids.size() == 1)
+        emit runSelected(ids.front());
+    emit selectionChanged();
 }
 
 void Sidebar::paintEvent(QPaintEvent* /*event*/)

@@ -4,12 +4,15 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QLabel;
+class QLineEdit;
 class QListWidget;
+class QMenu;
 
 namespace warpbench::ui {
 
-/// The pages, and the project's runs with the newest first. One row of the two lists is selected.
+/// The pages, and the project's runs with the newest first. Either a page is selected, or some runs are.
 class Sidebar : public QWidget {
     Q_OBJECT
 
@@ -17,23 +20,40 @@ public:
     explicit Sidebar(QWidget* parent = nullptr);
 
     void addPage(const QString& title);
+
+    /// The runs that stay keep their selection.
     void setRuns(const QList<Run>& runs);
+
+    /// Makes `menu` that of the runs, and gives its main actions buttons below them.
+    void offer(QMenu& menu, const QList<QAction*>& mainActions);
+
+    /// In rising order.
+    QList<qint64> selectedIds() const;
 
     // These emit the signals too.
     void selectPage(int index);
-    void selectRun(qint64 id);
+    void selectRuns(const QList<qint64>& ids);
+
+    void startSearch();
 
 signals:
     void pageSelected(int index);
-    void runSelected(qint64 id);
+    void runSelected(qint64 id); ///< Alone.
+    void selectionChanged();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void listRuns(const QList<qint64>& selected);
+    void announceSelection();
+
+    QList<Run> m_allRuns;
     QListWidget* m_pages;
+    QLineEdit* m_search;
     QListWidget* m_runs;
     QLabel* m_noRuns;
+    QBoxLayout* m_buttons;
 };
 
 } // namespace warpbench::ui

@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/output_file.h"
+#include "core/base/shell.h"
 #include "core/doctor/json_fields.h"
 #include "core/doctor/loader/library_names.h"
 #include "core/doctor/log/text_file.h"
-#include "core/doctor/rules/wording.h"
 
 #include <QDateTime>
 #include <QDir>

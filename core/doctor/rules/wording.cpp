@@ -1,5 +1,7 @@
 #include "core/doctor/rules/wording.h"
 
+#include "core/base/shell.h"
+
 #include <QRegularExpression>
 
 namespace warpbench::doctor {
@@ -78,11 +80,6 @@ QStringList factsIn(const QString& text)
     for (const QRegularExpressionMatch& match : placeholder().globalMatch(text))
         names << match.captured(1);
     return names;
-}
-
-QString quotedForPosix(const QString& text)
-{
-    return isPlain(text) ? text : '\'' + QString(text).replace('\'', R"('\'')") + '\'';
 }
 
 } // namespace warpbench::doctor

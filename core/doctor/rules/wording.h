@@ -17,6 +17,4 @@ std::optional<QString> fillCommand(const QString& command, const Facts& facts);
 /// The names in a template.
 QStringList factsIn(const QString& text);
 
-QString quotedForPosix(const QString& text);
-
 } // namespace warpbench::doctor

@@ -126,7 +126,7 @@ std::optional<Advice> launchBound(const Trace& trace, const GpuActivity& activit
     return Advice{
         "launch_bound",
         "Kernels are too short for their launches",
-        QString("Over %1 launches the GPU waits longer than it works, %2 between one and the next.")
+        QString("Over %1 kernels and copies the GPU waits longer than it works, %2 between one and the next.")
             .arg(formatCount(bound.pieces), formatNanoseconds(idleNs / static_cast<double>(bound.pieces))),
         "Give each kernel more to do, by fusing kernels or with larger batches, or capture the sequence in a "
         "CUDA graph. Tracing makes each launch a microsecond or two slower, which is part of this figure.",

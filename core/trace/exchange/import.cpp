@@ -13,8 +13,6 @@
 namespace warpbench::trace {
 namespace {
 
-constexpr QByteArrayView sqliteSignature = "SQLite format 3";
-
 /// As text, so past any byte-order mark.
 QByteArray startOf(const QString& path)
 {
@@ -67,8 +65,8 @@ Import importTrace(const QString& path, const JobContext& context)
         throw Error(ErrorCode::BadInput,
                     QString("%1 is in Nsight Systems' own format, which only it can read.").arg(path),
                     "Open the file that 'nsys export --type sqlite' makes of it.");
-    return !isPipe && startOf(path).startsWith(sqliteSignature) ? importSqlite(path, context)
-                                                                : importChromeJson(path, context);
+    return !isPipe && startOf(path).startsWith(Database::signature) ? importSqlite(path, context)
+                                                                    : importChromeJson(path, context);
 }
 
 bool isImportable(const QString& path)
@@ -78,7 +76,7 @@ bool isImportable(const QString& path)
     try {
         const QByteArray start = QFileInfo(path).isFile() ? startOf(path) : QByteArray();
         return start.startsWith('{') || start.startsWith('[') ||
-               (start.startsWith(sqliteSignature) && !Project::isAt(path));
+               (start.startsWith(Database::signature) && !Project::isAt(path));
     } catch (const Error&) {
         return false;
     }

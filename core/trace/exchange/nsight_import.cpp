@@ -206,13 +206,13 @@ private:
         });
         forEach("PROCESSES", "globalPid name", [&](const Rows& row) {
             if (processes.contains(row.integer(0) >> 24))
-                m_builder.processAt(processIn(row.integer(0))).name = QString::fromUtf8(row.bytes(1));
+                m_builder.processAt(processIn(row.integer(0))).name = row.text(1);
         });
         forEach("TARGET_INFO_GPU",
                 "id cuDevice name smCount maxWarpsPerSm maxBlocksPerSm maxRegistersPerSm maxShmemPerSm",
                 [&](const Rows& row) {
-                    m_builder.addGpu({word(row, row.isNull(1) ? 0 : 1), QString::fromUtf8(row.bytes(2)),
-                                      word(row, 3), word(row, 4), word(row, 5), word(row, 6), word(row, 7)});
+                    m_builder.addGpu({word(row, row.isNull(1) ? 0 : 1), row.text(2), word(row, 3),
+                                      word(row, 4), word(row, 5), word(row, 6), word(row, 7)});
                 });
     }
 

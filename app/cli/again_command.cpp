@@ -1,0 +1,99 @@
+#include "app/cli/arguments.h"
+#include "app/cli/cancellation.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/jobs.h"
+#include "core/kinds/kinds.h"
+#include "core/kinds/rerun.h"
+#include "core/project/project.h"
+#include "core/project/run_choice.h"
+#include "core/report/plain_text.h"
+
+#include <QFileInfo>
+
+namespace warpbench::cli {
+namespace {
+
+using State = Rerun::Input::State;
+
+/// Files go to the missing inputs in turn, once the folders have been searched.
+void findInputs(Rerun& rerun, const Arguments& arguments)
+{
+    for (const QString& folder : arguments.values("inputs-in"))
+        rerun.search(folder);
+    for (const QString& path : arguments.values("input")) {
+        const auto missing = std::ranges::find(rerun.inputs(), State::Missing, &Rerun::Input::state);
+        if (missing == rerun.inputs().end())
+            throw arguments.usageError(QString("No input is missing for %1 to stand in for.").arg(path));
+        rerun.substitute(missing - rerun.inputs().begin(), QFileInfo(path).absoluteFilePath());
+    }
+    const auto missing = std::ranges::find(rerun.inputs(), State::Missing, &Rerun::Input::state);
+    if (missing != rerun.inputs().end())
+        throw Error(
+            ErrorCode::BadInput,
+            missing->path == "-" ? "An input came from standard input, and was not kept."
+                                 : QString("The input %1 is not there.").arg(missing->path),
+            "--inputs-in FOLDER looks for it by its content, and --input FILE takes a file in its place.");
+}
+
+Request agreedRequest(const Rerun& rerun, const Arguments& arguments)
+{
+    const Repetition repetition = rerun.repetition();
+    QStringList notes{commandFor(repetition)};
+    QStringList cautions = repetition.cautions;
+    for (const auto& [saved, path, state] : rerun.inputs()) {
+        if (state == State::Moved)
+            notes << QString("%1 is now %2, with the same content.").arg(saved.path, path);
+        else if (state == State::Changed)
+            cautions << QString("%1 does not hold what the run read.").arg(path);
+    }
+    const bool asks = !cautions.isEmpty() && !arguments.isSet("yes");
+    if (asks || !arguments.isSet("quiet"))
+        printMessage((notes + cautions).join('\n'));
+    if (asks && !isConfirmed())
+        throw Error(ErrorCode::Failed, "The job was not run.", "--yes runs it without asking.");
+    return repetition.request;
+}
+
+} // namespace
+
+void againCommand(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "PROJECT [RUN]",
+        "Runs a saved run's job again with the same settings, and adds the new run to the project.\n"
+        "Without RUN it is the last. It asks first if an input has changed, or if the job starts a program.\n"
+        "The exit code is 1 if the new run's verdict is bad.",
+        {{"inputs-in", "Look in this folder for inputs that have moved.", "folder"},
+         {"input", "Take this file for the next input that is missing.", "file"},
+         {"yes", "Do not ask."},
+         {"project", "Add the run to this project instead.", "file"},
+         {"json", "Print JSON."},
+         quietOption()});
+    const QStringList given = parser.positionalArguments();
+    if (given.value(0).isEmpty() || given.size() > 2)
+        throw parser.usageError("Give a project file, and at most one run.");
+    const QString& source = given.front();
+    const QList<qint64> ids = chosenIds(Project::open(source).runs(), given.value(1, "last"), source);
+    if (ids.size() != 1)
+        throw parser.usageError("Give one run.");
+    const QString target = parser.isSet("project") ? parser.projectPath() : source;
+    Project::requireUsable(target);
+
+    Rerun rerun(Project::open(source).run(ids.front()), source);
+    findInputs(rerun, parser);
+    const Request request = agreedRequest(rerun, parser);
+
+    const Cancellation cancellation;
+    Console console(parser.isSet("quiet"), false);
+    const Run run = execute(request, console.contextFor(cancellation.token()), target);
+    if (parser.isSet("json"))
+        printJson(run.toJson());
+    else
+        printResult(toPlainText(describe(run)) +
+                    QString("\nThis is run %1 of %2.\n").arg(QString::number(run.id), target));
+    if (digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad)
+        throw Exit(1);
+}
+
+} // namespace warpbench::cli

@@ -1,0 +1,169 @@
+#include "app/cli/arguments.h"
+#include "app/cli/cancellation.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/plot_process.h"
+#include "core/kinds/report_order.h"
+#include "core/project/project.h"
+#include "core/project/run_choice.h"
+#include "core/report/data_export.h"
+#include "core/report/plain_text.h"
+
+#include <QFileInfo>
+
+#include <cmath>
+
+namespace warpbench::cli {
+namespace {
+
+using Outcome = Change::Outcome;
+
+QList<QCommandLineOption> reportOptions()
+{
+    return {{{"o", "output"},
+             "Write a report: .html, .pdf, .md, .csv or .json, or '-' for standard output.",
+             "file"},
+            {"format", "html, pdf, md, csv or json (by the output's extension).", "format"},
+            {{"anonymous", "anonymise", "anonymize"},
+             "Leave out user names, host names, paths and serial numbers."},
+            {"json", "Print JSON."},
+            {"quiet", "Print no warnings."}};
+}
+
+/// No choice means all runs.
+Selection selectionOf(const QString& projectPath, const QStringList& choices)
+{
+    const QList<Run> runs = Project::open(projectPath).runs();
+    return {projectPath, choices.isEmpty() ? idsOf(runs) : chosenIds(runs, choices.join(','), projectPath)};
+}
+
+/// It has no runs yet, and no output if none was asked for.
+ReportOrder orderFrom(const Arguments& arguments)
+{
+    ReportOrder order{
+        {}, {}, arguments.filePath("output"), ReportOrder::Format::Json, arguments.isSet("anonymous")};
+    if (order.outputPath.isEmpty() && arguments.isSet("format"))
+        order.outputPath = "-";
+    if (order.outputPath == "-" && arguments.isSet("json") == arguments.isSet("format"))
+        throw arguments.usageError("Standard output takes one of --format and --json.");
+    if (arguments.isSet("format") || (!order.outputPath.isEmpty() && order.outputPath != "-"))
+        order.format = ReportOrder::formatNamed(arguments.isSet("format") ? arguments.value("format")
+                                                                          : order.outputPath);
+    return order;
+}
+
+void write(const ReportOrder& order)
+{
+    order.requirePossible();
+    if (!order.isDrawn()) {
+        order.save(order.text());
+        return;
+    }
+    const Cancellation cancellation;
+    drawReport(order, cancellation.token());
+}
+
+std::optional<double> limitFrom(const Arguments& arguments)
+{
+    if (!arguments.isSet("fail-if-slower"))
+        return std::nullopt;
+    const QString text = arguments.value("fail-if-slower");
+    bool isNumber = false;
+    const double percent = (text.endsWith('%') ? text.chopped(1) : text).toDouble(&isNumber);
+    if (!isNumber || !std::isfinite(percent) || percent < 0)
+        throw arguments.usageError(
+            QString("--fail-if-slower takes a percentage such as 5 or 2.5, not '%1'.").arg(text));
+    return percent / 100;
+}
+
+QString listOf(const QList<Change>& changes)
+{
+    QStringList parts;
+    for (const Change& change : changes)
+        parts << QString("%1 (%2)").arg(change.measure().label, formatChange(change.estimate.share));
+    return parts.join(", ");
+}
+
+/// A check must not pass because there was nothing to check, or because the work was not done.
+void requireNoSlower(const Comparison& comparison, double limit, const Arguments& arguments)
+{
+    if (!comparison.hasTimings())
+        throw Error(ErrorCode::BadInput,
+                    "These runs have no timed figure in common, so --fail-if-slower cannot judge them.");
+    const auto hasFailed = [](const DigestedRun& one) {
+        return one.digest.description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad;
+    };
+    if (std::ranges::any_of(comparison.after, hasFailed) &&
+        std::ranges::none_of(comparison.before, hasFailed))
+        throw Error(ErrorCode::Failed,
+                    "A later run met errors that the earlier did not, so its times cannot be trusted.");
+
+    const auto beyondLimit = [&](Outcome outcome) {
+        QList<Change> changes = comparison.decisive(outcome);
+        changes.removeIf([&](const Change& change) {
+            return change.estimate.share * (change.measure().isRate ? -1 : 1) <= limit;
+        });
+        return changes;
+    };
+    if (const QList<Change> slower = beyondLimit(Outcome::Slower); !slower.isEmpty())
+        throw Error(
+            ErrorCode::Failed,
+            QString("Slower by more than %1%: %2.").arg(QString::number(100 * limit), listOf(slower)));
+    if (const QList<Change> unsure = beyondLimit(Outcome::WithinNoise);
+        !unsure.isEmpty() && !arguments.isSet("quiet"))
+        printMessage(QString("warpbench: warning: Past the limit, but within noise: %1. More runs on each "
+                             "side would tell.")
+                         .arg(listOf(unsure)));
+}
+
+} // namespace
+
+void reportCommand(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "PROJECT [RUN...] -o FILE",
+        QString("Writes a report of a project's runs, or of all of them. It needs no display.\n") +
+            runChoiceHelp,
+        reportOptions());
+    const QStringList given = parser.positionalArguments();
+    ReportOrder order = orderFrom(parser);
+    if (order.outputPath.isEmpty() && parser.isSet("json"))
+        order.outputPath = "-";
+    if (given.value(0).isEmpty() || order.outputPath.isEmpty())
+        throw parser.usageError("Give a project file, and the report's file with -o.");
+    order.runs = selectionOf(given.front(), given.mid(1));
+    write(order);
+}
+
+void compareCommand(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "PROJECT BEFORE AFTER",
+        QString("Says what got faster or slower from one run to another of its kind, and what differed.\n") +
+            runChoiceHelp +
+            "\nSeveral runs on a side are taken as repeats, and narrow the intervals. Two files in place of "
+            "all\nthree compare the last run of each.",
+        reportOptions() << QCommandLineOption(
+            "fail-if-slower", "Exit with 1 if a figure is slower by more than this, and by more than noise.",
+            "percent"));
+    const QStringList given = parser.positionalArguments();
+    const bool areFiles = given.size() == 2 && QFileInfo::exists(given[1]);
+    if (given.contains(QString()) || (given.size() != 3 && !areFiles))
+        throw parser.usageError("Give a project file and two runs, or two files.");
+    const std::optional<double> limit = limitFrom(parser);
+    ReportOrder order = orderFrom(parser);
+    order.earlier = selectionOf(given[0], {areFiles ? "last" : given[1]});
+    order.runs = areFiles ? selectionOf(given[1], {"last"}) : selectionOf(given[0], {given[2]});
+
+    const Comparison comparison = order.comparison();
+    if (!order.outputPath.isEmpty())
+        write(order);
+    if (order.outputPath != "-" && parser.isSet("json"))
+        printJson(toJson(comparison));
+    else if (order.outputPath != "-")
+        printResult(toPlainText(describe(comparison)));
+    if (limit)
+        requireNoSlower(comparison, *limit, parser);
+}
+
+} // namespace warpbench::cli

@@ -1,0 +1,115 @@
+#include "core/bench/digest.h"
+
+#include "core/base/units.h"
+#include "core/bench/describe.h"
+#include "core/bench/reference.h"
+#include "core/bench/score.h"
+#include "core/bench/settings.h"
+#include "core/bench/statistics.h"
+#include "core/device/traits.h"
+
+namespace warpbench::bench {
+namespace {
+
+using Tone = Verdict::Tone;
+
+double usualNoiseOf(const Score& score)
+{
+    if (score.name.startsWith("pageable") || score.name == "align-cpu")
+        return noise::hostMemory;
+    const bool needsHost = QStringList{"host-link", "peer", "latency", "align"}.contains(score.benchmark);
+    return needsHost && score.name != "graph-kernel" ? noise::host : noise::gpu;
+}
+
+Measure measureOf(const Score& score)
+{
+    return {named(benchmarks(), score.benchmark)->title,
+            score.name,
+            score.label,
+            score.unit.symbol,
+            score.point.median(),
+            usualNoiseOf(score),
+            noiseOf(score.point.samples),
+            !score.unit.isTime};
+}
+
+Verdict verdictOn(const Results& results, const QList<Topic>& topics)
+{
+    QStringList failed;
+    for (const Outcome& outcome : results.outcomes) {
+        if (!outcome.error.isEmpty())
+            failed << outcome.benchmark;
+    }
+    if (!failed.isEmpty())
+        return {Tone::Bad, "Failed: " + failed.join(", "), results.errors().section('\n', 0, 0)};
+
+    QStringList doubted;
+    for (const Topic& topic : topics) {
+        if (std::ranges::any_of(topic.notices, &Notice::isWarning))
+            doubted << topic.title;
+    }
+    if (!doubted.isEmpty())
+        return {Tone::Open, "Needs a look: " + doubted.join(", "),
+                "A figure is low or was disturbed. Its part of the report says what was seen."};
+
+    const QList<Score> scores = scoresOf(results);
+    const auto judged = std::ranges::count_if(
+        scores, [](const Score& score) { return score.peak && score.peakKind.usualShare > 0; });
+    if (judged > 0)
+        return {
+            Tone::Good, "As fast as this card should be",
+            QString(
+                "Every result was right, and %1 the share of its theoretical peak that a healthy card does.")
+                .arg(judged == 1 ? "the one figure that has a norm reaches"
+                                 : QString("each of the %1 figures that have a norm reaches").arg(judged))};
+    if (scores.isEmpty())
+        return {Tone::Open, "Nothing was measured", results.outcomes.front().skipReason};
+    return {Tone::Neutral, scores.front().label + ": " + scores.front().valueText(),
+            "These figures depend on the machine, and have no norm to be judged by."};
+}
+
+} // namespace
+
+Digest digest(const Run& run)
+{
+    const Results results = Results::fromJson(run.bulk);
+    const Settings settings = Settings::fromJson(run.request.settings);
+    const Reference reference = Reference::closestTo(results.device.name());
+    Digest digest;
+    Description& description = digest.description = describe(run);
+    description.verdict = verdictOn(results, description.topics);
+    description.notices.removeIf(
+        [](const Notice& notice) { return notice.isWarning; }); // Their topics have them.
+    description.sections.clear();
+    digest.method = QString("Each measurement is warmed up, then sampled until its median is steady, and its "
+                            "output is checked against "
+                            "the CPU's. A figure is that median, and its spread is half the distance between "
+                            "the quartiles. A GB is 10⁹ bytes. "
+                            "The reference is an %1, %2.")
+                        .arg(reference.gpuName, reference.method);
+    for (const Score& score : scoresOf(results))
+        digest.measures << measureOf(score);
+    digest.traits = device::machineTraits(run, results.device);
+    digest.traits << Trait{Trait::settings, "Benchmarks", settings.benchmarks.join(", ")}
+                  << Trait{Trait::settings, "Effort", QString::number(settings.effort), settings.effort};
+    if (settings.isTraced)
+        digest.traits << Trait{Trait::settings, "Traced", "Yes"};
+    return digest;
+}
+
+Repetition repetitionOf(const Run& run)
+{
+    const Settings settings = Settings::fromJson(run.request.settings);
+    QStringList arguments{jobKind};
+    if (settings.benchmarks.size() < std::ssize(benchmarks()))
+        arguments << settings.benchmarks;
+    if (settings.device.kind != DeviceChoice::Kind::Auto)
+        arguments << "--device" << settings.device.toString();
+    if (settings.effort != 1)
+        arguments << "--effort" << QString::number(settings.effort);
+    if (settings.isTraced)
+        arguments << "--trace" << "bench.wbtrace";
+    return {run.request, arguments};
+}
+
+} // namespace warpbench::bench

@@ -1,0 +1,102 @@
+#include "core/device/digest.h"
+
+#include "core/base/units.h"
+#include "core/device/describe.h"
+#include "core/device/properties.h"
+#include "core/device/reading_views.h"
+#include "core/device/traits.h"
+
+namespace warpbench::device {
+namespace {
+
+Verdict verdictOn(const Survey& survey)
+{
+    const Device& first = survey.devices.front();
+    Verdict verdict{Verdict::Tone::Neutral,
+                    survey.devices.size() == 1 ? "One GPU: " + first.name()
+                                               : QString("%1 GPUs").arg(survey.devices.size()),
+                    QString("The driver runs programs built with CUDA %1 or older.")
+                        .arg(first.text("driver_cuda_version"))};
+    const auto warn = [&](const Device& device, const QString& text) {
+        verdict.tone = Verdict::Tone::Open;
+        verdict.headline = device.label() + " needs a look";
+        verdict.reason += QString(" GPU %1: %2").arg(QString::number(device.index()), text);
+    };
+    for (const Device& device : survey.devices) {
+        if (!device.problem().isEmpty())
+            warn(device, device.problem());
+        Throttle seen;
+        for (const Reading& reading : survey.readingsOf(device.index()))
+            seen.bits |= reading.throttle.value_or(Throttle()).bits;
+        // Any card meets its power limit under full load.
+        if (seen.only(~Throttle::powerCap).slowsWork())
+            warn(device, QString("It was slowed by %1.").arg(seen.causes()));
+    }
+    return verdict;
+}
+
+Topic readingTopic(const Device& device, const QList<Reading>& readings)
+{
+    Topic topic{QString("GPU %1 · Readings").arg(device.index()), {}, {}, {}, {}};
+    for (const Gauge gauge : allGauges)
+        topic.charts.emplaceBack(gaugeChart(gauge, readings, readings.front().time)).caption.clear();
+    return topic;
+}
+
+/// Of the first GPU, the environment names a few already.
+QList<Trait> propertyTraits(const Device& device, bool isFirst)
+{
+    const QStringList named{"name", "compute_capability", "driver_version", "driver_cuda_version"};
+    QList<Trait> traits;
+    for (const Property& property : knownProperties()) {
+        if (device.properties.contains(property.key) && !(isFirst && named.contains(property.key)))
+            traits << Trait{QString("GPU %1").arg(device.index()), property.label, textOf(property, device),
+                            numberIn(device.properties[property.key])};
+    }
+    return traits;
+}
+
+} // namespace
+
+Digest digest(const Run& run)
+{
+    const Survey survey = Survey::of(run);
+    Digest digest;
+    Description& description = digest.description = describe(run);
+    description.verdict = verdictOn(survey);
+    description.sections.removeLast(); // It is about the run, as the traits are.
+    for (Section& section : description.sections)
+        section.facts.removeIf(
+            [](const Fact& fact) { return fact.value.isEmpty() || fact.value == "Not reported"; });
+    if (survey.devices.size() == 1)
+        description.figures = headlineFigures(survey.devices.front());
+    digest.method =
+        "Properties are as the CUDA driver and NVML report them, and those that they do not report are "
+        "left out. Peaks are worked out from the rated clock, not measured.";
+    digest.traits = machineTraits(run);
+    for (const Device& device : survey.devices) {
+        if (const QList<Reading> readings = survey.readingsOf(device.index()); readings.size() > 1)
+            description.topics << readingTopic(device, readings);
+        digest.traits << propertyTraits(device, &device == &survey.devices.front());
+    }
+    return digest;
+}
+
+Repetition repetitionOf(const Run& run)
+{
+    Settings settings = Settings::fromJson(run.request.settings);
+    QStringList arguments = QStringList{jobKind} + deviceArguments(settings.gpuIndex);
+    if (settings.watches) {
+        // One that was stopped by hand is repeated for as long as it went on.
+        if (settings.durationSeconds <= 0 ||
+            settings.durationSeconds > run.seconds + settings.intervalSeconds)
+            settings.durationSeconds = std::max(1, qRound(run.seconds));
+        arguments << "--watch" << "--interval" << QString::number(settings.intervalSeconds) << "--duration"
+                  << QString::number(settings.durationSeconds, 'g', 10);
+    } else {
+        arguments << "--all";
+    }
+    return {{jobKind, settings.toJson()}, arguments};
+}
+
+} // namespace warpbench::device

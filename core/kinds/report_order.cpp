@@ -1,0 +1,121 @@
+#include "core/kinds/report_order.h"
+
+#include "core/base/error.h"
+#include "core/base/output_file.h"
+#include "core/kinds/kinds.h"
+#include "core/project/project.h"
+#include "core/report/anonymiser.h"
+#include "core/report/data_export.h"
+#include "core/report/markdown.h"
+
+#include <QJsonDocument>
+
+namespace warpbench {
+namespace {
+
+/// In the order of Format.
+QStringList extensions()
+{
+    return {"html", "pdf", "md", "csv", "json"};
+}
+
+QJsonObject selectionToJson(const Selection& selection)
+{
+    QJsonArray ids;
+    for (const qint64 id : selection.ids)
+        ids << id;
+    return {{"project", selection.projectPath}, {"runs", ids}};
+}
+
+Selection selectionFromJson(const QJsonValue& json)
+{
+    Selection selection{json["project"].toString(), {}};
+    for (const QJsonValue id : json["runs"].toArray())
+        selection.ids << id.toInteger();
+    return selection;
+}
+
+} // namespace
+
+QList<DigestedRun> Selection::load(bool isAnonymous) const
+{
+    const Project project = Project::open(projectPath);
+    QList<DigestedRun> runs;
+    for (const qint64 id : ids) {
+        const Run saved = project.run(id);
+        const Run run = isAnonymous ? Anonymiser(saved)(saved) : saved;
+        runs << DigestedRun{projectPath, run, digest(run)};
+    }
+    return runs;
+}
+
+ReportOrder::Format ReportOrder::formatNamed(const QString& name)
+{
+    const QString word = name.section('.', -1).toLower();
+    const qsizetype index =
+        extensions().indexOf(QHash<QString, QString>{{"htm", "html"}, {"markdown", "md"}}.value(word, word));
+    if (index < 0)
+        throw Error(
+            ErrorCode::Usage,
+            QString("A report is .html, .pdf, .md, .csv or .json, and '%1' is none of those.").arg(name));
+    return static_cast<Format>(index);
+}
+
+void ReportOrder::requirePossible() const
+{
+    if (runs.ids.isEmpty())
+        throw Error(ErrorCode::BadInput, QString("%1 has no runs.").arg(runs.projectPath));
+    if (isDrawn() && earlier.ids.isEmpty() && runs.ids.size() > maxDrawnRuns)
+        throw Error(ErrorCode::BadInput,
+                    QString("A report with plots holds at most %1 runs, not %2.")
+                        .arg(maxDrawnRuns)
+                        .arg(runs.ids.size()),
+                    "Choose fewer, or write Markdown, CSV or JSON.");
+    if (outputPath == "-")
+        return;
+    requireWritable(outputPath);
+    if (Project::isAt(outputPath))
+        throw Error(ErrorCode::Usage,
+                    QString("%1 is a project, and writing a report to it would destroy it.").arg(outputPath));
+}
+
+Document ReportOrder::document() const
+{
+    return earlier.ids.isEmpty() ? Document::of(runs.load(isAnonymous)) : Document::of(comparison());
+}
+
+QByteArray ReportOrder::text() const
+{
+    const auto asData = [this](const auto& subject) {
+        return format == Format::Csv ? toCsv(subject) : QJsonDocument(warpbench::toJson(subject)).toJson();
+    };
+    if (format == Format::Markdown)
+        return toMarkdown(document()).toUtf8();
+    return earlier.ids.isEmpty() ? asData(runs.load(isAnonymous)) : asData(comparison());
+}
+
+void ReportOrder::save(const QByteArray& content) const
+{
+    OutputFile file(outputPath);
+    file.write({content.constData(), static_cast<std::size_t>(content.size())});
+    file.commit();
+}
+
+QString ReportOrder::toJson() const
+{
+    const QJsonObject json{{"runs", selectionToJson(runs)},
+                           {"earlier", selectionToJson(earlier)},
+                           {"output", outputPath},
+                           {"format", extensions().at(static_cast<int>(format))},
+                           {"anonymous", isAnonymous}};
+    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
+}
+
+ReportOrder ReportOrder::fromJson(const QString& text)
+{
+    const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
+    return {selectionFromJson(json["runs"]), selectionFromJson(json["earlier"]), json["output"].toString(),
+            formatNamed(json["format"].toString()), json["anonymous"].toBool()};
+}
+
+} // namespace warpbench

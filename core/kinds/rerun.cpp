@@ -1,0 +1,120 @@
+#include "core/kinds/rerun.h"
+
+#include "core/base/error.h"
+#include "core/base/name_remover.h"
+#include "core/input/checksum.h"
+#include "core/kinds/kinds.h"
+
+#include <QDirIterator>
+#include <QHash>
+
+namespace warpbench {
+namespace {
+
+using State = Rerun::Input::State;
+
+/// The nearest come first, so that a search of a whole disk that is cut short has seen the likeliest places.
+QStringList filesUnder(const QString& folder, int maxDepth, const std::stop_token& stop)
+{
+    constexpr qsizetype maxFiles = 200'000;
+    QStringList files;
+    QStringList level{folder};
+    for (int depth = 0; depth <= maxDepth; ++depth) {
+        for (const QString& parent : std::exchange(level, {})) {
+            for (QDirIterator entry(parent, QDir::Files | QDir::Dirs | QDir::NoDotAndDotDot);
+                 entry.hasNext() && files.size() + level.size() < maxFiles;) {
+                throwIfStopped(stop);
+                const QFileInfo info = entry.nextFileInfo();
+                (info.isDir() ? level : files) << info.absoluteFilePath();
+            }
+        }
+    }
+    return files;
+}
+
+bool holds(const std::optional<InputFile>& found, const InputFile& saved)
+{
+    return found && found->sizeBytes == saved.sizeBytes &&
+           (saved.checksum.isEmpty() || found->checksum == saved.checksum);
+}
+
+/// Reading every file would take too long. One that was packed or unpacked keeps its name.
+bool mayHold(const QFileInfo& file, const InputFile& saved)
+{
+    const auto unpacked = [](const QString& name) { return name.endsWith(".gz") ? name.chopped(3) : name; };
+    return unpacked(file.fileName()) == unpacked(QFileInfo(saved.path).fileName()) ||
+           (!saved.checksum.isEmpty() && file.size() == saved.sizeBytes);
+}
+
+} // namespace
+
+QString Rerun::Input::stateText() const
+{
+    return QStringList{"Unchanged", "Moved", "Changed", "Missing"}.at(static_cast<int>(state));
+}
+
+Rerun::Rerun(const Run& run, const QString& projectPath, const std::stop_token& stop) : m_run(run)
+{
+    const Repetition repetition = repetitionOf(run);
+    if (!repetition.obstacle.isEmpty())
+        throw Error(ErrorCode::BadInput, QString("Run %1 cannot be run again.").arg(run.id),
+                    repetition.obstacle);
+    m_run.request = repetition.request;
+    m_cautions = repetition.cautions;
+    for (const InputFile& input : run.inputs) {
+        m_inputs << Input{input, input.path};
+        substitute(m_inputs.size() - 1, input.path, stop);
+    }
+    if (has(State::Missing))
+        searchAmong(filesUnder(QFileInfo(projectPath).absolutePath(), 1, stop), stop);
+}
+
+void Rerun::search(const QString& folder, const std::stop_token& stop)
+{
+    constexpr int maxDepth = 8;
+    if (!QFileInfo(folder).isDir())
+        throw Error(ErrorCode::BadInput, QString("Cannot look in %1: there is no such folder.").arg(folder));
+    if (has(State::Missing))
+        searchAmong(filesUnder(folder, maxDepth, stop), stop);
+}
+
+void Rerun::searchAmong(const QStringList& paths, const std::stop_token& stop)
+{
+    for (Input& input : m_inputs) {
+        if (input.state != State::Missing)
+            continue;
+        const auto found = std::ranges::find_if(paths, [&](const QString& path) {
+            return mayHold(QFileInfo(path), input.saved) && holds(fingerprint(path, stop), input.saved);
+        });
+        if (found != paths.end())
+            input = {input.saved, *found, State::Moved};
+    }
+}
+
+void Rerun::substitute(qsizetype input, const QString& path, const std::stop_token& stop)
+{
+    const InputFile saved = m_inputs[input].saved;
+    const std::optional<InputFile> found = fingerprint(path, stop);
+    State state = QFileInfo(path).isFile() && path != "-" ? State::Changed : State::Missing;
+    if (holds(found, saved) ||
+        (QFileInfo(path).isDir() && saved.checksum.isEmpty())) // A recording is a folder.
+        state = path == saved.path ? State::Same : State::Moved;
+    m_inputs[input] = {saved, path, state};
+}
+
+Repetition Rerun::repetition() const
+{
+    Run run = m_run;
+    QHash<QString, QString> moves;
+    for (qsizetype index = 0; index < m_inputs.size(); ++index)
+        moves[m_inputs[index].saved.path] = run.inputs[index].path = m_inputs[index].path;
+    run.request.settings =
+        withStrings(run.request.settings, [&](const QString& /*key*/, const QString& text) {
+            return moves.value(text, text);
+        }).toObject();
+    Repetition repetition = repetitionOf(run);
+    repetition.cautions = m_cautions;
+    return repetition;
+}
+
+} // namespace warpbench

@@ -1,0 +1,230 @@
+#include "core/report/comparison.h"
+
+#include "core/base/error.h"
+#include "core/base/units.h"
+
+#include <QFileInfo>
+#include <QHash>
+
+namespace warpbench {
+namespace {
+
+using Outcome = Change::Outcome;
+using Tone = Verdict::Tone;
+
+/// One item as the runs of each side have it.
+template <typename Item>
+struct Versions {
+    QList<Item> before;
+    QList<Item> after;
+
+    const Item& any() const { return (after.isEmpty() ? before : after).front(); }
+};
+
+/// Pairs items up by group and key. They come in the later runs' order, with what is gone at the end of its
+/// group.
+template <typename Item>
+QList<Versions<Item>> paired(const Comparison& comparison, QList<Item> Digest::* items, QString Item::* key)
+{
+    QList<Versions<Item>> pairs;
+    QHash<std::pair<QString, QString>, qsizetype> places;
+    QStringList groups;
+    for (const auto& [runs, side] : {std::pair{&comparison.after, &Versions<Item>::after},
+                                     {&comparison.before, &Versions<Item>::before}}) {
+        for (const DigestedRun& run : *runs) {
+            for (const Item& item : run.digest.*items) {
+                const qsizetype place = places.value({item.group, item.*key}, pairs.size());
+                places.insert({item.group, item.*key}, place);
+                (place == pairs.size() ? pairs.emplaceBack() : pairs[place]).*side << item;
+                if (!groups.contains(item.group))
+                    groups << item.group;
+            }
+        }
+    }
+    std::ranges::stable_sort(pairs, {},
+                             [&](const Versions<Item>& pair) { return groups.indexOf(pair.any().group); });
+    return pairs;
+}
+
+QString textOf(const QList<Trait>& traits)
+{
+    QStringList texts;
+    for (const Trait& trait : traits)
+        texts << trait.text;
+    texts.removeDuplicates();
+    texts.sort();
+    return texts.join(" or ");
+}
+
+QList<Remark> problemsOf(const DigestedRun& run)
+{
+    QList<Remark> problems = run.digest.remarks;
+    problems.removeIf([](const Remark& remark) { return !remark.isProblem(); });
+    return problems;
+}
+
+bool isAmong(const Remark& remark, const QList<Remark>& others)
+{
+    return std::ranges::find(others, remark.id, &Remark::id) != others.end();
+}
+
+void requireComparable(const QList<DigestedRun>& before, const QList<DigestedRun>& after)
+{
+    if (before.isEmpty() || after.isEmpty())
+        throw Error(ErrorCode::Usage, "A comparison needs a run on each side.");
+    const Run& first = before.front().run;
+    for (const DigestedRun& other : before + after) {
+        if (other.run.request.kind != first.request.kind)
+            throw Error(
+                ErrorCode::BadInput,
+                QString("Run %1 is of the kind '%2' and run %3 of the kind '%4', so they cannot be compared.")
+                    .arg(QString::number(first.id), first.request.kind, QString::number(other.run.id),
+                         other.run.request.kind));
+    }
+    for (const DigestedRun& one : before) {
+        for (const DigestedRun& other : after) {
+            if (one.run.id == other.run.id && QFileInfo(one.projectPath) == QFileInfo(other.projectPath))
+                throw Error(ErrorCode::Usage,
+                            QString("Run %1 is on both sides of the comparison.").arg(one.run.id));
+        }
+    }
+}
+
+QString inWords(const QList<Change>& changes, const QString& outcome)
+{
+    if (changes.isEmpty())
+        return {};
+    const QString largest =
+        QString("%1 (%2)").arg(changes.front().measure().label, formatChange(changes.front().estimate.share));
+    return changes.size() == 1 ? QString("One figure is %1: %2. ").arg(outcome, largest)
+                               : QString("%1 figures are %2, most of all %3. ")
+                                     .arg(QString::number(changes.size()), outcome, largest);
+}
+
+QString inWords(const QList<Remark>& remarks, const QString& state)
+{
+    if (remarks.isEmpty())
+        return {};
+    return QString("%1: %2%3. ")
+        .arg(state, remarks.front().gist.headline,
+             remarks.size() > 1 ? QString(", and %1 more").arg(remarks.size() - 1) : QString());
+}
+
+/// The first few are named, because they are the likeliest causes of any change.
+QString inWords(const QList<Comparison::Difference>& differences)
+{
+    constexpr qsizetype maxNamed = 3;
+    constexpr qsizetype maxLetters = 60;
+    QStringList parts;
+    for (const auto& [group, label, before, after] : differences.mid(0, maxNamed)) {
+        const bool isShort =
+            !before.isEmpty() && !after.isEmpty() && before.size() + after.size() <= maxLetters;
+        parts << (isShort ? QString("%1 (%2 → %3)").arg(label, before, after) : label);
+    }
+    if (differences.size() > maxNamed)
+        parts << QString("and %1 more").arg(differences.size() - maxNamed);
+    return parts.isEmpty() ? "The machine and the settings are the same."
+                           : "What differed: " + parts.join(", ") + '.';
+}
+
+/// Finding no change says little about a figure that could hide a large one.
+QString doubtAbout(const QList<Change>& unmoved)
+{
+    const auto count = std::ranges::count_if(
+        unmoved, [](const Change& change) { return change.estimate.high - change.estimate.low > 0.2; });
+    if (count == 0)
+        return {};
+    return QString("A change of 10% could hide in %1, which more runs would settle. ")
+        .arg(unmoved.size() == 1 ? "that noise" : QString("%1 of the %2").arg(count).arg(unmoved.size()));
+}
+
+Verdict judged(bool isBetter, bool isWorse, const QStringList& headlines)
+{
+    if (isBetter && isWorse)
+        return {Tone::Open, "Mixed", {}};
+    if (isBetter || isWorse)
+        return {isBetter ? Tone::Good : Tone::Bad, headlines[isBetter ? 0 : 1], {}};
+    return {Tone::Neutral, headlines[2], {}};
+}
+
+Verdict verdictOnSpeed(const Comparison& comparison)
+{
+    const QList<Change> slower = comparison.decisive(Outcome::Slower);
+    const QList<Change> faster = comparison.decisive(Outcome::Faster);
+    const auto hasWhole = [](const QList<Change>& some) {
+        return std::ranges::any_of(some, [](const Change& change) { return change.measure().isWhole; });
+    };
+    Verdict said = judged(!faster.isEmpty(), !slower.isEmpty(), {"Faster", "Slower", "No change"});
+    if (said.tone == Tone::Open)
+        said = judged(hasWhole(faster), hasWhole(slower), {"Faster overall", "Slower overall", "Mixed"});
+    said.reason = said.tone == Tone::Good ? inWords(faster, "faster") + inWords(slower, "slower")
+                                          : inWords(slower, "slower") + inWords(faster, "faster");
+    if (said.reason.isEmpty())
+        said.reason = "No figure moved by more than its noise. " +
+                      doubtAbout(comparison.decisive(Outcome::WithinNoise));
+    return said;
+}
+
+} // namespace
+
+Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
+    : before(std::move(earlier)), after(std::move(later))
+{
+    requireComparable(before, after);
+    for (const Versions<Measure>& measure : paired(*this, &Digest::measures, &Measure::name))
+        changes << Change::between(measure.before, measure.after);
+    for (const Versions<Trait>& trait : paired(*this, &Digest::traits, &Trait::label)) {
+        if (const Difference difference{trait.any().group, trait.any().label, textOf(trait.before),
+                                        textOf(trait.after)};
+            difference.before != difference.after)
+            differences << difference;
+    }
+    const QList<Remark> oldProblems = problemsOf(before.back());
+    for (const Remark& problem : problemsOf(after.back()))
+        (isAmong(problem, oldProblems) ? remaining : arisen) << problem;
+    for (const Remark& problem : oldProblems) {
+        if (!isAmong(problem, remaining))
+            fixed << problem;
+    }
+}
+
+QList<Change> Comparison::decisive(Outcome outcome) const
+{
+    QList<Change> found = changes;
+    found.removeIf([&](const Change& change) { return change.outcome != outcome || change.isMinor(); });
+    std::ranges::stable_sort(found, std::greater(),
+                             [](const Change& change) { return std::abs(change.estimate.share); });
+    return found;
+}
+
+bool Comparison::hasTimings() const
+{
+    return std::ranges::any_of(changes, [](const Change& change) { return change.before && change.after; });
+}
+
+Verdict Comparison::verdict() const
+{
+    const Verdict was = before.back().digest.description.verdict.value_or(Verdict());
+    Verdict said = after.back().digest.description.verdict.value_or(Verdict());
+    if (hasTimings()) {
+        said = verdictOnSpeed(*this);
+    } else if (!changes.isEmpty()) {
+        said = {Tone::Open, "Nothing to compare", "The runs have no figure in common. "};
+    } else if (!fixed.isEmpty() || !arisen.isEmpty() || !remaining.isEmpty()) {
+        said = judged(!fixed.isEmpty(), !arisen.isEmpty(),
+                      {remaining.isEmpty() ? "Fixed" : "Partly fixed", "New problems", "The same problems"});
+    } else if (said.tone != Tone::Neutral) {
+        said.reason =
+            was.headline == said.headline ? "As before. " : QString("Before, it was: %1. ").arg(was.headline);
+    } else {
+        said = {Tone::Neutral,
+                differences.isEmpty() ? "No difference"
+                                      : formatCount(static_cast<std::uint64_t>(differences.size()),
+                                                    "difference", "differences"),
+                {}};
+    }
+    said.reason += inWords(fixed, "No longer found") + inWords(arisen, "Newly found") + inWords(differences);
+    return said;
+}
+
+} // namespace warpbench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/report/change.h"
+
+namespace warpbench {
+
+/// A saved run, ready for a report or a comparison.
+struct DigestedRun {
+    QString projectPath;
+    Run run;
+    Digest digest;
+};
+
+/// What changed from one run to another of its kind. Several runs on a side are repeats of one another.
+struct Comparison {
+    struct Difference {
+        QString group;
+        QString label;
+        QString before; ///< Empty if that side does not have it.
+        QString after;
+    };
+
+    /// Throws unless the runs are of one kind, with none on both sides.
+    Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later);
+
+    /// The changes with that outcome that decide the verdict, the largest first.
+    QList<Change> decisive(Change::Outcome outcome) const;
+
+    /// Whether anything was timed on both sides.
+    bool hasTimings() const;
+
+    Verdict verdict() const;
+
+    QList<DigestedRun> before;
+    QList<DigestedRun> after;
+    QList<Change> changes; ///< Group by group.
+    QList<Difference> differences;
+
+    // The problems of each side's newest run.
+    QList<Remark> fixed;
+    QList<Remark> arisen;
+    QList<Remark> remaining;
+};
+
+Description describe(const Comparison& comparison);
+
+/// How its figures were judged.
+QString methodOf(const Comparison& comparison);
+
+} // namespace warpbench

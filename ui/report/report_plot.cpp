@@ -1,0 +1,152 @@
+#include "ui/report/report_plot.h"
+
+#include "core/align/result/alignment_store.h"
+#include "core/align/result/summary.h"
+#include "core/align/settings.h"
+#include "core/project/project.h"
+#include "core/report/anonymiser.h"
+#include "core/trace/settings.h"
+#include "core/trace/trace_store.h"
+#include "ui/align/dot_plot.h"
+#include "ui/align/plot_export.h"
+#include "ui/plots/chart_plot.h"
+#include "ui/plots/description_plots.h"
+#include "ui/trace/timeline_view.h"
+
+#include <numeric>
+
+namespace warpbench::ui {
+namespace {
+
+constexpr int chartHeight = 240;
+constexpr int lineHeight = 26;
+
+std::unique_ptr<Plot> owned(QWidget* plot)
+{
+    return std::unique_ptr<Plot>(dynamic_cast<Plot*>(plot));
+}
+
+/// Only a record that is long enough to be seen can have its name shown.
+void anonymise(align::RecordList& records, const Anonymiser& anonymiser)
+{
+    const std::uint64_t visible =
+        std::reduce(records.lengths.begin(), records.lengths.end(), std::uint64_t{0}) / 2000;
+    align::NameList names;
+    for (std::uint32_t record = 0; record < records.count(); ++record)
+        names.append(
+            records.lengths[record] >= visible ? anonymiser(records.displayName(record)).toStdString() : "");
+    records.names = std::move(names);
+}
+
+void anonymise(trace::Trace& trace, const Anonymiser& anonymiser)
+{
+    for (trace::Process& process : trace.processes)
+        process.name = anonymiser(process.name);
+    for (trace::Lane& lane : trace.lanes)
+        lane.threadName = anonymiser(lane.threadName);
+    for (trace::Action& action : trace.actions) {
+        if (action.kind != trace::Kind::Range)
+            continue;
+        trace.texts.bytes += anonymiser(trace::toQString(trace.texts[action.name])).toStdString();
+        action.name = static_cast<std::uint32_t>(trace.texts.size());
+        trace.texts.offsets.push_back(trace.texts.bytes.size());
+    }
+}
+
+QByteArray dotPlotOf(align::Alignment alignment, QSize size)
+{
+    // The contigs of an assembly come in no order, and unsorted they would make only a cloud.
+    constexpr std::uint32_t manyRecords = 20;
+    const bool sorts = alignment.query.count() > manyRecords;
+    const auto layout = std::make_shared<const align::PlotLayout>(
+        std::make_shared<const align::Alignment>(std::move(alignment)), align::LayoutOptions{sorts, sorts});
+    return PlotFigure(layout, layout->whole(), {}, size.width() / 2)
+        .draw(sorts ? "Contigs sorted and flipped" : "")
+        ->toPng(size);
+}
+
+/// Its height follows its lanes.
+QByteArray timelineOf(trace::Trace trace, QSize& size)
+{
+    TimelineView view(std::make_shared<const OpenTrace>(std::move(trace)));
+    view.setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    size.setHeight(std::min(size.height(), view.fullHeight()));
+    view.resize(size);
+    QPixmap picture(2 * size);
+    picture.setDevicePixelRatio(2);
+    view.render(&picture);
+    QBuffer buffer;
+    picture.save(&buffer, "PNG");
+    return buffer.data();
+}
+
+} // namespace
+
+ReportPlot::ReportPlot(const Document::Plot& plot, int width, bool isAnonymous)
+{
+    if (const auto* chart = std::get_if<Chart>(&plot)) {
+        m_size = {width, chart->isSideways ? 110 + lineHeight * static_cast<int>(chart->categories.size())
+                                           : chartHeight};
+        m_description = chart->title;
+        m_make = [chart = *chart] {
+            auto made = std::make_unique<ChartPlot>();
+            made->setChart(chart);
+            return made;
+        };
+    } else if (const auto* histogram = std::get_if<Histogram>(&plot)) {
+        m_size = {width, chartHeight};
+        m_description = "Histogram: " + histogram->valueLabel;
+        m_make = [histogram = *histogram] { return owned(makeHistogramPlot(histogram)); };
+    } else if (const auto* timelines = std::get_if<QList<Timeline>>(&plot)) {
+        m_size = {width, 80 + lineHeight * static_cast<int>(timelines->front().phases.size())};
+        m_description = "Time taken by each phase";
+        m_make = [timelines = *timelines] { return owned(makeTimelinePlot(timelines)); };
+    } else {
+        drawRun(std::get<Document::RunPlot>(plot), width, isAnonymous);
+    }
+}
+
+void ReportPlot::drawRun(const Document::RunPlot& source, int width, bool isAnonymous)
+{
+    const Run& run = source.run;
+    const Project project = Project::open(source.projectPath);
+    const auto anonymiser = isAnonymous ? std::make_unique<Anonymiser>(project.run(run.id)) : nullptr;
+    if (run.request.kind == align::jobKind) {
+        if (const std::uint64_t count = align::Summary::fromJson(run.result).matches;
+            count == 0 || count > align::maxViewableMatches)
+            return;
+        align::Alignment alignment = align::loadAlignment(project, run);
+        if (anonymiser) {
+            anonymise(alignment.reference, *anonymiser);
+            anonymise(alignment.query, *anonymiser);
+        }
+        m_size = {width, width * 2 / 3};
+        m_description = "Dot plot";
+        m_png = dotPlotOf(std::move(alignment), m_size);
+    } else if (run.request.kind == trace::jobKind) {
+        trace::Trace trace = trace::loadTrace(project, run.id);
+        if (trace.events.empty())
+            return;
+        if (anonymiser)
+            anonymise(trace, *anonymiser);
+        m_size = {width, width / 2};
+        m_description = "Timeline";
+        m_png = timelineOf(std::move(trace), m_size);
+    }
+}
+
+QByteArray ReportPlot::toPng() const
+{
+    return m_make ? m_make()->toPng(m_size) : m_png;
+}
+
+void ReportPlot::paint(QCPPainter& painter) const
+{
+    if (m_make)
+        m_make()->paintStill(painter, m_size);
+    else
+        painter.drawImage(QRect(QPoint(), m_size),
+                          QImage::fromData(m_png).convertToFormat(QImage::Format_RGB32));
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/report/document.h"
+
+#include <QSize>
+
+#include <functional>
+#include <memory>
+
+class QCPPainter;
+
+namespace warpbench::ui {
+
+class Plot;
+
+/// One of the window's own plots, as a still figure for a report.
+class ReportPlot {
+public:
+    /// A run's own plot is loaded and drawn here, so that its bulk need not be kept.
+    ReportPlot(const Document::Plot& plot, int width, bool isAnonymous);
+
+    /// Empty if there is nothing to draw.
+    QSize size() const { return m_size; }
+    const QString& description() const { return m_description; }
+
+    QByteArray toPng() const;
+
+    /// At the origin, and as lines and text where it can be.
+    void paint(QCPPainter& painter) const;
+
+private:
+    void drawRun(const Document::RunPlot& source, int width, bool isAnonymous);
+
+    QSize m_size{0, 0};
+    QString m_description;
+    std::function<std::unique_ptr<Plot>()> m_make;
+    QByteArray m_png; ///< Of one that was drawn at once.
+};
+
+} // namespace warpbench::ui

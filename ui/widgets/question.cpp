@@ -1,0 +1,38 @@
+#include "ui/widgets/question.h"
+
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/theme.h"
+
+#include <QDialogButtonBox>
+#include <QPushButton>
+
+namespace warpbench::ui {
+
+void ask(QWidget* parent, const QString& question, QMessageBox::StandardButtons buttons,
+         const std::function<void(int)>& answered)
+{
+    auto* box =
+        new QMessageBox(QMessageBox::NoIcon, "Warpbench", question, buttons | QMessageBox::Cancel, parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(box, &QDialog::finished, parent, answered, Qt::QueuedConnection);
+    box->open();
+}
+
+FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& action)
+    : QDialog(parent), m_content(new QVBoxLayout), m_action(new QPushButton(action))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(title);
+    setMinimumWidth(fontMetrics().horizontalAdvance(QString(70, '0')));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton(m_action, QDialogButtonBox::AcceptRole);
+    m_action->setDefault(true);
+    QVBoxLayout* layout = makeColumn(this, {spacing::wide, spacing::wide, spacing::wide, spacing::wide});
+    layout->addLayout(m_content, 1);
+    layout->addSpacing(spacing::tight);
+    layout->addWidget(buttons);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+namespace warpbench::ui {
+
+/// Says what has just happened, and offers what might come next. It holds one message, and hides with none.
+class MessageBar : public QWidget {
+    Q_OBJECT
+
+public:
+    struct Offer {
+        QString text;
+        std::function<void()> take;
+    };
+
+    explicit MessageBar(QWidget* parent = nullptr);
+
+    void post(const QString& heading, const QString& text, const QList<Offer>& offers = {});
+
+private:
+    QWidget* m_banner;
+};
+
+} // namespace warpbench::ui
