@@ -74,7 +74,7 @@ Topic topicFor(QList<Change> changes, const Comparison& comparison)
                   {"After", true},
                   {"Change", true},
                   {QString(Change::confidence) + " interval", true},
-                  {"Verdict"}},
+                  {"Verdict", true}},
                  {}},
                 overlaysUnder(first.group, comparison)};
     if (first.count) {

@@ -34,7 +34,7 @@ QString cellOf(const Table& table, const Table::Row& row, qsizetype index)
                 "bar") +
             element("span", content, "share");
     if (index + 1 == table.columns.size() && row.tone != Verdict::Tone::Neutral)
-        return element("td", content, classOf(row.tone));
+        return element("td", content, classOf(row.tone) + (column.isNumeric ? " number" : ""));
     constexpr qsizetype shortLetters = 24;
     if (column.isNumeric)
         return element("td", content, "number");

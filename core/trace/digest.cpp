@@ -83,7 +83,7 @@ Measure measureOf(const Total& total, Group group)
 QList<Measure> measuresOf(const Summary& summary)
 {
     constexpr double leastShare = 0.01;
-    constexpr const char* wholeGroup = "Overall";
+    constexpr const char* wholeGroup = "Totals";
     const double seconds = static_cast<double>(summary.durationNs) / 1e9;
     QList<Measure> wholes{{wholeGroup, "duration", "From first to last event", Measure::seconds, seconds}};
     QList<Measure> parts;

@@ -42,8 +42,11 @@ RunActions::RunActions(QWidget* window, OpenProject& project, Sidebar& sidebar, 
 
 void RunActions::addTo(QMenu& menu)
 {
-    m_compare = menu.addAction("&Compare", Qt::CTRL | Qt::Key_D, this,
-                               [this] { emit comparisonRequested(sides().first, sides().second); });
+    m_compare = menu.addAction("&Compare", Qt::CTRL | Qt::Key_D, this, [this] {
+        const auto [earlier, later] = sides();
+        m_sidebar.selectRuns(earlier + later);
+        emit comparisonRequested(earlier, later);
+    });
     m_report = menu.addAction("&Report…", Qt::CTRL | Qt::Key_E, this, [this] {
         const QList<Run> runs = selectedRuns().isEmpty() ? m_project.runs() : selectedRuns();
         report({{m_project.path(), idsOf(runs)}, {}, {}}, subjectOf(runs));
