@@ -74,7 +74,7 @@ set_up_build() {
 }
 
 set_up_tests() {
-    apt_install mummer ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine wine64
+    apt_install mummer poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine wine64
 }
 
 set_up_lint() {

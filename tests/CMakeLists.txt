@@ -6,9 +6,11 @@ add_library(test_support STATIC
     support/match_case.cpp
     support/matcher_checks.cpp
     support/program.cpp
+    support/recorded.cpp
     support/scratch.cpp
     support/toolchain.cpp)
 target_link_libraries(test_support PUBLIC core_align Qt6::Test PRIVATE ZLIB::ZLIB)
+set_property(SOURCE support/recorded.cpp PROPERTY COMPILE_DEFINITIONS WARPBENCH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 add_library(fake_cuda SHARED fakes/fake_cuda.cpp fakes/fake_kernels.cpp)
 target_link_libraries(fake_cuda PRIVATE cuda_expected cuda_headers)
@@ -63,6 +65,7 @@ warpbench_test(app/tst_command_line.cpp NEEDS warpbench-gui)
 warpbench_test(app/tst_doctor_command.cpp NEEDS warpbench fake_cuda)
 warpbench_test(app/tst_gpu_commands.cpp NEEDS warpbench fake_cuda)
 warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
+warpbench_test(app/tst_project_commands.cpp NEEDS warpbench-gui)
 warpbench_test(app/tst_trace_command.cpp LINK core_trace NEEDS warpbench fake_program)
 warpbench_test(core/align/tst_input.cpp)
 warpbench_test(core/align/tst_matching.cpp)
@@ -79,7 +82,12 @@ warpbench_test(core/doctor/tst_logs.cpp LINK core_doctor)
 warpbench_test(core/doctor/tst_machines.cpp LINK core_doctor)
 warpbench_test(core/health/tst_health.cpp LINK core_health)
 warpbench_test(core/job/tst_worker.cpp NEEDS warpbench)
+warpbench_test(core/kinds/tst_comparison.cpp LINK core_kinds)
+warpbench_test(core/kinds/tst_released_projects.cpp LINK core_kinds)
+warpbench_test(core/kinds/tst_rerun.cpp LINK core_kinds NEEDS warpbench fake_cuda fake_program)
+warpbench_test(core/project/tst_durability.cpp LINK SQLite::SQLite3 NEEDS warpbench)
 warpbench_test(core/project/tst_project.cpp)
+warpbench_test(core/report/tst_anonymiser.cpp)
 warpbench_test(core/trace/tst_advice.cpp LINK core_trace)
 warpbench_test(core/trace/tst_exchange.cpp LINK core_trace)
 warpbench_test(core/trace/tst_trace.cpp LINK core_trace)
@@ -94,6 +102,7 @@ warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABEL
 warpbench_test(ui/tst_align_widgets.cpp LINK ui_align)
 warpbench_test(ui/tst_doctor_page.cpp LINK ui_window NEEDS warpbench fake_cuda)
 warpbench_test(ui/tst_gpu_pages.cpp LINK ui_window NEEDS warpbench fake_cuda)
+warpbench_test(ui/tst_project_window.cpp LINK ui_window NEEDS warpbench-gui)
 warpbench_test(ui/tst_trace_page.cpp LINK ui_window NEEDS warpbench fake_cuda fake_program)
 warpbench_test(ui/tst_window.cpp LINK ui_window NEEDS warpbench)
 

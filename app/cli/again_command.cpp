@@ -3,11 +3,14 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/jobs.h"
+#include "core/health/findings.h"
+#include "core/health/settings.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/rerun.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "core/report/plain_text.h"
+#include "core/trace/settings.h"
 
 #include <QFileInfo>
 
@@ -16,17 +19,18 @@ namespace {
 
 using State = Rerun::Input::State;
 
-/// Files go to the missing inputs in turn, once the folders have been searched.
+/// Files go in turn to the inputs that are not as and where they were.
 void findInputs(Rerun& rerun, const Arguments& arguments)
 {
+    QStringList files = arguments.values("input");
+    for (qsizetype index = 0; index < rerun.inputs().size() && !files.isEmpty(); ++index) {
+        if (rerun.inputs()[index].state != State::Same)
+            rerun.substitute(index, QFileInfo(files.takeFirst()).absoluteFilePath());
+    }
+    if (!files.isEmpty())
+        throw arguments.usageError(QString("No input is left for %1 to stand in for.").arg(files.front()));
     for (const QString& folder : arguments.values("inputs-in"))
         rerun.search(folder);
-    for (const QString& path : arguments.values("input")) {
-        const auto missing = std::ranges::find(rerun.inputs(), State::Missing, &Rerun::Input::state);
-        if (missing == rerun.inputs().end())
-            throw arguments.usageError(QString("No input is missing for %1 to stand in for.").arg(path));
-        rerun.substitute(missing - rerun.inputs().begin(), QFileInfo(path).absoluteFilePath());
-    }
     const auto missing = std::ranges::find(rerun.inputs(), State::Missing, &Rerun::Input::state);
     if (missing != rerun.inputs().end())
         throw Error(
@@ -55,6 +59,16 @@ Request agreedRequest(const Rerun& rerun, const Arguments& arguments)
     return repetition.request;
 }
 
+int exitCodeOf(const Run& run)
+{
+    if (run.request.kind == trace::jobKind)
+        return run.result["exit_code"].toInt();
+    if (run.request.kind == health::jobKind &&
+        health::Findings::fromJson(run.result).answer() == health::Answer::DidNotRun)
+        return noGpuExitCode;
+    return digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad ? 1 : 0;
+}
+
 } // namespace
 
 void againCommand(const QStringList& arguments)
@@ -63,9 +77,9 @@ void againCommand(const QStringList& arguments)
         arguments, "PROJECT [RUN]",
         "Runs a saved run's job again with the same settings, and adds the new run to the project.\n"
         "Without RUN it is the last. It asks first if an input has changed, or if the job starts a program.\n"
-        "The exit code is 1 if the new run's verdict is bad.",
+        "The exit code is the one that the job's own command would give.",
         {{"inputs-in", "Look in this folder for inputs that have moved.", "folder"},
-         {"input", "Take this file for the next input that is missing.", "file"},
+         {"input", "Take this file for the next input that has moved or changed.", "file"},
          {"yes", "Do not ask."},
          {"project", "Add the run to this project instead.", "file"},
          {"json", "Print JSON."},
@@ -87,13 +101,14 @@ void againCommand(const QStringList& arguments)
     const Cancellation cancellation;
     Console console(parser.isSet("quiet"), false);
     const Run run = execute(request, console.contextFor(cancellation.token()), target);
+    if (run.bulk.contains("output") && !parser.isSet("quiet"))
+        printMessage(run.bulk["output"].toString());
     if (parser.isSet("json"))
         printJson(run.toJson());
     else
         printResult(toPlainText(describe(run)) +
                     QString("\nThis is run %1 of %2.\n").arg(QString::number(run.id), target));
-    if (digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad)
-        throw Exit(1);
+    throw Exit(exitCodeOf(run));
 }
 
 } // namespace warpbench::cli

@@ -8,6 +8,8 @@
 
 namespace warpbench::cli {
 
+constexpr int noGpuExitCode = 3;
+
 /// Ends a command that has said all there is to say.
 struct Exit : std::exception {
     explicit Exit(int exitCode) : code(exitCode) {}

@@ -60,7 +60,7 @@ int exitCodeFor(ErrorCode code)
 {
     if (code == ErrorCode::Usage)
         return 2;
-    return code == ErrorCode::NoGpu ? 3 : 1;
+    return code == ErrorCode::NoGpu ? noGpuExitCode : 1;
 }
 
 } // namespace

@@ -87,16 +87,11 @@ QString listOf(const QList<Change>& changes)
 /// A check must not pass because there was nothing to check, or because the work was not done.
 void requireNoSlower(const Comparison& comparison, double limit, const Arguments& arguments)
 {
+    if (comparison.hasNewlyFailed())
+        throw Error(ErrorCode::Failed, "A later run failed, so its times cannot be trusted.");
     if (!comparison.hasTimings())
         throw Error(ErrorCode::BadInput,
                     "These runs have no timed figure in common, so --fail-if-slower cannot judge them.");
-    const auto hasFailed = [](const DigestedRun& one) {
-        return one.digest.description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad;
-    };
-    if (std::ranges::any_of(comparison.after, hasFailed) &&
-        std::ranges::none_of(comparison.before, hasFailed))
-        throw Error(ErrorCode::Failed,
-                    "A later run met errors that the earlier did not, so its times cannot be trusted.");
 
     const auto beyondLimit = [&](Outcome outcome) {
         QList<Change> changes = comparison.decisive(outcome);
@@ -127,6 +122,8 @@ void reportCommand(const QStringList& arguments)
         reportOptions());
     const QStringList given = parser.positionalArguments();
     ReportOrder order = orderFrom(parser);
+    if (parser.isSet("json") && order.format != ReportOrder::Format::Json)
+        throw parser.usageError("--json contradicts the report's format.");
     if (order.outputPath.isEmpty() && parser.isSet("json"))
         order.outputPath = "-";
     if (given.value(0).isEmpty() || order.outputPath.isEmpty())
@@ -162,6 +159,10 @@ void compareCommand(const QStringList& arguments)
         printJson(toJson(comparison));
     else if (order.outputPath != "-")
         printResult(toPlainText(describe(comparison)));
+    if (!parser.isSet("quiet")) {
+        for (const Notice& notice : describe(comparison).notices)
+            printMessage("warpbench: warning: " + notice.text);
+    }
     if (limit)
         requireNoSlower(comparison, *limit, parser);
 }

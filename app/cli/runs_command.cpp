@@ -7,6 +7,8 @@
 #include "core/project/run_choice.h"
 #include "core/report/plain_text.h"
 
+#include <QRegularExpression>
+
 namespace warpbench::cli {
 namespace {
 
@@ -21,12 +23,14 @@ QString tableRow(const QString& id, const QString& kind, const QString& started,
 QString table(const QList<Run>& runs)
 {
     constexpr qsizetype maxLetters = 60;
+    static const QRegularExpression control(R"(\p{Cc})");
     QString text = tableRow("Run", "Kind", "Started", "Time", "Name");
     for (const Run& run : runs) {
         const QString note =
             run.note.isEmpty() ? "" : "  (" + elided(run.note.simplified(), maxLetters) + ')';
         text += tableRow(QString::number(run.id), run.request.kind, formatMoment(run.started),
-                         formatSeconds(run.seconds), run.name + note);
+                         formatSeconds(run.seconds),
+                         elided(run.name, 2 * maxLetters).append(note).replace(control, " "));
     }
     return text;
 }
@@ -60,6 +64,8 @@ void change(Project& project, const QList<Run>& runs, const Arguments& arguments
     const auto given = [&](const char* option) {
         return arguments.isSet(option) ? std::optional(arguments.value(option)) : std::nullopt;
     };
+    if (runs.isEmpty())
+        throw Error(ErrorCode::BadInput, QString("%1 has no such runs.").arg(project.path()));
     const QList<qint64> ids = idsOf(runs);
     const QString counted = formatCount(static_cast<std::uint64_t>(ids.size()), "run", "runs");
     const auto say = [&](const QString& text) {
@@ -103,7 +109,7 @@ void runsCommand(const QStringList& arguments)
     if (parser.positionalArguments().value(0).isEmpty())
         throw parser.usageError("Give a project file.");
     const bool alters = parser.isSet("name") || parser.isSet("note") || parser.isSet("delete");
-    if (alters && choices.isEmpty())
+    if (alters && choices.isEmpty() && parser.value("find").trimmed().isEmpty())
         throw parser.usageError("Say which runs to change.");
 
     Project project = Project::open(parser.positionalArguments().front());

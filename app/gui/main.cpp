@@ -8,6 +8,7 @@
 #include <QCommandLineParser>
 #include <QDir>
 #include <QIcon>
+#include <QLoggingCategory>
 #include <QScopeGuard>
 
 #include <iostream>
@@ -82,8 +83,11 @@ int runWithoutWindow(const QCommandLineParser& parser)
 
 int main(int argc, char** argv)
 {
-    if (needsNoDisplay({argv, static_cast<std::size_t>(argc)}))
+    if (needsNoDisplay({argv, static_cast<std::size_t>(argc)})) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        QLoggingCategory::setFilterRules(
+            "default.warning=false"); // They are about a desktop that is not used.
+    }
     if (!hasDisplay())
         return complain("warpbench-gui needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.\n"
                         "In a terminal, use warpbench.",

@@ -32,9 +32,10 @@ void NameRemover::add(const Identity& identity)
     if (identity.home.size() > 1)
         m_replacements.prepend(
             {QRegularExpression(QRegularExpression::escape(identity.home) + R"((?![\w.-]))"), "/home/user"});
-    // These name nobody, and are words that a diagnosis needs.
-    const QStringList common{"root",   "user", "admin", "cuda",    "nvidia", "gpu",  "ubuntu",   "debian",
-                             "fedora", "arch", "linux", "windows", "wsl",    "wine", "localhost"};
+    // These name nobody, and are words that a diagnosis or a report needs.
+    const QStringList common{"root",   "user",   "admin", "cuda",    "nvidia", "gpu",   "ubuntu",    "debian",
+                             "fedora", "arch",   "linux", "windows", "wsl",    "wine",  "localhost", "test",
+                             "build",  "runner", "bench", "data",    "dev",    "guest", "server",    "node"};
     for (const auto& [name, standIn] : {std::pair{identity.host, "host"},
                                         {identity.host.section('.', 0, 0), "host"},
                                         {identity.user, "user"}}) {

@@ -83,7 +83,7 @@ void requireWritable(const QString& path)
     if (!folder.isDir())
         throw cannotWrite(path, "its folder does not exist");
     if (!(file.exists() ? file : folder).isWritable())
-        throw cannotWrite(path, "it is read-only");
+        throw cannotWrite(path, file.exists() ? "it is read-only" : "its folder is read-only");
 }
 
 } // namespace warpbench

@@ -50,6 +50,23 @@ const Kind& kindOf(const Run& run)
     return *kind;
 }
 
+/// Two processes may each load their own copy of a library. That is one trait, and no difference between
+/// runs.
+QList<Trait> merged(const QList<Trait>& traits)
+{
+    QList<Trait> unique;
+    QHash<std::pair<QString, QString>, qsizetype> places;
+    for (const Trait& trait : traits) {
+        const qsizetype place = places.value({trait.group, trait.label}, unique.size());
+        places.insert({trait.group, trait.label}, place);
+        if (place == unique.size())
+            unique << trait;
+        else if (!unique[place].text.split(", ").contains(trait.text))
+            unique[place].text += ", " + trait.text;
+    }
+    return unique;
+}
+
 } // namespace
 
 Description describe(const Run& run)
@@ -60,6 +77,7 @@ Description describe(const Run& run)
 Digest digest(const Run& run)
 {
     Digest digest = kindOf(run).digest(run);
+    digest.traits = merged(digest.traits);
     digest.command = commandFor(repetitionOf(run));
     return digest;
 }

@@ -60,7 +60,7 @@ void BlockSpool::add(const QString& series, const QByteArray& block)
 
 Project::Project(Database database) : m_database(std::move(database))
 {
-    if (!m_database.storedBytes(0, 1).isEmpty() && !isMarked(m_database))
+    if (QFileInfo(path()).size() > 0 && !isMarked(m_database))
         throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(path()));
     if (m_database.integer("PRAGMA user_version") > formatVersion)
         throw Error(ErrorCode::BadInput, QString("%1 was saved by a newer Warpbench.").arg(path()),
@@ -92,8 +92,9 @@ Project Project::openOrCreate(const QString& path)
 void Project::requireUsable(const QString& path)
 {
     requireWritable(path);
-    // The journal is a second file, beside the project.
-    requireWritable(path + Database::journalSuffix);
+    if (!QFileInfo(QFileInfo(path).absolutePath())
+             .isWritable()) // A change needs a journal beside the project.
+        throw Error(ErrorCode::Failed, QString("Cannot write %1: its folder is read-only.").arg(path));
     if (QFileInfo::exists(path))
         open(path).runs();
 }
@@ -116,7 +117,8 @@ void Project::requireSound() const
     Database::Rows verdict = m_database.query("PRAGMA quick_check(runs)");
     if (!verdict.next() || verdict.bytes(0) != "ok" ||
         m_database.integer(
-            "SELECT (SELECT count(*) FROM blocks) = (SELECT count(length(data)) FROM blocks)") == 0)
+            "SELECT (SELECT count(series) FROM blocks) = (SELECT count(length(data)) FROM blocks)"
+            " AND (SELECT count(*) FROM sqlite_sequence) <= 1") == 0)
         throw damaged(path());
 }
 
@@ -233,8 +235,10 @@ QList<qint64> Project::addRunsOf(const Project& source, const QList<qint64>& ids
 
 void Project::annotate(qint64 id, const std::optional<QString>& name, const std::optional<QString>& note)
 {
-    if (name && name->trimmed().isEmpty())
-        throw Error(ErrorCode::Usage, "A run's name cannot be empty.");
+    if (name && (name->trimmed().isEmpty() || name->size() > maxNameLetters))
+        throw Error(ErrorCode::Usage,
+                    QString("A run's name has from 1 to %1 characters.").arg(maxNameLetters),
+                    "Its note has room for more.");
     requireUsable(path());
     Database::Transaction transaction(m_database);
     QJsonObject details = QJsonDocument::fromJson(rowOf(id).bytes(4)).object();

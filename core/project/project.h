@@ -23,6 +23,7 @@ private:
 class Project {
 public:
     static constexpr int formatVersion = 1;
+    static constexpr int maxNameLetters = 200;
 
     enum class Numbering : std::uint8_t {
         Fresh,

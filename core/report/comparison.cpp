@@ -4,7 +4,7 @@
 #include "core/base/units.h"
 
 #include <QFileInfo>
-#include <QHash>
+#include <QSet>
 
 namespace warpbench {
 namespace {
@@ -54,6 +54,24 @@ QString textOf(const QList<Trait>& traits)
     texts.removeDuplicates();
     texts.sort();
     return texts.join(" or ");
+}
+
+QSet<QString> identitiesOf(const QList<Trait>& traits)
+{
+    QSet<QString> identities;
+    for (const Trait& trait : traits)
+        identities << (trait.identity.isEmpty() ? trait.text : trait.identity);
+    return identities;
+}
+
+Verdict verdictOf(const DigestedRun& run)
+{
+    return run.digest.description.verdict.value_or(Verdict());
+}
+
+bool hasFailed(const DigestedRun& run)
+{
+    return verdictOf(run).tone == Tone::Bad;
 }
 
 QList<Remark> problemsOf(const DigestedRun& run)
@@ -174,16 +192,20 @@ Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
     for (const Versions<Measure>& measure : paired(*this, &Digest::measures, &Measure::name))
         changes << Change::between(measure.before, measure.after);
     for (const Versions<Trait>& trait : paired(*this, &Digest::traits, &Trait::label)) {
-        if (const Difference difference{trait.any().group, trait.any().label, textOf(trait.before),
-                                        textOf(trait.after)};
-            difference.before != difference.after)
-            differences << difference;
+        const QSet<QString> was = identitiesOf(trait.before);
+        const QSet<QString> is = identitiesOf(trait.after);
+        const bool isUneven = (was.size() > 1 || is.size() > 1) && trait.any().group != Trait::result;
+        if (isUneven)
+            unevenTraits << trait.any().label;
+        if (was != is || isUneven)
+            differences << Difference{trait.any().group, trait.any().label, textOf(trait.before),
+                                      textOf(trait.after)};
     }
     const QList<Remark> oldProblems = problemsOf(before.back());
     for (const Remark& problem : problemsOf(after.back()))
         (isAmong(problem, oldProblems) ? remaining : arisen) << problem;
     for (const Remark& problem : oldProblems) {
-        if (!isAmong(problem, remaining))
+        if (!isAmong(problem, remaining) && !hasNewlyFailed())
             fixed << problem;
     }
 }
@@ -202,11 +224,21 @@ bool Comparison::hasTimings() const
     return std::ranges::any_of(changes, [](const Change& change) { return change.before && change.after; });
 }
 
+bool Comparison::hasNewlyFailed() const
+{
+    return !changes.isEmpty() && std::ranges::any_of(after, hasFailed) &&
+           std::ranges::none_of(before, hasFailed);
+}
+
 Verdict Comparison::verdict() const
 {
-    const Verdict was = before.back().digest.description.verdict.value_or(Verdict());
-    Verdict said = after.back().digest.description.verdict.value_or(Verdict());
-    if (hasTimings()) {
+    const Verdict was = verdictOf(before.back());
+    Verdict said = verdictOf(after.back());
+    if (hasNewlyFailed()) {
+        const Verdict failure = verdictOf(*std::ranges::find_if(after, hasFailed));
+        said = {Tone::Bad, "A later run failed",
+                failure.headline + ". It may have left work undone, so its times say little. "};
+    } else if (hasTimings()) {
         said = verdictOnSpeed(*this);
     } else if (!changes.isEmpty()) {
         said = {Tone::Open, "Nothing to compare", "The runs have no figure in common. "};

@@ -29,12 +29,16 @@ struct Comparison {
     /// Whether anything was timed on both sides.
     bool hasTimings() const;
 
+    /// Whether a later run failed where no earlier one did. It may then have left work undone.
+    bool hasNewlyFailed() const;
+
     Verdict verdict() const;
 
     QList<DigestedRun> before;
     QList<DigestedRun> after;
     QList<Change> changes; ///< Group by group.
     QList<Difference> differences;
+    QStringList unevenTraits; ///< The labels of what differs among runs that should be repeats.
 
     // The problems of each side's newest run.
     QList<Remark> fixed;

@@ -215,6 +215,10 @@ Description describe(const Comparison& comparison)
                                     numbersOf(comparison.after), formatMoment(after.started));
     description.verdict = comparison.verdict();
     description.notices = warningsOf("Before", comparison.before) + warningsOf("After", comparison.after);
+    if (!comparison.unevenTraits.isEmpty())
+        description.notices.prepend({true, QString("The runs of one side are not repeats, since they differ "
+                                                   "in: %1. That counts as noise, and can hide a change.")
+                                               .arg(comparison.unevenTraits.join(", "))});
     description.figures = figuresOf(comparison);
 
     const QList<Topic> measured = measuredTopics(comparison);

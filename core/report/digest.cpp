@@ -39,7 +39,7 @@ QList<Trait> inputTraits(const Run& run, const QStringList& labels)
         traits << Trait{
             Trait::inputs,
             labels.value(index, QString("%1 %2").arg(labels.back()).arg(index - labels.size() + 2)),
-            parts.join(", "), static_cast<double>(input.sizeBytes)};
+            parts.join(", "), static_cast<double>(input.sizeBytes), input.checksum};
     }
     return traits;
 }

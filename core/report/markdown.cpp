@@ -9,9 +9,10 @@ namespace {
 QString escaped(const QString& text)
 {
     static const QRegularExpression special(
-        R"([\\`*\[\]<>|~&$#]|(?<![[:alnum:]])_|_(?![[:alnum:]])|\A[-+=]|\A\d+\K[.)](?= |\z))");
+        R"(([\\`*\[\]<|~&$#]|(?<![[:alnum:]])_|_(?![[:alnum:]])|\A[-+=>]))");
+    static const QRegularExpression numbered(R"(\A(\d+)([.)](?: |\z)))");
     static const QRegularExpression lineEnd(R"(\R)");
-    return text.trimmed().replace(special, R"(\\0)").replace(lineEnd, "<br>");
+    return text.trimmed().replace(special, R"(\\1)").replace(numbered, R"(\1\\2)").replace(lineEnd, "<br>");
 }
 
 QString rowOf(const QStringList& cells)

@@ -7,6 +7,8 @@
 #include "core/trace/settings.h"
 #include "core/trace/wording.h"
 
+#include <QRegularExpression>
+
 #include <cmath>
 
 namespace warpbench::trace {
@@ -27,12 +29,14 @@ Verdict verdictOn(const Run& run, const Summary& summary, const QList<Advice>& a
         return {Tone::Bad, formatCount(summary.failed, "call", "calls") + " failed",
                 "First, " + errorTextOf(summary.failures.front().call, summary.failures.front().error) + '.' +
                     ending};
+    if (exitCode != 0 && !run.result["stopped"].toBool())
+        return {Tone::Bad, QString("The program ended with code %1").arg(exitCode),
+                "No CUDA call failed before then."};
     if (summary.totals.isEmpty())
         return {Tone::Open, "Nothing was recorded", "The trace holds no call and no GPU work." + ending};
     const QString headline = QString("The GPU was busy %1 of the time").arg(figuresOf(summary).front().value);
     if (advice.isEmpty())
-        return {exitCode == 0 ? Tone::Neutral : Tone::Open, headline,
-                "No call failed, and no common waste of time shows." + ending};
+        return {Tone::Neutral, headline, "No call failed, and no common waste of time shows." + ending};
     return {Tone::Open, headline,
             advice.front().title +
                 (advice.size() > 1 ? QString(". That is the costliest of %1 findings.").arg(advice.size())
@@ -82,6 +86,8 @@ Measure measureOf(const Total& total, Group group)
 /// Kernels are weighed against all kernels, since a program's start may take far longer than they do.
 QList<Measure> measuresOf(const Summary& summary)
 {
+    // How long it takes to load code depends on what the disk's cache holds.
+    static const QRegularExpression loading(R"(\Acu(da)?(Library|Module)Load)");
     constexpr double leastShare = 0.01;
     constexpr const char* wholeGroup = "Totals";
     const double seconds = static_cast<double>(summary.durationNs) / 1e9;
@@ -105,7 +111,8 @@ QList<Measure> measuresOf(const Summary& summary)
             variance += std::pow(member.value * member.ownNoise, 2);
         }
         for (Measure& member : members)
-            member.isMinor = member.value < leastShare * (isOfKernels ? sum.value : seconds);
+            member.isMinor = member.label.contains(loading) ||
+                             member.value < leastShare * (isOfKernels ? sum.value : seconds);
         parts << members;
         // Ranges lie inside one another, so their sum means nothing.
         if (group == Group::Ranges || members.isEmpty())
@@ -196,6 +203,8 @@ Repetition repetitionOf(const Run& run)
     QStringList arguments{jobKind, "record"};
     if (settings.recordsArguments)
         arguments << "--arguments";
+    for (const QString& name : settings.variables.keys())
+        arguments << "--env" << name + "=…";
     if (!settings.folder.isEmpty())
         arguments << "--folder" << settings.folder;
     QStringList cautions{"This starts the program that the project names. Go on only if you trust it."};

@@ -84,6 +84,8 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
     Run run = runOf(readRecording(recording.folder(), context), subjectOf(settings), context);
     run.inputs = inputs;
     run.result["exit_code"] = ending.exitCode;
+    if (ending.wasStopped)
+        run.result["stopped"] = true;
     if (!ending.output.isEmpty())
         run.bulk["output"] = ending.output;
     // A value may be a password, and traces get passed around.

@@ -5,6 +5,9 @@ warpbench_cuda_program(launches.cu)
 add_executable(plot_benchmark plot_benchmark.cpp)
 target_link_libraries(plot_benchmark PRIVATE ui_window)
 
+add_executable(project_benchmark project_benchmark.cpp)
+target_link_libraries(project_benchmark PRIVATE ui_window)
+
 add_executable(timeline_benchmark timeline_benchmark.cpp)
 target_link_libraries(timeline_benchmark PRIVATE ui_window)
 

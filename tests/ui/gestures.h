@@ -8,6 +8,8 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMainWindow>
+#include <QMenuBar>
 #include <QTest>
 
 namespace warpbench::test {
@@ -58,6 +60,24 @@ inline void choose(const QWidget& parent, const QString& listName, const QString
 {
     auto& list = findNamed<QListWidget>(parent, listName);
     clickRow(list, list.row(list.findItems(text, Qt::MatchStartsWith).at(0)));
+}
+
+inline QAction& menuAction(const QWidget& menu, const QString& text)
+{
+    for (QAction* action : menu.actions()) {
+        if (action->text().remove('&') == text)
+            return *action;
+    }
+    throw std::runtime_error("No such action: " + text.toStdString());
+}
+
+inline void chooseFromMenu(const QMainWindow& window, const QString& menuTitle, const QString& text)
+{
+    QMenuBar& bar = *window.menuBar();
+    QAction& title = menuAction(bar, menuTitle);
+    QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(&title).center());
+    QMenu& menu = *title.menu();
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(&menuAction(menu, text)).center());
 }
 
 /// Types a path into the open file dialog.

@@ -138,7 +138,8 @@ private slots:
             click(*m_window, "Next error");
             QCOMPARE(label("selectionDetails"), size);
         }
-        QTest::keyClicks(&findNamed<QLineEdit>(*m_window), "malloc =102");
+        QTest::keyClicks(&findNamed<QLineEdit>(*findNamed<QTableView>(*m_window).parentWidget()),
+                         "malloc =102");
         QTRY_COMPARE(label("eventCount"), "10 events");
         clickRow(findNamed<QTableView>(*m_window), 0);
         QCOMPARE(label("selectionDetails"), "size=1020");

@@ -17,19 +17,6 @@ using namespace warpbench::ui;
 
 namespace {
 
-void chooseFromMenu(const MainWindow& window, const QString& menuTitle, const QString& text)
-{
-    QMenuBar& bar = *window.menuBar();
-    const auto named = [](const QList<QAction*>& actions, const QString& name) {
-        return *std::ranges::find(actions, name,
-                                  [](const QAction* action) { return action->text().remove('&'); });
-    };
-    QAction* title = named(bar.actions(), menuTitle);
-    QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(title).center());
-    QMenu* menu = title->menu();
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(named(menu->actions(), text)).center());
-}
-
 /// How many pixels of the finished plot have exactly this colour.
 int pixelsOf(DotPlot& plot, const QColor& colour)
 {

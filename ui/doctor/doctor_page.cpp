@@ -150,7 +150,10 @@ QWidget* DoctorPage::buildOutcome(const Attempt& attempt, const Run& run)
 QWidget* DoctorPage::buildTabs(const Run& run)
 {
     const Settings settings = Settings::fromJson(run.request.settings);
-    auto* findings = new FindingsView(doctor::findingsOf(run), settings.looksAtMachine);
+    // A project may come from another machine, whose fixes do not belong on this one.
+    const QString here = QSysInfo::machineHostName();
+    auto* findings = new FindingsView(
+        doctor::findingsOf(run), settings.looksAtMachine && run.environment["host"].toString(here) == here);
     connect(findings, &FindingsView::applyRequested, this,
             [this, settings](const Finding& finding, const doctor::Action& action) {
                 reportingErrors([&] { offer(finding, action, settings); });

@@ -102,7 +102,15 @@ ReportPlot::ReportPlot(const Document::Plot& plot, int width, bool isAnonymous)
         m_description = "Time taken by each phase";
         m_make = [timelines = *timelines] { return owned(makeTimelinePlot(timelines)); };
     } else {
-        drawRun(std::get<Document::RunPlot>(plot), width, isAnonymous);
+        const auto& source = std::get<Document::RunPlot>(plot);
+        try {
+            drawRun(source, width, isAnonymous);
+        } catch (const Error& error) {
+            throw Error(error.code(),
+                        QString("Run %1 of %2: %3")
+                            .arg(QString::number(source.run.id), source.projectPath, error.message()),
+                        error.advice());
+        }
     }
 }
 

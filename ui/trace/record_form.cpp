@@ -134,11 +134,16 @@ QLayout* RecordForm::buildButtons()
     return row;
 }
 
+QStringList RecordForm::command() const
+{
+    return QStringList{pathIn(*m_program)} + QProcess::splitCommand(m_arguments->text());
+}
+
 trace::Settings RecordForm::settings() const
 {
-    const QString program = pathIn(*m_program);
     trace::Settings settings;
-    settings.command = QStringList{program} + QProcess::splitCommand(m_arguments->text());
+    settings.command = command();
+    const QString program = settings.command.front();
     settings.folder = pathIn(*m_folder);
     if (settings.folder.isEmpty() && QDir::isAbsolutePath(program) && QFileInfo(program).isFile())
         settings.folder = QFileInfo(program).path();
@@ -160,6 +165,7 @@ void RecordForm::showUpdate(const QJsonObject& content)
     constexpr qsizetype maxLetters = 1 << 16;
     const QString printed = content["output"].toString();
     const bool isFirst = !std::exchange(m_isRecording, true);
+    m_recorded = content["command"].toVariant().toStringList();
     replaceWidget(m_counts, makeFigureRow(countsIn(content)));
     if (isFirst || !printed.isEmpty()) {
         QScrollBar* bar = m_output->verticalScrollBar();
@@ -176,7 +182,7 @@ void RecordForm::refresh()
     const bool hasProgram = !m_program->text().trimmed().isEmpty();
     QString hint = hasProgram ? "" : "Choose a program first.";
     if (m_isRecording)
-        hint = "Recording until the program ends.";
+        hint = QString("Recording %1 until it ends.").arg(QFileInfo(m_recorded.value(0)).fileName());
     else if (m_isBusy && hasProgram)
         hint = queueHint;
     m_hint->setText(hint);
@@ -186,6 +192,8 @@ void RecordForm::refresh()
     m_counts->setVisible(m_isRecording);
     m_outputCard->setVisible(m_isRecording);
     m_fields->setDisabled(m_isRecording);
+    // A job from the queue, or one that is run again, is not what the fields hold.
+    m_fields->setHidden(m_isRecording && m_recorded != command());
     m_open->setDisabled(m_isRecording);
 }
 

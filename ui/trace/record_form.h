@@ -33,6 +33,7 @@ signals:
 private:
     QWidget* buildFields();
     QLayout* buildButtons();
+    QStringList command() const;
     void refresh();
 
     QLineEdit* m_program;
@@ -49,6 +50,7 @@ private:
     QWidget* m_outputCard;
     QPlainTextEdit* m_output;
     QString m_printed;
+    QStringList m_recorded; ///< The command.
     bool m_isBusy = false;
     bool m_isRecording = false;
 };

@@ -13,6 +13,8 @@ void ask(QWidget* parent, const QString& question, QMessageBox::StandardButtons 
 {
     auto* box =
         new QMessageBox(QMessageBox::NoIcon, "Warpbench", question, buttons | QMessageBox::Cancel, parent);
+    if (!buttons.testFlag(QMessageBox::Save))
+        box->setDefaultButton(QMessageBox::Cancel); // Enter alone never loses anything.
     box->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(box, &QDialog::finished, parent, answered, Qt::QueuedConnection);
     box->open();
@@ -26,11 +28,12 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& act
     setMinimumWidth(fontMetrics().horizontalAdvance(QString(70, '0')));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_action, QDialogButtonBox::AcceptRole);
-    m_action->setDefault(true);
+
     QVBoxLayout* layout = makeColumn(this, {spacing::wide, spacing::wide, spacing::wide, spacing::wide});
     layout->addLayout(m_content, 1);
     layout->addSpacing(spacing::tight);
     layout->addWidget(buttons);
+    m_action->setDefault(true); // Only now does it know its dialog.
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }

@@ -50,6 +50,8 @@ public:
             draw(outlined(*button));
         else if (frame && element == PE_FrameLineEdit)
             draw(outlined(*frame));
+        else if (element == PE_PanelMenu)
+            draw(outlined(*option));
         else
             draw(*option);
     }

@@ -13,6 +13,7 @@ public:
     struct Entry {
         WorkOrder order;
         QString title;
+        bool isExample = false;
     };
 
     explicit JobQueue(const QString& workerProgram, QObject* parent = nullptr);

@@ -1,6 +1,8 @@
 #include "ui/window/main_window.h"
 
 #include "core/base/version.h"
+#include "core/kinds/kinds.h"
+#include "core/kinds/report_order.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "core/trace/exchange/import.h"
@@ -22,7 +24,6 @@
 #include "ui/window/job_status_bar.h"
 #include "ui/window/message_bar.h"
 #include "ui/window/project_actions.h"
-#include "ui/window/run_actions.h"
 #include "ui/window/sidebar.h"
 
 #include <QCloseEvent>
@@ -37,13 +38,26 @@ namespace {
 
 constexpr const char* geometryKey = "windowGeometry";
 
+/// Its command, cut down to what tells one job from another.
+QString titleOf(const Request& request)
+{
+    constexpr qsizetype maxLetters = 80;
+    Run run;
+    run.request = request;
+    QStringList words;
+    for (const QString& word : repetitionOf(run).arguments)
+        words << word.section('/', -1);
+    words.removeAll("--summary");
+    return elided(words.join(' '), maxLetters);
+}
+
 } // namespace
 
 MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
     : QMainWindow(parent),
       m_appearance(new Appearance(this)),
       m_jobs(workerProgram),
-      m_viewTask([this](const Error& error) { showProblem(error); }),
+      m_viewTask([this](const Error& error) { showFailedView(error); }),
       m_sidebar(new Sidebar),
       m_problem(new Banner),
       m_messages(new MessageBar),
@@ -54,7 +68,7 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
       m_alignPage(new AlignPage),
       m_tracePage(new TracePage),
       m_doctorPage(new DoctorPage),
-      m_comparison(new QWidget),
+      m_otherView(new QWidget),
       m_askDoctor(m_problem->addButton("Ask the doctor")),
       m_projectActions(new ProjectActions(this, m_project, *m_messages)),
       m_runActions(new RunActions(this, m_project, *m_sidebar, *m_messages, workerProgram + "-gui"))
@@ -70,7 +84,7 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
     addPage(new HealthPage(m_watcher));
     addPage(m_tracePage);
     addPage(m_doctorPage);
-    m_stack->addWidget(m_comparison);
+    m_stack->addWidget(m_otherView);
     refreshProject();
     m_sidebar->selectPage(0);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
@@ -127,7 +141,7 @@ void MainWindow::connectJobs()
     connect(worker, &WorkerProcess::updated, this, [this](const QJsonObject& content) {
         pageFor(m_jobs.current().order.request.kind)->showUpdate(content);
     });
-    connect(worker, &WorkerProcess::failed, this, &MainWindow::showProblem);
+    connect(worker, &WorkerProcess::failed, this, &MainWindow::announceFailure);
     connect(worker, &WorkerProcess::failed, m_projectActions, &ProjectActions::offerRecovery);
     connect(worker, &WorkerProcess::finished, this, &MainWindow::announceRun);
     connect(m_runActions, &RunActions::jobRequested, this,
@@ -139,6 +153,8 @@ void MainWindow::connectProject()
     connect(m_sidebar, &Sidebar::pageSelected, this, &MainWindow::showPage);
     connect(m_sidebar, &Sidebar::runSelected, this, [this](qint64 id) {
         clearProblem();
+        if (id == std::exchange(m_announcedRun, 0))
+            m_messages->hide();
         showRun(id);
     });
     connect(m_runActions, &RunActions::comparisonRequested, this, &MainWindow::showComparison);
@@ -149,7 +165,7 @@ void MainWindow::connectProject()
     connect(m_projectActions, &ProjectActions::saved, this, [this] {
         m_status->setText("Saved. New runs are added to this file as they finish.");
         m_messages->hide();
-        m_sidebar->selectRuns({m_shownRun.id}); // Its view still reads the old file.
+        showAgain(); // A view reads the file that it was made from.
     });
 
     connect(&m_project, &OpenProject::busyChanged, this, &MainWindow::refreshState);
@@ -157,10 +173,13 @@ void MainWindow::connectProject()
     connect(&m_project, &OpenProject::failed, m_projectActions, &ProjectActions::offerRecovery);
     connect(&m_project, &OpenProject::changed, this, &MainWindow::refreshProject);
     connect(&m_project, &OpenProject::replaced, this, [this] {
-        m_shownRun = {};
+        m_shownRuns.clear();
+        m_isProblemKept = false;
         m_messages->hide();
+        m_sidebar->clearSearch();
         refreshProject();
         showNewestRun();
+        m_projectActions->offerRecovery();
     });
 }
 
@@ -221,24 +240,40 @@ void MainWindow::startJob(const Request& request, bool isExample)
         showProblem({ErrorCode::Failed, "A job can be started once the project has been opened or saved."});
         return;
     }
-    m_problem->hide();
+    if (m_projectActions->mentionIfReadOnly())
+        return;
+    clearProblem();
     m_awaitsResult = true;
     if (!isExample)
-        m_project.markWorthKeeping();
-    m_jobs.add({{request, m_project.path()},
-                pageFor(request.kind)->title() + QTime::currentTime().toString(", 'added at' HH:mm:ss")});
+        m_project.protect();
+    m_jobs.add({{request, m_project.path()}, titleOf(request), isExample});
 }
 
 /// The run takes the page only from a user who is waiting for it.
 void MainWindow::announceRun(qint64 id)
 {
+    if (!m_jobs.current().isExample)
+        m_project.markChanged();
     m_project.reload([this, id, isLast = m_jobs.isIdle()] {
-        if (isLast && m_awaitsResult && m_problem->isHidden())
+        if (isLast && m_awaitsResult) {
             m_sidebar->selectRuns({id});
-        else if (isLast)
+        } else if (isLast) {
+            m_announcedRun = id;
             m_messages->post("Finished", QString("Run %1 is in the list.").arg(id),
                              {{"Show it", [this, id] { m_sidebar->selectRuns({id}); }}});
+        }
     });
+}
+
+void MainWindow::announceFailure(const Error& error)
+{
+    const bool isPlainWhich = m_awaitsResult && m_jobs.isIdle();
+    showProblem(isPlainWhich
+                    ? error
+                    : Error(error.code(),
+                            QString("The job '%1' failed. %2").arg(m_jobs.current().title, error.message()),
+                            error.advice()));
+    m_isProblemKept = !isPlainWhich;
 }
 
 void MainWindow::showPage(int index)
@@ -260,9 +295,9 @@ void MainWindow::showRun(qint64 id)
                          try {
                              Page* page = pageFor(run.request.kind);
                              page->showRun(m_project.path(), run);
-                             showView(page, run);
+                             showView(page, {run});
                          } catch (const Error& error) {
-                             showProblem(error);
+                             showFailedView(error);
                          }
                      });
 }
@@ -275,46 +310,69 @@ void MainWindow::showNewestRun()
         m_sidebar->selectRuns({m_project.runs().back().id});
 }
 
-void MainWindow::showComparison(const QList<qint64>& earlier, const QList<qint64>& later)
+void MainWindow::showComparison(const Sides& sides)
 {
+    m_sidebar->selectRuns(sides.earlier + sides.later);
     clearProblem();
     m_awaitsResult = false;
-    // Saving the project moves it.
-    const auto order = [=, this] {
-        return ReportOrder{{m_project.path(), later}, {m_project.path(), earlier}, {}};
-    };
     m_viewTask.start(
-        [order = order()](const std::stop_token& /*stop*/) { return describe(order.comparison()); },
-        [=, this](const Description& description) {
+        [order = ReportOrder{{m_project.path(), sides.later}, {m_project.path(), sides.earlier}, {}}](
+            const std::stop_token& /*stop*/) { return order.comparison(); },
+        [this, sides](const Comparison& comparison) {
             auto* swap = new QPushButton("Swap");
-            auto* report = new QPushButton("Report this…");
             swap->setToolTip("Take the other side as before");
-            connect(swap, &QPushButton::clicked, this, [=, this] { showComparison(later, earlier); });
-            connect(report, &QPushButton::clicked, this,
-                    [this, order, title = description.title] { m_runActions->report(order(), title); });
-            QWidget* view = makeRunView(description, {swap, report});
-            m_stack->addWidget(view);
-            showView(view, {});
-            m_stack->removeWidget(m_comparison);
-            std::exchange(m_comparison, view)->deleteLater();
+            connect(swap, &QPushButton::clicked, this,
+                    [this, sides] { showComparison({sides.later, sides.earlier}); });
+            QList<Run> runs;
+            for (const DigestedRun& one : comparison.before + comparison.after)
+                runs << one.run;
+            showView(keep(makeRunView(describe(comparison), {swap})), runs, sides);
         });
 }
 
-void MainWindow::showView(QWidget* view, const Run& run)
+/// What was on show would pass for what could not be shown.
+void MainWindow::showFailedView(const Error& error)
+{
+    showView(keep(new QWidget), {});
+    showProblem(error);
+}
+
+void MainWindow::showAgain()
+{
+    if (m_shownSides)
+        showComparison(*m_shownSides);
+    else if (!m_shownRuns.isEmpty())
+        showRun(m_shownRuns.front().id);
+}
+
+/// Takes a view that is no page's, in place of the last such.
+QWidget* MainWindow::keep(QWidget* view)
+{
+    m_stack->setCurrentIndex(m_stack->addWidget(view));
+    m_stack->removeWidget(m_otherView);
+    std::exchange(m_otherView, view)->deleteLater();
+    return view;
+}
+
+void MainWindow::showView(QWidget* view, const QList<Run>& runs, const std::optional<Sides>& sides)
 {
     constexpr qsizetype maxNoteLetters = 400;
     m_stack->setCurrentWidget(view);
-    if (m_stack->currentIndex() < m_pages.size())
+    if (view != m_otherView)
         m_lastPage = m_stack->currentIndex();
-    m_shownRun = run;
-    if (run.note.isEmpty())
+    m_shownRuns = runs;
+    m_shownSides = sides;
+    m_runActions->setComparison(sides);
+    if (runs.isEmpty() || runs.back().note.isEmpty())
         m_note->hide();
     else
-        m_note->showMessage(Banner::Severity::Note, elided(run.note.simplified(), maxNoteLetters));
+        m_note->showMessage(Banner::Severity::Note, elided(runs.back().note.simplified(), maxNoteLetters),
+                            QString("On run %1").arg(runs.back().id));
 }
 
 void MainWindow::showProblem(const Error& error)
 {
+    m_isProblemKept = false;
     m_problem->showError(error);
     m_askDoctor->setVisible(error.isAboutCuda());
     m_askDoctor->disconnect(this);
@@ -323,24 +381,28 @@ void MainWindow::showProblem(const Error& error)
 
 void MainWindow::clearProblem()
 {
+    if (m_isProblemKept)
+        return;
     if (!m_problem->isHidden() && !m_jobs.isRunning())
         m_status->setText("Ready");
     m_problem->hide();
 }
 
-/// The run on show may have been renamed or deleted, here or by another program.
+/// A run on show may have been renamed or deleted, here or by another program.
 void MainWindow::refreshProject()
 {
     setWindowTitle(m_project.title().replace("[*]", "[*][*]") + "[*] — Warpbench");
     setWindowModified(m_project.isUnsaved());
     m_sidebar->setRuns(m_project.runs());
-    if (m_shownRun.id == 0)
-        return;
-    const auto run = std::ranges::find(m_project.runs(), m_shownRun.id, &Run::id);
-    if (run == m_project.runs().end())
-        m_sidebar->selectPage(m_lastPage);
-    else if (run->name != m_shownRun.name || run->note != m_shownRun.note)
-        showRun(run->id);
+    for (const Run& shown : QList(m_shownRuns)) {
+        const auto run = std::ranges::find(m_project.runs(), shown.id, &Run::id);
+        if (run == m_project.runs().end()) {
+            m_sidebar->selectPage(m_lastPage);
+            return;
+        }
+        if (run->name != shown.name || run->note != shown.note)
+            showAgain();
+    }
 }
 
 void MainWindow::refreshState()
@@ -357,8 +419,9 @@ void MainWindow::closeEvent(QCloseEvent* event)
     const auto closeWhenRead = [this] { m_project.reload([this] { close(); }); };
     if (!m_jobs.isIdle()) {
         ask(this,
-            m_jobs.waiting().isEmpty() ? "A job is running. Stop it and quit?"
-                                       : "Jobs are running and waiting. Stop them all and quit?",
+            m_jobs.waiting().isEmpty()
+                ? "A job is running, and would leave no run. Cancel it and quit?"
+                : "Jobs are running and waiting, and would leave no runs. Cancel them and quit?",
             QMessageBox::Yes, [this, closeWhenRead](int answer) {
                 if (answer != QMessageBox::Yes)
                     return;

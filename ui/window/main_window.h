@@ -2,6 +2,7 @@
 
 #include "ui/window/job_queue.h"
 #include "ui/window/open_project.h"
+#include "ui/window/run_actions.h"
 
 #include <QMainWindow>
 
@@ -19,7 +20,7 @@ class JobStatusBar;
 class MessageBar;
 class Page;
 class ProjectActions;
-class RunActions;
+
 class Sidebar;
 class TracePage;
 
@@ -53,12 +54,16 @@ private:
 
     void startJob(const Request& request, bool isExample);
     void announceRun(qint64 id);
+    void announceFailure(const Error& error);
 
     void showPage(int index);
     void showRun(qint64 id);
     void showNewestRun();
-    void showComparison(const QList<qint64>& earlier, const QList<qint64>& later);
-    void showView(QWidget* view, const Run& run);
+    void showComparison(const Sides& sides);
+    void showView(QWidget* view, const QList<Run>& runs, const std::optional<Sides>& sides = std::nullopt);
+    void showFailedView(const Error& error);
+    QWidget* keep(QWidget* view);
+    void showAgain();
     void showProblem(const Error& error);
     void clearProblem();
     void refreshProject();
@@ -78,14 +83,17 @@ private:
     AlignPage* m_alignPage;
     TracePage* m_tracePage;
     DoctorPage* m_doctorPage;
-    QWidget* m_comparison;
+    QWidget* m_otherView; ///< A comparison, or the blank of a run that cannot be shown.
     QAbstractButton* m_askDoctor;
     ProjectActions* m_projectActions;
     RunActions* m_runActions;
     QList<Page*> m_pages;
     int m_lastPage = 0;
-    Run m_shownRun;              ///< Its id is 0 if none is.
-    bool m_awaitsResult = false; ///< The user has looked at nothing else since asking for a job.
+    QList<Run> m_shownRuns; ///< As they were when their view was made.
+    std::optional<Sides> m_shownSides;
+    qint64 m_announcedRun = 0;
+    bool m_isProblemKept = false; ///< It came while the user was elsewhere, so only they dismiss it.
+    bool m_awaitsResult = false;  ///< The user has looked at nothing else since asking for a job.
     bool m_mayDropUnsaved = false;
 };
 

@@ -50,9 +50,20 @@ QString OpenProject::title() const
     return isUntitled() ? m_untitledName : QFileInfo(m_path).completeBaseName();
 }
 
-void OpenProject::markWorthKeeping()
+void OpenProject::markChanged()
 {
-    m_isWorthKeeping = true;
+    m_hasChanges = true;
+    protect();
+}
+
+bool OpenProject::isReadOnly() const
+{
+    return QFile::exists(m_path) &&
+           !(QFileInfo(m_path).isWritable() && QFileInfo(QFileInfo(m_path).path()).isWritable());
+}
+
+void OpenProject::protect()
+{
     if (m_untitled)
         m_untitled->markWorthKeeping();
 }
@@ -66,7 +77,7 @@ void OpenProject::becomeAnother(std::shared_ptr<UntitledFile> untitled, const QS
 {
     m_untitled = std::move(untitled);
     m_untitledName = title;
-    m_isWorthKeeping = false;
+    m_hasChanges = false;
     m_deletions.clear();
     emit replaced();
 }
@@ -122,7 +133,7 @@ void OpenProject::reload(const Done& done)
 
 void OpenProject::annotate(qint64 id, const QString& name, const QString& note)
 {
-    markWorthKeeping();
+    markChanged();
     enqueue({[=, path = m_path] { Project::open(path).annotate(id, name, note); }, {}, [] {}});
 }
 
@@ -137,7 +148,7 @@ void OpenProject::copyRuns(const QList<qint64>& ids, const QString& target, cons
 
 void OpenProject::recover(const QStringList& files, const Done& done)
 {
-    markWorthKeeping();
+    markChanged();
     enqueue({[files, path = m_path] { recoverInto(path, files); }, {}, done});
 }
 

@@ -28,8 +28,13 @@ public:
     const QList<Run>& runs() const { return m_runs; }
 
     /// Whether it is untitled, and holds something that is nowhere else.
-    bool isUnsaved() const { return m_isWorthKeeping && isUntitled() && !m_runs.isEmpty(); }
-    void markWorthKeeping();
+    bool isUnsaved() const { return m_hasChanges && isUntitled() && !m_runs.isEmpty(); }
+    void markChanged();
+
+    /// Before a change that a crash must not lose.
+    void protect();
+
+    bool isReadOnly() const;
 
     /// While it is, nothing more may be asked of it, since path() may be about to change.
     bool isBusy() const;
@@ -79,7 +84,7 @@ private:
     QString m_path;
     QString m_untitledName;
     std::shared_ptr<UntitledFile> m_untitled;
-    bool m_isWorthKeeping = false;
+    bool m_hasChanges = false;
     QList<Run> m_runs;
     QString m_stamp; ///< Of the file, from just before its runs were read.
     QList<Deletion> m_deletions;

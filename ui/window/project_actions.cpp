@@ -54,14 +54,21 @@ void ProjectActions::open(const QString& path)
             m_project.openCopy(QFileInfo(path).absoluteFilePath(), QFileInfo(path).completeBaseName());
             return;
         }
-        m_project.open(path, [this, path] {
+        m_project.open(path, [this] {
             remember();
-            if (!QFileInfo(path).isWritable())
-                m_messages.post("Read-only",
-                                "Its runs can be viewed, compared and reported on. New runs need a copy.",
-                                {{"Save a copy…", [this] { saveAs([] {}); }}});
+            mentionIfReadOnly();
         });
     });
+}
+
+bool ProjectActions::mentionIfReadOnly()
+{
+    const bool isReadOnly = m_project.isReadOnly();
+    if (isReadOnly)
+        m_messages.post("Read-only",
+                        "Its runs can be viewed, compared and reported on. Changes and new runs need a copy.",
+                        {{"Save a copy…", [this] { saveAs([] {}); }}});
+    return isReadOnly;
 }
 
 void ProjectActions::openExample()

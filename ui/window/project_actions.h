@@ -36,6 +36,9 @@ public:
     /// Says so if there are runs that a crash or a full disk left without a project.
     void offerRecovery();
 
+    /// Says so and offers to save a copy, if the project cannot be changed.
+    bool mentionIfReadOnly();
+
 signals:
     void saved();
     void recovered();

@@ -42,15 +42,9 @@ RunActions::RunActions(QWidget* window, OpenProject& project, Sidebar& sidebar, 
 
 void RunActions::addTo(QMenu& menu)
 {
-    m_compare = menu.addAction("&Compare", Qt::CTRL | Qt::Key_D, this, [this] {
-        const auto [earlier, later] = sides();
-        m_sidebar.selectRuns(earlier + later);
-        emit comparisonRequested(earlier, later);
-    });
-    m_report = menu.addAction("&Report…", Qt::CTRL | Qt::Key_E, this, [this] {
-        const QList<Run> runs = selectedRuns().isEmpty() ? m_project.runs() : selectedRuns();
-        report({{m_project.path(), idsOf(runs)}, {}, {}}, subjectOf(runs));
-    });
+    m_compare =
+        menu.addAction("&Compare", Qt::CTRL | Qt::Key_D, this, [this] { emit comparisonRequested(sides()); });
+    m_report = menu.addAction("&Report…", Qt::CTRL | Qt::Key_E, this, &RunActions::report);
     m_again = menu.addAction("Run &again", Qt::CTRL | Qt::Key_R, this, &RunActions::runAgain);
     menu.addSeparator();
     m_annotate = menu.addAction("&Name and note…", Qt::Key_F2, this, &RunActions::annotate);
@@ -61,7 +55,8 @@ void RunActions::addTo(QMenu& menu)
     m_sidebar.offer(menu, {m_compare, m_report});
     m_compare->setToolTip("Compare a run with the one before it of its kind, or select two.\nOf more, the "
                           "older half is taken as before.");
-    m_report->setToolTip("Save the selected runs, or else all, as HTML, PDF, Markdown, CSV or JSON");
+    m_report->setToolTip(
+        "Save the selected runs, or else all that are listed, as HTML, PDF, Markdown, CSV or JSON");
 
     connect(&m_sidebar, &Sidebar::selectionChanged, this, &RunActions::refresh);
     for (const auto signal : {&OpenProject::changed, &OpenProject::replaced, &OpenProject::busyChanged})
@@ -69,16 +64,20 @@ void RunActions::addTo(QMenu& menu)
     refresh();
 }
 
-QList<Run> RunActions::selectedRuns() const
+QList<Run> RunActions::runsWith(const QList<qint64>& ids) const
 {
     QList<Run> runs = m_project.runs();
-    runs.removeIf(
-        [ids = m_sidebar.selectedIds()](const Run& run) { return !std::ranges::binary_search(ids, run.id); });
+    runs.removeIf([&](const Run& run) { return !std::ranges::binary_search(ids, run.id); });
     return runs;
 }
 
+QList<Run> RunActions::selectedRuns() const
+{
+    return runsWith(m_sidebar.selectedIds());
+}
+
 /// Both are empty if the selection cannot be compared.
-std::pair<QList<qint64>, QList<qint64>> RunActions::sides() const
+Sides RunActions::sides() const
 {
     QList<Run> runs = selectedRuns();
     const auto isOfAnotherKind = [kind = runs.value(0).request.kind](const Run& run) {
@@ -100,12 +99,13 @@ void RunActions::refresh()
 {
     const bool isReady = !m_project.isBusy();
     const qsizetype count = isReady ? selectedRuns().size() : 0;
-    m_compare->setEnabled(isReady && !sides().first.isEmpty());
-    m_report->setEnabled(isReady && !m_project.runs().isEmpty());
-    m_again->setEnabled(count == 1);
-    m_annotate->setEnabled(count == 1);
+    m_compare->setEnabled(isReady && !sides().earlier.isEmpty());
+    m_report->setEnabled(isReady && !m_sidebar.listedIds().isEmpty());
+    const bool isWritable = !m_project.isReadOnly();
+    m_again->setEnabled(count == 1 && isWritable);
+    m_annotate->setEnabled(count == 1 && isWritable);
     m_copy->setEnabled(count > 0);
-    m_delete->setEnabled(count > 0);
+    m_delete->setEnabled(count > 0 && isWritable);
     m_undo->setEnabled(isReady && m_project.canUndo());
 }
 
@@ -115,28 +115,33 @@ void RunActions::fail(const Error& error)
     emit failed(error);
 }
 
-void RunActions::report(const ReportOrder& order, const QString& subject)
+void RunActions::report()
 {
     if (m_reportTask.isRunning()) {
         m_messages.post("One moment", "The last report is still being written.");
         return;
     }
-    askForReport(m_window, order, subject, [this](const ReportOrder& complete) {
-        emit statusChanged("Writing the report…");
-        m_reportTask.start(
-            [complete, program = m_reportProgram](const std::stop_token& stop) {
-                if (const ProcessResult result = runProcess({program, {"--report", complete.toJson()}}, stop);
-                    result.exitCode != 0)
-                    throw Error(ErrorCode::Failed, "The report could not be written.", result.messages);
-                return complete.outputPath;
-            },
-            [this](const QString& path) {
-                emit statusChanged("Ready");
-                m_messages.post(
-                    "Report saved", path,
-                    {{"Open it", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
-            });
-    });
+    const QList<Run> runs = selectedRuns().isEmpty() ? runsWith(m_sidebar.listedIds()) : selectedRuns();
+    const Sides chosen = m_comparison.value_or(Sides{{}, idsOf(runs)});
+    const ReportOrder order{{m_project.path(), chosen.later}, {m_project.path(), chosen.earlier}, {}};
+    askForReport(
+        m_window, order, m_comparison ? "Comparison" : subjectOf(runs), [this](const ReportOrder& complete) {
+            emit statusChanged("Writing the report…");
+            m_reportTask.start(
+                [complete, program = m_reportProgram](const std::stop_token& stop) {
+                    if (const ProcessResult result =
+                            runProcess({program, {"--report", complete.toJson()}}, stop);
+                        result.exitCode != 0)
+                        throw Error(ErrorCode::Failed, "The report could not be written.", result.messages);
+                    return complete.outputPath;
+                },
+                [this](const QString& path) {
+                    emit statusChanged("Ready");
+                    m_messages.post(
+                        "Report saved", path,
+                        {{"Open it", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
+                });
+        });
 }
 
 void RunActions::annotate()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kinds/report_order.h"
+#include "core/job/run.h"
 #include "ui/widgets/background_task.h"
 
 class QAction;
@@ -13,6 +13,12 @@ class MessageBar;
 class OpenProject;
 class Sidebar;
 
+/// The ids of the runs that are compared.
+struct Sides {
+    QList<qint64> earlier;
+    QList<qint64> later;
+};
+
 /// What can be done with the runs that are selected in the sidebar.
 class RunActions : public QObject {
     Q_OBJECT
@@ -24,18 +30,22 @@ public:
 
     void addTo(QMenu& menu);
 
+    /// While a comparison is on show, a report is of that. Null says that none is.
+    void setComparison(const std::optional<Sides>& sides) { m_comparison = sides; }
+
     /// Asks how and where, then has a child process write it, so that the window goes on.
-    void report(const ReportOrder& order, const QString& subject);
+    void report();
 
 signals:
     void jobRequested(const warpbench::Request& request);
-    void comparisonRequested(const QList<qint64>& earlier, const QList<qint64>& later);
+    void comparisonRequested(const warpbench::ui::Sides& sides);
     void statusChanged(const QString& text);
     void failed(const warpbench::Error& error);
 
 private:
     QList<Run> selectedRuns() const;
-    std::pair<QList<qint64>, QList<qint64>> sides() const;
+    Sides sides() const;
+    QList<Run> runsWith(const QList<qint64>& ids) const;
     void refresh();
     void fail(const Error& error);
 
@@ -50,6 +60,7 @@ private:
     Sidebar& m_sidebar;
     MessageBar& m_messages;
     QString m_reportProgram;
+    std::optional<Sides> m_comparison;
     QAction* m_compare = nullptr;
     QAction* m_report = nullptr;
     QAction* m_again = nullptr;

@@ -1,5 +1,6 @@
 #include "ui/window/run_dialogs.h"
 
+#include "core/project/project.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
@@ -45,6 +46,7 @@ void askForNameAndNote(QWidget* parent, const Run& run,
     auto* dialog = new FormDialog(parent, QString("Run %1").arg(run.id), "Save");
     auto* name = new QLineEdit(run.name);
     auto* note = new QPlainTextEdit(run.note);
+    name->setMaxLength(Project::maxNameLetters);
     name->selectAll();
     note->setPlaceholderText("What was different this time? Reports show this, and a search finds it.");
     note->setTabChangesFocus(true);

@@ -77,6 +77,10 @@ Sidebar::Sidebar(QWidget* parent)
     });
     connect(m_runs, &QListWidget::itemSelectionChanged, this, &Sidebar::announceSelection);
     connect(m_search, &QLineEdit::textChanged, this, [this] { listRuns(selectedIds()); });
+    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+        m_runs->setCurrentRow(0, QItemSelectionModel::ClearAndSelect);
+        m_runs->setFocus();
+    });
 }
 
 void Sidebar::addPage(const QString& title)
@@ -114,6 +118,19 @@ QList<qint64> Sidebar::selectedIds() const
     return ids;
 }
 
+QList<qint64> Sidebar::listedIds() const
+{
+    QList<qint64> ids;
+    for (int row = m_runs->count() - 1; row >= 0; --row)
+        ids << m_runs->item(row)->data(idRole).toLongLong();
+    return ids;
+}
+
+void Sidebar::clearSearch()
+{
+    m_search->clear();
+}
+
 void Sidebar::selectPage(int index)
 {
     m_pages->setCurrentRow(index, QItemSelectionModel::ClearAndSelect);
@@ -121,8 +138,8 @@ void Sidebar::selectPage(int index)
 
 void Sidebar::selectRuns(const QList<qint64>& ids)
 {
-    if (!ids.isEmpty())
-        m_search->clear();
+    if (!std::ranges::all_of(ids, [listed = listedIds()](qint64 id) { return listed.contains(id); }))
+        clearSearch();
     listRuns(ids);
     m_runs->scrollToItem(m_runs->currentItem());
     announceSelection();

@@ -29,12 +29,14 @@ public:
 
     /// In rising order.
     QList<qint64> selectedIds() const;
+    QList<qint64> listedIds() const; ///< Those that the search finds.
 
     // These emit the signals too.
     void selectPage(int index);
     void selectRuns(const QList<qint64>& ids);
 
     void startSearch();
+    void clearSearch();
 
 signals:
     void pageSelected(int index);

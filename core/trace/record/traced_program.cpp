@@ -136,6 +136,7 @@ Ending runTraced(const Settings& settings, const Recording& recording, const Job
         ending.output = (ending.output + printed).right(maxOutputLetters);
         QJsonObject update = recording.counts();
         update["output"] = printed;
+        update["command"] = QJsonArray::fromStringList(settings.command);
         context.publish(update);
     } while (program.state() != QProcess::NotRunning);
 

@@ -73,15 +73,29 @@ private slots:
         scratch.write("cut", readFile(scratch.path("whole")).left(5000));
         scratch.write("text", ">r\nACGT\n");
         scratch.write("byte", "x");
+        for (const int page : {1, 2, 3, 4}) // Those of the runs, their count, the blocks and their index.
+            scratch.write(QString("page %1").arg(page),
+                          readFile(scratch.path("whole")).replace(page * 4096, 16, QByteArray(16, 'x')));
+        // Another program's log, which opening the database would play back into it.
+        Database logging(scratch.path("logging"), Database::Mode::Create);
+        logging.execute("PRAGMA journal_mode = WAL");
+        logging.execute("CREATE TABLE theirs (x)");
+        scratch.write("logged", readFile(scratch.path("logging")));
+        scratch.write("logged-wal", readFile(scratch.path("logging-wal")));
 
         for (const auto& [name, cause] : {std::pair{"foreign", " is not a Warpbench project"},
                                           {"text", " is not a Warpbench project"},
                                           {"byte", " is not a Warpbench project"},
                                           {"newer", " was saved by a newer"},
+                                          {"logged", " is not a Warpbench project"},
+                                          {"page 1", " is damaged"},
+                                          {"page 2", " is damaged"},
+                                          {"page 3", " is damaged"},
+                                          {"page 4", " is damaged"},
                                           {"cut", " is damaged"}}) {
             const QString path = scratch.path(name);
             const QByteArray before = readFile(path);
-            VERIFY_CONTAINS(messageFrom([&] { Project::openOrCreate(path); }), path + cause);
+            VERIFY_CONTAINS(name + messageFrom([&] { Project::openOrCreate(path); }), path + cause);
             QVERIFY(readFile(path) == before);
         }
         VERIFY_CONTAINS(messageFrom([&] { Project::open(scratch.path("absent")); }), "no such file");
