@@ -71,7 +71,7 @@ Run runAndSave(const Request& request, JobContext context, const QString& projec
     Run run = runJob(job, request, context);
     context.progress({"Save the run", std::nullopt});
     addDriverVersion(run);
-    run.id = addOrRescue(projectPath, run, spool, context.stop);
+    run.id = addOrRescue(projectPath, run, spool);
     return run;
 }
 

@@ -50,7 +50,7 @@ Run TraceFile::save(const Job& job, const Request& request, JobContext context) 
             project.saveCopy(m_path);
     }
     if (!m_projectPath.isEmpty())
-        run.id = addOrRescue(m_projectPath, run, spool, context.stop);
+        run.id = addOrRescue(m_projectPath, run, spool);
     return run;
 }
 

@@ -29,7 +29,7 @@ QList<Measure> measuresOf(const Timing& timing)
     QList<Measure> measures;
     const auto add = [&](const QString& name, double seconds, bool isMinor) {
         if (seconds > 0)
-            measures << Measure{"Time",
+            measures << Measure{"Speed",
                                 name,
                                 name,
                                 Measure::seconds,

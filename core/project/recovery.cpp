@@ -66,24 +66,25 @@ bool holdsRuns(const QString& path)
 
 } // namespace
 
-qint64 addOrRescue(const QString& path, const Run& run, const BlockSpool& spool, const std::stop_token& stop)
+qint64 addOrRescue(const QString& path, const Run& run, const BlockSpool& spool)
 {
     try {
-        return Project::openOrCreate(path).addRun(run, spool, stop);
+        return Project::openOrCreate(path).addRun(run, spool);
     } catch (const Error& error) {
         for (const QString& refuge : freshPaths()) {
             QLockFile lock(refuge + lockSuffix);
             take(lock);
             try {
-                Project::openOrCreate(refuge).addRun(run, spool, stop);
+                Project::openOrCreate(refuge).addRun(run, spool);
             } catch (const Error&) {
                 removeFile(refuge);
                 continue;
             }
-            throw Error(error.code(), error.message(),
-                        QString("The run is safe in another file. This adds it to the project once that can "
-                                "be written:\n%1")
-                            .arg(commandLine({"warpbench", "runs", refuge, "1", "--copy-to", path})));
+            throw Error(
+                error.code(), error.message(),
+                QString("The run is safe in another file. This moves it into the project once that can "
+                        "be written:\n%1")
+                    .arg(commandLine({"warpbench", "runs", refuge, "1", "--copy-to", path, "--delete"})));
         }
         throw;
     }

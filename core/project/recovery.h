@@ -10,8 +10,8 @@
 namespace warpbench {
 
 /// Adds a run to the project at `path`, and returns its id. If that fails, the run is saved wherever there is
-/// room, and the Error that is thrown says where.
-qint64 addOrRescue(const QString& path, const Run& run, const BlockSpool& spool, const std::stop_token& stop);
+/// room, and the Error that is thrown says where. The work is done by now, so it is too late to cancel.
+qint64 addOrRescue(const QString& path, const Run& run, const BlockSpool& spool);
 
 /// The file of an untitled project. It goes with this object, but outlasts a crash.
 class UntitledFile {

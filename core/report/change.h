@@ -20,10 +20,7 @@ struct Change {
     /// Each list holds the measure from those runs of its side that have it. One of them may be empty.
     static Change between(const QList<Measure>& earlier, const QList<Measure>& later);
 
-    const Measure& measure() const
-    {
-        return after ? *after : before.value();
-    } // NOLINT(*-unchecked-optional-access)
+    Measure measure() const { return after.value_or(before.value_or(Measure())); }
     bool isMinor() const { return (!before || before->isMinor) && (!after || after->isMinor); }
     QString outcomeText() const;
 

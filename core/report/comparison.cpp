@@ -141,7 +141,7 @@ QString inWords(const QList<Comparison::Difference>& differences)
     }
     if (differences.size() > maxNamed)
         parts << QString("and %1 more").arg(differences.size() - maxNamed);
-    return parts.isEmpty() ? "The machine and the settings are the same."
+    return parts.isEmpty() ? "The runs record no difference in machine or settings."
                            : "What differed: " + parts.join(", ") + '.';
 }
 
@@ -197,7 +197,10 @@ Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
         const bool isUneven = (was.size() > 1 || is.size() > 1) && trait.any().group != Trait::result;
         if (isUneven)
             unevenTraits << trait.any().label;
-        if (was != is || isUneven)
+        // Older runs recorded less of their machine, which is no difference in it.
+        const bool isUnknown = (was.isEmpty() || is.isEmpty()) && trait.any().group == Trait::machine &&
+                               trait.any().label != "GPU";
+        if ((was != is && !isUnknown) || isUneven)
             differences << Difference{trait.any().group, trait.any().label, textOf(trait.before),
                                       textOf(trait.after)};
     }

@@ -52,7 +52,7 @@ QJsonArray toJson(const QList<Remark>& remarks)
 
 QJsonObject toJson(const Change& change)
 {
-    const Measure& measure = change.measure();
+    const Measure measure = change.measure();
     const auto percent = [&](double share) {
         return change.before && change.after ? QJsonValue(100 * share) : QJsonValue();
     };

@@ -24,7 +24,7 @@ Chart overlaid(const Chart& earlier, const Chart& later)
     const bool hasBars = !later.categories.isEmpty();
     const bool isSingle = later.series.size() - std::ranges::count_if(later.series, isLimit) == 1;
     Chart chart = later;
-    chart.caption = isSingle ? "" : "before is pale";
+    chart.caption = isSingle ? "" : "before is faint";
     chart.series.clear();
     for (Series series : later.series) {
         const auto twin = std::ranges::find(earlier.series, series.name, &Series::name);

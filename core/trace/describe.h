@@ -12,7 +12,7 @@ Description describe(const Run& run);
 QJsonObject toFullJson(const Run& run);
 
 /// In a table that must fit a line or a page.
-constexpr qsizetype maxNameLetters = 60;
+constexpr qsizetype maxNameLetters = 52;
 
 /// The first rows of each group's table.
 QList<Topic> totalTopics(const Summary& summary);

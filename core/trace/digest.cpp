@@ -184,7 +184,7 @@ Digest digest(const Run& run)
 
 Repetition repetitionOf(const Run& run)
 {
-    if (run.request.settings.contains("job"))
+    if (!run.request.settings.contains("command") && !run.request.settings.contains("import"))
         return {run.request,
                 {},
                 {},

@@ -146,6 +146,7 @@ private slots:
         QList<DigestedRun> later = Selection{everyKindPath(), {9}}.load();
         Run& run = later.front().run;
         run.environment["driver"] = "600.1";
+        run.environment.remove("cpu"); // As in a run of an earlier release.
         run.request.settings["effort"] = 2;
         QJsonObject gpu = run.bulk["gpu"].toObject();
         gpu["power_limit_watts"] = 300;

@@ -217,7 +217,7 @@ private slots:
         const QByteArray before = readFile(m_path);
         const auto addOrRescueNew = [this] {
             addWith("the new one", [this](const Run& run, const BlockSpool& spool) {
-                return addOrRescue(m_path, run, spool, {});
+                return addOrRescue(m_path, run, spool);
             });
         };
         int goodWrites = 0;
@@ -245,7 +245,7 @@ private slots:
             const FillingDisk disk(0, 1'000'000);
             const std::optional<Error> error = errorFrom([this] {
                 addWith("new", [this](const Run& run, const BlockSpool& spool) {
-                    return addOrRescue(m_path, run, spool, {});
+                    return addOrRescue(m_path, run, spool);
                 });
             });
             QVERIFY(error && error->message().contains("the disk is full") && error->advice().isEmpty());
