@@ -90,7 +90,8 @@ target_link_libraries(ui_trace PUBLIC core_trace ui_plots)
 add_library(ui_drawn_report STATIC
     report/drawn_report.cpp
     report/pdf_strips.cpp
-    report/report_plot.cpp)
+    report/report_plot.cpp
+    report/strip.cpp)
 target_link_libraries(ui_drawn_report PUBLIC core_kinds ui_align ui_trace)
 
 add_library(ui_window STATIC
@@ -104,7 +105,8 @@ add_library(ui_window STATIC
     window/rerun_dialog.cpp
     window/run_actions.cpp
     window/run_dialogs.cpp
-    window/sidebar.cpp)
+    window/sidebar.cpp
+    window/stage.cpp)
 target_link_libraries(ui_window PUBLIC core_kinds ui_align ui_bench ui_devices ui_doctor ui_health ui_trace)
 warpbench_embed_data(ui_window example.wbproj)
 if(LINUX AND TARGET Qt6::DBus)

@@ -21,6 +21,18 @@ bool isRecording(const Run& run)
     return run.result.contains("exit_code");
 }
 
+/// With its inputs by their whole paths, however they were typed.
+QStringList resolvedCommand(const Run& run)
+{
+    Settings settings = Settings::fromJson(run.request.settings);
+    for (QString& word : settings.command) {
+        if (const QString path = settings.pathOf(word);
+            std::ranges::count(run.inputs, path, &InputFile::path) > 0)
+            word = path;
+    }
+    return settings.command;
+}
+
 Verdict verdictOn(const Run& run, const Summary& summary, const QList<Advice>& advice)
 {
     const int exitCode = run.result["exit_code"].toInt();
@@ -137,7 +149,8 @@ QList<Trait> traitsOf(Run run)
     } else if (isRecording(run)) {
         const Settings settings = Settings::fromJson(run.request.settings);
         traits << inputTraits(run, {"File"})
-               << Trait{Trait::settings, "Command", commandLine(settings.command)}
+               << Trait{Trait::settings, "Command", commandLine(settings.command), std::nullopt,
+                        commandLine(resolvedCommand(run))}
                << Trait{Trait::settings, "Arguments of calls",
                         settings.recordsArguments ? "Recorded" : "Not recorded"}
                << Trait{Trait::result, "Exit code", QString::number(run.result["exit_code"].toInt()),
@@ -195,11 +208,7 @@ Repetition repetitionOf(const Run& run)
         return {{jobKind, settings.toJson()}, {jobKind, "summary", settings.importPath}};
     }
 
-    for (QString& word : settings.command) {
-        if (const QString path = settings.pathOf(word);
-            std::ranges::count(run.inputs, path, &InputFile::path) > 0)
-            word = path;
-    }
+    settings.command = resolvedCommand(run);
     QStringList arguments{jobKind, "record"};
     if (settings.recordsArguments)
         arguments << "--arguments";

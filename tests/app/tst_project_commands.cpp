@@ -44,7 +44,7 @@ class ProjectCommandsTest : public QObject {
 private slots:
     void init()
     {
-        m_scratch.emplace();
+        m_scratch = std::make_unique<Scratch>();
         m_project = m_scratch->write("p.wbproj", readFile(everyKindPath()));
     }
 
@@ -236,7 +236,7 @@ private:
         return format == "pdf" ? runScript("pdftotext -layout \"$1\" -", {path}).out : readFile(path);
     }
 
-    std::optional<Scratch> m_scratch;
+    std::unique_ptr<Scratch> m_scratch;
     QString m_project;
 };
 

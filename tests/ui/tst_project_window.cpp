@@ -38,7 +38,7 @@ private slots:
     void init()
     {
         QSettings().clear();
-        m_scratch.emplace();
+        m_scratch = std::make_unique<Scratch>();
         qputenv("XDG_DATA_HOME", qPrintable(m_scratch->path("data")));
         qunsetenv("XDG_RUNTIME_DIR");
         m_project = m_scratch->write("p.wbproj", readFile(everyKindPath()));
@@ -248,7 +248,7 @@ private:
         });
     }
 
-    std::optional<Scratch> m_scratch;
+    std::unique_ptr<Scratch> m_scratch;
     QString m_project;
     QString m_genome;
     std::unique_ptr<MainWindow> m_window;

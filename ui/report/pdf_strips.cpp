@@ -4,7 +4,6 @@
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/theme.h"
 
-#include <QTextLayout>
 #include <qcustomplot.h>
 
 #include <numeric>
@@ -19,74 +18,6 @@ constexpr double barWidth = 48;
 constexpr double shareWidth = 50; // Of the number after a bar.
 constexpr int bodySize = 13;
 constexpr int smallSize = 12;
-
-/// Text that has been broken into lines for its place in a strip.
-struct Cell {
-    Cell(const QString& text, QFont textFont, QColor textColour, double x, double room,
-         Qt::Alignment side = Qt::AlignLeft)
-        : font(std::move(textFont)), colour(textColour), left(x), width(room), alignment(side)
-    {
-        QTextOption option;
-        option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-        for (const QString& paragraph : text.split('\n')) {
-            QTextLayout layout(paragraph, font);
-            layout.setTextOption(option);
-            layout.beginLayout();
-            for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
-                line.setLineWidth(width + 1);
-                lines << paragraph.mid(line.textStart(), line.textLength());
-            }
-            layout.endLayout();
-        }
-    }
-
-    double lineHeight() const { return 1.45 * font.pixelSize(); }
-    double height() const { return lineHeight() * static_cast<double>(lines.size()); }
-
-    void paint(QPainter& painter, double top) const
-    {
-        painter.setFont(font);
-        painter.setPen(colour);
-        for (const QString& line : lines) {
-            painter.drawText(
-                QRectF(left, top, width, lineHeight()),
-                static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip, line);
-            top += lineHeight();
-        }
-    }
-
-    QFont font;
-    QColor colour;
-    double left;
-    double width;
-    Qt::Alignment alignment;
-    QStringList lines;
-};
-
-using Backdrop = std::function<void(QPainter&, const QRectF&)>;
-
-/// Cells side by side. That is one strip, unless they are so long that they may have to part.
-QList<Strip> rowOf(QList<Cell> cells, double padding = 0, const Backdrop& backdrop = {})
-{
-    constexpr qsizetype maxLines = 12;
-    QList<Strip> strips;
-    do {
-        QList<Cell> part = cells;
-        double height = 0;
-        for (qsizetype index = 0; index < cells.size(); ++index) {
-            part[index].lines = cells[index].lines.mid(0, maxLines);
-            cells[index].lines.remove(0, part[index].lines.size());
-            height = std::max(height, part[index].height() + 2 * padding);
-        }
-        strips << Strip{0, height, [=](QPainter& painter) {
-                            if (backdrop)
-                                backdrop(painter, {0, 0, pageWidth, height});
-                            for (const Cell& cell : part)
-                                cell.paint(painter, padding);
-                        }};
-    } while (std::ranges::any_of(cells, [](const Cell& cell) { return !cell.lines.isEmpty(); }));
-    return strips;
-}
 
 Backdrop ruleBelow(const QColor& colour)
 {
@@ -341,16 +272,6 @@ QList<Strip> stripsOf(const Document& document, bool isAnonymous)
     for (const Document::Block& block : document.blocks)
         std::visit(setter, block);
     return setter.take();
-}
-
-/// Unhinted, so that text measures the same on the screen, where it is broken into lines, as on paper.
-QFont reportFont(int pixelSize, QFont::Weight weight)
-{
-    QFont font;
-    font.setPixelSize(pixelSize);
-    font.setWeight(weight);
-    font.setHintingPreference(QFont::PreferNoHinting);
-    return font;
 }
 
 } // namespace warpbench::ui

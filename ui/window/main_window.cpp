@@ -2,7 +2,6 @@
 
 #include "core/base/version.h"
 #include "core/kinds/kinds.h"
-#include "core/kinds/report_order.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "core/trace/exchange/import.h"
@@ -13,25 +12,25 @@
 #include "ui/devices/gpu_watcher.h"
 #include "ui/doctor/doctor_page.h"
 #include "ui/health/health_page.h"
-#include "ui/report/run_view.h"
 #include "ui/trace/trace_page.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
-#include "ui/widgets/layouts.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/appearance.h"
 #include "ui/window/job_status_bar.h"
 #include "ui/window/message_bar.h"
 #include "ui/window/project_actions.h"
+#include "ui/window/run_actions.h"
 #include "ui/window/sidebar.h"
+#include "ui/window/stage.h"
 
+#include <QAbstractButton>
+#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QMenuBar>
-#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
-#include <QStackedWidget>
 
 namespace warpbench::ui {
 namespace {
@@ -57,18 +56,15 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
     : QMainWindow(parent),
       m_appearance(new Appearance(this)),
       m_jobs(workerProgram),
-      m_viewTask([this](const Error& error) { showFailedView(error); }),
       m_sidebar(new Sidebar),
       m_problem(new Banner),
       m_messages(new MessageBar),
-      m_note(new Banner),
-      m_stack(new QStackedWidget),
+      m_stage(new Stage(m_project, *m_sidebar)),
       m_status(new JobStatusBar(m_jobs)),
       m_watcher(new GpuWatcher(workerProgram, this)),
       m_alignPage(new AlignPage),
       m_tracePage(new TracePage),
       m_doctorPage(new DoctorPage),
-      m_otherView(new QWidget),
       m_askDoctor(m_problem->addButton("Ask the doctor")),
       m_projectActions(new ProjectActions(this, m_project, *m_messages)),
       m_runActions(new RunActions(this, m_project, *m_sidebar, *m_messages, workerProgram + "-gui"))
@@ -84,8 +80,7 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
     addPage(new HealthPage(m_watcher));
     addPage(m_tracePage);
     addPage(m_doctorPage);
-    m_stack->addWidget(m_otherView);
-    refreshProject();
+    refreshTitle();
     m_sidebar->selectPage(0);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
         resize(QSize(1360, 860).boundedTo(screen()->availableSize()));
@@ -94,14 +89,12 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
 void MainWindow::buildBody()
 {
     m_problem->setObjectName("problem");
-    m_note->setObjectName("note");
     auto* content = new QVBoxLayout;
     content->setContentsMargins(spacing::wide, spacing::wide, spacing::wide, spacing::normal);
     content->setSpacing(spacing::normal);
     content->addWidget(m_problem);
     content->addWidget(m_messages);
-    content->addWidget(m_note);
-    content->addWidget(m_stack, 1);
+    content->addWidget(m_stage, 1);
 
     setCentralWidget(new QWidget);
     auto* body = new QHBoxLayout(centralWidget());
@@ -139,7 +132,7 @@ void MainWindow::connectJobs()
     const WorkerProcess* worker = &m_jobs.worker();
     connect(&m_jobs, &JobQueue::changed, this, &MainWindow::refreshState);
     connect(worker, &WorkerProcess::updated, this, [this](const QJsonObject& content) {
-        pageFor(m_jobs.current().order.request.kind)->showUpdate(content);
+        m_stage->pageFor(m_jobs.current().order.request.kind)->showUpdate(content);
     });
     connect(worker, &WorkerProcess::failed, this, &MainWindow::announceFailure);
     connect(worker, &WorkerProcess::failed, m_projectActions, &ProjectActions::offerRecovery);
@@ -150,58 +143,47 @@ void MainWindow::connectJobs()
 
 void MainWindow::connectProject()
 {
-    connect(m_sidebar, &Sidebar::pageSelected, this, &MainWindow::showPage);
-    connect(m_sidebar, &Sidebar::runSelected, this, [this](qint64 id) {
+    connect(m_stage, &Stage::moving, this, [this](const Page* page) {
         clearProblem();
+        // A job's own page shows how it is going.
+        m_awaitsResult = page && m_jobs.isRunning() && page->jobKind() == m_jobs.current().order.request.kind;
+    });
+    connect(m_stage, &Stage::failed, this, &MainWindow::showProblem);
+    connect(m_stage, &Stage::comparisonChanged, m_runActions, &RunActions::setComparison);
+    connect(m_sidebar, &Sidebar::runSelected, this, [this](qint64 id) {
         if (id == std::exchange(m_announcedRun, 0))
             m_messages->hide();
-        showRun(id);
     });
-    connect(m_runActions, &RunActions::comparisonRequested, this, &MainWindow::showComparison);
+    connect(m_runActions, &RunActions::comparisonRequested, m_stage, &Stage::showComparison);
     connect(m_runActions, &RunActions::statusChanged, m_status, &JobStatusBar::setText);
     connect(m_runActions, &RunActions::failed, this, &MainWindow::showProblem);
     connect(m_tracePage, &TracePage::projectChosen, this, [this](const QString& path) { openFiles({path}); });
-    connect(m_projectActions, &ProjectActions::recovered, this, &MainWindow::showNewestRun);
+    connect(m_projectActions, &ProjectActions::recovered, m_stage, &Stage::showNewestRun);
     connect(m_projectActions, &ProjectActions::saved, this, [this] {
         m_status->setText("Saved. New runs are added to this file as they finish.");
         m_messages->hide();
-        showAgain(); // A view reads the file that it was made from.
+        m_stage->showAgain(); // A view reads the file that it was made from.
     });
 
     connect(&m_project, &OpenProject::busyChanged, this, &MainWindow::refreshState);
     connect(&m_project, &OpenProject::failed, this, &MainWindow::showProblem);
     connect(&m_project, &OpenProject::failed, m_projectActions, &ProjectActions::offerRecovery);
-    connect(&m_project, &OpenProject::changed, this, &MainWindow::refreshProject);
+    connect(&m_project, &OpenProject::changed, this, &MainWindow::refreshTitle);
     connect(&m_project, &OpenProject::replaced, this, [this] {
-        m_shownRuns.clear();
-        m_isProblemKept = false;
+        m_problem->hide();
         m_messages->hide();
-        m_sidebar->clearSearch();
-        refreshProject();
-        showNewestRun();
+        refreshTitle();
         m_projectActions->offerRecovery();
     });
 }
 
 void MainWindow::addPage(Page* page)
 {
-    const int index = m_stack->addWidget(page);
-    m_pages << page;
-    m_sidebar->addPage(page->title());
+    m_stage->addPage(page);
     connect(page, &Page::jobRequested, this, &MainWindow::startJob);
     connect(page, &Page::doctorRequested, m_doctorPage, &DoctorPage::diagnose);
-    connect(page, &Page::startRequested, this, [this, index] { m_sidebar->selectPage(index); });
     connect(page, &Page::finishRequested, &m_jobs.worker(), &WorkerProcess::finish);
     connect(page, &Page::failed, this, &MainWindow::showProblem);
-}
-
-Page* MainWindow::pageFor(const QString& jobKind) const
-{
-    const auto page = std::ranges::find(m_pages, jobKind, &Page::jobKind);
-    if (page == m_pages.end())
-        throw Error(ErrorCode::BadInput,
-                    QString("This version of Warpbench cannot show '%1' runs.").arg(jobKind));
-    return *page;
 }
 
 void MainWindow::greet(bool isEmptyHanded)
@@ -276,100 +258,6 @@ void MainWindow::announceFailure(const Error& error)
     m_isProblemKept = !isPlainWhich;
 }
 
-void MainWindow::showPage(int index)
-{
-    clearProblem();
-    m_viewTask.cancel();
-    m_pages[index]->showStart();
-    showView(m_pages[index], {});
-    // A job's own page shows how it is going.
-    m_awaitsResult = m_jobs.isRunning() && m_pages[index]->jobKind() == m_jobs.current().order.request.kind;
-}
-
-void MainWindow::showRun(qint64 id)
-{
-    m_awaitsResult = false;
-    m_viewTask.start([path = m_project.path(),
-                      id](const std::stop_token& /*stop*/) { return Project::open(path).run(id); },
-                     [this](const Run& run) {
-                         try {
-                             Page* page = pageFor(run.request.kind);
-                             page->showRun(m_project.path(), run);
-                             showView(page, {run});
-                         } catch (const Error& error) {
-                             showFailedView(error);
-                         }
-                     });
-}
-
-void MainWindow::showNewestRun()
-{
-    if (m_project.runs().isEmpty())
-        m_sidebar->selectPage(m_lastPage);
-    else
-        m_sidebar->selectRuns({m_project.runs().back().id});
-}
-
-void MainWindow::showComparison(const Sides& sides)
-{
-    m_sidebar->selectRuns(sides.earlier + sides.later);
-    clearProblem();
-    m_awaitsResult = false;
-    m_viewTask.start(
-        [order = ReportOrder{{m_project.path(), sides.later}, {m_project.path(), sides.earlier}, {}}](
-            const std::stop_token& /*stop*/) { return order.comparison(); },
-        [this, sides](const Comparison& comparison) {
-            auto* swap = new QPushButton("Swap");
-            swap->setToolTip("Take the other side as before");
-            connect(swap, &QPushButton::clicked, this,
-                    [this, sides] { showComparison({sides.later, sides.earlier}); });
-            QList<Run> runs;
-            for (const DigestedRun& one : comparison.before + comparison.after)
-                runs << one.run;
-            showView(keep(makeRunView(describe(comparison), {swap})), runs, sides);
-        });
-}
-
-/// What was on show would pass for what could not be shown.
-void MainWindow::showFailedView(const Error& error)
-{
-    showView(keep(new QWidget), {});
-    showProblem(error);
-}
-
-void MainWindow::showAgain()
-{
-    if (m_shownSides)
-        showComparison(*m_shownSides);
-    else if (!m_shownRuns.isEmpty())
-        showRun(m_shownRuns.front().id);
-}
-
-/// Takes a view that is no page's, in place of the last such.
-QWidget* MainWindow::keep(QWidget* view)
-{
-    m_stack->setCurrentIndex(m_stack->addWidget(view));
-    m_stack->removeWidget(m_otherView);
-    std::exchange(m_otherView, view)->deleteLater();
-    return view;
-}
-
-void MainWindow::showView(QWidget* view, const QList<Run>& runs, const std::optional<Sides>& sides)
-{
-    constexpr qsizetype maxNoteLetters = 400;
-    m_stack->setCurrentWidget(view);
-    if (view != m_otherView)
-        m_lastPage = m_stack->currentIndex();
-    m_shownRuns = runs;
-    m_shownSides = sides;
-    m_runActions->setComparison(sides);
-    if (runs.isEmpty() || runs.back().note.isEmpty())
-        m_note->hide();
-    else
-        m_note->showMessage(Banner::Severity::Note, elided(runs.back().note.simplified(), maxNoteLetters),
-                            QString("On run %1").arg(runs.back().id));
-}
-
 void MainWindow::showProblem(const Error& error)
 {
     m_isProblemKept = false;
@@ -388,27 +276,16 @@ void MainWindow::clearProblem()
     m_problem->hide();
 }
 
-/// A run on show may have been renamed or deleted, here or by another program.
-void MainWindow::refreshProject()
+void MainWindow::refreshTitle()
 {
     setWindowTitle(m_project.title().replace("[*]", "[*][*]") + "[*] — Warpbench");
     setWindowModified(m_project.isUnsaved());
-    m_sidebar->setRuns(m_project.runs());
-    for (const Run& shown : QList(m_shownRuns)) {
-        const auto run = std::ranges::find(m_project.runs(), shown.id, &Run::id);
-        if (run == m_project.runs().end()) {
-            m_sidebar->selectPage(m_lastPage);
-            return;
-        }
-        if (run->name != shown.name || run->note != shown.note)
-            showAgain();
-    }
 }
 
 void MainWindow::refreshState()
 {
     m_projectActions->setEnabled(m_jobs.isIdle() && !m_project.isBusy());
-    for (Page* page : m_pages)
+    for (Page* page : m_stage->pages())
         page->setBusy(m_jobs.isRunning());
 }
 
@@ -426,7 +303,6 @@ void MainWindow::closeEvent(QCloseEvent* event)
                 if (answer != QMessageBox::Yes)
                     return;
                 m_jobs.cancelAll();
-
                 if (m_jobs.isRunning())
                     connect(&m_jobs.worker(), &WorkerProcess::ended, this, closeWhenRead,
                             Qt::SingleShotConnection);

@@ -2,12 +2,10 @@
 
 #include "ui/window/job_queue.h"
 #include "ui/window/open_project.h"
-#include "ui/window/run_actions.h"
 
 #include <QMainWindow>
 
 class QAbstractButton;
-class QStackedWidget;
 
 namespace warpbench::ui {
 
@@ -20,8 +18,9 @@ class JobStatusBar;
 class MessageBar;
 class Page;
 class ProjectActions;
-
+class RunActions;
 class Sidebar;
+class Stage;
 class TracePage;
 
 /// Joins the pages, the project and the jobs. It never loads the GPU driver.
@@ -50,47 +49,31 @@ private:
     void connectJobs();
     void connectProject();
     void addPage(Page* page);
-    Page* pageFor(const QString& jobKind) const;
 
     void startJob(const Request& request, bool isExample);
     void announceRun(qint64 id);
     void announceFailure(const Error& error);
 
-    void showPage(int index);
-    void showRun(qint64 id);
-    void showNewestRun();
-    void showComparison(const Sides& sides);
-    void showView(QWidget* view, const QList<Run>& runs, const std::optional<Sides>& sides = std::nullopt);
-    void showFailedView(const Error& error);
-    QWidget* keep(QWidget* view);
-    void showAgain();
     void showProblem(const Error& error);
     void clearProblem();
-    void refreshProject();
+    void refreshTitle();
     void refreshState();
 
     Appearance* m_appearance;
     OpenProject m_project;
     JobQueue m_jobs;
-    BackgroundTask m_viewTask;
     Sidebar* m_sidebar;
     Banner* m_problem;
     MessageBar* m_messages;
-    Banner* m_note;
-    QStackedWidget* m_stack;
+    Stage* m_stage;
     JobStatusBar* m_status;
     GpuWatcher* m_watcher;
     AlignPage* m_alignPage;
     TracePage* m_tracePage;
     DoctorPage* m_doctorPage;
-    QWidget* m_otherView; ///< A comparison, or the blank of a run that cannot be shown.
     QAbstractButton* m_askDoctor;
     ProjectActions* m_projectActions;
     RunActions* m_runActions;
-    QList<Page*> m_pages;
-    int m_lastPage = 0;
-    QList<Run> m_shownRuns; ///< As they were when their view was made.
-    std::optional<Sides> m_shownSides;
     qint64 m_announcedRun = 0;
     bool m_isProblemKept = false; ///< It came while the user was elsewhere, so only they dismiss it.
     bool m_awaitsResult = false;  ///< The user has looked at nothing else since asking for a job.

@@ -2,6 +2,7 @@
 
 #include "core/job/run.h"
 #include "ui/widgets/background_task.h"
+#include "ui/window/sides.h"
 
 class QAction;
 class QMenu;
@@ -12,12 +13,6 @@ namespace warpbench::ui {
 class MessageBar;
 class OpenProject;
 class Sidebar;
-
-/// The ids of the runs that are compared.
-struct Sides {
-    QList<qint64> earlier;
-    QList<qint64> later;
-};
 
 /// What can be done with the runs that are selected in the sidebar.
 class RunActions : public QObject {

@@ -7,7 +7,6 @@
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
 
-#include <QButtonGroup>
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -67,12 +66,11 @@ void askForReport(QWidget* parent, const ReportOrder& order, const QString& subj
                   const std::function<void(const ReportOrder&)>& chosen)
 {
     auto* dialog = new FormDialog(parent, "Report", "Save as…");
-    auto* group = new QButtonGroup(dialog);
+    QList<QRadioButton*> buttons;
     dialog->content()->addWidget(new Label(subject, Label::Style::Heading));
     for (const FormatChoice& format : formats) {
-        auto* button = new QRadioButton(format.name);
-        group->addButton(button, static_cast<int>(group->buttons().size()));
-        button->setChecked(group->buttons().size() == 1 || QSettings().value(formatKey) == format.extension);
+        auto* button = buttons.emplaceBack(new QRadioButton(format.name, dialog));
+        button->setChecked(buttons.size() == 1 || QSettings().value(formatKey) == format.extension);
         dialog->content()->addLayout(explained(button, format.use));
     }
     auto* isAnonymous = new QCheckBox("Leave out user names, host names, paths and serial numbers");
@@ -82,7 +80,8 @@ void askForReport(QWidget* parent, const ReportOrder& order, const QString& subj
 
     QObject::connect(dialog, &QDialog::accepted, parent, [=] {
         static const QRegularExpression unfitForNames(R"([/\\:*?"<>|])");
-        const FormatChoice& format = formats.at(static_cast<std::size_t>(group->checkedId()));
+        const FormatChoice& format = formats.at(static_cast<std::size_t>(
+            std::ranges::find_if(buttons, &QRadioButton::isChecked) - buttons.begin()));
         QSettings().setValue(formatKey, format.extension);
         QSettings().setValue(anonymousKey, isAnonymous->isChecked());
         const ReportOrder partial{order.runs,

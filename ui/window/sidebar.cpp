@@ -91,7 +91,7 @@ void Sidebar::addPage(const QString& title)
 
 void Sidebar::setRuns(const QList<Run>& runs)
 {
-    m_allRuns = runs;
+    m_allRuns = {runs.crbegin(), runs.crend()};
     listRuns(selectedIds());
 }
 
@@ -156,15 +156,15 @@ void Sidebar::listRuns(const QList<qint64>& selected)
     QSignalBlocker quiet(m_runs);
     const int position = m_runs->verticalScrollBar()->value();
     m_runs->clear();
-    for (auto run = m_allRuns.crbegin(); run != m_allRuns.crend(); ++run) {
-        if (!m_search->text().isEmpty() && !mentions(*run, m_search->text()))
+    for (const Run& run : m_allRuns) {
+        if (!m_search->text().isEmpty() && !mentions(run, m_search->text()))
             continue;
-        auto* item = new QListWidgetItem(run->name, m_runs);
-        item->setData(idRole, run->id);
+        auto* item = new QListWidgetItem(run.name, m_runs);
+        item->setData(idRole, run.id);
         item->setData(TwoLineDelegate::detailRole,
-                      QString("Run %1 · %2").arg(run->id).arg(formatMoment(run->started).chopped(3)));
-        item->setToolTip(plainToolTip((run->name + '\n' + run->note.left(200)).trimmed()));
-        if (selected.contains(run->id))
+                      QString("Run %1 · %2").arg(run.id).arg(formatMoment(run.started).chopped(3)));
+        item->setToolTip(plainToolTip((run.name + '\n' + run.note.left(200)).trimmed()));
+        if (selected.contains(run.id))
             m_runs->setCurrentItem(item, QItemSelectionModel::Select);
     }
     m_runs->doItemsLayout();

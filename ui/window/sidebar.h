@@ -50,7 +50,7 @@ private:
     void listRuns(const QList<qint64>& selected);
     void announceSelection();
 
-    QList<Run> m_allRuns;
+    QList<Run> m_allRuns; ///< The newest first.
     QListWidget* m_pages;
     QLineEdit* m_search;
     QListWidget* m_runs;

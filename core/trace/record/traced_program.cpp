@@ -96,13 +96,13 @@ public:
     }
     Q_DISABLE_COPY_MOVE(Program)
 
-    /// To it and to all that it has started.
+    /// To it and to all that it has started. It comes first, or it might see them end and report success.
     void send(int signal) const
     {
         QList<int> ids = m_recording.processIds();
         ids.removeIf([this](int id) { return id == m_id || (m_hasOwnGroup && getpgid(id) == m_id); });
         if (m_hasOwnGroup || state() != NotRunning)
-            ids << (m_hasOwnGroup ? -m_id : m_id);
+            ids.prepend(m_hasOwnGroup ? -m_id : m_id);
         for (const int id : ids)
             ::kill(id, signal);
     }

@@ -181,6 +181,15 @@ private slots:
         QVERIFY(labelsOf(comparison.decisive(Outcome::New)).contains("cudaHostAlloc"));
     }
 
+    void aTraceThatWasRunAgainHasTheSameCommand()
+    {
+        QList<DigestedRun> later = Selection{repeatsPath(), {10}}.load();
+        Run& run = later.front().run;
+        run.request = repetitionOf(run).request;
+        later.front().digest = digest(run);
+        QCOMPARE(Comparison(Selection{repeatsPath(), {8}}.load(), later).differences.size(), 0);
+    }
+
     void aRunThatDiedIsNeitherFasterNorFixed()
     {
         QList<DigestedRun> later = Selection{everyKindPath(), {4}}.load();

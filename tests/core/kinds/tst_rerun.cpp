@@ -31,7 +31,7 @@ class RerunTest : public QObject {
 private slots:
     void init()
     {
-        m_scratch.emplace();
+        m_scratch = std::make_unique<Scratch>();
         QDir(m_scratch->path()).mkpath("far/away/it's deep");
         QDir(m_scratch->path()).mkpath("in/puts");
         m_project = m_scratch->path("p.wbproj");
@@ -149,7 +149,7 @@ private slots:
              {"align -mum -r -n -F -L -s -l 9 --threads 1 --gpu-memory 1G --example --summary",
               "bench align --device cpu --effort 0.001",
               "health --duration 1 --plant-fault memory --device 0", "devices --device 0",
-              "devices --watch --interval 0.05 --duration 0.1", "doctor --env \"A=it's \\$B\" --timeout 3"})
+              "devices --watch --interval 0.05 --duration 0.1", "doctor --env 'A=two $words;' --timeout 3"})
             QTest::newRow(command) << command;
     }
 
@@ -168,7 +168,7 @@ private slots:
 private:
     Rerun rerun(qint64 id = 1) const { return {Project::open(m_project).run(id), m_project}; }
 
-    std::optional<Scratch> m_scratch;
+    std::unique_ptr<Scratch> m_scratch;
     QString m_project;
     QString m_reference;
     QString m_query;

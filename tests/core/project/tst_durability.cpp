@@ -25,7 +25,8 @@ constexpr int killCount = 200;
 /// A run's blocks follow from its name, so that any run can be checked by itself.
 QByteArrayList blocksFor(const QString& name)
 {
-    return QByteArrayList(3, name.toUtf8().repeated(2000));
+    const QByteArray block = name.toUtf8().repeated(2000);
+    return {block, block, block};
 }
 
 template <typename Add>
@@ -115,7 +116,7 @@ class DurabilityTest : public QObject {
 private slots:
     void init()
     {
-        m_scratch.emplace();
+        m_scratch = std::make_unique<Scratch>();
         m_path = m_scratch->path("p.wbproj");
         qputenv("XDG_DATA_HOME", qPrintable(m_scratch->path("data")));
         qunsetenv("XDG_RUNTIME_DIR");
@@ -293,7 +294,7 @@ private slots:
     }
 
 private:
-    std::optional<Scratch> m_scratch;
+    std::unique_ptr<Scratch> m_scratch;
     QString m_path;
 };
 

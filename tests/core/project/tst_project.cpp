@@ -73,7 +73,8 @@ private slots:
         scratch.write("cut", readFile(scratch.path("whole")).left(5000));
         scratch.write("text", ">r\nACGT\n");
         scratch.write("byte", "x");
-        for (const int page : {1, 2, 3, 4}) // Those of the runs, their count, the blocks and their index.
+        for (const qsizetype page :
+             {1, 2, 3, 4}) // Those of the runs, their count, the blocks and their index.
             scratch.write(QString("page %1").arg(page),
                           readFile(scratch.path("whole")).replace(page * 4096, 16, QByteArray(16, 'x')));
         // Another program's log, which opening the database would play back into it.

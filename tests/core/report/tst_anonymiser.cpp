@@ -44,8 +44,8 @@ private slots:
                  {"in /mnt/My Secret Work/é ü/x.fa, twice", "in …/x.fa, twice"},
                  {"PATH=/opt/secret/bin:/usr/bin:~/secret/bin", "PATH=…/bin:/usr/bin:…/bin"},
                  {"gcc -I/secret/include -L../secret/lib", "gcc -I…/include -L…/lib"},
-                 {"at C:\\Users\\Ann Lee\\secret\\app.exe now", "at …/app.exe now"},
-                 {"\\\\server\\secret\\a.dll", "…/a.dll"},
+                 {R"(at C:\Users\Ann Lee\secret\app.exe now)", "at …/app.exe now"},
+                 {R"(\\server\secret\a.dll)", "…/a.dll"},
                  {"(file:///srv/secret/a.py)", "(…/a.py)"},
                  {"/a/b and /c/d", "…/b and …/d"},
                  {"kim@box3:~/secret$ ./a.out", "user@host:…$ ./a.out"},
@@ -54,8 +54,8 @@ private slots:
                  {"box3 kernel: NVRM: Xid", "host kernel: NVRM: Xid"},
                  {"box3:123:456 [0] init.cc:1 NCCL WARN", "host:123:456 [0] init.cc:1 NCCL WARN"},
                  {"[box3:12345] failed", "[host:12345] failed"},
-                 {"PS C:\\Users\\Ann Lee> app", "PS …/user> app"},
-                 {"D:\\Program Files (x86)\\Acme (Secret)\\t.exe: failed", "…/t.exe: failed"},
+                 {R"(PS C:\Users\Ann Lee> app)", "PS …/user> app"},
+                 {R"(D:\Program Files (x86)\Acme (Secret)\t.exe: failed)", "…/t.exe: failed"},
                  {"kim/secret/train.py:12", "…/train.py:12"},
                  {"/opt/a/x.py /usr/home/kim/y.py", "…/x.py …/y.py"},
                  {"Mar  3 09:15:01 box3 kernel: NVRM: Xid 79", "Mar  3 09:15:01 host kernel: NVRM: Xid 79"},
@@ -63,11 +63,11 @@ private slots:
                  {"Jonas and mira on rig7 and laptop-9", "user and user on host and host"}})
             QTest::newRow(given) << given << expected;
         for (const char* kept :
-             {"/usr/lib/x86_64-linux-gnu/libcuda.so.1", "C:\\Windows\\System32\\nvcuda.dll",
+             {"/usr/lib/x86_64-linux-gnu/libcuda.so.1", R"(C:\Windows\System32\nvcuda.dll)",
               "3 GB/s and 4 GB/s, and/or 1 / 2",
               "pip install --index-url https://download.pytorch.org/whl/cu126", "cudaMalloc@libcudart.so.12",
               "admiral", "[kernel.cu:123]", "https://github.com/NVIDIA/a/b.md",
-              "reg add HKLM\\SYSTEM\\Control /v TdrDelay /t REG_DWORD /d 60"})
+              R"(reg add HKLM\SYSTEM\Control /v TdrDelay /t REG_DWORD /d 60)"})
             QTest::newRow(kept) << kept << kept;
     }
 

@@ -1,0 +1,167 @@
+#include "ui/window/stage.h"
+
+#include "core/kinds/report_order.h"
+#include "core/project/project.h"
+#include "core/report/plain_text.h"
+#include "ui/report/run_view.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/page.h"
+#include "ui/window/open_project.h"
+#include "ui/window/sidebar.h"
+
+#include <QPushButton>
+#include <QStackedWidget>
+
+namespace warpbench::ui {
+
+Stage::Stage(OpenProject& project, Sidebar& sidebar, QWidget* parent)
+    : QWidget(parent),
+      m_project(project),
+      m_sidebar(sidebar),
+      m_note(new Banner),
+      m_stack(new QStackedWidget),
+      m_task([this](const Error& error) { showFailure(error); })
+{
+    m_note->setObjectName("note");
+    QVBoxLayout* layout = makeColumn(this);
+    layout->addWidget(m_note);
+    layout->addWidget(m_stack, 1);
+
+    connect(&sidebar, &Sidebar::pageSelected, this, &Stage::showPage);
+    connect(&sidebar, &Sidebar::runSelected, this, &Stage::showRun);
+    connect(&project, &OpenProject::changed, this, &Stage::followProject);
+    connect(&project, &OpenProject::replaced, this, [this] {
+        m_shownRuns.clear();
+        m_sidebar.clearSearch();
+        followProject();
+        showNewestRun();
+    });
+    followProject();
+}
+
+void Stage::addPage(Page* page)
+{
+    const int index = m_stack->addWidget(page);
+    m_pages << page;
+    m_sidebar.addPage(page->title());
+    connect(page, &Page::startRequested, this, [this, index] { m_sidebar.selectPage(index); });
+}
+
+Page* Stage::pageFor(const QString& jobKind) const
+{
+    const auto page = std::ranges::find(m_pages, jobKind, &Page::jobKind);
+    if (page == m_pages.end())
+        throw Error(ErrorCode::BadInput,
+                    QString("This version of Warpbench cannot show '%1' runs.").arg(jobKind));
+    return *page;
+}
+
+void Stage::showPage(int index)
+{
+    emit moving(m_pages[index]);
+    m_task.cancel();
+    m_pages[index]->showStart();
+    showView(m_pages[index], {});
+}
+
+void Stage::showRun(qint64 id)
+{
+    emit moving(nullptr);
+    m_task.start([path = m_project.path(),
+                  id](const std::stop_token& /*stop*/) { return Project::open(path).run(id); },
+                 [this](const Run& run) {
+                     try {
+                         Page* page = pageFor(run.request.kind);
+                         page->showRun(m_project.path(), run);
+                         showView(page, {run});
+                     } catch (const Error& error) {
+                         showFailure(error);
+                     }
+                 });
+}
+
+void Stage::showNewestRun()
+{
+    if (m_project.runs().isEmpty())
+        m_sidebar.selectPage(m_lastPage);
+    else
+        m_sidebar.selectRuns({m_project.runs().back().id});
+}
+
+void Stage::showComparison(const Sides& sides)
+{
+    m_sidebar.selectRuns(sides.earlier + sides.later);
+    emit moving(nullptr);
+    m_task.start(
+        [order = ReportOrder{{m_project.path(), sides.later}, {m_project.path(), sides.earlier}, {}}](
+            const std::stop_token& /*stop*/) { return order.comparison(); },
+        [this, sides](const Comparison& comparison) {
+            auto* swap = new QPushButton("Swap");
+            swap->setToolTip("Take the other side as before");
+            connect(swap, &QPushButton::clicked, this,
+                    [this, sides] { showComparison({sides.later, sides.earlier}); });
+            QList<Run> runs;
+            for (const DigestedRun& one : comparison.before + comparison.after)
+                runs << one.run;
+            showView(keep(makeRunView(describe(comparison), {swap})), runs, sides);
+        });
+}
+
+/// What was on show would pass for what could not be shown.
+void Stage::showFailure(const Error& error)
+{
+    showView(keep(new QWidget), {});
+    emit failed(error);
+}
+
+void Stage::showAgain()
+{
+    if (m_shownSides)
+        showComparison(*m_shownSides);
+    else if (!m_shownRuns.isEmpty())
+        showRun(m_shownRuns.front().id);
+}
+
+/// Takes a view that is no page's, in place of the last such.
+QWidget* Stage::keep(QWidget* view)
+{
+    m_stack->setCurrentIndex(m_stack->addWidget(view));
+    if (QWidget* last = std::exchange(m_otherView, view)) {
+        m_stack->removeWidget(last);
+        last->deleteLater();
+    }
+    return view;
+}
+
+void Stage::showView(QWidget* view, const QList<Run>& runs, const std::optional<Sides>& sides)
+{
+    constexpr qsizetype maxNoteLetters = 400;
+    m_stack->setCurrentWidget(view);
+    if (view != m_otherView)
+        m_lastPage = m_stack->currentIndex();
+    m_shownRuns = runs;
+    m_shownSides = sides;
+    emit comparisonChanged(sides);
+    if (runs.isEmpty() || runs.back().note.isEmpty())
+        m_note->hide();
+    else
+        m_note->showMessage(Banner::Severity::Note, elided(runs.back().note.simplified(), maxNoteLetters),
+                            QString("On run %1").arg(runs.back().id));
+}
+
+void Stage::followProject()
+{
+    m_sidebar.setRuns(m_project.runs());
+    for (const Run& shown : QList(m_shownRuns)) {
+        const auto run = std::ranges::find(m_project.runs(), shown.id, &Run::id);
+        if (run == m_project.runs().end()) {
+            m_sidebar.selectPage(m_lastPage);
+            return;
+        }
+        if (run->name != shown.name || run->note != shown.note)
+            showAgain();
+    }
+}
+
+} // namespace warpbench::ui
