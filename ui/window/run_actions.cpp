@@ -100,7 +100,7 @@ void RunActions::refresh()
     const bool isReady = !m_project.isBusy();
     const qsizetype count = isReady ? selectedRuns().size() : 0;
     m_compare->setEnabled(isReady && !sides().earlier.isEmpty());
-    m_report->setEnabled(isReady && !m_sidebar.listedIds().isEmpty());
+    m_report->setEnabled(isReady && (m_comparison || !m_sidebar.listedIds().isEmpty()));
     const bool isWritable = !m_project.isReadOnly();
     m_again->setEnabled(count == 1 && isWritable);
     m_annotate->setEnabled(count == 1 && isWritable);
