@@ -9,6 +9,7 @@ add_executable(warpbench
     cli/devices_command.cpp
     cli/doctor_command.cpp
     cli/health_command.cpp
+    cli/interrupts_${WARPBENCH_SYSTEM}.cpp
     cli/jobs.cpp
     cli/main.cpp
     cli/plot_process.cpp
@@ -19,9 +20,11 @@ add_executable(warpbench
     cli/worker_command.cpp)
 target_link_libraries(warpbench PRIVATE core_kinds cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
 add_dependencies(warpbench warpbench-tracer)
+warpbench_describe_program(warpbench "Warpbench command line")
 
 add_executable(warpbench-gui WIN32 gui/main.cpp)
 target_link_libraries(warpbench-gui PRIVATE ui_drawn_report ui_window)
 qt_add_resources(warpbench-gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpbench.png)
 add_dependencies(warpbench-gui warpbench)
+warpbench_describe_program(warpbench-gui "Warpbench")

@@ -15,9 +15,11 @@ add_library(core_base STATIC
     base/output_file.cpp
     base/parallel.cpp
     base/process.cpp
+    base/process_tree_${WARPBENCH_SYSTEM}.cpp
     base/resource_table.cpp
     base/shell.cpp
     base/stage_group.cpp
+    base/system_${WARPBENCH_SYSTEM}.cpp
     base/units.cpp
     base/version.cpp)
 target_link_libraries(core_base PUBLIC Qt6::Core Threads::Threads)
@@ -37,6 +39,7 @@ target_link_libraries(core_job PUBLIC core_base)
 add_library(core_input STATIC
     input/byte_source.cpp
     input/checksum.cpp
+    input/raw_input_${WARPBENCH_SYSTEM}.cpp
     input/text_source.cpp)
 target_link_libraries(core_input PUBLIC core_job PRIVATE ZLIB::ZLIB xxhash::xxhash)
 
@@ -160,7 +163,9 @@ add_library(core_doctor STATIC
     doctor/log/log_reader.cpp
     doctor/log/squashed_text.cpp
     doctor/log/text_file.cpp
+    doctor/probe/host_probe_${WARPBENCH_SYSTEM}.cpp
     doctor/probe/installation_probe.cpp
+    doctor/probe/places_${WARPBENCH_SYSTEM}.cpp
     doctor/probe/program_probe.cpp
     doctor/probe/running_probe.cpp
     doctor/probe/system_probe.cpp
@@ -173,6 +178,10 @@ add_library(core_doctor STATIC
     doctor/rules/wording.cpp
     doctor/snapshot_file.cpp)
 target_link_libraries(core_doctor PUBLIC core_input core_report)
+if(WIN32)
+    target_sources(core_doctor PRIVATE doctor/probe/adapters_windows.cpp)
+    target_link_libraries(core_doctor PRIVATE cfgmgr32 setupapi)
+endif()
 warpbench_embed_data(core_doctor doctor/capabilities.tsv doctor/causes.txt doctor/patterns.tsv doctor/toolkits.tsv)
 
 add_library(core_trace STATIC
@@ -210,7 +219,7 @@ add_library(core_trace STATIC
     trace/wording.cpp)
 target_link_libraries(core_trace PUBLIC core_input core_project core_report PRIVATE simdjson::simdjson)
 set_property(SOURCE trace/record/recording.cpp PROPERTY COMPILE_DEFINITIONS
-    WARPBENCH_CUPTI_NAME="${WARPBENCH_CUPTI_NAME}" WARPBENCH_CUPTI_ROOT="${WARPBENCH_CUPTI_ROOT}")
+    WARPBENCH_CUDA_MAJOR=${WARPBENCH_CUDA_MAJOR} WARPBENCH_CUPTI_ROOT="${WARPBENCH_CUPTI_ROOT}")
 set_source_files_properties(${WARPBENCH_GENERATED}/cuda_results.tsv PROPERTIES GENERATED ON)
 qt_add_resources(core_trace core_trace_data PREFIX / BASE ${WARPBENCH_GENERATED} FILES ${WARPBENCH_GENERATED}/cuda_results.tsv)
 add_dependencies(core_trace generated)

@@ -1,10 +1,12 @@
 add_library(cuda_driver STATIC
     driver/card.cpp
     driver/driver.cpp
+    driver/driver_library_${WARPBENCH_SYSTEM}.cpp
     driver/gpu.cpp
+    driver/kernel_set.cpp
     driver/module.cpp)
-target_link_libraries(cuda_driver PUBLIC core_base cuda_headers)
-target_compile_definitions(cuda_driver PRIVATE WARPBENCH_OLDEST_GPU=${WARPBENCH_OLDEST_GPU})
+target_link_libraries(cuda_driver PUBLIC core_base cuda_headers PRIVATE ${CMAKE_DL_LIBS})
+set_property(SOURCE driver/kernel_set.cpp PROPERTY COMPILE_DEFINITIONS "WARPBENCH_KERNEL_SETS=${WARPBENCH_KERNEL_SETS}")
 
 add_library(cuda_primitives STATIC
     primitives/primitives.cpp)

@@ -1,34 +1,47 @@
-# The portable Linux archive: both programs, with the libraries, Qt plugins and font that they need.
+# What every package holds. The system's own folder adds the rest, and says how to pack it.
 
-# The old RPATH tag, unlike RUNPATH, also serves the libraries' own dependencies and the plugins'.
-set_target_properties(warpbench warpbench-gui PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
-target_link_options(warpbench PRIVATE LINKER:--disable-new-dtags)
-target_link_options(warpbench-gui PRIVATE LINKER:--disable-new-dtags)
+set(WARPBENCH_CUPTI_WHEELS "" CACHE PATH "NVIDIA's unpacked wheels of CUPTI 13 and 12, to ship with the tracer")
+
+set(documents share/doc/warpbench)
 install(TARGETS warpbench warpbench-gui RUNTIME DESTINATION bin)
-install(TARGETS warpbench-tracer LIBRARY DESTINATION lib)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION .)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION .)
+install(TARGETS warpbench-tracer LIBRARY DESTINATION lib/warpbench)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE NOTICES.md DESTINATION ${documents})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
+install(FILES ${PROJECT_SOURCE_DIR}/cuda/tracer/LICENSE DESTINATION ${documents}/licences RENAME tracer.txt)
 
-set(portable COMPONENT portable EXCLUDE_FROM_ALL)
-install(FILES linux/qt.conf DESTINATION bin ${portable})
-install(FILES linux/fonts.conf DESTINATION share/warpbench ${portable})
-install(DIRECTORY ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}/ DESTINATION lib/plugins ${portable}
-    FILES_MATCHING
-    REGEX "/lib(qoffscreen|qxcb|qwayland-generic|xdg-shell|bradient|composeplatforminputcontextplugin)\\.so$"
-    REGEX "/(egl|generic|icon|image|network|platformthemes|print|sql|tls|wayland-graphics|xcbgl)[^/]*$" EXCLUDE)
+# A library of headers has its notice at the top of each.
+function(warpbench_install_notice name header)
+    find_file(${name}_HEADER ${header} REQUIRED NO_CMAKE_FIND_ROOT_PATH HINTS ${ARGN} PATH_SUFFIXES cccl)
+    file(READ ${${name}_HEADER} text)
+    string(FIND "${text}" "\n#" end)
+    string(SUBSTRING "${text}" 0 ${end} text)
+    file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.txt "${text}")
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.txt DESTINATION ${documents}/licences)
+endfunction()
+warpbench_install_notice(cub cub/block/block_scan.cuh ${WARPBENCH_CUDA_INCLUDE_DIR})
+warpbench_install_notice(nvtx nvtx3/nvToolsExt.h ${WARPBENCH_NVTX_INCLUDE_DIR})
 
-find_file(WARPBENCH_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)
-string(REPLACE ".ttf" "-Bold.ttf" bold_font ${WARPBENCH_FONT})
-install(CODE "set(programs [[$<TARGET_FILE:warpbench>;$<TARGET_FILE:warpbench-gui>]])
-              set(fonts [[${WARPBENCH_FONT};${bold_font}]])" ${portable})
-install(SCRIPT linux/bundle.cmake ${portable})
+# NVIDIA allows CUPTI to be shipped unchanged inside an application, for that application's use alone.
+if(WARPBENCH_CUPTI_WHEELS)
+    set(wheels ${WARPBENCH_CUPTI_WHEELS}/nvidia)
+    file(GLOB cupti_13 ${wheels}/cu13/lib/libcupti.so.* ${wheels}/cu13/bin/x86_64/cupti64_*.dll)
+    file(GLOB cupti_12 ${wheels}/cuda_cupti/lib/libcupti.so.* ${wheels}/cuda_cupti/bin/cupti64_*.dll)
+    file(GLOB licence ${WARPBENCH_CUPTI_WHEELS}/nvidia_cuda_cupti-*/licenses/License.txt)
+    if(NOT (cupti_13 AND cupti_12 AND licence))
+        message(FATAL_ERROR "${WARPBENCH_CUPTI_WHEELS} does not hold both of CUPTI's wheels.")
+    endif()
+    install(FILES ${cupti_13} DESTINATION lib/warpbench)
+    install(FILES ${cupti_12} DESTINATION lib/warpbench/cuda-12)
+    install(FILES ${licence} DESTINATION ${documents}/licences RENAME nvidia-cuda.txt)
+endif()
 
-set(CPACK_GENERATOR TXZ)
+# Debian's notices point to these for the full texts.
+file(GLOB common_licences /usr/share/common-licenses/*-[0-9]* /usr/share/common-licenses/BSD)
+
 set(CPACK_THREADS 0)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
-set(CPACK_PACKAGE_FILE_NAME warpbench-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_INSTALL_CMAKE_PROJECTS
-    ${PROJECT_BINARY_DIR} Warpbench Unspecified /
-    ${PROJECT_BINARY_DIR} Warpbench portable /)
-include(CPack)
+if(WIN32)
+    add_subdirectory(windows)
+else()
+    add_subdirectory(linux)
+endif()

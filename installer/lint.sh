@@ -19,6 +19,13 @@ flags_for() {
         printf '%s\n' -xcuda --cuda-device-only --cuda-gpu-arch=sm_75 -nocudalib -std=c++20 "-I$PWD" \
             "--cuda-path=$include/.." -Wno-unknown-cuda-version -isystem "$include/cccl" \
             -isystem "$PWD/build/lint-include" -D_NV_RSQRT_SPECIFIER= -Xclang -target-sdk-version=12.0
+    elif [[ $1 == *_windows.cpp ]]; then
+        # Those of a window's test, which sees all headers. This machine's Qt is as good to read as the Windows build's.
+        local mingw
+        mingw=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")/include/c++
+        flags_for tests/ui/tst_window.cpp | grep -vx -e -fPI.
+        printf '%s\n' --target=x86_64-w64-mingw32 -nostdinc++ -isystem "$mingw" -isystem "$mingw/x86_64-w64-mingw32" \
+            -DNOMINMAX -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0A00 -isystem "$PWD/build/lint-include"
     else
         jq -r --arg file "$PWD/$1" 'first(.[] | select(.file == $file)).command' build/compile_commands.json |
             sed -E 's/^[^ ]+ //; s/ -Werror//; s/ -o .*//' | xargs printf '%s\n'
@@ -53,6 +60,7 @@ if [[ $1 == format ]]; then
 fi
 clang-format-19 --dry-run --Werror "${sources[@]}"
 files dev .ci/run '*.sh' | xargs shellcheck --external-sources
+if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is not installed, so the workflow is not checked."; fi
 files '*.py' | xargs "$ruff" format --no-cache --quiet --check
 files '*.py' | xargs "$ruff" check --no-cache --quiet
 files '*.py' | xargs mypy --strict --no-error-summary --cache-dir "$2/mypy"
@@ -63,6 +71,8 @@ ninja -C build -t targets all | grep -oE '^tests/tst_[a-z0-9_]+_autogen:' | tr -
 # clang 19's CUDA support includes two headers that the kernels do not use, and that CUDA 13 may lack.
 mkdir -p build/lint-include "$verdicts"
 touch build/lint-include/{texture_fetch_functions,curand_mtgp32_kernel}.h
+# moc does not run here on the tests that are only for Windows.
+files 'tests/*_windows.cpp' | sed 's|.*/|build/lint-include/|; s/cpp$/moc/' | xargs touch
 
 to_tidy=('*.cpp' '*.cu')
 if [[ -n ${CI:-} && -z $(ls -A "$verdicts") ]]; then

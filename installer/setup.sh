@@ -27,44 +27,48 @@ apt_install() {
         -o 'Dpkg::Options::=--path-include=/usr/share/doc/ragout*' "${missing[@]}" </dev/null
 } >&2
 
-# Prints the folder of a toolkit that is new enough. Looks where installer/cmake/Kernels.cmake does, in the same order.
-find_cuda_13() {
+# Prints the release and the folder of a toolkit that is new enough. Looks where installer/cmake/Kernels.cmake does, in the
+# same order.
+find_cuda() {
     local nvcc
-    for nvcc in "$1/nvidia/cu13/bin/nvcc" "${CUDA_HOME:-/nonexistent}/bin/nvcc" "${CUDA_PATH:-/nonexistent}/bin/nvcc" \
+    for nvcc in "${cache:?}/cuda/nvidia/cu13/bin/nvcc" "${CUDA_HOME:-/nonexistent}/bin/nvcc" "${CUDA_PATH:-/nonexistent}/bin/nvcc" \
         "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
         if [[ -x $nvcc ]]; then
-            [[ $("$nvcc" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 13)) &&
-                dirname "$(dirname "$(readlink -f "$nvcc")")"
+            [[ $("$nvcc" --version) =~ release\ (([0-9]+)\.[0-9]+) ]] && ((BASH_REMATCH[2] >= 12)) &&
+                echo "${BASH_REMATCH[1]} $(dirname "$(dirname "$(readlink -f "$nvcc")")")"
             return
         fi
     done
     return 1
 }
 
-# Usage: install_wheels FOLDER WHEEL...
+# Usage: install_wheels FOLDER PIP_ARGUMENT... Does nothing if the folder already holds just those.
 install_wheels() {
     local folder=$1
     shift
+    [[ $(cat "$folder/wheels" 2>/dev/null) != "$*" ]] || return 0
     apt_install python3-pip ca-certificates
     echo "Installing $* into $folder"
-    # The rename keeps an interrupted download from looking complete.
-    rm -rf "$folder" "$folder.partial"
-    python3 -m pip install --quiet --disable-pip-version-check --no-deps --only-binary=:all: --target "$folder.partial" "$@"
-    mv "$folder.partial" "$folder"
+    rm -rf "$folder"
+    python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --no-deps --only-binary=:all: \
+        --target "$folder" "$@"
+    echo "$*" >"$folder/wheels"
 } >&2
 
+has_header() {
+    compgen -G "$1/include/$2" || compgen -G "$1/*/*/include/$2"
+} >/dev/null
+
 set_up_cuda() {
-    local toolkit nvml=nvidia-nvml-dev==13.0.87
-    if ! toolkit=$(find_cuda_13 "${cache:?}/cuda"); then
-        install_wheels "$cache/cuda" nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
-            nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 "$nvml"
-    elif [[ ! -e $toolkit/include/nvml.h && ! -e $cache/nvml ]]; then
-        install_wheels "$cache/nvml" "$nvml"
-    fi
-    if [[ ! -e $toolkit/include/cupti.h && ! -e $toolkit/extras/CUPTI/include/cupti.h || ! -e $toolkit/include/nvtx3 ]] &&
-        [[ ! -e $cache/cupti ]]; then
-        install_wheels "$cache/cupti" nvidia-cuda-cupti==13.0.85 nvidia-nvtx==13.0.85
-    fi
+    local release toolkit suffix=
+    find_cuda >/dev/null || install_wheels "$cache/cuda" nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 \
+        nvidia-cuda-crt==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85
+    read -r release toolkit < <(find_cuda)
+    has_header "$toolkit" nvml.h || install_wheels "$cache/nvml" nvidia-nvml-dev==13.0.87
+    # CUPTI's headers describe the calls of one release.
+    [[ $release != 12.* ]] || suffix=-cu12
+    { has_header "$toolkit" cupti.h && has_header "$toolkit" nvtx3; } ||
+        install_wheels "$cache/cupti-headers" "nvidia-cuda-cupti$suffix==$release.*" "nvidia-nvtx$suffix==$release.*"
 }
 
 set_up_build() {
@@ -74,14 +78,50 @@ set_up_build() {
 }
 
 set_up_tests() {
-    apt_install mummer poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine wine64
+    apt_install mummer poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine wine64 \
+        xvfb xauth
+}
+
+# Usage: set_up_trials linux|windows
+set_up_trials() {
+    apt_install ragout-examples poppler-utils xvfb xauth xdotool
+    if [[ $1 == windows ]]; then
+        apt_install wine wine64 unzip
+    else
+        apt_install debootstrap lintian appstream desktop-file-utils man-db weston
+    fi
 }
 
 set_up_lint() {
-    apt_install clang-format-19 clang-tidy-19 clang-19 shellcheck jq git mypy
-    [[ -e $cache/ruff ]] || install_wheels "$cache/ruff" ruff==0.14.0
+    apt_install clang-format-19 clang-tidy-19 clang-19 shellcheck jq git mypy g++-mingw-w64-x86-64-posix
+    install_wheels "$cache/ruff" ruff==0.14.0
 }
 
+set_up_windows() {
+    apt_install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev make tcl
+    "${root:?}/installer/windows/dependencies.sh"
+}
+
+# NVIDIA's wheels of CUDA 12 lack the compiler, so it comes from conda-forge.
+set_up_cuda_12() {
+    [[ ! -x $WARPBENCH_CUDA_12_NVCC ]] || return 0
+    command -v micromamba >/dev/null ||
+        fail "Packages also hold kernels of CUDA 12. Install micromamba, or set WARPBENCH_CUDA_12_NVCC to such an nvcc."
+    echo "Installing CUDA 12's compiler into $cache/cuda-12"
+    micromamba create --quiet --yes --prefix "$cache/cuda-12" --override-channels --channel conda-forge --no-deps \
+        cuda-{nvcc-tools,nvvm-tools,nvvm-impl,crt-tools,{crt,nvcc,nvvm}-dev_linux-64}=12.9.86 \
+        cuda-cudart-dev_linux-64=12.9.79 cuda-cccl_linux-64=12.9.27
+} >&2
+
+# Usage: set_up_packaging linux|windows
 set_up_packaging() {
-    apt_install xz-utils
+    local platform=()
+    if [[ $1 == windows ]]; then
+        platform=(--platform win_amd64)
+        apt_install nsis
+    else
+        apt_install xz-utils dpkg-dev file
+    fi
+    install_wheels "$cache/cupti-$1" "${platform[@]}" nvidia-cuda-cupti==13.0.85 nvidia-cuda-cupti-cu12==12.9.79
+    set_up_cuda_12
 }

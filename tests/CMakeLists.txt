@@ -8,6 +8,7 @@ add_library(test_support STATIC
     support/program.cpp
     support/recorded.cpp
     support/scratch.cpp
+    support/system_${WARPBENCH_SYSTEM}.cpp
     support/toolchain.cpp)
 target_link_libraries(test_support PUBLIC core_align Qt6::Test PRIVATE ZLIB::ZLIB)
 set_property(SOURCE support/recorded.cpp PROPERTY COMPILE_DEFINITIONS WARPBENCH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -16,18 +17,26 @@ add_library(fake_cuda SHARED fakes/fake_cuda.cpp fakes/fake_kernels.cpp)
 target_link_libraries(fake_cuda PRIVATE cuda_expected cuda_headers)
 add_library(fake_nvml SHARED fakes/fake_nvml.cpp)
 target_link_libraries(fake_nvml PRIVATE Qt6::Core cuda_headers)
-set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda)
-set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml)
-set_target_properties(fake_cuda fake_nvml PROPERTIES
-    SOVERSION 1
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fakes)
+add_library(fake_cupti SHARED fakes/fake_cupti.cpp)
+target_link_libraries(fake_cupti PRIVATE cupti_headers)
+set_target_properties(fake_cuda fake_nvml fake_cupti PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fakes
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fakes
+    WINDOWS_EXPORT_ALL_SYMBOLS ON
+    PREFIX lib)
+if(WIN32)
+    target_sources(fake_cuda PRIVATE fakes/fake_presence_windows.cpp)
+    target_sources(fake_nvml PRIVATE fakes/fake_presence_windows.cpp)
+    set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME nvcuda PREFIX "")
+    set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvml PREFIX "")
+else()
+    set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+    set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
+endif()
 add_dependencies(fake_cuda fake_nvml)
 
-add_library(fake_cupti SHARED fakes/fake_cupti.cpp)
-add_executable(fake_program fakes/fake_program.cpp)
-target_link_libraries(fake_cupti PRIVATE cupti_headers)
+add_executable(fake_program fakes/fake_program.cpp ${PROJECT_SOURCE_DIR}/cuda/tracer/system_${WARPBENCH_SYSTEM}.cpp)
 target_link_libraries(fake_program PRIVATE cupti_headers Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(fake_cupti PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fakes)
 add_dependencies(fake_program fake_cupti)
 
 # A program that links the CUDA runtime statically, as most that are traced do.
@@ -35,15 +44,12 @@ function(warpbench_cuda_program source)
     cmake_path(GET source STEM name)
     set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name})
     add_custom_command(OUTPUT ${program}
-        COMMAND ${WARPBENCH_NVCC} -std=c++20 -O2 -arch=sm_${WARPBENCH_OLDEST_GPU} -I${WARPBENCH_NVTX_INCLUDE_DIR}
+        COMMAND ${WARPBENCH_NVCC} -std=c++20 -O2 -arch=sm_75 -I${WARPBENCH_NVTX_INCLUDE_DIR}
                 -L${WARPBENCH_CUDA_INCLUDE_DIR}/../lib -o ${program} ${CMAKE_CURRENT_SOURCE_DIR}/${source}
         DEPENDS ${source}
         VERBATIM)
     add_custom_target(${name}_program ALL DEPENDS ${program})
 endfunction()
-
-warpbench_cuda_program(cuda/tracer/known_calls.cu)
-warpbench_cuda_program(cuda/tracer/slow_program.cu)
 
 # One Qt Test program from FOLDER/tst_NAME.cpp. A skip in initTestCase() is reported as a skip, never a pass.
 function(warpbench_test source)
@@ -53,20 +59,24 @@ function(warpbench_test source)
     set_target_properties(${name} PROPERTIES AUTOMOC ON)
     target_link_libraries(${name} PRIVATE test_support ${TEST_LINK})
     add_dependencies(${name} test_support ${TEST_NEEDS})
+    if(fake_cuda IN_LIST TEST_NEEDS)
+        list(APPEND TEST_LABELS fake-driver)
+    endif()
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES
         LABELS "${TEST_LABELS}"
         TIMEOUT 900
         SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z]+::initTestCase"
-        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data;XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config")
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;WARPBENCH_DATA=${CMAKE_CURRENT_BINARY_DIR}/data;XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config")
 endfunction()
 
 warpbench_test(app/tst_command_line.cpp NEEDS warpbench-gui)
 warpbench_test(app/tst_doctor_command.cpp NEEDS warpbench fake_cuda)
-warpbench_test(app/tst_gpu_commands.cpp NEEDS warpbench fake_cuda)
-warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
+warpbench_test(app/tst_gpu_commands.cpp LINK cuda_driver NEEDS warpbench fake_cuda)
 warpbench_test(app/tst_project_commands.cpp NEEDS warpbench-gui)
-warpbench_test(app/tst_trace_command.cpp LINK core_trace NEEDS warpbench fake_program)
+warpbench_test(app/tst_system.cpp LINK core_trace NEEDS warpbench-gui fake_program)
+warpbench_test(app/tst_trace_command.cpp LINK core_trace NEEDS warpbench fake_cuda fake_program)
+target_compile_definitions(tst_trace_command PRIVATE WARPBENCH_CUDA_MAJOR=${WARPBENCH_CUDA_MAJOR})
 warpbench_test(core/align/tst_input.cpp)
 warpbench_test(core/align/tst_matching.cpp)
 warpbench_test(core/align/tst_result.cpp)
@@ -75,11 +85,7 @@ warpbench_test(core/base/tst_base.cpp)
 warpbench_test(core/bench/tst_bench.cpp LINK core_bench)
 warpbench_test(core/device/tst_device.cpp LINK core_device)
 target_compile_definitions(tst_device PRIVATE WARPBENCH_CUDA_H="${WARPBENCH_CUDA_INCLUDE_DIR}/cuda.h")
-warpbench_test(core/doctor/tst_binaries.cpp LINK core_doctor)
-target_compile_definitions(tst_binaries PRIVATE WARPBENCH_NVCC="${WARPBENCH_NVCC}")
-warpbench_test(core/doctor/tst_loaders.cpp LINK core_doctor)
 warpbench_test(core/doctor/tst_logs.cpp LINK core_doctor)
-warpbench_test(core/doctor/tst_machines.cpp LINK core_doctor)
 warpbench_test(core/health/tst_health.cpp LINK core_health)
 warpbench_test(core/job/tst_worker.cpp NEEDS warpbench)
 warpbench_test(core/kinds/tst_comparison.cpp LINK core_kinds)
@@ -94,11 +100,9 @@ warpbench_test(core/trace/tst_trace.cpp LINK core_trace)
 warpbench_test(cuda/align/tst_gpu_matching.cpp LINK cuda_align LABELS gpu)
 warpbench_test(cuda/bench/tst_expected.cpp LINK cuda_expected)
 warpbench_test(cuda/bench/tst_gpu_benchmarks.cpp LINK cuda_health LABELS gpu)
-warpbench_test(cuda/device/tst_gpu_properties.cpp LINK cuda_device LABELS gpu)
 warpbench_test(cuda/driver/tst_driver_failures.cpp NEEDS warpbench fake_cuda)
+warpbench_test(cuda/driver/tst_kernel_sets.cpp LINK cuda_driver NEEDS warpbench fake_cuda)
 warpbench_test(cuda/primitives/tst_primitives.cpp LINK cuda_primitives LABELS gpu)
-warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABELS gpu
-    NEEDS warpbench known_calls_program slow_program_program)
 warpbench_test(ui/tst_align_widgets.cpp LINK ui_align)
 warpbench_test(ui/tst_doctor_page.cpp LINK ui_window NEEDS warpbench fake_cuda)
 warpbench_test(ui/tst_gpu_pages.cpp LINK ui_window NEEDS warpbench fake_cuda)
@@ -106,4 +110,20 @@ warpbench_test(ui/tst_project_window.cpp LINK ui_window NEEDS warpbench-gui)
 warpbench_test(ui/tst_trace_page.cpp LINK ui_window NEEDS warpbench fake_cuda fake_program)
 warpbench_test(ui/tst_window.cpp LINK ui_window NEEDS warpbench)
 
-add_subdirectory(benchmarks)
+if(WIN32)
+    warpbench_test(app/tst_programs_windows.cpp LINK core_doctor LABELS wine NEEDS warpbench-gui fake_cuda fake_program)
+    warpbench_test(core/doctor/tst_machines_windows.cpp LINK core_doctor LABELS wine NEEDS fake_cuda)
+    set_tests_properties(tst_machines_windows PROPERTIES RUN_SERIAL ON) # Any other doctor would see its cards.
+else() # These compare with Linux's own compilers and tools.
+    warpbench_cuda_program(cuda/tracer/known_calls.cu)
+    warpbench_cuda_program(cuda/tracer/slow_program.cu)
+    warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
+    warpbench_test(core/doctor/tst_binaries.cpp LINK core_doctor)
+    target_compile_definitions(tst_binaries PRIVATE WARPBENCH_NVCC="${WARPBENCH_NVCC}")
+    warpbench_test(core/doctor/tst_loaders.cpp LINK core_doctor)
+    warpbench_test(core/doctor/tst_machines.cpp LINK core_doctor)
+    warpbench_test(cuda/device/tst_gpu_properties.cpp LINK cuda_device LABELS gpu)
+    warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABELS gpu
+        NEEDS warpbench known_calls_program slow_program_program)
+    add_subdirectory(benchmarks)
+endif()

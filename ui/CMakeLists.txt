@@ -23,7 +23,7 @@ add_library(ui_plots STATIC
     plots/histogram_plot.cpp
     plots/plot.cpp
     plots/timeline_plot.cpp)
-target_link_libraries(ui_plots PUBLIC ui_widgets QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(ui_plots PUBLIC ui_widgets qcustomplot::qcustomplot Qt6::PrintSupport)
 target_compile_definitions(ui_plots PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 
 add_library(ui_align STATIC

@@ -1,10 +1,9 @@
 #include "app/cli/console.h"
 
 #include "core/base/output_file.h"
+#include "core/base/system.h"
 
 #include <QJsonDocument>
-
-#include <unistd.h>
 
 #include <iostream>
 
@@ -47,7 +46,7 @@ bool ProgressThrottle::admits(const Progress& progress)
 
 Console::Console(bool isQuiet, bool streamsResults)
     : m_isQuiet(isQuiet),
-      m_showsBar(!isQuiet && isatty(STDERR_FILENO) != 0 && (!streamsResults || isatty(STDOUT_FILENO) == 0))
+      m_showsBar(!isQuiet && isTerminal(stderr) && (!streamsResults || !isTerminal(stdout)))
 {
 }
 

@@ -3,6 +3,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/cancellation.h"
 #include "app/cli/console.h"
+#include "app/cli/interrupts.h"
 #include "app/cli/trace_file.h"
 #include "core/align/align_job.h"
 #include "core/bench/settings.h"
@@ -18,8 +19,6 @@
 #include "cuda/device/devices_job.h"
 #include "cuda/device/nvml.h"
 #include "cuda/health/health_job.h"
-
-#include <csignal>
 
 namespace warpbench::cli {
 namespace {
@@ -64,7 +63,7 @@ Run runAndSave(const Request& request, JobContext context, const QString& projec
 
     Project::requireUsable(projectPath);
     // Ending quietly under 'head' is right only while no run is lost by it.
-    (void)std::signal(SIGPIPE, SIG_IGN);
+    outliveClosedPipes();
     BlockSpool spool;
     context.wantsResult = true;
     context.keepBlock = [&](const QString& series, const QByteArray& block) { spool.add(series, block); };

@@ -2,6 +2,7 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "core/base/system.h"
 
 #include <QCoreApplication>
 
@@ -69,6 +70,7 @@ int exitCodeFor(ErrorCode code)
 int main(int argc, char** argv)
 {
     using namespace warpbench;
+    prepareStandardStreams();
     const QCoreApplication application(argc, argv);
     QCoreApplication::setApplicationName("warpbench");
     try {

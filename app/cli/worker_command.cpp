@@ -3,33 +3,37 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/jobs.h"
+#include "core/input/raw_input.h"
 #include "core/job/worker_protocol.h"
 
-#include <unistd.h>
+#include <QProcess>
 
 namespace warpbench::cli {
 namespace {
 
-/// Without stdio, whose lock the thread that waits for the end of input would still hold at exit.
-std::optional<char> readByte()
+/// The thread that waits on it at exit must hold no lock of stdio's. On Windows it would also hold up each
+/// DLL that looks at standard input as it loads, so the process's own becomes the null device.
+std::shared_ptr<RawInput> takeStandardInput()
 {
-    char byte = 0;
-    return read(STDIN_FILENO, &byte, 1) == 1 ? std::optional(byte) : std::nullopt;
+    auto input = std::make_shared<RawInput>("-");
+    if (!std::freopen(qPrintable(QProcess::nullDevice()), "r", stdin))
+        throw Error(ErrorCode::Failed, "Cannot open " + QProcess::nullDevice() + '.');
+    return input;
 }
 
 /// With its line feed, so empty only at the end.
-QByteArray readLine()
+QByteArray readLine(RawInput& input)
 {
     QByteArray line;
-    for (std::optional<char> byte; !line.endsWith('\n') && (byte = readByte());)
-        line += *byte;
+    for (char byte = 0; !line.endsWith('\n') && input.readSome({&byte, 1}, {}) == 1;)
+        line += byte;
     return line;
 }
 
-void obeyInput()
+void obey(const std::shared_ptr<RawInput>& input)
 {
-    std::thread([] {
-        for (QByteArray line = readLine(); !line.isEmpty(); line = readLine()) {
+    std::thread([input] {
+        for (QByteArray line = readLine(*input); !line.isEmpty(); line = readLine(*input)) {
             if (line == finishLine)
                 Cancellation::requestFinish();
         }
@@ -52,9 +56,10 @@ void workerCommand(const QStringList& arguments)
     };
 
     try {
-        const WorkOrder order = decodeOrder(readLine());
+        const std::shared_ptr<RawInput> input = takeStandardInput();
+        const WorkOrder order = decodeOrder(readLine(*input));
         const Cancellation cancellation;
-        obeyInput();
+        obey(input);
         JobContext context;
         context.stop = cancellation.token();
         context.finish = cancellation.finishToken();

@@ -1,3 +1,4 @@
+#include "core/base/system.h"
 #include "core/base/version.h"
 #include "ui/align/plot_export.h"
 #include "ui/report/drawn_report.h"
@@ -35,12 +36,20 @@ bool needsNoDisplay(std::span<char*> arguments)
 
 bool hasDisplay()
 {
-#ifdef Q_OS_LINUX
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+    return isWindows ||
+           std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                                [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
-#else
-    return true;
-#endif
+}
+
+/// On Windows only the usual platform knows the system's fonts, and it needs no desktop.
+void useNoDisplay()
+{
+    qputenv("QT_QPA_PLATFORM", isWindows ? "windows" : "offscreen");
+    if (isWindows) { // A report looks the same whatever the screen.
+        qputenv("QT_ENABLE_HIGHDPI_SCALING", "0");
+        QCoreApplication::setAttribute(Qt::AA_Use96Dpi);
+    }
+    QLoggingCategory::setFilterRules("default.warning=false"); // They are about a desktop that is not used.
 }
 
 /// The portable archive brings a font, and a configuration that adds it to any that the system has.
@@ -83,21 +92,21 @@ int runWithoutWindow(const QCommandLineParser& parser)
 
 int main(int argc, char** argv)
 {
-    if (needsNoDisplay({argv, static_cast<std::size_t>(argc)})) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        QLoggingCategory::setFilterRules(
-            "default.warning=false"); // They are about a desktop that is not used.
-    }
+    prepareStandardStreams();
+    if (needsNoDisplay({argv, static_cast<std::size_t>(argc)}))
+        useNoDisplay();
     if (!hasDisplay())
         return complain("warpbench-gui needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.\n"
                         "In a terminal, use warpbench.",
                         1);
-    useBundledFonts();
+    if (!isWindows)
+        useBundledFonts();
 
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("warpbench");
     QApplication::setApplicationName("warpbench");
     QApplication::setApplicationVersion(programVersion());
+    QApplication::setDesktopFileName("org.warpbench.Warpbench");
     QApplication::setWindowIcon(QIcon(":/icons/warpbench.png"));
 
     QCommandLineParser parser;

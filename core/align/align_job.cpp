@@ -3,6 +3,7 @@
 #include "core/align/pipeline.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
+#include "core/base/system.h"
 #include "core/project/project.h"
 
 #include <QFileInfo>
@@ -88,7 +89,7 @@ void requireSafeOutput(const QString& path, const Settings& settings)
     requireWritable(path);
     const QFileInfo output(path);
     for (const QString& input : QStringList{settings.referencePath} + settings.queryPaths) {
-        if (output.isFile() && output == QFileInfo(input == "-" ? "/dev/stdin" : input))
+        if (output.isFile() && output == QFileInfo(input == "-" ? standardInputPath() : input))
             throw Error(ErrorCode::Usage,
                         QString("%1 is an input, and writing to it would destroy it.").arg(path));
     }

@@ -1,6 +1,7 @@
 #include "core/base/output_file.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 
 #include <QDir>
 #include <QSaveFile>
@@ -30,7 +31,7 @@ OutputFile::OutputFile(const QString& path) : m_name(path)
     } else {
         requireWritable(path);
         // Renaming over a pipe or a device would replace it.
-        if (const QFileInfo info(path); info.exists() && !info.isFile())
+        if (isDevice(path))
             m_device = std::make_unique<QFile>(path);
         else
             m_device = std::make_unique<QSaveFile>(path);
@@ -76,6 +77,8 @@ void OutputFile::fail() const
 
 void requireWritable(const QString& path)
 {
+    if (isDevice(path))
+        return;
     const QFileInfo file(path);
     const QFileInfo folder(file.absolutePath());
     if (file.isDir())

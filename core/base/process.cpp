@@ -1,7 +1,8 @@
 #include "core/base/process.h"
 
+#include "core/base/process_tree.h"
+
 #include <QElapsedTimer>
-#include <QProcess>
 
 #include <memory>
 
@@ -12,16 +13,16 @@ ProcessResult runProcess(const ProcessOrder& command, const std::stop_token& sto
     constexpr int pollMs = 50;
     QElapsedTimer timer;
     timer.start();
-    auto process = std::make_unique<QProcess>();
+    auto process = std::make_unique<ProcessTree>();
     process->setStandardInputFile(QProcess::nullDevice());
     process->setProcessEnvironment(command.environment);
-    process->start(command.program, command.arguments);
+    process->launch(command.program, command.arguments);
 
     ProcessResult result;
     while (!process->waitForFinished(pollMs) && process->state() != QProcess::NotRunning) {
         result.hasTimedOut = command.limitSeconds && timer.hasExpired(qRound64(*command.limitSeconds * 1000));
         if (result.hasTimedOut || stop.stop_requested()) {
-            process->kill();
+            process->killAll();
             process->waitForFinished(10 * pollMs);
             break;
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Text as a POSIX shell must be given it, for commands that people copy.
+// Text as a shell must be given it, for commands that people copy.
 
 #include <QStringList>
 
@@ -8,7 +8,10 @@ namespace warpbench {
 
 QString quotedForPosix(const QString& text);
 
-/// The command that passes exactly these words.
+/// For cmd's prompt, and the program that then splits its command line in the usual way.
+QString quotedForCmd(const QString& text);
+
+/// The command that passes exactly these words, in this system's shell.
 QString commandLine(const QStringList& words);
 
 } // namespace warpbench

@@ -17,6 +17,8 @@ QJsonObject Device::versions() const
                      {"driver_cuda", text("driver_cuda_version")}};
     if (properties.contains("driver_version"))
         json["driver"] = text("driver_version");
+    if (properties.contains("kernels_cuda"))
+        json["kernels_cuda"] = text("kernels_cuda");
     return json;
 }
 

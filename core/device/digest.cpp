@@ -46,7 +46,8 @@ Topic readingTopic(const Device& device, const QList<Reading>& readings)
 /// Of the first GPU, the environment names a few already.
 QList<Trait> propertyTraits(const Device& device, bool isFirst)
 {
-    const QStringList named{"name", "compute_capability", "driver_version", "driver_cuda_version"};
+    const QStringList named{"name", "compute_capability", "driver_version", "driver_cuda_version",
+                            "kernels_cuda"};
     QList<Trait> traits;
     for (const Property& property : knownProperties()) {
         if (device.properties.contains(property.key) && !(isFirst && named.contains(property.key)))

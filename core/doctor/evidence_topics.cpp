@@ -130,9 +130,14 @@ Topic machineTopic(const Snapshot& snapshot, const Facts& facts)
     for (const auto& [label, name] : {std::pair{"Kernel", "kernel"},
                                       {"Kernel module", "module"},
                                       {"Driver library", "driver-path"},
+                                      {"Hardware id", "hardware-id"},
+                                      {"Other GPU", "other-gpu"},
+                                      {"Windows driver", "windows-driver"},
+                                      {"Watchdog (TDR)", "watchdog-limit"},
+                                      {"Visual Studio", "visual-studio"},
                                       {"GCC", "gcc"}}) {
-        if (facts.contains(name))
-            section.facts << Fact{label, facts.text(name)};
+        if (!facts.text(name).isEmpty())
+            section.facts << Fact{label, facts.value(name).values.join("; ")};
     }
     for (const auto& [label, name] : {std::pair{"Test launch", "launch-works"},
                                       {"Test launch", "launch-failed"},

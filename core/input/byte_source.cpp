@@ -2,11 +2,6 @@
 
 #include "core/base/error.h"
 
-#include <QFile>
-
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -16,36 +11,19 @@ namespace {
 
 constexpr const char* fetchAgain = "Download or copy the file again.";
 
-/// Without O_NONBLOCK, opening a named pipe waits for its writer.
-int openForReading(const QString& path)
-{
-    return path == "-" ? dup(STDIN_FILENO)
-                       : open(QFile::encodeName(path).constData(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-}
-
-void waitForData(int descriptor, const std::stop_token& stop)
-{
-    constexpr int patienceMs = 50;
-    for (pollfd request{descriptor, POLLIN, 0}; poll(&request, 1, patienceMs) <= 0;)
-        throwIfStopped(stop);
-}
-
 } // namespace
 
 ByteSource::ByteSource(const QString& path, std::stop_token stop)
-    : m_name(path == "-" ? "standard input" : path),
-      m_stop(std::move(stop)),
-      m_descriptor(openForReading(path))
+    : m_name(path == "-" ? "standard input" : path), m_stop(std::move(stop)), m_input(path)
 {
-    if (m_descriptor < 0)
-        fail(qt_error_string());
+    if (!m_input.problem().isEmpty())
+        fail(m_input.problem());
 }
 
 ByteSource::~ByteSource()
 {
     if (m_gzip)
         inflateEnd(m_gzip.get());
-    close(m_descriptor);
 }
 
 bool ByteSource::isGzip()
@@ -74,12 +52,11 @@ std::size_t ByteSource::readStored(std::span<char> bytes)
 {
     std::size_t done = 0;
     while (done < bytes.size() && !m_hasEnded) {
-        waitForData(m_descriptor, m_stop);
-        const ssize_t count = ::read(m_descriptor, &bytes[done], bytes.size() - done);
+        const std::size_t count = m_input.readSome(bytes.subspan(done), m_stop);
+        if (!m_input.problem().isEmpty())
+            fail(m_input.problem());
         m_hasEnded = count == 0;
-        if (count < 0 && errno != EINTR && errno != EAGAIN)
-            fail(qt_error_string());
-        done += static_cast<std::size_t>(std::max<ssize_t>(0, count));
+        done += count;
     }
     m_storedBytesRead += static_cast<qint64>(done);
     return done;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include "core/input/raw_input.h"
 
 #include <memory>
 #include <span>
@@ -46,7 +46,7 @@ private:
 
     QString m_name;
     std::stop_token m_stop;
-    int m_descriptor;
+    RawInput m_input;
     qint64 m_storedBytesRead = 0;
     std::vector<char> m_buffer;
     std::span<char> m_unread;

@@ -1,6 +1,7 @@
 #include "core/input/text_source.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 
 #include <QFileInfo>
 
@@ -69,15 +70,13 @@ InputFile TextSource::describe() const
 
 std::optional<InputSize> inspectInput(const QString& path)
 {
-    if (path == "-")
+    if (path == "-" || isDevice(path))
         return std::nullopt;
     const QFileInfo info(path.startsWith(':') ? "./" + path : path); // Qt takes ":name" for a resource.
     if (!info.exists() || info.isDir())
         throw Error(ErrorCode::BadInput,
                     QString("Cannot read %1: %2.")
                         .arg(path, info.isDir() ? "it is a folder" : "there is no such file"));
-    if (!info.isFile())
-        return std::nullopt;
     constexpr qint64 usualGzipRatio = 4;
     return InputSize{info.size(), info.size() * (ByteSource(path, {}).isGzip() ? usualGzipRatio : 1)};
 }

@@ -1,29 +1,15 @@
 #include "core/job/job.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 #include "core/base/version.h"
 
 #include <QElapsedTimer>
-#include <QFile>
-#include <QRegularExpression>
 #include <QSysInfo>
 
 #include <mutex>
 
 namespace warpbench {
-namespace {
-
-QString cpuName()
-{
-    static const QRegularExpression model(R"(model name\s*: (.+))");
-    QFile info("/proc/cpuinfo");
-    const QString name = info.open(QIODevice::ReadOnly)
-                             ? model.match(QString::fromUtf8(info.read(1024))).captured(1)
-                             : QString();
-    return name.isEmpty() ? QSysInfo::currentCpuArchitecture() : name.simplified();
-}
-
-} // namespace
 
 Run runJob(const Job& job, const Request& request, const JobContext& context)
 {
@@ -49,7 +35,8 @@ Run runJob(const Job& job, const Request& request, const JobContext& context)
     run.environment["system"] = QSysInfo::prettyProductName();
     run.environment["kernel"] = QSysInfo::kernelVersion();
     run.environment["host"] = QSysInfo::machineHostName();
-    run.environment["cpu"] = cpuName();
+    const QString processor = processorName();
+    run.environment["cpu"] = processor.isEmpty() ? QSysInfo::currentCpuArchitecture() : processor;
     return run;
 }
 

@@ -1,6 +1,7 @@
 #include "core/project/database.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 
 #include <QFileInfo>
 
@@ -11,6 +12,8 @@ namespace {
 
 /// How long to wait for another process that is adding a large run.
 constexpr int busyTimeoutMs = 120'000;
+/// SQLite's limit on Linux, less the "-journal" that it appends.
+constexpr int longestPathBytes = 504;
 
 int bind(sqlite3_stmt* statement, int index, const QVariant& value)
 {
@@ -73,12 +76,18 @@ void Database::Transaction::commit()
 Database::Database(QString path, Mode mode) : m_path(std::move(path)), m_handle(nullptr, sqlite3_close)
 {
     // An absolute path cannot be mistaken for ":memory:" or a "file:" URI.
-    const QString name = m_path.isEmpty() ? QString() : QFileInfo(m_path).absoluteFilePath();
+    const QString name = m_path.isEmpty() ? QString() : systemPath(m_path);
     const int flags = (mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
                       (mode == Mode::Create ? SQLITE_OPEN_CREATE : 0);
     sqlite3* handle = nullptr;
-    const int status = sqlite3_open_v2(name.toUtf8().constData(), &handle, flags, nullptr);
+    const int status =
+        sqlite3_open_v2(name.toUtf8().constData(), &handle, flags, isWindows ? "win32-longpath" : nullptr);
     m_handle.reset(handle);
+    if (status == SQLITE_CANTOPEN && !isWindows && name.toUtf8().size() > longestPathBytes)
+        throw Error(ErrorCode::Failed,
+                    QString("Cannot use %1: a project's path may have at most %2 bytes.")
+                        .arg(m_path, QString::number(longestPathBytes)),
+                    "Choose a folder that is less deep.");
     check(status);
     sqlite3_busy_timeout(handle, busyTimeoutMs);
 }

@@ -1,11 +1,11 @@
 #include "core/project/recovery.h"
 
+#include "core/base/data_folder.h"
 #include "core/base/error.h"
 #include "core/base/shell.h"
 #include "core/project/run_choice.h"
 
 #include <QDir>
-#include <QStandardPaths>
 #include <QUuid>
 
 namespace warpbench {
@@ -17,11 +17,9 @@ constexpr const char* spareSuffix = ".spare"; // Marks a file that is not worth 
 /// The user's own folders, which are often on different disks. The last is in memory, and lasts until logout.
 QStringList recoveryFolders()
 {
-    QStringList folders{QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation),
-                        qEnvironmentVariable("XDG_RUNTIME_DIR")};
-    folders.removeAll(QString());
-    for (QString& folder : folders)
-        folder += "/warpbench/recovery";
+    QStringList folders{dataFolder() + "/recovery"};
+    if (const QString runtime = qEnvironmentVariable("XDG_RUNTIME_DIR"); !runtime.isEmpty())
+        folders << runtime + "/warpbench/recovery";
     return folders;
 }
 

@@ -19,6 +19,7 @@ QList<Fact> environmentFacts(const Run& run)
         facts << Fact{notice.isWarning ? "Warning" : "Note", notice.text};
     for (const auto& [label, key] : {std::pair{"Driver", "driver"},
                                      {"Driver's CUDA version", "driver_cuda"},
+                                     {"Kernels built with CUDA", "kernels_cuda"},
                                      {"System", "system"},
                                      {"Warpbench", "warpbench"}}) {
         if (run.environment.contains(key))

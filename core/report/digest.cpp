@@ -16,6 +16,7 @@ QList<Trait> machineTraits(const Run& run)
                                      {"Compute capability", "compute_capability"},
                                      {"Driver", "driver"},
                                      {"Driver's CUDA version", "driver_cuda"},
+                                     {"Kernels built with CUDA", "kernels_cuda"},
                                      {"CPU", "cpu"},
                                      {"System", "system"},
                                      {"Kernel", "kernel"},

@@ -39,6 +39,11 @@ QString Settings::pathOf(const QString& word) const
     return QDir::cleanPath(QDir(folder).absoluteFilePath(word));
 }
 
+bool Settings::namesProgramByPath() const
+{
+    return QDir::fromNativeSeparators(command.front()).contains('/');
+}
+
 void Settings::addVariables(const QStringList& pairs)
 {
     for (const QString& pair : pairs) {

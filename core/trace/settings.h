@@ -28,6 +28,9 @@ struct Settings {
     /// The file that a word of the command means, if it means one.
     QString pathOf(const QString& word) const;
 
+    /// Otherwise it is looked for on PATH.
+    bool namesProgramByPath() const;
+
     /// Takes NAME=VALUE pairs, and throws for anything else.
     void addVariables(const QStringList& pairs);
 };

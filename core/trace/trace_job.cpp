@@ -12,8 +12,6 @@
 
 #include <QDir>
 
-#include <cstring>
-
 namespace warpbench::trace {
 namespace {
 
@@ -47,10 +45,10 @@ QString subjectOf(const Settings& settings)
 QList<InputFile> inputsOf(const Settings& settings, const std::stop_token& stop)
 {
     constexpr qint64 maxBytes = 256 << 20;
-    const QString& program = settings.command.front();
     QList<InputFile> inputs;
     for (const QString& path :
-         {program.contains('/') ? settings.pathOf(program) : QString(), scriptOf(settings)}) {
+         {settings.namesProgramByPath() ? settings.pathOf(settings.command.front()) : QString(),
+          scriptOf(settings)}) {
         if (const auto input = QFileInfo(path).size() <= maxBytes ? fingerprint(path, stop) : std::nullopt)
             inputs << *input;
     }
@@ -66,15 +64,14 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
     const Ending ending = runTraced(settings, recording, context);
     if (ending.wasStopped)
         context.notify({false, "The program was stopped."});
-    else if (ending.signal != 0)
-        context.notify({true, QString("The program was ended by signal %1 (%2).")
-                                  .arg(ending.signal)
-                                  .arg(strsignal(ending.signal))});
-    if (const qsizetype count = ending.wasStopped ? 0 : recording.processIds().size(); count > 0)
+    else if (!ending.crash.isEmpty())
+        context.notify({true, QString("The program was ended by %1.").arg(ending.crash)});
+    if (ending.survivorCount > 0)
         context.notify(
             {true,
              QString("The program left %1 running in the background, whose later calls are not in the trace.")
-                 .arg(formatCount(static_cast<std::uint64_t>(count), "process", "processes"))});
+                 .arg(
+                     formatCount(static_cast<std::uint64_t>(ending.survivorCount), "process", "processes"))});
     if (!QDir(recording.folder()).exists())
         throw Error(ErrorCode::Failed,
                     QString("The program deleted %1, where it was being recorded.").arg(recording.folder()),

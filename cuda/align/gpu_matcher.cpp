@@ -79,7 +79,8 @@ public:
     {
         const QJsonObject versions{{"gpu", m_gpu.card().name()},
                                    {"compute_capability", m_gpu.card().computeCapability()},
-                                   {"driver_cuda", driverCudaVersion()}};
+                                   {"driver_cuda", driverCudaVersion()},
+                                   {"kernels_cuda", QString::number(m_gpu.card().kernels().cuda)}};
         return {true, m_gpu.card().name(), versions, m_gpu.peakBytes()};
     }
 

@@ -4,14 +4,63 @@
 
 #include "cuda/bench/arithmetic_kernels.h"
 
+#if __CUDA_ARCH__ < 750
+#include <mma.h>
+#endif
+
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array is not for device code.
 namespace warpbench::gpu {
 namespace {
 
 constexpr uint32_t side = TensorArguments::side;
-constexpr uint32_t rowPairs = side / 2;
 constexpr uint32_t slices = side / 16; ///< Along the shared dimension, one for each instruction.
-constexpr uint32_t tiles = side / 8;   ///< Of the sums' columns.
+
+#if __CUDA_ARCH__ < 700
+
+/// Pascal has no tensor cores, and is never asked.
+__device__ void multiply(const TensorArguments& /*arguments*/)
+{
+    static_assert(slices > 0);
+    __trap();
+}
+
+#elif __CUDA_ARCH__ < 750
+
+/// Volta spreads its matrices in another way, which the wmma functions hide.
+__device__ void multiply(const TensorArguments& arguments)
+{
+    using namespace nvcuda::wmma;
+    const uint32_t row = threadIdx.x / 32 * 16;
+    fragment<matrix_a, 16, 16, 16, half, row_major> left[slices];
+    fragment<matrix_b, 16, 16, 16, half, col_major> right[slices];
+#pragma unroll
+    for (uint32_t slice = 0; slice < slices; ++slice)
+        load_matrix_sync(left[slice], reinterpret_cast<const half*>(arguments.left) + row * side + 16 * slice,
+                         side);
+    // All of the right matrix would not fit in the registers, so the sums are made 16 columns at a time.
+    for (uint32_t column = 0; column < side; column += 16) {
+        fragment<accumulator, 16, 16, 16, float> sums;
+        fill_fragment(sums, 0.0F);
+#pragma unroll
+        for (uint32_t slice = 0; slice < slices; ++slice)
+            load_matrix_sync(right[slice],
+                             reinterpret_cast<const half*>(arguments.right) + column * side + 16 * slice,
+                             side);
+#pragma unroll 4
+        for (uint32_t product = 0; product < TensorArguments::products; ++product) {
+#pragma unroll
+            for (uint32_t slice = 0; slice < slices; ++slice)
+                mma_sync(sums, left[slice], right[slice], sums);
+        }
+        store_matrix_sync(arguments.sums + (uint64_t{blockIdx.x} * side + row) * side + column, sums, side,
+                          mem_row_major);
+    }
+}
+
+#else
+
+constexpr uint32_t rowPairs = side / 2;
+constexpr uint32_t tiles = side / 8; ///< Of the sums' columns.
 
 using LeftFragments = uint32_t[slices][4];
 using Sums = float[tiles][4];
@@ -99,11 +148,7 @@ __device__ void addProducts(Sums& sums, const LeftFragments& left, const uint32_
 
 #endif
 
-} // namespace
-
-/// A block owns one matrix of sums, and each of its four warps 16 rows.
-extern "C" __global__ void __launch_bounds__(TensorArguments::blockThreads)
-    runTensorCores(const TensorArguments arguments)
+__device__ void multiply(const TensorArguments& arguments)
 {
     const uint32_t row = threadIdx.x / 32 * 16 + threadIdx.x % 32 / 4;
     const uint32_t pair = threadIdx.x % 4;
@@ -122,6 +167,17 @@ extern "C" __global__ void __launch_bounds__(TensorArguments::blockThreads)
         output[row * rowPairs + 4 * tile + pair] = {sums[tile][0], sums[tile][1]};
         output[(row + 8) * rowPairs + 4 * tile + pair] = {sums[tile][2], sums[tile][3]};
     }
+}
+
+#endif
+
+} // namespace
+
+/// A block owns one matrix of sums, and each of its four warps 16 rows.
+extern "C" __global__ void __launch_bounds__(TensorArguments::blockThreads)
+    runTensorCores(const TensorArguments arguments)
+{
+    multiply(arguments);
 }
 
 } // namespace warpbench::gpu

@@ -86,8 +86,7 @@ Device inspectDevice(int index)
     addUuid(card, device);
     device::addPeaks(device);
     try {
-        requireRecentDriver();
-        card.requireKernels();
+        device.properties["kernels_cuda"] = QString::number(card.kernels().cuda);
     } catch (const Error& error) {
         device.properties["problem"] = error.messageAndAdvice().simplified();
     }

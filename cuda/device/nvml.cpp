@@ -1,6 +1,6 @@
 #include "cuda/device/nvml.h"
 
-#include <QLibrary>
+#include "cuda/driver/driver_library.h"
 
 namespace warpbench::gpu {
 namespace {
@@ -14,12 +14,8 @@ Nvml without(const QString& problem)
 
 Nvml load()
 {
-#ifdef Q_OS_WIN
-    QLibrary library(qEnvironmentVariable("SystemRoot") + "/System32/nvml.dll");
-#else
-    QLibrary library("libnvidia-ml.so.1");
-#endif
-    if (!library.load())
+    const DriverLibrary library(DriverLibrary::Kind::Nvml);
+    if (!library.isLoaded())
         return without(QString("%1 was not found").arg(library.fileName()));
     Nvml table;
 #define WARPBENCH_BIND(function)                                                                             \
@@ -50,8 +46,10 @@ std::optional<double> askField(nvmlDevice_t device, unsigned field)
     switch (answer.valueType) {
     case NVML_VALUE_TYPE_UNSIGNED_INT:
         return answer.value.uiVal;
+#if NVML_API_VERSION >= 13
     case NVML_VALUE_TYPE_SIGNED_INT:
         return answer.value.siVal;
+#endif
     case NVML_VALUE_TYPE_UNSIGNED_LONG_LONG:
     case NVML_VALUE_TYPE_SIGNED_LONG_LONG:
         return static_cast<double>(answer.value.sllVal);

@@ -10,26 +10,37 @@
 
 namespace warpbench::gpu {
 
+/// Some or all of these are missing from CUDA 12's headers, and a build with those does without them.
+#if NVML_API_VERSION >= 13
+#define WARPBENCH_RECENT_NVML_FUNCTIONS(X)                                                                   \
+    X(nvmlDeviceGetAddressingMode)                                                                           \
+    X(nvmlDeviceGetC2cModeInfoV)                                                                             \
+    X(nvmlDeviceGetCapabilities)                                                                             \
+    X(nvmlDeviceGetConfComputeProtectedMemoryUsage)                                                          \
+    X(nvmlDeviceGetCurrentClocksEventReasons)                                                                \
+    X(nvmlDeviceGetModuleId)                                                                                 \
+    X(nvmlDeviceGetPciInfoExt)                                                                               \
+    X(nvmlDeviceGetPdi)
+#else
+#define WARPBENCH_RECENT_NVML_FUNCTIONS(X)
+#endif
+
 /// The NVML functions in use. All only read, except that nvmlDeviceSetCpuAffinity moves the calling thread.
 #define WARPBENCH_NVML_FUNCTIONS(X)                                                                          \
+    WARPBENCH_RECENT_NVML_FUNCTIONS(X)                                                                       \
     X(nvmlDeviceGetAccountingBufferSize)                                                                     \
     X(nvmlDeviceGetAccountingMode)                                                                           \
-    X(nvmlDeviceGetAddressingMode)                                                                           \
     X(nvmlDeviceGetBAR1MemoryInfo)                                                                           \
     X(nvmlDeviceGetBoardId)                                                                                  \
     X(nvmlDeviceGetBoardPartNumber)                                                                          \
     X(nvmlDeviceGetBrand)                                                                                    \
-    X(nvmlDeviceGetC2cModeInfoV)                                                                             \
-    X(nvmlDeviceGetCapabilities)                                                                             \
     X(nvmlDeviceGetClock)                                                                                    \
     X(nvmlDeviceGetClockInfo)                                                                                \
     X(nvmlDeviceGetComputeRunningProcesses_v3)                                                               \
     X(nvmlDeviceGetComputeRunningProcesses_v2)                                                               \
-    X(nvmlDeviceGetConfComputeProtectedMemoryUsage)                                                          \
     X(nvmlDeviceGetCount_v2)                                                                                 \
     X(nvmlDeviceGetCurrPcieLinkGeneration)                                                                   \
     X(nvmlDeviceGetCurrPcieLinkWidth)                                                                        \
-    X(nvmlDeviceGetCurrentClocksEventReasons)                                                                \
     X(nvmlDeviceGetCurrentClocksThrottleReasons)                                                             \
     X(nvmlDeviceGetDisplayActive)                                                                            \
     X(nvmlDeviceGetDisplayMode)                                                                              \
@@ -56,12 +67,9 @@ namespace warpbench::gpu {
     X(nvmlDeviceGetMigDeviceHandleByIndex)                                                                   \
     X(nvmlDeviceGetMigMode)                                                                                  \
     X(nvmlDeviceGetMinorNumber)                                                                              \
-    X(nvmlDeviceGetModuleId)                                                                                 \
     X(nvmlDeviceGetName)                                                                                     \
-    X(nvmlDeviceGetPciInfoExt)                                                                               \
     X(nvmlDeviceGetPcieReplayCounter)                                                                        \
     X(nvmlDeviceGetPcieThroughput)                                                                           \
-    X(nvmlDeviceGetPdi)                                                                                      \
     X(nvmlDeviceGetPerformanceState)                                                                         \
     X(nvmlDeviceGetPersistenceMode)                                                                          \
     X(nvmlDeviceGetPowerManagementDefaultLimit)                                                              \

@@ -24,14 +24,6 @@ public:
         nvmlDriverModel_t pendingModel{};
         if (succeeds(nvml().nvmlDeviceGetDriverModel, m_handle, &model, &pendingModel))
             set("driver_model", model);
-        if (const auto c2c = ask<nvmlC2cModeInfo_v1_t>(nvml().nvmlDeviceGetC2cModeInfoV, m_handle))
-            set("c2c_mode", c2c->isC2cEnabled);
-        if (const auto mode = askVersioned<nvmlDeviceAddressingMode_t>(nvml().nvmlDeviceGetAddressingMode,
-                                                                       m_handle, nvmlDeviceAddressingMode_v1))
-            set("addressing_mode", mode->value);
-        if (const auto all = askVersioned<nvmlDeviceCapabilities_t>(nvml().nvmlDeviceGetCapabilities,
-                                                                    m_handle, nvmlDeviceCapabilities_v1))
-            set("extended_gpu_memory", all->capMask & NVML_DEV_CAP_EGM);
     }
 
     void addMig()
@@ -57,11 +49,6 @@ public:
         number("pcie_generation_of_card", nvml().nvmlDeviceGetGpuMaxPcieLinkGeneration);
         number("pcie_generation_max", nvml().nvmlDeviceGetMaxPcieLinkGeneration);
         number("pcie_width_max", nvml().nvmlDeviceGetMaxPcieLinkWidth);
-        if (const auto pci =
-                askVersioned<nvmlPciInfoExt_t>(nvml().nvmlDeviceGetPciInfoExt, m_handle, nvmlPciInfoExt_v1)) {
-            set("pci_class", pci->baseClass);
-            set("pci_subclass", pci->subClass);
-        }
     }
 
     void addMemory()
@@ -73,9 +60,6 @@ public:
         }
         if (const auto bar1 = ask<nvmlBAR1Memory_t>(nvml().nvmlDeviceGetBAR1MemoryInfo, m_handle))
             set("bar1_bytes", bar1->bar1Total);
-        if (const auto secure =
-                ask<nvmlMemory_t>(nvml().nvmlDeviceGetConfComputeProtectedMemoryUsage, m_handle))
-            set("protected_memory_bytes", secure->total);
         unsigned corrected = 0;
         unsigned uncorrected = 0;
         unsigned isPending = 0;
@@ -127,6 +111,44 @@ public:
         number("slowdown_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_SLOWDOWN);
         number("shutdown_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_SHUTDOWN);
         number("max_memory_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_MEM_MAX);
+    }
+
+    void addBoard()
+    {
+        number<nvmlBrandType_t>("brand", nvml().nvmlDeviceGetBrand);
+        number("board_id", nvml().nvmlDeviceGetBoardId);
+        number("smi_index", nvml().nvmlDeviceGetIndex);
+        number("minor_number", nvml().nvmlDeviceGetMinorNumber);
+        text("serial_number", askText(nvml().nvmlDeviceGetSerial, m_handle));
+        text("board_part_number", askText(nvml().nvmlDeviceGetBoardPartNumber, m_handle));
+    }
+
+#if NVML_API_VERSION >= 13
+    void addRecent()
+    {
+        if (const auto c2c = ask<nvmlC2cModeInfo_v1_t>(nvml().nvmlDeviceGetC2cModeInfoV, m_handle))
+            set("c2c_mode", c2c->isC2cEnabled);
+        if (const auto mode = askVersioned<nvmlDeviceAddressingMode_t>(nvml().nvmlDeviceGetAddressingMode,
+                                                                       m_handle, nvmlDeviceAddressingMode_v1))
+            set("addressing_mode", mode->value);
+        if (const auto all = askVersioned<nvmlDeviceCapabilities_t>(nvml().nvmlDeviceGetCapabilities,
+                                                                    m_handle, nvmlDeviceCapabilities_v1))
+            set("extended_gpu_memory", all->capMask & NVML_DEV_CAP_EGM);
+        if (const auto pci =
+                askVersioned<nvmlPciInfoExt_t>(nvml().nvmlDeviceGetPciInfoExt, m_handle, nvmlPciInfoExt_v1)) {
+            set("pci_class", pci->baseClass);
+            set("pci_subclass", pci->subClass);
+        }
+        if (const auto secure =
+                ask<nvmlMemory_t>(nvml().nvmlDeviceGetConfComputeProtectedMemoryUsage, m_handle))
+            set("protected_memory_bytes", secure->total);
+        number("module_id", nvml().nvmlDeviceGetModuleId);
+        if (const auto pdi = askVersioned<nvmlPdi_t>(nvml().nvmlDeviceGetPdi, m_handle, nvmlPdi_v1))
+            text("pdi", "0x" + QString::number(pdi->value, 16));
+    }
+
+    void addMargins()
+    {
         for (const auto& [key, field] :
              {std::pair<const char*, unsigned>{"max_operating_margin_celsius",
                                                NVML_FI_DEV_TEMPERATURE_GPU_MAX_TLIMIT},
@@ -137,19 +159,7 @@ public:
                 set(key, *margin);
         }
     }
-
-    void addBoard()
-    {
-        number<nvmlBrandType_t>("brand", nvml().nvmlDeviceGetBrand);
-        number("board_id", nvml().nvmlDeviceGetBoardId);
-        number("module_id", nvml().nvmlDeviceGetModuleId);
-        number("smi_index", nvml().nvmlDeviceGetIndex);
-        number("minor_number", nvml().nvmlDeviceGetMinorNumber);
-        text("serial_number", askText(nvml().nvmlDeviceGetSerial, m_handle));
-        text("board_part_number", askText(nvml().nvmlDeviceGetBoardPartNumber, m_handle));
-        if (const auto pdi = askVersioned<nvmlPdi_t>(nvml().nvmlDeviceGetPdi, m_handle, nvmlPdi_v1))
-            text("pdi", "0x" + QString::number(pdi->value, 16));
-    }
+#endif
 
     void addVersions()
     {
@@ -215,6 +225,10 @@ void addNvmlProperties(device::Device& device)
     collector.addTemperatures();
     collector.addBoard();
     collector.addVersions();
+#if NVML_API_VERSION >= 13
+    collector.addRecent();
+    collector.addMargins();
+#endif
 }
 
 QStringList gpusHiddenFromCuda(const QList<device::Device>& visible)

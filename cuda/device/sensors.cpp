@@ -145,8 +145,10 @@ void Sensors::readLinkAndErrors(Reading& reading) const
 
 std::optional<Throttle> Sensors::throttle() const
 {
-    const auto reasons = either(nvml().nvmlDeviceGetCurrentClocksEventReasons,
-                                nvml().nvmlDeviceGetCurrentClocksThrottleReasons);
+    auto reasons = nvml().nvmlDeviceGetCurrentClocksThrottleReasons;
+#if NVML_API_VERSION >= 13
+    reasons = either(nvml().nvmlDeviceGetCurrentClocksEventReasons, reasons);
+#endif
     const auto bits = m_handle ? ask<unsigned long long>(reasons, m_handle) : std::nullopt;
     return bits ? std::optional(Throttle{*bits}) : std::nullopt;
 }

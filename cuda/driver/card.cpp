@@ -7,11 +7,6 @@
 namespace warpbench::gpu {
 namespace {
 
-QString cudaVersionText(int version)
-{
-    return QString("%1.%2").arg(version / 1000).arg(version % 1000 / 10);
-}
-
 int driverVersion()
 {
     int version = 0;
@@ -31,17 +26,6 @@ bool isDriverNewerThanBuild()
     return driverVersion() > CUDA_VERSION;
 }
 
-void requireRecentDriver()
-{
-    // Machine code runs on any driver of the same major version as the compiler, or later.
-    constexpr int needed = CUDA_VERSION / 1000 * 1000;
-    if (driverVersion() < needed)
-        throw Error(ErrorCode::NoGpu,
-                    QString("The NVIDIA driver supports CUDA %1, and Warpbench's kernels need %2.")
-                        .arg(driverCudaVersion(), cudaVersionText(needed)),
-                    "Update the NVIDIA driver.");
-}
-
 int Card::count()
 {
     driver().cuInit(0);
@@ -58,6 +42,16 @@ void Card::requireIndex(int index)
         throw Error(
             ErrorCode::NoGpu,
             QString("There is no GPU %1: the driver sees %2, counted from 0.").arg(index).arg(count()));
+}
+
+Card Card::current()
+{
+    CUdevice device = 0;
+    driver().cuCtxGetDevice(&device);
+    int index = 0;
+    while (Card(index).handle() != device)
+        ++index;
+    return Card(index);
 }
 
 Card::Card(int index) : m_index(index)
@@ -103,13 +97,10 @@ bool Card::canAccess(int otherIndex) const
            isPossible != 0;
 }
 
-void Card::requireKernels() const
+KernelSet Card::kernels() const
 {
-    constexpr double oldest = WARPBENCH_OLDEST_GPU / 10.0;
-    if (computeCapability().toDouble() < oldest)
-        throw Error(ErrorCode::NoGpu,
-                    QString("%1 has compute capability %2, and Warpbench's kernels need %3.")
-                        .arg(name(), computeCapability(), QString::number(oldest, 'f', 1)));
+    return chooseKernels(embeddedKernelSets(), driverVersion(), qRound(computeCapability().toDouble() * 10),
+                         name());
 }
 
 } // namespace warpbench::gpu

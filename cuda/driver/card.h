@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/driver/driver.h"
+#include "cuda/driver/kernel_set.h"
 
 #include <QString>
 
@@ -11,9 +12,6 @@ QString driverCudaVersion();
 
 bool isDriverNewerThanBuild();
 
-/// Throws an Error of code NoGpu if the driver cannot run the embedded kernels.
-void requireRecentDriver();
-
 /// A GPU as the driver lists it. Asking about it opens no context.
 class Card {
 public:
@@ -22,6 +20,9 @@ public:
 
     /// Throws an Error of code NoGpu if there is none with that index.
     static void requireIndex(int index);
+
+    /// That of this thread's context.
+    static Card current();
 
     explicit Card(int index);
 
@@ -35,8 +36,8 @@ public:
     /// Whether it can read and write another GPU's memory directly.
     bool canAccess(int otherIndex) const;
 
-    /// Throws an Error of code NoGpu if it is too old for the embedded kernels.
-    void requireKernels() const;
+    /// Those to run on it. Throws an Error of code NoGpu if it or the driver is too old for all.
+    KernelSet kernels() const;
 
 private:
     int m_index;

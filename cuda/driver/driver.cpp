@@ -1,8 +1,7 @@
 #include "cuda/driver/driver.h"
 
 #include "core/base/error.h"
-
-#include <QLibrary>
+#include "cuda/driver/driver_library.h"
 
 #include <algorithm>
 #include <array>
@@ -28,8 +27,7 @@ constexpr std::array explanations{
     Explanation{CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, ErrorCode::NoGpu,
                 "The NVIDIA kernel module and the CUDA library are of different versions",
                 "Restart the computer if the driver was updated."},
-    Explanation{CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER, ErrorCode::NoGpu, "The NVIDIA driver is too old",
-                updateDriver},
+    Explanation{needsNewerDriver, ErrorCode::NoGpu, "The NVIDIA driver is too old", updateDriver},
     Explanation{CUDA_ERROR_UNSUPPORTED_PTX_VERSION, ErrorCode::NoGpu,
                 "The NVIDIA driver is too old to compile Warpbench's kernels for this GPU", updateDriver},
     Explanation{CUDA_ERROR_NO_BINARY_FOR_GPU, ErrorCode::NoGpu,
@@ -45,12 +43,8 @@ constexpr std::array explanations{
 
 Driver load()
 {
-#ifdef Q_OS_WIN
-    QLibrary library(qEnvironmentVariable("SystemRoot") + "/System32/nvcuda.dll");
-#else
-    QLibrary library("libcuda.so.1");
-#endif
-    if (!library.load())
+    const DriverLibrary library(DriverLibrary::Kind::Cuda);
+    if (!library.isLoaded())
         throw Error(ErrorCode::NoGpu, "No NVIDIA driver was found.",
                     QString("If this computer has an NVIDIA GPU, install its driver, which provides %1.")
                         .arg(library.fileName()));
@@ -58,6 +52,9 @@ Driver load()
 #define WARPBENCH_BIND(function) table.function.bind(#function, library.resolve(QT_STRINGIFY(function)));
     WARPBENCH_DRIVER_FUNCTIONS(WARPBENCH_BIND)
 #undef WARPBENCH_BIND
+    // CUDA 13's header asks for its second version, which drivers before 570 lack.
+    if (!library.resolve(QT_STRINGIFY(cuEventElapsedTime)))
+        table.cuEventElapsedTime.bind("cuEventElapsedTime", library.resolve("cuEventElapsedTime"));
     return table;
 }
 

@@ -9,6 +9,7 @@ namespace warpbench::gpu {
 /// The driver functions in use. cuda.h's macros turn each name into that of its current version.
 #define WARPBENCH_DRIVER_FUNCTIONS(X)                                                                        \
     X(cuCtxEnablePeerAccess)                                                                                 \
+    X(cuCtxGetDevice)                                                                                        \
     X(cuCtxSetCurrent)                                                                                       \
     X(cuCtxSynchronize)                                                                                      \
     X(cuDeviceCanAccessPeer)                                                                                 \
@@ -53,6 +54,9 @@ namespace warpbench::gpu {
     X(cuStreamEndCapture)                                                                                    \
     X(cuStreamSynchronize)
 
+/// CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER, which early headers of CUDA 12 lack.
+constexpr auto needsNewerDriver = static_cast<CUresult>(36);
+
 /// Throws the Error that explains `status`, unless it is success.
 void check(CUresult status, const char* call);
 
@@ -74,7 +78,7 @@ public:
 
     CUresult status(Arguments... arguments) const noexcept
     {
-        return m_function ? m_function(arguments...) : CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
+        return m_function ? m_function(arguments...) : needsNewerDriver;
     }
 
 private:

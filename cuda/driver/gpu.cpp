@@ -22,7 +22,6 @@ Gpu::~Gpu()
 Card Gpu::openFirstUsable(std::optional<int> index)
 try {
     const int count = Card::count();
-    requireRecentDriver();
     Card::requireIndex(index.value_or(0));
     QStringList reasons;
     QString advice;
@@ -43,7 +42,7 @@ try {
 
 void Gpu::open(const Card& card)
 {
-    card.requireKernels();
+    card.kernels();
     driver().cuDevicePrimaryCtxRetain(&m_context, card.handle());
     try {
         makeCurrent();

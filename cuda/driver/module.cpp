@@ -1,5 +1,7 @@
 #include "cuda/driver/module.h"
 
+#include "cuda/driver/card.h"
+
 #include <QFile>
 
 namespace warpbench::gpu {
@@ -7,7 +9,7 @@ namespace warpbench::gpu {
 Module::Module(const QString& name)
 {
     // Reading makes a copy, which is aligned as the driver needs and a resource is not.
-    QFile file(QString(":/kernels/%1.fatbin").arg(name));
+    QFile file(QString(":/kernels/%1/%2.fatbin").arg(Card::current().kernels().cuda).arg(name));
     if (file.open(QIODevice::ReadOnly))
         m_image = file.readAll();
     check(m_image.isEmpty() ? CUDA_ERROR_NO_BINARY_FOR_GPU : CUDA_SUCCESS, qPrintable(name));

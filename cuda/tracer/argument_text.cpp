@@ -1,8 +1,6 @@
 #include "cuda/tracer/argument_text.h"
 
-#include <pthread.h>
-#include <sys/uio.h>
-#include <unistd.h>
+#include "cuda/tracer/system.h"
 
 #include <algorithm>
 #include <charconv>
@@ -11,28 +9,11 @@
 namespace warpbench::tracer {
 namespace {
 
-struct Stack {
-    std::uintptr_t low = 0;
-    std::uintptr_t high = 0;
-};
-
-Stack findStack()
-{
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-        return {};
-    void* low = nullptr;
-    std::size_t sizeBytes = 0;
-    pthread_attr_getstack(&attributes, &low, &sizeBytes);
-    pthread_attr_destroy(&attributes);
-    return {reinterpret_cast<std::uintptr_t>(low), reinterpret_cast<std::uintptr_t>(low) + sizeBytes};
-}
-
 /// Most arguments lie in a caller's frame, which can be read without asking the kernel.
 bool isInCallersFrames(std::uintptr_t address, std::size_t sizeBytes)
 {
-    thread_local const Stack stack = findStack();
-    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    thread_local const system::Stack stack = system::threadStack();
+    const auto here = reinterpret_cast<std::uintptr_t>(&address);
     return stack.low <= here && here < address && address < stack.high && sizeBytes <= stack.high - address;
 }
 
@@ -50,9 +31,7 @@ bool ArgumentText::readSafely(void* target, const void* source, std::size_t size
         std::memcpy(target, source, sizeBytes);
         return true;
     }
-    const iovec to{target, sizeBytes};
-    const iovec from{const_cast<void*>(source), sizeBytes};
-    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == static_cast<ssize_t>(sizeBytes);
+    return system::copyIfReadable(target, source, sizeBytes);
 }
 
 /// In two parts, since the text may end just before a page that cannot be read.

@@ -4,9 +4,9 @@
 #include "cuda/tracer/cupti_library.h"
 #include "cuda/tracer/local_memory.h"
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/system.h"
 
 #include <atomic>
-#include <cstdlib>
 
 namespace warpbench::tracer {
 namespace {
@@ -89,11 +89,13 @@ void leave(const Call& call)
 [[gnu::flatten]] void CUPTIAPI onCallback(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                                           const void* data)
 {
+#if CUDA_VERSION >= 12040
     if (domain == CUPTI_CB_DOMAIN_STATE) {
         write(raw::Problem{raw::Problem::Cause::Failed},
               textOf(static_cast<const CUpti_StateData*>(data)->notification.message));
         return;
     }
+#endif
     const Call call{domain == CUPTI_CB_DOMAIN_DRIVER_API, id, *static_cast<const CUpti_CallbackData*>(data)};
     if (call.data.callbackSite == CUPTI_API_ENTER) {
         if (openCalls.depth++ == 0)
@@ -107,16 +109,26 @@ void leave(const Call& call)
     }
 }
 
+/// From CUPTI 13 on, a refusal names the profiler that came first.
+CUptiResult subscribe(CUpti_SubscriberHandle& subscriber, [[maybe_unused]] std::span<char> holder)
+{
+#if CUDA_VERSION >= 13000
+    CUpti_SubscriberParams parameters{CUpti_SubscriberParams_STRUCT_SIZE, "Warpbench", holder.data(),
+                                      holder.size() - 1};
+    if (cupti().cuptiSubscribe_v2)
+        return cupti().cuptiSubscribe_v2(&subscriber, onCallback, nullptr, &parameters);
+#endif
+    return cupti().cuptiSubscribe(&subscriber, onCallback, nullptr);
+}
+
 } // namespace
 
 bool startRecordingCalls()
 {
-    recordsArguments = textOf(std::getenv(raw::argumentsVariable)) == "1";
-    std::array<char, CUPTI_OLD_SUBSCRIBER_NAME_MIN_LEN + 1> holder{};
-    CUpti_SubscriberParams parameters{CUpti_SubscriberParams_STRUCT_SIZE, "Warpbench", holder.data(),
-                                      holder.size() - 1};
+    recordsArguments = textOf(system::variable(raw::argumentsVariable).data()) == "1";
+    std::array<char, 256> holder{};
     CUpti_SubscriberHandle subscriber = nullptr;
-    const CUptiResult result = cupti().cuptiSubscribe_v2(&subscriber, onCallback, nullptr, &parameters);
+    const CUptiResult result = subscribe(subscriber, holder);
     if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
         write(raw::Problem{raw::Problem::Cause::OtherProfiler}, holder.data());
         return false;
@@ -125,10 +137,12 @@ bool startRecordingCalls()
         !succeeds(cupti().cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API)) ||
         !succeeds(cupti().cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API)))
         return false;
+#if CUDA_VERSION >= 12040
     cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR);
     // The runtime makes this call before each launch, and only because it is being traced.
     cupti().cuptiEnableCallback(0, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
                                 CUPTI_DRIVER_TRACE_CBID_cuKernelGetName);
+#endif
     return true;
 }
 

@@ -1,29 +1,36 @@
 #include "cuda/tracer/cupti_library.h"
 
 #include "cuda/tracer/raw_writer.h"
-
-#include <dlfcn.h>
-
-#include <cstdlib>
+#include "cuda/tracer/system.h"
 
 namespace warpbench::tracer {
 namespace {
 
 Cupti table;
 
-/// The program's own copy comes first, because two in one process would compete for the driver.
-void* openLibrary()
+/// CUPTI 13 needs a driver of CUDA 13. Asking the driver's version does not start it.
+system::Text pathForThisDriver()
 {
-    void* loaded = dlopen(WARPBENCH_CUPTI_NAME, RTLD_LAZY | RTLD_NOLOAD);
+    const auto ask =
+        reinterpret_cast<decltype(&cuDriverGetVersion)>(system::driverFunction("cuDriverGetVersion"));
+    int version = 0;
+    const bool isOld = ask && ask(&version) == CUDA_SUCCESS && version < 13'000;
+    return system::variable(isOld ? raw::cupti12Variable : raw::cuptiVariable);
+}
+
+/// The program's own copy comes first, because two in one process would compete for the driver.
+void* openLibrary(std::string& problem)
+{
+    const system::Text path = pathForThisDriver();
+    void* loaded = system::loadedLibrary(std::string(fileNameOf(path.data())).c_str());
     table.isProgramsOwn = loaded != nullptr;
-    const char* path = std::getenv(raw::cuptiVariable);
-    return loaded ? loaded : dlopen(path ? path : WARPBENCH_CUPTI_NAME, RTLD_LAZY);
+    return loaded ? loaded : system::loadLibrary(path.data(), problem);
 }
 
 template <typename Function>
-bool bind(void* library, const char* name, Function& function)
+bool bindTo(void* library, const char* name, Function& function)
 {
-    function = reinterpret_cast<Function>(dlsym(library, name));
+    function = reinterpret_cast<Function>(system::functionIn(library, name));
     return function != nullptr;
 }
 
@@ -31,13 +38,18 @@ bool bind(void* library, const char* name, Function& function)
 
 bool loadCupti()
 {
-    void* library = openLibrary();
+    std::string problem = "it is too old";
+    void* library = openLibrary(problem);
     bool isWhole = library != nullptr;
-#define WARPBENCH_BIND(function) isWhole = isWhole && bind(library, #function, table.function);
+#define WARPBENCH_BIND(function) isWhole = isWhole && bindTo(library, #function, table.function);
     WARPBENCH_CUPTI_FUNCTIONS(WARPBENCH_BIND)
 #undef WARPBENCH_BIND
+#if CUDA_VERSION >= 13000
+    if (isWhole)
+        bindTo(library, "cuptiSubscribe_v2", table.cuptiSubscribe_v2);
+#endif
     if (!isWhole)
-        write(raw::Problem{raw::Problem::Cause::NoCupti}, textOf(dlerror()));
+        write(raw::Problem{raw::Problem::Cause::NoCupti}, problem);
     return isWhole;
 }
 

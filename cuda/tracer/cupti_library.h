@@ -15,13 +15,16 @@ namespace warpbench::tracer {
     X(cuptiEnableCallback)                                                                                   \
     X(cuptiEnableDomain)                                                                                     \
     X(cuptiGetResultString)                                                                                  \
-    X(cuptiSubscribe_v2)
+    X(cuptiSubscribe)
 
 /// CUPTI is loaded at run time, so that its absence can be explained.
 struct Cupti {
 #define WARPBENCH_DECLARE(function)                                                                          \
     decltype(&::function) function = nullptr; // NOLINT(bugprone-macro-parentheses)
     WARPBENCH_CUPTI_FUNCTIONS(WARPBENCH_DECLARE)
+#if CUDA_VERSION >= 13000
+    WARPBENCH_DECLARE(cuptiSubscribe_v2) ///< Null in CUPTI 12.
+#endif
 #undef WARPBENCH_DECLARE
 
     bool isProgramsOwn = false; ///< The program had loaded it already.

@@ -81,6 +81,8 @@ private:
 Buffers* buffers = nullptr;
 KernelNames* kernelNames = nullptr;
 
+// The records are read as CUDA 12.0 has them. Later versions only add fields at the end.
+
 template <typename Activity>
 raw::Work workOf(const Activity& activity)
 {
@@ -93,7 +95,7 @@ std::array<std::uint32_t, 3> sizes(std::int32_t x, std::int32_t y, std::int32_t 
     return {static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y), static_cast<std::uint32_t>(z)};
 }
 
-void record(const CUpti_ActivityKernel10& kernel)
+void record(const CUpti_ActivityKernel9& kernel)
 {
     write(raw::Kernel{workOf(kernel), kernelNames->idOf(textOf(kernel.name)),
                       sizes(kernel.gridX, kernel.gridY, kernel.gridZ),
@@ -114,7 +116,7 @@ void record(const CUpti_ActivityMemset4& memset)
 }
 
 /// Host memory, and a module's variables, which no program frees, are left out.
-void record(const CUpti_ActivityMemory4& memory)
+void record(const CUpti_ActivityMemory3& memory)
 {
     const CUpti_ActivityMemoryKind kind = memory.memoryKind;
     if (kind == CUPTI_ACTIVITY_MEMORY_KIND_DEVICE || kind == CUPTI_ACTIVITY_MEMORY_KIND_ARRAY ||
@@ -124,7 +126,7 @@ void record(const CUpti_ActivityMemory4& memory)
             memory.memoryOperationType == CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_RELEASE ? 1U : 0U});
 }
 
-void record(const CUpti_ActivityDevice5& gpu)
+void record(const CUpti_ActivityDevice4& gpu)
 {
     write(raw::Gpu{std::bit_cast<std::array<char, 16>>(gpu.isMigEnabled != 0 ? gpu.migUuid : gpu.uuid),
                    gpu.id, gpu.numMultiprocessors, gpu.maxWarpsPerMultiprocessor,
@@ -148,11 +150,11 @@ void recordAll(std::uint8_t* buffer, std::size_t usedBytes)
         switch (activity->kind) {
         case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
             ++kernels;
-            record(as<CUpti_ActivityKernel10>(activity));
+            record(as<CUpti_ActivityKernel9>(activity));
             break;
         case CUPTI_ACTIVITY_KIND_MEMCPY:
             ++copies;
-            recordCopy(as<CUpti_ActivityMemcpy6>(activity));
+            recordCopy(as<CUpti_ActivityMemcpy5>(activity));
             break;
         case CUPTI_ACTIVITY_KIND_MEMCPY2:
             ++copies;
@@ -162,10 +164,10 @@ void recordAll(std::uint8_t* buffer, std::size_t usedBytes)
             record(as<CUpti_ActivityMemset4>(activity));
             break;
         case CUPTI_ACTIVITY_KIND_MEMORY2:
-            record(as<CUpti_ActivityMemory4>(activity));
+            record(as<CUpti_ActivityMemory3>(activity));
             break;
         case CUPTI_ACTIVITY_KIND_DEVICE:
-            record(as<CUpti_ActivityDevice5>(activity));
+            record(as<CUpti_ActivityDevice4>(activity));
             break;
         default:
             break;

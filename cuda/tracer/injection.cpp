@@ -5,12 +5,9 @@
 #include "cuda/tracer/gpu_recorder.h"
 #include "cuda/tracer/library_watch.h"
 #include "cuda/tracer/raw_writer.h"
-
-#include <pthread.h>
+#include "cuda/tracer/system.h"
 
 #include <atomic>
-#include <csignal>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
@@ -47,30 +44,18 @@ void flush(bool isFinal)
     }
 }
 
-/// With every signal blocked, so that the program's own threads get them all.
-void startFlushing()
+void keepFlushing()
 {
-    const auto run = [](void* /*argument*/) -> void* {
-        pthread_setname_np(pthread_self(), "warpbench");
-        while (flushesInto != 0) {
-            std::this_thread::sleep_for(flushInterval);
-            flush(false);
-            prepareSpareChunk();
-        }
-        return nullptr;
-    };
-    sigset_t all;
-    sigset_t programs;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &programs);
-    if (pthread_t thread{}; pthread_create(&thread, nullptr, run, nullptr) == 0)
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &programs, nullptr);
+    while (flushesInto != 0) {
+        std::this_thread::sleep_for(flushInterval);
+        flush(false);
+        prepareSpareChunk();
+    }
 }
 
 void start()
 {
-    const Uncancellable here;
+    const system::Undisturbed here;
     if (!openFile())
         return;
     const bool isRecording = loadCupti() && startRecordingCalls();
@@ -81,9 +66,9 @@ void start()
     setOpen(true);
     flushesInto = fileGeneration();
     const auto unlock = [] { watchingLibraries.unlock(); };
-    pthread_atfork([] { watchingLibraries.lock(); }, unlock, unlock);
-    (void)std::atexit([] { flush(true); });
-    startFlushing();
+    system::aroundFork([] { watchingLibraries.lock(); }, unlock, unlock);
+    system::atProgramEnd([] { flush(true); });
+    system::runInBackground(keepFlushing);
 }
 
 } // namespace

@@ -1,8 +1,7 @@
 #include "cuda/tracer/local_memory.h"
 
 #include "cuda/tracer/raw_writer.h"
-
-#include <dlfcn.h>
+#include "cuda/tracer/system.h"
 
 #include <atomic>
 
@@ -38,8 +37,7 @@ bool isNew(CUfunction kernel)
 template <typename Function>
 Function* driverFunction(const char* name)
 {
-    void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-    return driver ? reinterpret_cast<Function*>(dlsym(driver, name)) : nullptr;
+    return reinterpret_cast<Function*>(system::driverFunction(name));
 }
 
 /// A launch takes either kind of handle, and only the driver can tell them apart.

@@ -2,12 +2,12 @@
 // CUDA.
 
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/system.h"
 
 #define NVTX_NO_IMPL
 #include <nvtx3/nvToolsExt.h>
 
 #include <atomic>
-#include <filesystem>
 #include <mutex>
 #include <set>
 
@@ -27,8 +27,7 @@ std::string narrow(const char* text)
 
 std::string narrow(const wchar_t* text)
 {
-    const std::wstring_view wide = text ? text : L"";
-    return std::filesystem::path(std::u32string(wide.begin(), wide.end())).string(); // UTF-8 in any locale.
+    return system::toUtf8(text ? text : L"");
 }
 
 std::string narrow(Attributes attributes)

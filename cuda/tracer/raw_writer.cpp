@@ -1,21 +1,13 @@
 #include "cuda/tracer/raw_writer.h"
 
-#include <fcntl.h>
-#include <pthread.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
+#include "cuda/tracer/system.h"
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cerrno>
-#include <climits>
+#include <chrono>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
-#include <ctime>
 #include <utility>
 
 namespace warpbench::tracer {
@@ -24,14 +16,13 @@ namespace {
 // All state is plain data, since programs call CUDA from their destructors, after ours would have run.
 
 struct File {
-    pthread_once_t opening = PTHREAD_ONCE_INIT;
     raw::Header* header = nullptr;
     std::uint64_t sizeBytes = raw::pageBytes;
     std::size_t threadCount = 0;
     bool isFull = false;
     bool wantsSpare = false;
     char* spare = nullptr; ///< A large chunk whose pages are present. Its second word is its offset.
-    std::array<char, PATH_MAX> path{};
+    system::Text path{};
 };
 
 struct ThreadChunk {
@@ -42,9 +33,11 @@ struct ThreadChunk {
     std::uint64_t* calls = nullptr;
 };
 
+/// A first chunk has room for this beside its first record.
+constexpr std::size_t maxThreadNameBytes = 256;
+
 File file;
 std::uint32_t generation = 1;
-pthread_key_t threadEnd;
 thread_local ThreadChunk chunk;
 
 /// Passing the program's limit on a file's size would end it, and it may need the last of the disk itself.
@@ -52,64 +45,44 @@ bool mayGrowTo(std::uint64_t sizeBytes)
 {
     constexpr std::uint64_t alwaysAllowedBytes = 16 << 20;
     constexpr std::uint64_t gibibyte = 1 << 30;
-    rlimit limit{};
-    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 ||
-        sizeBytes > std::min<std::uint64_t>(limit.rlim_cur, 16 * gibibyte))
-        return false;
-    struct statvfs disk = {};
-    return sizeBytes <= alwaysAllowedBytes || statvfs(file.path.data(), &disk) != 0 ||
-           disk.f_bavail >= disk.f_blocks / 20 || disk.f_bavail * disk.f_frsize >= gibibyte;
+    const system::Room room = system::roomFor(file.path.data());
+    return sizeBytes <= std::min(room.fileLimitBytes, 16 * gibibyte) &&
+           (sizeBytes <= alwaysAllowedBytes || room.freeBytes >= std::min(room.diskBytes / 20, gibibyte));
 }
 
-/// The file is opened anew each time, because a program may close or reuse any descriptor. Its space is
-/// claimed first, because a write through a mapping to a full disk ends the process.
 char* mapPart(std::uint64_t offset, std::size_t sizeBytes)
 {
-    const Uncancellable here;
-    if (!mayGrowTo(offset + sizeBytes))
-        return nullptr;
-    const int descriptor =
-        open(file.path.data(), O_RDWR | O_CLOEXEC | (offset == 0 ? O_CREAT | O_EXCL : 0), 0600);
-    if (descriptor < 0)
-        return nullptr;
-    int status = EINTR;
-    while (status == EINTR)
-        status = posix_fallocate(descriptor, static_cast<off_t>(offset), static_cast<off_t>(sizeBytes));
-    void* memory = status != 0 ? MAP_FAILED
-                               : mmap(nullptr, sizeBytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor,
-                                      static_cast<off_t>(offset));
-    close(descriptor);
-    return memory == MAP_FAILED ? nullptr : static_cast<char*>(memory);
+    const system::Undisturbed here;
+    return mayGrowTo(offset + sizeBytes) ? system::mapFile(file.path.data(), offset, sizeBytes) : nullptr;
 }
 
-void releaseChunk(void* /*key*/ = nullptr)
+void releaseChunk()
 {
     if (chunk.begin)
-        munmap(chunk.begin, static_cast<std::size_t>(chunk.end - chunk.begin));
+        system::unmapFile(chunk.begin, static_cast<std::size_t>(chunk.end - chunk.begin));
     chunk = {};
 }
 
 void createFile()
 {
     if (generation == 1) {
-        pthread_key_create(&threadEnd, releaseChunk);
-        pthread_atfork(nullptr, nullptr, [] {
+        system::aroundFork(nullptr, nullptr, [] {
             releaseChunk();
             file = {};
             ++generation;
         });
     }
-    const char* folder = std::getenv(raw::folderVariable);
-    if (!folder)
-        return;
+    const system::Text folder = system::variable(raw::folderVariable);
     // The time keeps apart the programs that one process runs in turn.
-    (void)std::snprintf(file.path.data(), file.path.size(), "%s/%020llu-%d%s", folder,
-                        static_cast<unsigned long long>(nowNs()), getpid(), raw::fileSuffix);
+    if (folder.front() == '\0' ||
+        std::snprintf(file.path.data(), file.path.size(), "%s/%020llu-%u%s", folder.data(),
+                      static_cast<unsigned long long>(nowNs()), system::processId(), raw::fileSuffix) < 0)
+        return;
     file.header = reinterpret_cast<raw::Header*>(mapPart(0, raw::pageBytes));
     if (!file.header)
         return;
-    file.header->processId = static_cast<std::uint32_t>(getpid());
-    textOf(program_invocation_short_name).copy(file.header->name.data(), file.header->name.size() - 1);
+    file.header->processId = system::processId();
+    textOf(system::programName().data()).copy(file.header->name.data(), file.header->name.size() - 1);
     file.header->magic = raw::magic;
 }
 
@@ -133,7 +106,7 @@ char* takeSpare(std::uint64_t& offset)
         std::exchange(offset, std::exchange(reinterpret_cast<std::uint64_t*>(spare)[1], 0));
     if (offset > before)
         return spare;
-    munmap(spare, raw::maxChunkBytes);
+    system::unmapFile(spare, raw::maxChunkBytes);
     return nullptr;
 }
 
@@ -152,12 +125,12 @@ bool takeChunk(std::size_t recordBytes)
     memory = memory ? memory : claimChunk(sizeBytes, offset);
     if (!memory)
         return false;
-    const raw::Chunk header{static_cast<std::uint32_t>(sizeBytes), static_cast<std::uint32_t>(gettid())};
+    const raw::Chunk header{static_cast<std::uint32_t>(sizeBytes), system::threadId()};
     std::memcpy(memory, &header, sizeof(header));
     auto& counts = file.header->calls;
     chunk = {memory, memory + sizeof(header), memory + sizeBytes, offset,
              last.calls ? last.calls : &counts[std::atomic_ref(file.threadCount)++ % counts.size()].value};
-    pthread_setspecific(threadEnd, memory);
+    system::atThreadEnd(releaseChunk);
     return true;
 }
 
@@ -183,17 +156,17 @@ void append(ThreadChunk& to, raw::Type type, const void* fields, std::size_t fie
 [[gnu::cold, gnu::noinline]] bool makeRoom(raw::Type type, std::size_t sizeBytes)
 {
     const bool isFirst = chunk.begin == nullptr;
-    const int programsError = errno;
+    const system::Undisturbed here;
     const bool hasRoom = takeChunk(sizeBytes);
-    if (std::array<char, 16> name{};
-        hasRoom && isFirst && pthread_getname_np(pthread_self(), name.data(), name.size()) == 0) {
-        const raw::ThreadName thread{static_cast<std::uint32_t>(gettid())};
-        append(chunk, raw::ThreadName::type, &thread, sizeof(thread), name.data());
+    if (const system::Text name = hasRoom && isFirst ? system::threadName() : system::Text();
+        name.front() != '\0') {
+        const raw::ThreadName thread{system::threadId()};
+        append(chunk, raw::ThreadName::type, &thread, sizeof(thread),
+               textOf(name.data()).substr(0, maxThreadNameBytes));
     }
     const bool isPartOfCall = type == raw::Type::Arguments || type == raw::Type::Leave;
     if (!hasRoom && !isPartOfCall)
         count(&raw::Header::dropped);
-    errno = programsError;
     return hasRoom;
 }
 
@@ -201,14 +174,13 @@ void append(ThreadChunk& to, raw::Type type, const void* fields, std::size_t fie
 
 std::uint64_t nowNs()
 {
-    timespec time{};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(time.tv_nsec);
+    const std::chrono::nanoseconds time = std::chrono::steady_clock::now().time_since_epoch();
+    return static_cast<std::uint64_t>(time.count());
 }
 
 bool openFile()
 {
-    pthread_once(&file.opening, createFile);
+    system::onceInProcess(createFile);
     return file.header != nullptr;
 }
 

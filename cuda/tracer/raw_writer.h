@@ -4,8 +4,6 @@
 
 #include "core/trace/record/raw_format.h"
 
-#include <pthread.h>
-
 #include <string_view>
 #include <type_traits>
 
@@ -42,18 +40,10 @@ inline std::string_view textOf(const char* text)
     return text ? text : "";
 }
 
-/// Keeps pthread_cancel() from ending a thread in the tracer's system calls, where the program does not
-/// expect it.
-class Uncancellable {
-public:
-    Uncancellable() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &m_before); }
-    ~Uncancellable() { pthread_setcancelstate(m_before, nullptr); }
-    Uncancellable(const Uncancellable&) = delete;
-    Uncancellable& operator=(const Uncancellable&) = delete;
-
-private:
-    int m_before = PTHREAD_CANCEL_ENABLE;
-};
+inline std::string_view fileNameOf(std::string_view path)
+{
+    return path.substr(path.find_last_of("/\\") + 1);
+}
 
 /// Runs what was called from C. Running out of memory there costs a record, not the program.
 template <typename Work>

@@ -1,26 +1,30 @@
 # Finds the headers of CUPTI and NVTX, and generates what is derived from them. Nothing links CUPTI.
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-set(wheels ${user_cache}/warpbench/cupti/nvidia/cu13/include)
-find_path(WARPBENCH_CUPTI_INCLUDE_DIR cupti.h REQUIRED
+set(wheels ${user_cache}/warpbench/cupti-headers/nvidia)
+set(wheels ${wheels}/cu13/include ${wheels}/cuda_cupti/include ${wheels}/nvtx/include)
+find_path(WARPBENCH_CUPTI_INCLUDE_DIR cupti.h REQUIRED NO_CMAKE_FIND_ROOT_PATH
     HINTS ${WARPBENCH_CUDA_INCLUDE_DIR} ${WARPBENCH_CUDA_INCLUDE_DIR}/../extras/CUPTI/include ${wheels})
-find_path(WARPBENCH_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h REQUIRED HINTS ${WARPBENCH_CUDA_INCLUDE_DIR} ${wheels})
+find_path(WARPBENCH_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h REQUIRED NO_CMAKE_FIND_ROOT_PATH
+    HINTS ${WARPBENCH_CUDA_INCLUDE_DIR} ${wheels})
 
 add_library(cupti_headers INTERFACE)
 target_include_directories(cupti_headers SYSTEM INTERFACE ${WARPBENCH_CUPTI_INCLUDE_DIR} ${WARPBENCH_NVTX_INCLUDE_DIR})
 target_link_libraries(cupti_headers INTERFACE cuda_headers)
 
-file(STRINGS ${WARPBENCH_CUDA_INCLUDE_DIR}/cuda.h version_line REGEX "define CUDA_VERSION")
-string(REGEX MATCH "([0-9]+)[0-9][0-9][0-9]$" version "${version_line}")
-set(WARPBENCH_CUPTI_NAME libcupti.so.${CMAKE_MATCH_1})
 cmake_path(GET WARPBENCH_CUPTI_INCLUDE_DIR PARENT_PATH WARPBENCH_CUPTI_ROOT)
 
 set(WARPBENCH_GENERATED ${PROJECT_BINARY_DIR}/generated)
 set(generator ${PROJECT_SOURCE_DIR}/cuda/generate)
 file(MAKE_DIRECTORY ${WARPBENCH_GENERATED})
+if(MSVC)
+    set(preprocess /nologo /TP /P /EP /Ficupti.i)
+else()
+    set(preprocess -w -E -P -xc++ -o cupti.i)
+endif()
 add_custom_command(OUTPUT ${WARPBENCH_GENERATED}/decoders.cpp ${WARPBENCH_GENERATED}/cuda_results.tsv
-    COMMAND ${CMAKE_CXX_COMPILER} -E -P -xc++ -I${WARPBENCH_CUDA_INCLUDE_DIR} -I${WARPBENCH_CUPTI_INCLUDE_DIR}
-            ${WARPBENCH_CUPTI_INCLUDE_DIR}/cupti.h -o cupti.i
+    COMMAND ${CMAKE_CXX_COMPILER} ${preprocess} -I${WARPBENCH_CUDA_INCLUDE_DIR} -I${WARPBENCH_CUPTI_INCLUDE_DIR}
+            ${WARPBENCH_CUPTI_INCLUDE_DIR}/cupti.h
     COMMAND Python3::Interpreter -B ${generator}/decoders.py cupti.i .
     DEPENDS ${generator}/cuda_headers.py ${generator}/decoders.py ${WARPBENCH_CUPTI_INCLUDE_DIR}/cupti_version.h
     WORKING_DIRECTORY ${WARPBENCH_GENERATED}

@@ -1,7 +1,7 @@
 # An install step: copies what the programs and plugins load, and each such package's licence notice.
 
 set(prefix $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
-file(GLOB plugins ${prefix}/lib/plugins/*/*.so)
+file(GLOB plugins ${prefix}/lib/warpbench/bundled/plugins/*/*.so)
 
 # The C and C++ runtimes stay the system's own, since the NVIDIA driver is loaded beside them.
 file(GET_RUNTIME_DEPENDENCIES
@@ -16,7 +16,7 @@ foreach(path IN LISTS libraries fonts)
     if(name MATCHES "\\.ttf$")
         file(INSTALL ${real} DESTINATION ${CMAKE_INSTALL_PREFIX}/share/warpbench/fonts RENAME ${name})
     else()
-        file(INSTALL ${real} DESTINATION ${CMAKE_INSTALL_PREFIX}/lib RENAME ${name})
+        file(INSTALL ${real} DESTINATION ${CMAKE_INSTALL_PREFIX}/lib/warpbench/bundled RENAME ${name})
     endif()
 
     cmake_path(GET real FILENAME real_name)
@@ -24,6 +24,6 @@ foreach(path IN LISTS libraries fonts)
     string(REGEX MATCH "^[^:,]+" package "${owner}")
     if(package AND EXISTS /usr/share/doc/${package}/copyright)
         file(REAL_PATH /usr/share/doc/${package}/copyright notice)
-        file(INSTALL ${notice} DESTINATION ${CMAKE_INSTALL_PREFIX}/share/warpbench/licences RENAME ${package})
+        file(INSTALL ${notice} DESTINATION ${CMAKE_INSTALL_PREFIX}/share/doc/warpbench/licences RENAME ${package}.txt)
     endif()
 endforeach()

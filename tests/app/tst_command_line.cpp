@@ -1,12 +1,12 @@
+#include "core/base/system.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
+#include "tests/support/system.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QTest>
-
-#include <csignal>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -33,6 +33,7 @@ class CommandLineTest : public QObject {
 private slots:
     void init()
     {
+        QDir::setCurrent(QDir::rootPath()); // Windows deletes no folder that is current.
         m_scratch = std::make_unique<Scratch>();
         QDir::setCurrent(m_scratch->path());
         m_scratch->write("r.fa", ">r\nTTACGGATCCAGT\n");
@@ -53,8 +54,10 @@ private slots:
     void inputsMayBePipesOrOddlyNamed()
     {
         QCOMPARE(runAlign("-l 5 -r -c r.fa -", gzipped(readFile("q.fa"))).out, reverseRow);
+#ifdef Q_OS_UNIX
         QCOMPARE(runScript(R"("$0" align -C -l 5 -r -c <(cat r.fa) <(gzip < q.fa))", {}).out, reverseRow);
-        for (const QString& name : QStringList{"my q%1 é 基因.txt", ":q", "-q"}) {
+#endif
+        for (const QString& name : QStringList{"my q%1 é 基因.txt", isWindows ? "#q" : ":q", "-q"}) {
             m_scratch->write("./" + name, readFile("q.fa"));
             QCOMPARE(runProgram({"align", "-C", "-l", "5", "-r", "-c", "--", "r.fa", name}).out, reverseRow);
         }
@@ -82,7 +85,7 @@ private slots:
         runAlign("--project runs.db r.fa q.fa");
         VERIFY_CONTAINS(runAlign("-o runs.db r.fa q.fa").err, "runs.db is a project");
         VERIFY_CONTAINS(runProgram({"runs", "runs.db"}).out, "q against r");
-        VERIFY_CONTAINS(runScript(R"("$0" align -C -o q.fa r.fa - < q.fa)", {}).err, "q.fa is an input");
+        VERIFY_CONTAINS(runTyped("warpbench align -C -o q.fa r.fa - < q.fa").err, "q.fa is an input");
     }
 
     void anIdlePipeHoldsBackNoError()
@@ -92,6 +95,7 @@ private slots:
         VERIFY_CONTAINS(outcomeOf(process).err, "bad.fa is not FASTA");
     }
 
+#ifdef Q_OS_UNIX
     void aClosedPipeLosesNoRunSilently()
     {
         m_scratch->write("reads.fa", manyReads(50'000));
@@ -99,6 +103,7 @@ private slots:
         VERIFY_CONTAINS(runScript(R"("$0" align -C --project p r.fa reads.fa | head -n 1)", {}).err,
                         "Cannot write to standard output");
     }
+#endif
 
     void aMissingFileFailsBeforeAnyOutput()
     {
@@ -123,6 +128,7 @@ private slots:
         QVERIFY(toStream.out.endsWith("this output is incomplete.\n"));
     }
 
+#ifdef Q_OS_UNIX
     void aFullDiskLeavesNothingThatLooksComplete()
     {
         m_scratch->write("reads.fa", manyReads(5000));
@@ -135,6 +141,7 @@ private slots:
         QCOMPARE(readFile("out"), "");
         QCOMPARE(runAlign("-o /dev/full r.fa q.fa").exitCode, 1);
     }
+#endif
 
     void anInterruptExitsWith130()
     {
@@ -142,7 +149,7 @@ private slots:
         startProgram(process, {"align", "-C", "--gpu-memory", "1M", "--project", "p.wbproj", "r.fa", "-"});
         process.write(manyReads(100'000));
         QVERIFY(process.waitForReadyRead(60'000));
-        kill(static_cast<pid_t>(process.processId()), SIGTERM);
+        interrupt(process);
         const Outcome outcome = outcomeOf(process); // Its input is still open.
         QCOMPARE(outcome.exitCode, 130);
         QVERIFY(outcome.out.endsWith("this output is incomplete.\n"));

@@ -74,6 +74,7 @@ private slots:
         VERIFY_CONTAINS(firstFinding(there)["summary"].toString(), "capability 9.0");
     }
 
+#ifdef Q_OS_UNIX
     void aLauncherMakesTheProgramRunAndCanBeUndone()
     {
         const Scratch scratch;
@@ -83,7 +84,7 @@ private slots:
                     {"-shared", "-Wl,-soname,libcudart.so.99"});
         const QString program = compile("gcc", "int cudaFree(void); int main(void) { return cudaFree(); }",
                                         folder + "/app", {library});
-        const QStringList environment = withFakeDriver({"XDG_DATA_HOME=" + scratch.path("data")});
+        const QStringList environment = withFakeDriver({"WARPBENCH_DATA=" + scratch.path("data")});
         const QStringList apply{"doctor", "--program", program, "--apply", "1"};
         QCOMPARE(runProgram(apply, "n\n", environment).exitCode, 130);
         QCOMPARE(QDir(folder).entryList(QDir::Files), QStringList{"app"});
@@ -96,6 +97,7 @@ private slots:
         QCOMPARE(QDir(folder).entryList(QDir::Files), QStringList{"app"});
         VERIFY_CONTAINS(runProgram({"doctor", "--journal"}, {}, environment).out, "Undone");
     }
+#endif
 
     void badInputIsNamed()
     {

@@ -1,14 +1,13 @@
 // devices, bench and health, against the fake driver.
 
 #include "core/project/project.h"
+#include "cuda/driver/driver_library.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
+#include "tests/support/system.h"
 
 #include <QJsonDocument>
-#include <QLibrary>
 #include <QTest>
-
-#include <csignal>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -51,7 +50,7 @@ private slots:
     {
         QTest::addColumn<QStringList>("environment");
         QTest::addColumn<QString>("cause");
-        if (!QLibrary("libcuda.so.1").load())
+        if (!gpu::DriverLibrary(gpu::DriverLibrary::Kind::Cuda).isLoaded())
             QTest::newRow("no driver") << QStringList() << "No NVIDIA driver";
         QTest::newRow("no device") << fake("FAKE_CUDA_DEVICES=") << "sees no GPU";
         QTest::newRow("mismatch") << fake("FAKE_CUDA_FAIL=cuInit=803") << "different versions";
@@ -171,12 +170,13 @@ private slots:
                      fake({}));
         while (process.peek(1 << 20).count('\n') < 3)
             QVERIFY(process.waitForReadyRead());
-        kill(static_cast<pid_t>(process.processId()), SIGTERM);
+        interrupt(process);
         const Outcome outcome = outcomeOf(process);
         QCOMPARE(outcome.exitCode, 130);
         QCOMPARE(Project::open(scratch.path("p")).run(1).result["readings"].toInt(), outcome.out.count('\n'));
     }
 
+#ifdef Q_OS_UNIX
     void aWatchWhoseLogFailsKeepsItsRun()
     {
         const Scratch scratch;
@@ -185,6 +185,7 @@ private slots:
         QCOMPARE(outcome.exitCode, 1);
         QCOMPARE(Project::open(scratch.path("p")).runs().size(), 1);
     }
+#endif
 
     void benchmarksAreSavedWithEverySample()
     {
@@ -287,7 +288,7 @@ private slots:
         startProgram(process, {"health", "--plant-fault", "memory", "--project", scratch.path("p")},
                      fake({}));
         QVERIFY(process.waitForReadyRead());
-        kill(static_cast<pid_t>(process.processId()), SIGTERM);
+        interrupt(process);
         QCOMPARE(outcomeOf(process).exitCode, 1);
         QCOMPARE(Project::open(scratch.path("p")).run(1).result["verdict"], "failed");
     }

@@ -1,9 +1,12 @@
 // runs, compare and report, as a script uses them.
 
+#include "core/base/shell.h"
+#include "core/base/system.h"
 #include "core/project/project.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
+#include "tests/support/system.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>
@@ -79,14 +82,14 @@ private slots:
     void aReadOnlyProjectOpensAndRefusesChanges()
     {
         const auto run = [this](const QString& command) {
-            return runScript(R"([ "$EUID" != 0 ] || as='setpriv --bounding-set -dac_override'; $as "$0" )" +
-                                 command,
-                             {m_project});
+            const char* as =
+                isWindows ? "" : "[ $(id -u) != 0 ] || as='setpriv --bounding-set -dac_override'; $as ";
+            return runTyped(as + ("warpbench " + command.arg(commandLine({m_project}))));
         };
         QFile::setPermissions(m_project, QFile::ReadOwner);
-        VERIFY_CONTAINS(run("compare \"$1\" 8 9").out, "No change");
-        for (const char* command : {"runs \"$1\" 1 --delete", "runs \"$1\" 1 --name x", "again \"$1\" 1",
-                                    "doctor --project \"$1\""})
+        VERIFY_CONTAINS(run("compare %1 8 9").out, "No change");
+        for (const char* command :
+             {"runs %1 1 --delete", "runs %1 1 --name x", "again %1 1", "doctor --project %1"})
             VERIFY_CONTAINS(run(command).err, m_project + ": it is read-only");
         QVERIFY(readFile(m_project) == readFile(everyKindPath()));
     }
@@ -150,7 +153,7 @@ private slots:
         QFETCH(QStringList, parts);
         QFETCH(int, plots);
         arguments.insert(1, m_project);
-        for (const char* format : {"html", "pdf", "md"}) {
+        for (const QString& format : readable({"html", "pdf", "md"})) {
             const QString text = report(arguments, format);
             QVERIFY2(isInOrder(text, parts), qPrintable(format + text.left(2000)));
         }
@@ -167,7 +170,8 @@ private slots:
         VERIFY_CONTAINS(
             html, "<h1>=1+1 &lt;script&gt;alert(&quot;&amp;&quot;)&lt;/script&gt; | *é* %1 [a](b)</h1>");
         QVERIFY(!html.contains("<script"));
-        VERIFY_CONTAINS(report(arguments, "pdf").simplified(), hostileName);
+        for (const QString& format : readable({"pdf"}))
+            VERIFY_CONTAINS(report(arguments, format).simplified(), hostileName);
         const QString markdown = report(arguments, "md");
         VERIFY_CONTAINS(markdown,
                         "## \\=1+1 \\<script>alert(\"\\&\")\\</script> \\| \\*é\\* %1 \\[a\\](b)\n");
@@ -200,7 +204,7 @@ private slots:
         runProgram({"doctor", "--log", log, "--project", m_project});
         runProgram({"doctor", "--program", programPath(), "--env", "CUDA_HOME=/secret/cuda", "--project",
                     m_project});
-        for (const char* format : {"html", "pdf", "md", "csv", "json"}) {
+        for (const QString& format : readable({"html", "pdf", "md", "csv", "json"})) {
             VERIFY_CONTAINS(report({"report", m_project}, format), "secret");
             for (const QStringList& arguments :
                  {QStringList{"report", m_project}, {"compare", m_project, "2", "3"}}) {
@@ -225,6 +229,14 @@ private slots:
     }
 
 private:
+    /// Windows has no pdftotext. The trial of its installer reads the PDF that it makes.
+    static QStringList readable(QStringList formats)
+    {
+        if (isWindows)
+            formats.removeAll("pdf");
+        return formats;
+    }
+
     /// Of a PDF, the text that a reader finds in it.
     QString report(const QStringList& arguments, const QString& format) const
     {

@@ -41,7 +41,7 @@ private slots:
                  QStringList{"scale(grid 4×2, block 128, 16 registers, 64 B shared)"});
         QCOMPARE(linkedTo(saved.trace, eventsOf(saved.trace, Kind::Kernel)[0]),
                  std::vector{eventsOf(saved.trace, Kind::RuntimeCall)[2]});
-        QCOMPARE(saved.trace.processes[0].name, "fake_program");
+        QCOMPARE(saved.trace.processes[0].name, QFileInfo(fakeProgramPath()).fileName());
 
         record("start calls");
         QCOMPARE(linesOf(SavedTrace(m_file).trace, Kind::DriverCall), QStringList{"cuMemFree_v2"});
@@ -49,7 +49,7 @@ private slots:
 
     void wildPointersAndUnknownFunctionsDoNoHarm()
     {
-        QCOMPARE(record("start odd cancel", {"-a"}).exitCode, 5);
+        QCOMPARE(record(isWindows ? "start odd" : "start odd cancel", {"-a"}).exitCode, 5);
         const SavedTrace saved(m_file);
         QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall),
                  (QStringList{"cudaLaunchKernelExC(*config={gridDim={2, 1, 1}, blockDim={32, 1, 1}, "
@@ -69,6 +69,29 @@ private slots:
                  (QStringList{"outer", "größe", "library: left open never ended", "mark"}));
     }
 
+    /// The last kernel is still with CUPTI when the program ends.
+    void nothingIsLostAtTheEnd()
+    {
+        QCOMPARE(record(isWindows ? "start threads calls exit-process" : "start threads calls").exitCode, 5);
+        const SavedTrace saved(m_file);
+        QCOMPARE(saved.notices(), "");
+        QCOMPARE(saved.run.result["calls"], 20'004);
+        QCOMPARE(saved.run.result["kernels"], 20'001);
+    }
+
+#ifdef Q_OS_UNIX
+    void theDriversVersionChoosesCupti()
+    {
+        const auto complaintUnder = [this](const QString& version) {
+            return runProgram({"trace", "record", "-o", m_file, "env", "WARPBENCH_CUPTI=/nowhere/13",
+                               fakeProgramPath(), "driver", "start", "calls"},
+                              {}, withFakeDriver({"FAKE_CUDA_VERSION=" + version}))
+                .err;
+        };
+        VERIFY_CONTAINS(complaintUnder("12090"), "4 calls");
+        VERIFY_CONTAINS(complaintUnder("13000"), "/nowhere/13");
+    }
+
     void threadsAndProcessesAreKeptApart()
     {
         const Outcome outcome = runProgram(
@@ -83,19 +106,21 @@ private slots:
         QCOMPARE(saved.trace.processes.size(), 3);
         QCOMPARE(std::ranges::count(saved.trace.lanes, trace::Lane::Type::Calls, &trace::Lane::type), 7);
     }
+#endif
 
     void aKilledProgramLeavesTheCallThatItDiedIn()
     {
         const Outcome outcome = record("start many die", {"-a"});
-        QCOMPARE(outcome.exitCode, 128 + SIGKILL);
+        QCOMPARE(outcome.exitCode, isWindows ? -1 : 128 + 9);
         const SavedTrace saved(m_file);
-        VERIFY_CONTAINS(saved.notices(), "signal 9");
+        VERIFY_CONTAINS(saved.notices(), isWindows ? "status 0xC0000005 (access violation)" : "signal 9");
         VERIFY_CONTAINS(saved.notices(), "1 process did not end in the usual way");
         QCOMPARE(saved.run.result["calls"], 5001);
         QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall).back(),
                  "cudaStreamSynchronize(stream=0x20) never returned");
     }
 
+#ifdef Q_OS_UNIX
     void aSignalToTheRecorderStopsTheProgramAndKeepsTheTrace()
     {
         QProcess process;
@@ -162,6 +187,7 @@ private slots:
         QVERIFY(result["calls"].toInt() > 100);
         QCOMPARE(result["calls"].toInt() + result["kernels"].toInt() + result["dropped"].toInt(), 10'000);
     }
+#endif
 
     void eachObstacleIsExplained_data()
     {
@@ -170,7 +196,9 @@ private slots:
         QTest::addColumn<QString>("explanation");
         QTest::newRow("no CUPTI") << "start calls" << "WARPBENCH_CUPTI=/nowhere/libcupti.so"
                                   << "CUPTI library could not be loaded";
-        QTest::newRow("clash") << "start calls" << "FAKE_CUPTI_HOLDER=Nsight" << "another profiler (Nsight)";
+        QTest::newRow("clash") << "start calls" << "FAKE_CUPTI_HOLDER=Nsight"
+                               << (WARPBENCH_CUDA_MAJOR >= 13 ? "another profiler (Nsight)"
+                                                              : "another profiler");
         QTest::newRow("other injection")
             << "start" << "CUDA_INJECTION64_PATH=other.so" << "(other.so) was left out";
         QTest::newRow("old driver") << "start calls" << "FAKE_CUPTI_REFUSES=1" << "driver is probably older";
@@ -190,6 +218,7 @@ private slots:
         VERIFY_CONTAINS(runProgram({"trace", "summary", m_file}).out.simplified(), explanation);
     }
 
+#ifdef Q_OS_UNIX
     void theProgramKeepsItsStreamsArgumentsAndSecrets()
     {
         const Outcome outcome =
@@ -201,6 +230,7 @@ private slots:
         QVERIFY(!readFile(m_file).contains("hunter2"));
         QVERIFY(!m_scratch.fileNames().join(' ').contains("recording"));
     }
+#endif
 
     void aTraceGoesIntoAProjectAndOutAsText()
     {

@@ -10,17 +10,20 @@
 //   FAKE_CUDA_HANG     1 for a driver that never starts
 //   FAKE_CUDA_CRASH       a kernel whose launch kills the process
 
+#include "tests/fakes/fake_crash.h"
 #include "tests/fakes/fake_kernels.h"
 #include "tests/fakes/fake_settings.h"
 
 #include <QHash>
 
 #include <cuda.h>
-#include <unistd.h>
 
 #include <chrono>
-#include <csignal>
 #include <cstring>
+#include <thread>
+
+// Drivers before 570 have only its first version.
+#undef cuEventElapsedTime
 
 using namespace warpbench::fake;
 
@@ -34,6 +37,8 @@ namespace {
 
 /// As with the real driver, a kernel's fault makes all later work of the process fail.
 CUresult fault = CUDA_SUCCESS;
+
+thread_local CUcontext current = nullptr;
 
 CUresult statusOf(const QString& call)
 {
@@ -71,7 +76,7 @@ CUresult copy(const QString& call, void* target, const void* source, std::size_t
 CUresult cuInit(unsigned)
 {
     if (number("FAKE_CUDA_HANG", 0) != 0)
-        pause();
+        std::this_thread::sleep_for(std::chrono::hours(1));
     return statusOf("cuInit");
 }
 CUresult cuDriverGetVersion(int* version)
@@ -121,17 +126,24 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
                                       : CUDA_ERROR_INVALID_VALUE;
 }
 
-CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice)
+/// A context's handle is its device's number, counted from 1.
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device)
 {
+    *context = static_cast<CUcontext>(pointer(static_cast<CUdeviceptr>(device) + 1));
     return std::max(fault, statusOf("cuDevicePrimaryCtxRetain"));
 }
 CUresult cuDevicePrimaryCtxRelease(CUdevice)
 {
     return CUDA_SUCCESS;
 }
-CUresult cuCtxSetCurrent(CUcontext)
+CUresult cuCtxSetCurrent(CUcontext context)
 {
-    return statusOf("cuCtxSetCurrent");
+    return answer("cuCtxSetCurrent", &current, context);
+}
+CUresult cuCtxGetDevice(CUdevice* device)
+{
+    *device = static_cast<CUdevice>(reinterpret_cast<std::intptr_t>(current)) - 1;
+    return current ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
 }
 CUresult cuCtxSynchronize()
 {
@@ -159,7 +171,7 @@ CUresult cuEventRecord(CUevent event, CUstream)
 {
     return answer("cuEventRecord", &event->time, std::chrono::steady_clock::now());
 }
-CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end)
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end)
 {
     return answer("cuEventElapsedTime", milliseconds,
                   std::chrono::duration<float, std::milli>(end->time - start->time).count());
@@ -238,7 +250,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned
 {
     const auto* name = reinterpret_cast<const char*>(function);
     if (list("FAKE_CUDA_CRASH").contains(name))
-        (void)std::raise(SIGKILL);
+        crash();
     fault = std::max({fault, statusOf("cuLaunchKernel"), statusOf(name)});
     if (fault == CUDA_SUCCESS && !list("FAKE_CUDA_SKIP").contains(name) &&
         !runKernel(name, blocks, *arguments))

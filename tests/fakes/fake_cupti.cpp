@@ -45,18 +45,25 @@ void fakeActivity(const void* record, std::size_t sizeBytes)
     std::memcpy(current + std::exchange(usedBytes, usedBytes + slotBytes), record, sizeBytes);
 }
 
-CUptiResult cuptiSubscribe_v2(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*,
-                              CUpti_SubscriberParams* parameters)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*)
 {
-    if (const char* holder = std::getenv("FAKE_CUPTI_HOLDER")) {
-        std::strncpy(parameters->oldSubscriberName, holder, parameters->oldSubscriberSize - 1);
+    if (std::getenv("FAKE_CUPTI_HOLDER"))
         return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
-    }
     if (std::getenv("FAKE_CUPTI_REFUSES"))
         return CUPTI_ERROR_NOT_INITIALIZED;
     subscriber = callback;
     return CUPTI_SUCCESS;
 }
+
+#if CUDA_VERSION >= 13000
+CUptiResult cuptiSubscribe_v2(CUpti_SubscriberHandle* handle, CUpti_CallbackFunc callback, void* user,
+                              CUpti_SubscriberParams* parameters)
+{
+    if (const char* holder = std::getenv("FAKE_CUPTI_HOLDER"))
+        std::strncpy(parameters->oldSubscriberName, holder, parameters->oldSubscriberSize - 1);
+    return cuptiSubscribe(handle, callback, user);
+}
+#endif
 
 CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc request,
                                            CUpti_BuffersCallbackCompleteFunc complete)

@@ -10,9 +10,11 @@
 
 #include "tests/fakes/fake_settings.h"
 
+#include <QCoreApplication>
+
+#define NVML_LIB_EXPORT
 #define NVML_NO_UNVERSIONED_FUNC_DEFS
 #include <nvml.h>
-#include <unistd.h>
 
 #include <array>
 
@@ -122,7 +124,7 @@ nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v2(nvmlDevice_t, unsigned* cou
     if (qEnvironmentVariableIsEmpty("FAKE_NVML_PROCESS"))
         return answer(count, 0);
     processes[0] = {otherPid, 1 << 30, 0, 0};
-    processes[1] = {static_cast<unsigned>(getpid()),
+    processes[1] = {static_cast<unsigned>(QCoreApplication::applicationPid()),
                     static_cast<unsigned long long>(NVML_VALUE_NOT_AVAILABLE), 0, 0};
     return answer(count, 2);
 }

@@ -1,15 +1,20 @@
 // Plays a CUDA program and its driver: it loads the tracer, and reports calls through the fake CUPTI.
 // Its arguments name the steps below, which it takes in turn.
 
+#include "cuda/tracer/system.h"
+#include "tests/fakes/fake_crash.h"
 #include "tests/fakes/fake_cupti.h"
 
-#include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
+#ifdef _WIN32
+#include <process.h>
+#else
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <atomic>
-#include <csignal>
+#include <fstream>
 #include <functional>
 #include <iostream>
 #include <map>
@@ -19,24 +24,39 @@
 
 namespace {
 
+namespace os = warpbench::tracer::system;
+
+// The tracer reads the newest record as an older one.
+#if CUDA_VERSION >= 13000
+using KernelRecord = CUpti_ActivityKernel10;
+#else
+using KernelRecord = CUpti_ActivityKernel9;
+#endif
+
 decltype(&fakeCallback) callback = nullptr;
 decltype(&fakeActivity) activity = nullptr;
 std::atomic<std::uint32_t> lastCorrelation = 0;
 
-template <typename Function>
-Function* functionIn(const char* variable, int flags, const char* name)
+void* load(const char* path)
 {
-    const char* path = std::getenv(variable);
-    void* library = path ? dlopen(path, RTLD_NOW | flags) : nullptr;
-    return library ? reinterpret_cast<Function*>(dlsym(library, name)) : nullptr;
+    std::string problem;
+    return *path == '\0' ? nullptr : os::loadLibrary(path, problem);
 }
 
+template <typename Function>
+Function* functionIn(const char* variable, const char* name)
+{
+    void* library = load(os::variable(variable).data());
+    return library ? reinterpret_cast<Function*>(os::functionIn(library, name)) : nullptr;
+}
+
+/// The fake CUPTI reports nothing unless the tracer has subscribed.
 void startCuda()
 {
-    if (auto* inject = functionIn<int()>("CUDA_INJECTION64_PATH", 0, "InitializeInjection"))
+    if (auto* inject = functionIn<int()>("CUDA_INJECTION64_PATH", "InitializeInjection"))
         inject();
-    callback = functionIn<decltype(fakeCallback)>("WARPBENCH_CUPTI", RTLD_NOLOAD, "fakeCallback");
-    activity = functionIn<decltype(fakeActivity)>("WARPBENCH_CUPTI", RTLD_NOLOAD, "fakeActivity");
+    callback = functionIn<decltype(fakeCallback)>("WARPBENCH_CUPTI_12", "fakeCallback");
+    activity = functionIn<decltype(fakeActivity)>("WARPBENCH_CUPTI_12", "fakeActivity");
 }
 
 std::uint64_t nowNs()
@@ -73,7 +93,7 @@ void launch()
 {
     const cudaLaunchKernel_v7000_params parameters{
         address<void*>(0x10), {4, 2, 1}, {128, 1, 1}, nullptr, 64, nullptr};
-    CUpti_ActivityKernel10 kernel{};
+    KernelRecord kernel{};
     call("cudaLaunchKernel", CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000, &parameters, [&] {
         kernel.correlationId = lastCorrelation;
         call("cuCtxGetCurrent", CUPTI_DRIVER_TRACE_CBID_cuCtxGetCurrent, nullptr);
@@ -96,7 +116,7 @@ void launch()
 
 void faultyKernel()
 {
-    CUpti_ActivityKernel10 kernel{};
+    KernelRecord kernel{};
     kernel.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
     kernel.name = "_Z6faultyv";
     activity(&kernel, sizeof(kernel));
@@ -131,8 +151,13 @@ void oddArguments()
     }
     cudaDeviceProp properties{};
     properties.totalGlobalMem = 1024;
+#if CUDA_VERSION >= 13000
     const cudaGetDeviceProperties_v12000_params query{&properties, 0};
     call("cudaGetDeviceProperties", CUPTI_RUNTIME_TRACE_CBID_cudaGetDeviceProperties_v12000, &query);
+#else
+    const cudaGetDeviceProperties_v2_v12000_params query{&properties, 0};
+    call("cudaGetDeviceProperties", CUPTI_RUNTIME_TRACE_CBID_cudaGetDeviceProperties_v2_v12000, &query);
+#endif
     call("cuFromTheFuture", 2000, &configuration);
 }
 
@@ -166,6 +191,20 @@ void inThreads()
         thread = std::jthread(launchMany);
 }
 
+#ifdef _WIN32
+void inChild(const char* program)
+{
+    _spawnl(_P_WAIT, program, "fake_program", "id", "hang", nullptr);
+}
+#else
+void inChild(const char* program)
+{
+    if (const pid_t child = fork(); child != 0)
+        waitpid(child, nullptr, 0);
+    else
+        execl(program, program, "id", "hang", nullptr);
+}
+
 void inForkedCopy()
 {
     if (const pid_t copy = fork(); copy != 0) {
@@ -185,6 +224,7 @@ void inCancelledThread()
         pthread_testcancel();
     }).join();
 }
+#endif
 
 void insideCall(const std::function<void()>& happens)
 {
@@ -213,10 +253,19 @@ int main(int argc, char** argv)
         {"ranges", ranges},
         {"many", launchMany},
         {"threads", inThreads},
+        {"id", [] { std::cout << os::processId() << '\n'; }},
+        {"word", [] { std::cout << os::variable("WORD").data() << '\n'; }},
+        {"log", [] { std::ofstream(os::variable("LOG").data(), std::ios::app) << "ran "; }},
+        {"child", [&] { inChild(argv[0]); }},
+#ifdef _WIN32
+        {"exit-process", [] { ExitProcess(5); }},
+#else
+        {"driver", [] { load("libcuda.so.1"); }},
         {"fork", inForkedCopy},
         {"cancel", inCancelledThread},
         {"close-files", [] { closefrom(3); }},
-        {"die", [] { insideCall([] { (void)std::raise(SIGKILL); }); }},
+#endif
+        {"die", [] { insideCall(warpbench::fake::crash); }},
         {"hang", [] { insideCall(hang); }}};
     for (const char* step : std::span(argv + 1, argv + argc))
         steps.at(step)();

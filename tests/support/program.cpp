@@ -1,5 +1,7 @@
 #include "tests/support/program.h"
 
+#include "core/base/system.h"
+
 #include <QCoreApplication>
 #include <QDir>
 
@@ -7,17 +9,23 @@ namespace warpbench::test {
 
 QString programPath()
 {
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../bin/warpbench");
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../bin/warpbench") +
+           (isWindows ? ".exe" : "");
 }
 
-void startProgram(QProcess& process, const QStringList& arguments, const QStringList& environment)
+QProcessEnvironment environmentWith(const QStringList& pairs)
 {
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
         variables.remove(name);
-    for (const QString& pair : environment)
+    for (const QString& pair : pairs)
         variables.insert(pair.section('=', 0, 0), pair.section('=', 1));
-    process.setProcessEnvironment(variables);
+    return variables;
+}
+
+void startProgram(QProcess& process, const QStringList& arguments, const QStringList& environment)
+{
+    process.setProcessEnvironment(environmentWith(environment));
     process.start(programPath(), arguments);
 }
 
@@ -50,7 +58,9 @@ Outcome runScript(const QString& script, const QStringList& arguments)
 
 QStringList withFakeDriver(const QStringList& settings)
 {
-    return settings + QStringList{"LD_LIBRARY_PATH=" + QCoreApplication::applicationDirPath() + "/fakes"};
+    return settings +
+           QStringList{isWindows ? "FAKE_DRIVER=1"
+                                 : "LD_LIBRARY_PATH=" + QCoreApplication::applicationDirPath() + "/fakes"};
 }
 
 void useFakeDriver(const QString& settings)

@@ -13,14 +13,16 @@ struct Outcome {
 /// The built `warpbench`.
 QString programPath();
 
-/// Starts it with no display, and with any NAME=VALUE pairs added to its environment.
+/// This process's, with no display, and with any NAME=VALUE pairs added.
+QProcessEnvironment environmentWith(const QStringList& pairs);
+
 void startProgram(QProcess& process, const QStringList& arguments, const QStringList& environment = {});
 Outcome outcomeOf(QProcess& process);
 
 Outcome runProgram(const QStringList& arguments, const QByteArray& input = {},
                    const QStringList& environment = {});
 
-/// Runs a bash script in which $0 is the program.
+/// Runs a bash script in which $0 is the program. For Linux only.
 Outcome runScript(const QString& script, const QStringList& arguments);
 
 /// The environment in which the program finds the fake driver.

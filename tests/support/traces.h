@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/system.h"
 #include "core/project/project.h"
 #include "core/trace/selection.h"
 #include "core/trace/trace_store.h"
@@ -11,12 +12,12 @@ namespace warpbench::test {
 
 inline QString fakeCuptiPath()
 {
-    return QCoreApplication::applicationDirPath() + "/fakes/libfake_cupti.so";
+    return QCoreApplication::applicationDirPath() + "/fakes/libfake_cupti" + (isWindows ? ".dll" : ".so");
 }
 
 inline QString fakeProgramPath()
 {
-    return QCoreApplication::applicationDirPath() + "/fake_program";
+    return QCoreApplication::applicationDirPath() + "/fake_program" + (isWindows ? ".exe" : "");
 }
 
 /// A file's newest run, and its trace.

@@ -21,7 +21,7 @@ private slots:
     {
         QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
         QApplication::setOrganizationName("warpbench-doctor-page-tests");
-        qputenv("XDG_DATA_HOME", m_scratch.path("data").toUtf8());
+        qputenv("WARPBENCH_DATA", m_scratch.path("data").toUtf8());
     }
 
     void init()
@@ -35,6 +35,7 @@ private slots:
 
     void cleanup() { m_window.reset(); }
 
+#ifdef Q_OS_UNIX
     void aStaleDllGoesFromFindingToFixToRecheckToUndo_data()
     {
         QTest::addColumn<QString>("button");
@@ -73,6 +74,7 @@ private slots:
         QVERIFY(!QFile::exists(beside));
         QCOMPARE(readFile(stale.staleDll), staleBytes);
     }
+#endif
 
     void aPastedLogIsDiagnosedAndStaysText()
     {

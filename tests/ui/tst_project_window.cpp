@@ -2,6 +2,7 @@
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
+#include "tests/support/system.h"
 #include "tests/ui/gestures.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/question.h"
@@ -12,8 +13,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSettings>
-
-#include <sys/stat.h>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -39,7 +38,7 @@ private slots:
     {
         QSettings().clear();
         m_scratch = std::make_unique<Scratch>();
-        qputenv("XDG_DATA_HOME", qPrintable(m_scratch->path("data")));
+        qputenv("WARPBENCH_DATA", qPrintable(m_scratch->path("data")));
         qunsetenv("XDG_RUNTIME_DIR");
         m_project = m_scratch->write("p.wbproj", readFile(everyKindPath()));
         m_genome = m_scratch->write("g.fa", genome);
@@ -152,9 +151,8 @@ private slots:
 
     void jobsWaitTheirTurnAndOutliveOneThatFails()
     {
-        const QString pipe = m_scratch->path("pipe");
-        mkfifo(qPrintable(pipe), 0600);
-        m_window->openFiles({m_genome, pipe});
+        Pipe pipe(*m_scratch);
+        m_window->openFiles({m_genome, pipe.path()});
         click(*m_window, "Align");
         for (int count = 0; count < 3; ++count)
             click(*m_window, "Try the example");
@@ -164,8 +162,7 @@ private slots:
         QCOMPARE(waiting.text(), "2 waiting");
         QCOMPARE(runs().count(), 0);
 
-        QProcess writer;
-        writer.start("sh", {"-c", "echo Dear colleague > \"$0\"", pipe});
+        QVERIFY(QTest::qWaitFor([&] { return pipe.tryToSend("Dear colleague\n"); }, patienceMs));
         QTRY_COMPARE_WITH_TIMEOUT(runs().count(), 2, patienceMs);
         VERIFY_CONTAINS(findNamed<Banner>(*m_window, "problem").text(),
                         "The job 'align -mumreference -l 20 -b g.fa pipe' failed.");
@@ -199,12 +196,13 @@ private slots:
         click(*m_window, "Align");
         findNamed<QLabel>(*m_window, "Matches");
         QCOMPARE(abandonedFiles(), QStringList());
-        QCOMPARE(runScript(R"(cp -r "$1" "$1.crashed" && find "$1.crashed" -name '*.lock' -delete)",
-                           {m_scratch->path("data")})
-                     .exitCode,
-                 0);
+        QDir(m_scratch->path()).mkpath("data.crashed/recovery");
+        for (const QFileInfo& file : QDir(m_scratch->path("data/recovery")).entryInfoList(QDir::Files))
+            QVERIFY(
+                file.suffix() == "lock" ||
+                QFile::copy(file.filePath(), m_scratch->path("data.crashed/recovery/" + file.fileName())));
 
-        qputenv("XDG_DATA_HOME", qPrintable(m_scratch->path("data.crashed")));
+        qputenv("WARPBENCH_DATA", qPrintable(m_scratch->path("data.crashed")));
         openWindow();
         m_window->greet(false);
         openProject();

@@ -166,9 +166,8 @@ private slots:
     void aRecordingShowsItsOutputAndCountsUntilItIsStopped()
     {
         choose(*m_window, "Pages", "Trace");
-        findNamed<QLineEdit>(*m_window, "Program").setText("sh");
-        findNamed<QLineEdit>(*m_window, "Arguments")
-            .setText(R"(-c "echo $WORD; ./fake_program start calls hang; true")");
+        findNamed<QLineEdit>(*m_window, "Program").setText("./fake_program");
+        findNamed<QLineEdit>(*m_window, "Arguments").setText("word start calls hang");
         findNamed<QLineEdit>(*m_window, "Folder").setText(QFileInfo(fakeProgramPath()).path());
         findNamed<QLineEdit>(*m_window, "Environment").setText(R"(WORD="a b")");
         click(*m_window, "Record");

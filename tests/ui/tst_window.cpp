@@ -2,14 +2,13 @@
 #include "tests/support/match_case.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
+#include "tests/support/system.h"
 #include "tests/ui/gestures.h"
 #include "ui/align/align_form.h"
 #include "ui/align/dot_plot.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
 #include "ui/window/main_window.h"
-
-#include <sys/stat.h>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -125,8 +124,8 @@ private slots:
 
     void cancelStopsTheJobAndTheWindowGoesOn()
     {
-        mkfifo(qPrintable(m_scratch.path("pipe")), 0600);
-        alignDroppedFiles({m_reference, m_scratch.path("pipe")});
+        const Pipe idle(m_scratch);
+        alignDroppedFiles({m_reference, idle.path()});
         findNamed<QProgressBar>(*m_window);
         click(*m_window, "Cancel");
         QTRY_COMPARE_WITH_TIMEOUT(findNamed<QLabel>(*m_window, "status").text(), "Cancelled", patienceMs);

@@ -1,5 +1,6 @@
 #include "core/doctor/fix/journal.h"
 
+#include "core/base/data_folder.h"
 #include "core/base/error.h"
 #include "core/base/output_file.h"
 #include "core/base/shell.h"
@@ -12,7 +13,6 @@
 #include <QJsonDocument>
 #include <QLockFile>
 #include <QRegularExpression>
-#include <QStandardPaths>
 
 namespace warpbench::doctor {
 namespace {
@@ -94,10 +94,7 @@ std::unique_ptr<QLockFile> lock(const QString& folder)
 
 } // namespace
 
-Journal::Journal()
-    : Journal(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/warpbench/fixes")
-{
-}
+Journal::Journal() : Journal(dataFolder() + "/fixes") {}
 
 Change Journal::plan(const Action& action) const
 {

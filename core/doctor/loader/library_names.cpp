@@ -109,11 +109,12 @@ QString originOf(const QString& path)
         if (both.contains(part))
             return origin;
     }
-    if (isDriverLibrary(file.fileName()) || file.fileName().startsWith("libnvidia-"))
+    if (isDriverLibrary(file.fileName()) || file.fileName().startsWith("libnvidia-") ||
+        file.fileName() == "nvml.dll")
         return "driver";
     if (file.dir().exists("../conda-meta") || file.dir().exists("../../../conda-meta"))
         return "conda";
-    return both.contains("/cuda") ? "toolkit" : "system";
+    return both.contains("/cuda", Qt::CaseInsensitive) ? "toolkit" : "system";
 }
 
 } // namespace warpbench::doctor

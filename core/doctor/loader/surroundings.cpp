@@ -1,12 +1,25 @@
 #include "core/doctor/loader/surroundings.h"
 
+#include "core/base/system.h"
+
 #include <QDir>
+#include <QRegularExpression>
 
 namespace warpbench::doctor {
 
 Surroundings Surroundings::current()
 {
     return {{}, QProcessEnvironment::systemEnvironment(), QDir::currentPath()};
+}
+
+QString Surroundings::folder(const char* name) const
+{
+    return QDir::fromNativeSeparators(isWindows ? variable(name).remove('"') : variable(name));
+}
+
+QStringList Surroundings::folders(const char* name) const
+{
+    return folder(name).split(QDir::listSeparator(), Qt::SkipEmptyParts);
 }
 
 QString Surroundings::read(const QString& systemPath) const
@@ -29,12 +42,14 @@ QString readStart(const QString& path, qint64 limitBytes)
 
 QStringList expandWildcards(const QString& pattern)
 {
-    QStringList paths{""};
-    for (const QString& part : pattern.split('/', Qt::SkipEmptyParts)) {
+    static const QRegularExpression driveOrShare("^([A-Za-z]:|//[^/]+/[^/]+)");
+    const QString top = isWindows ? driveOrShare.match(pattern).captured() : QString();
+    QStringList paths{top};
+    for (const QString& part : pattern.mid(top.size()).split('/', Qt::SkipEmptyParts)) {
         QStringList longer;
         for (const QString& path : paths) {
-            const QDir::Filters all =
-                QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot | QDir::CaseSensitive;
+            const QDir::Filters all = QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot |
+                                      (isWindows ? QDir::Filters() : QDir::CaseSensitive);
             for (const QString& name :
                  part.contains('*') ? QDir(path + '/').entryList({part}, all) : QStringList{part})
                 longer << path + '/' + name;

@@ -14,6 +14,10 @@ struct Surroundings {
 
     QString variable(const char* name) const { return variables.value(name); }
 
+    // A variable that holds a folder, or a list of them, with forward slashes.
+    QString folder(const char* name) const;
+    QStringList folders(const char* name) const;
+
     /// The start of a small system file, such as those in /proc. Empty if it cannot be read.
     QString read(const QString& systemPath) const;
     bool has(const QString& systemPath) const;

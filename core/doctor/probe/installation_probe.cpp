@@ -1,6 +1,8 @@
 #include "core/base/error.h"
+#include "core/base/system.h"
 #include "core/doctor/loader/library_names.h"
 #include "core/doctor/loader/loader.h"
+#include "core/doctor/probe/places.h"
 #include "core/doctor/probe/probes.h"
 
 #include <QDir>
@@ -10,10 +12,7 @@
 namespace warpbench::doctor {
 namespace {
 
-QStringList foldersIn(const Surroundings& here, const char* variable)
-{
-    return here.variable(variable).split(QDir::listSeparator(), Qt::SkipEmptyParts);
-}
+constexpr const char* compilerInToolkit = isWindows ? "/bin/nvcc.exe" : "/bin/nvcc";
 
 QString firstExisting(const QString& top, const QStringList& folders, const QString& file)
 {
@@ -27,14 +26,14 @@ QString firstExisting(const QString& top, const QStringList& folders, const QStr
 /// Conda's and Python's environments, as far as anything points to them.
 QStringList environmentPrefixes(const Surroundings& here)
 {
-    const QString home = here.variable("HOME");
-    QStringList prefixes{here.variable("CONDA_PREFIX"), here.variable("VIRTUAL_ENV"), home + "/.local",
-                         here.root + "/usr/local", here.root + "/usr"};
-    prefixes << readStart(home + "/.conda/environments.txt").split('\n');
-    for (const QString& base :
-         {home + "/*conda*", home + "/*forge*", home + "/*mamba*", here.root + "/opt/*conda*"})
+    const QString home = here.folder(isWindows ? "USERPROFILE" : "HOME");
+    QStringList prefixes =
+        QStringList{here.folder("CONDA_PREFIX"), here.folder("VIRTUAL_ENV")} + usualEnvironments(here);
+    prefixes
+        << QDir::fromNativeSeparators(readStart(home + "/.conda/environments.txt")).remove('\r').split('\n');
+    for (const QString& base : {home + "/*conda*", home + "/*forge*", home + "/*mamba*"})
         prefixes << expandWildcards(base) << expandWildcards(base + "/envs/*");
-    for (const QString& folder : foldersIn(here, "PATH")) {
+    for (const QString& folder : here.folders("PATH")) {
         if (QFileInfo::exists(folder + "/../pyvenv.cfg"))
             prefixes << QDir::cleanPath(folder + "/..");
     }
@@ -46,11 +45,12 @@ QStringList environmentPrefixes(const Surroundings& here)
 Toolkit toolkitAt(const QString& compiler)
 {
     const QString top = compiler.section('/', 0, -3);
-    Toolkit toolkit{compiler,
-                    {},
-                    firstExisting(top, {"include", "targets/*/include"}, "cuda_runtime.h"),
-                    firstExisting(top, {"lib64", "lib", "lib/*-linux-gnu", "targets/*/lib"}, "libcudart*"),
-                    {}};
+    Toolkit toolkit{
+        compiler,
+        {},
+        firstExisting(top, {"include", "targets/*/include"}, "cuda_runtime.h"),
+        firstExisting(top, {"lib64", "lib", "lib/x64", "lib/*-linux-gnu", "targets/*/lib"}, "*cudart*"),
+        {}};
     const int number = QRegularExpression(R"(#define\s+CUDART_VERSION\s+(\d+))")
                            .match(readStart(toolkit.includeFolder + "/cuda_runtime_api.h"))
                            .captured(1)
@@ -65,15 +65,13 @@ Toolkit toolkitAt(const QString& compiler)
 
 void probeToolkits(const Surroundings& here, const QStringList& prefixes, Snapshot& snapshot)
 {
-    const QString onPath = here.variable("PATH").isEmpty()
-                               ? ""
-                               : QStandardPaths::findExecutable("nvcc", foldersIn(here, "PATH"));
+    const QString onPath =
+        here.variable("PATH").isEmpty() ? "" : QStandardPaths::findExecutable("nvcc", here.folders("PATH"));
     QStringList compilers{onPath};
-    const QStringList tops = QStringList{here.variable("CUDA_HOME"), here.variable("CUDA_PATH")} +
-                             expandWildcards(here.root + "/usr/local/cuda*") +
-                             expandWildcards(here.root + "/opt/cuda*") + prefixes;
+    const QStringList tops = QStringList{here.folder("CUDA_HOME"), here.folder("CUDA_PATH")} +
+                             usualToolkitFolders(here) + prefixes;
     for (const QString& top : tops)
-        compilers << (top.isEmpty() ? "" : top + "/bin/nvcc");
+        compilers << (top.isEmpty() ? "" : top + compilerInToolkit);
     QSet<QString> seen;
     for (const QString& compiler : compilers) {
         const QString real = QFileInfo(compiler).canonicalFilePath();
@@ -97,7 +95,7 @@ void probeToolkits(const Surroundings& here, const QStringList& prefixes, Snapsh
     if (onPath.isEmpty())
         facts.add("nvcc-off-path", QString("%1 is not on PATH.").arg(main.compiler));
     for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
-        const QString own = QFileInfo(here.variable(name) + "/bin/nvcc").canonicalFilePath();
+        const QString own = QFileInfo(here.folder(name) + compilerInToolkit).canonicalFilePath();
         if (!here.variable(name).isEmpty() && own != main.compiler &&
             (own.isEmpty() || toolkitAt(own).version != main.version))
             facts.add("home-differs", QString("%1 is %2, but the nvcc in use is %3.")
@@ -126,45 +124,30 @@ void probeTools(const Surroundings& here, const Toolkit& toolkit, Facts& facts)
     }
 }
 
-QStringList libraryFolders(const Surroundings& here, const QStringList& prefixes,
-                           const QList<Toolkit>& toolkits)
+/// One that needs the driver and nothing else, and has no libraries beside it.
+Binary plainProgram(const Surroundings& here)
 {
-    QStringList folders = foldersIn(here, "LD_LIBRARY_PATH");
-    const QMap<QString, QStringList> cache = readLoaderCache(here);
-    for (const auto& [name, paths] : cache.asKeyValueRange()) {
-        for (const QString& path : isCudaLibrary(name) ? paths : QStringList())
-            folders << here.root + path.section('/', 0, -2);
+    const bool isArm = QSysInfo::currentCpuArchitecture() == "arm64";
+    Binary plain;
+    plain.bits = QSysInfo::WordSize;
+    plain.machine = isArm ? 183 : 62;
+    plain.needed = {"libcuda.so.1"};
+    if (isWindows) {
+        plain.isForWindows = true;
+        plain.path = here.folder("SystemRoot") + "/nowhere/plain.exe";
+        plain.machine = isArm ? 0xaa64 : 0x8664;
+        plain.needed = {"nvcuda.dll"};
     }
-    for (const char* pattern :
-         {"/usr/lib/*-linux-gnu", "/usr/lib64", "/usr/lib/wsl/lib", "/usr/local/nvidia/lib64",
-          "/usr/local/cuda*/lib64", "/usr/local/cuda*/lib64/stubs", "/usr/local/cuda*/compat",
-          "/opt/cuda*/lib64"})
-        folders << expandWildcards(here.root + pattern);
-    for (const Toolkit& toolkit : toolkits)
-        folders << toolkit.libraryFolder << toolkit.libraryFolder + "/stubs";
-    for (const QString& prefix : prefixes) {
-        folders << prefix + "/lib";
-        for (const QString& packages : packageFoldersIn(prefix))
-            folders << expandWildcards(packages + "/nvidia/*/lib") << packages + "/torch/lib";
-    }
-    const QString windows = winePrefixOf(here) + "/drive_c";
-    folders << windows + "/windows/system32" << windows + "/windows/syswow64"
-            << expandWildcards(windows + "/Program Files/NVIDIA*/CUDA/*/bin");
-    folders.removeAll(QString());
-    folders.removeDuplicates();
-    return folders;
+    return plain;
 }
 
 void probeDriverLibrary(const Surroundings& here, Facts& facts)
 {
-    Binary plain;
-    plain.bits = QSysInfo::WordSize;
-    plain.machine = QSysInfo::currentCpuArchitecture() == "arm64" ? 183 : 62;
-    plain.needed = {"libcuda.so.1"};
+    const Binary plain = plainProgram(here);
     const Loader loader(plain, here, Binary::Depth::Needs);
     const auto load = std::ranges::find_if(loader.loads(), isDriverLibrary, &Load::name);
     if (load == loader.loads().end() || load->path.isEmpty()) {
-        facts.add("no-driver-library", "The loader finds no libcuda.so.1.");
+        facts.add("no-driver-library", "The loader finds no " + plain.needed.front() + '.');
         return;
     }
     const QString evidence = QString("The loader takes %1, from %2.").arg(load->path, load->reason);
@@ -212,10 +195,14 @@ void probeInstallations(const Surroundings& surroundings, Snapshot& snapshot)
     for (const Toolkit& toolkit : snapshot.toolkits)
         probeTools(surroundings, toolkit, snapshot.facts);
     QSet<QString> seen;
-    for (const QString& folder : libraryFolders(surroundings, prefixes, snapshot.toolkits)) {
+    QStringList folders = libraryFolders(surroundings, prefixes, snapshot.toolkits);
+    folders.removeAll(QString());
+    folders.removeDuplicates();
+    for (const QString& folder : folders) {
         for (const LibraryCopy& copy : librariesIn(folder)) {
             const qsizetype before = seen.size();
-            seen << QFileInfo(copy.path).canonicalFilePath() + '\n' + copy.path.section('/', -1);
+            const QString file = QFileInfo(copy.path).canonicalFilePath() + '\n' + copy.path.section('/', -1);
+            seen << (isWindows ? file.toLower() : file);
             if (seen.size() > before)
                 snapshot.libraries << copy;
             if (copy.origin == "driver" && isDriverLibrary(copy.path.section('/', -1)))

@@ -9,8 +9,11 @@
 
 namespace warpbench::doctor {
 
-/// The system, the PCI bus, the kernel's modules and the variables, from files alone.
+/// The host and the variables, without starting the driver.
 void probeSystem(const Surroundings& surroundings, Snapshot& snapshot);
+
+/// The system and the PCI bus; on Linux the kernel's modules, and on Windows the watchdog and Visual Studio.
+void probeHost(const Surroundings& surroundings, Snapshot& snapshot);
 
 /// The device nodes. Starting the driver may create them, so this comes after probeByRunning().
 void probeDeviceNodes(const Surroundings& surroundings, Snapshot& snapshot);

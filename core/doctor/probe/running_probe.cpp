@@ -1,5 +1,6 @@
 #include "core/base/output_file.h"
 #include "core/base/process.h"
+#include "core/base/system.h"
 #include "core/base/units.h"
 #include "core/doctor/json_fields.h"
 #include "core/doctor/log/log_reader.h"
@@ -13,7 +14,9 @@
 namespace warpbench::doctor {
 namespace {
 
-Facts tryBuild(const Toolkit& toolkit, const ProcessOrder& usual, const std::stop_token& stop)
+/// nvcc finds MSVC only on PATH, which it is only in Visual Studio's own prompts.
+Facts tryBuild(const Toolkit& toolkit, const QString& msvc, const ProcessOrder& usual,
+               const std::stop_token& stop)
 {
     const auto run = [&](const QString& program, const QStringList& arguments) {
         return runProcess({program, arguments, usual.limitSeconds, usual.environment}, stop);
@@ -23,8 +26,10 @@ Facts tryBuild(const Toolkit& toolkit, const ProcessOrder& usual, const std::sto
     source.write("__global__ void mark(int* flag) { *flag = 1; }\n");
     source.commit();
     // The host compiler's own pass would double the time, and nvcc has by then parsed all its headers.
-    const ProcessResult build =
-        run(toolkit.compiler, {"-cubin", "-o", folder.filePath("test.cubin"), folder.filePath("test.cu")});
+    QStringList arguments{"-cubin", "-o", folder.filePath("test.cubin"), folder.filePath("test.cu")};
+    if (!msvc.isEmpty())
+        arguments << "-ccbin" << msvc;
+    const ProcessResult build = run(toolkit.compiler, arguments);
 
     Facts facts = build.exitCode == 0 ? Facts() : readLog(build.messages.toUtf8());
     if (build.exitCode == 0)
@@ -32,7 +37,8 @@ Facts tryBuild(const Toolkit& toolkit, const ProcessOrder& usual, const std::sto
     else
         facts.add("build-failed", build.hasTimedOut ? toolkit.compiler + " did not finish."
                                                     : build.messages.section('\n', 0, 2).left(400));
-    if (const ProcessResult gcc = run("gcc", {"-dumpversion"}); gcc.exitCode == 0)
+    if (const ProcessResult gcc = isWindows ? ProcessResult() : run("gcc", {"-dumpversion"});
+        gcc.exitCode == 0)
         facts.add("gcc", {}, gcc.output.trimmed());
     return facts;
 }
@@ -55,9 +61,10 @@ void probeByRunning(const Surroundings& surroundings, const QString& probeProgra
                     Snapshot& snapshot, const std::stop_token& stop)
 {
     const ProcessOrder order{probeProgram, {"probe"}, limitSeconds, surroundings.variables};
-    std::future<Facts> build = std::async(std::launch::async, [&, toolkits = snapshot.toolkits] {
-        return toolkits.isEmpty() ? Facts() : tryBuild(toolkits.front(), order, stop);
-    });
+    std::future<Facts> build =
+        std::async(std::launch::async, [&, toolkits = snapshot.toolkits, msvc = snapshot.facts.text("msvc")] {
+            return toolkits.isEmpty() ? Facts() : tryBuild(toolkits.front(), msvc, order, stop);
+        });
     const ProcessResult launch = runProcess(order, stop);
     const auto seen = decode<Snapshot>(QJsonDocument::fromJson(launch.output).object());
     snapshot.facts.fillFrom(seen.facts);

@@ -45,7 +45,8 @@ void inferAboutToolkits(const Snapshot& snapshot, Facts& facts)
     const QString folder = toolkit.compiler.section('/', 0, -2);
     facts.add("nvcc-path", {}, toolkit.compiler);
     facts.add("toolkit-folder", {}, folder.section('/', 0, -2));
-    facts.add("path-with-nvcc", {}, folder + ':' + snapshot.variables.value("PATH"));
+    if (facts.text("os") != "windows")
+        facts.add("path-with-nvcc", {}, folder + ':' + snapshot.variables.value("PATH"));
     const int newest = facts.version("newest-gcc").majorVersion();
     if (newest > 0 && facts.version("gcc").majorVersion() > newest && !facts.contains("build-works"))
         facts.add("gcc-too-new", QString("GCC is %1, and CUDA %2 accepts up to %3.")

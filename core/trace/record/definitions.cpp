@@ -10,7 +10,8 @@ namespace {
 bool isCudaLibrary(const QString& path)
 {
     static const QRegularExpression pattern(
-        "/lib(cu(?!rl|ps|rses)|nv|nccl|npp|torch_cuda|c10_cuda|xla_cuda|tensorrt)[^/]*$");
+        R"(/(lib|(?=[^/]*\.dll$))(cu(?!rl|ps|rses)|nv|nccl|npp|torch_cuda|c10_cuda|xla_cuda|tensorrt)[^/]*$)",
+        QRegularExpression::CaseInsensitiveOption);
     return path.contains(pattern);
 }
 

@@ -16,6 +16,7 @@ namespace warpbench::trace::raw {
 constexpr const char* folderVariable = "WARPBENCH_TRACE_FOLDER";
 constexpr const char* argumentsVariable = "WARPBENCH_TRACE_ARGUMENTS";
 constexpr const char* cuptiVariable = "WARPBENCH_CUPTI";
+constexpr const char* cupti12Variable = "WARPBENCH_CUPTI_12"; ///< For drivers from before CUDA 13.
 constexpr const char* fileSuffix = ".wbraw";
 
 constexpr std::uint64_t magic = 0x31'57'41'52'42'57; // "WBRAW1"

@@ -1,6 +1,7 @@
 #include "core/trace/record/recording.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 #include "core/trace/record/raw_file.h"
 
 #include <QCoreApplication>
@@ -11,23 +12,28 @@ namespace {
 
 QString libraryFolder()
 {
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib");
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/warpbench");
 }
 
-/// Or only its name, for the loader to look for.
-QString cuptiPath()
+/// Warpbench's own copy, or else a toolkit's, or else only its name, for the loader to look for.
+QString cuptiPath(int cuda)
 {
     if (!qEnvironmentVariableIsEmpty(raw::cuptiVariable))
         return QFileInfo(qEnvironmentVariable(raw::cuptiVariable)).absoluteFilePath();
-    for (const QString& root : QStringList{
-             libraryFolder() + "/..", qEnvironmentVariable("CUDA_HOME"), qEnvironmentVariable("CUDA_PATH"),
-             qEnvironmentVariable("CONDA_PREFIX"), "/usr/local/cuda", WARPBENCH_CUPTI_ROOT}) {
-        for (const char* folder : {"/lib/", "/lib64/", "/extras/CUPTI/lib64/"}) {
-            if (const QFileInfo file(root + folder + WARPBENCH_CUPTI_NAME); !root.isEmpty() && file.isFile())
-                return file.absoluteFilePath();
-        }
+    const QString name = isWindows ? "cupti64_*.dll" : QString("libcupti.so.%1").arg(cuda);
+    QStringList folders{libraryFolder() + (cuda == 12 ? "/cuda-12" : "")};
+    for (const QString& root :
+         QStringList{libraryFolder() + "/../..", qEnvironmentVariable("CUDA_HOME"),
+                     qEnvironmentVariable("CUDA_PATH"), qEnvironmentVariable("CONDA_PREFIX"),
+                     isWindows ? "" : "/usr/local/cuda", isWindows ? "" : WARPBENCH_CUPTI_ROOT}) {
+        if (!root.isEmpty())
+            folders << root + "/lib" << root + "/lib64" << root + "/extras/CUPTI/lib64";
     }
-    return WARPBENCH_CUPTI_NAME;
+    for (const QString& folder : folders) {
+        if (const QFileInfoList files = QDir(folder).entryInfoList({name}, QDir::Files); !files.isEmpty())
+            return files.back().absoluteFilePath();
+    }
+    return name;
 }
 
 } // namespace
@@ -42,21 +48,14 @@ Recording::Recording(const QString& outputPath)
                     QString("Cannot make a folder to record in: %1.").arg(m_folder.errorString()));
 }
 
-QList<int> Recording::processIds() const
+QString Recording::mark() const
 {
-    const QByteArray setting = raw::folderVariable + ('=' + QFile::encodeName(folder())) + '\0';
-    QList<int> ids;
-    for (const QString& id : QDir("/proc").entryList({"[1-9]*"}, QDir::Dirs)) {
-        if (QFile file("/proc/" + id + "/environ");
-            file.open(QIODevice::ReadOnly) && file.readAll().contains(setting))
-            ids << id.toInt();
-    }
-    return ids;
+    return raw::folderVariable + ('=' + QDir::toNativeSeparators(folder()));
 }
 
 QString Recording::tracerPath()
 {
-    QString path = libraryFolder() + "/libwarpbench-tracer.so";
+    QString path = libraryFolder() + (isWindows ? "/warpbench-tracer.dll" : "/libwarpbench-tracer.so");
     if (!QFileInfo(path).isFile())
         throw Error(ErrorCode::Failed, QString("The tracer, %1, is missing.").arg(path),
                     "Reinstall Warpbench.");
@@ -65,10 +64,12 @@ QString Recording::tracerPath()
 
 QMap<QString, QString> Recording::variables(bool recordsArguments) const
 {
-    return {{"CUDA_INJECTION64_PATH", tracerPath()},
-            {"NVTX_INJECTION64_PATH", tracerPath()},
-            {raw::folderVariable, folder()},
-            {raw::cuptiVariable, cuptiPath()},
+    const auto native = QDir::toNativeSeparators;
+    return {{"CUDA_INJECTION64_PATH", native(tracerPath())},
+            {"NVTX_INJECTION64_PATH", native(tracerPath())},
+            {raw::folderVariable, native(folder())},
+            {raw::cuptiVariable, native(cuptiPath(WARPBENCH_CUDA_MAJOR))},
+            {raw::cupti12Variable, native(cuptiPath(12))},
             {raw::argumentsVariable, recordsArguments ? "1" : "0"}};
 }
 

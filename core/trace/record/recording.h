@@ -18,8 +18,8 @@ public:
     /// Leaves the folder behind.
     void keep() { m_folder.setAutoRemove(false); }
 
-    /// The running processes that have inherited the environment.
-    QList<int> processIds() const;
+    /// The NAME=VALUE that only the traced processes have in their environment.
+    QString mark() const;
 
     /// Throws if it is missing.
     static QString tracerPath();

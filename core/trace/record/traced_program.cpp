@@ -1,18 +1,14 @@
 #include "core/trace/record/traced_program.h"
 
 #include "core/base/error.h"
+#include "core/base/process_tree.h"
+#include "core/base/system.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
-#include <QProcess>
 #include <QStandardPaths>
 #include <QStringDecoder>
 #include <QThread>
-
-#include <sys/prctl.h>
-#include <unistd.h>
-
-#include <csignal>
 
 namespace warpbench::trace {
 namespace {
@@ -21,16 +17,27 @@ constexpr int pollMs = 100;
 constexpr int gracePeriodMs = 3000;
 constexpr qsizetype maxOutputLetters = 1 << 16;
 
-/// As a shell in that folder and with that environment would find it.
+/// As a shell in that folder and with that environment would find it. On Windows that adds an extension, and
+/// looks in the folder first.
+QString locate(const Settings& settings, const QProcessEnvironment& environment)
+{
+    const QString name = settings.command.front();
+    const QString inFolder = QDir(settings.folder).absoluteFilePath(name);
+    if (const QFileInfo file(inFolder); isWindows && !file.isFile()) {
+        if (QString found = QStandardPaths::findExecutable(file.fileName(), {file.path()}); !found.isEmpty())
+            return found;
+    }
+    return settings.namesProgramByPath() || (isWindows && QFileInfo(inFolder).isFile())
+               ? inFolder
+               : QStandardPaths::findExecutable(name, environment.value("PATH").split(QDir::listSeparator()));
+}
+
 QString findProgram(const Settings& settings, const QProcessEnvironment& environment)
 {
     if (!QDir(settings.folder).exists())
         throw Error(ErrorCode::BadInput, QString("There is no folder %1.").arg(settings.folder));
     const QString name = settings.command.front();
-    const QFileInfo file(
-        name.contains('/')
-            ? QDir(settings.folder).absoluteFilePath(name)
-            : QStandardPaths::findExecutable(name, environment.value("PATH").split(QDir::listSeparator())));
+    const QFileInfo file(locate(settings, environment));
     if (!file.isFile())
         throw Error(ErrorCode::BadInput, QString("Cannot run %1: there is no such program.").arg(name),
                     QFileInfo(QDir(settings.folder), name).isFile() ? QString("Write it as ./%1.").arg(name)
@@ -59,76 +66,38 @@ QProcessEnvironment environmentFor(const Settings& settings, const Recording& re
     return environment;
 }
 
-/// A program that has the terminal must stay in its process group. Any other gets its own, to be stopped
-/// whole.
-class Program : public QProcess {
-public:
-    Program(const Settings& settings, const Recording& recording, const QProcessEnvironment& environment)
-        : m_recording(recording), m_hasOwnGroup(!settings.sharesTerminal)
-    {
-        setProcessEnvironment(environment);
-        setWorkingDirectory(settings.folder);
-        setProcessChannelMode(m_hasOwnGroup ? MergedChannels : ForwardedChannels);
-        if (m_hasOwnGroup)
-            setStandardInputFile(nullDevice());
-        else
-            setInputChannelMode(ForwardedInputChannel);
-        setChildProcessModifier([hasOwnGroup = m_hasOwnGroup] {
-            (void)std::signal(SIGXFSZ, SIG_DFL);
-            if (hasOwnGroup) {
-                setpgid(0, 0);
-                prctl(PR_SET_PDEATHSIG, SIGKILL);
-            }
-        });
-        start(findProgram(settings, environment), settings.command.mid(1));
-        if (!waitForStarted(-1))
-            throw Error(ErrorCode::BadInput,
-                        QString("Cannot run %1: %2.").arg(settings.command.front(), errorString()));
-        m_id = static_cast<pid_t>(processId());
-    }
-
-    ~Program() override
-    {
-        if (state() != NotRunning) {
-            send(SIGKILL);
-            waitForFinished(gracePeriodMs);
-        }
-    }
-    Q_DISABLE_COPY_MOVE(Program)
-
-    /// To it and to all that it has started. It comes first, or it might see them end and report success.
-    void send(int signal) const
-    {
-        QList<int> ids = m_recording.processIds();
-        ids.removeIf([this](int id) { return id == m_id || (m_hasOwnGroup && getpgid(id) == m_id); });
-        if (m_hasOwnGroup || state() != NotRunning)
-            ids.prepend(m_hasOwnGroup ? -m_id : m_id);
-        for (const int id : ids)
-            ::kill(id, signal);
-    }
-
-private:
-    const Recording& m_recording;
-    bool m_hasOwnGroup;
-    pid_t m_id = 0;
-};
+void launch(ProcessTree& program, const Settings& settings, const QProcessEnvironment& environment)
+{
+    program.setProcessEnvironment(environment);
+    program.setWorkingDirectory(settings.folder);
+    program.setProcessChannelMode(settings.sharesTerminal ? QProcess::ForwardedChannels
+                                                          : QProcess::MergedChannels);
+    if (settings.sharesTerminal)
+        program.setInputChannelMode(QProcess::ForwardedInputChannel);
+    else
+        program.setStandardInputFile(QProcess::nullDevice());
+    if (!program.launch(findProgram(settings, environment), settings.command.mid(1)))
+        throw Error(ErrorCode::BadInput,
+                    QString("Cannot run %1: %2.").arg(settings.command.front(), program.errorString()));
+}
 
 } // namespace
 
 Ending runTraced(const Settings& settings, const Recording& recording, const JobContext& context)
 {
-    Program program(settings, recording, environmentFor(settings, recording, context));
+    ProcessTree program(settings.sharesTerminal, recording.mark());
+    launch(program, settings, environmentFor(settings, recording, context));
     Ending ending;
     QStringDecoder decoder(QStringDecoder::System);
     QDeadlineTimer killAt(QDeadlineTimer::Forever);
     do {
         throwIfStopped(context.stop);
         if (context.finish.stop_requested() && !std::exchange(ending.wasStopped, true)) {
-            program.send(SIGTERM);
+            program.askAllToEnd();
             killAt.setRemainingTime(gracePeriodMs);
         }
         if (killAt.hasExpired())
-            program.send(SIGKILL);
+            program.killAll();
         program.waitForFinished(pollMs);
         if (settings.sharesTerminal)
             continue;
@@ -141,12 +110,13 @@ Ending runTraced(const Settings& settings, const Recording& recording, const Job
     } while (program.state() != QProcess::NotRunning);
 
     if (ending.wasStopped) {
-        while (!killAt.hasExpired() && !recording.processIds().isEmpty())
+        while (!killAt.hasExpired() && program.survivorCount() > 0)
             QThread::msleep(pollMs);
-        program.send(SIGKILL);
+        program.killAll();
     }
-    ending.signal = program.exitStatus() == QProcess::CrashExit ? program.exitCode() : 0;
-    ending.exitCode = ending.signal == 0 ? program.exitCode() : 128 + ending.signal;
+    ending.exitCode = program.shellExitCode();
+    ending.crash = program.crash();
+    ending.survivorCount = ending.wasStopped ? 0 : program.survivorCount();
     return ending;
 }
 

@@ -7,8 +7,9 @@
 namespace warpbench::trace {
 
 struct Ending {
-    int exitCode = 0; ///< After a signal, 128 and its number, as a shell has it.
-    int signal = 0;
+    int exitCode = 0;
+    QString crash; ///< What ended it, if it did not end by itself.
+    qsizetype survivorCount = 0;
     bool wasStopped = false;
     QString output; ///< The end of it, unless the program had the terminal.
 };

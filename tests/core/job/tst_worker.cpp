@@ -3,13 +3,10 @@
 #include "core/project/project.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
+#include "tests/support/system.h"
 
 #include <QSignalSpy>
 #include <QTest>
-
-#include <sys/stat.h>
-
-#include <csignal>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -23,13 +20,6 @@ WorkOrder orderFor(const Scratch& scratch, const QString& query)
     settings.queryPaths = {query};
     settings.device.kind = DeviceChoice::Kind::Cpu;
     return {{align::jobKind, settings.toJson()}, scratch.path("p.wbproj")};
-}
-
-/// A job that waits for ever on a pipe that nobody writes to.
-WorkOrder stuckOrder(const Scratch& scratch)
-{
-    mkfifo(qPrintable(scratch.path("pipe")), 0600);
-    return orderFor(scratch, scratch.path("pipe"));
 }
 
 /// Runs the event loop until the job ends, and says how it did.
@@ -86,7 +76,8 @@ private slots:
         const Scratch scratch;
         WorkerProcess worker(programPath());
         QSignalSpy progress(&worker, &WorkerProcess::progressed);
-        worker.start(stuckOrder(scratch));
+        const Pipe idle(scratch);
+        worker.start(orderFor(scratch, idle.path()));
         QVERIFY(progress.wait(30'000));
         QCOMPARE(outcomeAfter(worker, [&] { worker.cancel(); }), "cancelled");
         QVERIFY(!QFile::exists(scratch.path("p.wbproj")));
@@ -97,9 +88,10 @@ private slots:
         const Scratch scratch;
         WorkerProcess worker(programPath());
         QSignalSpy progress(&worker, &WorkerProcess::progressed);
-        worker.start(stuckOrder(scratch));
+        const Pipe idle(scratch);
+        worker.start(orderFor(scratch, idle.path()));
         QVERIFY(progress.wait(30'000));
-        VERIFY_CONTAINS(outcomeAfter(worker, [&] { kill(static_cast<pid_t>(worker.processId()), SIGKILL); }),
+        VERIFY_CONTAINS(outcomeAfter(worker, [&] { killProcess(worker.processId()); }),
                         "stopped unexpectedly");
     }
 

@@ -1,9 +1,12 @@
+#include "core/base/shell.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/rerun.h"
 #include "core/project/project.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
+#include "tests/support/system.h"
+#include "tests/support/traces.h"
 
 #include <QTest>
 
@@ -37,12 +40,11 @@ private slots:
         m_project = m_scratch->path("p.wbproj");
         m_reference = m_scratch->write("in/puts/my ref.fa", genome);
         m_query = m_scratch->write("in/puts/q.fa", piece);
-        QCOMPARE(
-            runScript(
-                R"(cd "$1"; "$0" align -maxmatch -l 12 -b -C -o out.txt --project ../p.wbproj 'puts/my ref.fa' puts/q.fa)",
-                {m_scratch->path("in")})
-                .exitCode,
-            0);
+        QProcess process;
+        process.setWorkingDirectory(m_scratch->path("in"));
+        startProgram(process, {"align", "-maxmatch", "-l", "12", "-b", "-C", "-o", "out.txt", "--project",
+                               "../p.wbproj", "puts/my ref.fa", "puts/q.fa"});
+        QCOMPARE(outcomeOf(process).exitCode, 0);
     }
 
     void theSameJobRunsFromAnyFolderAndWritesOverNothing()
@@ -97,20 +99,19 @@ private slots:
 
     void aProjectNeverStartsAProgramUnasked()
     {
-        const QString script = m_scratch->write("job.sh", "echo ran >> \"$1\"; exit 7\n");
         const QString log = m_scratch->path("log");
-        qputenv("WARPBENCH_CUPTI",
-                qPrintable(QCoreApplication::applicationDirPath() + "/fakes/libfake_cupti.so"));
-        QCOMPARE(runProgram({"trace", "record", "--project", m_project, "--env", "TOKEN=secret", "--", "sh",
-                             script, log})
+        qputenv("LOG", qPrintable(log));
+        QCOMPARE(runProgram({"trace", "record", "--project", m_project, "--env", "TOKEN=secret", "--",
+                             fakeProgramPath(), "log"})
                      .exitCode,
-                 7);
+                 5);
         const Outcome refused = runProgram({"again", m_project});
         VERIFY_CONTAINS(refused.err, "Go on only if you trust it.\nIt was given TOKEN.");
-        VERIFY_CONTAINS(commandFor(repetitionOf(Project::open(m_project).run(2))), "--env 'TOKEN=…'");
-        QCOMPARE(readFile(log), "ran\n");
-        QCOMPARE(runProgram({"again", m_project, "--yes"}).exitCode, 7);
-        QCOMPARE(readFile(log), "ran\nran\n");
+        VERIFY_CONTAINS(commandFor(repetitionOf(Project::open(m_project).run(2))),
+                        commandLine({"--env", "TOKEN=…"}));
+        QCOMPARE(readFile(log), "ran ");
+        QCOMPARE(runProgram({"again", m_project, "--yes"}).exitCode, 5);
+        QCOMPARE(readFile(log), "ran ran ");
     }
 
     void aDiagnosisAndAnImportKnowTheirFiles()
@@ -149,7 +150,8 @@ private slots:
              {"align -mum -r -n -F -L -s -l 9 --threads 1 --gpu-memory 1G --example --summary",
               "bench align --device cpu --effort 0.001",
               "health --duration 1 --plant-fault memory --device 0", "devices --device 0",
-              "devices --watch --interval 0.05 --duration 0.1", "doctor --env 'A=two $words;' --timeout 3"})
+              "devices --watch --interval 0.05 --duration 0.1",
+              "doctor --env \"A=two $ words;\" --timeout 3"})
             QTest::newRow(command) << command;
     }
 
@@ -157,7 +159,7 @@ private slots:
     {
         QFETCH(QString, command);
         const auto run = [this](const QString& words) {
-            runScript(withFakeDriver().front() + " \"$0\" " + words + " --project \"$1\"", {m_project});
+            runTyped("warpbench " + words + " --project " + commandLine({m_project}), withFakeDriver());
         };
         run(command);
         run(commandFor(repetitionOf(Project::open(m_project).run(2))).section(' ', 1));

@@ -8,8 +8,12 @@
 #include <QTest>
 
 #include <sqlite3.h>
+#ifdef Q_OS_WIN
+#include <windows.h>
+#else
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <random>
@@ -62,6 +66,7 @@ QStringList wholeRuns(const QString& path)
     return names;
 }
 
+#ifdef Q_OS_UNIX
 /// Makes every kind of change, and writes to `pipe` the name of each run that it means to keep.
 [[noreturn]] void writeUntilKilled(const QString& path, const QString& prefix, int pipe)
 {
@@ -79,6 +84,7 @@ QStringList wholeRuns(const QString& path)
         _exit(1);
     }
 }
+#endif
 
 /// While it lives, SQLite meets a full disk after so many writes, until that many more have failed.
 class FillingDisk {
@@ -87,7 +93,7 @@ public:
     {
         good = goodWrites;
         bad = badWrites;
-        for (const char* call : {"pwrite", "pwrite64"})
+        for (const char* call : {"pwrite", "pwrite64", "WriteFile"})
             m_system->xSetSystemCall(m_system, call, reinterpret_cast<sqlite3_syscall_ptr>(write));
     }
     ~FillingDisk() { m_system->xSetSystemCall(m_system, nullptr, nullptr); }
@@ -95,6 +101,15 @@ public:
 
 private:
     /// Writing over what a file holds takes no room.
+#ifdef Q_OS_WIN
+    static BOOL WINAPI write(HANDLE file, const void* bytes, DWORD count, DWORD* written, OVERLAPPED* place)
+    {
+        if (place->Offset + count <= GetFileSize(file, nullptr) || good-- > 0 || bad-- <= 0)
+            return WriteFile(file, bytes, count, written, place);
+        SetLastError(ERROR_DISK_FULL);
+        return FALSE;
+    }
+#else
     static ssize_t write(int file, const void* bytes, std::size_t count, off_t offset)
     {
         if (offset + static_cast<off_t>(count) <= lseek(file, 0, SEEK_END) || good-- > 0 || bad-- <= 0)
@@ -102,6 +117,7 @@ private:
         errno = ENOSPC;
         return -1;
     }
+#endif
 
     static inline int good = 0;
     static inline int bad = 0;
@@ -118,10 +134,11 @@ private slots:
     {
         m_scratch = std::make_unique<Scratch>();
         m_path = m_scratch->path("p.wbproj");
-        qputenv("XDG_DATA_HOME", qPrintable(m_scratch->path("data")));
+        qputenv("WARPBENCH_DATA", qPrintable(m_scratch->path("data")));
         qunsetenv("XDG_RUNTIME_DIR");
     }
 
+#ifdef Q_OS_UNIX
     void aWriterKilledAtAnyMomentLosesNothing()
     {
         std::mt19937 random(1);
@@ -158,6 +175,7 @@ private slots:
         qInfo("%d of %d kills fell inside a transaction", killsInsideWrites, killCount);
         QVERIFY(killsInsideWrites > 0);
     }
+#endif
 
     /// The second of each pair is killed, while the first writes to the same project.
     void theProgramKilledBesideAnotherLosesNothing()
@@ -256,6 +274,7 @@ private slots:
         QCOMPARE(abandonedFiles(), QStringList());
     }
 
+#ifdef Q_OS_UNIX
     /// A limit on the size of files stands in for the full disk.
     void theProgramSaysWhereARescuedRunIsAndHowToGetItBack()
     {
@@ -292,6 +311,7 @@ private slots:
         QCOMPARE(wholeRuns(inUse.path()), QStringList{"in use"});
         QCOMPARE(QFileInfo(inUse.path()).dir().entryList(QDir::Files).size(), 2); // It and its lock.
     }
+#endif
 
 private:
     std::unique_ptr<Scratch> m_scratch;

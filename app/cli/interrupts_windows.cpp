@@ -1,0 +1,40 @@
+#include "app/cli/interrupts.h"
+
+#include <windows.h>
+
+#include <atomic>
+
+namespace warpbench::cli {
+namespace {
+
+std::atomic<Cancellation::Signals> currentMeaning = Cancellation::Signals::Cancel;
+
+/// Runs on a thread of its own.
+BOOL WINAPI onConsoleEvent(DWORD event)
+{
+    const bool isTyped = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+    if (currentMeaning == Cancellation::Signals::Cancel)
+        Cancellation::request();
+    else if (!isTyped)
+        Cancellation::requestFinish();
+    if (!isTyped)
+        Sleep(INFINITE); // A console that is closing ends the process as soon as this returns.
+    return TRUE;
+}
+
+} // namespace
+
+void catchInterrupts(Cancellation::Signals meaning)
+{
+    currentMeaning = meaning;
+    SetConsoleCtrlHandler(onConsoleEvent, TRUE);
+}
+
+void releaseInterrupts()
+{
+    SetConsoleCtrlHandler(onConsoleEvent, FALSE);
+}
+
+void outliveClosedPipes() {}
+
+} // namespace warpbench::cli

@@ -1,0 +1,41 @@
+#include "core/base/error.h"
+#include "core/input/raw_input.h"
+
+#include <QFile>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+namespace warpbench {
+
+/// Without O_NONBLOCK, opening a named pipe waits for its writer.
+RawInput::RawInput(const QString& path)
+    : m_descriptor(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                               : open(QFile::encodeName(path).constData(), O_RDONLY | O_NONBLOCK | O_CLOEXEC))
+{
+    if (m_descriptor < 0)
+        m_problem = qt_error_string();
+}
+
+RawInput::~RawInput()
+{
+    if (m_descriptor >= 0)
+        close(m_descriptor);
+}
+
+std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& stop)
+{
+    constexpr int patienceMs = 50;
+    while (m_problem.isEmpty()) {
+        for (pollfd request{m_descriptor, POLLIN, 0}; poll(&request, 1, patienceMs) <= 0;)
+            throwIfStopped(stop);
+        if (const ssize_t count = read(m_descriptor, bytes.data(), bytes.size()); count >= 0)
+            return static_cast<std::size_t>(count);
+        if (errno != EINTR && errno != EAGAIN)
+            m_problem = qt_error_string();
+    }
+    return 0;
+}
+
+} // namespace warpbench

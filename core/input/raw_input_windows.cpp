@@ -1,0 +1,60 @@
+#include "core/base/error.h"
+#include "core/base/system.h"
+#include "core/input/raw_input.h"
+
+#include <windows.h>
+
+#include <algorithm>
+
+namespace warpbench {
+namespace {
+
+/// Windows ends its messages with a full stop, and ours put them inside a sentence.
+QString lastProblem()
+{
+    const QString text = qt_error_string().trimmed();
+    return text.endsWith('.') ? text.chopped(1) : text;
+}
+
+} // namespace
+
+RawInput::RawInput(const QString& path) : m_handle(INVALID_HANDLE_VALUE)
+{
+    if (path != "-")
+        m_handle = CreateFileW(systemPath(path).toStdWString().c_str(), GENERIC_READ,
+                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING,
+                               FILE_FLAG_SEQUENTIAL_SCAN, nullptr);
+    else if (DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_INPUT_HANDLE), GetCurrentProcess(),
+                             &m_handle, 0, FALSE, DUPLICATE_SAME_ACCESS) == 0)
+        m_handle = INVALID_HANDLE_VALUE;
+    if (m_handle == INVALID_HANDLE_VALUE)
+        m_problem = lastProblem();
+}
+
+RawInput::~RawInput()
+{
+    if (m_handle != INVALID_HANDLE_VALUE)
+        CloseHandle(m_handle);
+}
+
+std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& stop)
+{
+    const std::stop_callback interrupt(stop, [this] { CancelIoEx(m_handle, nullptr); });
+    const auto wanted = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
+    while (m_problem.isEmpty()) {
+        throwIfStopped(stop);
+        DWORD count = 0;
+        if (ReadFile(m_handle, bytes.data(), wanted, &count, nullptr) != 0) {
+            // An empty write to a pipe is not its end.
+            if (count > 0 || GetFileType(m_handle) != FILE_TYPE_PIPE)
+                return count;
+        } else if (GetLastError() == ERROR_BROKEN_PIPE) {
+            return 0;
+        } else if (GetLastError() != ERROR_OPERATION_ABORTED) {
+            m_problem = lastProblem();
+        }
+    }
+    return 0;
+}
+
+} // namespace warpbench

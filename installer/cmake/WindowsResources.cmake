@@ -1,0 +1,20 @@
+# On Windows, gives TARGET a version resource, and if it is a program the icon and the manifest too.
+
+if(WIN32)
+    enable_language(RC)
+endif()
+
+function(warpbench_describe_program target description)
+    if(NOT WIN32)
+        return()
+    endif()
+    get_target_property(type ${target} TYPE)
+    string(COMPARE EQUAL ${type} EXECUTABLE is_program)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.rc)
+    configure_file(${PROJECT_SOURCE_DIR}/installer/windows/program.rc.in ${script} @ONLY)
+    set_property(SOURCE ${script} PROPERTY OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/installer/windows/program.manifest)
+    target_sources(${target} PRIVATE ${script})
+    if(MSVC)
+        target_link_options(${target} PRIVATE /MANIFEST:NO)
+    endif()
+endfunction()

@@ -1,0 +1,45 @@
+# The zip and the installer: both programs, with the DLLs and Qt plugins that they need.
+
+add_executable(edit-path edit_path_windows.cpp)
+set_target_properties(edit-path PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpbench
+    MSVC_RUNTIME_LIBRARY MultiThreaded)
+target_link_options(edit-path PRIVATE "$<IF:$<BOOL:${MINGW}>,-static;-mwindows,/SUBSYSTEM:WINDOWS;/ENTRY:mainCRTStartup>")
+warpbench_describe_program(edit-path "Warpbench PATH helper")
+add_dependencies(warpbench-gui edit-path)
+install(TARGETS edit-path RUNTIME DESTINATION lib/warpbench)
+
+install(FILES $<TARGET_FILE:Qt6::QWindowsIntegrationPlugin> DESTINATION bin/platforms)
+install(FILES qt.conf DESTINATION bin)
+
+set(dll_folders $<TARGET_FILE_DIR:Qt6::Core>)
+if(CMAKE_CROSSCOMPILING)
+    foreach(dll libstdc++-6.dll libwinpthread-1.dll)
+        execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${dll} OUTPUT_VARIABLE path
+            OUTPUT_STRIP_TRAILING_WHITESPACE)
+        cmake_path(GET path PARENT_PATH folder)
+        list(APPEND dll_folders ${folder})
+    endforeach()
+    cmake_path(GET qcustomplot_LIBRARY PARENT_PATH folder)
+    list(APPEND dll_folders ${folder})
+    install(DIRECTORY $ENV{WARPBENCH_WINDOWS_PREFIX}/licences DESTINATION ${documents})
+    foreach(package gcc-mingw-w64-base libz-mingw-w64 mingw-w64-common nsis-common)
+        install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/licences RENAME ${package}.txt OPTIONAL)
+    endforeach()
+    install(FILES ${common_licences} DESTINATION ${documents}/licences/common-licenses)
+else()
+    set(CMAKE_INSTALL_SYSTEM_RUNTIME_DESTINATION bin)
+    include(InstallRequiredSystemLibraries)
+endif()
+install(CODE "set(programs [[$<TARGET_FILE:warpbench>;$<TARGET_FILE:warpbench-gui>]])
+              set(plugins [[$<TARGET_FILE:Qt6::QWindowsIntegrationPlugin>]])
+              set(folders [[${dll_folders}]])
+              set(is_cross_build ${CMAKE_CROSSCOMPILING})
+              set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
+              set(strip [[${CMAKE_STRIP}]])")
+install(SCRIPT bundle.cmake)
+
+set(CPACK_GENERATOR ZIP)
+set(CPACK_PACKAGE_FILE_NAME warpbench-${PROJECT_VERSION}-windows-x86_64)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/installer.cmake)
+include(CPack)

@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Usage: dependencies.sh [--check]
+# Builds the libraries for Windows from Debian's source packages, into $WARPBENCH_WINDOWS_PREFIX. Each is built again
+# only when its recipe or its version changes. --check builds nothing, and fails if anything is left to build.
+set -euo pipefail
+here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+prefix=${WARPBENCH_WINDOWS_PREFIX:?}
+only_check=${1:-}
+work=$prefix.work
+
+# Unpacks a source package as $work/source, without touching the system's own lists.
+fetch() {
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$work/lists"
+        -o "Dir::Cache=$work/lists" -o "APT::Sandbox::User=$(id -un)")
+    mkdir -p "$work/lists/partial"
+    # shellcheck disable=SC2016,SC1091 # apt expands these.
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Identifier: Packages' \
+        "Release: $(source /etc/os-release && echo "$VERSION_CODENAME")" | sort -u >"$work/list"
+    "${apt[@]}" update
+    (cd "$work" && "${apt[@]}" source --download-only "$1" && dpkg-source --extract ./*.dsc source)
+}
+
+# Usage: cmake_install FOLDER OPTION...
+cmake_install() {
+    cmake -S "$1" -B "$work/build" -G Ninja --toolchain "$here/mingw.cmake" -DCMAKE_BUILD_TYPE=Release \
+        "-DCMAKE_INSTALL_PREFIX=$prefix" "${@:2}"
+    cmake --build "$work/build" --parallel "$(nproc)"
+    cmake --install "$work/build" --strip
+}
+
+# Usage: c_library NAME HEADER SOURCE OPTION...
+c_library() {
+    x86_64-w64-mingw32-gcc-posix -O2 -c "${@:3}" -o "$1.o"
+    x86_64-w64-mingw32-ar rcs "$prefix/lib/lib$1.a" "$1.o"
+    cp "$2" "$prefix/include"
+}
+
+# Debian's source lacks Qt's own SQLite and the tablet headers. The other features are just not used.
+build_qt6-base() {
+    cmake_install . -DQT_BUILD_EXAMPLES=OFF -DQT_BUILD_TESTS=OFF -DINPUT_opengl=no -DFEATURE_system_zlib=OFF \
+        -DFEATURE_{sql,tabletevent,vulkan,pkg_config,network,dbus,xml,concurrent,jpeg,gif,zstd}=OFF \
+        -DFEATURE_{graphicsview,mdiarea,wizard,textodfwriter,textmarkdownreader,textmarkdownwriter}=OFF
+}
+
+build_qcustomplot() {
+    cmake_install . -DUSE_QT_VERSION=6 -DCMAKE_CXX_FLAGS_RELEASE=-O2
+}
+
+build_simdjson() {
+    cmake_install . -DBUILD_SHARED_LIBS=OFF -DSIMDJSON_DEVELOPER_MODE=OFF
+}
+
+build_sqlite3() {
+    ./configure --disable-tcl
+    make sqlite3.c
+    c_library sqlite3 sqlite3.h sqlite3.c -DSQLITE_OMIT_LOAD_EXTENSION
+}
+
+build_xxhash() {
+    c_library xxhash xxhash.h xxhash.c -O3
+}
+
+build_libzstd() {
+    cmake_install build/cmake -DZSTD_BUILD_{PROGRAMS,SHARED}=OFF -DZSTD_LEGACY_SUPPORT=OFF
+}
+
+# Usage: provide SOURCE_PACKAGE PACKAGE_INSTALLED_HERE
+provide() {
+    local version recipe stamp=$prefix/stamps/$1
+    version=$(dpkg-query --show --showformat='${source:Upstream-Version}' "$2")
+    recipe=$(echo "$version" && declare -f "build_$1")
+    [[ $(cat "$stamp" 2>/dev/null) != "$recipe" ]] || return 0
+    [[ -z $only_check ]] || exit 1
+
+    echo "Building $1 $version for Windows, once. The log is $work/log"
+    rm -rf "$work"
+    mkdir -p "$work" "$prefix"/{include,lib,licences,stamps}
+    fetch "$1" >"$work/log" 2>&1
+    (
+        cd "$work/source"
+        "build_$1"
+    ) >>"$work/log" 2>&1
+    cp "$work/source/debian/copyright" "$prefix/licences/$1.txt"
+    echo "$recipe" >"$stamp"
+    rm -rf "$work"
+}
+
+provide qt6-base qt6-base-dev
+provide qcustomplot libqcustomplot-dev
+provide simdjson libsimdjson-dev
+provide sqlite3 libsqlite3-dev
+provide xxhash libxxhash-dev
+provide libzstd libzstd-dev

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Usage: wine.sh PROGRAM [ARGS]. Runs a program of the build for Windows where it lies, as ctest must.
+set -euo pipefail
+libraries=${WARPBENCH_WINDOWS_PREFIX:?}
+runtime=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=libstdc++-6.dll)")
+export WINEPATH="$libraries/bin;$libraries/lib;$runtime;/usr/x86_64-w64-mingw32/lib"
+export QT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu QT_FORCE_STDERR_LOGGING=1
+exec wine "$@"
