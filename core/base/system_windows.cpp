@@ -3,9 +3,10 @@
 #include <QDir>
 #include <QSettings>
 
+#include <windows.h>
+
 #include <fcntl.h>
 #include <io.h>
-#include <windows.h>
 
 #include <cstdlib>
 

@@ -1,7 +1,8 @@
 #include "cuda/driver/driver_library.h"
 
-#include <shlobj.h>
 #include <windows.h>
+
+#include <shlobj.h>
 
 #include <array>
 

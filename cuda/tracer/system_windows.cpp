@@ -1,7 +1,8 @@
 #include "cuda/tracer/system.h"
 
-#include <psapi.h>
 #include <windows.h>
+
+#include <psapi.h>
 
 #include <algorithm>
 #include <atomic>

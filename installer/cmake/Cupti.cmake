@@ -11,6 +11,9 @@ find_path(WARPBENCH_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h REQUIRED NO_CMAKE_FIND_R
 add_library(cupti_headers INTERFACE)
 target_include_directories(cupti_headers SYSTEM INTERFACE ${WARPBENCH_CUPTI_INCLUDE_DIR} ${WARPBENCH_NVTX_INCLUDE_DIR})
 target_link_libraries(cupti_headers INTERFACE cuda_headers)
+if(MINGW) # On Windows the headers pack their records in MSVC's words.
+    target_compile_options(cupti_headers INTERFACE "-D__pragma(words)=_Pragma(#words)")
+endif()
 
 cmake_path(GET WARPBENCH_CUPTI_INCLUDE_DIR PARENT_PATH WARPBENCH_CUPTI_ROOT)
 

@@ -1,8 +1,9 @@
 // Usage: edit-path add|remove FOLDER
 // Changes the user's PATH for the installer, whose own strings are too short to hold a long one whole.
 
-#include <shellapi.h>
 #include <windows.h>
+
+#include <shellapi.h>
 
 #include <string>
 #include <string_view>

@@ -25,8 +25,8 @@ make_tree() {
 }
 
 shows_on_x11() {
-    inside "DISPLAY=$DISPLAY" timeout 20 "$1" /every-kind.wbproj &
-    eventually has_window every-kind && wait
+    inside "DISPLAY=$DISPLAY" timeout 8 "$1" /every-kind.wbproj &
+    eventually has_window every-kind && fails wait $!
 }
 
 # A surface is shown once a buffer has been attached to it.

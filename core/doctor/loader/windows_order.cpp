@@ -1,5 +1,6 @@
 // The standard search of a desktop program, on Windows or in a Wine prefix.
 
+#include "core/base/system.h"
 #include "core/doctor/loader/library_names.h"
 #include "core/doctor/loader/search_order.h"
 
@@ -37,17 +38,15 @@ class WindowsOrder : public SearchOrder {
 public:
     WindowsOrder(const Surroundings& surroundings, const Binary& program)
     {
-#ifdef Q_OS_WIN
-        const QString windows = surroundings.variable("SystemRoot");
-        const QString path = surroundings.variable("PATH");
-#else
-        m_prefix = winePrefixOf(surroundings);
-        const QString windows = "C:\\windows";
-        const QString path =
-            QStringList{surroundings.variable("WINEPATH"), registryPath(m_prefix + "/system.reg"),
-                        registryPath(m_prefix + "/user.reg")}
-                .join(';');
-#endif
+        QString windows = surroundings.variable("SystemRoot");
+        QString path = surroundings.variable("PATH");
+        if (!isWindows) {
+            m_prefix = winePrefixOf(surroundings);
+            windows = "C:\\windows";
+            path = QStringList{surroundings.variable("WINEPATH"), registryPath(m_prefix + "/system.reg"),
+                               registryPath(m_prefix + "/user.reg")}
+                       .join(';');
+        }
         const bool isWow = program.bits == 32 && !onDisk(windows + "\\syswow64").isEmpty();
         m_folders = {
             {QFileInfo(program.path).absolutePath(), "the program's folder"},

@@ -3,9 +3,10 @@
 #include <QScopeGuard>
 #include <QSettings>
 
+#include <windows.h>
+
 #include <cfgmgr32.h>
 #include <setupapi.h>
-#include <windows.h>
 
 #include <array>
 

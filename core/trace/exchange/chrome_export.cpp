@@ -18,7 +18,7 @@ namespace {
 /// Beyond any real process or thread id.
 constexpr std::int64_t firstMadeUpId = 1'000'000'000;
 
-std::string quoted(std::string_view text)
+std::string jsonString(std::string_view text)
 {
     const auto isPlain = [](char letter) {
         return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
@@ -98,7 +98,7 @@ private:
         if (name.isEmpty()) // Perfetto takes it for an error.
             return;
         begin("M", track.process, track.thread)
-            << R"(,"name":")" << of << R"(_name","args":{"name":)" << quoted(name.toStdString()) << "}}";
+            << R"(,"name":")" << of << R"(_name","args":{"name":)" << jsonString(name.toStdString()) << "}}";
     }
 
     Track newTrack(const Lane& lane, bool isFirstOfLane)
@@ -141,7 +141,7 @@ private:
         const std::string start = microseconds(event.startNs);
         begin("X", track.process, track.thread)
             << R"(,"cat":")" << categories.at(static_cast<std::size_t>(action.kind)) << R"(","name":)"
-            << quoted(m_trace.nameOf(event)) << R"(,"ts":)" << start << R"(,"dur":)"
+            << jsonString(m_trace.nameOf(event)) << R"(,"ts":)" << start << R"(,"dur":)"
             << microseconds(event.durationNs) << R"(,"args":{"correlation":)" << event.correlation;
         if (lane.type == Lane::Type::Stream)
             writeWork(action, lane);
@@ -160,11 +160,11 @@ private:
     {
         if (event.result != 0)
             m_out << R"(,"result":)" << event.result << R"(,"error":)"
-                  << quoted(outcomeOf(m_trace, event).toStdString());
+                  << jsonString(outcomeOf(m_trace, event).toStdString());
         if (event.status == Status::Unfinished)
             m_out << R"(,"unfinished":1)";
         if (event.arguments != 0)
-            m_out << R"(,"arguments":)" << quoted(m_trace.texts[event.arguments]);
+            m_out << R"(,"arguments":)" << jsonString(m_trace.texts[event.arguments]);
     }
 
     void writeWork(const Action& action, const Lane& lane)
