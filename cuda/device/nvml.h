@@ -36,7 +36,6 @@ namespace warpbench::gpu {
     X(nvmlDeviceGetBrand)                                                                                    \
     X(nvmlDeviceGetClock)                                                                                    \
     X(nvmlDeviceGetClockInfo)                                                                                \
-    X(nvmlDeviceGetComputeRunningProcesses_v3)                                                               \
     X(nvmlDeviceGetComputeRunningProcesses_v2)                                                               \
     X(nvmlDeviceGetCount_v2)                                                                                 \
     X(nvmlDeviceGetCurrPcieLinkGeneration)                                                                   \
@@ -50,7 +49,6 @@ namespace warpbench::gpu {
     X(nvmlDeviceGetFanSpeed)                                                                                 \
     X(nvmlDeviceGetFieldValues)                                                                              \
     X(nvmlDeviceGetGpuMaxPcieLinkGeneration)                                                                 \
-    X(nvmlDeviceGetGraphicsRunningProcesses_v3)                                                              \
     X(nvmlDeviceGetGraphicsRunningProcesses_v2)                                                              \
     X(nvmlDeviceGetGspFirmwareVersion)                                                                       \
     X(nvmlDeviceGetHandleByIndex_v2)                                                                         \

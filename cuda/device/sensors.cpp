@@ -14,6 +14,7 @@ using device::Process;
 using device::Reading;
 using device::Throttle;
 
+#if NVML_API_VERSION >= 13
 static_assert(Throttle::idle == nvmlClocksEventReasonGpuIdle);
 static_assert(Throttle::clockSetting == nvmlClocksEventReasonApplicationsClocksSetting);
 static_assert(Throttle::powerCap == nvmlClocksEventReasonSwPowerCap);
@@ -23,6 +24,7 @@ static_assert(Throttle::heat == nvmlClocksEventReasonSwThermalSlowdown);
 static_assert(Throttle::hardwareHeat == nvmlClocksThrottleReasonHwThermalSlowdown);
 static_assert(Throttle::powerBrake == nvmlClocksThrottleReasonHwPowerBrakeSlowdown);
 static_assert(Throttle::displayClock == nvmlClocksEventReasonDisplayClockSetting);
+#endif
 
 template <typename Value = unsigned, typename Function, typename... Arguments>
 std::optional<double> number(Function function, nvmlDevice_t handle, Arguments... arguments)
@@ -46,11 +48,11 @@ bool addProcesses(decltype(Nvml::nvmlDeviceGetComputeRunningProcesses_v2) list, 
                   bool isCompute, QList<Process>& processes)
 {
     unsigned count = 1024;
-    std::vector<nvmlProcessInfo_t> found(count);
+    std::vector<nvmlProcessInfo_v2_t> found(count);
     if (!succeeds(list, handle, &count, found.data()))
         return false;
     found.resize(count);
-    for (const nvmlProcessInfo_t& info : found) {
+    for (const nvmlProcessInfo_v2_t& info : found) {
         if (std::ranges::find(processes, qint64{info.pid}, &Process::pid) != processes.end())
             continue;
         const bool hasMemory =
@@ -155,14 +157,10 @@ std::optional<Throttle> Sensors::throttle() const
 
 std::optional<QList<Process>> Sensors::processes() const
 {
-    const auto compute = either(nvml().nvmlDeviceGetComputeRunningProcesses_v3,
-                                nvml().nvmlDeviceGetComputeRunningProcesses_v2);
-    const auto graphics = either(nvml().nvmlDeviceGetGraphicsRunningProcesses_v3,
-                                 nvml().nvmlDeviceGetGraphicsRunningProcesses_v2);
     QList<Process> found;
-    if (!m_handle || !addProcesses(compute, m_handle, true, found))
+    if (!m_handle || !addProcesses(nvml().nvmlDeviceGetComputeRunningProcesses_v2, m_handle, true, found))
         return std::nullopt;
-    addProcesses(graphics, m_handle, false, found);
+    addProcesses(nvml().nvmlDeviceGetGraphicsRunningProcesses_v2, m_handle, false, found);
     return found;
 }
 

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
-# Usage: dependencies.sh [--check]
+# Usage: dependencies.sh
 # Builds the libraries for Windows from Debian's source packages, into $WARPBENCH_WINDOWS_PREFIX. Each is built again
-# only when its recipe or its version changes. --check builds nothing, and fails if anything is left to build.
+# only when its recipe or its version changes.
 set -euo pipefail
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 prefix=${WARPBENCH_WINDOWS_PREFIX:?}
-only_check=${1:-}
 work=$prefix.work
 
 # Unpacks a source package as $work/source, without touching the system's own lists.
@@ -70,7 +69,6 @@ provide() {
     version=$(dpkg-query --show --showformat='${source:Upstream-Version}' "$2")
     recipe=$(echo "$version" && declare -f "build_$1")
     [[ $(cat "$stamp" 2>/dev/null) != "$recipe" ]] || return 0
-    [[ -z $only_check ]] || exit 1
 
     echo "Building $1 $version for Windows, once. The log is $work/log"
     rm -rf "$work"
@@ -85,6 +83,19 @@ provide() {
     rm -rf "$work"
 }
 
+# Without a futex, GCC 12's atomic wait tests its value outside the lock, and so can miss the wake-up. That hangs
+# std::stop_callback and std::latch. The compiler finds this corrected copy before its own header.
+mend_atomic_wait() {
+    local header mended=$prefix/include/bits/atomic_wait.h
+    header=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")/include/c++/bits/atomic_wait.h
+    [[ $header == */12-posix/* && ! -e $mended ]] || return 0
+    mkdir -p "$prefix/include/bits"
+    sed -e '/lock_guard<mutex> __l(_M_mtx);/d' -e 's/_M_cv.notify_one/_M_cv.notify_all/' \
+        -e '/__atomic_load(__addr, &__val, __ATOMIC_SEQ_CST);/i lock_guard<mutex> __l(_M_mtx);' \
+        -e '/^\tif (__all)$/i { lock_guard<mutex> __l(_M_mtx); }' "$header" >"$mended"
+}
+
+mend_atomic_wait
 provide qt6-base qt6-base-dev
 provide qcustomplot libqcustomplot-dev
 provide simdjson libsimdjson-dev

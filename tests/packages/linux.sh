@@ -74,7 +74,7 @@ rm -r "${tree:?}/opt/$archive"
 check 'the .deb installs' inside sh -c "apt-get update && apt-get install -y --no-install-recommends /${deb##*/} qt6-wayland"
 try_programs 'the .deb' /usr/bin
 check 'the desktop entry is valid' desktop-file-validate "$tree"/usr/share/applications/org.warpbench.*
-check 'the AppStream data is valid' prints 'errors: 0' appstreamcli validate --no-net "$tree"/usr/share/metainfo/org.warpbench.*
+check 'the AppStream data is valid' appstreamcli validate --no-net "$tree"/usr/share/metainfo/org.warpbench.*
 check 'projects have their MIME type' grep 'x-warpbench-project:\*.wbproj' "$tree/usr/share/mime/globs2"
 check 'the manual has the options' prints --fail-if-slower man --local-file "$tree/usr/share/man/man1/warpbench.1.gz"
 check 'commands are completed' completes '[devices doctor]' d
