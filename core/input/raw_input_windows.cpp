@@ -2,9 +2,12 @@
 #include "core/base/system.h"
 #include "core/input/raw_input.h"
 
+#include <QScopeGuard>
+
 #include <windows.h>
 
 #include <algorithm>
+#include <atomic>
 
 namespace warpbench {
 namespace {
@@ -39,7 +42,14 @@ RawInput::~RawInput()
 
 std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& stop)
 {
-    const std::stop_callback interrupt(stop, [this] { CancelIoEx(m_handle, nullptr); });
+    // Only a read that has begun can be cancelled.
+    std::atomic<bool> isReading = false;
+    const std::stop_callback interrupt(stop, [&] {
+        while (isReading && CancelIoEx(m_handle, nullptr) == 0)
+            Sleep(1);
+    });
+    isReading = true;
+    const QScopeGuard leave([&] { isReading = false; });
     const auto wanted = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
     while (m_problem.isEmpty()) {
         throwIfStopped(stop);

@@ -2,6 +2,7 @@
 
 #include "core/base/process.h"
 
+#include <QStandardPaths>
 #include <QXmlStreamReader>
 
 namespace warpbench::gpu {
@@ -12,9 +13,12 @@ void addSmiProperties(device::Device& device)
     static const QStringList keys{"gpu_part_number", "gpu_fru_part_number", "sparse_operation_mode"};
     if (!device.number("smi_index"))
         return;
+    // Given only a name, Windows would first look in the current folder.
+    const QString program = QStandardPaths::findExecutable("nvidia-smi");
+    if (program.isEmpty())
+        return;
     QXmlStreamReader xml(
-        runProcess({"nvidia-smi", {"-q", "-x", "-i", device.text("pci_address")}, patienceSeconds}, {})
-            .output);
+        runProcess({program, {"-q", "-x", "-i", device.text("pci_address")}, patienceSeconds}, {}).output);
     while (!xml.atEnd()) {
         if (xml.readNext() != QXmlStreamReader::StartElement || !keys.contains(xml.name()))
             continue;

@@ -4,5 +4,6 @@ set -euo pipefail
 libraries=${WARPBENCH_WINDOWS_PREFIX:?}
 runtime=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=libstdc++-6.dll)")
 export WINEPATH="$libraries/bin;$libraries/lib;$runtime;/usr/x86_64-w64-mingw32/lib"
-export QT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu QT_FORCE_STDERR_LOGGING=1
+# Wine passes on Qt's variables only under these names.
+export WINEQT_QPA_PLATFORM=${QT_QPA_PLATFORM:-windows} WINEQT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu WINEQT_FORCE_STDERR_LOGGING=1
 exec wine "$@"

@@ -1,11 +1,13 @@
 // devices, bench and health, against the fake driver.
 
+#include "core/base/system.h"
 #include "core/project/project.h"
 #include "cuda/driver/driver_library.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 #include "tests/support/system.h"
 
+#include <QDir>
 #include <QJsonDocument>
 #include <QTest>
 
@@ -112,12 +114,19 @@ private slots:
     void whatOnlyNvidiaSmiKnowsIsAskedOfIt()
     {
         const Scratch scratch;
+        const QByteArray answer = "\"<gpu><gpu_part_number>" + QByteArray(isWindows ? "%4" : "$4") +
+                                  "</gpu_part_number><gpu_fru_part_number>N/A</gpu_fru_part_number></gpu>\"";
         const QString smi =
-            scratch.write("nvidia-smi", "#!/bin/sh\necho \"<gpu><gpu_part_number>$4</gpu_part_number>"
-                                        "<gpu_fru_part_number>N/A</gpu_fru_part_number></gpu>\"\n");
-        QFile::setPermissions(smi, QFile::ReadOwner | QFile::ExeOwner);
-        const QJsonValue second =
-            jsonOf(run("devices --json", "FAKE_CUDA_DEVICES=90,86 PATH=" + scratch.path()).out)["devices"][1];
+            isWindows
+                ? scratch.write("nvidia-smi.bat",
+                                "@echo " + answer.mid(1).chopped(1).replace('<', "^<").replace('>', "^>"))
+                : scratch.write("nvidia-smi", "#!/bin/sh\necho " + answer);
+        QFile::setPermissions(smi, QFile::permissions(smi) | QFile::ExeOwner);
+        const QString path =
+            QDir::toNativeSeparators(scratch.path()) + QDir::listSeparator() + qEnvironmentVariable("PATH");
+        const QJsonValue second = jsonOf(
+            runProgram({"devices", "--json"}, {}, withFakeDriver({"FAKE_CUDA_DEVICES=90,86", "PATH=" + path}))
+                .out)["devices"][1];
         QVERIFY(second["pci_address"].isString());
         QCOMPARE(second["gpu_part_number"], second["pci_address"]);
         QVERIFY(second["gpu_fru_part_number"].isUndefined());

@@ -1,5 +1,6 @@
 // No run that was reported as saved may be lost: not to a kill, a full disk or another writer.
 
+#include "core/base/system.h"
 #include "core/project/recovery.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
@@ -24,7 +25,7 @@ using namespace warpbench::test;
 
 namespace {
 
-constexpr int killCount = 200;
+constexpr int killCount = isWindows ? 40 : 200; // Under Wine a program takes far longer to start.
 
 /// A run's blocks follow from its name, so that any run can be checked by itself.
 QByteArrayList blocksFor(const QString& name)
