@@ -8,6 +8,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QDir>
+#include <QFont>
 #include <QIcon>
 #include <QLoggingCategory>
 #include <QScopeGuard>
@@ -103,6 +104,10 @@ int main(int argc, char** argv)
         useBundledFonts();
 
     const QApplication application(argc, argv);
+    if (isWindows) { // Wine may lack Windows' own fonts, and Qt would then take any.
+        QFont::insertSubstitution(QApplication::font().family(), "DejaVu Sans");
+        QFont::insertSubstitution("Courier New", "DejaVu Sans Mono");
+    }
     QApplication::setOrganizationName("warpbench");
     QApplication::setApplicationName("warpbench");
     QApplication::setApplicationVersion(programVersion());

@@ -8,7 +8,7 @@ namespace warpbench {
 
 /// A job object, which holds a process and all that it starts.
 struct ProcessTree::Family {
-    bool sharesTerminal;
+    bool sharesTerminal = false;
     HANDLE job = CreateJobObjectW(nullptr, nullptr);
     PROCESS_INFORMATION* starting = nullptr;
     DWORD head = 0;
@@ -21,8 +21,9 @@ struct ProcessTree::Family {
     }
 };
 
-ProcessTree::ProcessTree(bool sharesTerminal, const QString& /*mark*/) : m_family(new Family{sharesTerminal})
+ProcessTree::ProcessTree(bool sharesTerminal, const QString& /*mark*/) : m_family(std::make_unique<Family>())
 {
+    m_family->sharesTerminal = sharesTerminal;
     m_family->setLimits(sharesTerminal ? 0 : JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
     setCreateProcessArgumentsModifier([family = m_family.get()](CreateProcessArguments* arguments) {
         family->starting = arguments->processInformation;

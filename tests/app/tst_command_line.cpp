@@ -148,7 +148,8 @@ private slots:
         QProcess process;
         startProgram(process, {"align", "-C", "--gpu-memory", "1M", "--project", "p.wbproj", "r.fa", "-"});
         process.write(manyReads(100'000));
-        QVERIFY(process.waitForReadyRead(60'000));
+        while (process.bytesAvailable() == 0) // On Windows a line on standard error also ends the wait.
+            QVERIFY(process.waitForReadyRead(60'000));
         interrupt(process);
         const Outcome outcome = outcomeOf(process); // Its input is still open.
         QCOMPARE(outcome.exitCode, 130);

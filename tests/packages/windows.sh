@@ -32,6 +32,10 @@ try_programs() {
     rm matches plot.png report.* trace
 }
 
+is_running() {
+    prints warpbench winedbg --command 'info proc'
+}
+
 # The uninstaller copies itself away, and returns at once.
 uninstall() {
     wine "$folder/uninstall.exe" /S && eventually fails prints 'Uninstall\Warpbench' registry
@@ -52,11 +56,14 @@ check 'it adds a Start menu entry' test -s "$shortcut"
 check 'it leaves PATH alone unless asked' fails prints '"Path"' registry
 try_programs 'the installed program' "$folder/bin"
 
+# Windows merges the user's classes into the machine's, and Wine does not.
+wine reg copy 'HKCU\Software\Classes' 'HKLM\Software\Classes' /s /f >/dev/null
 wine start every-kind.wbproj >/dev/null 2>&1
 check 'a project opens in the window by its association' eventually has_window every-kind
+check 'the program runs' is_running
 check 'an upgrade refuses while the window is open' fails wine "$setup" /S
 check 'the window closes' wine taskkill /im warpbench-gui.exe
-check 'the program then ends' eventually fails prints warpbench-gui wine tasklist
+check 'the program then ends' eventually fails is_running
 
 cp coli.wbproj "$folder/mine.wbproj"
 mv "$folder/share/doc/warpbench/LICENSE" "$scratch"

@@ -1,3 +1,4 @@
+#include "core/base/system.h"
 #include "core/project/project.h"
 #include "tests/support/match_case.h"
 #include "tests/support/program.h"
@@ -110,9 +111,10 @@ private slots:
 
     void aBadFileIsExplainedAsPlainText()
     {
-        alignDroppedFiles({m_reference, m_scratch.write("<b>notes.txt", "Dear colleague")});
+        const QString name = isWindows ? "&lt;notes.txt" : "<b>notes.txt";
+        alignDroppedFiles({m_reference, m_scratch.write(name, "Dear colleague")});
         const auto& banner = findNamed<Banner>(*m_window, "problem");
-        VERIFY_CONTAINS(banner.text(), "<b>notes.txt is not FASTA or FASTQ");
+        VERIFY_CONTAINS(banner.text(), name + " is not FASTA or FASTQ");
         find<QLabel>(banner, [&](const QLabel& label) {
             return label.text() == banner.text() && label.textFormat() == Qt::PlainText;
         });

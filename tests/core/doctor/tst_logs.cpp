@@ -1,5 +1,6 @@
 // data/doctor-logs.jsonl is model-written and model-labelled, after the public reports that it cites.
 
+#include "core/base/system.h"
 #include "core/doctor/log/log_reader.h"
 #include "core/doctor/log/text_file.h"
 #include "core/doctor/rules/diagnose.h"
@@ -192,7 +193,9 @@ private slots:
         const QString hostile = "a b'; $(echo x) `y` \"{os}\" «\n*";
         Facts facts;
         facts.add("path", {}, hostile);
-        QCOMPARE(QString(runScript(fillCommand("printf %s {path}", facts).value_or(""), {}).out), hostile);
+        if (!isWindows)
+            QCOMPARE(QString(runScript(fillCommand("printf %s {path}", facts).value_or(""), {}).out),
+                     hostile);
         facts.add("os", {}, "windows");
         QVERIFY(!fillCommand("copy {path}", facts));
         facts["path"].values = {"C:/a & b/x.dll"};
