@@ -32,6 +32,10 @@ try_programs() {
     rm matches plot.png report.* trace
 }
 
+user_variables() {
+    wine reg query 'HKCU\Environment'
+}
+
 is_running() {
     prints warpbench winedbg --command 'info proc'
 }
@@ -53,7 +57,7 @@ cp "$data/version-1-every-kind.wbproj" every-kind.wbproj
 
 check 'the installer runs silently' wine "$setup" /S
 check 'it adds a Start menu entry' test -s "$shortcut"
-check 'it leaves PATH alone unless asked' fails prints '"Path"' registry
+check 'it leaves PATH alone unless asked' fails prints Warpbench user_variables
 try_programs 'the installed program' "$folder/bin"
 
 # Windows merges the user's classes into the machine's, and Wine does not.
@@ -69,14 +73,14 @@ cp coli.wbproj "$folder/mine.wbproj"
 mv "$folder/share/doc/warpbench/LICENSE" "$scratch"
 check 'an upgrade installs in place' wine "$setup" /S /PATH
 check 'it writes the files again' cmp "$folder/share/doc/warpbench/LICENSE" "$scratch/LICENSE"
-check 'it adds to PATH when asked' prints 'Warpbench\\bin"' registry
+check 'it adds to PATH when asked' prints 'Warpbench\bin' user_variables
 check 'another upgrade keeps that' wine "$setup" /S
-check 'PATH has it once' test "$(registry | grep -i '^"path"' | grep -o Warpbench | wc -l)" = 1
+check 'PATH has it once' test "$(user_variables | grep -o Warpbench | wc -l)" = 1
 
 check 'the uninstaller runs silently' uninstall
 check 'it leaves only the project' test "$(find "$folder" -mindepth 1)" = "$folder/mine.wbproj"
 check 'it removes the Start menu entry' fails test -e "$shortcut"
-check 'it leaves only settings in the registry' fails grep -E 'Warpbench|wbproj\]' <(registry)
+check 'it leaves only settings in the registry' fails grep -E 'Warpbench|wbproj\]' <(registry && user_variables)
 
 unzip -q "$build/packages/$package.zip"
 try_programs 'the zip' "$PWD/$package/bin"

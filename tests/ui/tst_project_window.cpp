@@ -110,7 +110,7 @@ private slots:
 
         QMenu* recent = menuAction(*menuAction(*m_window->menuBar(), "File").menu(), "Open recent").menu();
         recent->popup({});
-        menuAction(*recent, m_project).trigger();
+        menuAction(*recent, QDir::toNativeSeparators(m_project)).trigger();
         QTRY_COMPARE_WITH_TIMEOUT(runs().count(), 9, patienceMs);
     }
 
