@@ -16,7 +16,7 @@ namespace {
 std::shared_ptr<RawInput> takeStandardInput()
 {
     auto input = std::make_shared<RawInput>("-");
-    if (!std::freopen(qPrintable(QProcess::nullDevice()), "r", stdin))
+    if (std::freopen(qPrintable(QProcess::nullDevice()), "r", stdin) == nullptr)
         throw Error(ErrorCode::Failed, "Cannot open " + QProcess::nullDevice() + '.');
     return input;
 }

@@ -122,7 +122,7 @@ Topic machineTopic(const Snapshot& snapshot, const Facts& facts)
     for (const GpuInfo& gpu : snapshot.gpus) {
         const QString generation = generationOf(QVersionNumber::fromString(gpu.capability)).name;
         section.facts << Fact{
-            "GPU at " + gpu.address,
+            gpu.address.isEmpty() ? "GPU" : "GPU at " + gpu.address,
             QString("%1, compute capability %2 %3")
                 .arg(gpu.name, gpu.capability.isEmpty() ? "unknown" : gpu.capability, generation)
                 .trimmed()};

@@ -19,18 +19,21 @@ public:
 
     QStringList texts(DWORD property)
     {
-        const auto letters = read<std::array<wchar_t, 4096>>(property);
+        std::array<wchar_t, 4096> letters{};
+        read(property, letters);
         return QString::fromWCharArray(letters.data(), std::ssize(letters))
             .split(QChar(), Qt::SkipEmptyParts);
     }
 
-    template <typename Value>
-    Value read(DWORD property)
+    /// Empty if Windows does not say. A slot has the device's number in its high word, and the function in
+    /// its low.
+    QString address()
     {
-        Value value{};
-        SetupDiGetDeviceRegistryPropertyW(m_list, &m_entry, property, nullptr,
-                                          reinterpret_cast<BYTE*>(&value), sizeof(value), nullptr);
-        return value;
+        unsigned bus = 0;
+        unsigned slot = 0;
+        if (!read(SPDRP_BUSNUMBER, bus) || !read(SPDRP_ADDRESS, slot))
+            return {};
+        return QString::asprintf("0000:%02x:%02x.%x", bus, slot >> 16, slot & 0xffff);
     }
 
     unsigned problemCode() const
@@ -42,21 +45,26 @@ public:
     }
 
 private:
+    template <typename Value>
+    bool read(DWORD property, Value& value)
+    {
+        return SetupDiGetDeviceRegistryPropertyW(m_list, &m_entry, property, nullptr,
+                                                 reinterpret_cast<BYTE*>(&value), sizeof(value),
+                                                 nullptr) != 0;
+    }
+
     HDEVINFO m_list;
     SP_DEVINFO_DATA m_entry;
 };
 
 Adapter describe(Device& device)
 {
-    // A PCI device's address has its number in the high word, and its function in the low.
-    const auto slot = device.read<DWORD>(SPDRP_ADDRESS);
     const QSettings driver(R"(HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\Class\)" +
                                device.texts(SPDRP_DRIVER).value(0, "none"),
                            QSettings::NativeFormat);
     return {device.texts(SPDRP_DEVICEDESC).value(0, "display adapter"),
             device.texts(SPDRP_HARDWAREID).value(0),
-            QString::asprintf("0000:%02x:%02x.%x", static_cast<unsigned>(device.read<DWORD>(SPDRP_BUSNUMBER)),
-                              unsigned{HIWORD(slot)}, unsigned{LOWORD(slot)}),
+            device.address(),
             device.texts(SPDRP_SERVICE).value(0),
             driver.value("ProviderName").toString(),
             driver.value("DriverVersion").toString(),

@@ -20,7 +20,7 @@ void addNvidiaAdapter(const Adapter& adapter, const QRegularExpressionMatch& id,
                       readLog(chip.toLatin1()).text("capability"), adapter.address,
                       hasDriver ? adapter.service : QString()};
     snapshot.gpus << gpu;
-    facts.add("nvidia-on-bus", QString("%1 is on the PCI bus at %2.").arg(gpu.name, gpu.address));
+    facts.add("nvidia-on-bus", gpu.name + " is on the PCI bus.");
     facts.add("hardware-id", QString("Its hardware id is %1.").arg(adapter.hardwareId), id.captured(1));
     if (!hasDriver)
         return;

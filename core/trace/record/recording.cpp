@@ -20,7 +20,7 @@ QString cuptiPath(int cuda)
 {
     if (!qEnvironmentVariableIsEmpty(raw::cuptiVariable))
         return QFileInfo(qEnvironmentVariable(raw::cuptiVariable)).absoluteFilePath();
-    const QString name = isWindows ? "cupti64_*.dll" : QString("libcupti.so.%1").arg(cuda);
+    QString name = isWindows ? "cupti64_*.dll" : QString("libcupti.so.%1").arg(cuda);
     QStringList folders{libraryFolder() + (cuda == 12 ? "/cuda-12" : "")};
     for (const QString& root :
          QStringList{libraryFolder() + "/../..", qEnvironmentVariable("CUDA_HOME"),

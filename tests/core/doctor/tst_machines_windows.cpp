@@ -27,16 +27,14 @@ void plugIn(const QString& id, const QString& pciClass, const QString& name,
 {
     QSettings registry = controlSet();
     const QString device = "Enum/PCI/" + id + "/test/";
-    const QString driver = displayClass + QString("\\0042");
+    const QString driver = displayClass + QString("/0042");
     registry.setValue(device + "HardwareID",
                       QStringList{"PCI\\" + id, "PCI\\" + id.left(17) + "&CC_" + pciClass});
     registry.setValue(device + "ClassGUID", displayClass);
     registry.setValue(device + "DeviceDesc", name);
-    registry.setValue(device + "BusNumber", 0x65);
-    registry.setValue(device + "Address", 0x20001);
     if (driverVersion.isNull())
         return;
-    registry.setValue(device + "Driver", driver);
+    registry.setValue(device + "Driver", QDir::toNativeSeparators(driver));
     registry.setValue("Control/Class/" + driver + "/ProviderName", "NVIDIA");
     registry.setValue("Control/Class/" + driver + "/DriverVersion", driverVersion);
 }
@@ -81,7 +79,7 @@ private slots:
         const Snapshot snapshot = look();
         QCOMPARE(snapshot.gpus.size(), 1);
         QCOMPARE(snapshot.gpus[0].name, "NVIDIA GeForce GTX 1080");
-        QCOMPARE(snapshot.gpus[0].address, "0000:65:02.1");
+        QCOMPARE(snapshot.gpus[0].address, ""); // Wine does not tell it.
         QCOMPARE(snapshot.gpus[0].capability, "6.1");
         QCOMPARE(snapshot.facts.text("hardware-id"), "VEN_10DE&DEV_1B80&SUBSYS_119E10DE");
         QVERIFY(snapshot.facts.value("other-gpu").values.contains("Intel(R) UHD Graphics 630"));
