@@ -14,7 +14,7 @@ system::Text pathForThisDriver()
     const auto ask =
         reinterpret_cast<decltype(&cuDriverGetVersion)>(system::driverFunction("cuDriverGetVersion"));
     int version = 0;
-    const bool isOld = ask && ask(&version) == CUDA_SUCCESS && version < 13'000;
+    const bool isOld = ask != nullptr && ask(&version) == CUDA_SUCCESS && version < 13'000;
     return system::variable(isOld ? raw::cupti12Variable : raw::cuptiVariable);
 }
 

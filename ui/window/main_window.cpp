@@ -28,6 +28,7 @@
 #include <QAbstractButton>
 #include <QBoxLayout>
 #include <QCloseEvent>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QScreen>
 #include <QSettings>
@@ -67,7 +68,8 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
       m_doctorPage(new DoctorPage),
       m_askDoctor(m_problem->addButton("Ask the doctor")),
       m_projectActions(new ProjectActions(this, m_project, *m_messages)),
-      m_runActions(new RunActions(this, m_project, *m_sidebar, *m_messages, workerProgram + "-gui"))
+      m_runActions(new RunActions(this, m_project, *m_sidebar, *m_messages,
+                                  QFileInfo(workerProgram).path() + "/warpbench-gui"))
 {
     setAcceptDrops(true);
     buildBody();
