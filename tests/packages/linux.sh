@@ -78,6 +78,6 @@ check 'the AppStream data is valid' appstreamcli validate --no-net "$tree"/usr/s
 check 'projects have their MIME type' grep 'x-warpbench-project:\*.wbproj' "$tree/usr/share/mime/globs2"
 check 'the manual has the options' prints --fail-if-slower man --local-file "$tree/usr/share/man/man1/warpbench.1.gz"
 check 'commands are completed' completes '[devices doctor]' d
-check 'options are completed' completes '[--arguments]' trace record --arg
+check 'options are completed' completes '[--arguments]' trace record --argu
 check 'benchmarks are completed' completes '[roofline]' bench roo
 check 'the .deb is removed whole' inside sh -c 'apt-get purge -y warpbench && ! find /usr -iname "*warpbench*" | grep .'
