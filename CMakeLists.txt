@@ -32,6 +32,7 @@ endforeach()
 include(Kernels)
 include(Cupti)
 include(WindowsResources)
+include(Wine)
 
 # What differs between the systems is in pairs of files, NAME_posix.cpp and NAME_windows.cpp.
 if(WIN32)

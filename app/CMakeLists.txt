@@ -13,13 +13,18 @@ add_executable(warpbench
     cli/jobs.cpp
     cli/main.cpp
     cli/plot_process.cpp
+    cli/program_runs.cpp
     cli/report_command.cpp
     cli/runs_command.cpp
     cli/trace_command.cpp
     cli/trace_file.cpp
+    cli/wine_command.cpp
     cli/worker_command.cpp)
 target_link_libraries(warpbench PRIVATE core_kinds cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
 add_dependencies(warpbench warpbench-tracer)
+if(WARPBENCH_HAS_BRIDGE)
+    add_dependencies(warpbench bridge)
+endif()
 warpbench_describe_program(warpbench "Warpbench command line")
 
 add_executable(warpbench-gui WIN32 gui/main.cpp)

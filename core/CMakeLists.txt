@@ -143,6 +143,12 @@ add_library(core_health STATIC
     health/settings.cpp)
 target_link_libraries(core_health PUBLIC core_device)
 
+add_library(core_wine STATIC
+    wine/bridge.cpp
+    wine/launch.cpp
+    wine/prefix.cpp)
+target_link_libraries(core_wine PUBLIC core_base)
+
 add_library(core_doctor STATIC
     doctor/binary/binary.cpp
     doctor/binary/elf_reader.cpp
@@ -169,15 +175,18 @@ add_library(core_doctor STATIC
     doctor/probe/program_probe.cpp
     doctor/probe/running_probe.cpp
     doctor/probe/system_probe.cpp
+    doctor/probe/wine_probe.cpp
     doctor/rules/build_inference.cpp
     doctor/rules/diagnose.cpp
     doctor/rules/inference.cpp
     doctor/rules/program_inference.cpp
     doctor/rules/rulebook.cpp
     doctor/rules/versions.cpp
+    doctor/rules/wine_inference.cpp
     doctor/rules/wording.cpp
-    doctor/snapshot_file.cpp)
-target_link_libraries(core_doctor PUBLIC core_input core_report)
+    doctor/snapshot_file.cpp
+    doctor/wine_outlook.cpp)
+target_link_libraries(core_doctor PUBLIC core_input core_report core_wine)
 if(WIN32)
     target_sources(core_doctor PRIVATE doctor/probe/adapters_windows.cpp)
     target_link_libraries(core_doctor PRIVATE cfgmgr32 setupapi)
@@ -208,6 +217,7 @@ add_library(core_trace STATIC
     trace/record/recording.cpp
     trace/record/self_trace.cpp
     trace/record/traced_program.cpp
+    trace/record/under_wine.cpp
     trace/selection.cpp
     trace/settings.cpp
     trace/trace.cpp
@@ -217,7 +227,7 @@ add_library(core_trace STATIC
     trace/view/charts.cpp
     trace/view/time_scale.cpp
     trace/wording.cpp)
-target_link_libraries(core_trace PUBLIC core_input core_project core_report PRIVATE simdjson::simdjson)
+target_link_libraries(core_trace PUBLIC core_doctor core_input core_project core_report PRIVATE simdjson::simdjson)
 set_property(SOURCE trace/record/recording.cpp PROPERTY COMPILE_DEFINITIONS
     WARPBENCH_CUDA_MAJOR=${WARPBENCH_CUDA_MAJOR} WARPBENCH_CUPTI_ROOT="${WARPBENCH_CUPTI_ROOT}")
 set_source_files_properties(${WARPBENCH_GENERATED}/cuda_results.tsv PROPERTIES GENERATED ON)

@@ -69,3 +69,6 @@ add_library(cuda_doctor STATIC
 target_link_libraries(cuda_doctor PUBLIC core_doctor cuda_driver)
 
 add_subdirectory(tracer)
+if(WARPBENCH_HAS_BRIDGE)
+    add_subdirectory(wine)
+endif()

@@ -77,9 +77,18 @@ set_up_build() {
     set_up_cuda
 }
 
+# The bridge is built wherever this has run. Each runtime's DLL needs that runtime's own headers.
+set_up_bridge() {
+    [[ $(uname -m) == x86_64 ]] || return 0
+    apt_install wine64-tools libwine-dev
+    install_wheels "$cache/runtime-headers" nvidia-cuda-{runtime,profiler-api}-cu12==12.9.79 nvidia-cuda-nvcc-cu12==12.9.86 \
+        nvidia-cuda-runtime==13.0.96 nvidia-cuda-profiler-api==13.0.85 nvidia-cuda-crt==13.0.88
+}
+
 set_up_tests() {
+    set_up_bridge
     apt_install mummer poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine wine64 \
-        xvfb xauth
+        g++-mingw-w64-x86-64-posix xvfb xauth
 }
 
 # Usage: set_up_trials linux|windows
@@ -93,6 +102,7 @@ set_up_trials() {
 }
 
 set_up_lint() {
+    set_up_bridge
     apt_install clang-format-19 clang-tidy-19 clang-19 shellcheck jq git mypy g++-mingw-w64-x86-64-posix
     install_wheels "$cache/ruff" ruff==0.14.0
 }
@@ -121,6 +131,7 @@ set_up_packaging() {
         apt_install nsis
     else
         apt_install xz-utils dpkg-dev file
+        set_up_bridge
     fi
     install_wheels "$cache/cupti-$1" "${platform[@]}" nvidia-cuda-cupti==13.0.85 nvidia-cuda-cupti-cu12==12.9.79
     set_up_cuda_12

@@ -125,5 +125,6 @@ else() # These compare with Linux's own compilers and tools.
     warpbench_test(cuda/device/tst_gpu_properties.cpp LINK cuda_device LABELS gpu)
     warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABELS gpu
         NEEDS warpbench known_calls_program slow_program_program)
+    include(cuda/wine/Bridge.cmake)
     add_subdirectory(benchmarks)
 endif()

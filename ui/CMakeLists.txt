@@ -10,6 +10,7 @@ add_library(ui_widgets STATIC
     widgets/label.cpp
     widgets/layouts.cpp
     widgets/page.cpp
+    widgets/path_fields.cpp
     widgets/question.cpp
     widgets/tab_card.cpp
     widgets/table_view.cpp
@@ -72,6 +73,7 @@ target_link_libraries(ui_health PUBLIC core_health ui_devices ui_report)
 
 add_library(ui_trace STATIC
     trace/advice_view.cpp
+    trace/bridge_card.cpp
     trace/event_model.cpp
     trace/event_table.cpp
     trace/output_view.cpp

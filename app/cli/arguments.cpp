@@ -82,6 +82,24 @@ QCommandLineOption traceOption()
     return {"trace", "Also record the job's CUDA calls and phases, in this file.", "file"};
 }
 
+void dispatchSubcommand(const QStringList& arguments, const QList<Subcommand>& subcommands,
+                        const QString& usage)
+{
+    const QString name = arguments.value(1);
+    QStringList names;
+    for (const Subcommand& subcommand : subcommands)
+        names << subcommand.name;
+    if (names.contains(name))
+        subcommands[names.indexOf(name)].run(QStringList{arguments.front() + ' ' + name} + arguments.mid(2));
+    else if (QStringList{"-h", "-help", "--help", "help"}.contains(name))
+        printResult(usage + '\n');
+    else
+        throw Error(ErrorCode::Usage,
+                    QString("After '%1' comes %2 or %3.")
+                        .arg(arguments.front(), names.first(names.size() - 1).join(", "), names.back()),
+                    usage);
+}
+
 void printVersion()
 {
     printResult(QString("warpbench %1\n").arg(programVersion()));

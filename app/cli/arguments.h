@@ -40,4 +40,13 @@ QCommandLineOption traceOption();
 
 void printVersion();
 
+struct Subcommand {
+    QString name;
+    void (*run)(const QStringList&);
+};
+
+/// Runs the one that the second of `arguments` names, or answers with `usage`.
+void dispatchSubcommand(const QStringList& arguments, const QList<Subcommand>& subcommands,
+                        const QString& usage);
+
 } // namespace warpbench::cli

@@ -27,6 +27,7 @@ void probeCommand(const QStringList& arguments);
 void reportCommand(const QStringList& arguments);
 void runsCommand(const QStringList& arguments);
 void traceCommand(const QStringList& arguments);
+void wineCommand(const QStringList& arguments);
 void workerCommand(const QStringList& arguments);
 
 } // namespace warpbench::cli

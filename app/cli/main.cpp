@@ -24,6 +24,7 @@ constexpr std::array commands{
     Command{"health", "Stress a GPU and test its memory, checking every result", healthCommand},
     Command{"trace", "Record a program's CUDA calls, and show where the time went", traceCommand},
     Command{"doctor", "Find why CUDA fails on this machine, for a program or in a log", doctorCommand},
+    Command{"wine", "Run Windows CUDA programs on the Linux driver, and see their calls", wineCommand},
     Command{"runs", "List, show, name, copy or delete the runs saved in a project", runsCommand},
     Command{"again", "Run a saved run's job again", againCommand},
     Command{"compare", "Say what got faster or slower between runs, and what differed", compareCommand},

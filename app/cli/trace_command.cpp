@@ -3,20 +3,19 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/jobs.h"
+#include "app/cli/program_runs.h"
 #include "app/cli/trace_file.h"
 #include "core/base/output_file.h"
-#include "core/base/units.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "core/trace/describe.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/exchange/import.h"
-#include "core/trace/record/recording.h"
 #include "core/trace/settings.h"
 #include "core/trace/trace_job.h"
 #include "core/trace/trace_store.h"
 
-#include <QDir>
+#include <QFileInfo>
 
 namespace warpbench::cli {
 namespace {
@@ -36,96 +35,18 @@ QCommandLineOption runOption()
     return {"run", "The trace to take from a project (the newest).", "number"};
 }
 
-QString gistOf(const Run& run, const QString& path)
-{
-    const auto count = [&](const char* key, const QString& one, const QString& several) {
-        return formatCount(static_cast<std::uint64_t>(run.result[key].toInteger()), one, several);
-    };
-    const QString failed =
-        run.result["failed"].toInteger() > 0 ? " (" + count("failed", "failed", "failed") + ')' : "";
-    return QString("warpbench: %1%2, %3 and %4 are in %5.\n'warpbench trace summary' and warpbench-gui show "
-                   "them.")
-        .arg(count("calls", "call", "calls"), failed, count("kernels", "kernel", "kernels"),
-             count("copies", "copy", "copies"), path);
-}
-
-trace::Settings recordingSettings(const Arguments& parser)
-{
-    trace::Settings settings;
-    settings.command = parser.positionalArguments();
-    if (settings.command.value(0).isEmpty())
-        throw parser.usageError("Give the program to record, after --.");
-    settings.folder = parser.value("folder");
-    settings.addVariables(parser.values("env"));
-    settings.recordsArguments = parser.isSet("arguments");
-    settings.sharesTerminal = true;
-    if (settings.command.join(' ').contains(QChar::ReplacementCharacter))
-        throw parser.usageError(
-            "The command is not all UTF-8, and would reach the program changed. Put it in a script.");
-    return settings;
-}
-
-/// Empty if the trace goes only into a project.
-QString outputFor(const QStringList& command, const Arguments& parser)
-{
-    QString path = parser.filePath("output");
-    if (path.isEmpty() && !parser.isSet("project"))
-        path = QFileInfo(command.front()).fileName() + trace::fileSuffix;
-    for (const QString& word : command) {
-        if (QFileInfo(path).isFile() && QFileInfo(word) == QFileInfo(path))
-            throw parser.usageError(QString("The trace would replace %1, which the command uses.").arg(word));
-    }
-    return path;
-}
-
-/// A program may have run for hours, so what it left is kept if the trace cannot be saved.
-Run recordInto(const TraceFile& file, const trace::Settings& settings, const JobContext& context)
-{
-    trace::Recording recording(file.path());
-    const Job job = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {
-        return trace::recordProgram(settings, recording, keeping);
-    };
-    try {
-        return file.save(job, {trace::jobKind, settings.toJson()}, context);
-    } catch (...) {
-        if (QDir(recording.folder()).isEmpty())
-            throw;
-        recording.keep();
-        const Error error = Error::fromCurrentException();
-        throw Error(error.code(), error.messageAndAdvice(),
-                    QString("The recording is still in %1, which 'warpbench trace export' reads.")
-                        .arg(recording.folder()));
-    }
-}
-
 void record(const QStringList& arguments)
 {
     const Arguments parser(
         arguments, "-- PROGRAM [ARGS]",
         "Runs a program, and records its CUDA calls and GPU work and those of its children.\nThe exit code "
         "is the program's.",
-        {{{"o", "output"}, "Save the trace here (the program's name, with .wbtrace).", "file"},
-         {{"a", "arguments", "args"}, "Also record the arguments of every call."},
-         {"env", "Set a variable for the program. It can be given several times.", "name=value"},
-         {"folder", "Run the program in this folder.", "folder"},
-         projectOption(),
-         {"json", "Print the summary as JSON, after the program's own output."},
-         quietOption()},
+        QList<QCommandLineOption>{{{"a", "arguments", "args"}, "Also record the arguments of every call."}} +
+            programOptions(),
         Arguments::ParseAsPositionalArguments);
-    const trace::Settings settings = recordingSettings(parser);
-    const TraceFile file(outputFor(settings.command, parser), parser.projectPath());
-
-    const Cancellation cancellation(Cancellation::Signals::Finish);
-    Console console(parser.isSet("quiet"), true);
-    JobContext context = console.contextFor(cancellation.token());
-    context.progress = [](const Progress&) {}; // The terminal is the program's.
-    context.finish = cancellation.finishToken();
-    const Run run = recordInto(file, settings, context);
-    if (parser.isSet("json"))
-        printJson(trace::toFullJson(run));
-    else if (!parser.isSet("quiet"))
-        printMessage(gistOf(run, file.path().isEmpty() ? parser.projectPath() : file.path()));
-    throw Exit(run.result["exit_code"].toInt());
+    trace::Settings settings = programSettings(parser);
+    settings.recordsArguments = parser.isSet("arguments");
+    throw Exit(recordInTerminal(settings, parser));
 }
 
 QString fileIn(const Arguments& parser)
@@ -219,18 +140,7 @@ void convert(const QStringList& arguments)
 
 void traceCommand(const QStringList& arguments)
 {
-    const QString name = arguments.value(1);
-    const QStringList rest = QStringList{"trace " + name} + arguments.mid(2);
-    if (name == "record")
-        record(rest);
-    else if (name == "summary")
-        summarise(rest);
-    else if (name == "export")
-        convert(rest);
-    else if (QStringList{"-h", "-help", "--help", "help"}.contains(name))
-        printResult(QString(usage) + '\n');
-    else
-        throw Error(ErrorCode::Usage, "After 'trace' comes record, summary or export.", usage);
+    dispatchSubcommand(arguments, {{"record", record}, {"summary", summarise}, {"export", convert}}, usage);
 }
 
 } // namespace warpbench::cli

@@ -6,8 +6,8 @@ namespace warpbench::doctor {
 
 /// A change that Warpbench can make, and take back, itself.
 struct Action {
-    QString kind;     ///< set-aside, copy-beside or script. Empty for none.
-    QString file;     ///< The library to set aside or copy.
+    QString kind;     ///< set-aside, copy-beside, script or install-bridge. Empty for none.
+    QString file;     ///< The library to set aside or copy, or the Wine prefix.
     QString program;  ///< The one to copy it beside, or for the script to start.
     QString variable; ///< The one that the script sets.
     QString value;

@@ -93,7 +93,9 @@ struct Program {
     QString cudaVersion; ///< That it was built with, as far as that shows.
     bool hasStaticRuntime = false;
     QList<GpuCode> code;
-    QList<Load> loads; ///< The CUDA libraries, and any other that is missing.
+    QList<Load> loads;          ///< The CUDA libraries, and any other that is missing.
+    QStringList staticRuntimes; ///< A Windows program's own files and DLLs that have a runtime linked in.
+    QStringList direct3dCalls;  ///< The CUDA functions for sharing with Direct3D that it imports.
 
     static void fields(auto& self, auto&& field)
     {
@@ -105,6 +107,8 @@ struct Program {
         field("static_runtime", self.hasStaticRuntime);
         field("gpu_code", self.code);
         field("libraries", self.loads);
+        field("static_runtimes", self.staticRuntimes);
+        field("direct3d_calls", self.direct3dCalls);
     }
 };
 

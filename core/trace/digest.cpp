@@ -210,7 +210,9 @@ Repetition repetitionOf(const Run& run)
 
     settings.command = resolvedCommand(run);
     QStringList arguments{jobKind, "record"};
-    if (settings.recordsArguments)
+    if (!settings.winePrefix.isEmpty())
+        arguments = QStringList{"wine", "run", "--trace", "--prefix", settings.winePrefix};
+    else if (settings.recordsArguments)
         arguments << "--arguments";
     for (const QString& name : settings.variables.keys())
         arguments << "--env" << name + "=…";

@@ -31,7 +31,7 @@ public:
         const Action& action = m_trace.actionOf(event);
         unsigned found = wordsIn(action.name) | wordsIn(event.arguments);
         if (event.result != 0)
-            found |= wordsIn(resultName(action.kind, event.result));
+            found |= wordsIn(resultName(action.kind, event.result, m_trace.nameOf(event)));
         return found + 1 == 1U << m_words.size();
     }
 

@@ -14,18 +14,22 @@ QJsonObject Settings::toJson() const
     QJsonObject environment;
     for (const auto& [name, value] : variables.asKeyValueRange())
         environment[name] = value;
-    return {{"command", QJsonArray::fromStringList(command)},
-            {"folder", folder},
-            {"variables", environment},
-            {"arguments", recordsArguments},
-            {"terminal", sharesTerminal}};
+    QJsonObject json{{"command", QJsonArray::fromStringList(command)},
+                     {"folder", folder},
+                     {"variables", environment},
+                     {"arguments", recordsArguments},
+                     {"terminal", sharesTerminal}};
+    if (!winePrefix.isEmpty())
+        json["wine_prefix"] = winePrefix;
+    return json;
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
-    Settings settings{json["import"].toString(),  json["command"].toVariant().toStringList(),
-                      json["folder"].toString(),  {},
-                      json["arguments"].toBool(), json["terminal"].toBool()};
+    Settings settings{json["import"].toString(),     json["command"].toVariant().toStringList(),
+                      json["folder"].toString(),     {},
+                      json["arguments"].toBool(),    json["terminal"].toBool(),
+                      json["wine_prefix"].toString()};
     const QJsonObject environment = json["variables"].toObject();
     for (const QString& name : environment.keys())
         settings.variables[name] = environment[name].toString();

@@ -19,6 +19,7 @@ struct Settings {
     QMap<QString, QString> variables;
     bool recordsArguments = false;
     bool sharesTerminal = false; ///< Otherwise the program gets no input, and its output is published.
+    QString winePrefix;          ///< Empty unless it is to run under Wine. A Windows program does so anyway.
 
     QJsonObject toJson() const;
 

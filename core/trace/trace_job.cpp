@@ -36,7 +36,8 @@ QString scriptOf(const Settings& settings)
 
 QString subjectOf(const Settings& settings)
 {
-    return (QFileInfo(settings.command.front()).fileName() + ' ' + QFileInfo(scriptOf(settings)).fileName())
+    return (QFileInfo(settings.command.front()).fileName().section('\\', -1) + ' ' +
+            QFileInfo(scriptOf(settings)).fileName())
         .trimmed();
 }
 
@@ -61,7 +62,7 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
 {
     context.progress({"Record the program", std::nullopt});
     const QList<InputFile> inputs = inputsOf(settings, context.stop);
-    const Ending ending = runTraced(settings, recording, context);
+    const Ending ending = runProgram(settings, &recording, context);
     if (ending.wasStopped)
         context.notify({false, "The program was stopped."});
     else if (!ending.crash.isEmpty())
@@ -88,6 +89,7 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
     // A value may be a password, and traces get passed around.
     for (QString& value : settings.variables)
         value.clear();
+    settings.winePrefix = ending.winePrefix;
     settings.folder = QDir(settings.folder).absolutePath();
     run.request.settings = settings.toJson();
     return run;

@@ -57,15 +57,16 @@ Kind kindWithKey(const QString& key)
     return static_cast<Kind>(std::find(kindKeys.begin(), kindKeys.end() - 1, key) - kindKeys.begin());
 }
 
-QString resultName(Kind kind, std::uint16_t result)
+QString resultName(Kind kind, std::uint16_t result, std::string_view function)
 {
     static const auto names = [] {
-        QHash<std::pair<bool, int>, QString> table;
+        QHash<std::pair<QString, int>, QString> table;
         for (const QStringList& row : readResourceTable("cuda_results.tsv"))
-            table[{row.value(0) == "driver", row.value(1).toInt()}] = row.value(2);
+            table[{row.value(0), row.value(1).toInt()}] = row.value(2);
         return table;
     }();
-    const QString name = names.value({kind == Kind::DriverCall, result});
+    const char* api = kind == Kind::DriverCall ? "driver" : "runtime";
+    const QString name = names.value({function.starts_with("nvml") ? "nvml" : api, result});
     return name.isEmpty() ? QString("error %1").arg(result) : name;
 }
 
@@ -86,7 +87,7 @@ QString outcomeOf(const Trace& trace, const Event& event)
     const Kind kind = trace.actionOf(event).kind;
     if (event.status == Status::Unfinished)
         return isCall(kind) ? "never returned" : "never ended";
-    return event.result == 0 ? QString() : resultName(kind, event.result);
+    return event.result == 0 ? QString() : resultName(kind, event.result, trace.nameOf(event));
 }
 
 QString detailsOf(const Trace& trace, const Event& event)

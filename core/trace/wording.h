@@ -11,7 +11,9 @@ const char* kindKey(Kind kind);
 Kind kindWithKey(const QString& key);
 
 /// As in cudaErrorInvalidValue, or the number if the toolkit has no name for it.
-QString resultName(Kind kind, std::uint16_t result);
+/// A trace from the Wine bridge also has NVML's calls, which only the function's name tells from the
+/// driver's.
+QString resultName(Kind kind, std::uint16_t result, std::string_view function = {});
 
 /// On one line, and for a kernel without its return type, namespaces and parameters.
 QString shortName(Kind kind, const QString& name);

@@ -1,6 +1,6 @@
 """Writes the tracer's argument decoders, and the names of CUDA's results, from preprocessed cupti.h.
 
-Usage: decoders.py PREPROCESSED OUTPUT_FOLDER
+Usage: decoders.py PREPROCESSED NVML_H OUTPUT_FOLDER
 """
 
 import re
@@ -9,17 +9,18 @@ from pathlib import Path
 
 from cuda_headers import Definition, Member, definitions
 
-# Arrays of a kernel's own parameters, which look like outputs and whose types only the kernel knows.
-OPAQUE_PARAMETERS = {"args", "kernelParams", "extra"}
+# What looks like an output or a text and is neither: a kernel's own parameters, and the addresses that name things.
+OPAQUE_PARAMETERS = {"args", "kernelParams", "extra", "hostFun", "hostVar", "deviceFun", "deviceAddress", "luid"}
 # Its layout changes with the runtime, and a program may bring an older one. These members have stayed in place.
 STABLE_MEMBERS = {"cudaDeviceProp": {"name", "totalGlobalMem"}}
 CALLBACK_IDS = {"Runtime": "CUpti_runtime_api_trace_cbid", "Driver": "CUpti_driver_api_trace_cbid"}
 RESULTS = {"runtime": "cudaError", "driver": "CUresult"}
+# A device pointer is an integer to the compiler, but reads better as an address.
+SHOWN_AS = {"CUdeviceptr": "void*", "CUdeviceptr *": "void**"}
 
 
 def expression(member: Member) -> str:
-    """A device pointer is an integer to the compiler, but reads better as an address."""
-    cast = {"CUdeviceptr": "void*", "CUdeviceptr *": "void**"}.get(member.type)
+    cast = SHOWN_AS.get(member.type)
     return f"reinterpret_cast<{cast}>(value.{member.name})" if cast else f"value.{member.name}"
 
 
@@ -54,16 +55,19 @@ def describe_calls(api: str, known: dict[str, Definition]) -> str:
     )
 
 
-def decoders(known: dict[str, Definition]) -> str:
+def describe_types(known: dict[str, Definition]) -> list[str]:
     describers = {"enum": describe_enum, "struct": describe_struct}
-    parts = [
+    return [
         "static " + describers[definition.kind](definition)
         for definition in known.values()
         if definition.kind in describers and not definition.name.lower().startswith("cupti")
     ]
+
+
+def decoders(known: dict[str, Definition]) -> str:
     return "\n".join(
         ['#include "cuda/tracer/argument_text.h"\n#include <cupti.h>\n', "namespace warpbench::tracer {\n"]
-        + parts
+        + describe_types(known)
         + [describe_calls(api, known) for api in CALLBACK_IDS]
         + ["}\n"]
     )
@@ -77,11 +81,16 @@ def results(known: dict[str, Definition]) -> str:
     )
 
 
-def main(preprocessed: Path, folder: Path) -> None:
+def nvml_results(header: str) -> str:
+    codes = re.findall(r"(NVML_SUCCESS|NVML_ERROR_\w+)\s*=\s*(\d+)", header)
+    return "".join(f"nvml\t{code}\t{name}\n" for name, code in codes)
+
+
+def main(preprocessed: Path, nvml_header: Path, folder: Path) -> None:
     known = {definition.name: definition for definition in definitions(preprocessed.read_text("utf-8"))}
     (folder / "decoders.cpp").write_text(decoders(known), "utf-8")
-    (folder / "cuda_results.tsv").write_text(results(known), "utf-8")
+    (folder / "cuda_results.tsv").write_text(results(known) + nvml_results(nvml_header.read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(*map(Path, sys.argv[1:]))

@@ -27,6 +27,7 @@ if(WIN32)
     target_link_options(warpbench-tracer PRIVATE $<$<BOOL:${MINGW}>:-static>)
     warpbench_describe_program(warpbench-tracer "Warpbench tracer")
 else()
+    target_sources(warpbench-tracer PRIVATE bridge_recorder.cpp)
     target_compile_options(warpbench-tracer PRIVATE -fno-sanitize=all -flto -fno-semantic-interposition)
     target_link_options(warpbench-tracer PRIVATE -fno-sanitize=all -flto -static-libstdc++
         LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--gc-sections LINKER:-z,nodelete LINKER:-z,defs)

@@ -14,12 +14,13 @@ namespace {
 bool recordsArguments = false;
 
 /// For each function, the generation of the file that has its name.
-std::array<std::atomic<std::uint32_t>, std::size_t{2} * raw::firstDriverFunction> namedIn;
+std::array<std::atomic<std::uint32_t>, raw::firstBridgedFunction> namedIn;
 
 /// Only the outermost call is the program's. Those inside it are how the runtime does its work.
 struct OpenCalls {
     int depth = 0;
     bool hasOutputs = false;
+    bool isBridged = false;
 };
 thread_local OpenCalls openCalls;
 
@@ -65,6 +66,10 @@ struct Call {
 
 void enter(const Call& call)
 {
+    if (openCalls.isBridged) {
+        write(raw::Correlation{call.data.correlationId});
+        return;
+    }
     std::atomic<std::uint32_t>& named = namedIn[call.function() % namedIn.size()];
     if (named.load(std::memory_order_relaxed) != fileGeneration()) {
         write(raw::Function{call.function()}, textOf(call.data.functionName));
@@ -101,7 +106,7 @@ void leave(const Call& call)
         if (openCalls.depth++ == 0)
             enter(call);
     } else if (openCalls.depth > 0) { // The call that loads the tracer has only an end.
-        if (openCalls.depth == 1)
+        if (openCalls.depth == 1 && !openCalls.isBridged)
             leave(call);
         if (call.isDrivers && call.result() == 0)
             recordLocalMemory(id, call.data);
@@ -122,6 +127,11 @@ CUptiResult subscribe(CUpti_SubscriberHandle& subscriber, [[maybe_unused]] std::
 }
 
 } // namespace
+
+void setInBridgedCall(bool isInside)
+{
+    openCalls.isBridged = isInside;
+}
 
 bool startRecordingCalls()
 {

@@ -6,4 +6,7 @@ namespace warpbench::tracer {
 /// Returns false, and records why, if it cannot.
 bool startRecordingCalls();
 
+/// While it is, the thread's calls are the Wine bridge's way of doing one that is recorded already.
+void setInBridgedCall(bool isInside);
+
 } // namespace warpbench::tracer

@@ -82,7 +82,7 @@ void createFile()
     if (!file.header)
         return;
     file.header->processId = system::processId();
-    textOf(system::programName().data()).copy(file.header->name.data(), file.header->name.size() - 1);
+    nameProgram(system::programName().data());
     file.header->magic = raw::magic;
 }
 
@@ -164,7 +164,8 @@ void append(ThreadChunk& to, raw::Type type, const void* fields, std::size_t fie
         append(chunk, raw::ThreadName::type, &thread, sizeof(thread),
                textOf(name.data()).substr(0, maxThreadNameBytes));
     }
-    const bool isPartOfCall = type == raw::Type::Arguments || type == raw::Type::Leave;
+    const bool isPartOfCall =
+        type == raw::Type::Arguments || type == raw::Type::Correlation || type == raw::Type::Leave;
     if (!hasRoom && !isPartOfCall)
         count(&raw::Header::dropped);
     return hasRoom;
@@ -182,6 +183,12 @@ bool openFile()
 {
     system::onceInProcess(createFile);
     return file.header != nullptr;
+}
+
+void nameProgram(std::string_view name)
+{
+    file.header->name = {};
+    name.copy(file.header->name.data(), file.header->name.size() - 1);
 }
 
 std::uint32_t fileGeneration()

@@ -17,6 +17,9 @@ std::uint64_t nowNs();
 /// Makes the file if this process has none. Returns false if it cannot.
 bool openFile();
 
+/// In a file that is open.
+void nameProgram(std::string_view name);
+
 /// Differs between a process and the copy that fork() makes of it, which has a file of its own. Never 0.
 std::uint32_t fileGeneration();
 

@@ -28,7 +28,7 @@ endif()
 add_custom_command(OUTPUT ${WARPBENCH_GENERATED}/decoders.cpp ${WARPBENCH_GENERATED}/cuda_results.tsv
     COMMAND ${CMAKE_CXX_COMPILER} ${preprocess} -I${WARPBENCH_CUDA_INCLUDE_DIR} -I${WARPBENCH_CUPTI_INCLUDE_DIR}
             ${WARPBENCH_CUPTI_INCLUDE_DIR}/cupti.h
-    COMMAND Python3::Interpreter -B ${generator}/decoders.py cupti.i .
+    COMMAND Python3::Interpreter -B ${generator}/decoders.py cupti.i ${WARPBENCH_NVML_INCLUDE_DIR}/nvml.h .
     DEPENDS ${generator}/cuda_headers.py ${generator}/decoders.py ${WARPBENCH_CUPTI_INCLUDE_DIR}/cupti_version.h
     WORKING_DIRECTORY ${WARPBENCH_GENERATED}
     COMMENT "Generating decoders from CUDA's headers"

@@ -51,8 +51,9 @@ set(CPACK_PACKAGE_FILE_NAME warpbench-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PR
 set(CPACK_PACKAGE_CONTACT ${WARPBENCH_MAINTAINER})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "workbench for NVIDIA GPUs")
 set(CPACK_PACKAGE_DESCRIPTION "It lists and monitors GPUs, aligns genomes on them, benchmarks and tests them,
-records any program's CUDA calls, and finds why a CUDA set-up fails. Runs are
-saved in projects, compared, and exported as reports.
+records any program's CUDA calls, and finds why a CUDA set-up fails. Its
+bridge runs Windows CUDA programs under Wine. Runs are saved in projects,
+compared, and exported as reports.
 
 It needs no CUDA toolkit. Without NVIDIA's driver it still aligns on the CPU,
 diagnoses, and opens saved runs.")
@@ -62,6 +63,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION non-free/science) # Because of CUPTI.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, qt6-qpa-plugins")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "wine, wine64")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/components.cmake)

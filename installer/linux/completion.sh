@@ -8,10 +8,12 @@ _warpbench() {
         choices="--help --version $("$program" --help | sed -n '/not for typing/d; s/^  \([a-z]*\) .*/\1/p')"
     elif [[ ${command[0]} == trace ]] && ((COMP_CWORD == 2)); then
         choices='record summary export'
+    elif [[ ${command[0]} == wine ]] && ((COMP_CWORD == 2)); then
+        choices='run install remove status'
     elif [[ $previous == --device ]]; then
         choices='auto cpu gpu'
     elif [[ $word == -* ]]; then
-        [[ ${command[0]} != trace ]] || command+=("${COMP_WORDS[2]}")
+        [[ ! ${command[0]} =~ ^(trace|wine)$ ]] || command+=("${COMP_WORDS[2]}")
         choices=$("$program" "${command[@]}" --help | grep -oE '^  -[^ ,]+(, -[^ ,]+)*' | tr -d ,)
     elif [[ ${command[0]} == bench && $previous != --* ]]; then
         choices=$("$program" bench --list | sed -n 's/^ *\([a-z][a-z-]*\)  .*/\1/p')

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SUBCOMMANDS = {"trace": ["record", "summary", "export"]}
+SUBCOMMANDS = {"trace": ["record", "summary", "export"], "wine": ["run", "install", "remove", "status"]}
 EXIT_CODES = {
     "0": "Done.",
     "1": "The job failed, the input is bad, or a check found an error.",

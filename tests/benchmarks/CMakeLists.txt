@@ -2,6 +2,9 @@ add_executable(simulate simulate.cpp)
 
 warpbench_cuda_program(launches.cu)
 
+add_executable(call_cost call_cost.cpp)
+target_link_libraries(call_cost PRIVATE cuda_headers ${CMAKE_DL_LIBS})
+
 add_executable(plot_benchmark plot_benchmark.cpp)
 target_link_libraries(plot_benchmark PRIVATE ui_window)
 

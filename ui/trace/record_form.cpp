@@ -1,13 +1,14 @@
 #include "ui/trace/record_form.h"
 
 #include "core/base/units.h"
+#include "ui/trace/bridge_card.h"
 #include "ui/trace/output_view.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
-#include "ui/widgets/theme.h"
+#include "ui/widgets/path_fields.h"
 
 #include <QCheckBox>
 #include <QDir>
@@ -20,32 +21,6 @@
 
 namespace warpbench::ui {
 namespace {
-
-QLineEdit* makeField(const QString& name, const QString& placeholder)
-{
-    auto* field = new QLineEdit;
-    field->setObjectName(name);
-    field->setAccessibleName(name);
-    field->setPlaceholderText(placeholder);
-    return field;
-}
-
-QLayout* withChooser(QLineEdit* field, const std::function<void()>& choose)
-{
-    auto* button = new QPushButton("Choose…");
-    QObject::connect(button, &QPushButton::clicked, field, choose);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(spacing::normal);
-    row->addWidget(field, 1);
-    row->addWidget(button);
-    return row;
-}
-
-QString pathIn(const QLineEdit& field)
-{
-    const QString path = field.text().trimmed();
-    return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
-}
 
 QList<Figure> countsIn(const QJsonObject& content)
 {
@@ -67,6 +42,7 @@ RecordForm::RecordForm(QWidget* parent)
       m_folder(makeField("Folder", "The program's own, if it is given as a path")),
       m_variables(makeField("Environment", "NAME=VALUE, with spaces between. The values are not saved")),
       m_recordsArguments(new QCheckBox("Record every call's arguments")),
+      m_bridge(new BridgeCard),
       m_fields(buildFields()),
       m_open(makeLargeButton("Open a trace…")),
       m_hint(new Label({}, Label::Style::Muted)),
@@ -88,6 +64,9 @@ RecordForm::RecordForm(QWidget* parent)
     layout->addWidget(m_outputCard, 1);
     layout->addStretch();
     connect(m_program, &QLineEdit::textChanged, this, &RecordForm::refresh);
+    connect(m_folder, &QLineEdit::textChanged, this, &RecordForm::refresh);
+    connect(m_bridge, &BridgeCard::startRequested, this,
+            [this] { m_bridge->startUntraced([this] { return settings(); }); });
     refresh();
 }
 
@@ -109,7 +88,11 @@ QWidget* RecordForm::buildFields()
     auto* card = new Card;
     card->content()->addWidget(new Label("Record a program", Label::Style::Heading));
     card->content()->addLayout(form);
-    return card;
+    auto* fields = new QWidget;
+    QVBoxLayout* column = makeColumn(fields);
+    column->addWidget(card);
+    column->addWidget(m_bridge);
+    return fields;
 }
 
 QLayout* RecordForm::buildButtons()
@@ -149,7 +132,13 @@ trace::Settings RecordForm::settings() const
         settings.folder = QFileInfo(program).path();
     settings.addVariables(QProcess::splitCommand(m_variables->text()));
     settings.recordsArguments = m_recordsArguments->isChecked();
+    settings.winePrefix = m_bridge->prefixPath();
     return settings;
+}
+
+void RecordForm::setProgram(const QString& path)
+{
+    m_program->setText(QFileInfo(path).absoluteFilePath());
 }
 
 void RecordForm::setBusy(bool isBusy)
@@ -186,6 +175,9 @@ void RecordForm::refresh()
     else if (m_isBusy && hasProgram)
         hint = queueHint;
     m_hint->setText(hint);
+    // While recording, the output needs its room.
+    m_bridge->setProgram(m_isRecording ? QString()
+                                       : QDir(pathIn(*m_folder)).absoluteFilePath(pathIn(*m_program)));
     m_record->setEnabled(hasProgram);
     m_record->setVisible(!m_isRecording);
     m_stop->setVisible(m_isRecording);

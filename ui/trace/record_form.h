@@ -12,6 +12,8 @@ class QPushButton;
 
 namespace warpbench::ui {
 
+class BridgeCard;
+
 /// What to record and, while that runs, its output and counts.
 class RecordForm : public QWidget {
     Q_OBJECT
@@ -22,6 +24,7 @@ public:
     /// Throws if a field makes no sense.
     trace::Settings settings() const;
 
+    void setProgram(const QString& path);
     void setBusy(bool isBusy);
     void showUpdate(const QJsonObject& content);
 
@@ -41,6 +44,7 @@ private:
     QLineEdit* m_folder;
     QLineEdit* m_variables;
     QCheckBox* m_recordsArguments;
+    BridgeCard* m_bridge;
     QWidget* m_fields;
     QPushButton* m_open;
     QLabel* m_hint;

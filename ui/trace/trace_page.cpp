@@ -46,6 +46,12 @@ void TracePage::showUpdate(const QJsonObject& content)
     m_form->showUpdate(content);
 }
 
+void TracePage::offerProgram(const QString& path)
+{
+    m_form->setProgram(path);
+    emit startRequested();
+}
+
 void TracePage::importFile(const QString& path)
 {
     trace::Settings settings;

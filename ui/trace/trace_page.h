@@ -20,6 +20,9 @@ public:
     /// Adds another tool's trace to the project.
     void importFile(const QString& path);
 
+    /// Fills in the form, and starts nothing.
+    void offerProgram(const QString& path);
+
 signals:
     /// Warpbench's own traces are projects, which only the window can open.
     void projectChosen(const QString& path);

@@ -6,6 +6,7 @@
 #include "core/report/plain_text.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/settings.h"
+#include "core/wine/bridge.h"
 #include "ui/align/align_page.h"
 #include "ui/bench/bench_page.h"
 #include "ui/devices/devices_page.h"
@@ -207,6 +208,8 @@ void MainWindow::openFiles(const QStringList& paths)
         showProblem({ErrorCode::Failed, "Another project can be opened once the jobs have ended."});
     else if (isProject)
         m_projectActions->open(path);
+    else if (wine::needsWine(path))
+        m_tracePage->offerProgram(path);
     else if (trace::isImportable(path))
         m_tracePage->importFile(path);
     else

@@ -35,6 +35,10 @@ struct Binary {
     QList<GpuCode> code;     ///< Machine code first, then PTX, by architecture.
     QString compilerVersion; ///< Of nvcc, where the GPU code names it.
     bool namesTheDriver = false;
+    bool holdsRuntime = false; ///< Of a PE file, once its symbols are read.
+
+    /// A Linux library that Wine loads as a DLL. It shows once the exports are read.
+    bool isWinelib() const { return exports.contains("__wine_spec_nt_header"); }
 };
 
 /// Throws an Error that names the file if it is missing, of another kind or damaged.

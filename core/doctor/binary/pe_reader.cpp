@@ -74,6 +74,18 @@ public:
             QString("%1.%2.%3.%4").arg(info.u16(10)).arg(info.u16(8)).arg(info.u16(14)).arg(info.u16(12));
     }
 
+    /// A runtime asks the driver for its private tables. A mere list of all the driver's functions names that
+    /// call too, but with versions and without the runtime's errors.
+    void findRuntime()
+    {
+        const QByteArray askForTables =
+            QByteArray("cuGet").append("ExportTable"); // Or Warpbench would name it too.
+        const QByteArrayView constants(sectionNamed(".rdata").bytes());
+        m_binary.holdsRuntime =
+            constants.contains(askForTables) && constants.contains("nvcuda.dll") &&
+            (!constants.contains("cuMemAlloc_v2") || constants.contains("cudaErrorCudartUnloading"));
+    }
+
     void readGpuCode()
     {
         readFatbins(sectionNamed(".nv_fatb"), m_binary);
@@ -150,6 +162,7 @@ void readPe(ByteView file, Binary::Depth depth, Binary& binary)
     if (depth >= Binary::Depth::Symbols) {
         reader.readExports();
         reader.readVersion();
+        reader.findRuntime();
     }
     if (depth >= Binary::Depth::GpuCode)
         reader.readGpuCode();

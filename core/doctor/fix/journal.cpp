@@ -7,6 +7,7 @@
 #include "core/doctor/json_fields.h"
 #include "core/doctor/loader/library_names.h"
 #include "core/doctor/log/text_file.h"
+#include "core/wine/prefix.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -63,6 +64,17 @@ Change scriptFor(const Action& action, const QString& ownFolder)
     return change;
 }
 
+Change bridgeFor(const wine::Prefix& prefix)
+{
+    prefix.requireUsable();
+    Change change;
+    change.winePrefix = prefix.path();
+    change.description = QString("Install the Wine bridge in %1.").arg(prefix.path());
+    if (const QStringList rivals = prefix.rivals(); !rivals.isEmpty())
+        change.description += QString(" Set aside its own %1.").arg(rivals.join(", "));
+    return change;
+}
+
 void require(bool hasWorked, const QFile& file)
 {
     if (!hasWorked)
@@ -72,6 +84,10 @@ void require(bool hasWorked, const QFile& file)
 
 void perform(const Change& change)
 {
+    if (!change.winePrefix.isEmpty()) {
+        wine::Prefix(change.winePrefix).install();
+        return;
+    }
     QFile file(change.source.isEmpty() ? change.target : change.source);
     if (!change.source.isEmpty()) {
         require(change.isRename ? file.rename(change.target) : file.copy(change.target), file);
@@ -100,6 +116,8 @@ Change Journal::plan(const Action& action) const
 {
     if (action.kind == "script")
         return scriptFor(action, m_folder);
+    if (action.kind == "install-bridge")
+        return bridgeFor(wine::Prefix(action.file));
     const QFileInfo library(action.file);
     if (!library.isFile() || !isCudaLibrary(library.fileName()))
         throw Error(ErrorCode::Failed, QString("There is no CUDA library at %1.").arg(action.file),
@@ -148,7 +166,9 @@ Change Journal::undo(int id)
     QFile file(change->target);
     const QString kept = freeName(
         QString("%1/undone-%2-%3").arg(m_folder, QString::number(id), QFileInfo(file).fileName()), "");
-    if (change->isRename || isTaken(change->target))
+    if (!change->winePrefix.isEmpty())
+        wine::Prefix(change->winePrefix).remove();
+    else if (change->isRename || isTaken(change->target))
         require(file.rename(change->isRename ? change->source : kept), file);
     change->isUndone = true;
     save(all);

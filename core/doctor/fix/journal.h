@@ -4,7 +4,7 @@
 
 namespace warpbench::doctor {
 
-/// What applying an action does to the disk: one file is renamed, or one is made.
+/// What applying an action does to the disk: one file is renamed or made, or a Wine prefix gets the bridge.
 struct Change {
     int id = 0; ///< In the journal.
     QString time;
@@ -14,6 +14,7 @@ struct Change {
     bool isRename = false;
     QString script; ///< The target's content, if there is no source.
     bool isUndone = false;
+    QString winePrefix; ///< Set in place of a target.
 
     static void fields(auto& self, auto&& field)
     {
@@ -25,13 +26,14 @@ struct Change {
         field("rename", self.isRename);
         field("script", self.script);
         field("undone", self.isUndone);
+        field("wine_prefix", self.winePrefix);
     }
 
     QString preview() const { return (description + '\n' + script).trimmed(); }
 };
 
-/// The record of the fixes that were applied, from which each can be undone. Nothing is ever deleted or
-/// replaced.
+/// The record of the fixes that were applied, from which each can be undone. None of the user's files is ever
+/// deleted or replaced.
 class Journal {
 public:
     /// The user's own.

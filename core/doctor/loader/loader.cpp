@@ -48,6 +48,17 @@ QStringList Loader::wantedFrom(const QString& name) const
     return wanted;
 }
 
+QStringList Loader::staticRuntimes() const
+{
+    QStringList paths;
+    for (const Node& node : m_nodes) {
+        const QString name = QFileInfo(node.binary.path).fileName();
+        if (node.binary.holdsRuntime && !isRuntimeLibrary(name) && !isDriverLibrary(name))
+            paths << node.binary.path;
+    }
+    return paths;
+}
+
 void Loader::followNeeds()
 {
     for (; m_followed < m_nodes.size(); ++m_followed) {
@@ -90,11 +101,14 @@ bool Loader::take(const SearchOrder::Candidate& candidate, const Node& asker, Lo
 {
     try {
         Binary binary = readBinary(candidate.path, m_depth);
-        if (binary.machine != asker.binary.machine || binary.bits != asker.binary.bits)
+        const bool isBridge = asker.binary.isForWindows && binary.isWinelib(); // What it needs is Linux's.
+        if ((binary.machine != asker.binary.machine && !isBridge) || binary.bits != asker.binary.bits)
             return false;
-        m_known << binary.soname;
-        Node& node = m_nodes.emplace_back(Node{std::move(binary), asker.chain});
-        node.chain.prepend(&node.binary);
+        if (!isBridge) {
+            m_known << binary.soname;
+            Node& node = m_nodes.emplace_back(Node{std::move(binary), asker.chain});
+            node.chain.prepend(&node.binary);
+        }
     } catch (const Error& error) {
         load.problem = error.message();
     }

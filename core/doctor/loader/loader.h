@@ -22,6 +22,9 @@ public:
     /// The symbols that the loaded files want from a library.
     QStringList wantedFrom(const QString& name) const;
 
+    /// The loaded files that have a runtime linked into them.
+    QStringList staticRuntimes() const;
+
 private:
     struct Node {
         Binary binary;

@@ -38,7 +38,4 @@ std::unique_ptr<SearchOrder> makeWindowsOrder(const Surroundings& surroundings, 
 /// The paths in /etc/ld.so.cache by library name, in the file's order.
 QMap<QString, QStringList> readLoaderCache(const Surroundings& surroundings);
 
-/// WINEPREFIX, or its default.
-QString winePrefixOf(const Surroundings& surroundings);
-
 } // namespace warpbench::doctor

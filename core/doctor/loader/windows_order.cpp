@@ -3,6 +3,7 @@
 #include "core/base/system.h"
 #include "core/doctor/loader/library_names.h"
 #include "core/doctor/loader/search_order.h"
+#include "core/wine/prefix.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -41,7 +42,7 @@ public:
         QString windows = surroundings.variable("SystemRoot");
         QString path = surroundings.variable("PATH");
         if (!isWindows) {
-            m_prefix = winePrefixOf(surroundings);
+            m_prefix = wine::prefixPathIn(surroundings.variables);
             windows = "C:\\windows";
             path = QStringList{surroundings.variable("WINEPATH"), registryPath(m_prefix + "/system.reg"),
                                registryPath(m_prefix + "/user.reg")}
@@ -101,11 +102,6 @@ private:
 std::unique_ptr<SearchOrder> makeWindowsOrder(const Surroundings& surroundings, const Binary& program)
 {
     return std::make_unique<WindowsOrder>(surroundings, program);
-}
-
-QString winePrefixOf(const Surroundings& surroundings)
-{
-    return surroundings.variables.value("WINEPREFIX", surroundings.variable("HOME") + "/.wine");
 }
 
 } // namespace warpbench::doctor

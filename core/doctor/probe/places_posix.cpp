@@ -2,6 +2,7 @@
 #include "core/doctor/loader/loader.h"
 #include "core/doctor/probe/places.h"
 #include "core/doctor/probe/probes.h"
+#include "core/wine/prefix.h"
 
 namespace warpbench::doctor {
 
@@ -39,7 +40,9 @@ QStringList libraryFolders(const Surroundings& here, const QStringList& prefixes
         for (const QString& packages : packageFoldersIn(prefix))
             folders << expandWildcards(packages + "/nvidia/*/lib") << packages + "/torch/lib";
     }
-    const QString windows = winePrefixOf(here) + "/drive_c";
+    // Where the fix for a missing runtime puts one.
+    folders << expandWildcards(here.folder("HOME") + "/.local/share/warpbench/cuda-*/nvidia/*/lib");
+    const QString windows = wine::prefixPathIn(here.variables) + "/drive_c";
     folders << windows + "/windows/system32" << windows + "/windows/syswow64"
             << expandWildcards(windows + "/Program Files/NVIDIA*/CUDA/*/bin");
     return folders;

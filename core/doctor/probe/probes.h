@@ -30,6 +30,9 @@ void probeByRunning(const Surroundings& surroundings, const QString& probeProgra
 /// libraries.
 void probeProgram(const QString& path, const Surroundings& surroundings, Snapshot& snapshot);
 
+/// Wine, its prefix and the bridge, if the snapshot has a Windows program. It is part of probeProgram().
+void probeWine(const Surroundings& surroundings, Snapshot& snapshot);
+
 /// The site-packages folders under a Python installation or environment.
 QStringList packageFoldersIn(const QString& prefix);
 

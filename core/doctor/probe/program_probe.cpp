@@ -66,7 +66,8 @@ Program examineProgram(const QString& path, const Surroundings& here, QList<Libr
     const bool hasSharedRuntime = runtime != loader.loads().end();
     const bool isRuntime = isRuntimeLibrary(QFileInfo(path).fileName());
     const bool isAncient = hasSharedRuntime && runtime->name.compare("cudart.dll", Qt::CaseInsensitive) == 0;
-    if ((hasSharedRuntime && !isAncient) || binary.namesTheDriver || isRuntime)
+    if ((hasSharedRuntime && !isAncient) || binary.namesTheDriver || isRuntime ||
+        !loader.staticRuntimes().isEmpty())
         loader.openLater(binary.isForWindows ? "nvcuda.dll" : "libcuda.so.1",
                          hasSharedRuntime && !binary.namesTheDriver ? QString(runtime->path) : path);
 
@@ -78,8 +79,13 @@ Program examineProgram(const QString& path, const Surroundings& here, QList<Libr
                               : cudaVersionOf(binary, loader.loads()),
                     !hasSharedRuntime && !binary.code.isEmpty() && binary.namesTheDriver,
                     binary.code,
+                    {},
+                    loader.staticRuntimes(),
                     {}};
+    program.hasStaticRuntime = program.hasStaticRuntime || program.staticRuntimes.contains(path);
     for (Load load : loader.loads()) {
+        if (isDriverLibrary(load.name) || isRuntimeLibrary(load.name))
+            program.direct3dCalls << loader.wantedFrom(load.name).filter("D3D");
         if (isCudaLibrary(load.name))
             examine(load, binary, loader.wantedFrom(load.name), installed);
         if (isCudaLibrary(load.name) || load.path.isEmpty() || !load.problem.isEmpty())
@@ -155,6 +161,7 @@ void probeProgram(const QString& path, const Surroundings& surroundings, Snapsho
                     surroundings, snapshot);
     else
         snapshot.programs << examineProgram(file.absoluteFilePath(), surroundings, snapshot.libraries);
+    probeWine(surroundings, snapshot);
 }
 
 } // namespace warpbench::doctor

@@ -16,8 +16,12 @@ int capabilityNumber(const QString& capability);
 /// How a program's code fares on a GPU under the driver of the facts.
 Fit fitOn(const QList<GpuCode>& code, const QString& capability, const Facts& facts);
 
+/// The one that the user has named for the Wine bridge, or else the newest. Empty if there is none.
+QString linuxRuntimeFor(const QString& majorVersion, const Snapshot& snapshot);
+
 // The parts of infer().
 void inferFromPrograms(const Snapshot& snapshot, Facts& facts);
+void inferAboutBridge(const Snapshot& snapshot, const Program& program, Facts& facts);
 void inferFromBuild(const Snapshot& snapshot, Facts& facts);
 
 } // namespace warpbench::doctor

@@ -1,5 +1,6 @@
 #include "core/doctor/loader/library_names.h"
 #include "core/doctor/rules/inference.h"
+#include "core/wine/bridge.h"
 
 namespace warpbench::doctor {
 namespace {
@@ -32,7 +33,7 @@ void inferFromMissing(const Program& program, const Load& load, Facts& facts)
                         .arg(program.bits);
     if (!isCudaLibrary(load.name)) {
         facts.add(program.isForWindows ? "program-lacks-dll" : "program-lacks-library", evidence, load.name);
-    } else if (isDriverLibrary(load.name) && program.isForWindows && facts.text("os") == "wine") {
+    } else if (wine::isBridged(load.name) && facts.text("os") == "wine") {
         facts.add("no-wine-bridge", evidence);
     } else if (load.betterCopy.isEmpty() || isDriverLibrary(load.name)) {
         facts.add("missing-library", evidence, load.name);
@@ -145,6 +146,8 @@ void inferFromPrograms(const Snapshot& snapshot, Facts& facts)
                       fileName(program.path) + " holds no GPU code and needs no CUDA library.");
         for (const Load& load : program.loads)
             (load.path.isEmpty() ? inferFromMissing : inferFromFound)(program, load, facts);
+        if (program.isForWindows && facts.text("os") == "wine")
+            inferAboutBridge(snapshot, program, facts);
         for (const GpuInfo& gpu : snapshot.gpus) {
             if (!program.code.isEmpty() && !gpu.capability.isEmpty())
                 inferFromCode(program, gpu, facts);

@@ -18,6 +18,8 @@ bool isCudaLibrary(const QString& path)
 QString explain(raw::Problem::Cause cause, const QString& said)
 {
     using enum raw::Problem::Cause;
+    if (cause == Bridge)
+        return said;
     if (cause == NoCupti)
         return QString("No CUDA call was recorded, because NVIDIA's CUPTI library could not be loaded (%1). "
                        "It comes "
@@ -60,7 +62,7 @@ Definitions::Definitions(RawFile& file, std::uint32_t process, TraceBuilder& bui
     file.forEach(stop, [&](const RawFile::Record& record) {
         record.as<raw::Function>([&](const raw::Function& function, std::string_view name) {
             functions[function.id] = builder.action(
-                function.id < raw::firstDriverFunction ? Kind::RuntimeCall : Kind::DriverCall, name);
+                raw::isDriverFunction(function.id) ? Kind::DriverCall : Kind::RuntimeCall, name);
         });
         record.as<raw::KernelName>(
             [&](const raw::KernelName& kernel, std::string_view name) { mangledNames[kernel.id] = name; });

@@ -64,6 +64,7 @@ enum class Type : std::uint8_t {
     Gpu,
     Library,
     Problem,
+    Correlation,
 };
 
 struct Tag {
@@ -75,6 +76,14 @@ struct Tag {
 
 /// A function's id is CUPTI's, with this added for the driver's.
 constexpr std::uint32_t firstDriverFunction = 2048;
+
+/// The Wine bridge's come after those: even for the runtime's, and odd for the driver's and NVML's.
+constexpr std::uint32_t firstBridgedFunction = 2 * firstDriverFunction;
+
+constexpr bool isDriverFunction(std::uint32_t id)
+{
+    return id < firstBridgedFunction ? id >= firstDriverFunction : id % 2 == 1;
+}
 
 /// Followed by its name.
 struct Function {
@@ -92,6 +101,12 @@ struct Enter {
 /// Followed by the arguments of the thread's open call. A later one replaces it.
 struct Arguments {
     static constexpr Type type = Type::Arguments;
+};
+
+/// That of the thread's open call, which a bridged call learns only once it has reached Linux.
+struct Correlation {
+    static constexpr Type type = Type::Correlation;
+    std::uint32_t id;
 };
 
 struct Leave {
@@ -185,9 +200,9 @@ struct Library {
     static constexpr Type type = Type::Library;
 };
 
-/// Followed by what the loader or CUPTI said.
+/// Followed by what the loader, CUPTI or the Wine bridge said.
 struct Problem {
-    enum class Cause : std::uint8_t { NoCupti, OtherProfiler, Refused, Failed };
+    enum class Cause : std::uint8_t { NoCupti, OtherProfiler, Refused, Failed, Bridge };
 
     static constexpr Type type = Type::Problem;
     Cause cause;

@@ -27,8 +27,8 @@ public:
             m_threadId = record.threadId;
             m_thread = &m_threads[m_threadId];
         }
-        readAs<raw::Enter, raw::Arguments, raw::Leave, raw::Kernel, raw::Transfer, raw::Allocation,
-               raw::Range>(record);
+        readAs<raw::Enter, raw::Arguments, raw::Correlation, raw::Leave, raw::Kernel, raw::Transfer,
+               raw::Allocation, raw::Range>(record);
     }
 
     /// What is still open lasts until the process's last sign of life.
@@ -100,6 +100,12 @@ private:
     }
 
     void take(raw::Arguments /*arguments*/, std::string_view text) { m_thread->arguments = text; }
+
+    void take(raw::Correlation correlation, std::string_view /*text*/)
+    {
+        if (std::optional<Event>& call = m_thread->call)
+            call->correlation = correlation.id;
+    }
 
     void take(const raw::Leave& leave, std::string_view /*text*/)
     {

@@ -1,19 +1,14 @@
 #include "core/trace/record/recording.h"
 
 #include "core/base/error.h"
+#include "core/base/library_folder.h"
 #include "core/base/system.h"
 #include "core/trace/record/raw_file.h"
 
-#include <QCoreApplication>
 #include <QDir>
 
 namespace warpbench::trace {
 namespace {
-
-QString libraryFolder()
-{
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/warpbench");
-}
 
 /// Warpbench's own copy, or else a toolkit's, or else only its name, for the loader to look for.
 QString cuptiPath(int cuda)
@@ -65,8 +60,9 @@ QString Recording::tracerPath()
 QMap<QString, QString> Recording::variables(bool recordsArguments) const
 {
     const auto native = QDir::toNativeSeparators;
-    return {{"CUDA_INJECTION64_PATH", native(tracerPath())},
-            {"NVTX_INJECTION64_PATH", native(tracerPath())},
+    const QString tracer = native(tracerPath());
+    return {{"CUDA_INJECTION64_PATH", tracer},
+            {"NVTX_INJECTION64_PATH", tracer},
             {raw::folderVariable, native(folder())},
             {raw::cuptiVariable, native(cuptiPath(WARPBENCH_CUDA_MAJOR))},
             {raw::cupti12Variable, native(cuptiPath(12))},

@@ -3,6 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/process_tree.h"
 #include "core/base/system.h"
+#include "core/trace/record/under_wine.h"
+#include "core/wine/bridge.h"
+#include "core/wine/launch.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
@@ -32,43 +35,79 @@ QString locate(const Settings& settings, const QProcessEnvironment& environment)
                : QStandardPaths::findExecutable(name, environment.value("PATH").split(QDir::listSeparator()));
 }
 
+Error cannotRun(const Settings& settings, const QString& reason, const QString& advice = {})
+{
+    return {ErrorCode::BadInput, QString("Cannot run %1: %2.").arg(settings.command.front(), reason), advice};
+}
+
+Error noSuchProgram(const Settings& settings)
+{
+    const QString name = settings.command.front();
+    return cannotRun(settings, "there is no such program",
+                     QFileInfo(settings.pathOf(name)).isFile() ? QString("Write it as ./%1.").arg(name) : "");
+}
+
 QString findProgram(const Settings& settings, const QProcessEnvironment& environment)
 {
-    if (!QDir(settings.folder).exists())
-        throw Error(ErrorCode::BadInput, QString("There is no folder %1.").arg(settings.folder));
-    const QString name = settings.command.front();
     const QFileInfo file(locate(settings, environment));
     if (!file.isFile())
-        throw Error(ErrorCode::BadInput, QString("Cannot run %1: there is no such program.").arg(name),
-                    QFileInfo(QDir(settings.folder), name).isFile() ? QString("Write it as ./%1.").arg(name)
-                                                                    : "");
+        throw noSuchProgram(settings);
     if (!file.isExecutable())
-        throw Error(ErrorCode::BadInput, QString("Cannot run %1: it is not marked as executable.").arg(name));
+        throw cannotRun(settings, "it is not marked as executable");
     return file.filePath();
 }
 
-QProcessEnvironment environmentFor(const Settings& settings, const Recording& recording,
-                                   const JobContext& context)
-{
+/// What is started: the program itself, or Wine.
+struct Start {
+    QStringList command;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    QString winePrefix;
+};
+
+Start startFor(const Settings& settings, const JobContext& context)
+{
+    if (!QDir(settings.folder).exists())
+        throw Error(ErrorCode::BadInput, QString("There is no folder %1.").arg(settings.folder));
+    Start start;
     if (!settings.sharesTerminal)
-        environment.insert("PYTHONUNBUFFERED", "1");
+        start.environment.insert("PYTHONUNBUFFERED", "1");
     for (const auto& [name, value] : settings.variables.asKeyValueRange())
-        environment.insert(name, value);
-    if (const QString other = environment.value("CUDA_INJECTION64_PATH"); !other.isEmpty())
+        start.environment.insert(name, value);
+
+    const QString name = settings.command.front();
+    const QString path = settings.pathOf(name);
+    const bool isForWindows = wine::needsWine(path);
+    if (!isForWindows && settings.winePrefix.isEmpty()) {
+        start.command = QStringList{findProgram(settings, start.environment)} + settings.command.mid(1);
+        return start;
+    }
+    if (settings.namesProgramByPath() && name.mid(1, 1) != ":" && !QFileInfo(path).isFile())
+        throw noSuchProgram(settings);
+    start.winePrefix =
+        settings.winePrefix.isEmpty() ? wine::prefixPathIn(start.environment) : settings.winePrefix;
+    start.command =
+        QStringList{prepareForWine(start.winePrefix, isForWindows ? path : "", start.environment, context)} +
+        settings.command;
+    return start;
+}
+
+void addTracing(Start& start, const Settings& settings, const Recording& recording, const JobContext& context)
+{
+    if (const QString other = start.environment.value("CUDA_INJECTION64_PATH"); !other.isEmpty())
         context.notify(
             {true, QString("CUDA allows one profiler, so the one that CUDA_INJECTION64_PATH names (%1) "
                            "was left out.")
                        .arg(other)});
-    const QMap<QString, QString> tracing = recording.variables(settings.recordsArguments);
+    QMap<QString, QString> tracing = recording.variables(settings.recordsArguments);
+    if (!start.winePrefix.isEmpty())
+        tracing.remove("NVTX_INJECTION64_PATH"); // The program would load it as a DLL.
     for (const auto& [name, value] : tracing.asKeyValueRange())
-        environment.insert(name, value);
-    return environment;
+        start.environment.insert(name, value);
 }
 
-void launch(ProcessTree& program, const Settings& settings, const QProcessEnvironment& environment)
+void launch(ProcessTree& program, const Settings& settings, const Start& start)
 {
-    program.setProcessEnvironment(environment);
+    program.setProcessEnvironment(start.environment);
     program.setWorkingDirectory(settings.folder);
     program.setProcessChannelMode(settings.sharesTerminal ? QProcess::ForwardedChannels
                                                           : QProcess::MergedChannels);
@@ -76,18 +115,24 @@ void launch(ProcessTree& program, const Settings& settings, const QProcessEnviro
         program.setInputChannelMode(QProcess::ForwardedInputChannel);
     else
         program.setStandardInputFile(QProcess::nullDevice());
-    if (!program.launch(findProgram(settings, environment), settings.command.mid(1)))
-        throw Error(ErrorCode::BadInput,
-                    QString("Cannot run %1: %2.").arg(settings.command.front(), program.errorString()));
+    if (!program.launch(start.command.front(), start.command.mid(1)))
+        throw cannotRun(settings, program.errorString());
 }
 
 } // namespace
 
-Ending runTraced(const Settings& settings, const Recording& recording, const JobContext& context)
+Ending runProgram(const Settings& settings, const Recording* recording, const JobContext& context)
 {
-    ProcessTree program(settings.sharesTerminal, recording.mark());
-    launch(program, settings, environmentFor(settings, recording, context));
+    Start start = startFor(settings, context);
+    std::optional<wine::Services> services;
+    if (recording && !start.winePrefix.isEmpty())
+        services.emplace(start.environment, context.stop);
+    if (recording)
+        addTracing(start, settings, *recording, context);
+    ProcessTree program(settings.sharesTerminal, recording ? recording->mark() : QString());
+    launch(program, settings, start);
     Ending ending;
+    ending.winePrefix = start.winePrefix;
     QStringDecoder decoder(QStringDecoder::System);
     QDeadlineTimer killAt(QDeadlineTimer::Forever);
     do {
@@ -103,7 +148,7 @@ Ending runTraced(const Settings& settings, const Recording& recording, const Job
             continue;
         const QString printed = QString(decoder.decode(program.readAll())).right(maxOutputLetters);
         ending.output = (ending.output + printed).right(maxOutputLetters);
-        QJsonObject update = recording.counts();
+        QJsonObject update = recording ? recording->counts() : QJsonObject();
         update["output"] = printed;
         update["command"] = QJsonArray::fromStringList(settings.command);
         context.publish(update);
@@ -116,8 +161,24 @@ Ending runTraced(const Settings& settings, const Recording& recording, const Job
     }
     ending.exitCode = program.shellExitCode();
     ending.crash = program.crash();
-    ending.survivorCount = ending.wasStopped ? 0 : program.survivorCount();
+    // Wine starts a console and a desktop for a program, and they linger.
+    ending.survivorCount = ending.wasStopped || !start.winePrefix.isEmpty() ? 0 : program.survivorCount();
     return ending;
+}
+
+qint64 startDetached(const Settings& settings)
+{
+    const Start start = startFor(settings, {});
+    QProcess process;
+    process.setProgram(start.command.front());
+    process.setArguments(start.command.mid(1));
+    process.setProcessEnvironment(start.environment);
+    process.setWorkingDirectory(settings.folder);
+    process.setStandardInputFile(QProcess::nullDevice());
+    qint64 id = 0;
+    if (!process.startDetached(&id))
+        throw cannotRun(settings, process.errorString());
+    return id;
 }
 
 } // namespace warpbench::trace

@@ -1,0 +1,120 @@
+#include "app/cli/program_runs.h"
+
+#include "app/cli/cancellation.h"
+#include "app/cli/console.h"
+#include "app/cli/trace_file.h"
+#include "core/base/units.h"
+#include "core/trace/describe.h"
+#include "core/trace/record/traced_program.h"
+#include "core/trace/trace_job.h"
+
+#include <QDir>
+
+namespace warpbench::cli {
+namespace {
+
+QString gistOf(const Run& run, const QString& path)
+{
+    const auto count = [&](const char* key, const QString& one, const QString& several) {
+        return formatCount(static_cast<std::uint64_t>(run.result[key].toInteger()), one, several);
+    };
+    const QString failed =
+        run.result["failed"].toInteger() > 0 ? " (" + count("failed", "failed", "failed") + ')' : "";
+    return QString("warpbench: %1%2, %3 and %4 are in %5.\n'warpbench trace summary' and warpbench-gui show "
+                   "them.")
+        .arg(count("calls", "call", "calls"), failed, count("kernels", "kernel", "kernels"),
+             count("copies", "copy", "copies"), path);
+}
+
+/// Empty if the trace goes only into a project.
+QString outputFor(const QStringList& command, const Arguments& parser)
+{
+    QString path = parser.filePath("output");
+    if (path.isEmpty() && !parser.isSet("project"))
+        path = QFileInfo(command.front()).fileName().section('\\', -1) + trace::fileSuffix;
+    for (const QString& word : command) {
+        if (QFileInfo(path).isFile() && QFileInfo(word) == QFileInfo(path))
+            throw parser.usageError(QString("The trace would replace %1, which the command uses.").arg(word));
+    }
+    return path;
+}
+
+/// A program may have run for hours, so what it left is kept if the trace cannot be saved.
+Run recordInto(const TraceFile& file, const trace::Settings& settings, const JobContext& context)
+{
+    trace::Recording recording(file.path());
+    const Job job = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {
+        return trace::recordProgram(settings, recording, keeping);
+    };
+    try {
+        return file.save(job, {trace::jobKind, settings.toJson()}, context);
+    } catch (...) {
+        if (QDir(recording.folder()).isEmpty())
+            throw;
+        recording.keep();
+        const Error error = Error::fromCurrentException();
+        throw Error(error.code(), error.messageAndAdvice(),
+                    QString("The recording is still in %1, which 'warpbench trace export' reads.")
+                        .arg(recording.folder()));
+    }
+}
+
+/// Ctrl+C and the like end the program, and not this one.
+template <typename Work>
+auto withTerminalLent(const Arguments& parser, const Work& work)
+{
+    const Cancellation cancellation(Cancellation::Signals::Finish);
+    Console console(parser.isSet("quiet"), true);
+    JobContext context = console.contextFor(cancellation.token());
+    context.progress = [](const Progress&) {};
+    context.finish = cancellation.finishToken();
+    return work(context);
+}
+
+} // namespace
+
+QList<QCommandLineOption> programOptions()
+{
+    return {{{"o", "output"}, "Save the trace here (the program's name, with .wbtrace).", "file"},
+            {"env", "Set a variable for the program. It can be given several times.", "name=value"},
+            {"folder", "Run the program in this folder.", "folder"},
+            projectOption(),
+            {"json", "Print the trace's summary as JSON, after the program's own output."},
+            quietOption()};
+}
+
+trace::Settings programSettings(const Arguments& parser)
+{
+    trace::Settings settings;
+    settings.command = parser.positionalArguments();
+    if (settings.command.value(0).isEmpty())
+        throw parser.usageError("Give the program to run, after --.");
+    settings.folder = parser.value("folder");
+    settings.addVariables(parser.values("env"));
+    settings.sharesTerminal = true;
+    if (settings.command.join(' ').contains(QChar::ReplacementCharacter))
+        throw parser.usageError(
+            "The command is not all UTF-8, and would reach the program changed. Put it in a script.");
+    return settings;
+}
+
+int recordInTerminal(const trace::Settings& settings, const Arguments& parser)
+{
+    const TraceFile file(outputFor(settings.command, parser), parser.projectPath());
+    const Run run = withTerminalLent(
+        parser, [&](const JobContext& context) { return recordInto(file, settings, context); });
+    if (parser.isSet("json"))
+        printJson(trace::toFullJson(run));
+    else if (!parser.isSet("quiet"))
+        printMessage(gistOf(run, file.path().isEmpty() ? parser.projectPath() : file.path()));
+    return run.result["exit_code"].toInt();
+}
+
+int runInTerminal(const trace::Settings& settings, const Arguments& parser)
+{
+    return withTerminalLent(parser, [&](const JobContext& context) {
+        return trace::runProgram(settings, nullptr, context).exitCode;
+    });
+}
+
+} // namespace warpbench::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+// What the commands that run a user's program share. The program has the terminal.
+
+#include "app/cli/arguments.h"
+#include "core/trace/settings.h"
+
+namespace warpbench::cli {
+
+QList<QCommandLineOption> programOptions();
+
+/// From those options and the words after them.
+trace::Settings programSettings(const Arguments& parser);
+
+/// Saves the trace and says where. Returns the program's exit code.
+int recordInTerminal(const trace::Settings& settings, const Arguments& parser);
+
+/// Untraced. Returns the program's exit code.
+int runInTerminal(const trace::Settings& settings, const Arguments& parser);
+
+} // namespace warpbench::cli

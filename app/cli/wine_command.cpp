@@ -1,0 +1,131 @@
+#include "app/cli/arguments.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/program_runs.h"
+#include "core/doctor/wine_outlook.h"
+#include "core/wine/bridge.h"
+#include "core/wine/launch.h"
+
+#include <QJsonArray>
+
+namespace warpbench::cli {
+namespace {
+
+constexpr const char* usage =
+    "Usage: warpbench wine run [--trace] -- PROGRAM [ARGS]   Run a Windows CUDA program on the Linux driver\n"
+    "       warpbench wine install                           Put the bridge into a Wine prefix\n"
+    "       warpbench wine remove                            Leave the prefix as it was before\n"
+    "       warpbench wine status                            Show what the bridge has and lacks\n\n"
+    "'warpbench wine COMMAND --help' lists a command's options.";
+
+QCommandLineOption prefixOption()
+{
+    return {"prefix", "The Wine prefix (WINEPREFIX, or ~/.wine).", "folder"};
+}
+
+wine::Prefix prefixFrom(const Arguments& parser)
+{
+    return wine::Prefix(parser.isSet("prefix") ? parser.filePath("prefix") : wine::prefixPathIn());
+}
+
+/// Prints `text`, or with --json the prefix's state and `details`.
+void printOutcome(const Arguments& parser, const QString& text, QJsonObject details)
+{
+    const wine::Prefix prefix = prefixFrom(parser);
+    details["prefix"] = prefix.path();
+    details["state"] = QStringList{"absent", "outdated", "installed"}.at(static_cast<int>(prefix.state()));
+    if (parser.isSet("json"))
+        printJson(details);
+    else if (!parser.isSet("quiet"))
+        printResult(text + '\n');
+}
+
+QList<QCommandLineOption> prefixOptions()
+{
+    return {prefixOption(), {"json", "Print JSON."}, quietOption()};
+}
+
+void install(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, {},
+        "Puts the bridge's DLLs into a prefix's System32. Others of the same names are set aside.",
+        prefixOptions());
+    const wine::Prefix prefix = prefixFrom(parser);
+    const QStringList displaced = prefix.install();
+    QString text = QString("The bridge is installed in %1.").arg(prefix.path());
+    if (!displaced.isEmpty())
+        text += QString("\nSet aside in %1 until it is removed: %2.")
+                    .arg(prefix.keptFolder(), displaced.join(", "));
+    printOutcome(parser, text, {{"set_aside", QJsonArray::fromStringList(displaced)}});
+}
+
+void remove(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, {}, "Takes the bridge out of a prefix, and puts back what it displaced.", prefixOptions());
+    const wine::Prefix prefix = prefixFrom(parser);
+    QString text =
+        QString(prefix.state() == wine::Prefix::State::Absent ? "The bridge was not installed in %1."
+                                                              : "The bridge is removed from %1.")
+            .arg(prefix.path());
+    const QStringList restored = prefix.remove();
+    if (!restored.isEmpty())
+        text += QString("\nPut back: %1.").arg(restored.join(", "));
+    printOutcome(parser, text, {{"put_back", QJsonArray::fromStringList(restored)}});
+}
+
+void status(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, {}, "Shows whether a prefix has the bridge, and the Wine and runtimes that it would use.",
+        prefixOptions());
+    wine::requireBridge();
+    const wine::Prefix prefix = prefixFrom(parser);
+    const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    const QMap<QString, QString> found = doctor::wineOutlook({}, environment).runtimes;
+    const QString wine = wine::findWine(environment);
+    const QStringList states{"not installed", "installed, but another version", "installed"};
+    QString text = QString("Prefix   %1\nBridge   %2\nWine     %3")
+                       .arg(prefix.path(), states.at(static_cast<int>(prefix.state())),
+                            wine.isEmpty() ? "not found" : wine);
+    QJsonObject runtimes;
+    for (const QString& dll : wine::bridgeDlls()) {
+        if (const QString version = wine::runtimeVersionOf(dll); !version.isEmpty()) {
+            runtimes[version] = found.value(version);
+            text += QString("\nCUDA %1  %2")
+                        .arg(version, found.value(version, "no libcudart.so." + version + " was found"));
+        }
+    }
+    printOutcome(parser, text, {{"wine", wine}, {"runtimes", runtimes}});
+}
+
+void run(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "-- PROGRAM [ARGS]",
+        "Runs a Windows program under Wine, with its CUDA calls going to the Linux driver. It installs\n"
+        "the bridge if that displaces nothing. The exit code is the program's.",
+        QList<QCommandLineOption>{
+            prefixOption(),
+            {"trace",
+             "Record every call, with its arguments and result. -o, --project and --json imply it."}} +
+            programOptions(),
+        Arguments::ParseAsPositionalArguments);
+    trace::Settings settings = programSettings(parser);
+    settings.winePrefix = prefixFrom(parser).path();
+    settings.recordsArguments = true;
+    const bool isTraced = std::ranges::any_of(QStringList{"trace", "output", "project", "json"},
+                                              [&](const QString& option) { return parser.isSet(option); });
+    throw Exit(isTraced ? recordInTerminal(settings, parser) : runInTerminal(settings, parser));
+}
+
+} // namespace
+
+void wineCommand(const QStringList& arguments)
+{
+    dispatchSubcommand(arguments,
+                       {{"run", run}, {"install", install}, {"remove", remove}, {"status", status}}, usage);
+}
+
+} // namespace warpbench::cli

@@ -1,0 +1,33 @@
+#include "core/doctor/wine_outlook.h"
+
+#include "core/doctor/probe/probes.h"
+#include "core/doctor/rules/diagnose.h"
+#include "core/doctor/rules/inference.h"
+#include "core/wine/bridge.h"
+
+namespace warpbench::doctor {
+
+WineOutlook wineOutlook(const QString& programPath, const QProcessEnvironment& environment)
+{
+    Surroundings here = Surroundings::current();
+    here.variables = environment;
+    Snapshot snapshot;
+    probeSystem(here, snapshot);
+    probeInstallations(here, snapshot);
+    if (!programPath.isEmpty())
+        probeProgram(programPath, here, snapshot);
+    snapshot.facts.add("bridge-installed", {});
+
+    WineOutlook outlook{diagnose(snapshot), {}};
+    outlook.findings.removeIf([](const Finding& finding) {
+        return !finding.cause.startsWith("wine-") || finding.cause.startsWith("wine-nvcuda-");
+    });
+    for (const QString& dll : wine::bridgeDlls()) {
+        const QString version = wine::runtimeVersionOf(dll);
+        if (const QString path = linuxRuntimeFor(version, snapshot); !path.isEmpty())
+            outlook.runtimes[version] = path;
+    }
+    return outlook;
+}
+
+} // namespace warpbench::doctor

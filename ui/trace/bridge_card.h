@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/trace/settings.h"
+#include "ui/widgets/background_task.h"
+#include "ui/widgets/card.h"
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+
+namespace warpbench::ui {
+
+class Banner;
+
+/// Appears for a Windows program on Linux: whether the Wine bridge can serve it, and the prefix to run it in.
+class BridgeCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit BridgeCard(QWidget* parent = nullptr);
+
+    /// It hides for any other kind of program.
+    void setProgram(const QString& path);
+
+    /// Empty unless the program is for Windows.
+    QString prefixPath() const;
+
+    /// The program is on its own from then on, and outlives the window.
+    void startUntraced(const std::function<trace::Settings()>& settings);
+
+signals:
+    void startRequested();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QLayout* buildButtons();
+    void installOrRemove();
+    void refresh();
+    void showState();
+    void showError(const Error& error);
+
+    QString m_program;
+    Banner* m_verdict;
+    QLineEdit* m_prefix;
+    QLabel* m_state;
+    QPushButton* m_install;
+    BackgroundTask m_examination;
+    BackgroundTask m_start;
+};
+
+} // namespace warpbench::ui
