@@ -1,6 +1,9 @@
 #include "cuda/bench/expected.h"
 
+#include "core/base/system.h"
+
 #include <QFloat16>
+#include <QLibrary>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +12,19 @@
 
 namespace warpbench::gpu {
 namespace {
+
+/// Rounds once, as the GPU does. MinGW's own fma() does not, so on Windows it is the system's.
+template <typename T>
+T fusedMultiplyAdd(T x, T y, T z)
+{
+    if constexpr (isWindows) {
+        static const auto systems = reinterpret_cast<T (*)(T, T, T)>(
+            QLibrary::resolve("ucrtbase", std::is_same_v<T, float> ? "fmaf" : "fma"));
+        return systems(x, y, z);
+    } else {
+        return std::fma(x, y, z);
+    }
+}
 
 /// The sum of the first `count` terms of a sequence that repeats after `period`.
 template <typename Term>
@@ -125,7 +141,7 @@ Words chainStarts(NumberType type)
 
 Words chainEnds(const Words& starts, NumberType type, uint32_t steps)
 {
-    const auto square = [](auto x) { return std::fma(x, x, decltype(x){ChainArguments::addend}); };
+    const auto square = [](auto x) { return fusedMultiplyAdd(x, x, decltype(x){ChainArguments::addend}); };
     switch (type) {
     case NumberType::Fp64:
         return recast<uint32_t>(advanced(recast<double>(starts), steps, square));

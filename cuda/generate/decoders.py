@@ -10,7 +10,8 @@ from pathlib import Path
 from cuda_headers import Definition, Member, definitions
 
 # What looks like an output or a text and is neither: a kernel's own parameters, and the addresses that name things.
-OPAQUE_PARAMETERS = {"args", "kernelParams", "extra", "hostFun", "hostVar", "deviceFun", "deviceAddress", "luid"}
+OPAQUE_PARAMETERS = {"args", "kernelParams", "extra", "luid"}
+OPAQUE_PARAMETERS |= {"fatCubinHandle", "hostFun", "hostVar", "deviceFun", "deviceAddress"}
 # Its layout changes with the runtime, and a program may bring an older one. These members have stayed in place.
 STABLE_MEMBERS = {"cudaDeviceProp": {"name", "totalGlobalMem"}}
 CALLBACK_IDS = {"Runtime": "CUpti_runtime_api_trace_cbid", "Driver": "CUpti_driver_api_trace_cbid"}

@@ -71,8 +71,9 @@ public:
     template <typename T>
     void endWith(const T& value) const
     {
+        using Shown = std::conditional_t<std::is_same_v<T, void**>, void*, T>; // A handle.
         if (recorder) [[unlikely]]
-            recordEnd(0, std::array{Argument::of("returned", value)});
+            recordEnd(0, std::array{Argument::of<Shown>("returned", value)});
     }
 
 private:

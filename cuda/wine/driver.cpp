@@ -3,7 +3,6 @@
 #include "cuda/wine/callbacks.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace warpbench::wine {
 namespace {
@@ -26,7 +25,7 @@ bool hasUnknownForm(const char* name, int cudaVersion, bool isPerThread)
     return ask(name, &wanted, cudaVersion, flags) == CUDA_SUCCESS && wanted != known;
 }
 
-/// The newest form that is not above the request, and one for the per-thread stream before any other.
+/// The newest form that is not above the request, for the stream asked for if the function has such forms.
 Choice choose(const char* name, int cudaVersion, bool isPerThread)
 {
     if (hasUnknownForm(name, cudaVersion, isPerThread)) {
@@ -36,14 +35,15 @@ Choice choose(const char* name, int cudaVersion, bool isPerThread)
         return {CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
     }
     const auto forms = std::ranges::equal_range(entryPoints(), std::string_view(name), {}, &EntryPoint::name);
-    const auto rank = [&](const EntryPoint& form) {
-        return std::tuple(form.sinceCuda <= cudaVersion && (isPerThread || !form.isPerThread),
-                          form.isPerThread, form.sinceCuda);
-    };
     if (forms.empty())
         return {CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
-    const EntryPoint best = std::ranges::max(forms, {}, rank);
-    if (!std::get<0>(rank(best)))
+    const bool takesPerThread = isPerThread && std::ranges::any_of(forms, &EntryPoint::isPerThread);
+    const auto fits = [&](const EntryPoint& form) {
+        return form.isPerThread == takesPerThread && form.sinceCuda <= cudaVersion;
+    };
+    const EntryPoint best =
+        std::ranges::max(forms, {}, [&](const EntryPoint& form) { return fits(form) ? form.sinceCuda : -1; });
+    if (!fits(best))
         return {CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT};
     // Those that only Windows has are undated. They are handed out, to explain themselves when called.
     if (best.sinceCuda != 0 && !linuxFunction(best.symbol))
@@ -79,9 +79,10 @@ CUresult findProcedure(PFN_cuGetProcAddress_v11030 /*target*/, const char* name,
 CUresult findProcedure(PFN_cuGetProcAddress_v12000 /*target*/, const char* name, void** function,
                        int cudaVersion, cuuint64_t flags, CUdriverProcAddressQueryResult* outcome)
 {
-    if (!name || !function || flags > CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
+    constexpr cuuint64_t perThread = CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
+    if (!name || !function || flags > (perThread | CU_GET_PROC_ADDRESS_LEGACY_STREAM))
         return CUDA_ERROR_INVALID_VALUE;
-    const Choice choice = choose(name, cudaVersion, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+    const Choice choice = choose(name, cudaVersion, (flags & perThread) != 0);
     *function = choice.thunk;
     if (outcome)
         *outcome = choice.outcome;

@@ -67,6 +67,17 @@ private slots:
         }
     }
 
+    /// The ends were worked out in exact fractions, rounded once a step.
+    void chainsRoundOnceAStep()
+    {
+        const auto endOf = [](auto start, NumberType type) {
+            return recast<decltype(start)>(chainEnds(recast<std::uint32_t>(std::vector{start}), type, 100))
+                .at(0);
+        };
+        QCOMPARE(endOf(1.1, NumberType::Fp64), 0x1.830dafb52ef26p+0);
+        QCOMPARE(endOf(1.1F, NumberType::Fp32), 0x1.a16ef0p-1F);
+    }
+
     void halvesRoundOnceAndToEven()
     {
         // 0.5² − 1.875 is exact. 1.5322265625² − 1.875 = 0.47271824..., between halves 2⁻¹² apart.

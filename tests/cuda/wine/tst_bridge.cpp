@@ -71,7 +71,7 @@ private slots:
                                                   "cuCtxCreate 12050 gives 1", // The fake lacks that form.
                                                   "cuStreamQuery",
                                                   "cuStreamQuery_ptsz",
-                                                  "cuStreamQuery",
+                                                  "cuStreamQuery 6000 gives 2",
                                                   "cuCtxCreate_v2",
                                                   "cuStreamQuery 14000 gives 1",
                                                   "cuNoSuchThing 12000 gives 1",

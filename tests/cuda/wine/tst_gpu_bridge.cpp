@@ -46,7 +46,7 @@ private slots:
 
         const SavedTrace saved(file);
         QCOMPARE(saved.notices(), "");
-        QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall).size(), 30);
+        QCOMPARE(linesOf(saved.trace, Kind::RuntimeCall).size(), 28);
         QCOMPARE(linesOf(saved.trace, Kind::DriverCall).size(), 1);
         QStringList launchers;
         for (const trace::EventIndex kernel : eventsOf(saved.trace, Kind::Kernel)) {
