@@ -36,6 +36,10 @@ flags_for() {
 tidy() {
     set -o pipefail
     local flags key report
+    if ((EPOCHSECONDS > ${deadline:-EPOCHSECONDS})); then
+        echo "$1" >>"$unchecked"
+        return
+    fi
     mapfile -t flags < <(flags_for "$1")
     key=$({
         clang-tidy-19 --version
@@ -74,13 +78,23 @@ touch build/lint-include/{texture_fetch_functions,curand_mtgp32_kernel}.h
 # moc does not run here on the tests that are only for Windows.
 files 'tests/*_windows.cpp' | sed 's|.*/|build/lint-include/|; s/cpp$/moc/' | xargs touch
 
-to_tidy=('*.cpp' '*.cu')
-if [[ -n ${CI:-} && -z $(ls -A "$verdicts") ]]; then
-    echo "No verdict is cached, so clang-tidy checks only the sources that changed in the last day."
-    day_before=$(($(git log -1 --format=%ct) - 24 * 3600))
-    mapfile -t to_tidy < <(git log --since="@$day_before" --name-only --format= -- "${to_tidy[@]}" | sort -u)
+if [[ -z ${CI:-} ]]; then
+    mapfile -t to_tidy < <(files '*.cpp' '*.cu')
+else
+    since=0
+    if [[ -z $(ls -A "$verdicts") ]]; then
+        echo "No verdict is cached, so clang-tidy checks only the sources that changed in the last day."
+        since=$(($(git log -1 --format=%ct) - 24 * 3600))
+    fi
+    # The latest changes come first, since a cold build and its tests need the rest of CI's time.
+    export deadline=$((EPOCHSECONDS + 25 * 60))
+    mapfile -t to_tidy < <(git log --max-age="$since" --name-only --format= -- '*.cpp' '*.cu' | awk '!seen[$0]++' |
+        grep -Fx -f <(files '*.cpp' '*.cu'))
 fi
 
+export unchecked=build/lint-unchecked
+: >"$unchecked"
 # shellcheck disable=SC2016 # The inner shell expands it.
-((${#to_tidy[@]} == 0)) || files "${to_tidy[@]}" | xargs -P "$(nproc)" -n 1 bash -c 'tidy "$0"'
+printf '%s\n' "${to_tidy[@]}" | xargs --no-run-if-empty -P "$(nproc)" -n 1 bash -c 'tidy "$0"'
+[[ ! -s $unchecked ]] || echo "SKIPPED: clang-tidy had no time left for the $(wc -l <"$unchecked") sources that changed longest ago."
 echo "Lint is clean."

@@ -1,5 +1,10 @@
 #include "core/base/bulk_vector.h"
 
+#include "core/base/system.h"
+
+#include <array>
+#include <atomic>
+#include <bit>
 #include <new>
 
 #ifdef __linux__
@@ -16,10 +21,28 @@ std::align_val_t alignmentFor(std::size_t sizeBytes)
     return std::align_val_t{sizeBytes >= hugePageBytes ? hugePageBytes : alignof(std::max_align_t)};
 }
 
+/// Windows' heap hands a large block back to the system at once, and the next one takes all its page faults
+/// again. So, as glibc does, one of each size up to 32 MiB is kept. Null for a size that is not.
+std::atomic<void*>* spareFor(std::size_t sizeBytes)
+{
+    static std::array<std::atomic<void*>, 26> spares;
+    const auto place = static_cast<std::size_t>(std::bit_width(sizeBytes - 1));
+    return isWindows && sizeBytes > (256 << 10) && place < spares.size() ? &spares.at(place) : nullptr;
+}
+
+std::size_t blockBytes(std::size_t sizeBytes)
+{
+    return spareFor(sizeBytes) ? std::bit_ceil(sizeBytes) : sizeBytes;
+}
+
 } // namespace
 
 void* allocateBulk(std::size_t sizeBytes)
 {
+    sizeBytes = blockBytes(sizeBytes);
+    std::atomic<void*>* spare = spareFor(sizeBytes);
+    if (void* kept = spare ? spare->exchange(nullptr) : nullptr)
+        return kept;
     void* memory = ::operator new(sizeBytes, alignmentFor(sizeBytes));
 #ifdef __linux__
     if (sizeBytes >= hugePageBytes)
@@ -30,7 +53,8 @@ void* allocateBulk(std::size_t sizeBytes)
 
 void freeBulk(void* memory, std::size_t sizeBytes) noexcept
 {
-    ::operator delete(memory, alignmentFor(sizeBytes));
+    std::atomic<void*>* spare = spareFor(sizeBytes);
+    ::operator delete(spare ? spare->exchange(memory) : memory, alignmentFor(blockBytes(sizeBytes)));
 }
 
 } // namespace warpbench

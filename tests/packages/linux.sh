@@ -47,6 +47,10 @@ try_programs() {
         'for file in "$CUDA_INJECTION64_PATH" "$WARPBENCH_CUPTI" "$WARPBENCH_CUPTI_12"; do
             ldd "$file" >/needs && ! grep "not found" /needs || exit 1
         done'
+    check "$1 installs the Wine bridge" inside "$2/warpbench" wine install --prefix /prefix
+    check "$1 has all four of its DLLs" cmp <(cat "$tree"/prefix/drive_c/windows/system32/{cudart64_1{2,3},nvcuda,nvml}.dll) \
+        <(cat "$build"/lib/warpbench/wine/*.dll.so)
+    check "$1 removes it whole" inside sh -c "'$2/warpbench' wine remove --prefix /prefix && rmdir /prefix"
     check "$1 shows its window on X11" shows_on_x11 "$2/warpbench-gui"
     check "$1 shows its window on Wayland" shows_on_wayland "$2/warpbench-gui"
     rm "$tree"/{matches,plot.png,report.pdf,trace}

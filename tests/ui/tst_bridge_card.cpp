@@ -53,7 +53,9 @@ private slots:
     {
         const auto& card = findNamed<BridgeCard>(*m_window);
         type("Program",
-             compile(mingw32, R"(int main() { return (int)" nvcuda.dll "; })", m_scratch.path("old.exe")));
+             compile(mingw32,
+                     QString("const char* dll = %1nvcuda.dll%1; int main() { return *dll; }").arg(QChar('"')),
+                     m_scratch.path("old.exe")));
         awaitVerdict("only 64-bit programs");
         type("Program", m_scratch.write("cut.exe", "MZ"));
         awaitVerdict("damaged");
