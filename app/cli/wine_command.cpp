@@ -80,12 +80,12 @@ void status(const QStringList& arguments)
     const Arguments parser(
         arguments, {}, "Shows whether a prefix has the bridge, and the Wine and runtimes that it would use.",
         prefixOptions());
-    wine::requireBridge();
     const wine::Prefix prefix = prefixFrom(parser);
+    prefix.requireUsable();
     const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     const QMap<QString, QString> found = doctor::wineOutlook({}, environment).runtimes;
     const QString wine = wine::findWine(environment);
-    const QStringList states{"not installed", "installed, but another version", "installed"};
+    const QStringList states{"not installed", "installed, but not whole or of another version", "installed"};
     QString text = QString("Prefix   %1\nBridge   %2\nWine     %3")
                        .arg(prefix.path(), states.at(static_cast<int>(prefix.state())),
                             wine.isEmpty() ? "not found" : wine);
@@ -113,8 +113,8 @@ void run(const QStringList& arguments)
             programOptions(),
         Arguments::ParseAsPositionalArguments);
     trace::Settings settings = programSettings(parser);
-    settings.winePrefix = prefixFrom(parser).path();
-    settings.recordsArguments = true;
+    const QString given = parser.isSet("prefix") ? QString() : settings.variables.value("WINEPREFIX");
+    settings.winePrefix = (given.isEmpty() ? prefixFrom(parser) : wine::Prefix(given)).path();
     const bool isTraced = std::ranges::any_of(QStringList{"trace", "output", "project", "json"},
                                               [&](const QString& option) { return parser.isSet(option); });
     throw Exit(isTraced ? recordInTerminal(settings, parser) : runInTerminal(settings, parser));

@@ -81,7 +81,13 @@ void ProcessTree::killAll()
 
 qsizetype ProcessTree::survivorCount() const
 {
-    return m_family->marked().size();
+    // Wine starts a console and a desktop for a program, and they linger.
+    return std::ranges::count_if(m_family->marked(), [](pid_t id) {
+        QFile file(QString("/proc/%1/cmdline").arg(id));
+        const QByteArray command = file.open(QIODevice::ReadOnly) ? file.read(64) : QByteArray();
+        return !command.startsWith(R"(C:\windows\system32\conhost.exe)") &&
+               !command.startsWith(R"(C:\windows\system32\explorer.exe)");
+    });
 }
 
 int ProcessTree::shellExitCode() const

@@ -95,7 +95,7 @@ struct Program {
     QList<GpuCode> code;
     QList<Load> loads;          ///< The CUDA libraries, and any other that is missing.
     QStringList staticRuntimes; ///< A Windows program's own files and DLLs that have a runtime linked in.
-    QStringList direct3dCalls;  ///< The CUDA functions for sharing with Direct3D that it imports.
+    QStringList unbridgedCalls; ///< The CUDA functions that it imports and the Wine bridge does not serve.
 
     static void fields(auto& self, auto&& field)
     {
@@ -108,7 +108,7 @@ struct Program {
         field("gpu_code", self.code);
         field("libraries", self.loads);
         field("static_runtimes", self.staticRuntimes);
-        field("direct3d_calls", self.direct3dCalls);
+        field("unbridged_calls", self.unbridgedCalls);
     }
 };
 

@@ -14,7 +14,9 @@ WineOutlook wineOutlook(const QString& programPath, const QProcessEnvironment& e
     Snapshot snapshot;
     probeSystem(here, snapshot);
     probeInstallations(here, snapshot);
-    if (!programPath.isEmpty())
+    if (programPath.isEmpty())
+        probeWine(here, snapshot);
+    else
         probeProgram(programPath, here, snapshot);
     snapshot.facts.add("bridge-installed", {});
 

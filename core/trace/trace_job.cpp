@@ -90,6 +90,8 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
     for (QString& value : settings.variables)
         value.clear();
     settings.winePrefix = ending.winePrefix;
+    settings.recordsArguments =
+        settings.recordsArguments || !ending.winePrefix.isEmpty(); // The bridge always does.
     settings.folder = QDir(settings.folder).absolutePath();
     run.request.settings = settings.toJson();
     return run;

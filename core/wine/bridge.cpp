@@ -24,6 +24,11 @@ QString bridgeFolder()
     return libraryFolder() + "/wine";
 }
 
+QString bridgeFile(const QString& dllName)
+{
+    return bridgeFolder() + '/' + dllName.toLower() + ".so";
+}
+
 QStringList bridgeDlls()
 {
     return QDir(bridgeFolder()).entryList({"*.dll.so"}, QDir::Files).replaceInStrings(".dll.so", ".dll");

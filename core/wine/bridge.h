@@ -15,6 +15,9 @@ QString runtimeVersionOf(const QString& dllName);
 /// Holds each DLL as NAME.dll.so.
 QString bridgeFolder();
 
+/// Where this installation has, or would have, one of them.
+QString bridgeFile(const QString& dllName);
+
 /// The names of its DLLs. There are none in a build without the bridge.
 QStringList bridgeDlls();
 

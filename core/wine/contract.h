@@ -8,6 +8,9 @@ namespace warpbench::wine {
 /// Begins each of the bridge's messages. A file that holds it is one of the bridge's, of whatever version.
 constexpr const char* signature = "Warpbench's Wine bridge: ";
 
+/// With a function's name after it, a symbol of the library that passes that function on.
+constexpr const char* thunkPrefix = "bridge_";
+
 } // namespace warpbench::wine
 
 /// With the major version after it, it names the Linux runtime for that version's DLL.

@@ -43,10 +43,8 @@ void addBridge(QProcessEnvironment& environment, const Prefix& prefix, const QMa
     // Wine looks there for a built-in DLL whenever it finds a file of that name. Later overrides win.
     prepend(environment, "WINEDLLPATH", bridgeFolder(), ':');
     prepend(environment, "WINEDLLOVERRIDES", bridgeDlls().join(',').remove(".dll") + "=b", ';');
-    for (const auto& [version, path] : runtimes.asKeyValueRange()) {
-        if (environment.value(WARPBENCH_RUNTIME_VARIABLE + version).isEmpty())
-            environment.insert(WARPBENCH_RUNTIME_VARIABLE + version, path);
-    }
+    for (const auto& [version, path] : runtimes.asKeyValueRange())
+        environment.insert(WARPBENCH_RUNTIME_VARIABLE + version, path);
 }
 
 Services::Services(const QProcessEnvironment& environment, const std::stop_token& stop)

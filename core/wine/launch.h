@@ -15,7 +15,7 @@ QString findWine(const QProcessEnvironment& environment);
 QString requireWine(const QProcessEnvironment& environment);
 
 /// Has Wine use the prefix, and take the bridge's DLLs before any that a program brings. `runtimes` are the
-/// Linux runtimes to use, by major version, unless the environment names others.
+/// Linux runtimes to use, by major version.
 void addBridge(QProcessEnvironment& environment, const Prefix& prefix,
                const QMap<QString, QString>& runtimes);
 

@@ -19,11 +19,6 @@ QByteArray startOf(const QString& path)
     return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.read(16 << 20) : QByteArray();
 }
 
-QByteArray contentOf(const QString& dll)
-{
-    return startOf(bridgeFolder() + '/' + dll + ".so");
-}
-
 bool isOurs(const QString& path)
 {
     return !QFileInfo(path).isSymLink() && startOf(path).contains(signature);
@@ -84,7 +79,7 @@ Prefix::State Prefix::state() const
     if (namesakes(true).isEmpty())
         return State::Absent;
     const auto isCurrent = [&](const QString& dll) {
-        return startOf(systemFolder() + '/' + dll) == contentOf(dll);
+        return startOf(systemFolder() + '/' + dll) == startOf(bridgeFile(dll));
     };
     return std::ranges::all_of(bridgeDlls(), isCurrent) ? State::Installed : State::Outdated;
 }
@@ -114,7 +109,7 @@ QStringList Prefix::install() const
         move(name, systemFolder(), keptFolder());
     for (const QString& dll : bridgeDlls()) {
         OutputFile file(systemFolder() + '/' + dll); // A running program keeps the copy that it has.
-        file.write(contentOf(dll).toStdString());
+        file.write(startOf(bridgeFile(dll)).toStdString());
         file.commit();
     }
     return displaced;

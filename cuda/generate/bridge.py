@@ -44,6 +44,11 @@ def forwarding(function: Function, rules: Rules, refusal: str) -> tuple[str, str
     return f"const auto onLinux = thisCall.target<{function.result}({types})>();", f"onLinux ? {call} : {refusal}"
 
 
+def symbol(function: Function, rules: Rules) -> str:
+    """By these the doctor reads from a library which functions it serves."""
+    return ("refused_" if rules.reason_to_refuse(function) else "bridge_") + function.name
+
+
 def thunk(function: Function, rules: Rules, status: str) -> str:
     parameters = [rules.on_windows(parameter) for parameter in function.parameters]
     refusal = "notSupported()" if function.result == status else f"std::type_identity_t<{function.result}>()"
@@ -53,7 +58,7 @@ def thunk(function: Function, rules: Rules, status: str) -> str:
         "void": f"{call};\n    thisCall.end(0);",
     }.get(function.result, f"const auto returned = {call};\n    thisCall.endWith(returned);\n    return returned;")
     return (
-        f"WARPBENCH_EXPORT {function.result} WARPBENCH_WINDOWS_CALL bridge_{function.name}"
+        f"WARPBENCH_EXPORT {function.result} WARPBENCH_WINDOWS_CALL {symbol(function, rules)}"
         f"({', '.join(f'{parameter.type} {parameter.name}' for parameter in parameters)})\n"
         f'{{\n    static constinit Function thisFunction("{function.name}");\n'
         f"    const std::array<Argument, {len(parameters)}> shown{{{', '.join(map(traced, parameters))}}};\n"
@@ -61,13 +66,13 @@ def thunk(function: Function, rules: Rules, status: str) -> str:
     )
 
 
-def entry_points(preprocessed: str, names: Iterable[str]) -> str:
+def entry_points(preprocessed: str, thunks: dict[str, str]) -> str:
     """cudaTypedefs.h dates each form of a function, and the nth date belongs to the nth symbol."""
     dates = defaultdict(list)
     for base, version, stream in re.findall(r"\*\s*PFN_(\w+?)_v(\d+)(_pt\w\w)?\)", preprocessed):
         dates[base, stream].append(int(version))
     symbols = defaultdict(list)
-    for name in names:
+    for name in thunks:
         match = re.fullmatch(r"(\w+?)(?:_v(\d+))?(_pt\w\w)?", name)
         assert match
         symbols[match[1], match[3] or ""].append((int(match[2] or 1), name))
@@ -77,7 +82,7 @@ def entry_points(preprocessed: str, names: Iterable[str]) -> str:
         versions = sorted(set(dates[base, stream]))
         for (_, name), version in zip(sorted(forms), versions or [0]):
             is_per_thread = "true" if stream else "false"
-            rows += f'    {{"{base}", {version}, {is_per_thread}, "{name}", (void*)bridge_{name}}},\n'
+            rows += f'    {{"{base}", {version}, {is_per_thread}, "{name}", (void*){thunks[name]}}},\n'
             if versions:
                 checks += f"static_assert(std::is_same_v<PFN_{base}_v{version}{stream}, decltype(&{name})>);\n"
     return (
@@ -97,10 +102,11 @@ def main(api: str, stem: str, headers: str, cupti: str, *compiler_headers: str) 
     parts += describe_types({definition.name: definition for definition in definitions(headers)})
     parts += ["}\n", "namespace warpbench::wine {\n"]
     parts += [thunk(function, rules, STATUS[api]) for function in everything.values()]
-    exports = [f"{name}=bridge_{name}" for name in everything]
+    thunks = {name: symbol(function, rules) for name, function in everything.items()}
+    exports = [f"{name}={thunk_name}" for name, thunk_name in thunks.items()]
     own = [name for name, function in everything.items() if rules.reason_to_refuse(function)]
     if api == "driver":
-        parts.append(entry_points(headers, everything))
+        parts.append(entry_points(headers, thunks))
         exports.append(SERVICES)
         own.append(SERVICES)
     comparisons = " || ".join([f'name == "{name}"' for name in own] or ["false"])

@@ -1,19 +1,52 @@
 #include "cuda/wine/call.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
+#include <map>
 
 namespace warpbench::wine {
 namespace {
 
-/// A program may set CUDA_VISIBLE_DEVICES and the like for itself, at any time before CUDA starts. Those that
-/// name files are left as Linux has them.
+/// Those that name files are left as Linux has them.
+bool isPassedOn(const std::string& name)
+{
+    return name.starts_with("CUDA_") && name.find("PATH") == std::string::npos && !name.ends_with("_FILE") &&
+           !name.ends_with("_DIRECTORY") && !name.ends_with("_PIPE");
+}
+
+using Variables = std::map<std::string, std::string>;
+
+Variables variablesIn(const std::vector<std::string>& pairs)
+{
+    Variables variables;
+    for (const std::string& pair : pairs) {
+        if (const std::string name = pair.substr(0, pair.find('=')); isPassedOn(name))
+            variables[name] = pair.substr(pair.find('=') + 1);
+    }
+    return variables;
+}
+
+std::vector<std::string> linuxEnvironment()
+{
+    std::vector<std::string> pairs;
+    for (char** pair = environ; *pair; ++pair)
+        pairs.emplace_back(*pair);
+    return pairs;
+}
+
+/// A program may change CUDA_VISIBLE_DEVICES and the like for itself, at any time before CUDA starts.
 void passOnCudaVariables()
 {
-    for (const auto& [name, value] : windowsVariables()) {
-        const bool namesFile = name.find("PATH") != std::string::npos || name.ends_with("_FILE") ||
-                               name.ends_with("_DIRECTORY") || name.ends_with("_PIPE");
-        const char* before = std::getenv(name.c_str());
-        if (name.starts_with("CUDA_") && !namesFile && (!before || before != value))
+    const Variables onWindows = variablesIn(windowsEnvironment());
+    const Variables onLinux = variablesIn(linuxEnvironment());
+    static const auto* const inherited = new Variables(onLinux); // CUDA may set others for itself.
+    for (const auto& [name, value] : *inherited) {
+        if (!onWindows.contains(name))
+            unsetenv(name.c_str());
+    }
+    for (const auto& [name, value] : onWindows) {
+        if (!onLinux.contains(name) || onLinux.at(name) != value)
             setenv(name.c_str(), value.c_str(), 1);
     }
 }
@@ -26,13 +59,16 @@ void spell(std::span<const Argument> arguments, tracer::ArgumentText& text)
 
 } // namespace
 
-void Call::refuse(const std::string& reason) const
+void Call::refuse(std::string_view reason) const
 {
-    sayOnce(std::string(m_function.name) + " is not supported: " + reason + '.');
+    if (!m_function.wasRefused.exchange(true))
+        sayOnce(std::string(m_function.name).append(" is not supported: ").append(reason) + '.');
 }
 
 void* Call::resolve() const
 {
+    if (m_function.wasRefused)
+        return nullptr;
     passOnCudaVariables();
     void* address = linuxFunction(m_function.name);
     if (!address)

@@ -18,6 +18,7 @@ struct Function {
     const char* name;
     std::atomic<void*> linuxAddress = nullptr;
     std::atomic<std::uint32_t> traceId = 0;
+    std::atomic<bool> wasRefused = false;
 };
 
 /// An argument as the program gave it. Only a traced call looks at it.
@@ -59,7 +60,7 @@ public:
         return reinterpret_cast<Signature*>(known ? known : resolve());
     }
 
-    void refuse(const std::string& reason) const;
+    void refuse(std::string_view reason) const;
 
     void end(std::uint32_t status) const
     {

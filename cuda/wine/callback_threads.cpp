@@ -2,7 +2,7 @@
 // work. So no callback waits for another to end.
 //
 // ExitProcess kills these threads wherever they are, and Linux's CUDA then still waits for its callbacks. So
-// they never hold a lock, and whoever waits for one also watches for their end.
+// they never hold a lock, and whoever waits for one also watches for the program's end.
 
 #include "cuda/wine/callback_threads.h"
 
@@ -16,8 +16,6 @@
 namespace warpbench::wine {
 namespace {
 
-std::atomic<bool> isProgramEnding = false;
-
 /// It is never torn down, since CUDA may call back while the destructors run.
 class Signal {
 public:
@@ -29,7 +27,7 @@ public:
     bool take()
     {
         constexpr long secondNs = 1'000'000'000;
-        while (!isProgramEnding) {
+        while (!isProgramEnding()) {
             timespec limit{};
             clock_gettime(CLOCK_REALTIME, &limit);
             const long laterNs = limit.tv_nsec + secondNs / 10;
@@ -67,9 +65,6 @@ void addThread()
 
 void serve()
 {
-    thread_local const struct EndWatch {
-        ~EndWatch() { isProgramEnding = true; }
-    } watch;
     isKnownToWine = true;
     while (trayIsFull.take()) {
         Errand& errand = *tray;

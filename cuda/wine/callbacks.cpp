@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
-#include <map>
-#include <mutex>
+#include <cstring>
 #include <span>
 
 namespace warpbench::wine {
@@ -36,50 +36,17 @@ struct [[gnu::packed]] Trampoline {
     std::array<std::uint8_t, 2> jumpToRax{0xff, 0xe0};
 };
 
-class Trampolines {
-public:
-    /// Null if there is no memory for it, which CUDA then refuses.
-    void* forLinux(void* windowsFunction)
-    {
-        const std::scoped_lock lock(m_mutex);
-        if (const auto known = m_forLinux.find(windowsFunction); known != m_forLinux.end())
-            return known->second;
-        if (m_unused.empty() && !addPage())
-            return nullptr;
-        void* trampoline = new (m_unused.data()) Trampoline{.windowsFunction = windowsFunction};
-        m_unused = m_unused.subspan(1);
-        m_forWindows[trampoline] = windowsFunction;
-        return m_forLinux[windowsFunction] = trampoline;
-    }
+/// A hash table by the program's function. It has no lock, because ExitProcess may end a thread anywhere, and
+/// a DLL may still call CUDA after that. Its pages take memory only once they are used.
+constexpr std::size_t slotCount = 1 << 16;
+std::array<std::atomic<void*>, slotCount> owners;
 
-    void* forWindows(void* linuxFunction)
-    {
-        const std::scoped_lock lock(m_mutex);
-        const auto known = m_forWindows.find(linuxFunction);
-        return known == m_forWindows.end() ? linuxFunction : known->second;
-    }
-
-private:
-    bool addPage()
-    {
-        constexpr std::size_t pageBytes = 4096;
-        void* page =
-            mmap(nullptr, pageBytes, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (page != MAP_FAILED)
-            m_unused = {static_cast<Trampoline*>(page), pageBytes / sizeof(Trampoline)};
-        return page != MAP_FAILED;
-    }
-
-    std::mutex m_mutex;
-    std::map<void*, void*> m_forLinux;
-    std::map<void*, void*> m_forWindows;
-    std::span<Trampoline> m_unused;
-};
-
-Trampolines& trampolines()
+std::span<Trampoline> trampolines()
 {
-    static auto* const all = new Trampolines; // Programs call CUDA from their destructors.
-    return *all;
+    static void* const memory = mmap(nullptr, slotCount * sizeof(Trampoline),
+                                     PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? std::span<Trampoline>()
+                                : std::span(static_cast<Trampoline*>(memory), slotCount);
 }
 
 } // namespace
@@ -89,12 +56,26 @@ void* callbackForLinux(void* windowsFunction)
     if (!windowsFunction)
         return nullptr;
     prepareForCallbacks();
-    return trampolines().forLinux(windowsFunction);
+    for (std::size_t step = 0; step < trampolines().size(); ++step) {
+        const std::size_t slot = (reinterpret_cast<Word>(windowsFunction) / 16 + step) % slotCount;
+        if (void* owner = nullptr;
+            !owners[slot].compare_exchange_strong(owner, windowsFunction) && owner != windowsFunction)
+            continue;
+        // Threads that get here together write the same bytes.
+        const Trampoline code{.windowsFunction = windowsFunction};
+        if (std::memcmp(&trampolines()[slot], &code, sizeof(code)) != 0)
+            trampolines()[slot] = code;
+        return &trampolines()[slot];
+    }
+    return nullptr;
 }
 
 void* callbackForWindows(void* linuxFunction)
 {
-    return trampolines().forWindows(linuxFunction);
+    const std::size_t slot =
+        (reinterpret_cast<Word>(linuxFunction) - reinterpret_cast<Word>(trampolines().data())) /
+        sizeof(Trampoline);
+    return slot < trampolines().size() ? owners[slot].load() : linuxFunction;
 }
 
 } // namespace warpbench::wine

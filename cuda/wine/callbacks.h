@@ -5,7 +5,8 @@
 
 namespace warpbench::wine {
 
-/// A function for CUDA to call in place of the program's. It is always the same one, and null for null.
+/// A function for CUDA to call in place of the program's. It is always the same one. It is null, which CUDA
+/// refuses, for null and past 65,536 different functions.
 void* callbackForLinux(void* windowsFunction);
 
 /// The reverse. Any other address is returned as it is.

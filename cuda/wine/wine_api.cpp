@@ -5,6 +5,8 @@
 
 #include <windows.h>
 
+#include <winternl.h>
+
 #include <cstring>
 
 namespace warpbench::wine {
@@ -21,16 +23,14 @@ std::string linuxPathOf(const char* windowsPath)
     return path;
 }
 
-std::vector<std::pair<std::string, std::string>> windowsVariables()
+std::vector<std::string> windowsEnvironment()
 {
-    std::vector<std::pair<std::string, std::string>> variables;
+    std::vector<std::string> pairs;
     char* block = GetEnvironmentStringsA();
-    for (const char* next = block; next && *next != '\0'; next += std::strlen(next) + 1) {
-        const std::string_view pair(next);
-        variables.emplace_back(pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1));
-    }
+    for (const char* next = block; next && *next != '\0'; next += std::strlen(next) + 1)
+        pairs.emplace_back(next);
     FreeEnvironmentStringsA(block);
-    return variables;
+    return pairs;
 }
 
 std::string windowsProgramName()
@@ -47,7 +47,8 @@ std::string windowsProgramName()
 namespace {
 
 /// A program that asks for a function by name must learn that the driver is too old for it, as it would on
-/// Windows, and may then take an older form. Imports are bound by now, and still answer "not supported".
+/// Windows, and may then take an older form. The imports of whatever loads this DLL are bound by now, and
+/// still answer "not supported".
 void withdrawMissingExports(HMODULE module)
 {
     auto* base = reinterpret_cast<char*>(module);
@@ -75,6 +76,11 @@ DWORD WINAPI runWork(void* work)
 void startWineThread(void (*work)())
 {
     CloseHandle(CreateThread(nullptr, 0, runWork, reinterpret_cast<void*>(work), 0, nullptr));
+}
+
+bool isProgramEnding()
+{
+    return RtlDllShutdownInProgress() != FALSE;
 }
 
 void* windowsFunction(const char* dll, const char* name)
@@ -114,7 +120,8 @@ WARPBENCH_EXPORT BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void* /*res
         return TRUE;
     if (!warpbench::wine::openLibrary())
         return FALSE;
-    warpbench::wine::withdrawMissingExports(module);
+    if (warpbench::wine::library.isDrivers)
+        warpbench::wine::withdrawMissingExports(module);
     return GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
                               reinterpret_cast<const char*>(module), &module);
 }

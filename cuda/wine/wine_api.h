@@ -3,7 +3,6 @@
 // All that the bridge needs of Wine. Only a thread that Wine has made may call these.
 
 #include <string>
-#include <utility>
 #include <vector>
 
 /// GCC converts the arguments and the result, structs and floating point included.
@@ -15,13 +14,16 @@ namespace warpbench::wine {
 /// Follows drives, case and the program's current folder. Empty if the file's folder does not exist.
 std::string linuxPathOf(const char* windowsPath);
 
-/// The program's environment, which it changes without Linux's knowing.
-std::vector<std::pair<std::string, std::string>> windowsVariables();
+/// Each NAME=VALUE of the program's, which it changes without Linux's knowing.
+std::vector<std::string> windowsEnvironment();
 
 /// Its file's name, in UTF-8.
 std::string windowsProgramName();
 
 void startWineThread(void (*work)());
+
+/// From when ExitProcess has ended the other threads. This one alone is for any thread.
+bool isProgramEnding();
 
 /// Null if the DLL or the function is missing.
 void* windowsFunction(const char* dll, const char* name);

@@ -32,7 +32,7 @@ private slots:
         m_window->resize(1366, 768);
         m_window->show();
         m_window->openFiles({clientPath("driver.exe")});
-        awaitVerdict("Direct3D");
+        awaitVerdict("cannot be bridged");
     }
 
     void cleanup() { m_window.reset(); }

@@ -7,11 +7,12 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/path_fields.h"
 #include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
 #include <QFileInfo>
+#include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -33,11 +34,11 @@ void showVerdict(Banner& banner, const QList<doctor::Finding>& findings)
     const doctor::Fix fix = worst.fixes.value(0);
     const QString withFix = (QStringList{worst.summary + ' ' + fix.text} + fix.commands).join('\n');
     if (worst.severity == "info")
-        banner.showMessage(Severity::Success, worst.summary, "Can run");
+        banner.showMessage(Severity::Success, worst.summary, "Supported");
     else if (worst.severity == "warning")
-        banner.showMessage(Severity::Warning, withFix, "Can partly run");
+        banner.showMessage(Severity::Warning, withFix, "Partly supported");
     else
-        banner.showMessage(Severity::Error, withFix, "Cannot run");
+        banner.showMessage(Severity::Error, withFix, "Will not work");
 }
 
 } // namespace
@@ -55,10 +56,14 @@ BridgeCard::BridgeCard(QWidget* parent)
     QBoxLayout* prefixRow = withChooser(m_prefix, [this] {
         askForFolder(this, "Choose a Wine prefix", [this](const QString& path) { m_prefix->setText(path); });
     });
-    prefixRow->insertWidget(0, new QLabel("Wine prefix"));
+    auto* label = new QLabel("Wine prefix");
+    label->setMinimumWidth(
+        label->fontMetrics().size(0, "Environment").width()); // In line with the form above.
+    QFormLayout* form = makeForm();
+    form->addRow(label, prefixRow);
     content()->addWidget(new Label("A Windows program, through the Wine bridge", Label::Style::Heading));
     content()->addWidget(m_verdict);
-    content()->addLayout(prefixRow);
+    content()->addLayout(form);
     content()->addLayout(buildButtons());
     connect(m_prefix, &QLineEdit::textChanged, this, &BridgeCard::refresh);
     hide();
@@ -124,7 +129,7 @@ void BridgeCard::showState()
         m_state->setText("The bridge is installed. Removing it leaves the prefix as it was.");
     else if (rivals.isEmpty())
         m_state->setText(QString("The bridge is %1. Running the program installs it.")
-                             .arg(state == State::Absent ? "not installed" : "of another version"));
+                             .arg(state == State::Absent ? "not installed" : "out of date"));
     else
         m_state->setText(QString("The bridge is not installed. Installing it sets aside %1.").arg(rivals));
 }

@@ -178,6 +178,9 @@ void RecordForm::refresh()
     // While recording, the output needs its room.
     m_bridge->setProgram(m_isRecording ? QString()
                                        : QDir(pathIn(*m_folder)).absoluteFilePath(pathIn(*m_program)));
+    const bool isBridged = !m_bridge->prefixPath().isEmpty(); // The bridge always records them.
+    m_recordsArguments->setChecked(isBridged || m_recordsArguments->isChecked());
+    m_recordsArguments->setDisabled(isBridged);
     m_record->setEnabled(hasProgram);
     m_record->setVisible(!m_isRecording);
     m_stop->setVisible(m_isRecording);

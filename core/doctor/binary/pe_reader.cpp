@@ -74,8 +74,8 @@ public:
             QString("%1.%2.%3.%4").arg(info.u16(10)).arg(info.u16(8)).arg(info.u16(14)).arg(info.u16(12));
     }
 
-    /// A runtime asks the driver for its private tables. A mere list of all the driver's functions names that
-    /// call too, but with versions and without the runtime's errors.
+    /// A runtime asks the driver for its private tables, and has its errors' names or else finds the driver's
+    /// functions without their versions. A mere list of all the driver's functions does neither.
     void findRuntime()
     {
         const QByteArray askForTables =
@@ -83,7 +83,8 @@ public:
         const QByteArrayView constants(sectionNamed(".rdata").bytes());
         m_binary.holdsRuntime =
             constants.contains(askForTables) && constants.contains("nvcuda.dll") &&
-            (!constants.contains("cuMemAlloc_v2") || constants.contains("cudaErrorCudartUnloading"));
+            (constants.contains("cudaErrorCudartUnloading") ||
+             (constants.contains("cuGetProcAddress") && !constants.contains("cuMemAlloc_v2")));
     }
 
     void readGpuCode()

@@ -50,7 +50,7 @@ QString versionOfWheel(const QString& path)
 bool isCudaLibrary(const QString& fileName)
 {
     static const QRegularExpression pattern = caseless(
-        R"(^(lib)?(cuda|nvcuda|cudart|cublas(lt)?|cufftw?|curand|cusolver(mg)?|cusparse(lt)?|cudnn(_\w+?)?|cupti|cufile|nccl|npp[a-z]*|nvrtc(-builtins)?|nvjitlink|nvjpeg|nvvm|nvml|nvidia-ml|nvidia-ptxjitcompiler)[\d_.]*\.(so[.\d]*|dll)$)");
+        R"(^(lib)?(cuda|nvcuda|cudart|cublas(lt)?|cufftw?|curand|cusolver(mg)?|cusparse(lt)?|cudnn(_\w+?)?|cupti|cufile|nccl|npp[a-z]*|nvrtc(-builtins)?|nvjitlink|nvjpeg|nvvm|nvml|nvidia-ml|nvidia-ptxjitcompiler)[\d_.]*\.(so[.\d]*|dll(\.so)?)$)");
     return fileName.contains(pattern);
 }
 

@@ -30,7 +30,7 @@ void probeByRunning(const Surroundings& surroundings, const QString& probeProgra
 /// libraries.
 void probeProgram(const QString& path, const Surroundings& surroundings, Snapshot& snapshot);
 
-/// Wine, its prefix and the bridge, if the snapshot has a Windows program. It is part of probeProgram().
+/// Wine, its prefix and the bridge, on Linux. probeProgram() does it for a Windows program.
 void probeWine(const Surroundings& surroundings, Snapshot& snapshot);
 
 /// The site-packages folders under a Python installation or environment.

@@ -1,8 +1,11 @@
 #include "core/base/error.h"
+#include "core/base/system.h"
 #include "core/doctor/loader/library_names.h"
 #include "core/doctor/loader/loader.h"
 #include "core/doctor/probe/probes.h"
 #include "core/doctor/rules/versions.h"
+#include "core/wine/bridge.h"
+#include "core/wine/contract.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -41,6 +44,15 @@ void examine(Load& load, const Binary& program, const QStringList& wanted,
             return;
         }
     }
+}
+
+QStringList unbridged(const QString& dll, QStringList wanted)
+{
+    if (!wine::isBridged(dll) || !QFileInfo::exists(wine::bridgeFile(dll)))
+        return {};
+    const QSet<QString> thunks = readBinary(wine::bridgeFile(dll), Binary::Depth::Symbols).exports;
+    wanted.removeIf([&](const QString& name) { return thunks.contains(wine::thunkPrefix + name); });
+    return wanted;
 }
 
 QString cudaVersionOf(const Binary& binary, const QList<Load>& loads)
@@ -84,8 +96,7 @@ Program examineProgram(const QString& path, const Surroundings& here, QList<Libr
                     {}};
     program.hasStaticRuntime = program.hasStaticRuntime || program.staticRuntimes.contains(path);
     for (Load load : loader.loads()) {
-        if (isDriverLibrary(load.name) || isRuntimeLibrary(load.name))
-            program.direct3dCalls << loader.wantedFrom(load.name).filter("D3D");
+        program.unbridgedCalls << unbridged(load.name, loader.wantedFrom(load.name));
         if (isCudaLibrary(load.name))
             examine(load, binary, loader.wantedFrom(load.name), installed);
         if (isCudaLibrary(load.name) || load.path.isEmpty() || !load.problem.isEmpty())
@@ -161,7 +172,8 @@ void probeProgram(const QString& path, const Surroundings& surroundings, Snapsho
                     surroundings, snapshot);
     else
         snapshot.programs << examineProgram(file.absoluteFilePath(), surroundings, snapshot.libraries);
-    probeWine(surroundings, snapshot);
+    if (!isWindows && std::ranges::any_of(snapshot.programs, &Program::isForWindows))
+        probeWine(surroundings, snapshot);
 }
 
 } // namespace warpbench::doctor

@@ -1,4 +1,3 @@
-#include "core/base/system.h"
 #include "core/doctor/probe/probes.h"
 #include "core/wine/bridge.h"
 #include "core/wine/contract.h"
@@ -10,8 +9,6 @@ namespace warpbench::doctor {
 
 void probeWine(const Surroundings& surroundings, Snapshot& snapshot)
 {
-    if (isWindows || std::ranges::none_of(snapshot.programs, &Program::isForWindows))
-        return;
     Facts& facts = snapshot.facts;
     const wine::Prefix prefix(wine::prefixPathIn(surroundings.variables));
     facts.add("wine-prefix", {}, prefix.path());
@@ -24,8 +21,11 @@ void probeWine(const Surroundings& surroundings, Snapshot& snapshot)
     for (const QString& dll : wine::bridgeDlls()) {
         const QString version = wine::runtimeVersionOf(dll);
         const QString path = surroundings.variables.value(WARPBENCH_RUNTIME_VARIABLE + version);
-        if (QFileInfo(path).isFile())
-            facts.add("chosen-runtime-" + version, {}, path);
+        const QFileInfo file(path);
+        if (!version.isEmpty() && !path.isEmpty())
+            facts.add("chosen-runtime-" + version,
+                      QString("%1 is set to %2.").arg(WARPBENCH_RUNTIME_VARIABLE + version, path),
+                      file.isFile() ? file.absoluteFilePath() : QString());
     }
 }
 

@@ -42,7 +42,9 @@ void inferRuntime(const Load& load, const Snapshot& snapshot, Facts& facts)
         facts.add("linux-runtime-path", {}, path);
         return;
     }
-    facts.add("no-linux-runtime", QString("No %1 was found.").arg(name), name);
+    facts.add("no-linux-runtime",
+              QString("No %1 was found. %2").arg(name, facts.evidence("chosen-runtime-" + version)).trimmed(),
+              name);
     facts.add("runtime-major", {}, version);
     facts.add("runtime-wheel", {},
               version == "12" ? "nvidia-cuda-runtime-cu12" : "nvidia-cuda-runtime==13.*");
@@ -55,9 +57,9 @@ QString linuxRuntimeFor(const QString& majorVersion, const Snapshot& snapshot)
     QList<LibraryCopy> copies = snapshot.libraries;
     copies.removeIf(
         [&](const LibraryCopy& copy) { return fileName(copy.path) != "libcudart.so." + majorVersion; });
-    QString chosen = snapshot.facts.text("chosen-runtime-" + majorVersion);
-    if (!chosen.isEmpty() || copies.isEmpty())
-        return chosen;
+    if (const QString choice = "chosen-runtime-" + majorVersion;
+        snapshot.facts.contains(choice) || copies.isEmpty())
+        return snapshot.facts.text(choice);
     const auto versionOf = [](const LibraryCopy& copy) { return QVersionNumber::fromString(copy.version); };
     return std::ranges::max(copies, {}, versionOf).path;
 }
@@ -76,8 +78,9 @@ void inferAboutBridge(const Snapshot& snapshot, const Program& program, Facts& f
         return;
     }
     facts.add("bridge-serves", {}, fileName(program.path));
-    if (!program.direct3dCalls.isEmpty())
-        facts.add("bridge-direct3d", QString("It imports %1.").arg(program.direct3dCalls.join(", ")));
+    if (!program.unbridgedCalls.isEmpty())
+        facts.add("bridge-lacks-calls", QString("It imports %1.").arg(program.unbridgedCalls.join(", ")),
+                  program.unbridgedCalls.front());
     for (const Load& load : program.loads) {
         if (!wine::runtimeVersionOf(load.name).isEmpty())
             inferRuntime(load, snapshot, facts);

@@ -161,8 +161,7 @@ Ending runProgram(const Settings& settings, const Recording* recording, const Jo
     }
     ending.exitCode = program.shellExitCode();
     ending.crash = program.crash();
-    // Wine starts a console and a desktop for a program, and they linger.
-    ending.survivorCount = ending.wasStopped || !start.winePrefix.isEmpty() ? 0 : program.survivorCount();
+    ending.survivorCount = ending.wasStopped ? 0 : program.survivorCount();
     return ending;
 }
 

@@ -123,7 +123,7 @@ private slots:
         QTest::addColumn<QString>("function");
         QTest::addColumn<QString>("constants"); // Of the DLL.
         QTest::addColumn<QString>("cause");
-        const QString runtime = "nvcuda.dll cuGetExportTable";
+        const QString runtime = "nvcuda.dll cuGetExportTable cuGetProcAddress";
         QTest::newRow("driver") << mingw64 << "nvcuda" << "cuInit" << "" << "wine-bridge-serves";
         QTest::newRow("runtime") << mingw64 << "cudart64_12" << "cudaFree" << runtime << "wine-bridge-serves";
         QTest::newRow("32-bit") << mingw32 << "cudart32_65" << "cudaFree" << runtime << "wine-32-bit";
@@ -133,7 +133,11 @@ private slots:
         QTest::newRow("a list of functions")
             << mingw64 << "plugin" << "work" << runtime + " cuMemAlloc_v2" << "";
         QTest::newRow("Direct3D") << mingw64 << "cudart64_12" << "cudaD3D11GetDevice" << ""
-                                  << "wine-direct3d";
+                                  << "wine-calls-not-bridged";
+        QTest::newRow("handles") << mingw64 << "nvcuda" << "cuDeviceGetLuid" << ""
+                                 << "wine-calls-not-bridged";
+        QTest::newRow("newer") << mingw64 << "cudart64_12" << "cudaNovelty" << "" << "wine-calls-not-bridged";
+        QTest::newRow("a mention") << mingw64 << "plugin" << "work" << "nvcuda.dll cuGetExportTable" << "";
     }
 
     void theDoctorTellsBeforeAProgramIsRun()
@@ -159,6 +163,8 @@ private slots:
             QCOMPARE(without.findings.value(0).cause, "wine-linux-runtime-missing");
             VERIFY_CONTAINS(without.findings[0].fixes[0].commands[0], "cuda-12 nvidia-cuda-runtime-cu12");
         }
+        QCOMPARE(outlookOf(program, "WARPBENCH_CUDART_12=/nowhere.so").findings.value(0).cause,
+                 "wine-linux-runtime-missing");
         const QString newest =
             copyTo(echoFolder() + "/libcudart.so.12", m_scratch->path(wheels + "libcudart.so.12.99.1"));
         QFile::link(newest, m_scratch->path(wheels + "libcudart.so.12"));

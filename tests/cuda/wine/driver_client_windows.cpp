@@ -59,6 +59,21 @@ void setVariable()
 {
     SetEnvironmentVariableA("CUDA_VISIBLE_DEVICES", "1,0");
     cuInit(0);
+    SetEnvironmentVariableA("CUDA_VISIBLE_DEVICES", nullptr);
+    int count = 0;
+    cuDeviceGetCount(&count); // The bridge looks at a function's first call.
+    cuInit(0);
+}
+
+void leaveChild()
+{
+    std::array<char, MAX_PATH> self{};
+    GetModuleFileNameA(nullptr, self.data(), self.size());
+    std::string command = "driver linger";
+    STARTUPINFOA startup{};
+    PROCESS_INFORMATION child{};
+    CreateProcessA(self.data(), command.data(), nullptr, nullptr, FALSE, 0, nullptr, nullptr, &startup,
+                   &child);
 }
 
 /// The fake's functions print their own names, and take any arguments.
@@ -190,10 +205,11 @@ void lookForExports()
 int main(int argc, char** argv)
 {
     const std::map<std::string, void (*)()> ways{
-        {"values", passValues},         {"longs", passLongs},           {"paths", passPaths},
-        {"variable", setVariable},      {"functions", findFunctions},   {"callbacks", callBack},
-        {"graphs", callBackFromGraphs}, {"together", callBackTogether}, {"ending", endDuringCallback},
-        {"refusals", beRefused},        {"exports", lookForExports}};
+        {"values", passValues},           {"longs", passLongs},           {"paths", passPaths},
+        {"variable", setVariable},        {"functions", findFunctions},   {"callbacks", callBack},
+        {"graphs", callBackFromGraphs},   {"together", callBackTogether}, {"ending", endDuringCallback},
+        {"refusals", beRefused},          {"exports", lookForExports},    {"child", leaveChild},
+        {"linger", [] { Sleep(60'000); }}};
     if (const auto way = ways.find(argc > 1 ? argv[1] : ""); way != ways.end())
         way->second();
     for (int index = 2; index < argc; ++index)

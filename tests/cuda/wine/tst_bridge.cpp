@@ -61,7 +61,7 @@ private slots:
         QTest::newRow("longs") << QStringList{"nvmlDeviceGetCpuAffinityWithinScope 2 1", "1 2 3 99", "77 2"};
         QTest::newRow("paths") << QStringList{"read addition", "read addition", "read addition",
                                               "digraph 301"};
-        QTest::newRow("variable") << QStringList{"cuInit sees 1,0"};
+        QTest::newRow("variable") << QStringList{"cuInit sees 1,0", "cuInit sees all"};
         QTest::newRow("functions") << QStringList{"cuCtxCreate 1000 gives 2",
                                                   "cuCtxCreate",
                                                   "cuCtxCreate_v2",
@@ -157,11 +157,12 @@ private slots:
             libraries["nvcuda"] = WARPBENCH_DRIVER_STUB;
         static const QRegularExpression onWindows("^(?!.*(EGL|Egl|VDPAU))(__)?cu");
         for (const auto& [dll, path] : libraries.asKeyValueRange()) {
-            const QSet<QString> thunks =
-                exportsOf(copyTo(wine::bridgeFolder() + '/' + dll + ".dll.so", m_scratch.path(dll + ".dll")));
+            const QSet<QString> thunks = exportsOf(wine::bridgeFile(dll + ".dll"));
             QStringList names = exportsOf(path).values().filter(onWindows);
             QVERIFY(names.size() > 400);
-            names.removeIf([&](const QString& name) { return thunks.contains("bridge_" + name); });
+            names.removeIf([&](const QString& name) {
+                return thunks.contains("bridge_" + name) || thunks.contains("refused_" + name);
+            });
             QCOMPARE(names.join(' '), "");
         }
     }
@@ -205,10 +206,16 @@ private slots:
         QCOMPARE(calls.size(), 15);
     }
 
+    void aChildThatOutlivesTheProgramIsMentioned()
+    {
+        VERIFY_CONTAINS(runClient("driver.exe", {"child"}, {"-o", m_scratch.path("child.wbtrace")}).err,
+                        "left 1 process running");
+    }
+
     void plainWineFindsTheInstalledBridge()
     {
         const ProcessResult result = runProcess({"wine", {clientPath("driver.exe"), "variable"}, 120}, {});
-        QCOMPARE(result.output.trimmed(), "cuInit sees 1,0");
+        VERIFY_CONTAINS(result.output, "cuInit sees 1,0");
     }
 
     void aMissingProgramOrWineIsNamed()
