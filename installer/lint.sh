@@ -21,9 +21,10 @@ flags_for() {
             -isystem "$PWD/build/lint-include" -D_NV_RSQRT_SPECIFIER= -Xclang -target-sdk-version=12.0
     elif [[ $1 == *_windows.cpp ]]; then
         # Those of a window's test, which sees all headers. This machine's Qt is as good to read as the Windows build's.
-        local mingw
+        local mingw like=tests/ui/tst_window.cpp
+        [[ $1 != tests/cuda/wine/* ]] || like=tests/fakes/echo_nvml.cpp # The bridge's clients need only CUDA's.
         mingw=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")/include/c++
-        flags_for tests/ui/tst_window.cpp | grep -vx -e -fPI.
+        flags_for "$like" | grep -vx -e -fPI.
         printf '%s\n' --target=x86_64-w64-mingw32 -nostdinc++ -isystem "$mingw" -isystem "$mingw/x86_64-w64-mingw32" \
             -DNOMINMAX -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0A00 -isystem "$PWD/build/lint-include"
     else

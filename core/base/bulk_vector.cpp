@@ -26,8 +26,8 @@ std::align_val_t alignmentFor(std::size_t sizeBytes)
 std::atomic<void*>* spareFor(std::size_t sizeBytes)
 {
     static std::array<std::atomic<void*>, 26> spares;
-    const auto place = static_cast<std::size_t>(std::bit_width(sizeBytes - 1));
-    return isWindows && sizeBytes > (256 << 10) && place < spares.size() ? &spares.at(place) : nullptr;
+    const bool isKept = isWindows && sizeBytes > (256 << 10) && sizeBytes <= (32 << 20);
+    return isKept ? &spares.at(static_cast<std::size_t>(std::bit_width(sizeBytes - 1))) : nullptr;
 }
 
 std::size_t blockBytes(std::size_t sizeBytes)

@@ -55,7 +55,7 @@ CUresult cuLaunchKernel(CUfunction, unsigned gridX, unsigned gridY, unsigned gri
                         void** parameters, void** extra)
 {
     return succeed("cuLaunchKernel", gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream,
-                   *static_cast<int*>(*parameters), extra);
+                   *static_cast<int*>(*parameters), static_cast<void*>(extra));
 }
 CUresult cuTexRefSetMipmapLevelClamp(CUtexref texture, float low, float high)
 {

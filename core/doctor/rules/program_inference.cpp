@@ -146,8 +146,7 @@ void inferFromPrograms(const Snapshot& snapshot, Facts& facts)
                       fileName(program.path) + " holds no GPU code and needs no CUDA library.");
         for (const Load& load : program.loads)
             (load.path.isEmpty() ? inferFromMissing : inferFromFound)(program, load, facts);
-        if (program.isForWindows && facts.text("os") == "wine")
-            inferAboutBridge(snapshot, program, facts);
+        inferAboutBridge(snapshot, program, facts);
         for (const GpuInfo& gpu : snapshot.gpus) {
             if (!program.code.isEmpty() && !gpu.capability.isEmpty())
                 inferFromCode(program, gpu, facts);

@@ -66,6 +66,8 @@ QString linuxRuntimeFor(const QString& majorVersion, const Snapshot& snapshot)
 
 void inferAboutBridge(const Snapshot& snapshot, const Program& program, Facts& facts)
 {
+    if (!program.isForWindows || facts.text("os") != "wine")
+        return;
     const bool usesCuda =
         !program.staticRuntimes.isEmpty() || std::ranges::any_of(program.loads, isCudaLibrary, &Load::name);
     const bool hasDriver = std::ranges::any_of(
