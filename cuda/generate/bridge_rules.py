@@ -15,7 +15,7 @@ REFUSED = {
         "it hands out NVIDIA's undocumented tables. They are asked for by a CUDA runtime that is linked statically, "
         "as in cuBLAS and cuDNN, and by NVIDIA's own cudart DLL, which 'warpbench wine run' replaces"
     ),
-    r"Luid|ImportExternal(Memory|Semaphore)|ShareableHandle": "it deals in Windows handles, which mean nothing to Linux",
+    r"Luid|ImportExternal(Memory|Semaphore)|ShareableHandle": "it deals in Windows handles, which Linux does not know",
     r"CheckpointProcess": "it takes the number of a process, which differs between Windows and Linux",
 }
 # Functions of the library's own header, which take the Linux function and then its arguments.
