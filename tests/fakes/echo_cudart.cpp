@@ -36,7 +36,8 @@ void** __cudaRegisterFatBinary(void* fatbin)
 void __cudaRegisterFunction(void** fatbin, const char* host, char*, const char* name, int limit, uint3*,
                             uint3*, dim3*, dim3*, const int* last)
 {
-    echo("__cudaRegisterFunction", static_cast<void*>(fatbin), static_cast<const void*>(host), name, limit, *last);
+    echo("__cudaRegisterFunction", static_cast<void*>(fatbin), static_cast<const void*>(host), name, limit,
+         *last);
 }
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t sharedBytes, cudaStream_t stream)
 {
