@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 #include <map>
+#include <mutex>
+#include <utility>
 
 namespace warpbench::wine {
 namespace {
@@ -38,10 +40,12 @@ std::vector<std::string> linuxEnvironment()
 /// A program may change CUDA_VISIBLE_DEVICES and the like for itself, at any time before CUDA starts.
 void passOnCudaVariables()
 {
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
     const Variables onWindows = variablesIn(windowsEnvironment());
     const Variables onLinux = variablesIn(linuxEnvironment());
-    static const auto* const inherited = new Variables(onLinux); // CUDA may set others for itself.
-    for (const auto& [name, value] : *inherited) {
+    static auto* const programs = new Variables(onLinux); // CUDA may set others for itself.
+    for (const auto& [name, value] : std::exchange(*programs, onWindows)) {
         if (!onWindows.contains(name))
             unsetenv(name.c_str());
     }
