@@ -8,6 +8,7 @@ add_executable(warpbench
     cli/console.cpp
     cli/devices_command.cpp
     cli/doctor_command.cpp
+    cli/gapped_options.cpp
     cli/health_command.cpp
     cli/interrupts_${WARPBENCH_SYSTEM}.cpp
     cli/jobs.cpp

@@ -72,7 +72,15 @@ add_library(core_align STATIC
     align/align_job.cpp
     align/device_selector.cpp
     align/digest.cpp
+    align/exact_finisher.cpp
     align/example.cpp
+    align/gapped/batch_aligner.cpp
+    align/gapped/chainer.cpp
+    align/gapped/extender.cpp
+    align/gapped/one_to_one.cpp
+    align/gapped/path.cpp
+    align/gapped/strand_aligner.cpp
+    align/gapped_finisher.cpp
     align/index/alphabet.cpp
     align/index/cpu_index.cpp
     align/index/cpu_matcher.cpp
@@ -89,16 +97,28 @@ add_library(core_align STATIC
     align/input/parser.cpp
     align/input/sequence_reader.cpp
     align/output/block_formatter.cpp
+    align/output/delta_format.cpp
+    align/output/gapped_format.cpp
+    align/output/match_block.cpp
     align/output/mum_filter.cpp
     align/output/row_format.cpp
+    align/output/sam_format.cpp
+    align/pages/match_merger.cpp
+    align/pages/page_set.cpp
+    align/pages/reference_search.cpp
     align/pipeline.cpp
     align/result/alignment_store.cpp
     align/result/coverage.cpp
     align/result/describe.cpp
+    align/result/differences.cpp
+    align/result/gapped_collector.cpp
+    align/result/gapped_store.cpp
     align/result/length_counter.cpp
     align/result/result_collector.cpp
     align/result/summary.cpp
+    align/searcher.cpp
     align/settings.cpp
+    align/view/aligned_columns.cpp
     align/view/genome_axis.cpp
     align/view/match_order.cpp
     align/view/plot_layout.cpp

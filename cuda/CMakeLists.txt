@@ -14,10 +14,11 @@ target_link_libraries(cuda_primitives PUBLIC cuda_driver)
 warpbench_embed_kernels(cuda_primitives primitives/primitive_kernels.cu)
 
 add_library(cuda_align STATIC
+    align/gpu_extender.cpp
     align/gpu_index.cpp
     align/gpu_matcher.cpp)
 target_link_libraries(cuda_align PUBLIC core_align cuda_primitives)
-warpbench_embed_kernels(cuda_align align/index_kernels.cu align/search_kernels.cu)
+warpbench_embed_kernels(cuda_align align/extension_kernels.cu align/index_kernels.cu align/search_kernels.cu)
 
 add_library(cuda_device STATIC
     device/devices_job.cpp

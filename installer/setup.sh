@@ -87,8 +87,8 @@ set_up_bridge() {
 
 set_up_tests() {
     set_up_bridge
-    apt_install mummer poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine wine64 \
-        g++-mingw-w64-x86-64-posix xvfb xauth
+    apt_install mummer samtools poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine \
+        wine64 g++-mingw-w64-x86-64-posix xvfb xauth
 }
 
 # Usage: set_up_trials linux|windows

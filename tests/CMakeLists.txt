@@ -3,6 +3,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_library(test_support STATIC
     support/brute_force.cpp
+    support/extension_cases.cpp
     support/match_case.cpp
     support/matcher_checks.cpp
     support/program.cpp
@@ -77,8 +78,11 @@ warpbench_test(app/tst_project_commands.cpp NEEDS warpbench-gui)
 warpbench_test(app/tst_system.cpp LINK core_trace NEEDS warpbench-gui fake_program)
 warpbench_test(app/tst_trace_command.cpp LINK core_trace NEEDS warpbench fake_cuda fake_program)
 target_compile_definitions(tst_trace_command PRIVATE WARPBENCH_CUDA_MAJOR=${WARPBENCH_CUDA_MAJOR})
+warpbench_test(core/align/tst_extension.cpp)
+warpbench_test(core/align/tst_gapped.cpp)
 warpbench_test(core/align/tst_input.cpp)
 warpbench_test(core/align/tst_matching.cpp)
+warpbench_test(core/align/tst_pages.cpp)
 warpbench_test(core/align/tst_result.cpp)
 warpbench_test(core/align/tst_view.cpp)
 warpbench_test(core/base/tst_base.cpp)
@@ -97,6 +101,8 @@ warpbench_test(core/report/tst_anonymiser.cpp)
 warpbench_test(core/trace/tst_advice.cpp LINK core_trace)
 warpbench_test(core/trace/tst_exchange.cpp LINK core_trace)
 warpbench_test(core/trace/tst_trace.cpp LINK core_trace)
+warpbench_test(cuda/align/tst_extension_lanes.cpp LINK cuda_align NEEDS fake_cuda)
+target_compile_definitions(tst_extension_lanes PRIVATE WARPBENCH_FAKE_CUDA="$<TARGET_FILE:fake_cuda>")
 warpbench_test(cuda/align/tst_gpu_matching.cpp LINK cuda_align LABELS gpu)
 warpbench_test(cuda/bench/tst_expected.cpp LINK cuda_expected)
 warpbench_test(cuda/bench/tst_gpu_benchmarks.cpp LINK cuda_health LABELS gpu)
@@ -118,6 +124,7 @@ else() # These compare with Linux's own compilers and tools.
     warpbench_cuda_program(cuda/tracer/known_calls.cu)
     warpbench_cuda_program(cuda/tracer/slow_program.cu)
     warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
+    warpbench_test(app/tst_nucmer.cpp NEEDS warpbench)
     warpbench_test(core/doctor/tst_binaries.cpp LINK core_doctor)
     target_compile_definitions(tst_binaries PRIVATE WARPBENCH_NVCC="${WARPBENCH_NVCC}")
     warpbench_test(core/doctor/tst_loaders.cpp LINK core_doctor)

@@ -12,6 +12,7 @@ add_library(ui_widgets STATIC
     widgets/page.cpp
     widgets/path_fields.cpp
     widgets/question.cpp
+    widgets/row_table.cpp
     widgets/tab_card.cpp
     widgets/table_view.cpp
     widgets/theme.cpp
@@ -30,8 +31,14 @@ target_compile_definitions(ui_plots PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 add_library(ui_align STATIC
     align/align_form.cpp
     align/align_page.cpp
+    align/base_strip.cpp
+    align/base_view.cpp
+    align/chain_fields.cpp
+    align/difference_model.cpp
+    align/difference_view.cpp
     align/dot_plot.cpp
     align/genome_ticker.cpp
+    align/match_colours.cpp
     align/match_explorer.cpp
     align/match_images.cpp
     align/match_model.cpp

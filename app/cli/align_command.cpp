@@ -2,10 +2,14 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/gapped_options.h"
 #include "app/cli/jobs.h"
 #include "app/cli/plot_process.h"
 #include "core/align/align_job.h"
+#include "core/align/result/alignment_store.h"
 #include "core/align/result/describe.h"
+#include "core/align/result/differences.h"
+#include "core/project/project.h"
 #include "core/report/plain_text.h"
 
 #include <QDir>
@@ -17,7 +21,7 @@ namespace {
 void requireSafeOutputs(const Arguments& arguments, const align::Settings& settings)
 {
     QStringList seen;
-    for (const QString& option : QStringList{"output", "plot", "project", "trace"}) {
+    for (const QString& option : QStringList{"output", "plot", "differences", "project", "trace"}) {
         if (!arguments.isSet(option))
             continue;
         const QFileInfo file(arguments.value(option));
@@ -27,6 +31,8 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
         seen << path;
         align::requireSafeOutput(file.filePath(), settings);
     }
+    if (arguments.value("differences") == "-" && (settings.outputPath == "-" || arguments.isSet("json")))
+        throw arguments.usageError("--differences needs a file of its own.");
     if (arguments.isSet("plot"))
         requirePlotPossible(arguments.value("plot"));
     else if (arguments.isSet("sort-contigs"))
@@ -42,10 +48,10 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
     if (arguments.isSet("save"))
         context.notify({true, "-save and -load are ignored: the index is always built afresh."});
 
-    // A plot is drawn from a saved run, so without a project it needs a temporary one.
+    // Plots and differences come from a saved run, so without a project they need a temporary one.
     QString project = arguments.projectPath();
     std::optional<QTemporaryDir> scratch;
-    if (project.isEmpty() && arguments.isSet("plot")) {
+    if (project.isEmpty() && (arguments.isSet("plot") || arguments.isSet("differences"))) {
         if (!scratch.emplace().isValid())
             throw Error(ErrorCode::Failed,
                         QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
@@ -55,6 +61,11 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
     Run run = execute({align::jobKind, settings.toJson()}, context, project, arguments.filePath("trace"));
     if (arguments.isSet("plot"))
         drawPlot({project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs")}, context);
+    if (arguments.isSet("differences")) {
+        const align::Alignment alignment = align::loadAlignment(Project::open(project), run, context.stop);
+        align::writeDifferencesCsv(alignment, align::listDifferences(alignment, true, context.stop),
+                                   arguments.value("differences"), context.stop);
+    }
     if (scratch)
         run.id = 0;
     return run;
@@ -65,8 +76,9 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
 void alignCommand(const QStringList& arguments)
 {
     const Arguments parser(
-        arguments, "REFERENCE QUERY...",
-        "Finds the maximal exact matches between a reference and queries, as mummer does.\n"
+        withNucmerNames(arguments), "REFERENCE QUERY...",
+        "Finds the maximal exact matches between a reference and queries, as mummer does,\n"
+        "or with --gapped aligns them, as nucmer does.\n"
         "Files are FASTA or FASTQ, plain or gzip. '-' is standard input.",
         alignOptions());
     const align::Settings settings = alignSettings(parser);

@@ -33,14 +33,16 @@ Arguments::Arguments(const QStringList& arguments, const QString& synopsis, cons
             QString("This command takes only options, not '%1'.").arg(positionalArguments().front()));
 }
 
-int Arguments::positiveNumber(const QString& option, int fallback) const
+int Arguments::wholeNumber(const QString& option, int fallback, int least) const
 {
     if (!isSet(option))
         return fallback;
-    const int number = value(option).toInt();
-    if (number < 1)
-        throw usageError(QString("%1 takes a whole number from 1 up, not '%2'.")
-                             .arg((option.size() > 1 ? "--" : "-") + option, value(option)));
+    bool isNumber = false;
+    const int number = value(option).toInt(&isNumber);
+    if (!isNumber || number < least)
+        throw usageError(
+            QString("%1 takes a whole number from %2 up, not '%3'.")
+                .arg((option.size() > 1 ? "--" : "-") + option, QString::number(least), value(option)));
     return number;
 }
 

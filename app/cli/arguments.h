@@ -15,8 +15,9 @@ public:
               const QList<QCommandLineOption>& options,
               OptionsAfterPositionalArgumentsMode laterOptions = ParseAsOptions);
 
-    /// The value of an option that must be a whole number, 1 or more.
-    int positiveNumber(const QString& option, int fallback) const;
+    /// The value of an option that must be a whole number, `least` or more.
+    int wholeNumber(const QString& option, int fallback, int least) const;
+    int positiveNumber(const QString& option, int fallback) const { return wholeNumber(option, fallback, 1); }
 
     /// The value of an option that must be a time above zero, such as 90s.
     double seconds(const QString& option, double fallback) const;

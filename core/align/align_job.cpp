@@ -33,6 +33,7 @@ QString runName(const Settings& settings)
 Timing timeOnCpu(Settings settings, const Summary& expected, const GpuAccess& gpu, JobContext context)
 {
     settings.device = {DeviceChoice::Kind::Cpu, std::nullopt};
+    settings.gpus.clear();
     context.notify = [](const Notice&) {};
     context.progress = [report = context.progress](const Progress& progress) {
         report({"On the CPU: " + progress.phase.toLower(), progress.fraction});

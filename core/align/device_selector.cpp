@@ -1,6 +1,7 @@
 #include "core/align/device_selector.h"
 
 #include "core/align/index/cpu_matcher.h"
+#include "core/base/units.h"
 
 #include <cmath>
 
@@ -8,32 +9,40 @@ namespace warpbench::align {
 
 void DeviceSelector::start(bool cpuWouldWin)
 {
-    const DeviceChoice& device = m_settings.device;
-    if (device.kind == DeviceChoice::Kind::Cpu)
+    if (m_device.kind == DeviceChoice::Kind::Cpu)
         return;
     tryGpu([&] {
-        if (device.kind == DeviceChoice::Kind::Auto && cpuWouldWin) {
+        if (m_device.kind == DeviceChoice::Kind::Auto && cpuWouldWin) {
             m_gpu.requireDriver();
             m_context.notify(
                 {false, "Using the CPU: it finishes an input this small before a GPU has started."});
             return;
         }
         const PhaseLog::Scope scope(m_log, "Start the GPU");
-        m_matcher = m_gpu.openMatcher(device.gpuIndex, m_settings.gpuMemoryBytes);
+        m_matcher = m_gpu.openMatcher(m_device.gpuIndex, m_settings.gpuMemoryBytes);
     });
 }
 
-std::unique_ptr<Matcher> DeviceSelector::index(const Reference& reference)
+std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& reference)
 {
-    const PhaseLog::Scope scope(m_log, indexPhase);
-    m_context.progress({indexPhase, 0});
+    std::unique_ptr<ReferenceSearch> search;
+    const auto begin = [&](std::unique_ptr<Matcher> matcher) {
+        search = std::make_unique<ReferenceSearch>(std::move(matcher), reference, m_settings.match, m_context,
+                                                   m_log, ReferenceSearch::Limits());
+    };
     if (m_matcher)
-        tryGpu([&] { m_matcher->buildIndex(reference, m_context); });
-    if (!m_matcher) {
-        m_matcher = makeCpuMatcher();
-        m_matcher->buildIndex(reference, m_context);
-    }
-    return std::move(m_matcher);
+        tryGpu([&] { begin(std::move(m_matcher)); });
+    if (!search)
+        begin(makeCpuMatcher());
+
+    constexpr std::size_t manyPages = 50;
+    if (const std::size_t pages = search->pageCount(); pages > 1)
+        m_context.notify(
+            {pages >= manyPages,
+             QString("The reference is too large for one index %2, so it is searched in %1 pages. That takes "
+                     "longer, and gives the same result.")
+                 .arg(formatCount(pages), search->deviceInfo().isGpu ? "on the GPU" : "in memory")});
+    return search;
 }
 
 void DeviceSelector::tryGpu(const std::function<void()>& step)
@@ -41,12 +50,27 @@ void DeviceSelector::tryGpu(const std::function<void()>& step)
     try {
         step();
     } catch (const Error& error) {
-        if (m_settings.device.kind != DeviceChoice::Kind::Auto)
+        if (m_device.kind != DeviceChoice::Kind::Auto)
             throw Error(error.code(), error.message(),
                         (error.advice() + " The job can also run on the CPU.").trimmed());
         m_matcher.reset();
         m_context.notify({false, "Using the CPU. " + error.message()});
     }
+}
+
+QList<DeviceChoice> devicesFor(const Settings& settings, const GpuAccess& gpu)
+{
+    if (settings.gpus.isEmpty())
+        return {settings.device};
+    QList<DeviceChoice> devices;
+    if (settings.gpus == "all") {
+        for (const int count = gpu.countGpus(); devices.size() < count;)
+            devices << DeviceChoice{DeviceChoice::Kind::Gpu, static_cast<int>(devices.size())};
+    } else {
+        for (const QString& index : settings.gpus.split(','))
+            devices << DeviceChoice::parse(index);
+    }
+    return devices;
 }
 
 bool cpuWouldWin(std::uint64_t referenceBases, std::uint64_t queryBases, Strands strands, int threads)

@@ -11,14 +11,24 @@ namespace {
 Verdict verdictOn(const Summary& summary)
 {
     if (summary.matches == 0)
-        return {Verdict::Tone::Open, "No matches",
+        return {Verdict::Tone::Open, summary.isGapped ? "No alignments" : "No matches",
                 "The sequences share no stretch that these options allow."};
+    if (const OneToOneSummary& sums = summary.oneToOne; sums.alignments > 0)
+        return {Verdict::Tone::Neutral,
+                QString("%1 of the query aligns to the reference, at %2 identity")
+                    .arg(formatShare(summary.query.coveredBases, summary.query.bases),
+                         formatIdentity(sums.tally)),
+                QString("The one-to-one alignments show %1, %2 and %3.")
+                    .arg(formatCount(sums.snps(), "SNP", "SNPs"),
+                         formatCount(sums.indels(), "indel", "indels"),
+                         formatCount(sums.breakpoints.total(), "breakpoint", "breakpoints"))};
     return {Verdict::Tone::Neutral,
             formatShare(summary.query.coveredBases, summary.query.bases) +
                 " of the query matches the reference",
             QString("%1 of the reference is covered by %2, of which %3 on the opposite strand.")
                 .arg(formatShare(summary.reference.coveredBases, summary.reference.bases),
-                     formatCount(summary.matches, "exact match", "exact matches"),
+                     summary.isGapped ? formatCount(summary.matches, "alignment", "alignments")
+                                      : formatCount(summary.matches, "exact match", "exact matches"),
                      formatCount(summary.reverseMatches, "is", "are"))};
 }
 
@@ -47,9 +57,11 @@ QList<Measure> measuresOf(const Timing& timing)
 
 QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
 {
-    QList<Trait> traits{{Trait::settings, "MUMmer flags", mummerFlags(settings)}};
+    QList<Trait> traits{{Trait::settings, flagsLabel(settings), mummerFlags(settings)}};
     if (settings.gpuMemoryBytes > 0)
         traits << Trait{Trait::settings, "GPU memory allowed", formatBytes(settings.gpuMemoryBytes)};
+    if (!settings.gpus.isEmpty())
+        traits << Trait{Trait::settings, "GPUs", settings.gpus};
     if (settings.threads > 0)
         traits << Trait{Trait::settings, "Threads", QString::number(settings.threads), settings.threads};
     if (settings.isTraced)
@@ -57,14 +69,22 @@ QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
     for (const Timing& timing : summary.timings.mid(0, 1))
         traits << Trait{Trait::settings, "Ran on",
                         timing.isGpu ? "the GPU" : "the CPU, " + timing.deviceName};
-    for (const auto& [label, count] : {std::pair{"Matches", summary.matches},
-                                       {"Reverse matches", summary.reverseMatches},
-                                       {"Longest match", summary.longest},
-                                       {"Reference bases", summary.reference.bases},
-                                       {"Reference bases covered", summary.reference.coveredBases},
-                                       {"Query bases", summary.query.bases},
-                                       {"Query bases covered", summary.query.coveredBases}})
+    const auto addResult = [&](const QString& label, std::uint64_t count) {
         traits << Trait{Trait::result, label, formatCount(count), static_cast<double>(count)};
+    };
+    addResult(summary.isGapped ? "Alignments" : "Matches", summary.matches);
+    addResult(summary.isGapped ? "Reverse alignments" : "Reverse matches", summary.reverseMatches);
+    addResult(summary.isGapped ? "Longest alignment" : "Longest match", summary.longest);
+    addResult("Reference bases", summary.reference.bases);
+    addResult("Reference bases covered", summary.reference.coveredBases);
+    addResult("Query bases", summary.query.bases);
+    addResult("Query bases covered", summary.query.coveredBases);
+    if (summary.isGapped) {
+        addResult("Identical bases", summary.oneToOne.tally.identical);
+        addResult("SNPs", summary.oneToOne.snps());
+        addResult("Indels", summary.oneToOne.indels());
+        addResult("Breakpoints", summary.oneToOne.breakpoints.total());
+    }
     return traits;
 }
 
@@ -76,11 +96,18 @@ Digest digest(const Run& run)
     Digest digest;
     digest.description = describe(run);
     digest.description.verdict = verdictOn(summary);
-    digest.description.sections.clear();
+    digest.description.sections.resize(summary.isGapped ? 1 : 0); // Only its differences.
     digest.method =
-        "The reference is indexed by a suffix array, and every position of the query is looked up in it. "
-        "A match is exact and cannot be extended, as in MUMmer, so each differing base ends one. A base "
-        "is covered if it lies in at least one match.";
+        summary.isGapped
+            ? "Exact matches are chained, and their gaps and ends are aligned with nucmer's scores. "
+              "Identity and differences count only one-to-one alignments, which leave out repeats. A "
+              "breakpoint is where the query "
+              "changes its strand, order or record in the reference, so an inverted block has two."
+            : "The reference is indexed by a suffix array, and every position of the query is looked up in "
+              "it. "
+              "A match is exact and cannot be extended, as in MUMmer, so each differing base ends one. A "
+              "base "
+              "is covered if it lies in at least one match.";
     digest.measures = measuresOf(summary.timings.value(0));
     digest.traits = machineTraits(run) + inputTraits(run, {"Reference", "Query"}) +
                     traitsOf(Settings::fromJson(run.request.settings), summary);
@@ -102,6 +129,8 @@ Repetition repetitionOf(const Run& run)
     QStringList arguments = QStringList{jobKind} + mummerFlags(settings).split(' ');
     if (settings.device.kind != DeviceChoice::Kind::Auto)
         arguments << "--device" << settings.device.toString();
+    if (!settings.gpus.isEmpty())
+        arguments << "--gpus" << settings.gpus;
     if (settings.compareDevices)
         arguments << "--compare-devices";
     if (settings.gpuMemoryBytes > 0)

@@ -1,10 +1,7 @@
 #include "core/align/pipeline.h"
 
-#include "core/align/input/job_inputs.h"
-#include "core/align/output/block_formatter.h"
-#include "core/align/output/mum_filter.h"
-#include "core/align/result/result_collector.h"
-#include "core/base/channel.h"
+#include "core/align/finisher.h"
+#include "core/align/searcher.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
 #include "core/base/stage_group.h"
@@ -13,12 +10,19 @@
 namespace warpbench::align {
 namespace {
 
-constexpr const char* searchPhase = "Find matches";
-
-struct PackedQueries {
-    std::shared_ptr<const QueryBatch> batch;
-    InputShare share;
-};
+/// The first device stands for all, under their joined names.
+DeviceInfo joined(const std::vector<DeviceInfo>& devices)
+{
+    DeviceInfo all = devices.front();
+    QStringList names;
+    for (const DeviceInfo& device : devices) {
+        names << device.name;
+        all.peakGpuBytes = std::max(all.peakGpuBytes, device.peakGpuBytes);
+    }
+    const bool areAlike = names.size() > 1 && names.count(all.name) == names.size();
+    all.name = areAlike ? QString("%1 × %2").arg(QString::number(names.size()), all.name) : names.join(", ");
+    return all;
+}
 
 JobContext withStopToken(JobContext context, std::stop_token stop)
 {
@@ -26,7 +30,7 @@ JobContext withStopToken(JobContext context, std::stop_token stop)
     return context;
 }
 
-/// Each method is a stage with a thread of its own:
+/// Each method is a stage with a thread of its own, and each device has a search:
 ///
 ///     readQueries ─▶ prepare ─▶ search ─▶ finishBlocks ─▶ writeText
 class Pipeline {
@@ -43,11 +47,21 @@ public:
 
     PassResult run()
     {
-        m_stages.run({[this] { search(); }, [this] { prepare(); }, [this] { readQueries(); },
-                      [this] { finishBlocks(); }, [this] { writeText(); }});
-        m_summary.timings << Timing{m_device.isGpu, m_device.name, m_log.elapsedSeconds(),
-                                    m_device.peakGpuBytes, m_log.phases()};
-        return {m_summary, m_inputs.filesRead(), m_device.versions};
+        const QList<DeviceChoice> choices = devicesFor(m_settings, m_gpu);
+        std::vector<DeviceInfo> devices(static_cast<std::size_t>(choices.size()));
+        std::vector<std::function<void()>> stages;
+        for (const DeviceChoice& choice : choices)
+            stages.emplace_back([&, index = stages.size()] { devices[index] = search(choice); });
+        // Another device's blocks must wait for their turn, and so need more room.
+        stages.emplace_back([&] { prepare(devices.size() > 1 ? 256 : 4); });
+        stages.insert(stages.end(),
+                      {[this] { readQueries(); }, [this] { finishBlocks(); }, [this] { writeText(); }});
+        m_stages.run(stages);
+
+        const DeviceInfo device = joined(devices);
+        m_summary.timings << Timing{device.isGpu, device.name, m_log.elapsedSeconds(), device.peakGpuBytes,
+                                    m_log.phases()};
+        return {m_summary, m_inputs.filesRead(), device.versions};
     }
 
 private:
@@ -59,24 +73,30 @@ private:
     }
 
     /// Queries are packed in the reference's alphabet, so that comes first.
-    void prepare()
+    void prepare(std::size_t blocksAhead)
     {
         m_log.measure(readReferencePhase, [&] {
             m_reference =
                 std::make_unique<Reference>(m_inputs.readReference(), m_settings.match, m_context.stop);
         });
+        if (!m_settings.gapped.isOn && !m_settings.format.matchedText)
+            m_reference->letters = BulkVector<char>();
         warnOfNs();
         m_referenceRead.close();
 
         while (auto queries = m_readQueries.pop()) {
             auto batch = m_log.measure("Pack the queries", [&] {
-                return std::make_shared<const QueryBatch>(std::move(queries->sequences),
-                                                          m_settings.match.strands, m_reference->alphabet,
-                                                          m_context.stop);
+                return std::make_shared<QueryBatch>(std::move(queries->sequences), m_settings.match.strands,
+                                                    m_reference->alphabet, m_context.stop);
             });
-            m_packedQueries.push({std::move(batch), queries->share});
+            if (!m_settings.gapped.isOn)
+                batch->dropLetters();
+            const auto blocks = std::make_shared<Channel<MatchBlock>>(blocksAhead, m_context.stop);
+            m_blockQueues.push(blocks);
+            m_tickets.push({std::move(batch), queries->share, blocks});
         }
-        m_packedQueries.close();
+        m_tickets.close();
+        m_blockQueues.close();
     }
 
     void warnOfNs() const
@@ -89,59 +109,33 @@ private:
                            .arg(formatCount(m_reference->matchableNs))});
     }
 
-    void search()
+    DeviceInfo search(const DeviceChoice& device)
     {
-        DeviceSelector selector(m_settings, m_gpu, m_context, m_log);
+        DeviceSelector selector(device, m_settings, m_gpu, m_context, m_log);
         const std::optional<JobInputs::Sizes> sizes = m_inputs.likelySizes();
         selector.start(
             sizes && cpuWouldWin(sizes->reference, sizes->queries, m_settings.match.strands, threadCount()));
         m_referenceRead.pop();
-        const std::unique_ptr<Matcher> matcher = selector.index(*m_reference);
-
-        while (const auto queries = m_packedQueries.pop())
-            searchBatch(*matcher, *queries);
-        m_blocks.close();
-        m_device = matcher->deviceInfo();
-    }
-
-    void searchBatch(Matcher& matcher, const PackedQueries& queries)
-    {
-        const PackedText& text = queries.batch->text();
-        m_context.progress({searchPhase, queries.share.at(0)});
-        const PhaseLog::Scope scope(m_log, searchPhase);
-        const auto sink = [&](BulkVector<RawMatch> matches, uint32_t searchedTo) {
-            m_context.progress(
-                {searchPhase, queries.share.at(static_cast<double>(searchedTo) / text.size())});
-            m_log.wait(searchPhase, [&] { m_blocks.push({queries.batch, std::move(matches), searchedTo}); });
-        };
-        matcher.search(text, m_settings.match, sink, m_context.stop);
+        const std::unique_ptr<ReferenceSearch> search = selector.index(*m_reference);
+        Searcher(*search, m_reference->records, m_settings, m_context, m_log, m_flood).run(m_tickets);
+        return search->deviceInfo();
     }
 
     void finishBlocks()
     {
         m_referenceRead.pop();
-        MumFilter filter;
-        BlockFormatter formatter(*m_reference, m_settings.format);
-        const auto collector = m_context.wantsResult
-                                   ? std::make_unique<ResultCollector>(m_reference->records, m_context)
-                                   : nullptr;
-        constexpr const char* formatPhase = "Format the rows";
-        const auto sink = [&](std::vector<TextBuffer> texts) {
-            m_log.wait(formatPhase, [&] { m_texts.push(std::move(texts)); });
-        };
-
-        while (std::optional<MatchBlock> block = m_blocks.pop()) {
-            if (m_settings.match.mode == MatchMode::UniqueInBoth)
-                *block = m_log.measure("Keep unique matches",
-                                       [&] { return filter.filter(*block, m_context.stop); });
-            if (m_output)
-                m_log.measure(formatPhase, [&] { formatter.format(*block, sink, m_context.stop); });
-            if (collector)
-                m_log.measure("Collect the result", [&] { collector->add(*block); });
+        Finisher::Surroundings job{m_settings, *m_reference, m_context, m_log, {}};
+        if (m_output)
+            job.write = [this](std::vector<TextBuffer> texts) {
+                m_log.wait(formatPhase, [&] { m_texts.push(std::move(texts)); });
+            };
+        const auto finisher = m_settings.gapped.isOn ? makeGappedFinisher(job) : makeExactFinisher(job);
+        while (const auto blocks = m_blockQueues.pop()) {
+            while (std::optional<MatchBlock> block = (*blocks)->pop())
+                finisher->add(std::move(*block));
         }
+        m_summary = finisher->finish();
         m_texts.close();
-        if (collector)
-            m_summary = collector->summary();
     }
 
     void writeText()
@@ -165,12 +159,12 @@ private:
     Channel<std::monostate> m_referenceRead{0,
                                             m_context.stop}; ///< Carries nothing: closing it is the signal.
     Channel<ReadQueries> m_readQueries{2, m_context.stop};
-    Channel<PackedQueries> m_packedQueries{4, m_context.stop};
-    Channel<MatchBlock> m_blocks{4, m_context.stop};
+    Channel<BatchTicket> m_tickets{4, m_context.stop};
+    Channel<std::shared_ptr<Channel<MatchBlock>>> m_blockQueues{unlimited, m_context.stop}; ///< One a batch.
     Channel<std::vector<TextBuffer>> m_texts{2, m_context.stop};
 
     Summary m_summary;
-    DeviceInfo m_device;
+    FloodWatch m_flood;
 };
 
 } // namespace

@@ -2,7 +2,10 @@
 
 #include "core/base/error.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
+#include <QLocale>
+#include <QRegularExpression>
 
 #include <array>
 
@@ -11,7 +14,7 @@ namespace {
 
 constexpr std::array modeNames{"maxmatch", "mumreference", "mum"};
 constexpr std::array strandNames{"forward", "reverse", "both"};
-constexpr std::array formatNames{"mummer", "paf"};
+constexpr std::array formatNames{"mummer", "paf", "delta", "sam"};
 
 template <typename Enum, std::size_t Count>
 const char* nameOf(Enum value, const std::array<const char*, Count>& names)
@@ -30,27 +33,107 @@ Enum fromName(const QJsonValue& name, const std::array<const char*, Count>& name
     return static_cast<Enum>(found - names.begin());
 }
 
+/// The whole numbers of a gapped job, by their key, which is also nucmer's flag.
+constexpr std::array gappedNumbers{
+    std::pair{"mincluster", &GappedOptions::minCluster}, std::pair{"maxgap", &GappedOptions::maxGap},
+    std::pair{"diagdiff", &GappedOptions::diagonalSlack}, std::pair{"breaklen", &GappedOptions::breakLength},
+    std::pair{"minalign", &GappedOptions::minAlignment}};
+
+QJsonObject gappedToJson(const GappedOptions& gapped)
+{
+    QJsonObject json{{"diagfactor", gapped.diagonalShare},
+                     {"extend", gapped.extends},
+                     {"simplify", gapped.simplifies},
+                     {"one_to_one", gapped.isOneToOne}};
+    for (const auto& [key, number] : gappedNumbers)
+        json[key] = qint64{gapped.*number};
+    return json;
+}
+
+GappedOptions gappedFromJson(const QJsonValue& json)
+{
+    GappedOptions gapped;
+    gapped.isOn = json.isObject();
+    for (const auto& [key, number] : gappedNumbers)
+        gapped.*number =
+            static_cast<std::uint32_t>(std::max(0, json[key].toInt(static_cast<int>(gapped.*number))));
+    gapped.diagonalShare = std::clamp(json["diagfactor"].toDouble(gapped.diagonalShare), 0.0, 1.0);
+    gapped.extends = json["extend"].toBool(true);
+    gapped.simplifies = json["simplify"].toBool(true);
+    gapped.isOneToOne = json["one_to_one"].toBool();
+    return gapped;
+}
+
+QString nucmerFlags(const Settings& settings)
+{
+    const GappedOptions& gapped = settings.gapped;
+    const GappedOptions usual;
+    QString flags = QString("--gapped --%1 -l %2")
+                        .arg(nameOf(settings.match.mode, modeNames))
+                        .arg(settings.match.minLength);
+    for (const auto& [key, number] : gappedNumbers) {
+        if (gapped.*number != usual.*number)
+            flags += QString(" --%1 %2").arg(key).arg(gapped.*number);
+    }
+    if (gapped.diagonalShare != usual.diagonalShare)
+        flags +=
+            " --diagfactor " + QString::number(gapped.diagonalShare, 'g', QLocale::FloatingPointShortest);
+    for (const auto& [isSet, flag] :
+         {std::pair{settings.match.strands == Strands::Forward, " --forward"},
+          std::pair{settings.match.strands == Strands::Reverse, " --reverse"},
+          std::pair{!gapped.extends, " --noextend"}, std::pair{!gapped.simplifies, " --nosimplify"},
+          std::pair{gapped.isOneToOne, " --one-to-one"}}) {
+        if (isSet)
+            flags += flag;
+    }
+    return flags;
+}
+
+void requireSense(const Settings& settings)
+{
+    if (settings.referencePath.isEmpty() || settings.queryPaths.isEmpty() || settings.match.minLength == 0)
+        throw Error(ErrorCode::Usage,
+                    "An alignment needs a reference, a query and a shortest match of at least 1.");
+    const OutputFormat format = settings.format.format;
+    if (settings.gapped.isOn && format == OutputFormat::Mummer)
+        throw Error(ErrorCode::Usage, "Gapped alignments are written as delta, PAF or SAM.");
+    if (!settings.gapped.isOn && format != OutputFormat::Mummer && format != OutputFormat::Paf)
+        throw Error(ErrorCode::Usage, "Delta and SAM hold gapped alignments, so they need --gapped.");
+
+    static const QRegularExpression gpuList("^(all|[0-9]{1,4}(,[0-9]{1,4})*|)$");
+    if (QStringList indices = settings.gpus.split(',');
+        !gpuList.match(settings.gpus).hasMatch() || indices.removeDuplicates() > 0)
+        throw Error(
+            ErrorCode::Usage,
+            QString("--gpus takes all, or different indices such as 0,2, not '%1'.").arg(settings.gpus));
+}
+
 } // namespace
 
 QJsonObject Settings::toJson() const
 {
-    return {{"reference", referencePath},
-            {"queries", QJsonArray::fromStringList(queryPaths)},
-            {"mode", nameOf(match.mode, modeNames)},
-            {"min_length", qint64{match.minLength}},
-            {"strands", nameOf(match.strands, strandNames)},
-            {"only_acgt", match.onlyAcgt},
-            {"format", nameOf(format.format, formatNames)},
-            {"forward_positions", format.forwardPositions},
-            {"always_names", format.alwaysNames},
-            {"query_lengths", format.queryLengths},
-            {"matched_text", format.matchedText},
-            {"output", outputPath},
-            {"device", device.toString()},
-            {"compare_devices", compareDevices},
-            {"gpu_memory_bytes", static_cast<qint64>(gpuMemoryBytes)},
-            {"threads", threads},
-            {"trace", isTraced}};
+    QJsonObject json{{"reference", referencePath},
+                     {"queries", QJsonArray::fromStringList(queryPaths)},
+                     {"mode", nameOf(match.mode, modeNames)},
+                     {"min_length", qint64{match.minLength}},
+                     {"strands", nameOf(match.strands, strandNames)},
+                     {"only_acgt", match.onlyAcgt},
+                     {"format", nameOf(format.format, formatNames)},
+                     {"forward_positions", format.forwardPositions},
+                     {"always_names", format.alwaysNames},
+                     {"query_lengths", format.queryLengths},
+                     {"matched_text", format.matchedText},
+                     {"output", outputPath},
+                     {"device", device.toString()},
+                     {"compare_devices", compareDevices},
+                     {"gpu_memory_bytes", static_cast<qint64>(gpuMemoryBytes)},
+                     {"threads", threads},
+                     {"trace", isTraced}};
+    if (gapped.isOn)
+        json["gapped"] = gappedToJson(gapped);
+    if (!gpus.isEmpty())
+        json["gpus"] = gpus;
+    return json;
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
@@ -64,31 +147,45 @@ Settings Settings::fromJson(const QJsonObject& json)
     match.minLength =
         static_cast<std::uint32_t>(std::max(0, json["min_length"].toInt(static_cast<int>(match.minLength))));
     match.strands = fromName(json["strands"], strandNames, match.strands);
-    match.onlyAcgt = json["only_acgt"].toBool();
-    settings.format = {fromName(json["format"], formatNames, OutputFormat::Mummer),
+    settings.gapped = gappedFromJson(json["gapped"]);
+    match.onlyAcgt = json["only_acgt"].toBool() || settings.gapped.isOn;
+    settings.format = {fromName(json["format"], formatNames, formatForName({}, settings.gapped.isOn)),
                        json["forward_positions"].toBool(), json["always_names"].toBool(),
                        json["query_lengths"].toBool(), json["matched_text"].toBool()};
     settings.outputPath = json["output"].toString();
     settings.device = DeviceChoice::parse(json["device"].toString("auto"));
+    settings.gpus = json["gpus"].toString();
     settings.compareDevices = json["compare_devices"].toBool();
     settings.gpuMemoryBytes =
         static_cast<std::uint64_t>(std::max<qint64>(0, json["gpu_memory_bytes"].toInteger()));
     settings.threads = json["threads"].toInt();
     settings.isTraced = json["trace"].toBool();
-
-    if (settings.referencePath.isEmpty() || settings.queryPaths.isEmpty() || match.minLength == 0)
-        throw Error(ErrorCode::Usage,
-                    "An alignment needs a reference, a query and a shortest match of at least 1.");
+    requireSense(settings);
     return settings;
 }
 
-OutputFormat formatForName(const QString& path)
+std::optional<OutputFormat> formatNamed(const QString& name)
 {
-    return path.endsWith(".paf", Qt::CaseInsensitive) ? OutputFormat::Paf : OutputFormat::Mummer;
+    const auto found = std::find(formatNames.begin(), formatNames.end(), name.toLower());
+    return found == formatNames.end() ? std::nullopt
+                                      : std::optional(static_cast<OutputFormat>(found - formatNames.begin()));
+}
+
+OutputFormat formatForName(const QString& path, bool isGapped)
+{
+    return formatNamed(QFileInfo(path).suffix())
+        .value_or(isGapped ? OutputFormat::Delta : OutputFormat::Mummer);
+}
+
+QString flagsLabel(const Settings& settings)
+{
+    return settings.gapped.isOn ? "Flags" : "MUMmer flags";
 }
 
 QString mummerFlags(const Settings& settings)
 {
+    if (settings.gapped.isOn)
+        return nucmerFlags(settings);
     const MatchOptions& match = settings.match;
     const FormatOptions& format = settings.format;
     QString flags = QString("-%1 -l %2").arg(nameOf(match.mode, modeNames)).arg(match.minLength);

@@ -15,9 +15,11 @@ struct Settings {
     QString referencePath;
     QStringList queryPaths;
     MatchOptions match;
+    GappedOptions gapped;
     FormatOptions format;
     QString outputPath; ///< Empty for no text, and "-" for standard output.
     DeviceChoice device;
+    QString gpus; ///< "all", or indices with commas between them. Empty for the one of `device`.
     bool compareDevices = false;      ///< Runs on the GPU, then again on the CPU, and keeps both timings.
     std::uint64_t gpuMemoryBytes = 0; ///< 0 for all that is free.
     int threads = 0;                  ///< 0 for all cores.
@@ -29,10 +31,14 @@ struct Settings {
     static Settings fromJson(const QJsonObject& json);
 };
 
-/// PAF for a name that ends in .paf, and MUMmer's format for any other.
-OutputFormat formatForName(const QString& path);
+/// The format that is called `name`, in any case.
+std::optional<OutputFormat> formatNamed(const QString& name);
 
-/// The options as `mummer` would be given them.
+/// The one that a file's extension names, or else MUMmer's own for that kind of job.
+OutputFormat formatForName(const QString& path, bool isGapped);
+
+/// The options as `mummer` would be given them, or for a gapped job `nucmer`.
 QString mummerFlags(const Settings& settings);
+QString flagsLabel(const Settings& settings);
 
 } // namespace warpbench::align

@@ -13,6 +13,7 @@
 
 namespace warpbench {
 
+using std::int32_t;
 using std::uint32_t;
 using std::uint64_t;
 
@@ -34,11 +35,17 @@ WARPBENCH_HOST_DEVICE uint32_t countOnes(uint32_t bits)
 #endif
 }
 
-/// std::min, which device code cannot call.
+/// std::min and std::max, which device code cannot call.
 template <typename T>
 WARPBENCH_HOST_DEVICE T smaller(T a, T b)
 {
     return b < a ? b : a;
+}
+
+template <typename T>
+WARPBENCH_HOST_DEVICE T larger(T a, T b)
+{
+    return a < b ? b : a;
 }
 
 /// The first index in [begin, end) for which `isBefore` is false, or `end`. A binary search.

@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <cstdint>
 #include <cstdio>
 
 namespace warpbench {
@@ -30,5 +31,7 @@ QString systemPath(const QString& path);
 
 /// Empty if the system does not say.
 QString processorName();
+
+std::uint64_t physicalMemoryBytes();
 
 } // namespace warpbench

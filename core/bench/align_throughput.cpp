@@ -3,6 +3,7 @@
 #include "core/align/genome_maker.h"
 #include "core/align/index/cpu_matcher.h"
 #include "core/align/index/query_batch.h"
+#include "core/align/index/reference.h"
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/units.h"
@@ -21,7 +22,7 @@ SequenceSet asOneRecord(const std::string& dna)
     const std::string text = recordSeparator + dna + recordSeparator;
     SequenceSet set;
     set.records.names.append("genome");
-    set.records.starts = {1, static_cast<std::uint32_t>(text.size())};
+    set.records.starts = {1, text.size()};
     set.letters.assign(text.begin(), text.end());
     return set;
 }
@@ -49,11 +50,13 @@ std::size_t timeAlignment(Recorder& recorder, const Place& place, const GenomePa
         found.clear();
         QElapsedTimer timer;
         timer.start();
-        matcher->buildIndex(pair.reference, context);
+        const PackedText& text = pair.reference.volumes.front().text;
+        matcher->buildIndex(text, pair.reference.alphabet.indexShape(text.size(), options.minLength),
+                            context);
         const auto keep = [&](const BulkVector<RawMatch>& matches, uint32_t /*searchedTo*/) {
             found.insert(found.end(), matches.begin(), matches.end());
         };
-        matcher->search(pair.query.text(), options, keep, context.stop);
+        matcher->search(pair.query.text(), {options.minLength, Selection::Unique}, keep, context.stop);
         return Timing{static_cast<double>(timer.nsecsElapsed()) / 1e9};
     });
     return qHashBits(found.data(), found.size() * sizeof(RawMatch));

@@ -17,23 +17,32 @@ GpuIndex::GpuIndex(Gpu& gpu, Primitives& primitives)
 {
 }
 
-uint64_t GpuIndex::peakBytes(const align::Reference& reference)
+uint64_t GpuIndex::peakBytes(uint32_t textSize, const align::IndexShape& shape)
 {
-    const uint64_t size = reference.text.size();
+    const uint64_t size = textSize;
     const uint64_t sorting = size * (2 * sizeof(uint64_t) + 3 * sizeof(uint32_t)) + sizeof(uint32_t);
-    const uint64_t tables = (reference.shape.bucketCount() + uint64_t{1}) * sizeof(uint32_t) +
-                            reference.shape.blockCount() * (sizeof(align::PrecededBlock) + sizeof(uint32_t));
-    return DeviceText::bytesFor(reference.text) + size * sizeof(uint32_t) +
-           Primitives::sortScratchBytes(reference.text.size()) + std::max(sorting, tables);
+    const uint64_t tables = shape.tableBytes() + shape.blockCount() * sizeof(uint32_t);
+    return size * sizeof(uint32_t) + Primitives::sortScratchBytes(textSize) + std::max(sorting, tables);
 }
 
-void GpuIndex::build(const align::Reference& reference, const JobContext& context)
+void GpuIndex::build(const align::PackedText& text, const align::IndexShape& shape, const JobContext& context)
 {
-    m_gpu.requireMemory(peakBytes(reference), "Indexing this reference");
-    m_textView = m_text.upload(reference.text);
-    m_shape = reference.shape;
+    release();
+    m_gpu.requireMemory(DeviceText::bytesFor(text) + peakBytes(text.size(), shape),
+                        "Indexing this reference");
+    m_textView = m_text.upload(text);
+    m_shape = shape;
     sortSuffixes(context);
     tabulate();
+}
+
+void GpuIndex::release()
+{
+    m_text.release();
+    m_suffixes.release();
+    m_bucketStarts.release();
+    m_preceded.release();
+    m_primitives.release();
 }
 
 /// Prefix doubling, as on the CPU, with all tied suffixes of a round in one radix sort.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/index/reference.h"
+#include "core/align/index/index_view.h"
 #include "core/job/job.h"
 #include "cuda/align/device_text.h"
 #include "cuda/primitives/primitives.h"
@@ -12,15 +12,16 @@ class GpuIndex {
 public:
     GpuIndex(Gpu& gpu, Primitives& primitives);
 
-    void build(const align::Reference& reference, const JobContext& context);
+    void build(const align::PackedText& text, const align::IndexShape& shape, const JobContext& context);
+    void release();
 
     align::IndexView view() const
     {
         return {m_textView, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data()};
     }
 
-    /// The most GPU memory that building takes at any time.
-    static uint64_t peakBytes(const align::Reference& reference);
+    /// The most GPU memory that building takes at any time, beside the text.
+    static uint64_t peakBytes(uint32_t textSize, const align::IndexShape& shape);
 
 private:
     void sortSuffixes(const JobContext& context);

@@ -1,5 +1,6 @@
 #include "cuda/align/gpu_matcher.h"
 
+#include "cuda/align/gpu_extender.h"
 #include "cuda/align/gpu_index.h"
 #include "cuda/align/search_kernels.h"
 
@@ -38,12 +39,22 @@ public:
     {
     }
 
-    void buildIndex(const align::Reference& reference, const JobContext& context) override
+    uint64_t memoryBytes() const override { return m_memoryBytes; }
+
+    uint64_t indexBytes(uint32_t textSize, const align::IndexShape& shape) const override
     {
-        m_index.build(reference, context);
+        return GpuIndex::peakBytes(textSize, shape);
     }
 
-    void search(const align::PackedText& query, const align::MatchOptions& options, const MatchSink& sink,
+    void buildIndex(const align::PackedText& text, const align::IndexShape& shape,
+                    const JobContext& context) override
+    {
+        releaseSearchMemory();
+        m_index.build(text, shape, context);
+        m_indexedWords = text.words();
+    }
+
+    void search(const align::PackedText& query, const align::SearchOptions& options, const MatchSink& sink,
                 const std::stop_token& stop) override
     {
         const align::SearchView view = align::searchView(m_index.view(), upload(query), options);
@@ -75,6 +86,16 @@ public:
         });
     }
 
+    align::ExtensionResults extend(const align::ExtensionJob& job, const std::stop_token& stop) override
+    {
+        releaseSearchMemory();
+        if (job.reference.words == m_indexedWords.data() && job.reference.wordCount == m_indexedWords.size())
+            return extendOnGpu(m_gpu, job, m_index.view().text.words, stop);
+        m_index.release();
+        m_indexedWords = {};
+        return extendOnGpu(m_gpu, job, nullptr, stop);
+    }
+
     align::DeviceInfo deviceInfo() const override
     {
         const QJsonObject versions{{"gpu", m_gpu.card().name()},
@@ -85,13 +106,18 @@ public:
     }
 
 private:
+    void releaseSearchMemory()
+    {
+        m_workspace.reset();
+        m_query.release();
+    }
+
     /// A record must be on the GPU whole, so when a longer one comes the workspace makes way for it.
     align::TextView upload(const align::PackedText& query)
     {
         if (m_query.hasRoomFor(query))
             return m_query.upload(query);
-        m_workspace.reset();
-        m_query.release();
+        releaseSearchMemory();
         m_gpu.requireMemory(DeviceText::bytesFor(query) + smallestWindow * bytesPerWindowPosition,
                             "Searching the longest query record");
         const align::TextView view = m_query.upload(query);
@@ -117,10 +143,12 @@ private:
         Workspace::bytesPerPosition + sizeof(RawMatch) / Workspace::positionsPerMatch + 1;
 
     Gpu m_gpu;
+    uint64_t m_memoryBytes = m_gpu.availableBytes();
     std::optional<SearchLimits> m_fixedLimits;
     Primitives m_primitives{m_gpu};
     Module m_module{"search_kernels"};
     GpuIndex m_index{m_gpu, m_primitives};
+    std::span<const uint64_t> m_indexedWords; ///< On the host.
     DeviceText m_query{m_gpu};
     std::unique_ptr<Workspace> m_workspace;
 };
@@ -146,7 +174,8 @@ align::GpuAccess alignmentGpuAccess()
     return {[] { driver(); },
             [](std::optional<int> index, std::uint64_t memoryCapBytes) {
                 return makeGpuMatcher(index, memoryCapBytes);
-            }};
+            },
+            Card::count};
 }
 
 } // namespace warpbench::gpu

@@ -22,6 +22,13 @@ public:
     /// The GPU memory that sorting takes beside those arrays.
     static uint64_t sortScratchBytes(uint32_t count);
 
+    /// Frees that memory until it is next needed.
+    void release()
+    {
+        m_chain.release();
+        m_digitStarts.release();
+    }
+
 private:
     TileChain clearedChain(uint64_t stateCount);
 

@@ -12,11 +12,6 @@ using namespace warpbench::test;
 
 namespace {
 
-QString genomeFolder()
-{
-    return qEnvironmentVariable("WARPBENCH_TEST_GENOMES", "/usr/share/doc/ragout/examples");
-}
-
 void compareWithMummer(const QStringList& flags, const QStringList& ourFiles, const QStringList& plainFiles)
 {
     const Outcome ours =

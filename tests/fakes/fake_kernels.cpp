@@ -1,7 +1,8 @@
-// Enough kernels for the host link, peer, memory and arithmetic benchmarks and the health test to finish.
+// Enough kernels for the host link, peer, memory and arithmetic benchmarks, the health test and extensions.
 
 #include "tests/fakes/fake_kernels.h"
 
+#include "cuda/align/extension_kernels.h"
 #include "cuda/bench/expected.h"
 #include "cuda/bench/rig_kernels.h"
 #include "cuda/health/pattern_kernels.h"
@@ -77,6 +78,43 @@ void run(const PatternArguments& arguments, uint64_t items)
         applyPattern(arguments, &word, word);
 }
 
+/// The real lanes, one after another.
+align::Band fillBand(const ExtendArguments& arguments, const align::Extension& extension,
+                     std::uint16_t* moves)
+{
+    std::vector<ExtensionLane> lanes;
+    while (lanes.size() < 32)
+        lanes.emplace_back(static_cast<uint32_t>(lanes.size()));
+    align::Band band(extension, arguments.breakLength);
+    while (band.advance()) {
+        align::Cell above = lanes.back().lastCell();
+        int32_t highest = std::numeric_limits<int32_t>::min();
+        for (ExtensionLane& lane : lanes) {
+            const ExtensionLane::Outcome outcome =
+                lane.step(arguments, extension, band, std::exchange(above, lane.lastCell()));
+            *moves++ = static_cast<std::uint16_t>(outcome.moves);
+            highest = std::max(highest, outcome.highestRank);
+        }
+        band.takeHighestRank(highest);
+    }
+    return band;
+}
+
+/// The last extension comes first, since a GPU keeps no order either.
+void run(const ExtendArguments& arguments, uint64_t warps)
+{
+    const auto claimEdits = [&](uint32_t count) {
+        return std::exchange(arguments.counters->editCount, arguments.counters->editCount + count);
+    };
+    for (uint32_t index = arguments.extensionCount; index-- > 0;) {
+        const uint64_t firstStep = index % warps * arguments.stepCapacity;
+        std::uint16_t* moves = arguments.warpMoves + firstStep * 32;
+        arguments.answers[index] =
+            answerOf(arguments, fillBand(arguments, arguments.extensions[index], moves), moves,
+                     arguments.warpEdits + firstStep, claimEdits);
+    }
+}
+
 template <typename... Kernels>
 bool runOneOf(std::string_view name, uint64_t blocks, const void* arguments)
 {
@@ -94,7 +132,8 @@ bool runKernel(std::string_view name, uint64_t blocks, const void* arguments)
         return true;
     }
     return runOneOf<FillArguments, CompareArguments, StampArguments, StreamArguments, DotArguments,
-                    ChainArguments, TensorArguments, PatternArguments>(name, blocks, arguments);
+                    ChainArguments, TensorArguments, PatternArguments, ExtendArguments>(name, blocks,
+                                                                                        arguments);
 }
 
 } // namespace warpbench::fake

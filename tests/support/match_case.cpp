@@ -45,6 +45,50 @@ std::string CaseMaker::mutated(std::string letters, std::size_t spacing, const s
     return letters;
 }
 
+std::string CaseMaker::edited(const std::string& letters, std::size_t spacing)
+{
+    std::string result;
+    for (std::size_t position = 0; position < letters.size();) {
+        const std::size_t kept = below(2 * spacing);
+        const std::size_t length = 1 + below(below(10) == 0 ? 40 : 3);
+        const std::size_t kind = below(4);
+        result += letters.substr(position, kept) +
+                  randomLetters(kind == 0 ? length : std::min<std::size_t>(kind - 1, 1));
+        position += kept + (kind == 1 ? length : std::min<std::size_t>(kind, 1));
+    }
+    return result;
+}
+
+MatchCase CaseMaker::gappedCase(std::size_t scale)
+{
+    std::string genome = randomLetters(scale, "ACGTacgt");
+    MatchCase result{records("r", scale, "ACGT", genome), std::vector<Record>(1 + below(4)), {}};
+    result.reference.push_back({"core", genome.substr(0, scale)});
+    for (std::size_t index = 0; Record & contig : result.query) {
+        contig.name = "q" + std::to_string(index++);
+        for (std::size_t pieces = 1 + below(4); pieces > 0; --pieces) {
+            const std::size_t from = below(below(2) == 0 ? scale : genome.size());
+            const std::string part = edited(genome.substr(from, below(scale)), 8 + below(80));
+            contig.letters +=
+                (below(3) == 0 ? reverseComplement(part) : part) + randomLetters(below(4), "NR");
+        }
+    }
+    result.query.front().letters += 'A';
+
+    const auto number = [this](std::size_t least, std::size_t most) {
+        return static_cast<std::uint32_t>(least + below(most - least));
+    };
+    result.settings.match = {static_cast<align::MatchMode>(below(3)), number(10, 22), align::Strands::Both,
+                             true};
+    result.settings.format.format = align::OutputFormat::Paf;
+    if (below(2) == 0)
+        result.settings.gapped = {true,          number(0, 90),  number(0, 500), number(0, 40),
+                                  0.3,           number(1, 600), number(0, 60),  below(4) != 0,
+                                  below(4) != 0, below(4) == 0};
+    result.settings.gapped.isOn = true;
+    return result;
+}
+
 std::string CaseMaker::piece(std::size_t scale, const std::string& alphabet, const std::string& earlier)
 {
     const std::size_t length = 1 + below(scale);

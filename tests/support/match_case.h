@@ -33,6 +33,12 @@ public:
     std::string randomLetters(std::size_t length, const std::string& alphabet = "ACGT");
     std::string mutated(std::string letters, std::size_t spacing, const std::string& alphabet = "ACGT");
 
+    /// With a substitution, an insertion or a deletion about every `spacing` letters.
+    std::string edited(const std::string& letters, std::size_t spacing);
+
+    /// A gapped job: contigs that are edited, turned and joined pieces of a genome with repeats and Ns.
+    MatchCase gappedCase(std::size_t scale);
+
     /// Records of up to about `scale` letters, made of copies, tandem repeats and runs, with random options.
     MatchCase randomCase(std::size_t scale);
 

@@ -56,6 +56,11 @@ Outcome runScript(const QString& script, const QStringList& arguments)
     return outcomeOf(process);
 }
 
+QString genomeFolder()
+{
+    return qEnvironmentVariable("WARPBENCH_TEST_GENOMES", "/usr/share/doc/ragout/examples");
+}
+
 QStringList withFakeDriver(const QStringList& settings)
 {
     return settings +

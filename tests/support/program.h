@@ -13,6 +13,9 @@ struct Outcome {
 /// The built `warpbench`.
 QString programPath();
 
+/// Where Debian's ragout-examples keeps its genomes, unless WARPBENCH_TEST_GENOMES names another folder.
+QString genomeFolder();
+
 /// This process's, with no display, and with any NAME=VALUE pairs added.
 QProcessEnvironment environmentWith(const QStringList& pairs);
 

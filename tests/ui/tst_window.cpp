@@ -6,10 +6,15 @@
 #include "tests/support/system.h"
 #include "tests/ui/gestures.h"
 #include "ui/align/align_form.h"
+#include "ui/align/base_strip.h"
 #include "ui/align/dot_plot.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
+#include "ui/widgets/row_table.h"
+#include "ui/widgets/tab_card.h"
 #include "ui/window/main_window.h"
+
+#include <QAbstractItemModelTester>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -107,6 +112,44 @@ private slots:
         plot.setView({{0, 100}, {0, 100}});
         clickRow(table, 1, 1);
         QCOMPARE(plot.view().x.end, 10'000);
+    }
+
+    void aGappedRunShowsItsBasesAndExportsItsDifferences()
+    {
+        const std::string genome = CaseMaker(2).randomLetters(4000);
+        const auto with = [&](const char* snp, const char* indel) {
+            return genome.substr(0, 1000) + snp + genome.substr(1000, 2000) + indel + genome.substr(3000);
+        };
+        const QStringList files{m_scratch.write("r.fa", toFasta({{"chr", with("A", "ACCA")}})),
+                                m_scratch.write("q.fa", toFasta({{"<b>q", with("G", "AA")}}))};
+        m_window->openFiles(files);
+        QTest::keyClicks(&find<QComboBox>(*m_window, [](const QComboBox& box) { return box.accessibleName() == "Find"; }), "G");
+        click(*m_window, "Align");
+        QCOMPARE(figure("Identity"), "99.93%");
+        QCOMPARE(figure("SNPs"), "1");
+
+        auto& plot = findNamed<DotPlot>(*m_window);
+        QVERIFY(pixelsOf(plot, MatchColours(Colours(plot.palette()), true).of(false, 0.9993)) > 50);
+        QTest::mouseClick(&plot, Qt::LeftButton, {}, plot.axisRect()->center());
+        click(*m_window, "Next difference");
+        QCOMPARE(findNamed<BaseStrip>(*m_window).currentColumn(), 3002U);
+        VERIFY_CONTAINS(findNamed<BaseStrip>(*m_window).visibleText().section('\n', 1), "A--A");
+
+        findNamed<TabCard>(*m_window).setCurrentIndex(1);
+        auto& table = findNamed<RowTable>(*m_window);
+        QTRY_COMPARE(table.model()->rowCount(), 2);
+        const QAbstractItemModelTester tester(table.model());
+        clickRow(table, 0, 1);
+        QCOMPARE(findNamed<BaseStrip>(*m_window).currentColumn(), 1000U);
+        table.actions().front()->trigger();
+        QCOMPARE(QApplication::clipboard()->text(), "chr\t1001\tSNP\tA → G\t<b>q\t1001\t+");
+        click(*m_window, "Export CSV…");
+        answerFileDialog(*m_window, m_scratch.path("differences"));
+        QTRY_COMPARE(findNamed<QLabel>(*m_window, "differenceCount").text(), "Exported 2 differences");
+        QVERIFY(readFile(m_scratch.path("differences.csv")).endsWith("chr,3003,Deletion,2,CC,,<b>q,3002,forward\n"));
+
+        click(*m_window, "Change options");
+        QVERIFY(findNamed<AlignForm>(*m_window).settings().gapped.isOn);
     }
 
     void aBadFileIsExplainedAsPlainText()

@@ -1,5 +1,6 @@
 #include "ui/align/align_form.h"
 
+#include "ui/align/chain_fields.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/file_dialogs.h"
@@ -22,6 +23,10 @@ namespace {
 using align::MatchMode;
 using align::Strands;
 
+enum Result : std::uint8_t { Exact, Gapped, OneToOne };
+
+constexpr int allGpus = 3; ///< In the list of devices.
+
 QStringList sequenceFilters()
 {
     return {"FASTA and FASTQ (*.fa *.fasta *.fna *.faa *.fas *.fsa *.fq *.fastq *.gz)"};
@@ -34,10 +39,12 @@ AlignForm::AlignForm(QWidget* parent)
       m_reference(
           new FileBox("Reference", "Drop a FASTA file here, plain or gzip", sequenceFilters(), false)),
       m_queries(new FileBox("Queries", "Drop genomes, contigs or reads here", sequenceFilters(), true)),
+      m_result(new QComboBox),
       m_mode(new QButtonGroup(this)),
       m_minLength(new QSpinBox),
       m_strands(new QComboBox),
       m_onlyAcgt(new QCheckBox("Match only A, C, G and T")),
+      m_chains(new ChainFields),
       m_isTraced(new QCheckBox("Trace this job")),
       m_device(new QComboBox),
       m_output(new QLineEdit),
@@ -50,8 +57,8 @@ AlignForm::AlignForm(QWidget* parent)
     files->addWidget(m_queries, 1);
 
     QVBoxLayout* layout = makeColumn(this);
-    layout->addWidget(
-        makeHeader("Align genomes", "Find every stretch that the queries share exactly with the reference."));
+    layout->addWidget(makeHeader("Align genomes",
+                                 "Find what the queries share with the reference, and where they differ."));
     layout->addLayout(files);
     layout->addWidget(buildOptions());
     layout->addLayout(buildButtons());
@@ -71,14 +78,22 @@ QWidget* AlignForm::buildOptions()
     m_minLength->setAccessibleName("Shortest match");
     m_strands->addItems({"Forward only", "Reverse only", "Both strands"}); // In the order of Strands.
     m_strands->setAccessibleName("Strands");
-    m_device->addItems({"Automatic", "CPU", "GPU"}); // In the order of DeviceChoice::Kind.
+    m_device->addItems({"Automatic", "CPU", "GPU", "All GPUs"}); // First in the order of DeviceChoice::Kind.
     m_device->setAccessibleName("Device");
 
+    m_result->addItems(
+        {"Exact matches", "Gapped alignments", "One-to-one alignments"}); // In the order of Result.
+    m_result->setAccessibleName("Find");
+
     QFormLayout* form = makeForm();
+    form->addRow("Find",
+                 explained(m_result, "Alignments give identity, SNPs and indels. One-to-one drops repeats"));
     form->addRow("Matches", buildModeChoices());
     form->addRow("Shortest match", explained(m_minLength, "Longer gives fewer chance matches"));
     form->addRow("Strands", explained(m_strands, "Inversions lie on the reverse strand"));
-    form->addRow("Letters", explained(m_onlyAcgt, "Otherwise N matches N, and proteins match too"));
+    QLayout* letters = explained(m_onlyAcgt, "Otherwise N matches N, and proteins match too");
+    form->addRow("Letters", letters);
+    form->addRow("Chains", m_chains);
     form->addRow("Device", explained(m_device, "Automatic takes the GPU unless the job is tiny"));
     form->addRow("Trace", explained(m_isTraced, "Adds a second run, with the job's CUDA calls and phases"));
     form->addRow("Also write to", buildOutputRow());
@@ -86,6 +101,13 @@ QWidget* AlignForm::buildOptions()
     auto* card = new Card;
     card->content()->addWidget(new Label("Options", Label::Style::Heading));
     card->content()->addLayout(form);
+    form->setRowVisible(m_chains, false);
+    connect(m_result, &QComboBox::currentIndexChanged, this, [this, form, letters] {
+        if (isGapped() != form->isRowVisible(m_chains) && !m_output->text().endsWith(".paf"))
+            clearOutput(); // Only PAF holds both kinds.
+        form->setRowVisible(letters, !isGapped());
+        form->setRowVisible(m_chains, isGapped());
+    });
     return card;
 }
 
@@ -109,13 +131,16 @@ QLayout* AlignForm::buildModeChoices()
 QLayout* AlignForm::buildOutputRow()
 {
     m_output->setAccessibleName("Also write to");
-    m_output->setPlaceholderText("No file: the matches are kept in the project");
+    m_output->setPlaceholderText("No file: the result is kept in the project");
     m_output->setReadOnly(true);
     auto* choose = new QPushButton("Choose…");
     auto* clear = new QPushButton("Clear");
     clear->hide();
     connect(choose, &QPushButton::clicked, this, [this] {
-        askWhereToSave(this, "Write the matches to", {"MUMmer matches (*.mums)", "PAF (*.paf)"}, "matches",
+        const QStringList exact{"MUMmer matches (*.mums)", "PAF (*.paf)"};
+        const QStringList gapped{"nucmer delta (*.delta)", "PAF (*.paf)", "SAM (*.sam)"};
+        askWhereToSave(this, "Write the result to", isGapped() ? gapped : exact,
+                       isGapped() ? "alignments" : "matches",
                        [this](const QString& path) { m_output->setText(path); });
     });
     connect(clear, &QPushButton::clicked, m_output, &QLineEdit::clear);
@@ -150,14 +175,20 @@ align::Settings AlignForm::settings() const
     settings.queryPaths = m_queries->paths();
     settings.match = {static_cast<MatchMode>(m_mode->checkedId()),
                       static_cast<std::uint32_t>(m_minLength->value()),
-                      static_cast<Strands>(m_strands->currentIndex()), m_onlyAcgt->isChecked()};
-    settings.device.kind = static_cast<DeviceChoice::Kind>(m_device->currentIndex());
+                      static_cast<Strands>(m_strands->currentIndex()), m_onlyAcgt->isChecked() || isGapped()};
+    settings.gapped = m_chains->options();
+    settings.gapped.isOn = isGapped();
+    settings.gapped.isOneToOne = m_result->currentIndex() == OneToOne;
+    const bool usesAllGpus = m_device->currentIndex() == allGpus;
+    settings.device.kind =
+        usesAllGpus ? DeviceChoice::Kind::Gpu : static_cast<DeviceChoice::Kind>(m_device->currentIndex());
+    settings.gpus = usesAllGpus ? "all" : "";
     settings.isTraced = m_isTraced->isChecked();
     settings.outputPath = m_output->text();
-    settings.format.format = align::formatForName(settings.outputPath);
+    settings.format.format = align::formatForName(settings.outputPath, isGapped());
     // As mummerplot expects.
     settings.format.forwardPositions =
-        !settings.outputPath.isEmpty() && settings.match.strands != Strands::Forward;
+        !isGapped() && !settings.outputPath.isEmpty() && settings.match.strands != Strands::Forward;
     return settings;
 }
 
@@ -173,7 +204,10 @@ void AlignForm::setSettings(const align::Settings& settings)
     m_minLength->setValue(static_cast<int>(settings.match.minLength));
     m_strands->setCurrentIndex(static_cast<int>(settings.match.strands));
     m_onlyAcgt->setChecked(settings.match.onlyAcgt);
-    m_device->setCurrentIndex(static_cast<int>(settings.device.kind));
+    m_chains->setOptions(settings.gapped);
+    const Result gapped = settings.gapped.isOneToOne ? OneToOne : Gapped;
+    m_result->setCurrentIndex(settings.gapped.isOn ? gapped : Exact);
+    m_device->setCurrentIndex(settings.gpus == "all" ? allGpus : static_cast<int>(settings.device.kind));
     m_isTraced->setChecked(settings.isTraced);
     clearOutput();
 }
@@ -194,6 +228,11 @@ void AlignForm::setBusy(bool isBusy)
 {
     m_isBusy = isBusy;
     refresh();
+}
+
+bool AlignForm::isGapped() const
+{
+    return m_result->currentIndex() != Exact;
 }
 
 void AlignForm::refresh()

@@ -14,6 +14,7 @@ class QSpinBox;
 
 namespace warpbench::ui {
 
+class ChainFields;
 class FileBox;
 
 /// The files and options of a new alignment.
@@ -45,14 +46,17 @@ private:
     QLayout* buildModeChoices();
     QLayout* buildOutputRow();
     QLayout* buildButtons();
+    bool isGapped() const;
     void refresh();
 
     FileBox* m_reference;
     FileBox* m_queries;
+    QComboBox* m_result;
     QButtonGroup* m_mode;
     QSpinBox* m_minLength;
     QComboBox* m_strands;
     QCheckBox* m_onlyAcgt;
+    ChainFields* m_chains;
     QCheckBox* m_isTraced;
     QComboBox* m_device;
     QLineEdit* m_output;

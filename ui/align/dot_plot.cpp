@@ -70,8 +70,6 @@ DotPlot::DotPlot(QWidget* parent)
 
 void DotPlot::buildLegend()
 {
-    for (const char* name : {"Same strand", "Opposite strand"})
-        addGraph()->setName(name);
     auto* header = new QCPLayoutGrid;
     plotLayout()->insertRow(0);
     plotLayout()->addElement(0, 0, header);
@@ -85,7 +83,7 @@ void DotPlot::buildLegend()
     header->setColumnStretchFactor(1, 0.001);
     legend->setVisible(true);
     legend->setFillOrder(QCPLegend::foColumnsFirst);
-    legend->setColumnSpacing(spacing::wide);
+    legend->setColumnSpacing(spacing::normal);
     legend->setMargins({0, 2, 0, 0});
     legend->setIconSize(spacing::wide, spacing::normal);
     legend->setBorderPen(Qt::NoPen);
@@ -102,7 +100,7 @@ void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout, int ma
     yAxis->setTicker(m_queryTicker);
     m_layout = std::move(layout);
     m_maxNameLetters = maxNameLetters;
-    m_images.reset(m_layout, palette());
+    restyleItems(Colours(palette()));
     axisRect()->setMinimumMargins({0, fontMetrics().height() + spacing::normal,
                                    queryNameWidth(fontMetrics(), *m_layout, maxNameLetters), 0});
     showAll();
@@ -111,7 +109,8 @@ void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout, int ma
 void DotPlot::freeze(align::PlotScene scene, const QString& title)
 {
     m_frozenScene = std::move(scene);
-    m_title->setText(QFontMetrics(m_title->font()).elidedText(title, Qt::ElideMiddle, 620));
+    m_title->setText(QFontMetrics(m_title->font())
+                         .elidedText(title, Qt::ElideMiddle, m_layout->alignment().isGapped ? 480 : 620));
 }
 
 align::Region DotPlot::view() const
@@ -140,7 +139,8 @@ void DotPlot::showAll()
 void DotPlot::zoomTo(std::size_t match)
 {
     const align::Region region = m_layout->segment(match).region;
-    const double size = 5 * region.x.size();
+    const double size =
+        (m_layout->alignment().isGapped ? 1.5 : 5) * std::max(region.x.size(), region.y.size());
     setView({around(std::midpoint(region.x.begin, region.x.end), size),
              around(std::midpoint(region.y.begin, region.y.end), size)});
 }
@@ -151,11 +151,19 @@ void DotPlot::highlight(std::optional<std::size_t> match)
     replot(rpQueuedReplot);
 }
 
+MatchColours DotPlot::matchColours() const
+{
+    return {Colours(palette()), m_layout && m_layout->alignment().isGapped};
+}
+
 void DotPlot::restyleItems(const Colours& colours)
 {
-    graph(0)->setPen(QPen(colours.primary, 3));
-    graph(1)->setPen(QPen(colours.secondary, 3));
+    clearGraphs();
     legend->setTextColor(colours.mutedText);
+    for (const MatchColours matches = matchColours(); const MatchColours::Key& key : matches.legend()) {
+        addGraph()->setName(key.name);
+        graph()->setPen(QPen(key.colour, 3));
+    }
     m_title->setTextColor(colours.text);
     m_images.reset(m_layout, palette());
 }
@@ -171,7 +179,7 @@ void DotPlot::paintContent(QCPPainter& painter)
 
     painter.setClipRect(projection.target);
     if (m_frozenScene)
-        paintMatches(painter, *m_frozenScene, projection, colours);
+        paintMatches(painter, *m_frozenScene, projection, matchColours());
     else
         m_images.paint(painter, projection, bufferDevicePixelRatio());
     paintRecordBoundaries(painter, *m_layout, projection, colours);
@@ -180,7 +188,9 @@ void DotPlot::paintContent(QCPPainter& painter)
         painter.setPen(colours.mutedText);
         painter.drawText(
             projection.target, Qt::AlignCenter,
-            "No matches.\nTry shorter ones, both strands,\nor all matches instead of unique ones.");
+            m_layout->alignment().isGapped
+                ? "No alignments.\nTry shorter matches and clusters,\nor all matches instead of unique ones."
+                : "No matches.\nTry shorter ones, both strands,\nor all matches instead of unique ones.");
     }
 }
 
@@ -196,7 +206,7 @@ void DotPlot::paintHighlight(QPainter& painter, const Projection& projection) co
     painter.setRenderHint(QPainter::Antialiasing);
     for (const auto& [colour, width] : {std::pair{colours.text, 11},
                                         {colours.surface, 8},
-                                        {segment->isFalling ? colours.secondary : colours.primary, 4}}) {
+                                        {matchColours().of(segment->isFalling, segment->identity), 4}}) {
         painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::RoundCap));
         painter.drawLine(line);
     }
@@ -258,8 +268,10 @@ void DotPlot::mouseReleaseEvent(QMouseEvent* event)
     const QPointF low = coordinatesAt(event->position() + QPointF(-reach, reach));
     const QPointF high = coordinatesAt(event->position() + QPointF(reach, -reach));
     if (const std::optional<std::size_t> match =
-            m_layout->matchIn({{low.x(), high.x()}, {low.y(), high.y()}}))
-        emit matchClicked(*match);
+            m_layout->matchIn({{low.x(), high.x()}, {low.y(), high.y()}})) {
+        const double offset = coordinatesAt(event->position()).x() - m_layout->segment(*match).region.x.begin;
+        emit matchClicked(*match, static_cast<std::uint32_t>(std::max(0.0, offset)));
+    }
 }
 
 void DotPlot::mouseDoubleClickEvent(QMouseEvent* /*event*/)

@@ -30,7 +30,7 @@ public:
     bool isSharp() const { return m_images.isSharp(); }
 
 signals:
-    void matchClicked(std::size_t match);
+    void matchClicked(std::size_t match, std::uint32_t referenceOffset);
     void pointedAt(const QString& place); ///< Empty when the pointer leaves the plot.
     void failed(const warpbench::Error& error);
 
@@ -54,6 +54,7 @@ private:
     };
 
     void buildLegend();
+    MatchColours matchColours() const;
     void paintContent(QCPPainter& painter);
     void paintHighlight(QPainter& painter, const Projection& projection) const;
     void zoom(double factor, QPointF centre);

@@ -2,6 +2,7 @@
 
 #include "core/align/result/alignment_store.h"
 #include "core/project/project.h"
+#include "ui/align/base_view.h"
 #include "ui/align/dot_plot.h"
 #include "ui/align/match_table.h"
 #include "ui/align/plot_export.h"
@@ -17,6 +18,7 @@ MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run, QWidget
       m_task([this](const Error& error) {
           m_placeholder->setText(error.messageAndAdvice());
           setCurrentWidget(m_placeholder);
+          emit loadingFailed(error.messageAndAdvice());
       }),
       m_exportTask([this](const Error& error) { emit failed(error); })
 {
@@ -28,6 +30,7 @@ MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run, QWidget
     };
     m_task.start(load, [this](std::shared_ptr<const align::Alignment> alignment) {
         showAlignment(std::move(alignment));
+        emit loaded(m_alignment);
     });
 }
 
@@ -50,6 +53,8 @@ void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignm
     layout->setSpacing(0);
     layout->addLayout(buildToolRow());
     layout->addWidget(splitter, 1);
+    if (m_alignment->isGapped)
+        layout->addWidget(buildBaseView(*table));
     addWidget(page);
 
     connect(table, &MatchTable::matchChosen, m_plot, [this](std::size_t match) {
@@ -65,9 +70,19 @@ void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignm
     layOut();
 }
 
+QWidget* MatchExplorer::buildBaseView(MatchTable& table)
+{
+    auto* bases = new BaseView(m_alignment);
+    connect(&table, &MatchTable::matchChosen, bases,
+            [bases](std::size_t match) { bases->showColumn(match, 0); });
+    connect(m_plot, &DotPlot::matchClicked, bases, &BaseView::showBase);
+    return bases;
+}
+
 QLayout* MatchExplorer::buildToolRow()
 {
-    const QString help = "Drag to pan, scroll to zoom, click to select";
+    const QString help = QString("Drag to pan, scroll to zoom, click to ") +
+                         (m_alignment->isGapped ? "see the bases" : "select");
     m_sortContigs = new QCheckBox("Sort and flip contigs");
     m_sortContigs->setToolTip(
         "Order the query's records along the reference, and flip those that run backwards");

@@ -12,6 +12,7 @@ class QLabel;
 namespace warpbench::ui {
 
 class DotPlot;
+class MatchTable;
 
 /// A run's dot plot and its match table, tied together. It loads the matches in the background.
 class MatchExplorer : public QStackedWidget {
@@ -21,10 +22,13 @@ public:
     MatchExplorer(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
 
 signals:
+    void loaded(const std::shared_ptr<const warpbench::align::Alignment>& alignment);
+    void loadingFailed(const QString& message);
     void failed(const warpbench::Error& error);
 
 private:
     void showAlignment(std::shared_ptr<const align::Alignment> alignment);
+    QWidget* buildBaseView(MatchTable& table);
     QLayout* buildToolRow();
     void layOut();
     void savePlot(const QString& path);

@@ -44,7 +44,8 @@ void MatchImages::request(const align::Region& view, QSize size, double pixelRat
         image.setDevicePixelRatio(pixelRatio);
         image.fill(colours.surface);
         QPainter painter(&image);
-        paintMatches(painter, sceneFor(*layout, view, size, stop), {view, QRectF({}, size)}, colours);
+        paintMatches(painter, sceneFor(*layout, view, size, stop), {view, QRectF({}, size)},
+                     {colours, layout->alignment().isGapped});
         painter.end();
         return image;
     };

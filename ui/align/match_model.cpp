@@ -1,8 +1,8 @@
 #include "ui/align/match_model.h"
 
+#include "core/align/result/describe.h"
 #include "core/align/view/match_order.h"
-#include "core/base/units.h"
-#include "ui/widgets/label.h"
+#include "ui/widgets/row_table.h"
 
 #include <array>
 
@@ -23,8 +23,9 @@ constexpr std::array columns{
     Column{"Ref. start", "The match's first base in the reference record, from 1", true},
     Column{"Query", "The query record", false},
     Column{"Query start", "The match's lowest position in the query record as it was given, from 1", true},
-    Column{"Length", "The number of matching bases", true},
+    Column{"Length", "The number of reference bases", true},
     Column{"Strand", "+ if the query matches as given, and - if its reverse complement does", false},
+    Column{"Identity", "The share of the alignment's columns that hold the same base twice", true},
 };
 
 const Column& columnAt(int index)
@@ -56,7 +57,7 @@ int MatchModel::rowCount(const QModelIndex& parent) const
 
 int MatchModel::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(columns.size());
+    return parent.isValid() ? 0 : static_cast<int>(columns.size()) - (m_alignment->isGapped ? 0 : 1);
 }
 
 QVariant MatchModel::cell(int row, int column) const
@@ -73,6 +74,8 @@ QVariant MatchModel::cell(int row, int column) const
         return match.queryStart + 1;
     case MatchField::Length:
         return uint{match.length};
+    case MatchField::Identity:
+        return align::formatIdentity(m_alignment->gapped.matches[matchAt(row)].tally);
     case MatchField::Strand:
         break;
     }
@@ -87,9 +90,7 @@ QVariant MatchModel::data(const QModelIndex& index, int role) const
         return alignmentOf(index.column());
     if (role != Qt::DisplayRole && role != Qt::ToolTipRole)
         return {};
-    const QVariant value = cell(index.row(), index.column());
-    const QString text = columnAt(index.column()).isNumber ? formatCount(value.toUInt()) : value.toString();
-    return role == Qt::ToolTipRole ? plainToolTip(text) : text;
+    return cellForRole(cell(index.row(), index.column()), role);
 }
 
 QVariant MatchModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -76,6 +76,8 @@ void MatchTable::sizeColumns(const align::Alignment& alignment)
     }
     fit(MatchField::Length, numberWidth(std::min(std::ranges::max(alignment.query.lengths), 9'999'999U)));
     fit(MatchField::Strand, 0);
+    if (alignment.isGapped)
+        fit(MatchField::Identity, fontMetrics().horizontalAdvance("99.9999%"));
     makeRoomForArrow(horizontalHeader()->sortIndicatorSection());
     setTextElideMode(nameElision(alignment.query));
     m_preferredWidth = horizontalHeader()->length() + style()->pixelMetric(QStyle::PM_ScrollBarExtent);

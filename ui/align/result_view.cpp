@@ -1,6 +1,8 @@
 #include "ui/align/result_view.h"
 
 #include "core/align/result/describe.h"
+#include "core/align/result/summary.h"
+#include "ui/align/difference_view.h"
 #include "ui/align/match_explorer.h"
 #include "ui/plots/description_plots.h"
 #include "ui/widgets/description_views.h"
@@ -56,14 +58,35 @@ QWidget* ResultView::buildTabs(const QString& projectPath, const Run& run,
 
     auto* tabs = new TabCard;
     tabs->addTab("Dot plot", explorer);
-    tabs->addTab("Match lengths", description.histogram.bins.isEmpty()
-                                      ? makeCentredNote("No matches.")
-                                      : makeHistogramPlot(description.histogram));
+    const bool isGapped = align::Summary::fromJson(run.result).isGapped;
+    if (isGapped)
+        tabs->addTab("Differences", buildDifferences(*explorer, run.name));
+    tabs->addTab(isGapped ? "Alignment lengths" : "Match lengths",
+                 description.histogram.bins.isEmpty()
+                     ? makeCentredNote(isGapped ? "No alignments." : "No matches.")
+                     : makeHistogramPlot(description.histogram));
     const int timing = tabs->addTab("Timing", makeTimingTab(description.timelines));
     tabs->addTab("Details", makeSectionList(description.sections));
     if (description.timelines.size() > 1)
         tabs->setCurrentIndex(timing);
     return tabs;
+}
+
+/// It shares what the explorer loads.
+QWidget* ResultView::buildDifferences(const MatchExplorer& explorer, const QString& title) const
+{
+    auto* stack = new QStackedWidget;
+    const auto show = [stack](QWidget* widget) { stack->setCurrentIndex(stack->addWidget(widget)); };
+    show(makeCentredNote("Loading the alignments…"));
+    connect(&explorer, &MatchExplorer::loadingFailed, stack,
+            [show](const QString& message) { show(makeCentredNote(message)); });
+    connect(&explorer, &MatchExplorer::loaded, stack,
+            [this, show, title](const std::shared_ptr<const align::Alignment>& alignment) {
+                auto* view = new DifferenceView(alignment, title);
+                connect(view, &DifferenceView::failed, this, &ResultView::failed);
+                show(view);
+            });
+    return stack;
 }
 
 } // namespace warpbench::ui

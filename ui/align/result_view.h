@@ -9,6 +9,8 @@ class QPushButton;
 
 namespace warpbench::ui {
 
+class MatchExplorer;
+
 /// One saved alignment: its summary, over tabs with the plots and the table.
 class ResultView : public QWidget {
     Q_OBJECT
@@ -24,6 +26,7 @@ signals:
 private:
     QWidget* buildHeader(const Description& description);
     QWidget* buildTabs(const QString& projectPath, const Run& run, const Description& description) const;
+    QWidget* buildDifferences(const MatchExplorer& explorer, const QString& title) const;
 
     QPushButton* m_compare;
 };

@@ -8,12 +8,12 @@ namespace {
 constexpr double lineWidth = 2;
 
 void paintScene(QPainter& painter, const std::vector<align::Segment>& segments, const Projection& projection,
-                const Colours& colours)
+                const MatchColours& colours)
 {
     painter.setRenderHint(QPainter::Antialiasing);
     for (const align::Segment& segment : segments) {
         QLineF line = projection.map(segment);
-        QColor colour = segment.isFalling ? colours.secondary : colours.primary;
+        QColor colour = colours.of(segment.isFalling, segment.identity);
         // A speck is paler, so that stray repeats recede and runs of specks build up into lines.
         if (line.length() < 1) {
             colour.setAlphaF(0.6F);
@@ -25,7 +25,7 @@ void paintScene(QPainter& painter, const std::vector<align::Segment>& segments, 
 }
 
 void paintScene(QPainter& painter, const align::DensityGrid& grid, const Projection& projection,
-                const Colours& colours)
+                const MatchColours& colours)
 {
     constexpr float faintest = 0.14F; // So that a lone match still shows.
     QImage image(grid.columns, grid.rows, QImage::Format_ARGB32);
@@ -37,7 +37,7 @@ void paintScene(QPainter& painter, const align::DensityGrid& grid, const Project
             continue;
         }
 
-        QColor colour = cell.falling > cell.rising ? colours.secondary : colours.primary;
+        QColor colour = colours.of(cell.falling > cell.rising, 1 - double{cell.differing / bases});
         colour.setAlphaF(std::min(1.0F, faintest + bases / grid.solidBases));
         *pixel++ = colour.rgba();
     }
@@ -55,7 +55,7 @@ align::PlotScene sceneFor(const align::PlotLayout& layout, const align::Region& 
 }
 
 void paintMatches(QPainter& painter, const align::PlotScene& scene, const Projection& projection,
-                  const Colours& colours)
+                  const MatchColours& colours)
 {
     painter.save();
     std::visit([&](const auto& content) { paintScene(painter, content, projection, colours); }, scene);

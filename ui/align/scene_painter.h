@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/align/view/plot_scene.h"
-#include "ui/widgets/theme.h"
+#include "ui/align/match_colours.h"
 
 #include <QRectF>
 
@@ -38,6 +38,6 @@ align::PlotScene sceneFor(const align::PlotLayout& layout, const align::Region& 
                           const std::stop_token& stop);
 
 void paintMatches(QPainter& painter, const align::PlotScene& scene, const Projection& projection,
-                  const Colours& colours);
+                  const MatchColours& colours);
 
 } // namespace warpbench::ui

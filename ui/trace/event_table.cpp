@@ -1,29 +1,20 @@
 #include "ui/trace/event_table.h"
 
-#include "core/base/units.h"
 #include "core/trace/selection.h"
 #include "ui/trace/event_model.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
-#include "ui/widgets/table_view.h"
+#include "ui/widgets/row_table.h"
 #include "ui/widgets/theme.h"
 
-#include <QAction>
-#include <QClipboard>
 #include <QComboBox>
-#include <QGuiApplication>
-#include <QHeaderView>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QTableView>
 
 namespace warpbench::ui {
 namespace {
 
 using trace::Lane;
-
-/// A view keeps the height of all its rows in an int.
-constexpr std::size_t maxRows = 20'000'000;
 
 struct Query {
     trace::Span span;
@@ -60,7 +51,7 @@ EventTable::EventTable(const SharedTrace& open, QWidget* parent)
       m_order(new QComboBox),
       m_count(new Label({}, Label::Style::Muted)),
       m_nextError(new QPushButton("Next error")),
-      m_table(new QTableView),
+      m_table(new RowTable("Events", m_model)),
       m_task([this](const Error& error) { emit failed(error); })
 {
     m_search->setAccessibleName("Search");
@@ -102,42 +93,13 @@ EventTable::EventTable(const SharedTrace& open, QWidget* parent)
 
 void EventTable::setUpTable()
 {
-    m_table->setAccessibleName("Events");
-    m_table->setHorizontalHeader(makeFlatHeader());
-    m_table->setModel(m_model);
-    m_table->setFrameShape(QFrame::NoFrame);
-    m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
-    m_table->setTabKeyNavigation(false);
-    m_table->setSelectionBehavior(QTableView::SelectRows);
-    m_table->setSelectionMode(QTableView::SingleSelection);
-    m_table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setMinimumSectionSize(1);
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + spacing::tight + 2);
-    m_table->horizontalHeader()->setStretchLastSection(true);
-    const QStringList widest{"00,000.000 ms", "Duration", "GPU 0 stream 00", "cudaStreamCreateWithFlags",
-                             m_open->failures.empty() ? "Result" : "cudaErrorMemoryAllocation"};
-    for (int column = 0; column < widest.size(); ++column)
-        m_table->setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + spacing::wide);
-
-    auto* copy = new QAction("Copy event", m_table);
-    copy->setShortcut(QKeySequence::Copy);
-    copy->setShortcutContext(Qt::WidgetShortcut);
-    m_table->addAction(copy);
-    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(copy, &QAction::triggered, this, [this] {
-        if (m_table->currentIndex().isValid())
-            QGuiApplication::clipboard()->setText(m_model->rowAsText(m_table->currentIndex().row()));
+    m_table->fitColumns({"00,000.000 ms", "Duration", "GPU 0 stream 00", "cudaStreamCreateWithFlags",
+                         m_open->failures.empty() ? "Result" : "cudaErrorMemoryAllocation"});
+    m_table->offerCopy("Copy event", [this](int row) { return m_model->rowAsText(row); });
+    connect(m_table, &RowTable::rowSelected, this, [this](int row) {
+        if (const trace::EventIndex event = m_model->eventAt(row); std::exchange(m_selected, event) != event)
+            emit eventChosen(event);
     });
-    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this](const QItemSelection& rows) {
-                if (rows.isEmpty())
-                    return;
-                if (const trace::EventIndex event = m_model->eventAt(rows.front().top());
-                    std::exchange(m_selected, event) != event)
-                    emit eventChosen(event);
-            });
 }
 
 void EventTable::setSpan(trace::Span span)
@@ -178,9 +140,8 @@ void EventTable::refresh()
 
 void EventTable::showEvents(std::vector<trace::EventIndex> events)
 {
-    m_count->setText((events.size() > maxRows ? "The first " + formatCount(maxRows) + " of " : "") +
-                     formatCount(events.size(), "event", "events"));
-    events.resize(std::min(events.size(), maxRows));
+    m_count->setText(RowTable::countText(events.size(), "event", "events"));
+    events.resize(std::min(events.size(), RowTable::maxRows));
     m_model->setEvents(std::move(events));
     m_nextError->setEnabled(!m_open->failures.empty() && m_model->nextFailure(-1));
     select(m_selected);

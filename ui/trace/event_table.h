@@ -11,11 +11,11 @@ class QComboBox;
 class QLabel;
 class QLineEdit;
 class QPushButton;
-class QTableView;
 
 namespace warpbench::ui {
 
 class EventModel;
+class RowTable;
 
 /// The calls, or the other events, in a table that can be searched. It is filled only once it is shown.
 class EventTable : public QWidget {
@@ -52,7 +52,7 @@ private:
     QComboBox* m_order;
     QLabel* m_count;
     QPushButton* m_nextError;
-    QTableView* m_table;
+    RowTable* m_table;
     BackgroundTask m_task;
 };
 

@@ -30,6 +30,11 @@ constexpr char toLower(char letter)
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
+constexpr char toUpper(char letter)
+{
+    return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+}
+
 /// The IUPAC complement, in lower case. As in MUMmer 3, any other letter becomes 'n'.
 char complement(char letter);
 

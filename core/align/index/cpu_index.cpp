@@ -5,9 +5,9 @@
 
 namespace warpbench::align {
 
-CpuIndex::CpuIndex(const Reference& reference, const JobContext& context)
-    : m_text(reference.text.view()),
-      m_shape(reference.shape),
+CpuIndex::CpuIndex(const PackedText& text, const IndexShape& shape, const JobContext& context)
+    : m_text(text.view()),
+      m_shape(shape),
       m_suffixes(m_text.size),
       m_bucketStarts(m_shape.bucketCount() + 1),
       m_preceded(m_shape.blockCount())

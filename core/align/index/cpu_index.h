@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/align/index/reference.h"
+#include "core/align/index/index_view.h"
+#include "core/align/index/packed_text.h"
 #include "core/job/job.h"
 
 namespace warpbench::align {
@@ -8,7 +9,7 @@ namespace warpbench::align {
 /// Owns the host memory behind an IndexView.
 class CpuIndex {
 public:
-    CpuIndex(const Reference& reference, const JobContext& context);
+    CpuIndex(const PackedText& text, const IndexShape& shape, const JobContext& context);
 
     IndexView view() const
     {

@@ -2,6 +2,7 @@
 
 #include "core/align/index/cpu_index.h"
 #include "core/base/parallel.h"
+#include "core/base/system.h"
 #include "core/base/units.h"
 
 namespace warpbench::align {
@@ -76,7 +77,7 @@ void expandSeeds(const SearchView& view, std::span<const PlacedSeed> seeds, uint
             ++seed;
         const uint64_t seedBegin = seed == seeds.begin() ? 0 : std::prev(seed)->matchesEnd;
         match = matchOfSeed(view, seed->position, seed->range, static_cast<uint32_t>(first++ - seedBegin));
-        prefetch(view.index.text.wordAddress(match.reference + match.length));
+        prefetch(view.index.text.wordAddress(static_cast<uint32_t>(match.reference) + match.length));
     }
     WordComparer comparer;
     for (RawMatch& match : matches)
@@ -85,14 +86,23 @@ void expandSeeds(const SearchView& view, std::span<const PlacedSeed> seeds, uint
 
 class CpuMatcher : public Matcher {
 public:
-    explicit CpuMatcher(SearchLimits limits) : m_limits(limits) {}
+    CpuMatcher(SearchLimits limits, uint64_t memoryBytes) : m_limits(limits), m_memoryBytes(memoryBytes) {}
 
-    void buildIndex(const Reference& reference, const JobContext& context) override
+    uint64_t memoryBytes() const override { return m_memoryBytes; }
+
+    uint64_t indexBytes(uint32_t textSize, const IndexShape& shape) const override
     {
-        m_index = std::make_unique<CpuIndex>(reference, context);
+        constexpr uint64_t bytesPerSuffix = 2 * sizeof(uint32_t) + 1; // Its entry, its rank and a flag.
+        return textSize * bytesPerSuffix + shape.tableBytes();
     }
 
-    void search(const PackedText& query, const MatchOptions& options, const MatchSink& sink,
+    void buildIndex(const PackedText& text, const IndexShape& shape, const JobContext& context) override
+    {
+        m_index.reset();
+        m_index = std::make_unique<CpuIndex>(text, shape, context);
+    }
+
+    void search(const PackedText& query, const SearchOptions& options, const MatchSink& sink,
                 const std::stop_token& stop) override
     {
         const SearchView view = searchView(m_index->view(), query.view(), options);
@@ -107,6 +117,11 @@ public:
         });
     }
 
+    ExtensionResults extend(const ExtensionJob& job, const std::stop_token& stop) override
+    {
+        return extendOnCpu(job, stop);
+    }
+
     DeviceInfo deviceInfo() const override
     {
         return {false, formatCount(static_cast<std::uint64_t>(threadCount()), "thread", "threads"), {}, 0};
@@ -114,14 +129,15 @@ public:
 
 private:
     SearchLimits m_limits;
+    uint64_t m_memoryBytes;
     std::unique_ptr<CpuIndex> m_index;
 };
 
 } // namespace
 
-std::unique_ptr<Matcher> makeCpuMatcher(SearchLimits limits)
+std::unique_ptr<Matcher> makeCpuMatcher(SearchLimits limits, std::uint64_t memoryBytes)
 {
-    return std::make_unique<CpuMatcher>(limits);
+    return std::make_unique<CpuMatcher>(limits, memoryBytes > 0 ? memoryBytes : physicalMemoryBytes() / 2);
 }
 
 } // namespace warpbench::align

@@ -6,6 +6,8 @@
 
 namespace warpbench::align {
 
-std::unique_ptr<Matcher> makeCpuMatcher(SearchLimits limits = {1 << 21, 1 << 20});
+/// Unless `memoryBytes` is given, an index may take half of the computer's memory.
+std::unique_ptr<Matcher> makeCpuMatcher(SearchLimits limits = {1 << 21, 1 << 20},
+                                        std::uint64_t memoryBytes = 0);
 
 } // namespace warpbench::align

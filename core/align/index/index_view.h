@@ -30,6 +30,11 @@ struct IndexShape {
     WARPBENCH_HOST_DEVICE uint32_t bucketCount() const { return 1U << bucketBits(); }
     WARPBENCH_HOST_DEVICE uint64_t blockCount() const { return uint64_t{letterCount} * blocksPerLetter; }
 
+    uint64_t tableBytes() const
+    {
+        return (bucketCount() + uint64_t{1}) * sizeof(uint32_t) + blockCount() * sizeof(PrecededBlock);
+    }
+
     /// The bucket of a suffix that begins with `symbols`. From the first rarer letter or stop on, every digit
     /// is the highest, so bucket numbers never fall along the suffix array.
     WARPBENCH_HOST_DEVICE uint32_t bucketOf(uint64_t symbols, const TextView& text) const

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/align/index/reference.h"
+#include "core/align/gapped/extender.h"
+#include "core/align/index/packed_text.h"
 #include "core/align/index/search.h"
 #include "core/job/job.h"
 
@@ -14,8 +15,8 @@ struct DeviceInfo {
     std::uint64_t peakGpuBytes = 0;
 };
 
-/// Indexes one reference, then finds matches in query texts. The CPU and the GPU give the same matches in the
-/// same order. One thread makes and uses it.
+/// Indexes a text, finds matches in query texts, and aligns what lies between them. The CPU and the GPU give
+/// the same results in the same order. One thread makes and uses it.
 class Matcher {
 public:
     /// Takes the next matches by query position. All that start before position `searchedTo` have now come.
@@ -25,12 +26,19 @@ public:
     virtual ~Matcher() = default;
     Q_DISABLE_COPY_MOVE(Matcher)
 
-    /// `reference` must outlive the matcher.
-    virtual void buildIndex(const Reference& reference, const JobContext& context) = 0;
+    /// The most memory that an index may take, and what one of `textSize` symbols takes while it is built.
+    virtual uint64_t memoryBytes() const = 0;
+    virtual uint64_t indexBytes(uint32_t textSize, const IndexShape& shape) const = 0;
+
+    /// Replaces any earlier index. `text` must outlive the matcher.
+    virtual void buildIndex(const PackedText& text, const IndexShape& shape, const JobContext& context) = 0;
 
     /// Calls `sink` with blocks of bounded size, the last of which reaches the end of the text.
-    virtual void search(const PackedText& query, const MatchOptions& options, const MatchSink& sink,
+    virtual void search(const PackedText& query, const SearchOptions& options, const MatchSink& sink,
                         const std::stop_token& stop) = 0;
+
+    /// May drop the index, unless `job.reference` is the whole of its text.
+    virtual ExtensionResults extend(const ExtensionJob& job, const std::stop_token& stop) = 0;
 
     virtual DeviceInfo deviceInfo() const = 0;
 };
@@ -41,9 +49,9 @@ struct SearchLimits {
     uint32_t blockMatches = 0;    ///< Matches handed on together.
 };
 
-inline SearchView searchView(const IndexView& index, const TextView& query, const MatchOptions& options)
+inline SearchView searchView(const IndexView& index, const TextView& query, const SearchOptions& options)
 {
-    return {index, query, options.minLength, options.mode == MatchMode::All ? 0U : 1U};
+    return {index, query, options.minLength, options.selection};
 }
 
 void forEachWindow(const PackedText& query, SearchLimits limits,

@@ -9,6 +9,9 @@
 
 namespace warpbench::align {
 
+/// Below 2^32 by enough for any look-ahead.
+constexpr uint32_t maxTextSize = 4'100'000'000;
+
 /// Owns the host memory behind a TextView.
 class PackedText {
 public:

@@ -7,18 +7,27 @@
 
 namespace warpbench::align {
 
-/// A reference ready to be indexed. Positions in its packed text are those of its record table.
-struct Reference {
-    Reference(SequenceSet sequences, const MatchOptions& options, const std::stop_token& stop);
+/// As many whole records as 32-bit positions can cover.
+struct Volume {
+    uint64_t start; ///< Of its text in the whole reference. Neighbours share the stop between them.
+    PackedText text;
 
-    /// The letter at a position inside a match, in lower case.
-    char letterAt(uint32_t position) const { return alphabet.letters[text.view().symbol(position)]; }
+    uint32_t offsetOf(uint64_t position) const { return static_cast<uint32_t>(position - start); }
+};
+
+/// A reference ready to be indexed. Its positions are those of its record table.
+struct Reference {
+    /// Tests lower `maxVolumeSize`. A longer record has a volume to itself.
+    Reference(SequenceSet sequences, const MatchOptions& options, const std::stop_token& stop,
+              uint32_t maxVolumeSize = maxTextSize);
+
+    const Volume& volumeAt(uint64_t position) const;
 
     RecordTable records;
+    BulkVector<char> letters; ///< As typed. A job that prints none may drop them.
     std::uint64_t matchableNs = 0;
     Alphabet alphabet;
-    PackedText text;
-    IndexShape shape{};
+    std::vector<Volume> volumes;
 };
 
 } // namespace warpbench::align

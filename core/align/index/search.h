@@ -6,11 +6,26 @@
 
 namespace warpbench::align {
 
-/// A match, by its positions in the two packed texts.
+/// A match, by its positions in the two packed texts. Only a whole reference needs 64 bits, never an index.
 struct RawMatch {
-    uint32_t reference;
+    uint64_t reference;
     uint32_t query;
     uint32_t length;
+};
+
+/// Which of the matches that start at a query position are wanted.
+enum class Selection : std::uint8_t {
+    All,
+    Unique, ///< The longest, if its text occurs once in the index.
+
+    /// As Unique, but two copies of a longest match that is repeated, unless a match from an earlier position
+    /// is known to cover it. Then every match has a reported one around it, which lets pages be compared.
+    Longest,
+};
+
+struct SearchOptions {
+    uint32_t minLength;
+    Selection selection;
 };
 
 /// One query text against one index.
@@ -18,7 +33,7 @@ struct SearchView {
     IndexView index;
     TextView query;
     uint32_t minLength;
-    uint32_t uniqueOnly; ///< Whether a match's text must occur just once in the reference.
+    Selection selection;
 
     /// For a match known to be `length` long: how far both texts go on repeating its last period.
     WARPBENCH_HOST_DEVICE uint32_t periodicSkip(uint32_t referenceStart, uint32_t queryStart,
@@ -103,13 +118,13 @@ public:
     WARPBENCH_HOST_DEVICE Seed find(Range bucket)
     {
         // Only rival suffixes make it necessary to know a match's whole length here.
-        const bool needsLongest = m_view.uniqueOnly != 0 && bucket.size() > 1;
+        const bool needsLongest = m_view.selection != Selection::All && bucket.size() > 1;
         Range open = bucket;
         const Candidate best = findLongest(open, needsLongest ? unlimited : m_view.minLength);
         if (best.length < m_view.minLength)
             return {};
         if (needsLongest)
-            return isUnique(best, bucket) ? Seed{{best.entry, best.entry + 1}, 1} : Seed{};
+            return seedOfLongest(best, bucket);
 
         const Range range{firstMatching({open.begin, best.entry}), endOfMatching({best.entry + 1, open.end})};
         return {range, m_view.index.countNotPreceded(range, m_previous)};
@@ -158,10 +173,16 @@ private:
     }
 
     /// Any other occurrence of the match's text, left-maximal or not, would sort next to it.
-    WARPBENCH_HOST_DEVICE bool isUnique(Candidate match, Range bucket)
+    WARPBENCH_HOST_DEVICE Seed seedOfLongest(Candidate match, Range bucket)
     {
-        return (match.entry == bucket.begin || !reaches(match.entry - 1, match.length)) &&
-               (match.entry + 1 == bucket.end || !reaches(match.entry + 1, match.length));
+        Range copies{match.entry, match.entry + 1};
+        if (copies.begin > bucket.begin && reaches(copies.begin - 1, match.length))
+            --copies.begin;
+        else if (copies.end < bucket.end && reaches(copies.end, match.length))
+            ++copies.end;
+        const bool isWanted = copies.size() == 1 || (m_view.selection == Selection::Longest &&
+                                                     m_view.index.countNotPreceded(copies, m_previous) == 2);
+        return {copies, isWanted ? copies.size() : 0};
     }
 
     /// Where the long enough matches begin, in a range that ends at one.
@@ -197,7 +218,8 @@ WARPBENCH_HOST_DEVICE RawMatch matchOfSeed(const SearchView& view, uint32_t posi
 template <typename Comparer>
 WARPBENCH_HOST_DEVICE uint32_t fullLength(const SearchView& view, const RawMatch& match, Comparer& comparer)
 {
-    return comparer.matchLength(view, match.reference, match.query, match.length, unlimited);
+    return comparer.matchLength(view, static_cast<uint32_t>(match.reference), match.query, match.length,
+                                unlimited);
 }
 
 } // namespace warpbench::align

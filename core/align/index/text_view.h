@@ -81,10 +81,16 @@ struct TextView {
     /// How many symbols from `position` on are known to repeat those a period earlier.
     WARPBENCH_HOST_DEVICE uint32_t periodicLength(uint32_t position) const
     {
+        return stretchAround(position).end - position;
+    }
+
+    /// An empty one at `position` if that lies in none.
+    WARPBENCH_HOST_DEVICE Stretch stretchAround(uint32_t position) const
+    {
         const uint32_t index = partitionPoint(
             0, stretchCount, [&](uint32_t candidate) { return stretches[candidate].end <= position; });
-        return index < stretchCount && stretches[index].begin <= position ? stretches[index].end - position
-                                                                          : 0;
+        return index < stretchCount && stretches[index].begin <= position ? stretches[index]
+                                                                          : Stretch{position, position};
     }
 };
 static_assert(sizeof(TextView) == 32);

@@ -1,6 +1,7 @@
 #include "core/align/input/job_inputs.h"
 
 #include "core/base/error.h"
+#include "core/base/system.h"
 #include "core/base/units.h"
 
 namespace warpbench::align {
@@ -56,8 +57,9 @@ SequenceSet JobInputs::readReference()
 {
     SequenceReader::Options options = readerOptions(m_referenceSize);
     options.batchBytes = std::numeric_limits<std::size_t>::max();
-    options.maxLetters = maxReferenceBases;
-    options.limitText = formatCount(maxReferenceBases) + " bases in a reference";
+    options.maxLetters = std::min<std::uint64_t>(maxReferenceBases, physicalMemoryBytes() / 2);
+    options.limitText =
+        formatCount(options.maxLetters) + " bases in a reference, with this computer's memory";
     options.progress = [this](qint64 bytesRead) {
         m_context.progress({readReferencePhase,
                             m_referenceSize ? std::optional(shareOf(bytesRead, m_referenceSize->storedBytes))
@@ -66,6 +68,14 @@ SequenceSet JobInputs::readReference()
     options.progress(0);
     SequenceReader reader(m_settings.referencePath, options);
     SequenceSet reference = reader.next().value_or(SequenceSet()); // A file with no record throws.
+    const std::vector<std::uint64_t>& starts = reference.records.starts;
+    const auto isTooLong = [](std::uint64_t start, std::uint64_t next) {
+        return next - start - 1 > maxReferenceRecordBases;
+    };
+    if (std::ranges::adjacent_find(starts, isTooLong) != starts.end())
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 is too large: the limit is %2 bases in one record.")
+                        .arg(reader.source().name(), formatCount(maxReferenceRecordBases)));
     NameChecker(reader.source().name(), m_context).check(reference.records.names);
     m_referenceFile = reader.source().describe();
     return reference;

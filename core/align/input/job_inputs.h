@@ -8,8 +8,10 @@ namespace warpbench::align {
 
 constexpr const char* readReferencePhase = "Read the reference";
 
-/// Positions are 32-bit, and a query record is packed together with its reverse strand.
-constexpr std::size_t maxReferenceBases = 4'000'000'000;
+constexpr std::size_t maxReferenceBases = 100'000'000'000;
+
+/// Positions in a record are 32-bit, and a query record is packed together with its reverse strand.
+constexpr std::size_t maxReferenceRecordBases = 4'000'000'000;
 constexpr std::size_t maxQueryRecordBases = 2'000'000'000;
 
 /// The part of all query files that a batch came from, if their size is known.

@@ -36,7 +36,7 @@ std::optional<SequenceSet> SequenceReader::next()
     if (batch.records.count() == 0)
         return std::nullopt;
     batch.letters.push_back(recordSeparator);
-    batch.records.starts.push_back(static_cast<std::uint32_t>(batch.letters.size()));
+    batch.records.starts.push_back(batch.letters.size());
     return batch;
 }
 
@@ -58,7 +58,7 @@ bool SequenceReader::takeFragments(SequenceSet& batch)
         if (!isFull) {
             batch.records.names.append(fragment.names);
             for (const std::uint32_t start : fragment.starts)
-                batch.records.starts.push_back(static_cast<std::uint32_t>(size + start - m_takenOfFirst));
+                batch.records.starts.push_back(size + start - m_takenOfFirst);
             m_untaken = m_untaken.subspan(1);
         }
         size += end - m_takenOfFirst;

@@ -45,14 +45,24 @@ private:
 /// The names of records, and where each lies in a text of the form |record|record|.
 struct RecordTable {
     NameList names;
-    std::vector<std::uint32_t> starts; ///< One more than there are records: the last is the text's size.
+    std::vector<std::uint64_t> starts; ///< One more than there are records: the last is the text's size.
 
     std::uint32_t count() const { return static_cast<std::uint32_t>(names.size()); }
-    std::uint32_t length(std::uint32_t record) const { return starts[record + 1] - starts[record] - 1; }
-    std::uint32_t totalLength() const { return starts.back() - count() - 1; }
+    std::uint64_t totalLength() const { return starts.back() - count() - 1; }
+
+    /// Only the whole may be longer than 32 bits can count.
+    std::uint32_t length(std::uint32_t record) const
+    {
+        return static_cast<std::uint32_t>(starts[record + 1] - starts[record] - 1);
+    }
+
+    std::uint32_t offsetIn(std::uint32_t record, std::uint64_t position) const
+    {
+        return static_cast<std::uint32_t>(position - starts[record]);
+    }
 
     /// The record that holds a position of the text.
-    std::uint32_t recordAt(std::uint32_t position) const
+    std::uint32_t recordAt(std::uint64_t position) const
     {
         return static_cast<std::uint32_t>(std::ranges::upper_bound(starts, position) - starts.begin() - 1);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/align/gapped/path.h"
 #include "core/align/index/query_batch.h"
 #include "core/align/index/search.h"
 
@@ -7,11 +8,12 @@
 
 namespace warpbench::align {
 
-/// Consecutive matches of one batch, in the order of the output.
+/// Consecutive matches of one batch, or else all its gapped alignments, in the order of the output.
 struct MatchBlock {
     std::shared_ptr<const QueryBatch> batch;
     BulkVector<RawMatch> matches;
     uint32_t searchedTo = 0; ///< Every match that starts before this position is here or in an earlier block.
+    std::vector<Path> paths = {};
 
     bool endsBatch() const { return searchedTo == batch->text().size(); }
 };
@@ -38,5 +40,8 @@ private:
     uint32_t m_index;
     QueryStrand m_strand;
 };
+
+/// The matches of each strand that has any.
+std::vector<std::span<RawMatch>> splitByStrand(std::span<RawMatch> matches, const QueryBatch& batch);
 
 } // namespace warpbench::align

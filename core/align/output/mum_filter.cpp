@@ -12,10 +12,10 @@ void markRepeated(std::span<RawMatch> strand)
     std::ranges::sort(strand, [](const RawMatch& a, const RawMatch& b) {
         return a.reference != b.reference ? a.reference < b.reference : a.length > b.length;
     });
-    uint32_t reach = 0;
+    uint64_t reach = 0;
     for (std::size_t index = 0; index < strand.size(); ++index) {
         RawMatch& match = strand[index];
-        const uint32_t end = match.reference + match.length;
+        const uint64_t end = match.reference + match.length;
         const bool hasTwin = index + 1 < strand.size() && strand[index + 1].reference == match.reference &&
                              strand[index + 1].length == match.length;
         if (end <= reach || hasTwin)
@@ -24,28 +24,12 @@ void markRepeated(std::span<RawMatch> strand)
     }
 }
 
-std::vector<std::span<RawMatch>> splitByStrand(std::span<RawMatch> matches, const QueryBatch& batch)
-{
-    std::vector<std::span<RawMatch>> strands;
-    if (matches.empty())
-        return strands;
-    StrandCursor cursor(batch, matches.front().query);
-    for (auto begin = matches.begin(), end = begin; begin != matches.end(); begin = end) {
-        const uint32_t strandEnd = cursor.advanceTo(begin->query).end();
-        end = std::find_if(begin, matches.end(),
-                           [&](const RawMatch& match) { return match.query >= strandEnd; });
-        strands.emplace_back(begin, end);
-    }
-    return strands;
-}
-
 } // namespace
 
 MatchBlock MumFilter::filter(const MatchBlock& block, const std::stop_token& stop)
 {
     const QueryBatch& batch = *block.batch;
-    const uint32_t completeTo =
-        block.endsBatch() ? block.searchedTo : batch.strand(batch.strandsUpTo(block.searchedTo) - 1).start;
+    const uint32_t completeTo = block.endsBatch() ? block.searchedTo : batch.strandAt(block.searchedTo).start;
     m_held.insert(m_held.end(), block.matches.begin(), block.matches.end());
     const auto heldBack = std::ranges::lower_bound(m_held, completeTo, {}, &RawMatch::query);
     MatchBlock complete{block.batch, {m_held.begin(), heldBack}, completeTo};

@@ -4,6 +4,8 @@
 
 namespace warpbench::align {
 
+constexpr const char* uniquePhase = "Keep unique matches";
+
 /// Turns matches that are unique in the reference into those unique in their query strand too.
 /// It holds back the candidates of a strand until all of them have come.
 class MumFilter {

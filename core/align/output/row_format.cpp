@@ -1,15 +1,8 @@
 #include "core/align/output/row_format.h"
 
+#include "core/align/output/paf.h"
+
 namespace warpbench::align {
-namespace {
-
-/// An empty column would shift the others for readers that split on blanks.
-std::string_view pafName(std::string_view name)
-{
-    return name.empty() ? "*" : name;
-}
-
-} // namespace
 
 RowFormat::RowFormat(const Reference& reference, const FormatOptions& options)
     : m_reference(reference),
@@ -52,7 +45,7 @@ void RowFormat::appendMummerRow(TextBuffer& out, const QueryStrand& strand, cons
         out << "  " << records.names[record];
         out.pad(m_nameWidth - records.names[record].size() + 2);
     }
-    out.column(match.reference - records.starts[record] + 1);
+    out.column(records.offsetIn(record, match.reference) + 1);
     out << "  ";
     const bool countsFromEnd = strand.isReverse && m_options.forwardPositions;
     out.column(countsFromEnd ? strand.end() - match.query : match.query - strand.start + 1);
@@ -60,8 +53,8 @@ void RowFormat::appendMummerRow(TextBuffer& out, const QueryStrand& strand, cons
     out.column(match.length);
     out << '\n';
     if (m_showsText) {
-        for (uint32_t offset = 0; offset < match.length; ++offset)
-            out << m_reference.letterAt(match.reference + offset);
+        for (const char letter : std::span(m_reference.letters).subspan(match.reference, match.length))
+            out << toLower(letter);
         out << '\n';
     }
 }
@@ -69,15 +62,15 @@ void RowFormat::appendMummerRow(TextBuffer& out, const QueryStrand& strand, cons
 void RowFormat::appendPafRow(TextBuffer& out, const QueryBatch& batch, const QueryStrand& strand,
                              const RawMatch& match) const
 {
-    const RecordTable& records = m_reference.records;
-    const uint32_t record = records.recordAt(match.reference);
-    const uint32_t referenceStart = match.reference - records.starts[record];
+    const uint32_t record = m_reference.records.recordAt(match.reference);
+    const uint32_t start = m_reference.records.offsetIn(record, match.reference);
     const uint32_t queryStart = strand.forwardOffset(match.query, match.length);
-    out << pafName(batch.records().names[strand.record]) << '\t' << strand.length << '\t' << queryStart
-        << '\t' << queryStart + match.length << '\t' << (strand.isReverse ? '-' : '+') << '\t';
-    out << pafName(records.names[record]) << '\t' << records.length(record) << '\t' << referenceStart << '\t'
-        << referenceStart + match.length << '\t';
-    out << match.length << '\t' << match.length << "\t255\tNM:i:0\tcg:Z:" << match.length << "=\n";
+    const Placement placement{{record, start, start + match.length},
+                              {strand.record, queryStart, queryStart + match.length},
+                              strand.isReverse,
+                              {match.length}};
+    appendPafColumns(out, placement, m_reference.records, batch.records());
+    out << match.length << "=\n";
 }
 
 } // namespace warpbench::align

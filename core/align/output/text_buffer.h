@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <concepts>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -29,12 +30,22 @@ public:
         return *this;
     }
 
-    TextBuffer& operator<<(std::uint32_t number)
+    template <std::integral Number>
+    TextBuffer& operator<<(Number number)
     {
         char* first = extend(maxDigits);
         m_size -=
             static_cast<std::size_t>(first + maxDigits - std::to_chars(first, first + maxDigits, number).ptr);
         return *this;
+    }
+
+    /// Adds `count` bytes for the caller to fill.
+    char* extend(std::size_t count)
+    {
+        if (m_size + count > m_bytes.size())
+            m_bytes.resize(2 * (m_size + count));
+        m_size += count;
+        return m_bytes.data() + m_size - count;
     }
 
     void pad(std::size_t count) { std::fill_n(extend(count), count, ' '); }
@@ -54,15 +65,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t maxDigits = 10;
-
-    char* extend(std::size_t count)
-    {
-        if (m_size + count > m_bytes.size())
-            m_bytes.resize(2 * (m_size + count));
-        m_size += count;
-        return m_bytes.data() + m_size - count;
-    }
+    static constexpr std::size_t maxDigits = 20;
 
     BulkVector<char> m_bytes;
     std::size_t m_size = 0;

@@ -1,5 +1,6 @@
 #include "core/align/result/alignment_store.h"
 
+#include "core/align/result/gapped_store.h"
 #include "core/align/result/summary.h"
 #include "core/base/error.h"
 #include "core/base/host_device.h"
@@ -79,7 +80,8 @@ void decodeMatches(const PerSeries<QList<QByteArray>>& blocks, qsizetype index, 
                           columns[5][row] & 1};
         requireIntact(
             liesWithin(alignment.reference, match.referenceRecord, match.referenceStart, match.length) &&
-            liesWithin(alignment.query, match.queryRecord, match.queryStart, match.length));
+            liesWithin(alignment.query, match.queryRecord, match.queryStart,
+                       alignment.isGapped ? 0 : match.length));
         matches[row] = match;
     }
 }
@@ -115,14 +117,18 @@ void storeMatches(std::span<const Match> matches, const JobContext& context)
 
 Alignment loadAlignment(const Project& project, const Run& run, const std::stop_token& stop)
 {
-    const uint64_t count = Summary::fromJson(run.result).matches;
+    const Summary summary = Summary::fromJson(run.result);
+    const uint64_t count = summary.matches;
     if (count > maxViewableMatches)
         throw Error(ErrorCode::Failed,
                     QString("This run has %1 matches, and a plot can show %2.")
                         .arg(formatCount(count), formatCount(maxViewableMatches)),
                     "Raise the shortest match, or keep only unique matches.");
 
-    Alignment alignment{loadRecords(project, run.id, "reference"), loadRecords(project, run.id, "query"), {}};
+    Alignment alignment{loadRecords(project, run.id, "reference"),
+                        loadRecords(project, run.id, "query"),
+                        {},
+                        summary.isGapped};
     PerSeries<QList<QByteArray>> blocks;
     for (std::size_t series = 0; series < blocks.size(); ++series) {
         blocks[series] = project.blocks(run.id, matchSeries[series]);
@@ -138,6 +144,8 @@ Alignment loadAlignment(const Project& project, const Run& run, const std::stop_
         decodeMatches(blocks, static_cast<qsizetype>(begin), alignment,
                       std::span(alignment.matches).subspan(bounds[begin], bounds[end] - bounds[begin]));
     });
+    if (alignment.isGapped)
+        alignment.gapped = loadGappedDetails(project, run.id, alignment, stop);
     return alignment;
 }
 

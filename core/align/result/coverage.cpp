@@ -5,9 +5,9 @@
 
 namespace warpbench::align {
 
-void Coverage::add(std::uint32_t begin, std::uint32_t length)
+void Coverage::add(std::uint64_t begin, std::uint32_t length)
 {
-    const std::uint32_t last = begin + length - 1;
+    const std::uint64_t last = begin + length - 1;
     const std::uint32_t fromBegin = ~0U << (begin % cellSize);
     const std::uint32_t upToLast = ~0U >> (cellSize - 1 - last % cellSize);
     Cell& first = m_cells[begin / cellSize];
@@ -16,7 +16,7 @@ void Coverage::add(std::uint32_t begin, std::uint32_t length)
         return;
     }
     first.mask |= fromBegin;
-    first.fullUntil = std::max(first.fullUntil, last / cellSize);
+    first.fullUntil = std::max(first.fullUntil, static_cast<std::uint32_t>(last / cellSize));
     m_cells[last / cellSize].mask |= upToLast;
 }
 

@@ -10,13 +10,13 @@ namespace warpbench::align {
 /// is, and memory depends only on the number of positions.
 class Coverage {
 public:
-    explicit Coverage(std::uint32_t size) : m_cells(size / cellSize + 1) {}
+    explicit Coverage(std::uint64_t size) : m_cells(size / cellSize + 1) {}
 
     /// `length` is at least 1.
-    void add(std::uint32_t begin, std::uint32_t length);
+    void add(std::uint64_t begin, std::uint32_t length);
 
     /// Makes a later add() at that position quicker.
-    void expect(std::uint32_t begin) const { prefetch(&m_cells[begin / cellSize]); }
+    void expect(std::uint64_t begin) const { prefetch(&m_cells[begin / cellSize]); }
 
     std::uint64_t coveredCount() const;
 

@@ -4,6 +4,8 @@
 #include "core/align/settings.h"
 #include "core/base/units.h"
 
+#include <cmath>
+
 namespace warpbench::align {
 namespace {
 
@@ -12,10 +14,16 @@ QString deviceKind(const Timing& timing)
     return timing.isGpu ? "GPU" : "CPU";
 }
 
-QString searchInWords(const MatchOptions& options)
+QString searchInWords(const Settings& settings)
 {
+    const MatchOptions& options = settings.match;
     const QStringList modes{"All matches", "Matches unique in the reference", "Matches unique in both"};
     const QStringList strands{"forward strand", "reverse strand", "both strands"};
+    if (settings.gapped.isOn)
+        return QString("%1 from %2, %3 bases or longer, %4")
+            .arg(settings.gapped.isOneToOne ? "One-to-one alignments" : "Gapped alignments",
+                 modes[static_cast<int>(options.mode)].toLower(), formatCount(options.minLength),
+                 strands[static_cast<int>(options.strands)]);
     return QString("%1, %2 bases or longer, %3%4")
         .arg(modes[static_cast<int>(options.mode)], formatCount(options.minLength),
              strands[static_cast<int>(options.strands)], options.onlyAcgt ? ", ACGT only" : "");
@@ -36,8 +44,45 @@ QString timeDetail(const QList<Timing>& timings)
     return QString("%1 on the %2").arg(formatSeconds(timings[1].seconds), deviceKind(timings[1]));
 }
 
+QList<Figure> gappedFigures(const Summary& summary)
+{
+    const OneToOneSummary& sums = summary.oneToOne;
+    return {{"Identity", sums.alignments > 0 ? formatIdentity(sums.tally) : "–",
+             "in " + formatCount(sums.alignments, "alignment", "alignments")},
+            coverageFigure("Reference aligned", summary.reference),
+            coverageFigure("Query aligned", summary.query),
+            {"SNPs", formatCount(sums.snps()), "and " + formatCount(sums.indels(), "indel", "indels")},
+            {"Breakpoints", formatCount(sums.breakpoints.total()), "of rearrangements"}};
+}
+
+Section differenceSection(const OneToOneSummary& sums)
+{
+    const auto runs = [](std::uint64_t count, std::uint64_t bases) {
+        return count == 0 ? "0"
+                          : QString("%1, of %2").arg(formatCount(count), formatCount(bases, "base", "bases"));
+    };
+    return {"Differences in one-to-one alignments",
+            {{"Identical bases", formatCount(sums.tally.identical)},
+             {"SNPs", formatCount(sums.snps())},
+             {"Unknown bases", formatCount(sums.unknownBases)},
+             {"Insertions", runs(sums.tally.insertions, sums.tally.inserted)},
+             {"Deletions", runs(sums.tally.deletions, sums.tally.deleted)},
+             {"Inversion breakpoints", formatCount(sums.breakpoints.inversions)},
+             {"Relocation breakpoints", formatCount(sums.breakpoints.relocations)},
+             {"Translocation breakpoints", formatCount(sums.breakpoints.translocations)}}};
+}
+
 QList<Figure> figures(const Summary& summary)
 {
+    if (summary.isGapped) {
+        QList<Figure> figures = gappedFigures(summary);
+        for (const Timing& timing : summary.timings.mid(0, 1))
+            figures << Figure{"Time", formatSeconds(timing.seconds),
+                              summary.timings.size() > 1 ? timeDetail(summary.timings)
+                                                         : "on the " + deviceKind(timing)};
+        return figures;
+    }
+
     const QString longest = summary.matches == 0
                                 ? "with these options"
                                 : "longest " + formatBases(static_cast<double>(summary.longest));
@@ -64,11 +109,12 @@ Section inputSection(const Run& run)
 
 Section runSection(const Run& run, const Settings& settings, const Summary& summary)
 {
+    const QString what = summary.isGapped ? "alignments" : "matches";
     Section section{"Run",
                     {{"Started", formatMoment(run.started)},
-                     {"MUMmer flags", mummerFlags(settings)},
-                     {"Forward matches", formatCount(summary.matches - summary.reverseMatches)},
-                     {"Reverse matches", formatCount(summary.reverseMatches)}}};
+                     {flagsLabel(settings), mummerFlags(settings)},
+                     {"Forward " + what, formatCount(summary.matches - summary.reverseMatches)},
+                     {"Reverse " + what, formatCount(summary.reverseMatches)}}};
     if (!settings.outputPath.isEmpty() && settings.outputPath != "-")
         section.facts << Fact{"Written to", settings.outputPath};
     for (const Timing& timing : summary.timings) {
@@ -81,7 +127,8 @@ Section runSection(const Run& run, const Settings& settings, const Summary& summ
 
 Histogram lengthHistogram(const Summary& summary)
 {
-    Histogram histogram{"Match length (bases)", "Matches", {}};
+    Histogram histogram = summary.isGapped ? Histogram{"Alignment length (bases)", "Alignments", {}}
+                                           : Histogram{"Match length (bases)", "Matches", {}};
     for (const LengthBin& bin : summary.lengths)
         histogram.bins << Histogram::Bin{static_cast<double>(bin.from), static_cast<double>(bin.below),
                                          static_cast<double>(bin.count)};
@@ -90,16 +137,27 @@ Histogram lengthHistogram(const Summary& summary)
 
 } // namespace
 
+QString formatIdentity(const Tally& tally)
+{
+    // As many decimals as keep one difference in a genome from reading as none.
+    const double differing = 100 * (1 - tally.identity());
+    const int decimals =
+        tally.errors() == 0 ? 0 : std::max(2, static_cast<int>(std::ceil(-std::log10(differing))));
+    return QString::number(100 * tally.identity(), 'f', decimals) + '%';
+}
+
 Description describe(const Run& run)
 {
     const Settings settings = Settings::fromJson(run.request.settings);
     const Summary summary = Summary::fromJson(run.result);
     Description description;
     description.title = run.name;
-    description.subtitle = searchInWords(settings.match);
+    description.subtitle = searchInWords(settings);
     description.notices = run.notices;
     description.figures = figures(summary);
     description.sections = {inputSection(run), runSection(run, settings, summary)};
+    if (summary.isGapped)
+        description.sections.prepend(differenceSection(summary.oneToOne));
     description.histogram = lengthHistogram(summary);
     for (const Timing& timing : summary.timings)
         description.timelines << Timeline{QString("%1 (%2)").arg(deviceKind(timing), timing.deviceName),

@@ -14,25 +14,27 @@ ResultCollector::ResultCollector(const RecordTable& reference, const JobContext&
         storeReferenceRecords(reference, context);
 }
 
-void ResultCollector::add(const MatchBlock& block)
+void ResultCollector::add(const MatchBlock& block, std::span<const Match> matches,
+                          std::span<const uint32_t> queryLengths)
 {
     const RecordTable& records = block.batch->records();
     if (!m_batchCoverage)
         beginBatch(records);
 
-    const BulkVector<Match> matches = resolve(block);
     const auto coverReference = [&] {
         constexpr std::size_t lookAhead = 16;
+        const auto startOf = [&](const Match& match) {
+            return m_reference.starts[match.referenceRecord] + match.referenceStart;
+        };
         for (std::size_t index = 0; index < matches.size(); ++index) {
-            m_referenceCoverage.expect(
-                block.matches[std::min(index + lookAhead, matches.size() - 1)].reference);
-            m_referenceCoverage.add(block.matches[index].reference, block.matches[index].length);
+            m_referenceCoverage.expect(startOf(matches[std::min(index + lookAhead, matches.size() - 1)]));
+            m_referenceCoverage.add(startOf(matches[index]), matches[index].length);
         }
     };
     const auto coverQuery = [&] {
-        for (const Match& match : matches)
+        for (std::size_t index = 0; const Match& match : matches)
             m_batchCoverage->add(records.starts[match.queryRecord - m_recordsBeforeBatch] + match.queryStart,
-                                 match.length);
+                                 queryLengths.empty() ? match.length : queryLengths[index++]);
     };
     const auto store = [&] {
         if (m_context.keepBlock)
@@ -42,8 +44,10 @@ void ResultCollector::add(const MatchBlock& block)
                                                      [&] { countLengths(matches); }};
     parallelFor(tasks.size(), [&](std::size_t task) { tasks[task](); });
 
-    if (block.endsBatch())
+    if (block.endsBatch()) {
         m_summary.query.coveredBases += std::exchange(m_batchCoverage, nullptr)->coveredCount();
+        m_recordsBeforeBatch += records.count();
+    }
 }
 
 Summary ResultCollector::summary() const
@@ -57,7 +61,6 @@ Summary ResultCollector::summary() const
 void ResultCollector::beginBatch(const RecordTable& records)
 {
     m_batchCoverage = std::make_unique<Coverage>(records.starts.back());
-    m_recordsBeforeBatch = static_cast<uint32_t>(m_summary.query.records);
     m_summary.query.records += records.count();
     m_summary.query.bases += records.totalLength();
     if (!m_context.keepBlock)
@@ -77,7 +80,7 @@ BulkVector<Match> ResultCollector::resolve(const MatchBlock& block) const
             const QueryStrand& strand = cursor.advanceTo(raw.query);
             const uint32_t record = m_reference.recordAt(raw.reference);
             matches[index] = {record,
-                              raw.reference - m_reference.starts[record],
+                              m_reference.offsetIn(record, raw.reference),
                               m_recordsBeforeBatch + strand.record,
                               strand.forwardOffset(raw.query, raw.length),
                               raw.length & 0x7fffffff,

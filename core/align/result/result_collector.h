@@ -13,7 +13,10 @@ class ResultCollector {
 public:
     ResultCollector(const RecordTable& reference, const JobContext& context);
 
-    void add(const MatchBlock& block);
+    void add(const MatchBlock& block) { add(block, resolve(block), {}); }
+
+    /// `matches` stand for those of the block. Without `queryLengths` they are as long on both sides.
+    void add(const MatchBlock& block, std::span<const Match> matches, std::span<const uint32_t> queryLengths);
 
     /// All but the timings.
     Summary summary() const;

@@ -27,6 +27,33 @@ GenomeSummary genomeFromJson(const QJsonValue& json)
     return {count(json["records"]), count(json["bases"]), count(json["covered_bases"])};
 }
 
+QJsonObject oneToOneToJson(const OneToOneSummary& sums)
+{
+    const Tally& tally = sums.tally;
+    return {{"alignments", number(sums.alignments)},
+            {"identity", tally.columns() > 0 ? QJsonValue(tally.identity()) : QJsonValue()},
+            {"identical_bases", number(tally.identical)},
+            {"snps", number(sums.snps())},
+            {"unknown_bases", number(sums.unknownBases)},
+            {"insertions", number(tally.insertions)},
+            {"inserted_bases", number(tally.inserted)},
+            {"deletions", number(tally.deletions)},
+            {"deleted_bases", number(tally.deleted)},
+            {"inversions", number(sums.breakpoints.inversions)},
+            {"relocations", number(sums.breakpoints.relocations)},
+            {"translocations", number(sums.breakpoints.translocations)}};
+}
+
+OneToOneSummary oneToOneFromJson(const QJsonValue& json)
+{
+    const std::uint64_t unknown = count(json["unknown_bases"]);
+    return {count(json["alignments"]),
+            {count(json["identical_bases"]), count(json["snps"]) + unknown, count(json["inserted_bases"]),
+             count(json["deleted_bases"]), count(json["insertions"]), count(json["deletions"])},
+            unknown,
+            {count(json["inversions"]), count(json["relocations"]), count(json["translocations"])}};
+}
+
 QJsonObject timingToJson(const Timing& timing)
 {
     QJsonArray phases;
@@ -66,10 +93,13 @@ QJsonObject Summary::toJson() const
     QJsonArray timingList;
     for (const Timing& timing : timings)
         timingList << timingToJson(timing);
-    return {{"matches", number(matches)},   {"reverse_matches", number(reverseMatches)},
-            {"longest", number(longest)},   {"reference", genomeToJson(reference)},
-            {"query", genomeToJson(query)}, {"lengths", bins},
-            {"timings", timingList}};
+    QJsonObject json{{"matches", number(matches)},   {"reverse_matches", number(reverseMatches)},
+                     {"longest", number(longest)},   {"reference", genomeToJson(reference)},
+                     {"query", genomeToJson(query)}, {"lengths", bins},
+                     {"timings", timingList}};
+    if (isGapped)
+        json["one_to_one"] = oneToOneToJson(oneToOne);
+    return json;
 }
 
 Summary Summary::fromJson(const QJsonObject& json)
@@ -84,6 +114,8 @@ Summary Summary::fromJson(const QJsonObject& json)
         summary.lengths.push_back({count(bin["from"]), count(bin["below"]), count(bin["count"])});
     for (const QJsonValue timing : json["timings"].toArray())
         summary.timings << timingFromJson(timing);
+    summary.isGapped = json.contains("one_to_one");
+    summary.oneToOne = oneToOneFromJson(json["one_to_one"]);
     return summary;
 }
 

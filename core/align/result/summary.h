@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/align/gapped/one_to_one.h"
 #include "core/job/phase_log.h"
 
 #include <QJsonObject>
@@ -32,7 +33,18 @@ struct Timing {
     QList<Phase> phases;
 };
 
-/// The `result` of an alignment's run.
+/// How the genomes differ where each base has one partner.
+struct OneToOneSummary {
+    std::uint64_t alignments = 0;
+    Tally tally;
+    std::uint64_t unknownBases = 0; ///< Mismatches with a letter other than A, C, G and T.
+    Breakpoints breakpoints;
+
+    std::uint64_t snps() const { return tally.mismatched - unknownBases; }
+    std::uint64_t indels() const { return tally.insertions + tally.deletions; }
+};
+
+/// The `result` of an alignment's run. The matches of a gapped one are its alignments.
 struct Summary {
     std::uint64_t matches = 0;
     std::uint64_t reverseMatches = 0;
@@ -41,6 +53,8 @@ struct Summary {
     GenomeSummary query;
     std::vector<LengthBin> lengths; ///< Without empty bins.
     QList<Timing> timings;          ///< The first is of the pass that made the result.
+    bool isGapped = false;
+    OneToOneSummary oneToOne;
 
     QJsonObject toJson() const;
     static Summary fromJson(const QJsonObject& json);

@@ -13,8 +13,9 @@ struct Keyed {
     auto operator<=>(const Keyed&) const = default;
 };
 
-std::pair<std::uint32_t, std::uint32_t> keyOf(const Match& match, MatchField field)
+std::pair<std::uint32_t, std::uint32_t> keyOf(const Alignment& alignment, std::size_t index, MatchField field)
 {
+    const Match& match = alignment.matches[index];
     switch (field) {
     case MatchField::Reference:
         return {match.referenceRecord, match.referenceStart};
@@ -26,6 +27,10 @@ std::pair<std::uint32_t, std::uint32_t> keyOf(const Match& match, MatchField fie
         return {match.queryStart, 0};
     case MatchField::Length:
         return {match.length, 0};
+    case MatchField::Identity:
+        return {
+            static_cast<std::uint32_t>(alignment.identity(index) * std::numeric_limits<std::uint32_t>::max()),
+            0};
     case MatchField::Strand:
         break;
     }
@@ -43,7 +48,7 @@ std::vector<std::uint32_t> sortedOrder(const Alignment& alignment, MatchField fi
     BulkVector<Keyed> keys(alignment.matches.size());
     parallelChunks(keys.size(), firstWidth, stop, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index) {
-            const auto [major, minor] = keyOf(alignment.matches[index], field);
+            const auto [major, minor] = keyOf(alignment, index, field);
             keys[index] = {major ^ flip, minor ^ flip, static_cast<std::uint32_t>(index)};
         }
         std::sort(keys.data() + begin, keys.data() + end);

@@ -6,8 +6,16 @@
 
 namespace warpbench::align {
 
-/// The columns of the match table.
-enum class MatchField : std::uint8_t { Reference, ReferenceStart, Query, QueryStart, Length, Strand };
+/// The columns of the match table. Only a gapped run has the last.
+enum class MatchField : std::uint8_t {
+    Reference,
+    ReferenceStart,
+    Query,
+    QueryStart,
+    Length,
+    Strand,
+    Identity
+};
 
 /// The matches' indices, sorted by a field. Records sort in file order, then by start. Ties keep their order.
 std::vector<std::uint32_t> sortedOrder(const Alignment& alignment, MatchField field, bool descending,

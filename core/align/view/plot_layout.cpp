@@ -82,16 +82,19 @@ Interval joined(Interval a, Interval b)
 
 std::optional<Segment> Segment::clippedTo(const Region& view) const
 {
-    // Both coordinates advance one for one, so each edge of the view trims one end by a plain distance.
-    const double below = view.y.begin - region.y.begin;
-    const double above = region.y.end - view.y.end;
+    // Each edge of the view trims one end. These are all distances along x.
+    const double slope = region.y.size() / region.x.size();
+    const double below = (view.y.begin - region.y.begin) / slope;
+    const double above = (region.y.end - view.y.end) / slope;
     const double head = std::max({0.0, view.x.begin - region.x.begin, isFalling ? above : below});
     const double tail = std::max({0.0, region.x.end - view.x.end, isFalling ? below : above});
     if (head + tail > region.x.size())
         return std::nullopt;
     return Segment{{{region.x.begin + head, region.x.end - tail},
-                    {region.y.begin + (isFalling ? tail : head), region.y.end - (isFalling ? head : tail)}},
-                   isFalling};
+                    {region.y.begin + slope * (isFalling ? tail : head),
+                     region.y.end - slope * (isFalling ? head : tail)}},
+                   isFalling,
+                   identity};
 }
 
 PlotLayout::PlotLayout(std::shared_ptr<const Alignment> alignment, LayoutOptions options)

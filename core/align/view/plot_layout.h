@@ -30,6 +30,7 @@ struct Region {
 struct Segment {
     Region region;
     bool isFalling; ///< A reverse match, or a forward one of a flipped record.
+    double identity = 1;
 
     double yAtBegin() const { return isFalling ? region.y.end : region.y.begin; }
     double yAtEnd() const { return isFalling ? region.y.begin : region.y.end; }
@@ -53,9 +54,11 @@ public:
         const Match& match = m_alignment->matches[index];
         const double x = m_referenceAxis.position(match.referenceRecord, match.referenceStart);
         const double first = m_queryAxis.position(match.queryRecord, match.queryStart);
-        const double last = m_queryAxis.position(match.queryRecord, match.queryStart + match.length);
+        const double last =
+            m_queryAxis.position(match.queryRecord, match.queryStart + m_alignment->queryLength(index));
         return {{{x, x + match.length}, {std::min(first, last), std::max(first, last)}},
-                (last < first) != (match.isReverse != 0)};
+                (last < first) != (match.isReverse != 0),
+                m_alignment->identity(index)};
     }
 
     /// Matches come in query order, so runs of them have small bounds, and most are skipped when zoomed in.

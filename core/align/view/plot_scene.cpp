@@ -46,27 +46,28 @@ public:
     {
         const double cellsCrossed = whole.region.x.size() * std::max(m_xScale, m_yScale);
         if (cellsCrossed < 0.5) {
-            addPoint(whole.region.x.begin, whole.region.y.begin, whole.region.x.size(), whole.isFalling);
+            addPoint(whole.region.x.begin, whole.region.y.begin, whole.region.x.size(), whole);
         } else if (const std::optional<Segment> part = whole.clippedTo(m_view)) {
             const int steps = 1 + static_cast<int>(2 * part->region.x.size() / basesPerCell());
             const double bases = part->region.x.size() / steps;
             for (int step = 0; step < steps; ++step) {
-                const double along = (step + 0.5) * bases;
-                addPoint(part->region.x.begin + along, part->yAtBegin() + (part->isFalling ? -along : along),
-                         bases, part->isFalling);
+                const double share = (step + 0.5) / steps;
+                addPoint(part->region.x.begin + share * part->region.x.size(),
+                         part->yAtBegin() + share * (part->yAtEnd() - part->yAtBegin()), bases, whole);
             }
         }
     }
 
 private:
-    void addPoint(double x, double y, double bases, bool isFalling)
+    void addPoint(double x, double y, double bases, const Segment& segment)
     {
         const int column = std::clamp(static_cast<int>((x - m_view.x.begin) * m_xScale), 0, m_columns - 1);
         const int row = std::clamp(static_cast<int>((m_view.y.end - y) * m_yScale), 0, m_rows - 1);
         DensityGrid::Cell& cell =
             m_cells[static_cast<std::size_t>(row) * static_cast<std::size_t>(m_columns) +
                     static_cast<std::size_t>(column)];
-        (isFalling ? cell.falling : cell.rising) += static_cast<float>(bases);
+        (segment.isFalling ? cell.falling : cell.rising) += static_cast<float>(bases);
+        cell.differing += static_cast<float>(bases * (1 - segment.identity));
     }
 
     Region m_view;
@@ -114,7 +115,8 @@ DensityGrid density(const PlotLayout& layout, const Region& view, int columns, i
     for (Accumulator& share : std::span(shares).subspan(1)) {
         std::ranges::transform(grid.cells, share.cells(), grid.cells.begin(),
                                [](DensityGrid::Cell a, DensityGrid::Cell b) {
-                                   return DensityGrid::Cell{a.rising + b.rising, a.falling + b.falling};
+                                   return DensityGrid::Cell{a.rising + b.rising, a.falling + b.falling,
+                                                            a.differing + b.differing};
                                });
     }
     grid.solidBases = solidBases(grid.cells, static_cast<float>(shares.front().basesPerCell()));

@@ -12,6 +12,7 @@ struct DensityGrid {
     struct Cell {
         float rising = 0;
         float falling = 0;
+        float differing = 0; ///< Of both.
     };
 
     int columns = 0;

@@ -64,6 +64,14 @@ private slots:
         QVERIFY((lines[1].region == Region{{200, 450}, {550, 800}}));
     }
 
+    void aGappedAlignmentIsClippedAlongItsOwnSlope()
+    {
+        const Region view{{0, 75}, {0, 150}};
+        const Segment falling = Segment{{{0, 100}, {0, 200}}, true, 0.9}.clippedTo(view).value_or(Segment());
+        QVERIFY((falling.region == Region{{25, 75}, {50, 150}}));
+        QCOMPARE(falling.identity, 0.9);
+    }
+
     void densityLosesNoBase()
     {
         const auto alignment = crowdedAlignment(maxSceneSegments + 1);

@@ -1,4 +1,6 @@
+#include "cuda/align/gpu_extender.h"
 #include "cuda/align/gpu_matcher.h"
+#include "tests/support/extension_cases.h"
 #include "tests/support/matcher_checks.h"
 #include "tests/support/real_gpu.h"
 
@@ -49,6 +51,38 @@ private slots:
         }
     }
 
+    void extensionsEqualTheCpus()
+    {
+        const auto extend = [&](const align::ExtensionJob& job) {
+            m_gpu->makeCurrent();
+            return gpu::extendOnGpu(*m_gpu, job, nullptr, {});
+        };
+        checkAgainstCpu(extend, 20'000, 150);
+        checkAgainstCpu(extend, 60, align::maxExtensionLength);
+    }
+
+    void gappedAlignmentsEqualTheCpus()
+    {
+        for (unsigned seed = 0; seed < 30; ++seed) {
+            const MatchCase matchCase = CaseMaker(seed).gappedCase(5000);
+            QVERIFY2(runCase(matchCase, gpuMatcher()).output == runCase(matchCase).output,
+                     QByteArray::number(seed));
+        }
+    }
+
+    void pagesChangeNothing()
+    {
+        constexpr std::uint64_t cap = 16 << 20;
+        for (const bool isGapped : {false, true}) {
+            MatchCase genomes = relatedGenomes(2'000'000);
+            genomes.settings.gapped.isOn = isGapped;
+            genomes.settings.format.format = align::OutputFormat::Paf;
+            const CaseResult paged = runCase(genomes, gpuMatcher(cap));
+            QCOMPARE_LE(peakGpuBytes(paged), cap);
+            QVERIFY(paged.output == runCase(genomes).output);
+        }
+    }
+
     void takesAtMost40BytesForEachBase()
     {
         for (const std::size_t size : {1'000'000, 2'100'000, 4'000'000})
@@ -65,7 +99,7 @@ private slots:
         QCOMPARE_LE(peakGpuBytes(capped), cap);
         QVERIFY(capped.output == runCase(genomes).output);
 
-        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 2)); }),
+        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 4)); }),
                         "Indexing this reference needs");
         genomes.settings.match.strands = align::Strands::Both;
         VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap)); }), "longest query record");

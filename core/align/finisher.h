@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/align/index/reference.h"
+#include "core/align/output/match_block.h"
+#include "core/align/output/text_buffer.h"
+#include "core/align/result/summary.h"
+#include "core/align/settings.h"
+#include "core/job/job.h"
+
+namespace warpbench::align {
+
+/// The last stage of a job: it filters the blocks, spells them and sums them up.
+class Finisher {
+public:
+    struct Surroundings {
+        const Settings& settings;
+        const Reference& reference;
+        const JobContext& context;
+        PhaseLog& log;
+        std::function<void(std::vector<TextBuffer>)> write; ///< Empty if no text is wanted.
+    };
+
+    Finisher() = default;
+    virtual ~Finisher() = default;
+    Q_DISABLE_COPY_MOVE(Finisher)
+
+    /// They come in the order of the output.
+    virtual void add(MatchBlock block) = 0;
+
+    /// Returns all but the timings, if the job wants a result.
+    virtual Summary finish() = 0;
+};
+
+constexpr const char* formatPhase = "Format the rows";
+constexpr const char* collectPhase = "Collect the result";
+
+std::unique_ptr<Finisher> makeExactFinisher(const Finisher::Surroundings& job);
+std::unique_ptr<Finisher> makeGappedFinisher(const Finisher::Surroundings& job);
+
+} // namespace warpbench::align

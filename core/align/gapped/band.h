@@ -1,0 +1,204 @@
+#pragma once
+
+// Banded alignment with affine gaps: all of it that the CPU and the GPU compute alike.
+//
+// A cell is named by its step, which is the bases used of both sequences together, and its row, which is
+// those of the reference. The cells of one step do not depend on each other.
+
+#include "core/align/gapped/edit.h"
+
+namespace warpbench::align {
+
+/// How far one extension goes along either sequence. This bounds the work in satellites.
+constexpr int32_t maxExtensionLength = 10'000;
+constexpr int32_t maxSteps = 2 * maxExtensionLength;
+
+/// Part of a text that is packed at 4 bits a symbol, in host or GPU memory.
+struct Bases {
+    const uint64_t* words;
+    uint64_t wordCount;
+    uint64_t start; ///< The position of the first word's first symbol.
+
+    WARPBENCH_HOST_DEVICE int32_t at(uint64_t position) const
+    {
+        const uint64_t offset = position - start;
+        return static_cast<int32_t>(words[offset / 16] >> (60 - 4 * (offset % 16)) & 15);
+    }
+};
+
+/// Asks for an alignment that starts at the end of an anchor, or runs backwards from its start.
+struct Extension {
+    uint64_t reference; ///< Positions in the packed texts.
+    uint32_t query;
+    std::uint16_t referenceLength; ///< How far it may go.
+    std::uint16_t queryLength;
+    bool isBackward;
+    bool hasTarget; ///< Whether another anchor lies at the far corner, so that it should end there.
+
+    /// The symbol that it would use as its `count`th, from 1.
+    WARPBENCH_HOST_DEVICE int32_t symbol(const Bases& text, uint64_t origin, int32_t count) const
+    {
+        return text.at(origin + static_cast<uint64_t>(isBackward ? -count : count - 1));
+    }
+};
+static_assert(sizeof(Extension) == 24);
+
+/// The answer to an Extension: a place in a list of edits, which run from its far end back to its origin.
+struct Extended {
+    uint32_t firstEdit;
+    std::uint16_t editCount;
+    bool reachedTarget;
+};
+static_assert(sizeof(Extended) == 8);
+
+/// The best scores of alignments that end in one cell: of any kind, in an insertion, and in a deletion.
+struct Cell {
+    static constexpr int32_t unreachable = -(1 << 22);
+
+    /// `moves` holds the EditKind of the best alignment's last column, and these.
+    static constexpr uint32_t insertionGoesOn = 4;
+    static constexpr uint32_t deletionGoesOn = 8;
+
+    int32_t best = unreachable;
+    int32_t insertion = unreachable;
+    int32_t deletion = unreachable;
+    uint32_t moves = 0;
+};
+
+// One DPX instruction each on a card that has them.
+
+WARPBENCH_HOST_DEVICE int32_t largerOfSum(int32_t a, int32_t b, int32_t other)
+{
+#ifdef __CUDA_ARCH__
+    return __viaddmax_s32(a, b, other);
+#else
+    return larger(a + b, other);
+#endif
+}
+
+WARPBENCH_HOST_DEVICE int32_t largest(int32_t a, int32_t b, int32_t c)
+{
+#ifdef __CUDA_ARCH__
+    return __vimax3_s32(a, b, c);
+#else
+    return larger(larger(a, b), c);
+#endif
+}
+
+/// From the cells a query base earlier, a reference base earlier, and both.
+WARPBENCH_HOST_DEVICE Cell nextCell(int32_t leftBest, int32_t leftInsertion, int32_t aboveBest,
+                                    int32_t aboveDeletion, int32_t diagonalBest, bool isMatch)
+{
+    const int32_t newInsertion = leftBest + score::gapOpen;
+    const int32_t newDeletion = aboveBest + score::gapOpen;
+    const int32_t paired = diagonalBest + (isMatch ? score::match : score::mismatch);
+    const int32_t insertion = largerOfSum(leftInsertion, score::gapExtend, newInsertion);
+    const int32_t deletion = largerOfSum(aboveDeletion, score::gapExtend, newDeletion);
+    const int32_t best = largest(paired, insertion, deletion);
+
+    const auto code = [](EditKind kind) { return static_cast<uint32_t>(kind); };
+    const uint32_t pair = isMatch ? code(EditKind::Match) : code(EditKind::Mismatch);
+    const uint32_t gap = insertion >= deletion ? code(EditKind::Insertion) : code(EditKind::Deletion);
+    return {best, insertion, deletion,
+            (best == paired ? pair : gap) | (insertion > newInsertion ? Cell::insertionGoesOn : 0) |
+                (deletion > newDeletion ? Cell::deletionGoesOn : 0)};
+}
+
+/// Decides which rows of each step are computed, and where an extension ends.
+///
+/// The band follows the diagonal of the best cell so far, and stays inside the matrix. So it covers all of a
+/// matrix that is narrower than itself, and the score is then exact.
+class Band {
+public:
+    /// One more than the band's width, so that in a ring of this size an unreachable cell parts its two ends.
+    static constexpr int32_t ringSize = 128;
+
+    struct Place {
+        int32_t step;
+        int32_t row;
+    };
+
+    WARPBENCH_HOST_DEVICE Band(const Extension& extension, int32_t breakLength)
+        : m_rows(extension.referenceLength),
+          m_columns(extension.queryLength),
+          m_breakLength(breakLength),
+          m_hasTarget(extension.hasTarget)
+    {
+    }
+
+    /// Moves to the next step, unless that is outside the matrix or too long after the best.
+    WARPBENCH_HOST_DEVICE bool advance()
+    {
+        if (m_step == m_rows + m_columns || m_step - m_best.step >= m_breakLength)
+            return false;
+        ++m_step;
+        const int32_t wanted = m_best.row + (m_step - m_best.step) / 2 - width / 2;
+        const int32_t highest = smaller(m_step, m_rows) - width + 1;
+        m_firstRow += smaller(wanted, highest) > m_firstRow || m_step - m_columns > m_firstRow ? 1 : 0;
+        return true;
+    }
+
+    WARPBENCH_HOST_DEVICE int32_t step() const { return m_step; }
+    WARPBENCH_HOST_DEVICE int32_t firstRow() const { return m_firstRow; }
+
+    WARPBENCH_HOST_DEVICE int32_t rowCount() const
+    {
+        return smaller(int32_t{width}, smaller(m_step, m_rows) - m_firstRow + 1);
+    }
+
+    /// Orders the cells of a step by score, then by their offset from the first row.
+    WARPBENCH_HOST_DEVICE static int32_t rank(int32_t score, int32_t offset)
+    {
+        return score * ringSize + offset;
+    }
+
+    WARPBENCH_HOST_DEVICE void takeHighestRank(int32_t highest)
+    {
+        const int32_t offset = highest & (ringSize - 1);
+        if (highest - offset >= m_bestRank) {
+            m_bestRank = highest - offset;
+            m_best = {m_step, m_firstRow + offset};
+        }
+    }
+
+    WARPBENCH_HOST_DEVICE bool reachedTarget() const { return m_hasTarget && m_step == m_rows + m_columns; }
+    WARPBENCH_HOST_DEVICE Place end() const { return reachedTarget() ? Place{m_step, m_rows} : m_best; }
+
+private:
+    static constexpr int32_t width = ringSize - 1;
+
+    int32_t m_rows;
+    int32_t m_columns;
+    int32_t m_breakLength;
+    bool m_hasTarget;
+    int32_t m_step = 0;
+    int32_t m_firstRow = 0;
+    int32_t m_bestRank = 0;
+    Place m_best{0, 0};
+};
+
+/// Follows `movesAt(place)` back to the origin. Fills `edits`, which has room for one a step, and returns
+/// their number.
+template <typename MovesAt>
+WARPBENCH_HOST_DEVICE uint32_t traceBack(Band::Place place, const MovesAt& movesAt, Edit* edits)
+{
+    uint32_t count = 0;
+    Edit run = Edit::of(EditKind::Match, 0);
+    for (bool isInGap = false; place.step > 0;) {
+        const uint32_t moves = movesAt(place);
+        const EditKind kind = isInGap ? run.kind() : static_cast<EditKind>(moves & 3);
+        if (kind != run.kind() && run.length() > 0)
+            edits[count++] = run;
+        run = Edit::of(kind, kind == run.kind() ? run.length() + 1 : 1);
+
+        const bool isInsertion = kind == EditKind::Insertion;
+        const bool isGap = isInsertion || kind == EditKind::Deletion;
+        isInGap = isGap && (moves & (isInsertion ? Cell::insertionGoesOn : Cell::deletionGoesOn)) != 0;
+        place = {place.step - (isGap ? 1 : 2), place.row - (isInsertion ? 0 : 1)};
+    }
+    if (run.length() > 0)
+        edits[count++] = run;
+    return count;
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,82 @@
+#include "core/align/gapped/batch_aligner.h"
+
+#include "core/align/gapped/strand_aligner.h"
+#include "core/base/parallel.h"
+#include "core/job/phase_log.h"
+
+namespace warpbench::align {
+namespace {
+
+constexpr const char* chainPhase = "Chain the matches";
+constexpr const char* extendPhase = "Align the gaps";
+
+struct StrandWork {
+    std::span<RawMatch> matches;
+    uint32_t record;
+    StrandAligner aligner;
+    std::vector<Extension> extensions = {};
+    std::size_t firstAnswer = 0;
+    std::vector<Path> paths = {};
+};
+
+ExtensionResults extendAll(std::vector<StrandWork>& strands, const Extender& extend)
+{
+    std::vector<Extension> extensions;
+    for (StrandWork& strand : strands) {
+        strand.firstAnswer = extensions.size();
+        extensions.insert(extensions.end(), strand.extensions.begin(), strand.extensions.end());
+    }
+    return extend(extensions);
+}
+
+std::vector<Path> inOutputOrder(std::vector<StrandWork>& strands)
+{
+    std::vector<Path> paths;
+    for (auto strand = strands.begin(); strand != strands.end();) {
+        const std::ptrdiff_t first = std::ssize(paths);
+        for (const uint32_t record = strand->record; strand != strands.end() && strand->record == record;
+             ++strand)
+            std::ranges::move(strand->paths, std::back_inserter(paths));
+        std::sort(paths.begin() + first, paths.end(), [](const Path& a, const Path& b) {
+            return std::tie(a.reference, a.query, a.referenceEnd, a.queryEnd) <
+                   std::tie(b.reference, b.query, b.referenceEnd, b.queryEnd);
+        });
+    }
+    return paths;
+}
+
+} // namespace
+
+std::vector<Path> alignBatch(MatchBlock anchors, const RecordTable& reference, const GappedOptions& options,
+                             const Extender& extend, PhaseLog& log, const std::stop_token& stop)
+{
+    std::vector<StrandWork> strands;
+    for (const std::span<RawMatch> matches : splitByStrand(anchors.matches, *anchors.batch)) {
+        const QueryStrand strand = anchors.batch->strandAt(matches.front().query);
+        strands.push_back({matches, strand.record, StrandAligner(reference, strand, options)});
+    }
+    const auto forEachStrand = [&](const std::function<void(StrandWork&)>& work) {
+        const PhaseLog::Scope scope(log, chainPhase);
+        parallelChunks(strands.size(), strands.size() / 256 + 1, stop,
+                       [&](std::size_t begin, std::size_t end) {
+                           std::ranges::for_each(std::span(strands).subspan(begin, end - begin), work);
+                       });
+    };
+
+    forEachStrand([&](StrandWork& strand) {
+        const auto position = [](const RawMatch& match) { return std::pair(match.query, match.reference); };
+        if (!std::ranges::is_sorted(strand.matches, {}, position))
+            std::ranges::sort(strand.matches, {}, position);
+        strand.extensions = strand.aligner.planForward(findChains(strand.matches, reference, options, stop));
+    });
+    const ExtensionResults forward = log.measure(extendPhase, [&] { return extendAll(strands, extend); });
+    forEachStrand([&](StrandWork& strand) {
+        strand.extensions = strand.aligner.planBackward({forward, strand.firstAnswer});
+    });
+    const ExtensionResults backward = log.measure(extendPhase, [&] { return extendAll(strands, extend); });
+    forEachStrand(
+        [&](StrandWork& strand) { strand.paths = strand.aligner.finish({backward, strand.firstAnswer}); });
+    return inOutputOrder(strands);
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,116 @@
+#include "core/align/gapped/one_to_one.h"
+
+#include <numeric>
+#include <queue>
+
+namespace warpbench::align {
+namespace {
+
+struct Candidate {
+    RecordRange range;
+    double weight; ///< Of each base that it is the first to cover.
+    std::size_t placement;
+    double score = 0;                    ///< Of the best cover that ends in it.
+    const Candidate* previous = nullptr; ///< In that cover.
+
+    void consider(const Candidate* earlier)
+    {
+        const uint32_t from = earlier ? std::max(range.begin, earlier->range.end) : range.begin;
+        const double total =
+            (earlier ? earlier->score : 0) + weight * (static_cast<double>(range.end) - from);
+        if (total > score && from < range.end) {
+            score = total;
+            previous = earlier;
+        }
+    }
+};
+
+const Candidate* better(const Candidate* a, const Candidate* b)
+{
+    return !a || b->score > a->score ? b : a;
+}
+
+/// The end of the best cover of one record. A candidate is tried after the best cover that ends before it,
+/// the best of all, and the last few, so deep reads do not cost quadratic time.
+const Candidate* bestCover(std::span<Candidate> candidates)
+{
+    constexpr std::size_t lookBack = 64;
+    const auto endsLater = [](const Candidate* a, const Candidate* b) { return a->range.end > b->range.end; };
+    std::priority_queue<const Candidate*, std::vector<const Candidate*>, decltype(endsLater)> open;
+    const Candidate* bestClosed = nullptr;
+    const Candidate* best = nullptr;
+    for (std::size_t index = 0; index < candidates.size(); ++index) {
+        Candidate& candidate = candidates[index];
+        for (; !open.empty() && open.top()->range.end <= candidate.range.begin; open.pop())
+            bestClosed = better(bestClosed, open.top());
+        candidate.consider(bestClosed);
+        candidate.consider(best);
+        for (const Candidate& earlier : candidates.first(index).last(std::min(index, lookBack)))
+            candidate.consider(&earlier);
+        open.push(&candidate);
+        best = better(best, &candidate);
+    }
+    return best;
+}
+
+std::vector<bool> findCover(std::span<const Placement> placements, RecordRange Placement::* side)
+{
+    std::vector<Candidate> candidates;
+    for (const Placement& placement : placements) {
+        const double identity = placement.tally.identity();
+        candidates.push_back({placement.*side, identity * identity, candidates.size()});
+    }
+    std::ranges::sort(candidates, {}, [](const Candidate& candidate) {
+        return std::tuple(candidate.range.record, candidate.range.begin, ~candidate.range.end,
+                          candidate.placement);
+    });
+
+    std::vector<bool> isInCover(placements.size());
+    for (auto begin = candidates.begin(), end = begin; begin != candidates.end(); begin = end) {
+        end = std::find_if(begin, candidates.end(),
+                           [&](const Candidate& other) { return other.range.record != begin->range.record; });
+        for (const Candidate* member = bestCover({begin, end}); member; member = member->previous)
+            isInCover[member->placement] = true;
+    }
+    return isInCover;
+}
+
+} // namespace
+
+std::vector<bool> findOneToOne(std::span<const Placement> placements)
+{
+    std::vector<bool> isKept = findCover(placements, &Placement::reference);
+    const std::vector<bool> coversQuery = findCover(placements, &Placement::query);
+    for (std::size_t index = 0; index < isKept.size(); ++index)
+        isKept[index] = isKept[index] && coversQuery[index];
+    return isKept;
+}
+
+Breakpoints Breakpoints::among(std::vector<Placement> oneToOne)
+{
+    std::ranges::sort(oneToOne, {}, [](const Placement& placement) {
+        return std::tuple(placement.query.record, placement.reference.record, placement.reference.begin);
+    });
+    std::vector<std::size_t> alongQuery(oneToOne.size());
+    std::iota(alongQuery.begin(), alongQuery.end(), 0);
+    std::ranges::sort(alongQuery, {}, [&](std::size_t rank) {
+        return std::pair(oneToOne[rank].query.record, oneToOne[rank].query.begin);
+    });
+
+    Breakpoints breakpoints;
+    for (std::size_t index = 1; index < alongQuery.size(); ++index) {
+        const Placement& last = oneToOne[alongQuery[index - 1]];
+        const Placement& next = oneToOne[alongQuery[index]];
+        if (next.query.record != last.query.record)
+            continue;
+        if (next.reference.record != last.reference.record)
+            ++breakpoints.translocations;
+        else if (next.isReverse != last.isReverse)
+            ++breakpoints.inversions;
+        else if (&next - &last != (next.isReverse ? -1 : 1))
+            ++breakpoints.relocations;
+    }
+    return breakpoints;
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/align/gapped/placement.h"
+
+namespace warpbench::align {
+
+/// Which alignments belong both to the best cover of the reference and to that of the queries, as with
+/// `delta-filter -1`. This drops repeats and keeps rearrangements.
+std::vector<bool> findOneToOne(std::span<const Placement> placements);
+
+/// The places along a query record where one alignment does not follow on from the last. An inverted or moved
+/// block has one at each end.
+struct Breakpoints {
+    uint64_t inversions = 0;     ///< The strand changes.
+    uint64_t relocations = 0;    ///< The order changes.
+    uint64_t translocations = 0; ///< The reference record changes.
+
+    static Breakpoints among(std::vector<Placement> oneToOne);
+
+    uint64_t total() const { return inversions + relocations + translocations; }
+};
+
+} // namespace warpbench::align

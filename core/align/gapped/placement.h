@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/align/gapped/path.h"
+#include "core/align/index/query_batch.h"
+
+namespace warpbench::align {
+
+/// Part of a record, counted from 0 on the strand that was typed.
+struct RecordRange {
+    uint32_t record;
+    uint32_t begin;
+    uint32_t end;
+
+    uint32_t length() const { return end - begin; }
+};
+
+/// Where a gapped alignment lies, as people read it.
+struct Placement {
+    RecordRange reference;
+    RecordRange query;
+    bool isReverse;
+    Tally tally;
+
+    /// The query record is counted within the batch.
+    static Placement of(const Path& path, const RecordTable& reference, const QueryBatch& batch)
+    {
+        const uint32_t record = reference.recordAt(path.reference);
+        const QueryStrand strand = batch.strandAt(path.query);
+        const uint32_t offset = strand.forwardOffset(path.query, path.queryLength());
+        return {{record, reference.offsetIn(record, path.reference),
+                 reference.offsetIn(record, path.referenceEnd)},
+                {strand.record, offset, offset + path.queryLength()},
+                strand.isReverse,
+                Tally::of(path.edits)};
+    }
+};
+
+} // namespace warpbench::align

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/align/gapped/chainer.h"
+#include "core/align/gapped/extender.h"
+#include "core/align/gapped/path.h"
+#include "core/align/index/query_batch.h"
+
+namespace warpbench::align {
+
+/// Turns the chains of one query strand into alignments, in two rounds. Each round asks for extensions that
+/// do not depend on one another, so that a GPU can take those of all strands at once.
+///
+/// 1. Every anchor is extended forwards: to the next of its chain, or else towards the nearest other.
+/// 2. Every path that this gives is extended backwards, towards the nearest end of another.
+class StrandAligner {
+public:
+    /// One round's answers to this strand's extensions.
+    struct Answers {
+        const ExtensionResults& results;
+        std::size_t first;
+
+        const Extended& operator[](std::size_t index) const { return results.answers[first + index]; }
+    };
+
+    StrandAligner(const RecordTable& reference, const QueryStrand& strand, const GappedOptions& options)
+        : m_reference(reference), m_strand(strand), m_options(options)
+    {
+    }
+
+    std::vector<Extension> planForward(std::vector<Chain> chains);
+    std::vector<Extension> planBackward(const Answers& forward);
+    std::vector<Path> finish(const Answers& backward);
+
+private:
+    struct Anchor {
+        RawMatch match;
+        uint32_t lastOfChain;
+        uint32_t target = none;
+        bool isUsed = false;
+    };
+
+    void takeAnchors(std::vector<Chain> chains);
+    Extension extendAnchor(uint32_t index);
+    Path follow(uint32_t index, const Answers& forward);
+    Extension extendPath(uint32_t index, std::span<const uint32_t> pathsByEnd);
+    Box limitsAround(uint64_t referencePosition) const;
+
+    const RecordTable& m_reference;
+    QueryStrand m_strand;
+    const GappedOptions& m_options;
+    std::vector<Anchor> m_anchors; ///< Chain by chain.
+    std::vector<uint32_t> m_anchorsByQuery;
+    std::vector<Path> m_paths; ///< By query position.
+    std::vector<uint32_t> m_pathTargets;
+};
+
+} // namespace warpbench::align

@@ -1,0 +1,113 @@
+#include "core/align/finisher.h"
+#include "core/align/output/gapped_format.h"
+#include "core/align/result/gapped_collector.h"
+#include "core/base/parallel.h"
+
+namespace warpbench::align {
+namespace {
+
+class GappedFinisher : public Finisher {
+public:
+    explicit GappedFinisher(const Surroundings& job)
+        : m_job(job),
+          m_format(job.write ? makeGappedFormat(job.settings, job.reference.records, job.context) : nullptr),
+          m_collector(job.context.wantsResult ? std::make_unique<GappedCollector>(job.reference, job.context)
+                                              : nullptr)
+    {
+    }
+
+    /// Which alignments are one-to-one depends on all the queries, so that filter holds everything back.
+    void add(MatchBlock block) override
+    {
+        if (m_job.settings.gapped.isOneToOne)
+            m_held.push_back(std::move(block));
+        else
+            pass(block);
+    }
+
+    Summary finish() override
+    {
+        if (m_job.settings.gapped.isOneToOne)
+            m_job.log.measure("Keep one-to-one alignments", [&] { filterHeld(); });
+        for (const MatchBlock& block : m_held)
+            pass(block);
+        if (!m_collector)
+            return {};
+        return m_job.log.measure(collectPhase,
+                                 [&] { return m_collector->finish(m_job.settings.gapped.isOneToOne); });
+    }
+
+private:
+    std::vector<Placement> placementsOf(const MatchBlock& block) const
+    {
+        std::vector<Placement> placements(block.paths.size());
+        parallelChunks(placements.size(), 256, m_job.context.stop, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t index = begin; index < end; ++index)
+                placements[index] = Placement::of(block.paths[index], m_job.reference.records, *block.batch);
+        });
+        return placements;
+    }
+
+    void filterHeld()
+    {
+        std::vector<Placement> all;
+        for (uint32_t recordsBefore = 0; const MatchBlock& block : m_held) {
+            for (const Placement& placement : placementsOf(block))
+                all.emplace_back(placement).query.record += recordsBefore;
+            recordsBefore += block.batch->records().count();
+        }
+        const std::vector<bool> isKept = findOneToOne(all);
+        for (std::size_t index = 0; MatchBlock & block : m_held) {
+            for (Path& path : std::exchange(block.paths, {})) {
+                if (isKept[index++])
+                    block.paths.push_back(std::move(path));
+            }
+        }
+    }
+
+    void pass(const MatchBlock& block)
+    {
+        const std::vector<Placement> placements = placementsOf(block);
+        if (m_format)
+            m_job.log.measure(formatPhase, [&] { m_job.write(format(block, placements)); });
+        if (m_collector)
+            m_job.log.measure(collectPhase, [&] { m_collector->add(block, placements); });
+    }
+
+    std::vector<TextBuffer> format(const MatchBlock& block, std::span<const Placement> placements)
+    {
+        const uint32_t recordCount = block.batch->records().count();
+        const std::size_t chunkSize = recordCount / 64 + 1;
+        std::vector<TextBuffer> texts(divideRoundingUp(recordCount, chunkSize));
+        if (!std::exchange(m_hasHeader, true))
+            m_format->appendHeader(texts.front());
+        parallelChunks(recordCount, chunkSize, m_job.context.stop, [&](std::size_t begin, std::size_t end) {
+            for (auto record = static_cast<uint32_t>(begin); record < end; ++record) {
+                const std::span<const Placement> own =
+                    std::ranges::equal_range(placements, record, {}, [](const Placement& placement) {
+                        return placement.query.record;
+                    });
+                const auto first = static_cast<std::size_t>(own.data() - placements.data());
+                m_format->appendRecord(
+                    texts[begin / chunkSize],
+                    {*block.batch, record, std::span(block.paths).subspan(first, own.size()), own});
+            }
+        });
+        return texts;
+    }
+
+    Surroundings m_job;
+    std::unique_ptr<GappedFormat> m_format;
+    std::unique_ptr<GappedCollector> m_collector;
+    std::vector<MatchBlock> m_held;
+    bool m_hasHeader = false;
+};
+
+} // namespace
+
+std::unique_ptr<Finisher> makeGappedFinisher(const Finisher::Surroundings& job)
+{
+    return std::make_unique<GappedFinisher>(job);
+}
+
+} // namespace warpbench::align

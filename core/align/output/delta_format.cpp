@@ -1,0 +1,88 @@
+// nucmer's delta format.
+
+#include "core/align/output/gapped_format.h"
+#include "core/align/output/paf.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace warpbench::align {
+namespace {
+
+/// MUMmer's tools read the two paths as words, and some then open the files.
+QString pathAsWord(const QString& path, const JobContext& context)
+{
+    static const QRegularExpression blank("\\s");
+    QString word = path == "-" ? path : QFileInfo(path).absoluteFilePath();
+    if (word.contains(blank))
+        word = QDir::current().relativeFilePath(word);
+    if (word.contains(blank))
+        context.notify(
+            {true, QString("A delta file cannot name %1, because of the blank. show-coords and "
+                           "delta-filter will work, but dnadiff and show-snps will not find the file.")
+                       .arg(path)});
+    return word.replace(blank, "_");
+}
+
+/// Each indel base is the number of columns since the last, itself included, and negative if it is the
+/// query's.
+void appendIndels(TextBuffer& out, std::span<const Edit> edits)
+{
+    uint32_t distance = 1;
+    for (const Edit edit : edits) {
+        if (edit.kind() == EditKind::Match || edit.kind() == EditKind::Mismatch) {
+            distance += edit.length();
+            continue;
+        }
+        for (uint32_t base = 0; base < edit.length(); ++base)
+            out << (edit.kind() == EditKind::Insertion ? "-" : "") << std::exchange(distance, 1) << '\n';
+    }
+    out << "0\n";
+}
+
+class DeltaFormat : public GappedFormat {
+public:
+    DeltaFormat(const RecordTable& reference, const QString& paths)
+        : m_reference(reference), m_paths(paths.toStdString())
+    {
+    }
+
+    void appendHeader(TextBuffer& out) const override { out << m_paths << "\nNUCMER\n"; }
+
+    void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const override
+    {
+        const RecordTable& queries = aligned.batch.records();
+        for (std::size_t index = 0; index < aligned.paths.size(); ++index) {
+            const auto& [reference, query, isReverse, tally] = aligned.placements[index];
+            if (index == 0 || aligned.placements[index - 1].reference.record != reference.record)
+                out << '>' << columnName(m_reference.names[reference.record]) << ' '
+                    << columnName(queries.names[query.record]) << ' ' << m_reference.length(reference.record)
+                    << ' ' << queries.length(query.record) << '\n';
+            out << reference.begin + 1 << ' ' << reference.end << ' '
+                << (isReverse ? query.end : query.begin + 1) << ' '
+                << (isReverse ? query.begin + 1 : query.end) << ' ' << tally.errors() << ' ' << tally.errors()
+                << " 0\n";
+            appendIndels(out, aligned.paths[index].edits);
+        }
+    }
+
+private:
+    const RecordTable& m_reference;
+    std::string m_paths;
+};
+
+} // namespace
+
+std::unique_ptr<GappedFormat> makeDeltaFormat(const Settings& settings, const RecordTable& reference,
+                                              const JobContext& context)
+{
+    if (settings.queryPaths.size() > 1)
+        context.notify({true,
+                        "A delta file names only the first query file, so dnadiff and show-snps will not "
+                        "find the records of the others."});
+    const QString referenceWord = pathAsWord(settings.referencePath, context);
+    return std::make_unique<DeltaFormat>(reference, referenceWord + ' ' +
+                                                        pathAsWord(settings.queryPaths.front(), context));
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/align/gapped/placement.h"
+#include "core/align/output/text_buffer.h"
+#include "core/align/settings.h"
+#include "core/job/job.h"
+
+#include <memory>
+
+namespace warpbench::align {
+
+/// One query record with all its alignments, if it has any, by reference position.
+struct AlignedRecord {
+    const QueryBatch& batch;
+    uint32_t record;
+    std::span<const Path> paths;
+    std::span<const Placement> placements;
+};
+
+/// Spells gapped alignments. Many threads may use one.
+class GappedFormat {
+public:
+    GappedFormat() = default;
+    virtual ~GappedFormat() = default;
+    Q_DISABLE_COPY_MOVE(GappedFormat)
+
+    virtual void appendHeader(TextBuffer& out) const = 0;
+    virtual void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const = 0;
+};
+
+/// Throws if the format cannot name the reference's records, and warns of what its readers will miss.
+std::unique_ptr<GappedFormat> makeGappedFormat(const Settings& settings, const RecordTable& reference,
+                                               const JobContext& context);
+
+std::unique_ptr<GappedFormat> makeDeltaFormat(const Settings& settings, const RecordTable& reference,
+                                              const JobContext& context);
+std::unique_ptr<GappedFormat> makeSamFormat(const RecordTable& reference);
+
+} // namespace warpbench::align

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/align/gapped/placement.h"
+#include "core/align/output/text_buffer.h"
+
+namespace warpbench::align {
+
+/// An empty column would shift the others for readers that split on blanks.
+inline std::string_view columnName(std::string_view name)
+{
+    return name.empty() ? "*" : name;
+}
+
+/// A PAF row, up to where its CIGAR begins.
+inline void appendPafColumns(TextBuffer& out, const Placement& placement, const RecordTable& reference,
+                             const RecordTable& query)
+{
+    const auto appendRange = [&](const RecordTable& records, const RecordRange& range) {
+        out << columnName(records.names[range.record]) << '\t' << records.length(range.record) << '\t'
+            << range.begin << '\t' << range.end << '\t';
+    };
+    appendRange(query, placement.query);
+    out << (placement.isReverse ? '-' : '+') << '\t';
+    appendRange(reference, placement.reference);
+    out << placement.tally.identical << '\t' << placement.tally.columns()
+        << "\t255\tNM:i:" << placement.tally.errors() << "\tcg:Z:";
+}
+
+inline void appendCigar(TextBuffer& out, std::span<const Edit> edits)
+{
+    for (const Edit edit : edits)
+        out << edit.length() << edit.cigarLetter();
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,176 @@
+#include "core/align/pages/reference_search.h"
+
+#include "core/align/pages/match_merger.h"
+#include "core/base/parallel.h"
+#include "core/base/system.h"
+
+#include <map>
+#include <numeric>
+
+namespace warpbench::align {
+namespace {
+
+/// If not even the smallest fits, building its index says how much memory that needs.
+uint32_t largestPage(const Matcher& matcher, const Alphabet& alphabet, uint32_t minLength)
+{
+    constexpr uint32_t smallest = 1 << 16;
+    const auto fits = [&](uint32_t size) {
+        const uint64_t textBytes = (uint64_t{size} << alphabet.symbolShift) / 7 + 16; // With its stretches.
+        return textBytes + matcher.indexBytes(size, alphabet.indexShape(size, minLength)) <=
+               matcher.memoryBytes();
+    };
+    return partitionPoint(smallest + 1, maxTextSize + 1, fits) - 1;
+}
+
+/// The words of a text that starts at `textStart`, from one of its positions to another.
+Bases basesOf(const PackedText& text, uint64_t textStart, uint64_t begin, uint64_t end)
+{
+    const uint64_t endWord = std::min<uint64_t>(text.words().size(), end / 16 + 1);
+    return {&text.words()[begin / 16], endWord - begin / 16, textStart + begin / 16 * 16};
+}
+
+} // namespace
+
+Error tooManyMatches()
+{
+    return {ErrorCode::Failed, "A query has more matches than this computer's memory can hold.",
+            "Raise the shortest match (-l), keep only unique matches, or match only A, C, G and T (-n)."};
+}
+
+ReferenceSearch::ReferenceSearch(std::unique_ptr<Matcher> matcher, const Reference& reference,
+                                 const MatchOptions& options, const JobContext& context, PhaseLog& log,
+                                 const Limits& limits)
+    : m_matcher(std::move(matcher)),
+      m_reference(reference),
+      m_options(options),
+      m_context(context),
+      m_log(log),
+      m_limits(limits),
+      m_pages(reference,
+              limits.pageSize > 0 ? limits.pageSize
+                                  : largestPage(*m_matcher, reference.alphabet, options.minLength),
+              options.minLength, context.stop)
+{
+    if (m_limits.heldBytes == 0)
+        m_limits.heldBytes = physicalMemoryBytes() / 8;
+    context.progress({indexPhase, 0});
+    index(*m_pages.pages().front().text, options.minLength, context);
+    m_context.progress = [](const Progress&) {};
+}
+
+uint64_t ReferenceSearch::symbolsAtOnce() const
+{
+    return pageCount() == 1 ? 0 : m_limits.heldBytes;
+}
+
+void ReferenceSearch::index(const PackedText& text, uint32_t minLength, const JobContext& context)
+{
+    if (std::exchange(m_indexed, &text) == &text)
+        return;
+    const PhaseLog::Scope scope(m_log, indexPhase);
+    m_matcher->buildIndex(text, m_reference.alphabet.indexShape(text.size(), minLength), context);
+}
+
+std::size_t ReferenceSearch::search(std::span<const Query> queries,
+                                    const std::function<void(double)>& progress)
+{
+    const bool keepsAll = m_options.mode == MatchMode::All;
+    if (pageCount() == 1) {
+        const PhaseLog::Scope scope(m_log, searchPhase);
+        const auto sink = [&](BulkVector<RawMatch> matches, uint32_t searchedTo) {
+            m_log.wait(searchPhase, [&] { queries.front().sink(std::move(matches), searchedTo); });
+        };
+        m_matcher->search(*queries.front().text,
+                          {m_options.minLength, keepsAll ? Selection::All : Selection::Unique}, sink,
+                          m_context.stop);
+        return 1;
+    }
+
+    std::vector<MatchMerger> mergers;
+    for (const Query& query : queries)
+        mergers.emplace_back(m_reference, query.text->size(), keepsAll, m_limits.tileSize);
+    for (std::size_t done = 0; const Page& page : m_pages.pages()) {
+        progress(static_cast<double>(done++) / static_cast<double>(pageCount()));
+        const auto place = [&](const RawMatch& match, const TextView& query) {
+            return RawMatch{page.wholePosition(match.reference), match.query,
+                            page.isCutShort(match, query) ? 0 : match.length};
+        };
+        searchPage(*page.text, {m_options.minLength, keepsAll ? Selection::All : Selection::Longest}, place,
+                   queries, mergers);
+    }
+    if (const PackedText* seams = m_pages.seams())
+        searchPage(*seams, m_pages.seamOptions(), std::bind_front(&PageSet::completed, &m_pages), queries,
+                   mergers);
+
+    for (std::size_t index = 0; index < mergers.size(); ++index)
+        mergers[index].handOn(queries[index].sink, m_context.stop);
+    return mergers.size();
+}
+
+/// When the matches outgrow their share of memory, the last queries are left for another time.
+void ReferenceSearch::searchPage(const PackedText& text, const SearchOptions& options,
+                                 const Translation& translate, std::span<const Query> queries,
+                                 std::vector<MatchMerger>& mergers)
+{
+    index(text, options.minLength, m_context);
+    const PhaseLog::Scope scope(m_log, searchPhase);
+    const auto heldBytes = [&] {
+        return std::transform_reduce(mergers.begin(), mergers.end(), uint64_t{0}, std::plus(),
+                                     std::mem_fn(&MatchMerger::sizeBytes));
+    };
+    for (std::size_t index = 0; index < mergers.size(); ++index) {
+        const TextView query = queries[index].text->view();
+        const auto keep = [&](BulkVector<RawMatch> matches, uint32_t /*searchedTo*/) {
+            parallelChunks(matches.size(), 1 << 12, m_context.stop, [&](std::size_t begin, std::size_t end) {
+                for (RawMatch& match : std::span(matches).subspan(begin, end - begin))
+                    match = translate(match, query);
+            });
+            mergers[index].add(matches);
+            if (mergers[index].sizeBytes() > physicalMemoryBytes() / 4)
+                throw tooManyMatches();
+        };
+        m_matcher->search(*queries[index].text, options, keep, m_context.stop);
+        mergers[index].settle(m_context.stop);
+        while (mergers.size() > 1 && heldBytes() > m_limits.heldBytes)
+            mergers.pop_back();
+    }
+}
+
+ExtensionResults ReferenceSearch::extend(const PackedText& query, std::span<const Extension> extensions,
+                                         uint32_t breakLength, bool staysOnCpu)
+{
+    const Bases queryBases = basesOf(query, 0, 0, unlimited);
+    const auto extendWithin = [&](const Bases& reference, std::span<const Extension> some) {
+        const ExtensionJob job{reference, queryBases, some, breakLength};
+        return staysOnCpu ? extendOnCpu(job, m_context.stop) : m_matcher->extend(job, m_context.stop);
+    };
+    if (pageCount() == 1)
+        return extendWithin(basesOf(*m_indexed, 0, 0, unlimited), extensions);
+
+    std::map<const Page*, std::vector<std::size_t>> byPage;
+    for (std::size_t index = 0; index < extensions.size(); ++index) {
+        const Extension& extension = extensions[index];
+        const auto after = std::ranges::upper_bound(m_pages.pages(), extension.reference, {},
+                                                    [](const Page& page) { return page.wholePosition(1); });
+        byPage[&*std::prev(after)].push_back(index);
+    }
+    m_indexed = nullptr;
+    ExtensionResults results{std::vector<Extended>(extensions.size()), {}};
+    for (const auto& [page, indices] : byPage) {
+        std::vector<Extension> some;
+        for (const std::size_t index : indices)
+            some.push_back(extensions[index]);
+        const Bases around = basesOf(page->volume->text, page->volume->start,
+                                     page->begin - std::min<uint32_t>(page->begin, maxExtensionLength),
+                                     uint64_t{page->end} + maxExtensionLength);
+        const ExtensionResults part = extendWithin(around, some);
+        const uint32_t firstEdit = results.appendEdits(part.edits);
+        for (std::size_t place = 0; place < indices.size(); ++place) {
+            results.answers[indices[place]] = part.answers[place];
+            results.answers[indices[place]].firstEdit += firstEdit;
+        }
+    }
+    return results;
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/align/index/reference.h"
+#include "core/align/result/result_collector.h"
+
+namespace warpbench::align {
+
+/// Sums up the gapped alignments of a job as they pass, and stores them if the run is being kept.
+class GappedCollector {
+public:
+    GappedCollector(const Reference& reference, const JobContext& context)
+        : m_reference(reference), m_context(context), m_common(reference.records, context)
+    {
+    }
+
+    void add(const MatchBlock& block, std::span<const Placement> placements);
+
+    /// All but the timings. `areFiltered` says that only one-to-one alignments were added.
+    Summary finish(bool areFiltered);
+
+private:
+    uint32_t appendDifferingLetters(const Path& path, const QueryBatch& batch, std::string& letters) const;
+
+    const Reference& m_reference;
+    const JobContext& m_context;
+    ResultCollector m_common;
+    std::vector<Placement> m_placements; ///< With query records counted over the whole job.
+    std::vector<uint32_t> m_unknownBases;
+    uint32_t m_recordsBefore = 0;
+};
+
+} // namespace warpbench::align

@@ -1,0 +1,141 @@
+#include "core/align/gapped/path.h"
+#include "tests/support/extension_cases.h"
+
+#include <QTest>
+
+using namespace warpbench;
+using namespace warpbench::align;
+using namespace warpbench::test;
+
+namespace {
+
+struct PlainScores {
+    std::int64_t atCorner;
+    std::int64_t anywhere;
+};
+
+/// Gotoh's recurrences over the whole matrix, with nucmer's scores.
+PlainScores plainScores(const std::string& reference, const std::string& query)
+{
+    constexpr std::int64_t never = -1'000'000'000;
+    std::vector<std::int64_t> best(query.size() + 1, never);
+    std::vector<std::int64_t> deletion = best;
+    std::int64_t anywhere = 0;
+    for (std::size_t row = 0; row <= reference.size(); ++row) {
+        const std::vector<std::int64_t> above = best;
+        std::int64_t insertion = never;
+        for (std::size_t column = 0; column <= query.size(); ++column) {
+            std::int64_t paired = row + column == 0 ? 0 : never;
+            if (row > 0 && column > 0)
+                paired = above[column - 1] + (reference[row - 1] == query[column - 1] ? 3 : -7);
+            if (column > 0)
+                insertion = std::max(insertion - 7, best[column - 1] - 10);
+            deletion[column] = std::max(deletion[column] - 7, above[column] - 10);
+            best[column] = std::max({paired, insertion, deletion[column]});
+            anywhere = std::max(anywhere, best[column]);
+        }
+    }
+    return {best.back(), anywhere};
+}
+
+/// Whether the edits, which come from the far end, say the truth about the letters.
+bool replays(std::span<const Edit> edits, const ExtensionCases::Pair& pair)
+{
+    std::size_t reference = 0;
+    std::size_t query = 0;
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+        for (uint32_t base = 0; edit->referenceLength() == edit->queryLength() && base < edit->length();
+             ++base) {
+            if ((pair.reference.at(reference + base) == pair.query.at(query + base)) !=
+                (edit->kind() == EditKind::Match))
+                return false;
+        }
+        reference += edit->referenceLength();
+        query += edit->queryLength();
+    }
+    return reference <= pair.reference.size() && query <= pair.query.size();
+}
+
+} // namespace
+
+class ExtensionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void scoresEqualPlainDynamicProgrammingInsideTheBand()
+    {
+        for (const std::size_t maxLength : {3, 20, 126}) {
+            const ExtensionCases cases(1, 1500, maxLength);
+            const ExtensionJob job = cases.job(1000);
+            const ExtensionResults results = extendOnCpu(job, {});
+            for (std::size_t index = 0; index < job.extensions.size(); ++index) {
+                const ExtensionCases::Pair& pair = cases.pair(index);
+                const bool hasTarget = job.extensions[index].hasTarget;
+                const PlainScores plain = plainScores(pair.reference, pair.query);
+                QCOMPARE(results.answers[index].reachedTarget, hasTarget);
+                QVERIFY(replays(results.editsOf(results.answers[index]), pair));
+                const Tally tally = Tally::of(results.editsOf(results.answers[index]));
+                QCOMPARE(tally.score(), hasTarget ? plain.atCorner : plain.anywhere);
+                QVERIFY(!hasTarget || (tally.referenceLength() == pair.reference.size() &&
+                                       tally.queryLength() == pair.query.size()));
+            }
+        }
+    }
+
+    void theBandFollowsARelatedSequenceThatDrifts()
+    {
+        // Ten deletions of 32 bases take the alignment far beyond the band's width from the first diagonal.
+        CaseMaker maker(2);
+        std::vector<uint64_t> reference(250);
+        std::ranges::generate(reference, [&] {
+            return (uint64_t{maker.below(1ULL << 32)} << 32 | maker.below(1ULL << 32)) & 0x3333333333333333;
+        });
+        std::vector<uint64_t> query;
+        for (std::size_t word = 0; word < reference.size(); ++word) {
+            if (word % 25 != 10 && word % 25 != 11)
+                query.push_back(reference[word]);
+        }
+        const Extension extension{0, 0, 4000, 3680, false, false};
+        const ExtensionResults results = extendOnCpu(
+            {{reference.data(), reference.size(), 0}, {query.data(), query.size(), 0}, {&extension, 1}, 400},
+            {});
+        QCOMPARE(Tally::of(results.edits).score(), 3 * 3680 - 10 * (10 + 31 * 7));
+    }
+
+    void longExtensionsReplayAndNeverBeatThePlainScore()
+    {
+        const ExtensionCases cases(3, 120, 1200);
+        int optimal = 0;
+        const ExtensionResults results = extendOnCpu(cases.job(10'000), {});
+        for (std::size_t index = 0; index < results.answers.size(); ++index) {
+            const std::span<const Edit> edits = results.editsOf(results.answers[index]);
+            const PlainScores plain = plainScores(cases.pair(index).reference, cases.pair(index).query);
+            const std::int64_t best = results.answers[index].reachedTarget ? plain.atCorner : plain.anywhere;
+            QVERIFY(replays(edits, cases.pair(index)));
+            QCOMPARE_LE(Tally::of(edits).score(), best);
+            optimal += Tally::of(edits).score() == best ? 1 : 0;
+        }
+        QCOMPARE_GE(optimal, 96);
+    }
+
+    void theLongestExtensionFits()
+    {
+        const ExtensionCases cases(4, 6, maxExtensionLength);
+        const ExtensionResults results = extendOnCpu(cases.job(100'000), {});
+        for (std::size_t index = 0; index < results.answers.size(); ++index)
+            QVERIFY(replays(results.editsOf(results.answers[index]), cases.pair(index)));
+    }
+
+    void aVeryLongRunIsSplitForBam()
+    {
+        Path path = Path::emptyAt(5, 7);
+        path.append(EditKind::Match, Edit::maxLength - 1);
+        path.append(EditKind::Match, 3);
+        QVERIFY((path.edits ==
+                 std::vector{Edit::of(EditKind::Match, Edit::maxLength), Edit::of(EditKind::Match, 2)}));
+        QCOMPARE(path.referenceLength(), Edit::maxLength + 2);
+    }
+};
+
+QTEST_GUILESS_MAIN(ExtensionTest)
+#include "tst_extension.moc"

@@ -1,0 +1,297 @@
+#include "core/align/result/alignment_store.h"
+#include "core/align/result/describe.h"
+#include "core/align/result/summary.h"
+#include "core/align/view/aligned_columns.h"
+#include "core/project/project.h"
+#include "core/report/plain_text.h"
+#include "tests/support/matcher_checks.h"
+#include "tests/support/scratch.h"
+
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace warpbench;
+using namespace warpbench::align;
+using namespace warpbench::test;
+
+namespace {
+
+/// An alignment spelled out: two rows of upper-case letters with dashes, and its CIGAR letter by letter.
+struct Rows {
+    QByteArray reference;
+    QByteArray query;
+    QByteArray kinds;
+};
+
+QByteArray lettersOf(const std::vector<Record>& records, const QList<QByteArray>& nameAndRange,
+                     bool isReverse)
+{
+    const std::string& all =
+        std::ranges::find(records, nameAndRange[0].toStdString(), &Record::name)->letters;
+    const std::string part =
+        all.substr(nameAndRange[2].toUInt(), nameAndRange[3].toUInt() - nameAndRange[2].toUInt());
+    return QByteArray::fromStdString(isReverse ? reverseComplement(part) : part).toUpper();
+}
+
+Rows rowsOf(const QByteArray& pafLine, const MatchCase& matchCase)
+{
+    static const QRegularExpression run("([0-9]+)([=XID])");
+    const QList<QByteArray> fields = pafLine.split('\t');
+    Rows rows{lettersOf(matchCase.reference, fields.mid(5), false),
+              lettersOf(matchCase.query, fields, fields[4] == "-"),
+              {}};
+    for (const QRegularExpressionMatch& found : run.globalMatch(fields.back())) {
+        const char kind = found.captured(2)[0].toLatin1();
+        if (kind == 'I' || kind == 'D')
+            (kind == 'I' ? rows.reference : rows.query)
+                .insert(rows.kinds.size(), found.captured(1).toInt(), '-');
+        rows.kinds.append(found.captured(1).toInt(), kind);
+    }
+    return rows;
+}
+
+bool replays(const Rows& rows)
+{
+    if (rows.reference.size() != rows.kinds.size() || rows.query.size() != rows.kinds.size())
+        return false;
+    for (qsizetype column = 0; column < rows.kinds.size(); ++column) {
+        const bool isSame =
+            rows.reference[column] == rows.query[column] && QByteArray("ACGT").contains(rows.query[column]);
+        if (isSame != (rows.kinds[column] == '='))
+            return false;
+    }
+    return rows.kinds.startsWith('=') && rows.kinds.endsWith('=');
+}
+
+QList<QByteArray> linesOf(const QByteArray& text)
+{
+    QList<QByteArray> lines = text.split('\n');
+    lines.removeLast();
+    return lines;
+}
+
+struct Saved : CaseResult {
+    Alignment alignment;
+};
+
+Saved runAndLoad(const MatchCase& matchCase)
+{
+    const Scratch scratch;
+    BlockSpool spool;
+    JobContext context;
+    context.keepBlock = [&](const QString& series, const QByteArray& block) { spool.add(series, block); };
+    const CaseResult result = runCase(matchCase, cpuMatcher, std::nullopt, context);
+    Project project = Project::openOrCreate(scratch.path("p.wbproj"));
+    project.addRun(result.run, spool);
+    return {result, loadAlignment(project, project.runs().front())};
+}
+
+MatchCase gappedPair(std::vector<Record> reference, const std::string& query)
+{
+    MatchCase pair{std::move(reference), {{"q", query}}, {}};
+    pair.settings.gapped.isOn = true;
+    pair.settings.match.strands = Strands::Both;
+    pair.settings.format.format = OutputFormat::Paf;
+    return pair;
+}
+
+/// The query has a SNP, an insertion of two, a deletion of three and an N, none of which can shift.
+MatchCase knownEdits()
+{
+    CaseMaker maker(1);
+    std::array<std::string, 5> parts;
+    std::ranges::generate(parts, [&] { return 'A' + maker.randomLetters(98) + 'A'; });
+    return gappedPair({{"=r", parts[0] + 'C' + parts[1] + parts[2] + "GTG" + parts[3] + 'T' + parts[4]}},
+                      parts[0] + 'g' + parts[1] + "CC" + parts[2] + parts[3] + 'N' + parts[4]);
+}
+
+QByteArray differencesOf(const MatchCase& matchCase)
+{
+    const Scratch scratch;
+    const Alignment alignment = runAndLoad(matchCase).alignment;
+    writeDifferencesCsv(alignment, listDifferences(alignment, true), scratch.path("d.csv"));
+    const QByteArray text = readFile(scratch.path("d.csv"));
+    return text.mid(text.indexOf('\n') + 1);
+}
+
+} // namespace
+
+class GappedTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyAlignmentReplaysToItsSequences()
+    {
+        qsizetype withGaps = 0;
+        for (unsigned seed = 0; seed < 300; ++seed) {
+            const MatchCase matchCase = CaseMaker(seed).gappedCase(seed % 30 == 0 ? 30'000 : 1500);
+            for (const QByteArray& line : linesOf(runCase(matchCase).output)) {
+                const Rows rows = rowsOf(line, matchCase);
+                const QList<QByteArray> fields = line.split('\t');
+                QVERIFY2(replays(rows), "Seed " + QByteArray::number(seed) + ": " + line);
+                QCOMPARE(fields[9].toInt(), rows.kinds.count('='));
+                QCOMPARE(fields[10].toInt(), rows.kinds.size());
+                QCOMPARE(fields[12], "NM:i:" + QByteArray::number(rows.kinds.size() - rows.kinds.count('=')));
+                withGaps += rows.kinds.contains('I') && rows.kinds.contains('D') ? 1 : 0;
+            }
+        }
+        QCOMPARE_GE(withGaps, 500);
+    }
+
+    void aSavedRunGivesEveryColumnBack()
+    {
+        for (unsigned seed = 0; seed < 25; ++seed) {
+            const MatchCase matchCase = CaseMaker(seed).gappedCase(2000);
+            const Saved saved = runAndLoad(matchCase);
+            const QList<QByteArray> lines = linesOf(saved.output);
+            QCOMPARE(std::ssize(saved.alignment.matches), lines.size());
+            for (std::size_t match = 0; const QByteArray& line : lines) {
+                AlignedColumns columns(saved.alignment, match++);
+                Rows read;
+                for (const AlignedColumns::Column& column : columns.read(0, columns.size())) {
+                    read.reference += column.reference;
+                    read.query += column.query;
+                }
+                QCOMPARE(read.reference, rowsOf(line, matchCase).reference);
+                QCOMPARE(read.query, rowsOf(line, matchCase).query);
+            }
+        }
+    }
+
+    void knownEditsAreWrittenInEachFormat()
+    {
+        MatchCase pair = knownEdits();
+        pair.reference.front().name = "r";
+        const QByteArray cigar = "100=1X100=2I100=3D100=1X100=";
+        QCOMPARE(runCase(pair).output,
+                 "q\t504\t0\t504\t+\tr\t505\t0\t505\t500\t507\t255\tNM:i:7\tcg:Z:" + cigar + '\n');
+        pair.settings.format.format = OutputFormat::Delta;
+        QCOMPARE(linesOf(runCase(pair).output).mid(1).join(','),
+                 "NUCMER,>r q 505 504,1 505 1 504 7 7 0,-202,-1,101,1,1,0");
+
+        const QByteArray letters = QByteArray::fromStdString(pair.query.front().letters).toUpper();
+        pair.query = {{"q", reverseComplement(pair.query.front().letters + "AAA")}, {"lost", "acgt"}};
+        pair.settings.format.format = OutputFormat::Sam;
+        QCOMPARE(linesOf(runCase(pair).output).mid(3).join('\n'),
+                 "q\t16\tr\t1\t255\t" + cigar + "3S\t*\t0\t0\t" + letters +
+                     "AAA\t*\tNM:i:7\nlost\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\t*");
+    }
+
+    void samRefusesANameThatItCannotHold()
+    {
+        MatchCase pair = knownEdits();
+        pair.settings.format.format = OutputFormat::Sam;
+        VERIFY_CONTAINS(messageFrom([&] { runCase(pair); }), "SAM cannot name the reference record '=r'");
+    }
+
+    void differencesAreListedOnBothStrands()
+    {
+        MatchCase pair = knownEdits();
+        QCOMPARE(differencesOf(pair), "'=r,101,SNP,1,C,G,q,101,forward\n"
+                                      "'=r,201,Insertion,2,,CC,q,202,forward\n"
+                                      "'=r,302,Deletion,3,GTG,,q,303,forward\n"
+                                      "'=r,405,Unknown base,1,T,N,q,404,forward\n");
+        pair.query.front().letters = reverseComplement(pair.query.front().letters);
+        QCOMPARE(differencesOf(pair), "'=r,101,SNP,1,C,G,q,404,reverse\n"
+                                      "'=r,201,Insertion,2,,CC,q,303,reverse\n"
+                                      "'=r,302,Deletion,3,GTG,,q,202,reverse\n"
+                                      "'=r,405,Unknown base,1,T,N,q,101,reverse\n");
+    }
+
+    void columnsAreFoundByPositionAndByDifference()
+    {
+        const Saved saved = runAndLoad(knownEdits());
+        const AlignedColumns columns(saved.alignment, 0);
+        QCOMPARE(columns.columnAt(200), 200U);
+        QCOMPARE(columns.columnAt(201), 203U);
+        QCOMPARE(columns.columnAt(9999), 506U);
+        QCOMPARE(columns.nextDifference(100, false), 201U);
+        QCOMPARE(columns.nextDifference(201, true), 100U);
+        QVERIFY(!columns.nextDifference(100, true) && !columns.nextDifference(406, false));
+    }
+
+    void theSummaryCountsDifferences()
+    {
+        const Run run = runCase(knownEdits()).run;
+        QCOMPARE(Summary::fromJson(run.result).toJson(), run.result);
+        const QString text = toPlainText(describe(run)).simplified();
+        VERIFY_CONTAINS(text, "Identity 98.62% (in 1 alignment)");
+        VERIFY_CONTAINS(text, "SNPs 1 (and 2 indels)");
+        VERIFY_CONTAINS(text, "Unknown bases 1 Insertions 1, of 2 bases Deletions 1, of 3 bases");
+        QCOMPARE(formatIdentity({4'999'999, 1}), "99.99998%");
+    }
+
+    void rearrangementsAreCountedByTheirBreakpoints()
+    {
+        CaseMaker maker(2);
+        std::array<std::string, 6> part;
+        std::ranges::generate(part, [&] { return maker.randomLetters(2000); });
+        const auto breakpoints = [&](const std::string& query) {
+            const MatchCase pair =
+                gappedPair({{"a", part[0] + part[1] + part[2] + part[3]}, {"b", part[4]}}, query);
+            const Breakpoints found = Summary::fromJson(runCase(pair).run.result).oneToOne.breakpoints;
+            return QList<quint64>{found.inversions, found.relocations, found.translocations};
+        };
+        QCOMPARE(breakpoints(part[0] + part[5] + part[1] + part[3]), (QList<quint64>{0, 0, 0}));
+        QCOMPARE(breakpoints(part[0] + reverseComplement(part[1]) + part[2]), (QList<quint64>{2, 0, 0}));
+        QCOMPARE(breakpoints(part[0] + part[2] + part[1] + part[3]), (QList<quint64>{0, 3, 0}));
+        QCOMPARE(breakpoints(reverseComplement(part[0] + part[2] + part[4])), (QList<quint64>{0, 0, 1}));
+    }
+
+    void oneToOneKeepsTheBetterCopy()
+    {
+        CaseMaker maker(3);
+        const std::string genome = maker.randomLetters(3000);
+        MatchCase pair = gappedPair({{"r", genome}}, maker.mutated(genome, 50));
+        pair.query.push_back({"better", maker.mutated(genome, 400)});
+        QCOMPARE(linesOf(runCase(pair).output).size(), 2);
+        pair.settings.gapped.isOneToOne = true;
+        const QByteArray kept = runCase(pair).output;
+        QVERIFY(kept.startsWith("better\t") && kept.count('\n') == 1);
+    }
+
+    void aGenomeWithASatelliteAndNsAlignsToItself()
+    {
+        CaseMaker maker(4);
+        const std::string unit = maker.randomLetters(171);
+        std::string genome = maker.randomLetters(5000);
+        for (int copy = 0; copy < 150; ++copy)
+            genome += maker.mutated(unit, 40);
+        const std::size_t beforeNs = genome.size();
+        genome += std::string(200'000, 'N') + maker.randomLetters(5000);
+        for (const MatchMode mode : {MatchMode::UniqueInReference, MatchMode::All}) {
+            MatchCase pair = gappedPair({{"r", genome}}, genome);
+            pair.settings.match.mode = mode;
+            const QList<QByteArray> lines = linesOf(runCase(pair).output);
+            QCOMPARE(lines.size(), 2);
+            QVERIFY(lines[0].endsWith("cg:Z:" + QByteArray::number(qsizetype(beforeNs)) + '=') &&
+                    lines[1].endsWith("cg:Z:5000="));
+        }
+    }
+
+    void threadsBatchesAndDevicesChangeNothing()
+    {
+        CaseMaker maker(5);
+        MatchCase reads = gappedPair({{"r", maker.randomLetters(100'000)}}, "");
+        while (reads.query.size() < 3000)
+            reads.query.push_back(
+                {std::to_string(reads.query.size()),
+                 maker.edited(reads.reference.front().letters.substr(maker.below(99'000), 600), 40)});
+        for (const bool isOneToOne : {false, true}) {
+            MatchCase shared = reads;
+            shared.settings.gapped.isOneToOne = isOneToOne;
+            shared.settings.threads = 1;
+            const CaseResult alone = runCase(shared);
+            shared.settings.threads = 5;
+            shared.settings.gpuMemoryBytes = 1 << 20;
+            shared.settings.gpus = "all";
+            const CaseResult together = runCase(shared);
+            QVERIFY(alone.output.count('\n') > 100 && together.output == alone.output);
+            QCOMPARE(together.run.result["one_to_one"], alone.run.result["one_to_one"]);
+            VERIFY_CONTAINS(Summary::fromJson(together.run.result).timings.front().deviceName, "3 × ");
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(GappedTest)
+#include "tst_gapped.moc"

@@ -1,0 +1,135 @@
+#include "core/align/gapped/batch_aligner.h"
+#include "core/align/index/cpu_matcher.h"
+#include "core/align/input/job_inputs.h"
+#include "core/align/pages/reference_search.h"
+#include "core/align/searcher.h"
+#include "tests/support/matcher_checks.h"
+#include "tests/support/scratch.h"
+
+#include <QTest>
+
+using namespace warpbench;
+using namespace warpbench::align;
+using namespace warpbench::test;
+
+namespace {
+
+struct Found {
+    std::vector<std::array<uint64_t, 3>> matches;
+    std::vector<std::pair<uint64_t, std::vector<Edit>>> paths;
+    std::size_t pageCount = 0;
+};
+
+/// Below the level of a job, where pages and volumes can be a few letters long.
+Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits = {},
+             uint32_t volumeSize = maxTextSize)
+{
+    const Scratch scratch;
+    Settings settings = matchCase.settings;
+    settings.referencePath = scratch.write("r.fa", toFasta(matchCase.reference));
+    settings.queryPaths = {scratch.write("q.fa", toFasta(matchCase.query))};
+    const JobContext context;
+    PhaseLog log;
+    JobInputs inputs(settings, context);
+    const Reference reference(inputs.readReference(), settings.match, {}, volumeSize);
+    ReferenceSearch pages(makeCpuMatcher(), reference, settings.match, context, log, limits);
+
+    Found found{{}, {}, pages.pageCount()};
+    while (std::optional<ReadQueries> queries = inputs.nextQueries()) {
+        MatchBlock all{std::make_shared<QueryBatch>(std::move(queries->sequences), settings.match.strands,
+                                                    reference.alphabet, context.stop),
+                       {},
+                       0};
+        const PackedText& text = all.batch->text();
+        const ReferenceSearch::Query query{
+            &text, [&](const BulkVector<RawMatch>& matches, uint32_t searchedTo) {
+                all.matches.insert(all.matches.end(), matches.begin(), matches.end());
+                all.searchedTo = searchedTo;
+            }};
+        pages.search({&query, 1}, [](double) {});
+        for (const RawMatch& match : all.matches)
+            found.matches.push_back({match.reference, match.query, match.length});
+        if (!settings.gapped.isOn)
+            continue;
+        const auto extend = [&](std::span<const Extension> extensions) {
+            return pages.extend(text, extensions, settings.gapped.breakLength, false);
+        };
+        for (const Path& path : alignBatch(all, reference.records, settings.gapped, extend, log, {}))
+            found.paths.emplace_back(path.reference, path.edits);
+    }
+    return found;
+}
+
+void checkPages(const std::function<MatchCase(CaseMaker&)>& makeCase, std::size_t scale, unsigned caseCount)
+{
+    std::size_t pages = 0;
+    std::size_t matches = 0;
+    for (unsigned seed = 0; seed < caseCount; ++seed) {
+        CaseMaker maker(seed);
+        const MatchCase matchCase = makeCase(maker);
+        const auto size = [&] { return static_cast<uint32_t>(3 + scale / 16 + maker.below(scale)); };
+        const Found whole = search(matchCase);
+        const Found paged = search(matchCase, {size(), size(), 0}, seed % 3 == 0 ? size() : maxTextSize);
+        QVERIFY2(paged.matches == whole.matches && paged.paths == whole.paths,
+                 qPrintable(QString("Seed %1: %2").arg(seed).arg(mummerFlags(matchCase.settings))));
+        pages += paged.pageCount;
+        matches += paged.matches.size();
+    }
+    QVERIFY(pages > std::size_t{2} * caseCount && matches > caseCount);
+}
+
+MatcherFactory withMemory(std::uint64_t sizeBytes)
+{
+    return [=](std::optional<SearchLimits>) { return makeCpuMatcher({1 << 16, 1 << 12}, sizeBytes); };
+}
+
+} // namespace
+
+class PagesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void pagesAndVolumesChangeNoMatch()
+    {
+        for (const auto& [scale, count] : {std::pair<std::size_t, unsigned>{12, 400}, {120, 400}, {3000, 60}})
+            checkPages([size = scale](CaseMaker& maker) { return maker.randomCase(size); }, scale, count);
+    }
+
+    void pagesAndVolumesChangeNoAlignment()
+    {
+        checkPages([](CaseMaker& maker) { return maker.gappedCase(2000); }, 2000, 60);
+    }
+
+    void aJobInPagesSaysSoAndWritesTheSameBytes()
+    {
+        for (unsigned seed = 0; seed < 4; ++seed) {
+            MatchCase matchCase = CaseMaker(seed).gappedCase(150'000);
+            matchCase.settings.gapped.isOn = seed % 2 == 0;
+            matchCase.settings.match = {seed < 2 ? MatchMode::UniqueInReference : MatchMode::UniqueInBoth, 20,
+                                        Strands::Both, true};
+            const CaseResult paged = runCase(matchCase, withMemory(1));
+            QVERIFY(!paged.output.isEmpty() && paged.output == runCase(matchCase).output);
+            VERIFY_CONTAINS(paged.run.notices.back().text, " pages. That takes longer");
+        }
+    }
+
+    void longMatchesCrossPages() { checkLongMatches(withMemory(1)); }
+    void manyBatchesShareThePages() { checkManyBatches(withMemory(1)); }
+
+    void aFloodIsForetoldOnce()
+    {
+        QStringList warnings;
+        JobContext context;
+        context.notify = [&](const Notice& notice) { warnings << notice.text; };
+        FloodWatch watch;
+        watch.count(30'000'000, 0.5, context);
+        QVERIFY(warnings.isEmpty());
+        watch.count(10'000'000, 0.01, context);
+        watch.count(10'000'000, 0.02, context);
+        QCOMPARE(warnings.size(), 1);
+        VERIFY_CONTAINS(warnings.front(), "raise the shortest match");
+    }
+};
+
+QTEST_GUILESS_MAIN(PagesTest)
+#include "tst_pages.moc"

@@ -1,0 +1,93 @@
+#include "ui/align/base_view.h"
+
+#include "core/align/result/describe.h"
+#include "core/base/units.h"
+#include "ui/align/base_strip.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/theme.h"
+
+#include <QPainter>
+#include <QPushButton>
+
+namespace warpbench::ui {
+namespace {
+
+QString titleOf(const align::Alignment& alignment, std::size_t index)
+{
+    const align::Match& match = alignment.matches[index];
+    const align::Tally& tally = alignment.gapped.matches[index].tally;
+    return QString("%1 identical, with %2 and %3: %4%5 against %6")
+        .arg(align::formatIdentity(tally), formatCount(tally.mismatched, "mismatch", "mismatches"),
+             formatCount(tally.insertions + tally.deletions, "indel", "indels"),
+             alignment.query.displayName(match.queryRecord), match.isReverse ? ", reversed," : "",
+             alignment.reference.displayName(match.referenceRecord));
+}
+
+} // namespace
+
+BaseView::BaseView(std::shared_ptr<const align::Alignment> alignment, QWidget* parent)
+    : QWidget(parent),
+      m_alignment(std::move(alignment)),
+      m_title(new Label),
+      m_previous(new QPushButton("Previous difference")),
+      m_next(new QPushButton("Next difference")),
+      m_strip(new BaseStrip)
+{
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, 0);
+    header->setSpacing(spacing::normal);
+    header->addWidget(m_title, 1);
+    for (QPushButton* button : {m_previous, m_next}) {
+        const bool isBackward = button == m_previous;
+        button->setShortcut(isBackward ? QKeySequence(Qt::SHIFT | Qt::Key_F8) : QKeySequence(Qt::Key_F8));
+        button->setToolTip(button->shortcut().toString());
+        header->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, isBackward] {
+            if (const std::optional<std::uint32_t> column =
+                    m_columns->nextDifference(m_strip->currentColumn(), isBackward))
+                m_strip->goTo(*column);
+        });
+    }
+    QVBoxLayout* layout = makeColumn(this, {0, 1, 0, 0});
+    layout->setSpacing(0);
+    layout->addLayout(header);
+    layout->addWidget(m_strip);
+    connect(m_strip, &BaseStrip::currentChanged, this, &BaseView::refresh);
+    hide();
+}
+
+void BaseView::showColumn(std::size_t match, std::uint32_t column)
+{
+    load(match);
+    m_strip->goTo(column);
+}
+
+void BaseView::showBase(std::size_t match, std::uint32_t referenceOffset)
+{
+    load(match);
+    m_strip->goTo(m_columns->columnAt(referenceOffset));
+}
+
+void BaseView::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter(this).fillRect(0, 0, width(), 1, Colours(palette()).border);
+}
+
+void BaseView::load(std::size_t match)
+{
+    if (m_columns && m_columns->match() == match)
+        return;
+    m_columns = std::make_unique<align::AlignedColumns>(*m_alignment, match);
+    m_strip->showColumns(m_columns.get());
+    m_title->setText(titleOf(*m_alignment, match));
+    show();
+}
+
+void BaseView::refresh()
+{
+    m_previous->setEnabled(m_columns->nextDifference(m_strip->currentColumn(), true).has_value());
+    m_next->setEnabled(m_columns->nextDifference(m_strip->currentColumn(), false).has_value());
+}
+
+} // namespace warpbench::ui

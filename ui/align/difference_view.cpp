@@ -1,0 +1,118 @@
+#include "ui/align/difference_view.h"
+
+#include "core/base/units.h"
+#include "ui/align/base_view.h"
+#include "ui/align/difference_model.h"
+#include "ui/align/record_names.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/row_table.h"
+#include "ui/widgets/theme.h"
+
+#include <QCheckBox>
+#include <QPushButton>
+
+namespace warpbench::ui {
+
+DifferenceView::DifferenceView(std::shared_ptr<const align::Alignment> alignment, const QString& title,
+                               QWidget* parent)
+    : QWidget(parent),
+      m_alignment(std::move(alignment)),
+      m_model(new DifferenceModel(m_alignment, this)),
+      m_onlyOneToOne(new QCheckBox("Only one-to-one alignments")),
+      m_count(new Label({}, Label::Style::Muted)),
+      m_export(new QPushButton("Export CSV…")),
+      m_task([this](const Error& error) { m_count->setText(error.messageAndAdvice()); }),
+      m_exportTask([this](const Error& error) {
+          m_export->setEnabled(true);
+          emit failed(error);
+      })
+{
+    m_onlyOneToOne->setChecked(true);
+    m_onlyOneToOne->setToolTip("Leave out the differences between the copies of a repeat");
+    m_count->setObjectName("differenceCount");
+    m_count->setAlignment(Qt::AlignCenter);
+
+    auto* controls = new QHBoxLayout;
+    controls->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, spacing::tight);
+    controls->setSpacing(spacing::normal);
+    controls->addWidget(m_onlyOneToOne);
+    controls->addWidget(m_count, 1);
+    controls->addWidget(m_export);
+    QVBoxLayout* layout = makeColumn(this);
+    layout->setSpacing(0);
+    layout->addLayout(controls);
+    layout->addWidget(buildTable(), 1);
+
+    connect(m_onlyOneToOne, &QCheckBox::toggled, this, &DifferenceView::refresh);
+    connect(m_export, &QPushButton::clicked, this, [this, title] {
+        askWhereToSave(this, "Export the differences", {"CSV table (*.csv)"}, title + " differences",
+                       [this](const QString& path) { save(path); });
+    });
+}
+
+QWidget* DifferenceView::buildTable()
+{
+    constexpr int maxNameLetters = 26;
+    auto* table = new RowTable("Differences", m_model);
+    table->fitColumns(
+        {"Reference", "000,000,000", "Unknown base", "GGGGGGGGGGGGGG", "Query", "Query position"});
+    for (const auto& [column, records] : {std::pair{DifferenceModel::Reference, &m_alignment->reference},
+                                          {DifferenceModel::Query, &m_alignment->query}})
+        table->setColumnWidth(column,
+                              std::max(table->columnWidth(column),
+                                       nameWidth(*records, fontMetrics(), maxNameLetters) + spacing::wide));
+    table->offerCopy("Copy difference", [this](int row) { return m_model->rowAsText(row); });
+
+    auto* bases = new BaseView(m_alignment);
+    connect(table, &RowTable::rowSelected, bases, [this, bases](int row) {
+        const align::Difference& difference = (*m_model->differences())[static_cast<std::size_t>(row)];
+        bases->showColumn(difference.match, difference.at.column);
+    });
+
+    auto* both = new QWidget;
+    QVBoxLayout* layout = makeColumn(both);
+    layout->setSpacing(0);
+    layout->addWidget(table, 1);
+    layout->addWidget(bases);
+    return both;
+}
+
+void DifferenceView::showEvent(QShowEvent* /*event*/)
+{
+    if (!std::exchange(m_isFilled, true))
+        refresh();
+}
+
+void DifferenceView::refresh()
+{
+    m_count->setText("Listing the differences…");
+    m_export->setEnabled(false);
+    const auto list = [alignment = m_alignment,
+                       only = m_onlyOneToOne->isChecked()](const std::stop_token& stop) {
+        return std::make_shared<const std::vector<align::Difference>>(
+            align::listDifferences(*alignment, only, stop));
+    };
+    m_task.start(list, [this](const SharedDifferences& differences) {
+        m_count->setText(RowTable::countText(differences->size(), "difference", "differences"));
+        m_export->setEnabled(!differences->empty());
+        m_model->setDifferences(differences);
+    });
+}
+
+void DifferenceView::save(const QString& path)
+{
+    m_export->setEnabled(false);
+    const auto write = [alignment = m_alignment, differences = m_model->differences(),
+                        path](const std::stop_token& stop) {
+        align::writeDifferencesCsv(*alignment, *differences, path, stop);
+        return differences->size();
+    };
+    m_exportTask.start(write, [this](std::size_t count) {
+        m_count->setText("Exported " + formatCount(count, "difference", "differences"));
+        m_export->setEnabled(true);
+    });
+}
+
+} // namespace warpbench::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/align/result/alignment.h"
+#include "ui/widgets/background_task.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QPushButton;
+
+namespace warpbench::ui {
+
+class DifferenceModel;
+
+/// A gapped run's SNPs and indels in a table, over the bases around the selected one. It is filled only once
+/// it is shown.
+class DifferenceView : public QWidget {
+    Q_OBJECT
+
+public:
+    DifferenceView(std::shared_ptr<const align::Alignment> alignment, const QString& title,
+                   QWidget* parent = nullptr);
+
+signals:
+    void failed(const warpbench::Error& error);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* buildTable();
+    void refresh();
+    void save(const QString& path);
+
+    std::shared_ptr<const align::Alignment> m_alignment;
+    DifferenceModel* m_model;
+    QCheckBox* m_onlyOneToOne;
+    QLabel* m_count;
+    QPushButton* m_export;
+    bool m_isFilled = false;
+    BackgroundTask m_task;
+    BackgroundTask m_exportTask;
+};
+
+} // namespace warpbench::ui

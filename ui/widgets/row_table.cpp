@@ -1,0 +1,69 @@
+#include "ui/widgets/row_table.h"
+
+#include "core/base/units.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/table_view.h"
+#include "ui/widgets/theme.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+
+namespace warpbench::ui {
+
+RowTable::RowTable(const QString& name, QAbstractItemModel* model, QWidget* parent) : QTableView(parent)
+{
+    setAccessibleName(name);
+    setHorizontalHeader(makeFlatHeader());
+    QTableView::setModel(model);
+    setFrameShape(QFrame::NoFrame);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + spacing::tight + 2);
+    horizontalHeader()->setStretchLastSection(true);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& rows) {
+                if (!rows.isEmpty())
+                    emit rowSelected(rows.front().top());
+            });
+}
+
+void RowTable::fitColumns(const QStringList& widestTexts)
+{
+    for (int column = 0; column < widestTexts.size(); ++column)
+        setColumnWidth(column, fontMetrics().horizontalAdvance(widestTexts[column]) + spacing::wide);
+}
+
+void RowTable::offerCopy(const QString& actionText, const std::function<QString(int)>& rowAsText)
+{
+    auto* copy = new QAction(actionText, this);
+    copy->setShortcut(QKeySequence::Copy);
+    copy->setShortcutContext(Qt::WidgetShortcut);
+    addAction(copy);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(copy, &QAction::triggered, this, [this, rowAsText] {
+        if (currentIndex().isValid())
+            QGuiApplication::clipboard()->setText(rowAsText(currentIndex().row()));
+    });
+}
+
+QString RowTable::countText(std::size_t count, const char* singular, const char* plural)
+{
+    return (count > maxRows ? "The first " + formatCount(maxRows) + " of " : "") +
+           formatCount(count, singular, plural);
+}
+
+QString cellForRole(const QVariant& value, int role)
+{
+    const QString text = value.typeId() == QMetaType::UInt ? formatCount(value.toUInt()) : value.toString();
+    return role == Qt::ToolTipRole ? plainToolTip(text) : text;
+}
+
+} // namespace warpbench::ui
