@@ -53,9 +53,19 @@ private slots:
 
     void nucmersFlagsAreAccepted()
     {
-        const QJsonValue settings = QJsonDocument::fromJson(runAlign("--gapped --maxmatch -l 5 -c 6 -b 30 -g 40 -D 7 -d 0.5 -L 3 -r --noextend -t 1 --json -o x.delta r.fa q.fa").out)["settings"];
-        QCOMPARE(settings["gapped"].toObject(), (QJsonObject{{"mincluster", 6}, {"breaklen", 30}, {"maxgap", 40}, {"diagdiff", 7}, {"diagfactor", 0.5},
-            {"minalign", 3}, {"extend", false}, {"simplify", true}, {"one_to_one", false}}));
+        const QJsonValue settings =
+            QJsonDocument::fromJson(runAlign("--gapped --maxmatch -l 5 -c 6 -b 30 -g 40 -D 7 -d 0.5 -L 3 -r "
+                                             "--noextend -t 1 --json -o x.delta r.fa q.fa")
+                                        .out)["settings"];
+        QCOMPARE(settings["gapped"].toObject(), (QJsonObject{{"mincluster", 6},
+                                                             {"breaklen", 30},
+                                                             {"maxgap", 40},
+                                                             {"diagdiff", 7},
+                                                             {"diagfactor", 0.5},
+                                                             {"minalign", 3},
+                                                             {"extend", false},
+                                                             {"simplify", true},
+                                                             {"one_to_one", false}}));
         QVERIFY(readFile("x.delta").endsWith("q.fa\nNUCMER\n>r q 13 11\n3 9 9 3 0 0 0\n0\n"));
     }
 
@@ -73,13 +83,31 @@ private slots:
 
     void wrongUsageExitsWith2()
     {
-        for (const char* arguments :
-             {"r.fa", "-b -r r.fa q.fa", "-c r.fa q.fa", "-mum -maxmatch r.fa q.fa", "-l 0 r.fa q.fa",
-              "-l x r.fa q.fa", "-z r.fa q.fa", "--format bam r.fa q.fa", "--device gpu r.fa q.fa",
-              "--device tpu r.fa q.fa", "--gpu-memory lots r.fa q.fa", "--plot p.jpg r.fa q.fa", "- -",
-              "-o m.paf.gz r.fa q.fa", "--sort-contigs r.fa q.fa", "-o q.fa r.fa q.fa",
-              "-o x --project x r.fa q.fa", "--one-to-one r.fa q.fa", "-o x.sam r.fa q.fa", "--gapped --format mummer r.fa q.fa",
-"--gapped -d 2 r.fa q.fa", "--gapped -b 0 r.fa q.fa", "--gapped -f -r r.fa q.fa", "--gapped --differences q.fa r.fa q.fa", "--gpus 0 r.fa q.fa"}) {
+        for (const char* arguments : {"r.fa",
+                                      "-b -r r.fa q.fa",
+                                      "-c r.fa q.fa",
+                                      "-mum -maxmatch r.fa q.fa",
+                                      "-l 0 r.fa q.fa",
+                                      "-l x r.fa q.fa",
+                                      "-z r.fa q.fa",
+                                      "--format bam r.fa q.fa",
+                                      "--device gpu r.fa q.fa",
+                                      "--device tpu r.fa q.fa",
+                                      "--gpu-memory lots r.fa q.fa",
+                                      "--plot p.jpg r.fa q.fa",
+                                      "- -",
+                                      "-o m.paf.gz r.fa q.fa",
+                                      "--sort-contigs r.fa q.fa",
+                                      "-o q.fa r.fa q.fa",
+                                      "-o x --project x r.fa q.fa",
+                                      "--one-to-one r.fa q.fa",
+                                      "-o x.sam r.fa q.fa",
+                                      "--gapped --format mummer r.fa q.fa",
+                                      "--gapped -d 2 r.fa q.fa",
+                                      "--gapped -b 0 r.fa q.fa",
+                                      "--gapped -f -r r.fa q.fa",
+                                      "--gapped --differences q.fa r.fa q.fa",
+                                      "--gpus 0 r.fa q.fa"}) {
             const Outcome outcome = runAlign(arguments);
             QVERIFY2(outcome.exitCode == 2 && outcome.out.isEmpty() && outcome.err.startsWith("warpbench: "),
                      arguments);

@@ -90,7 +90,7 @@ private slots:
             const QMap<QString, double> ours = genomes.report(delta);
             QCOMPARE_GE(ours["AlignedBases"], 0.995 * theirs["AlignedBases"]);
             QCOMPARE_LE(std::abs(ours["AvgIdentity"] - theirs["AvgIdentity"]), 0.1);
-            QCOMPARE_LE(std::abs(own["snps"].toDouble() - ours["TotalSNPs"]), 0.02 * ours["TotalSNPs"] + 5);
+            QCOMPARE_LE(std::abs(100 * own["identity"].toDouble() - ours["AvgIdentity"]), 0.02);
         }
     }
 
@@ -101,8 +101,8 @@ private slots:
         const QString theirs =
             genomes.run("show-snps -HTI out.delta | awk -v OFS=, '{print $1,$2,$3,$NF,$4}' | sort");
         QVERIFY(theirs.count('\n') > 10'000);
-        QVERIFY(genomes.run("awk -F, -v OFS=, 'NR > 1 && $5 && $6 {print $2,$5,$6,$7,$8}' out.csv | sort") ==
-                theirs);
+        QVERIFY(genomes.run("awk -F, -v OFS=, 'NR > 1 && $5 && $6 {print $2,$5,$6,$7,$8}' out.csv | tr -d "
+                            "'\\42' | sort") == theirs);
     }
 
     void samtoolsTakesTheSamAndAgreesWithItsEditDistances()

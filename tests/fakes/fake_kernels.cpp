@@ -10,6 +10,7 @@
 #include <chrono>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace warpbench::fake {
 namespace {

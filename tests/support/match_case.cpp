@@ -65,7 +65,7 @@ MatchCase CaseMaker::gappedCase(std::size_t scale)
     MatchCase result{records("r", scale, "ACGT", genome), std::vector<Record>(1 + below(4)), {}};
     result.reference.push_back({"core", genome.substr(0, scale)});
     for (std::size_t index = 0; Record & contig : result.query) {
-        contig.name = "q" + std::to_string(index++);
+        contig.name = "contig" + std::to_string(index++);
         for (std::size_t pieces = 1 + below(4); pieces > 0; --pieces) {
             const std::size_t from = below(below(2) == 0 ? scale : genome.size());
             const std::string part = edited(genome.substr(from, below(scale)), 8 + below(80));

@@ -123,7 +123,9 @@ private slots:
         const QStringList files{m_scratch.write("r.fa", toFasta({{"chr", with("A", "ACCA")}})),
                                 m_scratch.write("q.fa", toFasta({{"<b>q", with("G", "AA")}}))};
         m_window->openFiles(files);
-        QTest::keyClicks(&find<QComboBox>(*m_window, [](const QComboBox& box) { return box.accessibleName() == "Find"; }), "G");
+        QTest::keyClicks(
+            &find<QComboBox>(*m_window, [](const QComboBox& box) { return box.accessibleName() == "Find"; }),
+            "G");
         click(*m_window, "Align");
         QCOMPARE(figure("Identity"), "99.93%");
         QCOMPARE(figure("SNPs"), "1");
@@ -146,7 +148,9 @@ private slots:
         click(*m_window, "Export CSV…");
         answerFileDialog(*m_window, m_scratch.path("differences"));
         QTRY_COMPARE(findNamed<QLabel>(*m_window, "differenceCount").text(), "Exported 2 differences");
-        QVERIFY(readFile(m_scratch.path("differences.csv")).endsWith("chr,3003,Deletion,2,CC,,<b>q,3002,forward\n"));
+        QVERIFY(readFile(m_scratch.path("differences.csv"))
+                    .replace('"', "")
+                    .endsWith("chr,3003,Deletion,2,CC,,<b>q,3002,forward\n"));
 
         click(*m_window, "Change options");
         QVERIFY(findNamed<AlignForm>(*m_window).settings().gapped.isOn);

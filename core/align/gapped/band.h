@@ -122,14 +122,15 @@ public:
         : m_rows(extension.referenceLength),
           m_columns(extension.queryLength),
           m_breakLength(breakLength),
+          m_mostDrop(rank(score::match * smaller(breakLength, 1 << 20), 0)),
           m_hasTarget(extension.hasTarget)
     {
     }
 
-    /// Moves to the next step, unless that is outside the matrix or too long after the best.
+    /// Moves to the next step, unless that is outside the matrix, or the best lies too far behind or above.
     WARPBENCH_HOST_DEVICE bool advance()
     {
-        if (m_step == m_rows + m_columns || m_step - m_best.step >= m_breakLength)
+        if (m_step == m_rows + m_columns || m_step - m_best.step >= m_breakLength || m_hasDropped)
             return false;
         ++m_step;
         const int32_t wanted = m_best.row + (m_step - m_best.step) / 2 - width / 2;
@@ -159,9 +160,13 @@ public:
             m_bestRank = highest - offset;
             m_best = {m_step, m_firstRow + offset};
         }
+        m_hasDropped = m_bestRank - (highest - offset) > m_mostDrop;
     }
 
-    WARPBENCH_HOST_DEVICE bool reachedTarget() const { return m_hasTarget && m_step == m_rows + m_columns; }
+    WARPBENCH_HOST_DEVICE bool reachedTarget() const
+    {
+        return m_hasTarget && !m_hasDropped && m_step == m_rows + m_columns;
+    }
     WARPBENCH_HOST_DEVICE Place end() const { return reachedTarget() ? Place{m_step, m_rows} : m_best; }
 
 private:
@@ -170,7 +175,9 @@ private:
     int32_t m_rows;
     int32_t m_columns;
     int32_t m_breakLength;
+    int32_t m_mostDrop; ///< As a rank. So a long indel ends an alignment, as in nucmer.
     bool m_hasTarget;
+    bool m_hasDropped = false;
     int32_t m_step = 0;
     int32_t m_firstRow = 0;
     int32_t m_bestRank = 0;

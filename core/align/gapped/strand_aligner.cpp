@@ -47,9 +47,8 @@ public:
         const auto capped = [](uint64_t length) {
             return static_cast<std::uint16_t>(std::min<uint64_t>(length, maxExtensionLength));
         };
-        return {
-            reference,           query, capped(m_distance.reference), capped(m_distance.query), isBackward,
-            m_target != none};
+        return {reference,  query,           capped(m_distance.reference), capped(m_distance.query),
+                isBackward, m_target != none};
     }
 
 private:

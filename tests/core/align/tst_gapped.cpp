@@ -90,7 +90,7 @@ MatchCase gappedPair(std::vector<Record> reference, const std::string& query)
 {
     MatchCase pair{std::move(reference), {{"q", query}}, {}};
     pair.settings.gapped.isOn = true;
-    pair.settings.match.strands = Strands::Both;
+    pair.settings.match = {MatchMode::UniqueInReference, 20, Strands::Both, true};
     pair.settings.format.format = OutputFormat::Paf;
     return pair;
 }
@@ -110,7 +110,7 @@ QByteArray differencesOf(const MatchCase& matchCase)
     const Scratch scratch;
     const Alignment alignment = runAndLoad(matchCase).alignment;
     writeDifferencesCsv(alignment, listDifferences(alignment, true), scratch.path("d.csv"));
-    const QByteArray text = readFile(scratch.path("d.csv"));
+    const QByteArray text = readFile(scratch.path("d.csv")).replace('"', "");
     return text.mid(text.indexOf('\n') + 1);
 }
 
@@ -236,6 +236,21 @@ private slots:
         QCOMPARE(breakpoints(part[0] + reverseComplement(part[1]) + part[2]), (QList<quint64>{2, 0, 0}));
         QCOMPARE(breakpoints(part[0] + part[2] + part[1] + part[3]), (QList<quint64>{0, 3, 0}));
         QCOMPARE(breakpoints(reverseComplement(part[0] + part[2] + part[4])), (QList<quint64>{0, 0, 1}));
+    }
+
+    void aLongIndelEndsAnAlignmentUnlessTheBreakLengthGrows()
+    {
+        CaseMaker maker(6);
+        const std::string genome = maker.randomLetters(2000);
+        const auto alignments = [&](std::size_t inserted, std::uint32_t breakLength) {
+            MatchCase pair =
+                gappedPair({{"r", genome}}, std::string(genome).insert(1000, maker.randomLetters(inserted)));
+            pair.settings.gapped.breakLength = breakLength;
+            return runCase(pair).output.count('\n');
+        };
+        QCOMPARE(alignments(80, 200), 1);
+        QCOMPARE(alignments(95, 200), 2);
+        QCOMPARE(alignments(300, 1000), 1);
     }
 
     void oneToOneKeepsTheBetterCopy()

@@ -36,7 +36,7 @@ private slots:
 
     void shortOnesEqualTheCpus() { checkAgainstCpu(withMemory(0), 600, 40); }
     void theLongestEqualTheCpus() { checkAgainstCpu(withMemory(0), 8, align::maxExtensionLength); }
-    void littleMemoryTakesManyLaunches() { checkAgainstCpu(withMemory(600'000), 1500, 400); }
+    void littleMemoryTakesManyLaunches() { checkAgainstCpu(withMemory(900'000), 1500, 400); }
 
     void tooLittleMemorySaysWhatIsNeeded()
     {

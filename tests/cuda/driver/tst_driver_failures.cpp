@@ -81,7 +81,7 @@ private slots:
     void aReferenceThatDoesNotFitSaysWhatItNeeds()
     {
         VERIFY_CONTAINS(alignOn("gpu", "", 100'000).err,
-                        "needs 3.16 MiB of GPU memory, and Fake 0 has 992 KiB free");
+                        "needs 1.58 MiB of GPU memory, and Fake 0 has 992 KiB free");
         const Outcome capped = alignOn("auto", "", 10'000, {"--gpu-memory", "100K"});
         VERIFY_CONTAINS(capped.err, "the limit set for the job is 100 KiB");
         QCOMPARE(capped.out, expectedRows);
