@@ -9,9 +9,11 @@ Usage: align.sh --warpbench PATH --simulate PATH [options]
   --mummer4 PATH   Also time MUMmer 4's mummer
   --mummer3 PATH   Also time MUMmer 3's mummer
   --copmem2 PATH   Also time copMEM2
+  --nucmer4 PATH   Also time MUMmer 4's nucmer
+  --minimap2 PATH  Also time minimap2
   --device NAME    gpu (the default) or cpu
   --bases N        The reference's size (250000000); there is one read for every 50 bases
-  --only LIST      Some of assembly,reads,maxmatch,self
+  --only LIST      Some of assembly,reads,maxmatch,self (the default), gapped and paged
   --repeats N      Runs of Warpbench, of which the median is shown (5). Peers run once
   --limit SECONDS  Stop a peer after this long (300)
   --folder PATH    Where inputs are kept between calls, and outputs go (/dev/shm/warpbench-benchmark)
@@ -19,8 +21,8 @@ END
     exit 2
 }
 
-declare -A option=([warpbench]='' [simulate]='' [mummer4]='' [mummer3]='' [copmem2]='' [device]=gpu
-    [bases]=250000000 [only]='assembly,reads,maxmatch,self' [repeats]=5 [limit]=300
+declare -A option=([warpbench]='' [simulate]='' [mummer4]='' [mummer3]='' [copmem2]='' [nucmer4]=''
+    [minimap2]='' [device]=gpu [bases]=250000000 [only]='assembly,reads,maxmatch,self' [repeats]=5 [limit]=300
     [folder]=/dev/shm/warpbench-benchmark)
 while (($# > 0)); do
     [[ $# -ge 2 && -v option[${1#--}] ]] || usage
@@ -40,7 +42,7 @@ declare -A checksum=(
 
 # Prints how long a command takes, with '>' in front if it had to be stopped.
 seconds() {
-    rm -f "$out" "$out.copmem2"
+    rm -f "$out" "$out.peer"
     local start=$EPOCHREALTIME status=0
     timeout "${option[limit]}" "$@" >"$out" 2>"$data/log" || status=$?
     local end=$EPOCHREALTIME
@@ -52,7 +54,7 @@ seconds() {
 }
 
 report() { printf '%-9s %-10s %8s s  %s\n' "$@"; }
-rows() { echo "$(grep -c -v '^>' "$1") rows"; }
+rows() { echo "$(grep -c '^[^>].*[[:blank:]].*[[:blank:]]' "$1") rows"; }
 
 time_warpbench() {
     local workload=$1 times=() run
@@ -94,10 +96,22 @@ for workload in ${option[only]//,/ }; do
     maxmatch)
         files=("$data/reference.fa" "$data/assembly.fa")
         time_warpbench maxmatch -maxmatch -l 100 -b -n "${files[@]}"
-        time_peer maxmatch copmem2 "$out.copmem2" -o "$out.copmem2" -l 100 -b -q -t "$threads" "${files[@]}"
+        time_peer maxmatch copmem2 "$out.peer" -o "$out.peer" -l 100 -b -q -t "$threads" "${files[@]}"
+        ;;
+    gapped)
+        files=("$data/reference.fa" "$data/assembly.fa")
+        time_warpbench gapped --gapped --format paf "${files[@]}"
+        time_peer gapped nucmer4 "$out.peer" -t "$threads" --delta "$out.peer" "${files[@]}"
+        time_peer gapped minimap2 "$out" -c -x asm10 -t "$threads" "${files[@]}"
+        ;;
+    paged)
+        job=(-mumreference -l 20 -b -c -n "$data/reference.fa" "$data/assembly.fa")
+        time_warpbench whole "${job[@]}"
+        checksum[${option[bases]} paged]=$(sha256sum <"$out" | cut -d ' ' -f 1)
+        time_warpbench paged --gpu-memory 8G "${job[@]}"
         ;;
     self) time_warpbench self -b -n "$data/reference.fa" "$data/reference.fa" ;;
     *) usage ;;
     esac
 done
-rm -f "$out" "$out.copmem2"
+rm -f "$out" "$out.peer"
