@@ -52,31 +52,35 @@ struct Extended {
 static_assert(sizeof(Extended) == 8);
 
 /// The best scores of alignments that end in one cell: of any kind, in an insertion, and in a deletion.
-struct Cell {
-    static constexpr int32_t unreachable = -(1 << 22);
+template <typename Score>
+struct CellOf {
+    static constexpr Score unreachable = sizeof(Score) == 2 ? -32'000 : -(1 << 22);
 
     /// `moves` holds the EditKind of the best alignment's last column, and these.
     static constexpr uint32_t insertionGoesOn = 4;
     static constexpr uint32_t deletionGoesOn = 8;
 
-    int32_t best = unreachable;
-    int32_t insertion = unreachable;
-    int32_t deletion = unreachable;
+    Score best = unreachable;
+    Score insertion = unreachable;
+    Score deletion = unreachable;
     uint32_t moves = 0;
 };
+using Cell = CellOf<int32_t>;
 
 // One DPX instruction each on a card that has them.
 
-WARPBENCH_HOST_DEVICE int32_t largerOfSum(int32_t a, int32_t b, int32_t other)
+template <typename Score>
+WARPBENCH_HOST_DEVICE Score largerOfSum(Score a, Score b, Score other)
 {
 #ifdef __CUDA_ARCH__
     return __viaddmax_s32(a, b, other);
 #else
-    return larger(a + b, other);
+    return larger(static_cast<Score>(a + b), other);
 #endif
 }
 
-WARPBENCH_HOST_DEVICE int32_t largest(int32_t a, int32_t b, int32_t c)
+template <typename Score>
+WARPBENCH_HOST_DEVICE Score largest(Score a, Score b, Score c)
 {
 #ifdef __CUDA_ARCH__
     return __vimax3_s32(a, b, c);
@@ -86,15 +90,16 @@ WARPBENCH_HOST_DEVICE int32_t largest(int32_t a, int32_t b, int32_t c)
 }
 
 /// From the cells a query base earlier, a reference base earlier, and both.
-WARPBENCH_HOST_DEVICE Cell nextCell(int32_t leftBest, int32_t leftInsertion, int32_t aboveBest,
-                                    int32_t aboveDeletion, int32_t diagonalBest, bool isMatch)
+template <typename Score>
+WARPBENCH_HOST_DEVICE CellOf<Score> nextCell(Score leftBest, Score leftInsertion, Score aboveBest,
+                                             Score aboveDeletion, Score diagonalBest, bool isMatch)
 {
-    const int32_t newInsertion = leftBest + score::gapOpen;
-    const int32_t newDeletion = aboveBest + score::gapOpen;
-    const int32_t paired = diagonalBest + (isMatch ? score::match : score::mismatch);
-    const int32_t insertion = largerOfSum(leftInsertion, score::gapExtend, newInsertion);
-    const int32_t deletion = largerOfSum(aboveDeletion, score::gapExtend, newDeletion);
-    const int32_t best = largest(paired, insertion, deletion);
+    const auto newInsertion = static_cast<Score>(leftBest + score::gapOpen);
+    const auto newDeletion = static_cast<Score>(aboveBest + score::gapOpen);
+    const auto paired = static_cast<Score>(diagonalBest + (isMatch ? score::match : score::mismatch));
+    const auto insertion = largerOfSum<Score>(leftInsertion, score::gapExtend, newInsertion);
+    const auto deletion = largerOfSum<Score>(aboveDeletion, score::gapExtend, newDeletion);
+    const Score best = largest(paired, insertion, deletion);
 
     const auto code = [](EditKind kind) { return static_cast<uint32_t>(kind); };
     const uint32_t pair = isMatch ? code(EditKind::Match) : code(EditKind::Mismatch);

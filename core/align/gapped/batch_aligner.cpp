@@ -11,23 +11,38 @@ constexpr const char* chainPhase = "Chain the matches";
 constexpr const char* extendPhase = "Align the gaps";
 
 struct StrandWork {
+    std::size_t index;
     std::span<RawMatch> matches;
     uint32_t record;
     StrandAligner aligner;
     std::vector<Extension> extensions = {};
-    std::size_t firstAnswer = 0;
     std::vector<Path> paths = {};
 };
 
-ExtensionResults extendAll(std::vector<StrandWork>& strands, const Extender& extend)
-{
-    std::vector<Extension> extensions;
-    for (StrandWork& strand : strands) {
-        strand.firstAnswer = extensions.size();
-        extensions.insert(extensions.end(), strand.extensions.begin(), strand.extensions.end());
+/// The extensions that all strands have asked for, answered at once.
+class Round {
+public:
+    Round(std::span<const StrandWork> strands, const Extender& extend, PhaseLog& log)
+    {
+        const PhaseLog::Scope scope(log, extendPhase);
+        std::vector<Extension> extensions;
+        for (const StrandWork& strand : strands) {
+            m_firstAnswers.push_back(extensions.size());
+            extensions.insert(extensions.end(), strand.extensions.begin(), strand.extensions.end());
+        }
+        if (!extensions.empty())
+            m_results = extend(extensions);
     }
-    return extend(extensions);
-}
+
+    StrandAligner::Answers answersFor(const StrandWork& strand) const
+    {
+        return {m_results, m_firstAnswers[strand.index]};
+    }
+
+private:
+    ExtensionResults m_results;
+    std::vector<std::size_t> m_firstAnswers;
+};
 
 std::vector<Path> inOutputOrder(std::vector<StrandWork>& strands)
 {
@@ -53,7 +68,8 @@ std::vector<Path> alignBatch(MatchBlock anchors, const RecordTable& reference, c
     std::vector<StrandWork> strands;
     for (const std::span<RawMatch> matches : splitByStrand(anchors.matches, *anchors.batch)) {
         const QueryStrand strand = anchors.batch->strandAt(matches.front().query);
-        strands.push_back({matches, strand.record, StrandAligner(reference, strand, options)});
+        strands.push_back(
+            {strands.size(), matches, strand.record, StrandAligner(reference, strand, options)});
     }
     const auto forEachStrand = [&](const std::function<void(StrandWork&)>& work) {
         const PhaseLog::Scope scope(log, chainPhase);
@@ -67,15 +83,19 @@ std::vector<Path> alignBatch(MatchBlock anchors, const RecordTable& reference, c
         const auto position = [](const RawMatch& match) { return std::pair(match.query, match.reference); };
         if (!std::ranges::is_sorted(strand.matches, {}, position))
             std::ranges::sort(strand.matches, {}, position);
-        strand.extensions = strand.aligner.planForward(findChains(strand.matches, reference, options, stop));
+        strand.extensions = strand.aligner.planNear(findChains(strand.matches, reference, options, stop));
     });
-    const ExtensionResults forward = log.measure(extendPhase, [&] { return extendAll(strands, extend); });
-    forEachStrand([&](StrandWork& strand) {
-        strand.extensions = strand.aligner.planBackward({forward, strand.firstAnswer});
-    });
-    const ExtensionResults backward = log.measure(extendPhase, [&] { return extendAll(strands, extend); });
+    const Round nearby(strands, extend, log);
     forEachStrand(
-        [&](StrandWork& strand) { strand.paths = strand.aligner.finish({backward, strand.firstAnswer}); });
+        [&](StrandWork& strand) { strand.extensions = strand.aligner.planFar(nearby.answersFor(strand)); });
+    const Round distant(strands, extend, log);
+    forEachStrand([&](StrandWork& strand) {
+        strand.extensions =
+            strand.aligner.planBackward(nearby.answersFor(strand), distant.answersFor(strand));
+    });
+    const Round backward(strands, extend, log);
+    forEachStrand(
+        [&](StrandWork& strand) { strand.paths = strand.aligner.finish(backward.answersFor(strand)); });
     return inOutputOrder(strands);
 }
 

@@ -10,6 +10,9 @@ namespace {
 /// How many anchors or paths are looked at as the target of one extension.
 constexpr std::size_t maxCandidates = 1024;
 
+/// The longest extension of the first round.
+constexpr std::uint16_t maxNearLength = 1000;
+
 /// The room between the origin of an extension and something ahead of it.
 struct Distance {
     uint64_t reference;
@@ -89,12 +92,37 @@ std::span<const Edit> bestPart(std::span<const Edit> fromFarEnd)
 
 } // namespace
 
-std::vector<Extension> StrandAligner::planForward(std::vector<Chain> chains)
+std::vector<Extension> StrandAligner::planNear(std::vector<Chain> chains)
 {
     takeAnchors(std::move(chains));
-    std::vector<Extension> extensions(m_anchors.size());
-    for (uint32_t index = 0; index < m_anchors.size(); ++index)
-        extensions[index] = extendAnchor(index);
+    std::vector<Extension> extensions;
+    for (uint32_t index = 0; index < m_anchors.size(); ++index) {
+        const Extension extension = extendAnchor(index);
+        Anchor& anchor = m_anchors[index];
+        anchor.isFar = std::max(extension.referenceLength, extension.queryLength) > maxNearLength;
+        if (!anchor.isFar) {
+            anchor.answer = static_cast<uint32_t>(extensions.size());
+            extensions.push_back(extension);
+        }
+    }
+    return extensions;
+}
+
+std::vector<Extension> StrandAligner::planFar(const Answers& nearby)
+{
+    // An anchor that no path takes now is hidden. It counts as used from here on, and the others as free.
+    followAll(nearby, nullptr);
+    for (Anchor& anchor : m_anchors)
+        anchor.isUsed = !anchor.isUsed;
+    std::erase_if(m_anchorsByQuery, [&](uint32_t index) { return m_anchors[index].isUsed; });
+
+    std::vector<Extension> extensions;
+    for (const uint32_t index : m_anchorsByQuery) {
+        if (m_anchors[index].isFar) {
+            m_anchors[index].answer = static_cast<uint32_t>(extensions.size());
+            extensions.push_back(extendAnchor(index));
+        }
+    }
     return extensions;
 }
 
@@ -153,16 +181,9 @@ Extension StrandAligner::extendAnchor(uint32_t index)
     return choice.extensionFrom(own.referenceEnd, own.queryEnd, false);
 }
 
-std::vector<Extension> StrandAligner::planBackward(const Answers& forward)
+std::vector<Extension> StrandAligner::planBackward(const Answers& nearby, const Answers& distant)
 {
-    Shadows shadows;
-    for (const uint32_t index : m_anchorsByQuery) {
-        const Anchor& anchor = m_anchors[index];
-        if (anchor.isUsed ||
-            (m_options.simplifies && shadows.hides(boxOf(anchor.match, m_anchors[anchor.lastOfChain].match))))
-            continue;
-        shadows.add(m_paths.emplace_back(follow(index, forward)));
-    }
+    m_paths = followAll(nearby, &distant);
     m_anchors = std::vector<Anchor>();
 
     const std::vector<uint32_t> pathsByEnd =
@@ -173,7 +194,22 @@ std::vector<Extension> StrandAligner::planBackward(const Answers& forward)
     return extensions;
 }
 
-Path StrandAligner::follow(uint32_t index, const Answers& forward)
+/// Without `distant`, a path ends at its first anchor that has far to go.
+std::vector<Path> StrandAligner::followAll(const Answers& nearby, const Answers* distant)
+{
+    std::vector<Path> paths;
+    Shadows shadows;
+    for (const uint32_t index : m_anchorsByQuery) {
+        const Anchor& anchor = m_anchors[index];
+        if (anchor.isUsed ||
+            (m_options.simplifies && shadows.hides(boxOf(anchor.match, m_anchors[anchor.lastOfChain].match))))
+            continue;
+        shadows.add(paths.emplace_back(follow(index, nearby, distant)));
+    }
+    return paths;
+}
+
+Path StrandAligner::follow(uint32_t index, const Answers& nearby, const Answers* distant)
 {
     Path path = Path::emptyAt(m_anchors[index].match.reference, m_anchors[index].match.query);
     while (index != none) {
@@ -181,8 +217,12 @@ Path StrandAligner::follow(uint32_t index, const Answers& forward)
         anchor.isUsed = true;
         path.append(EditKind::Match, anchor.match.query + anchor.match.length - path.queryEnd);
 
-        const bool joins = forward[index].reachedTarget && !m_anchors[anchor.target].isUsed;
-        const std::span<const Edit> edits = forward.results.editsOf(forward[index]);
+        const Answers* const answers = anchor.isFar ? distant : &nearby;
+        if (!answers)
+            break;
+        const Extended& answer = (*answers)[anchor.answer];
+        const bool joins = answer.reachedTarget && !m_anchors[anchor.target].isUsed;
+        const std::span<const Edit> edits = answers->results.editsOf(answer);
         const std::span<const Edit> kept = joins ? edits : bestPart(edits);
         std::for_each(kept.rbegin(), kept.rend(), [&](Edit edit) { path.append(edit); });
         index = joins ? anchor.target : none;

@@ -7,11 +7,14 @@
 
 namespace warpbench::align {
 
-/// Turns the chains of one query strand into alignments, in two rounds. Each round asks for extensions that
+/// Turns the chains of one query strand into alignments, in three rounds. Each round asks for extensions that
 /// do not depend on one another, so that a GPU can take those of all strands at once.
 ///
-/// 1. Every anchor is extended forwards: to the next of its chain, or else towards the nearest other.
-/// 2. Every path that this gives is extended backwards, towards the nearest end of another.
+/// 1. Anchors are extended forwards: to the next of their chain, or else towards the nearest other. Those
+/// with
+///    far to go wait, because most are copies in a repeat, which the paths of this round hide.
+/// 2. Those that waited and are not hidden are extended likewise.
+/// 3. Every path that this gives is extended backwards, towards the nearest end of another.
 class StrandAligner {
 public:
     /// One round's answers to this strand's extensions.
@@ -27,8 +30,9 @@ public:
     {
     }
 
-    std::vector<Extension> planForward(std::vector<Chain> chains);
-    std::vector<Extension> planBackward(const Answers& forward);
+    std::vector<Extension> planNear(std::vector<Chain> chains);
+    std::vector<Extension> planFar(const Answers& nearby);
+    std::vector<Extension> planBackward(const Answers& nearby, const Answers& distant);
     std::vector<Path> finish(const Answers& backward);
 
 private:
@@ -36,12 +40,15 @@ private:
         RawMatch match;
         uint32_t lastOfChain;
         uint32_t target = none;
+        uint32_t answer = none; ///< Among those of its round.
+        bool isFar = false;
         bool isUsed = false;
     };
 
     void takeAnchors(std::vector<Chain> chains);
     Extension extendAnchor(uint32_t index);
-    Path follow(uint32_t index, const Answers& forward);
+    std::vector<Path> followAll(const Answers& nearby, const Answers* distant);
+    Path follow(uint32_t index, const Answers& nearby, const Answers* distant);
     Extension extendPath(uint32_t index, std::span<const uint32_t> pathsByEnd);
     Box limitsAround(uint64_t referencePosition) const;
 

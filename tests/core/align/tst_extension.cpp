@@ -126,6 +126,17 @@ private slots:
             QVERIFY(replays(results.editsOf(results.answers[index]), cases.pair(index)));
     }
 
+    void aScoreBeyondSixteenBitsIsStillExact()
+    {
+        const std::vector<uint64_t> sameLetter(maxExtensionLength / 16 + 1, 0);
+        const Bases text{sameLetter.data(), sameLetter.size(), 0};
+        for (const int gap : {4560, 4570, 4580, 4700, 9990}) {
+            const Extension extension{0, 0, 10, static_cast<std::uint16_t>(10 + gap), false, true};
+            const ExtensionResults results = extendOnCpu({text, text, {&extension, 1}, 100'000}, {});
+            QCOMPARE(Tally::of(results.edits).score(), 3 * 10 - 3 - 7 * gap);
+        }
+    }
+
     void aVeryLongRunIsSplitForBam()
     {
         Path path = Path::emptyAt(5, 7);
