@@ -136,6 +136,10 @@ private slots:
         click(*m_window, "Next difference");
         QCOMPARE(findNamed<BaseStrip>(*m_window).currentColumn(), 3002U);
         VERIFY_CONTAINS(findNamed<BaseStrip>(*m_window).visibleText().section('\n', 1), "A--A");
+        QTest::keyClick(&findNamed<BaseStrip>(*m_window), Qt::Key_Home);
+        QTest::keyClick(&findNamed<BaseStrip>(*m_window), Qt::Key_F8);
+        QTest::keyClick(&findNamed<BaseStrip>(*m_window), Qt::Key_F8);
+        QCOMPARE(findNamed<BaseStrip>(*m_window).currentColumn(), 3002U);
 
         findNamed<TabCard>(*m_window).setCurrentIndex(1);
         auto& table = findNamed<RowTable>(*m_window);

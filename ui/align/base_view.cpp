@@ -30,8 +30,8 @@ BaseView::BaseView(std::shared_ptr<const align::Alignment> alignment, QWidget* p
     : QWidget(parent),
       m_alignment(std::move(alignment)),
       m_title(new Label),
-      m_previous(new QPushButton("Previous difference")),
-      m_next(new QPushButton("Next difference")),
+      m_previous(makeStepButton("Previous difference", Qt::SHIFT | Qt::Key_F8)),
+      m_next(makeStepButton("Next difference", Qt::Key_F8)),
       m_strip(new BaseStrip)
 {
     auto* header = new QHBoxLayout;
@@ -40,8 +40,6 @@ BaseView::BaseView(std::shared_ptr<const align::Alignment> alignment, QWidget* p
     header->addWidget(m_title, 1);
     for (QPushButton* button : {m_previous, m_next}) {
         const bool isBackward = button == m_previous;
-        button->setShortcut(isBackward ? QKeySequence(Qt::SHIFT | Qt::Key_F8) : QKeySequence(Qt::Key_F8));
-        button->setToolTip(button->shortcut().toString());
         header->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, isBackward] {
             if (const std::optional<std::uint32_t> column =

@@ -110,7 +110,7 @@ void DotPlot::freeze(align::PlotScene scene, const QString& title)
 {
     m_frozenScene = std::move(scene);
     m_title->setText(QFontMetrics(m_title->font())
-                         .elidedText(title, Qt::ElideMiddle, m_layout->alignment().isGapped ? 480 : 620));
+                         .elidedText(title, Qt::ElideMiddle, m_layout->alignment().isGapped ? 420 : 620));
 }
 
 align::Region DotPlot::view() const

@@ -7,7 +7,7 @@ MatchColours::MatchColours(const Colours& colours, bool isGapped)
 {
     // From blue to red, with neighbours that also differ in lightness, for colour-blind people.
     if (isGapped)
-        m_keys = {{"≥99.9%", colours.isDark ? 0x4f86f7 : 0x123f9c, 0.999},
+        m_keys = {{"≥99.9% identical", colours.isDark ? 0x4f86f7 : 0x123f9c, 0.999},
                   {"≥99%", colours.isDark ? 0x9fdcff : 0x3da5e8, 0.99},
                   {"≥95%", colours.isDark ? 0x27ab85 : 0x0b8560, 0.95},
                   {"≥90%", colours.isDark ? 0xf5c84c : 0xe8a200, 0.9},

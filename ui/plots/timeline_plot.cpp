@@ -58,6 +58,9 @@ private:
         auto* title = new QCPTextElement(this, timeline.title + ": " + formatSeconds(timeline.seconds),
                                          scaledFont(font(), 1.1, QFont::DemiBold));
         auto* rect = new QCPAxisRect(this);
+        QMargins margins = rect->minimumMargins();
+        margins.setRight(fontMetrics().horizontalAdvance("00 ms")); // For the end of a label.
+        rect->setMinimumMargins(margins);
         plotLayout()->addElement(0, column, title);
         plotLayout()->addElement(1, column, rect);
         m_titles << title;
@@ -103,6 +106,7 @@ private:
 
         auto* label = new QCPItemText(this);
         place(label, label->position, phase.endSeconds, row);
+        label->setClipToAxisRect(false);
         label->setPositionAlignment(Qt::AlignLeft | Qt::AlignVCenter);
         label->setPadding({spacing::normal, 0, 0, 0});
         label->setFont(font());

@@ -131,31 +131,11 @@ public:
 
     void operator()(const QList<Figure>& figures)
     {
-        const double step = (pageWidth + 0.8 * blockGap) / static_cast<double>(figures.size());
-        const double room = step - 2.8 * blockGap;
-        QList<QList<Cell>> cards;
-        double height = 0;
-        for (const Figure& figure : figures) {
-            const double left = step * static_cast<double>(cards.size()) + blockGap;
-            const QList<Cell>& card = cards.emplaceBack(
-                QList<Cell>{{figure.label, reportFont(11), m_colours.mutedText, left, room},
-                            {figure.value, reportFont(14, QFont::DemiBold), m_colours.text, left, room},
-                            {figure.detail, reportFont(11), m_colours.mutedText, left, room}});
-            height =
-                std::max(height, card[0].height() + card[1].height() + card[2].height() + 1.6 * blockGap);
-        }
-        add({{0, height,
-              [=, border = m_colours.border](QPainter& painter) {
-                  for (const QList<Cell>& card : cards) {
-                      painter.setPen(QPen(border, 0.8));
-                      painter.drawRoundedRect(QRectF(card[0].left - blockGap, 0, room + 2 * blockGap, height),
-                                              5, 5);
-                      double top = 0.8 * blockGap;
-                      for (const Cell& cell : card)
-                          cell.paint(painter, std::exchange(top, top + cell.height()));
-                  }
-              }}},
-            1.2 * blockGap);
+        constexpr qsizetype mostInARow = 5;
+        const qsizetype rows = (figures.size() - 1) / mostInARow + 1;
+        const qsizetype columns = (figures.size() - 1) / rows + 1;
+        for (qsizetype first = 0; first < figures.size(); first += columns)
+            addCards(figures.mid(first, columns), columns);
     }
 
     void operator()(const QList<Fact>& facts)
@@ -212,6 +192,35 @@ public:
     }
 
 private:
+    void addCards(const QList<Figure>& figures, qsizetype columns)
+    {
+        const double step = (pageWidth + 0.8 * blockGap) / static_cast<double>(columns);
+        const double room = step - 2.8 * blockGap;
+        QList<QList<Cell>> cards;
+        double height = 0;
+        for (const Figure& figure : figures) {
+            const double left = step * static_cast<double>(cards.size()) + blockGap;
+            const QList<Cell>& card = cards.emplaceBack(
+                QList<Cell>{{figure.label, reportFont(11), m_colours.mutedText, left, room},
+                            {figure.value, reportFont(14, QFont::DemiBold), m_colours.text, left, room},
+                            {figure.detail, reportFont(11), m_colours.mutedText, left, room}});
+            height =
+                std::max(height, card[0].height() + card[1].height() + card[2].height() + 1.6 * blockGap);
+        }
+        add({{0, height,
+              [=, border = m_colours.border](QPainter& painter) {
+                  for (const QList<Cell>& card : cards) {
+                      painter.setPen(QPen(border, 0.8));
+                      painter.drawRoundedRect(QRectF(card[0].left - blockGap, 0, room + 2 * blockGap, height),
+                                              5, 5);
+                      double top = 0.8 * blockGap;
+                      for (const Cell& cell : card)
+                          cell.paint(painter, std::exchange(top, top + cell.height()));
+                  }
+              }}},
+            1.2 * blockGap);
+    }
+
     void add(QList<Strip> strips, double gapAbove, bool keepsWithNext = false)
     {
         if (strips.isEmpty())

@@ -50,7 +50,7 @@ EventTable::EventTable(const SharedTrace& open, QWidget* parent)
       m_kind(new QComboBox),
       m_order(new QComboBox),
       m_count(new Label({}, Label::Style::Muted)),
-      m_nextError(new QPushButton("Next error")),
+      m_nextError(makeStepButton("Next error", Qt::Key_F8)),
       m_table(new RowTable("Events", m_model)),
       m_task([this](const Error& error) { emit failed(error); })
 {
@@ -66,8 +66,6 @@ EventTable::EventTable(const SharedTrace& open, QWidget* parent)
     m_order->setAccessibleName("Order");
     m_order->addItems({"In order of time", "Longest first"});
     m_count->setObjectName("eventCount");
-    m_nextError->setShortcut(Qt::Key_F8);
-    m_nextError->setToolTip("F8");
     setUpTable();
 
     auto* controls = new QHBoxLayout;

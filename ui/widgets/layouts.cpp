@@ -5,6 +5,7 @@
 
 #include <QFormLayout>
 #include <QPushButton>
+#include <QShortcut>
 
 namespace warpbench::ui {
 
@@ -46,6 +47,15 @@ QPushButton* makeLargeButton(const QString& text)
     auto* button = new QPushButton(text);
     button->setMinimumSize(std::max(7 * spacing::wide, button->sizeHint().width() + spacing::wide),
                            button->fontMetrics().height() + spacing::wide);
+    return button;
+}
+
+QPushButton* makeStepButton(const QString& text, const QKeySequence& key)
+{
+    auto* button = new QPushButton(text);
+    button->setToolTip(key.toString(QKeySequence::NativeText));
+    // A button's own shortcut animates a click, and presses that come meanwhile are lost.
+    QObject::connect(new QShortcut(key, button), &QShortcut::activated, button, &QPushButton::click);
     return button;
 }
 

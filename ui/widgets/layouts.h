@@ -22,6 +22,9 @@ QBoxLayout* explained(QWidget* control, const QString& explanation);
 
 QPushButton* makeLargeButton(const QString& text);
 
+/// A button that goes on to the next of something. Every press of its key counts, however quick.
+QPushButton* makeStepButton(const QString& text, const QKeySequence& key);
+
 /// Stands beside the main button while a job runs.
 constexpr const char* queueHint = "A job is running, so this one would wait its turn.";
 
