@@ -1,6 +1,8 @@
 #include "core/align/device_selector.h"
 
 #include "core/align/index/cpu_matcher.h"
+#include "core/align/memory_plan.h"
+#include "core/base/system.h"
 #include "core/base/units.h"
 
 #include <cmath>
@@ -33,7 +35,8 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
     if (m_matcher)
         tryGpu([&] { begin(std::move(m_matcher)); });
     if (!search)
-        begin(makeCpuMatcher());
+        begin(makeCpuMatcher(cpuSearchLimits, MemoryPlan{physicalMemoryBytes()}.cpuIndexBytes(
+                                                  reference.records.starts.back())));
 
     constexpr std::size_t manyPages = 50;
     if (const std::size_t pages = search->pageCount(); pages > 1)

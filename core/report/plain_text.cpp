@@ -52,8 +52,8 @@ QString toPlainText(const Description& description)
     for (const Timeline& timeline : description.timelines) {
         out << "\nTime on " << timeline.title << ": " << formatSeconds(timeline.seconds) << '\n';
         for (const Phase& phase : timeline.phases)
-            out << row(phase.name,
-                       track(phase, timeline.seconds) + formatSeconds(phase.busySeconds).rightJustified(9));
+            out << row(phase.name, track(phase, timeline.seconds) + ' ' +
+                                       formatSeconds(phase.busySeconds).rightJustified(8));
     }
     for (const Topic& topic : description.topics)
         out << '\n' << topicText(topic);

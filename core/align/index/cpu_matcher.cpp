@@ -2,7 +2,6 @@
 
 #include "core/align/index/cpu_index.h"
 #include "core/base/parallel.h"
-#include "core/base/system.h"
 #include "core/base/units.h"
 
 namespace warpbench::align {
@@ -137,7 +136,7 @@ private:
 
 std::unique_ptr<Matcher> makeCpuMatcher(SearchLimits limits, std::uint64_t memoryBytes)
 {
-    return std::make_unique<CpuMatcher>(limits, memoryBytes > 0 ? memoryBytes : physicalMemoryBytes() / 2);
+    return std::make_unique<CpuMatcher>(limits, memoryBytes);
 }
 
 } // namespace warpbench::align

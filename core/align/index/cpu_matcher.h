@@ -2,12 +2,16 @@
 
 #include "core/align/index/matcher.h"
 
+#include <limits>
 #include <memory>
 
 namespace warpbench::align {
 
-/// Unless `memoryBytes` is given, an index may take half of the computer's memory.
-std::unique_ptr<Matcher> makeCpuMatcher(SearchLimits limits = {1 << 21, 1 << 20},
-                                        std::uint64_t memoryBytes = 0);
+constexpr SearchLimits cpuSearchLimits{1 << 21, 1 << 20};
+
+/// An index may take `memoryBytes`.
+std::unique_ptr<Matcher>
+makeCpuMatcher(SearchLimits limits = cpuSearchLimits,
+               std::uint64_t memoryBytes = std::numeric_limits<std::uint64_t>::max());
 
 } // namespace warpbench::align

@@ -1,5 +1,6 @@
 #include "core/align/input/job_inputs.h"
 
+#include "core/align/memory_plan.h"
 #include "core/base/error.h"
 #include "core/base/system.h"
 #include "core/base/units.h"
@@ -57,7 +58,8 @@ SequenceSet JobInputs::readReference()
 {
     SequenceReader::Options options = readerOptions(m_referenceSize);
     options.batchBytes = std::numeric_limits<std::size_t>::max();
-    options.maxLetters = std::min<std::uint64_t>(maxReferenceBases, physicalMemoryBytes() / 2);
+    options.maxLetters =
+        std::min<std::uint64_t>(maxReferenceBases, MemoryPlan{physicalMemoryBytes()}.mostReferenceBases());
     options.limitText =
         formatCount(options.maxLetters) + " bases in a reference, with this computer's memory";
     options.progress = [this](qint64 bytesRead) {

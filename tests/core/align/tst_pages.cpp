@@ -1,6 +1,7 @@
 #include "core/align/gapped/batch_aligner.h"
 #include "core/align/index/cpu_matcher.h"
 #include "core/align/input/job_inputs.h"
+#include "core/align/memory_plan.h"
 #include "core/align/pages/reference_search.h"
 #include "core/align/searcher.h"
 #include "tests/support/matcher_checks.h"
@@ -115,6 +116,14 @@ private slots:
 
     void longMatchesCrossPages() { checkLongMatches(withMemory(1)); }
     void manyBatchesShareThePages() { checkManyBatches(withMemory(1)); }
+
+    void aCpuIndexLeavesRoomForTheReference()
+    {
+        const MemoryPlan plan{16'000'000'000};
+        QCOMPARE(plan.mostReferenceBases(), 4'000'000'000U);
+        QCOMPARE(plan.cpuIndexBytes(0), 8'000'000'000U);
+        QCOMPARE(plan.cpuIndexBytes(plan.mostReferenceBases()), 4'000'000'000U);
+    }
 
     void aFloodIsForetoldOnce()
     {
