@@ -105,6 +105,12 @@ align::Settings inputs(const Arguments& arguments)
 QString outputPath(const Arguments& arguments)
 {
     const bool printsSummary = arguments.isSet("json") || arguments.isSet("summary");
+    if (arguments.isSet("prefix")) {
+        if (arguments.isSet("o") || arguments.isSet("format"))
+            throw arguments.usageError(
+                "--prefix names a delta file, and takes the place of -o and --format.");
+        return arguments.value("prefix") + ".delta";
+    }
     if (!arguments.isSet("o"))
         return printsSummary ? "" : "-";
     if (arguments.value("o").isEmpty() || (printsSummary && arguments.value("o") == "-"))

@@ -1,5 +1,6 @@
 #include "app/cli/gapped_options.h"
 
+#include <QFileInfo>
 #include <QMap>
 
 #include <cmath>
@@ -13,6 +14,7 @@ QList<QCommandLineOption> gappedOptionList()
                    "below need it."},
         {"one-to-one", "Keep only one-to-one alignments, as delta-filter -1 does."},
         {"differences", "Save the SNPs and indels of the one-to-one alignments as CSV.", "file"},
+        {{"p", "prefix"}, "The same as -o PREFIX.delta.", "prefix"},
         {"mincluster", "Or -c: the least that the matches of a chain may add up to (65).", "bases"},
         {{"g", "maxgap"}, "The longest gap between neighbours in a chain (90).", "bases"},
         {{"D", "diagdiff"}, "How far their diagonals may differ (5).", "bases"},
@@ -61,9 +63,10 @@ QStringList withNucmerNames(QStringList arguments)
     if (!arguments.contains("--gapped") && !arguments.contains("-gapped"))
         return arguments;
     for (qsizetype index = 0; index + 1 < arguments.size() && arguments[index] != "--"; ++index) {
+        const QString next = arguments[index + 1];
         bool isNumber = false;
-        arguments[index + 1].toDouble(&isNumber);
-        if (isNumber)
+        next.toDouble(&isNumber);
+        if (isNumber || (!next.isEmpty() && next.front().isDigit() && !QFileInfo::exists(next)))
             arguments[index] = names.value(arguments[index], arguments[index]);
     }
     return arguments;

@@ -21,7 +21,7 @@ Verdict verdictOn(const Summary& summary)
                 QString("The one-to-one alignments show %1, %2 and %3.")
                     .arg(formatCount(sums.snps(), "SNP", "SNPs"),
                          formatCount(sums.indels(), "indel", "indels"),
-                         formatCount(sums.breakpoints.total(), "breakpoint", "breakpoints"))};
+                         formatCount(sums.breakpoints.ofRearrangements(), "breakpoint", "breakpoints"))};
     return {Verdict::Tone::Neutral,
             formatShare(summary.query.coveredBases, summary.query.bases) +
                 " of the query matches the reference",
@@ -83,7 +83,8 @@ QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
         addResult("Identical bases", summary.oneToOne.tally.identical);
         addResult("SNPs", summary.oneToOne.snps());
         addResult("Indels", summary.oneToOne.indels());
-        addResult("Breakpoints", summary.oneToOne.breakpoints.total());
+        addResult("Long indels", summary.oneToOne.breakpoints.longIndels());
+        addResult("Breakpoints", summary.oneToOne.breakpoints.ofRearrangements());
     }
     return traits;
 }

@@ -14,6 +14,10 @@ public:
           m_collector(job.context.wantsResult ? std::make_unique<GappedCollector>(job.reference, job.context)
                                               : nullptr)
     {
+        if (job.settings.queryPaths.size() > 1 && (m_collector || job.settings.gapped.isOneToOne))
+            job.context.notify(
+                {true, "The query files count as one genome, so where they overlap only one of them is "
+                       "one-to-one. To see the differences of several strains, align each by itself."});
     }
 
     /// Which alignments are one-to-one depends on all the queries, so that filter holds everything back.

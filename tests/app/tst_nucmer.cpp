@@ -105,6 +105,25 @@ private slots:
                             "'\\42' | sort") == theirs);
     }
 
+    void nucmersHabitsWorkOrAreExplained()
+    {
+        const Genomes genomes("H.Pylori/references/G27", "H.Pylori/references/ELS37");
+        genomes.run(
+            "for f in r q; do head -n 100 $f.fa > short; mv short $f.fa; done; gzip -k q.fa; cp q.fa two.fa");
+        QCOMPARE(genomes.run("align -p out; align | cmp - out.delta; sed -n 2p out.delta"), "NUCMER");
+
+        const auto complaint = [&](const QString& words) {
+            return genomes.run("$0 align --gapped -C " + words + " 2>&1 > /dev/null || true");
+        };
+        QCOMPARE(complaint("r.fa q.fa"), "");
+        VERIFY_CONTAINS(complaint("-L 1k r.fa q.fa"), "--minalign");
+        VERIFY_CONTAINS(complaint("r.fa q.fa.gz"), "cannot read q.fa.gz, which is not a plain FASTA file");
+        VERIFY_CONTAINS(complaint("r.fa - < q.fa"), "cannot read standard input");
+        const QString ofTwoFiles = complaint("--summary r.fa q.fa two.fa");
+        VERIFY_CONTAINS(ofTwoFiles, "The query files count as one genome");
+        VERIFY_CONTAINS(ofTwoFiles, "q.fa and two.fa both have a record named");
+    }
+
     void samtoolsTakesTheSamAndAgreesWithItsEditDistances()
     {
         const Genomes genomes("H.Pylori/references/G27", "H.Pylori/SJM180_contigs");

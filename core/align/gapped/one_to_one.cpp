@@ -75,6 +75,14 @@ std::vector<bool> findCover(std::span<const Placement> placements, RecordRange P
     return isInCover;
 }
 
+/// How many more bases the query has than the reference, between two alignments that follow on along it.
+std::int64_t querySurplus(const Placement& last, const Placement& next)
+{
+    const auto gap = [](RecordRange left, RecordRange right) { return std::int64_t{right.begin} - left.end; };
+    return gap(last.query, next.query) -
+           (next.isReverse ? gap(next.reference, last.reference) : gap(last.reference, next.reference));
+}
+
 } // namespace
 
 std::vector<bool> findOneToOne(std::span<const Placement> placements)
@@ -109,6 +117,8 @@ Breakpoints Breakpoints::among(std::vector<Placement> oneToOne)
             ++breakpoints.inversions;
         else if (&next - &last != (next.isReverse ? -1 : 1))
             ++breakpoints.relocations;
+        else if (const std::int64_t surplus = querySurplus(last, next); std::abs(surplus) >= longIndelLength)
+            ++(surplus > 0 ? breakpoints.longInsertions : breakpoints.longDeletions);
     }
     return breakpoints;
 }

@@ -110,7 +110,10 @@ void JobInputs::openNextQuery()
     options.maxLetters = maxQueryRecordBases + options.batchBytes + 2 * std::size_t{blockBytes};
     options.limitText = formatCount(maxQueryRecordBases) + " bases in one query record";
     m_queryReader = std::make_unique<SequenceReader>(m_settings.queryPaths[index], options);
-    m_queryNames = std::make_unique<NameChecker>(m_queryReader->source().name(), m_context);
+    if (m_queryNames && m_settings.gapped.isOn) // The files are parts of one genome.
+        m_queryNames->goOnTo(m_queryReader->source().name());
+    else
+        m_queryNames = std::make_unique<NameChecker>(m_queryReader->source().name(), m_context);
 }
 
 } // namespace warpbench::align

@@ -3,11 +3,11 @@
 #include "core/align/input/sequence_set.h"
 #include "core/job/job.h"
 
-#include <unordered_set>
+#include <unordered_map>
 
 namespace warpbench::align {
 
-/// Warns, once each for a file, of missing and repeated record names: the output cannot tell those apart.
+/// Warns, once each, of missing and repeated record names: the output cannot tell those apart.
 class NameChecker {
 public:
     NameChecker(QString fileName, const JobContext& context)
@@ -15,12 +15,17 @@ public:
     {
     }
 
+    /// The names seen so far must not come again in this file either.
+    void goOnTo(const QString& fileName);
+
     void check(const NameList& names);
 
 private:
+    void warnOfRepeat(const QString& name, const QString& firstFile);
+
     QString m_fileName;
     const JobContext& m_context;
-    std::unordered_set<std::string> m_seen;
+    std::unordered_map<std::string, QString> m_seen; ///< With the file of each.
     std::size_t m_checked = 0;
     bool m_foundMissing = false;
     bool m_foundRepeat = false;

@@ -9,9 +9,20 @@
 namespace warpbench::align {
 namespace {
 
+bool isPlainFasta(const QString& path)
+{
+    QFile file(path);
+    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) && file.peek(1) == ">";
+}
+
 /// MUMmer's tools read the two paths as words, and some then open the files.
 QString pathAsWord(const QString& path, const JobContext& context)
 {
+    if (!isPlainFasta(path))
+        context.notify(
+            {true, QString("dnadiff and show-snps cannot read %1, which is not a plain FASTA file. "
+                           "show-coords and delta-filter will work.")
+                       .arg(path == "-" ? "standard input" : path)});
     static const QRegularExpression blank("\\s");
     QString word = path == "-" ? path : QFileInfo(path).absoluteFilePath();
     if (word.contains(blank))
@@ -77,9 +88,9 @@ std::unique_ptr<GappedFormat> makeDeltaFormat(const Settings& settings, const Re
                                               const JobContext& context)
 {
     if (settings.queryPaths.size() > 1)
-        context.notify({true,
-                        "A delta file names only the first query file, so dnadiff and show-snps will not "
-                        "find the records of the others."});
+        context.notify(
+            {true, "A delta file names only the first query file, so dnadiff and show-snps will look there "
+                   "for the records of the others."});
     const QString referenceWord = pathAsWord(settings.referencePath, context);
     return std::make_unique<DeltaFormat>(reference, referenceWord + ' ' +
                                                         pathAsWord(settings.queryPaths.front(), context));

@@ -52,7 +52,8 @@ QList<Figure> gappedFigures(const Summary& summary)
             coverageFigure("Reference aligned", summary.reference),
             coverageFigure("Query aligned", summary.query),
             {"SNPs", formatCount(sums.snps()), "and " + formatCount(sums.indels(), "indel", "indels")},
-            {"Breakpoints", formatCount(sums.breakpoints.total()), "of rearrangements"}};
+            {"Breakpoints", formatCount(sums.breakpoints.ofRearrangements()),
+             "and " + formatCount(sums.breakpoints.longIndels(), "long indel", "long indels")}};
 }
 
 Section differenceSection(const OneToOneSummary& sums)
@@ -67,6 +68,8 @@ Section differenceSection(const OneToOneSummary& sums)
              {"Unknown bases", formatCount(sums.unknownBases)},
              {"Insertions", runs(sums.tally.insertions, sums.tally.inserted)},
              {"Deletions", runs(sums.tally.deletions, sums.tally.deleted)},
+             {"Long insertions", formatCount(sums.breakpoints.longInsertions)},
+             {"Long deletions", formatCount(sums.breakpoints.longDeletions)},
              {"Inversion breakpoints", formatCount(sums.breakpoints.inversions)},
              {"Relocation breakpoints", formatCount(sums.breakpoints.relocations)},
              {"Translocation breakpoints", formatCount(sums.breakpoints.translocations)}}};

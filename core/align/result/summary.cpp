@@ -41,7 +41,9 @@ QJsonObject oneToOneToJson(const OneToOneSummary& sums)
             {"deleted_bases", number(tally.deleted)},
             {"inversions", number(sums.breakpoints.inversions)},
             {"relocations", number(sums.breakpoints.relocations)},
-            {"translocations", number(sums.breakpoints.translocations)}};
+            {"translocations", number(sums.breakpoints.translocations)},
+            {"long_insertions", number(sums.breakpoints.longInsertions)},
+            {"long_deletions", number(sums.breakpoints.longDeletions)}};
 }
 
 OneToOneSummary oneToOneFromJson(const QJsonValue& json)
@@ -51,7 +53,8 @@ OneToOneSummary oneToOneFromJson(const QJsonValue& json)
             {count(json["identical_bases"]), count(json["snps"]) + unknown, count(json["inserted_bases"]),
              count(json["deleted_bases"]), count(json["insertions"]), count(json["deletions"])},
             unknown,
-            {count(json["inversions"]), count(json["relocations"]), count(json["translocations"])}};
+            {count(json["inversions"]), count(json["relocations"]), count(json["translocations"]),
+             count(json["long_insertions"]), count(json["long_deletions"])}};
 }
 
 QJsonObject timingToJson(const Timing& timing)

@@ -238,6 +238,23 @@ private slots:
         QCOMPARE(breakpoints(reverseComplement(part[0] + part[2] + part[4])), (QList<quint64>{0, 0, 1}));
     }
 
+    void longIndelsAreCountedBetweenAlignments()
+    {
+        CaseMaker maker(7);
+        std::array<std::string, 7> part;
+        std::ranges::generate(part, [&] { return maker.randomLetters(1000); });
+        const std::string query = part[0] + part[2] + part[6] + part[3] + part[4] + part[4] + part[5];
+        for (const std::string& strand : {query, reverseComplement(query)}) {
+            const Run run =
+                runCase(
+                    gappedPair({{"r", part[0] + part[1] + part[2] + part[3] + part[4] + part[5]}}, strand))
+                    .run;
+            QCOMPARE(run.result["one_to_one"]["long_insertions"], 2);
+            QCOMPARE(run.result["one_to_one"]["long_deletions"], 1);
+            VERIFY_CONTAINS(toPlainText(describe(run)).simplified(), "Breakpoints 0 (and 3 long indels)");
+        }
+    }
+
     void aLongIndelEndsAnAlignmentUnlessTheBreakLengthGrows()
     {
         CaseMaker maker(6);
