@@ -25,6 +25,7 @@ void Searcher::run(Channel<BatchTicket>& tickets)
 {
     for (gather(tickets); !m_waiting.empty(); gather(tickets)) {
         std::vector<ReferenceSearch::Query> queries;
+        queries.reserve(m_waiting.size());
         for (Waiting& waiting : m_waiting)
             queries.push_back(
                 {&waiting.ticket.batch->text(), std::bind_front(&Searcher::take, this, std::ref(waiting))});

@@ -166,7 +166,7 @@ Settings Settings::fromJson(const QJsonObject& json)
 
 std::optional<OutputFormat> formatNamed(const QString& name)
 {
-    const auto found = std::find(formatNames.begin(), formatNames.end(), name.toLower());
+    const auto found = std::ranges::find(formatNames, name.toLower());
     return found == formatNames.end() ? std::nullopt
                                       : std::optional(static_cast<OutputFormat>(found - formatNames.begin()));
 }

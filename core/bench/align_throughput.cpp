@@ -45,7 +45,8 @@ std::size_t timeAlignment(Recorder& recorder, const Place& place, const GenomePa
     JobContext context;
     context.stop = recorder.stop();
     std::vector<RawMatch> found;
-    recorder.measure(place, pair.reference.records.totalLength(), effort::slow, [&](unsigned /*once*/) {
+    const auto bases = static_cast<double>(pair.reference.records.totalLength());
+    recorder.measure(place, bases, effort::slow, [&](unsigned /*once*/) {
         const std::unique_ptr<Matcher> matcher = makeMatcher();
         found.clear();
         QElapsedTimer timer;

@@ -44,7 +44,7 @@ struct Workspace {
                       divideRoundingUp(extensions.size(), block)});
         // So few that their edits can be counted in 32 bits, however many there are.
         const uint64_t mostAtOnce = std::numeric_limits<uint32_t>::max() / align::maxSteps;
-        const uint64_t atOnce =
+        const auto atOnce =
             std::min<uint64_t>({extensions.size(), mostAtOnce, gpu.availableBytes() / 4 / bytesPerExtension});
         return {static_cast<uint32_t>(blocks * block), steps, static_cast<uint32_t>(atOnce)};
     }

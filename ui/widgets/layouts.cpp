@@ -5,7 +5,6 @@
 
 #include <QFormLayout>
 #include <QPushButton>
-#include <QShortcut>
 
 namespace warpbench::ui {
 
@@ -55,7 +54,7 @@ QPushButton* makeStepButton(const QString& text, const QKeySequence& key)
     auto* button = new QPushButton(text);
     button->setToolTip(key.toString(QKeySequence::NativeText));
     // A button's own shortcut animates a click, and presses that come meanwhile are lost.
-    QObject::connect(new QShortcut(key, button), &QShortcut::activated, button, &QPushButton::click);
+    button->addAction(text, key, button, &QPushButton::click);
     return button;
 }
 

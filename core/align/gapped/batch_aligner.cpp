@@ -15,8 +15,8 @@ struct StrandWork {
     std::span<RawMatch> matches;
     uint32_t record;
     StrandAligner aligner;
-    std::vector<Extension> extensions = {};
-    std::vector<Path> paths = {};
+    std::vector<Extension> extensions;
+    std::vector<Path> paths;
 };
 
 /// The extensions that all strands have asked for, answered at once.
@@ -69,7 +69,7 @@ std::vector<Path> alignBatch(MatchBlock anchors, const RecordTable& reference, c
     for (const std::span<RawMatch> matches : splitByStrand(anchors.matches, *anchors.batch)) {
         const QueryStrand strand = anchors.batch->strandAt(matches.front().query);
         strands.push_back(
-            {strands.size(), matches, strand.record, StrandAligner(reference, strand, options)});
+            {strands.size(), matches, strand.record, StrandAligner(reference, strand, options), {}, {}});
     }
     const auto forEachStrand = [&](const std::function<void(StrandWork&)>& work) {
         const PhaseLog::Scope scope(log, chainPhase);

@@ -75,7 +75,7 @@ private:
         m_links[index].score = m_matches[index].length;
 
         const auto own = m_latest.lower_bound(diagonal);
-        const auto scan = [&](auto entry, auto end) {
+        const auto scan = [&](auto entry, const auto& end) {
             for (int seen = 0;
                  entry != end && seen < maxNeighbours && std::abs(entry->first - diagonal) <= m_widestSlack;
                  ++entry, ++seen)

@@ -3,6 +3,7 @@
 #include "core/align/gapped/shadows.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace warpbench::align {
 namespace {
@@ -224,7 +225,8 @@ Path StrandAligner::follow(uint32_t index, const Answers& nearby, const Answers*
         const bool joins = answer.reachedTarget && !m_anchors[anchor.target].isUsed;
         const std::span<const Edit> edits = answers->results.editsOf(answer);
         const std::span<const Edit> kept = joins ? edits : bestPart(edits);
-        std::for_each(kept.rbegin(), kept.rend(), [&](Edit edit) { path.append(edit); });
+        for (const Edit edit : std::views::reverse(kept))
+            path.append(edit);
         index = joins ? anchor.target : none;
     }
     return path;

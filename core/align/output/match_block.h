@@ -13,7 +13,7 @@ struct MatchBlock {
     std::shared_ptr<const QueryBatch> batch;
     BulkVector<RawMatch> matches;
     uint32_t searchedTo = 0; ///< Every match that starts before this position is here or in an earlier block.
-    std::vector<Path> paths = {};
+    std::vector<Path> paths = {}; // NOLINT(*-redundant-member-init)
 
     bool endsBatch() const { return searchedTo == batch->text().size(); }
 };

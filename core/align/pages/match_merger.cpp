@@ -85,7 +85,7 @@ void MatchMerger::settle(const std::stop_token& stop)
         const auto fresh = tile.matches.begin() + static_cast<std::ptrdiff_t>(tile.settledCount);
         if (!std::is_sorted(fresh, tile.matches.end(), startsBefore))
             std::sort(fresh, tile.matches.end(), startsBefore);
-        std::inplace_merge(tile.matches.begin(), fresh, tile.matches.end(), startsBefore);
+        std::ranges::inplace_merge(tile.matches, fresh, startsBefore);
         dropCovered(tile.matches, reachBefore[index]);
         tile.settledCount = tile.matches.size();
     });

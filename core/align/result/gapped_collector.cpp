@@ -13,7 +13,8 @@ void GappedCollector::add(const MatchBlock& block, std::span<const Placement> pl
         Placement& placed = m_placements.emplace_back(placements[index]);
         placed.query.record += m_recordsBefore;
         matches.push_back({placed.reference.record, placed.reference.begin, placed.query.record,
-                           placed.query.begin, placed.reference.length() & 0x7fffffff, placed.isReverse});
+                           placed.query.begin, placed.reference.length() & 0x7fffffff,
+                           placed.isReverse ? 1U : 0U});
         queryLengths.push_back(placed.query.length());
         m_unknownBases.push_back(appendDifferingLetters(block.paths[index], *block.batch, letters));
     }

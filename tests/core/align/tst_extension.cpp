@@ -3,6 +3,8 @@
 
 #include <QTest>
 
+#include <ranges>
+
 using namespace warpbench;
 using namespace warpbench::align;
 using namespace warpbench::test;
@@ -43,15 +45,15 @@ bool replays(std::span<const Edit> edits, const ExtensionCases::Pair& pair)
 {
     std::size_t reference = 0;
     std::size_t query = 0;
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-        for (uint32_t base = 0; edit->referenceLength() == edit->queryLength() && base < edit->length();
+    for (const Edit edit : std::views::reverse(edits)) {
+        for (uint32_t base = 0; edit.referenceLength() == edit.queryLength() && base < edit.length();
              ++base) {
             if ((pair.reference.at(reference + base) == pair.query.at(query + base)) !=
-                (edit->kind() == EditKind::Match))
+                (edit.kind() == EditKind::Match))
                 return false;
         }
-        reference += edit->referenceLength();
-        query += edit->queryLength();
+        reference += edit.referenceLength();
+        query += edit.queryLength();
     }
     return reference <= pair.reference.size() && query <= pair.query.size();
 }
