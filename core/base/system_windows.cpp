@@ -1,6 +1,7 @@
 #include "core/base/system.h"
 
 #include <QDir>
+#include <QRegularExpression>
 #include <QSettings>
 
 #include <windows.h>
@@ -27,6 +28,18 @@ bool isInDeviceNamespace(const QString& path)
 {
     return QDir::toNativeSeparators(path).startsWith(R"(\\.\)");
 }
+
+#ifdef __MINGW32__
+/// MinGW frees a thread's variables before it runs their destructors. Qt has one for the stack of compiled
+/// patterns, so a thread that has matched one can crash as it ends. Qt reads this setting only once.
+void interpretRegularExpressions()
+{
+    qputenv("QT_ENABLE_REGEXP_JIT", "0");
+    QRegularExpression(".").optimize();
+    qunsetenv("QT_ENABLE_REGEXP_JIT");
+}
+Q_CONSTRUCTOR_FUNCTION(interpretRegularExpressions)
+#endif
 
 } // namespace
 
