@@ -42,11 +42,11 @@ RawInput::~RawInput()
 
 std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& stop)
 {
-    // Only a read that has begun can be cancelled.
+    // Only a read that has begun can be cancelled, and Wine reports success even if none has.
     std::atomic<bool> isReading = false;
     const std::stop_callback interrupt(stop, [&] {
-        while (isReading && CancelIoEx(m_handle, nullptr) == 0)
-            Sleep(1);
+        for (; isReading; Sleep(1))
+            CancelIoEx(m_handle, nullptr);
     });
     isReading = true;
     const QScopeGuard leave([&] { isReading = false; });
