@@ -10,7 +10,7 @@
 namespace warpbench::align {
 namespace {
 
-/// Scores of 16 bits are over three times as fast. Only a gap of thousands of bases needs more.
+/// Scores of 16 bits are three times as fast. Only a gap of thousands of bases needs more.
 class ThreadExtender {
 public:
     Extended extend(const ExtensionJob& job, const Extension& extension, std::vector<Edit>& edits)

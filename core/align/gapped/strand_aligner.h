@@ -11,8 +11,7 @@ namespace warpbench::align {
 /// do not depend on one another, so that a GPU can take those of all strands at once.
 ///
 /// 1. Anchors are extended forwards: to the next of their chain, or else towards the nearest other. Those
-/// with
-///    far to go wait, because most are copies in a repeat, which the paths of this round hide.
+///    with far to go wait, because most are copies in a repeat, which the paths of this round hide.
 /// 2. Those that waited and are not hidden are extended likewise.
 /// 3. Every path that this gives is extended backwards, towards the nearest end of another.
 class StrandAligner {
