@@ -15,6 +15,8 @@ public:
         return text.words().size_bytes() + text.stretches().size_bytes();
     }
 
+    const uint64_t* words() const { return m_words.data(); }
+
     bool hasRoomFor(const align::PackedText& text) const
     {
         return m_words.size() >= text.words().size() && m_stretches.size() >= text.stretches().size();

@@ -26,12 +26,13 @@ __device__ align::Band fillBand(const ExtendArguments& arguments, align::Extensi
 {
     const auto laneBefore = static_cast<int>((laneIndex() + 31) % 32);
     align::Band band(extension, arguments.breakLength);
-    ExtensionLane lane(laneIndex());
+    ExtensionLane lane(laneIndex(), arguments, extension);
     for (; band.advance(); moves += 32) {
-        align::Cell above;
-        above.best = __shfl_sync(allLanes, lane.lastCell().best, laneBefore);
-        above.deletion = __shfl_sync(allLanes, lane.lastCell().deletion, laneBefore);
-        const ExtensionLane::Outcome outcome = lane.step(arguments, extension, band, above);
+        const ExtensionLane::Edge own = lane.edge();
+        const ExtensionLane::Outcome outcome =
+            lane.step(band, {__shfl_sync(allLanes, own.best, laneBefore),
+                             __shfl_sync(allLanes, own.deletion, laneBefore),
+                             __shfl_sync(allLanes, own.querySymbols, laneBefore)});
         moves[laneIndex()] = static_cast<std::uint16_t>(outcome.moves);
         band.takeHighestRank(warpMaximum(outcome.highestRank));
     }

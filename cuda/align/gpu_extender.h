@@ -5,9 +5,14 @@
 
 namespace warpbench::gpu {
 
-/// Gives what align::extendOnCpu() does. `residentReference` is the job's reference in GPU memory, or null if
-/// it is not there yet.
-align::ExtensionResults extendOnGpu(Gpu& gpu, const align::ExtensionJob& job,
-                                    const uint64_t* residentReference, const std::stop_token& stop);
+/// Where a job's texts are in GPU memory. Each is null if it is not there yet.
+struct ResidentTexts {
+    const uint64_t* reference = nullptr;
+    const uint64_t* query = nullptr;
+};
+
+/// Gives what align::extendOnCpu() does.
+align::ExtensionResults extendOnGpu(Gpu& gpu, const align::ExtensionJob& job, ResidentTexts resident,
+                                    const std::stop_token& stop);
 
 } // namespace warpbench::gpu

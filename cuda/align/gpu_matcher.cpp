@@ -58,6 +58,7 @@ public:
                 const std::stop_token& stop) override
     {
         const align::SearchView view = align::searchView(m_index.view(), upload(query), options);
+        m_searchedWords = query.words();
         const Workspace& space = *m_workspace;
         align::forEachWindow(query, space.limits, [&](uint32_t begin, uint32_t end) {
             throwIfStopped(stop);
@@ -88,12 +89,20 @@ public:
 
     align::ExtensionResults extend(const align::ExtensionJob& job, const std::stop_token& stop) override
     {
-        releaseSearchMemory();
-        if (job.reference.words == m_indexedWords.data() && job.reference.wordCount == m_indexedWords.size())
-            return extendOnGpu(m_gpu, job, m_index.view().text.words, stop);
-        m_index.release();
-        m_indexedWords = {};
-        return extendOnGpu(m_gpu, job, nullptr, stop);
+        const auto isWhole = [](const align::Bases& text, std::span<const uint64_t> words) {
+            return text.words == words.data() && text.wordCount == words.size();
+        };
+        m_workspace.reset();
+        ResidentTexts resident;
+        if (isWhole(job.query, m_searchedWords))
+            resident.query = m_query.words();
+        else
+            releaseSearchMemory();
+        if (isWhole(job.reference, m_indexedWords))
+            resident.reference = m_index.view().text.words;
+        else
+            releaseIndex();
+        return extendOnGpu(m_gpu, job, resident, stop);
     }
 
     align::DeviceInfo deviceInfo() const override
@@ -106,32 +115,39 @@ public:
     }
 
 private:
+    void releaseIndex()
+    {
+        m_index.release();
+        m_indexedWords = {};
+    }
+
     void releaseSearchMemory()
     {
         m_workspace.reset();
         m_query.release();
+        m_searchedWords = {};
     }
 
     /// A record must be on the GPU whole, so when a longer one comes the workspace makes way for it.
     align::TextView upload(const align::PackedText& query)
     {
-        if (m_query.hasRoomFor(query))
+        if (m_workspace && m_query.hasRoomFor(query))
             return m_query.upload(query);
         releaseSearchMemory();
         m_gpu.requireMemory(DeviceText::bytesFor(query) + smallestWindow * bytesPerWindowPosition,
                             "Searching the longest query record");
         const align::TextView view = m_query.upload(query);
-        m_workspace = std::make_unique<Workspace>(m_gpu, m_fixedLimits.value_or(chooseLimits()));
+        m_workspace = std::make_unique<Workspace>(m_gpu, m_fixedLimits.value_or(chooseLimits(query)));
         return view;
     }
 
     /// Launches are sized by the multiprocessor, so that on any card they last milliseconds, far from the
-    /// two seconds of a display's watchdog. The workspace also stays smaller than the sort's was.
-    SearchLimits chooseLimits() const
+    /// two seconds of a display's watchdog. The workspace also stays in proportion to the two texts.
+    SearchLimits chooseLimits(const align::PackedText& query) const
     {
+        const uint64_t inProportion = std::max({m_index.view().text.size / 2, query.size() / 8, 1U << 16});
         const auto positions =
-            static_cast<uint32_t>(std::min({uint64_t{m_gpu.multiprocessorCount()} << 16,
-                                            std::max<uint64_t>(m_index.view().text.size / 2, 1 << 16),
+            static_cast<uint32_t>(std::min({uint64_t{m_gpu.multiprocessorCount()} << 16, inProportion,
                                             m_gpu.availableBytes() / bytesPerWindowPosition}));
         return {positions, positions / Workspace::positionsPerMatch};
     }
@@ -148,7 +164,8 @@ private:
     Primitives m_primitives{m_gpu};
     Module m_module{"search_kernels"};
     GpuIndex m_index{m_gpu, m_primitives};
-    std::span<const uint64_t> m_indexedWords; ///< On the host.
+    std::span<const uint64_t> m_indexedWords; ///< On the host, as are the next.
+    std::span<const uint64_t> m_searchedWords;
     DeviceText m_query{m_gpu};
     std::unique_ptr<Workspace> m_workspace;
 };

@@ -85,14 +85,13 @@ align::Band fillBand(const ExtendArguments& arguments, const align::Extension& e
 {
     std::vector<ExtensionLane> lanes;
     while (lanes.size() < 32)
-        lanes.emplace_back(static_cast<uint32_t>(lanes.size()));
+        lanes.emplace_back(static_cast<uint32_t>(lanes.size()), arguments, extension);
     align::Band band(extension, arguments.breakLength);
     while (band.advance()) {
-        align::Cell above = lanes.back().lastCell();
+        ExtensionLane::Edge before = lanes.back().edge();
         int32_t highest = std::numeric_limits<int32_t>::min();
         for (ExtensionLane& lane : lanes) {
-            const ExtensionLane::Outcome outcome =
-                lane.step(arguments, extension, band, std::exchange(above, lane.lastCell()));
+            const ExtensionLane::Outcome outcome = lane.step(band, std::exchange(before, lane.edge()));
             *moves++ = static_cast<std::uint16_t>(outcome.moves);
             highest = std::max(highest, outcome.highestRank);
         }

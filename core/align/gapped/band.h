@@ -18,12 +18,29 @@ struct Bases {
     const uint64_t* words;
     uint64_t wordCount;
     uint64_t start; ///< The position of the first word's first symbol.
+};
 
-    WARPBENCH_HOST_DEVICE int32_t at(uint64_t position) const
+/// The symbols of a text as an extension meets them: from `origin` on, or backwards from just before it.
+class Ray {
+public:
+    WARPBENCH_HOST_DEVICE Ray(const Bases& text, uint64_t origin, bool isBackward)
+        : m_word(text.words + (origin - text.start) / 16),
+          m_zero(static_cast<int32_t>((origin - text.start) % 16) - (isBackward ? 0 : 1)),
+          m_direction(isBackward ? -1 : 1)
     {
-        const uint64_t offset = position - start;
-        return static_cast<int32_t>(words[offset / 16] >> (60 - 4 * (offset % 16)) & 15);
     }
+
+    /// `count` is 1 for the first.
+    WARPBENCH_HOST_DEVICE uint32_t symbol(int32_t count) const
+    {
+        const int32_t offset = m_zero + m_direction * count;
+        return static_cast<uint32_t>(m_word[offset >> 4] >> (4 * (~offset & 15))) & 15;
+    }
+
+private:
+    const uint64_t* m_word;
+    int32_t m_zero;
+    int32_t m_direction;
 };
 
 /// Asks for an alignment that starts at the end of an anchor, or runs backwards from its start.
@@ -34,12 +51,6 @@ struct Extension {
     std::uint16_t queryLength;
     bool isBackward;
     bool hasTarget; ///< Whether another anchor lies at the far corner, so that it should end there.
-
-    /// The symbol that it would use as its `count`th, from 1.
-    WARPBENCH_HOST_DEVICE int32_t symbol(const Bases& text, uint64_t origin, int32_t count) const
-    {
-        return text.at(origin + static_cast<uint64_t>(isBackward ? -count : count - 1));
-    }
 };
 static_assert(sizeof(Extension) == 24);
 

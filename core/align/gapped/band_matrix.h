@@ -16,15 +16,15 @@ public:
                                    std::vector<Edit>& edits)
     {
         begin();
+        const Ray reference(job.reference, extension.reference, extension.isBackward);
+        const Ray query(job.query, extension.query, extension.isBackward);
         Band band(extension, static_cast<int32_t>(job.breakLength));
         while (band.advance()) {
             const int32_t step = band.step();
             if (step <= extension.referenceLength)
-                m_reference[step] =
-                    static_cast<Score>(extension.symbol(job.reference, extension.reference, step));
+                m_reference[step] = static_cast<Score>(reference.symbol(step));
             if (step <= extension.queryLength)
-                m_query[maxExtensionLength - step] =
-                    static_cast<Score>(extension.symbol(job.query, extension.query, step));
+                m_query[maxExtensionLength - step] = static_cast<Score>(query.symbol(step));
             const Extremes extremes = computeStep(band);
             if (extremes.lowest < lowestSafe)
                 return std::nullopt;

@@ -28,12 +28,18 @@ private:
 
 } // namespace
 
-uint32_t ExtensionResults::appendEdits(std::span<const Edit> more)
+std::span<Edit> ExtensionResults::addEdits(std::size_t count)
 {
-    if (edits.size() + more.size() > std::numeric_limits<uint32_t>::max())
+    if (edits.size() + count > std::numeric_limits<uint32_t>::max())
         throw Error(ErrorCode::Failed, "One query record has too many alignments.",
                     "Use unique anchors, or raise the shortest match or the shortest cluster.");
-    edits.insert(edits.end(), more.begin(), more.end());
+    edits.resize(edits.size() + count);
+    return std::span(edits).last(count);
+}
+
+uint32_t ExtensionResults::appendEdits(std::span<const Edit> more)
+{
+    std::ranges::copy(more, addEdits(more.size()).begin());
     return static_cast<uint32_t>(edits.size() - more.size());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/align/gapped/band.h"
+#include "core/base/bulk_vector.h"
 
 #include <span>
 #include <stop_token>
@@ -11,12 +12,15 @@ namespace warpbench::align {
 /// The answers to a list of extensions, in its order.
 struct ExtensionResults {
     std::vector<Extended> answers;
-    std::vector<Edit> edits;
+    BulkVector<Edit> edits;
 
     std::span<const Edit> editsOf(const Extended& answer) const
     {
         return std::span(edits).subspan(answer.firstEdit, answer.editCount);
     }
+
+    /// Makes room for `count` more edits at the end, and returns it.
+    std::span<Edit> addEdits(std::size_t count);
 
     /// Makes `more` the last edits, and returns where they begin.
     uint32_t appendEdits(std::span<const Edit> more);

@@ -17,7 +17,7 @@ Extender withMemory(std::uint64_t sizeBytes)
 {
     return [=](const align::ExtensionJob& job) {
         gpu::Gpu gpu(std::nullopt, sizeBytes);
-        return gpu::extendOnGpu(gpu, job, nullptr, {});
+        return gpu::extendOnGpu(gpu, job, {}, {});
     };
 }
 

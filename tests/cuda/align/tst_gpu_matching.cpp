@@ -55,7 +55,7 @@ private slots:
     {
         const auto extend = [&](const align::ExtensionJob& job) {
             m_gpu->makeCurrent();
-            return gpu::extendOnGpu(*m_gpu, job, nullptr, {});
+            return gpu::extendOnGpu(*m_gpu, job, {}, {});
         };
         checkAgainstCpu(extend, 20'000, 150);
         checkAgainstCpu(extend, 60, align::maxExtensionLength);
