@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace warpbench::align {
@@ -18,6 +19,13 @@ struct MemoryPlan {
     {
         return (totalBytes - referenceBases * bytesPerReferenceBase) / 2;
     }
+
+    /// For the matches that wait for later pages: the usual amount of all queries', and the most of one's.
+    std::uint64_t waitingMatchBytes() const { return totalBytes / 8; }
+    std::uint64_t queryMatchBytes() const { return totalBytes / 4; }
+
+    /// Each counts with its chain and its extension, and leaves room for the rest of the job.
+    std::uint64_t mostAnchors() const { return std::min<std::uint64_t>(totalBytes / 200, 1U << 31); }
 };
 
 } // namespace warpbench::align

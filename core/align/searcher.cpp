@@ -68,9 +68,7 @@ void Searcher::take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t sea
         return;
     }
 
-    constexpr uint64_t bytesPerAnchor =
-        200; // With its chain and its extension, and room for the rest of the job.
-    static const uint64_t maxAnchors = std::min<uint64_t>(physicalMemoryBytes() / bytesPerAnchor, 1U << 31);
+    static const uint64_t maxAnchors = MemoryPlan{physicalMemoryBytes()}.mostAnchors();
     if (waiting.anchors.size() + matches.size() > maxAnchors)
         throw tooManyMatches();
     waiting.anchors.insert(waiting.anchors.end(), matches.begin(), matches.end());
@@ -83,10 +81,8 @@ MatchBlock Searcher::aligned(Waiting& waiting)
     if (m_settings.match.mode == MatchMode::UniqueInBoth)
         anchors = m_log.measure(uniquePhase, [&] { return MumFilter().filter(anchors, m_context.stop); });
 
-    // The GPU's kernel has run only in emulation, so it is used only where the GPU is asked for by name.
-    const bool staysOnCpu = m_settings.device.kind == DeviceChoice::Kind::Auto;
     const auto extend = [&](std::span<const Extension> extensions) {
-        return m_search.extend(batch->text(), extensions, m_settings.gapped.breakLength, staysOnCpu);
+        return m_search.extend(batch->text(), extensions, m_settings.gapped.breakLength);
     };
     return {batch,
             {},

@@ -46,6 +46,27 @@ PackedText::PackedText(uint32_t size, uint32_t symbolShift, uint32_t stopCode, c
     findStretches();
 }
 
+PackedText::PackedText(const PackedText& whole, uint32_t begin, uint32_t end, const std::stop_token& stop)
+    : m_size(end - begin + 2), m_symbolShift(whole.m_symbolShift), m_stopCode(whole.m_stopCode)
+{
+    const TextView source = whole.view();
+    const uint32_t perWord = source.symbolsPerWord();
+    const uint32_t lastStop = m_size - 1;
+    const uint32_t lastWord = lastStop / perWord;
+    m_words.resize(m_size / perWord + 2);
+    parallelChunks(lastWord + 1, chunkSymbols, stop, [&](std::size_t first, std::size_t last) {
+        for (auto index = static_cast<uint32_t>(first); index < last; ++index)
+            m_words[index] = source.word(begin - 1 + index * perWord);
+    });
+
+    const uint64_t stops = source.ones() * m_stopCode;
+    const auto putStops = [&](uint64_t& word, uint64_t mask) { word = (word & ~mask) | (stops & mask); };
+    putStops(m_words.front(), ~(~uint64_t{0} >> source.symbolBits()));
+    putStops(m_words[lastWord], ~uint64_t{0} >> (lastStop % perWord << m_symbolShift));
+    std::ranges::fill(std::span(m_words).subspan(lastWord + 1), stops);
+    findStretches();
+}
+
 TextView PackedText::view() const
 {
     return {m_words.data(), m_stretches.data(), static_cast<uint32_t>(m_stretches.size()),

@@ -22,6 +22,9 @@ public:
     PackedText(uint32_t size, uint32_t symbolShift, uint32_t stopCode, const CodeSource& source,
                const std::stop_token& stop);
 
+    /// The symbols of `whole` from `begin`, which is not 0, up to `end`, between two stops.
+    PackedText(const PackedText& whole, uint32_t begin, uint32_t end, const std::stop_token& stop);
+
     uint32_t size() const { return m_size; }
     std::span<const uint64_t> words() const { return m_words; }
     std::span<const Stretch> stretches() const { return m_stretches; }

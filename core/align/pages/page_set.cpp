@@ -47,24 +47,14 @@ PageSet::PageSet(const Reference& reference, uint32_t maxPageSize, uint32_t minL
 
 void PageSet::cut(const Volume& volume, uint32_t maxPageSize, const std::stop_token& stop)
 {
-    const TextView whole = volume.text.view();
-    const uint64_t inner = whole.size - 2;
+    const uint64_t inner = volume.text.size() - 2;
     const uint64_t count = divideRoundingUp(inner, maxPageSize - 2);
     for (uint64_t index = 0; index < count; ++index) {
         const auto begin = static_cast<uint32_t>(1 + inner * index / count);
         const auto end = static_cast<uint32_t>(1 + inner * (index + 1) / count);
-        const auto source = [&](uint32_t first, std::span<std::uint8_t> codes) {
-            for (uint32_t position = begin + first - 1; std::uint8_t& code : codes) {
-                code = static_cast<std::uint8_t>(
-                    position < begin || position == end ? whole.stop : whole.symbol(position));
-                ++position;
-            }
-        };
         if (index > 0)
             m_pagesAfterCuts.push_back(m_pages.size());
-        m_pages.push_back(
-            {&volume, begin, end,
-             &m_texts.emplace_back(end - begin + 2, whole.symbolShift, whole.stop, source, stop)});
+        m_pages.push_back({&volume, begin, end, &m_texts.emplace_back(volume.text, begin, end, stop)});
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/base/system.h"
 
+#include <future>
 #include <map>
 #include <numeric>
 
@@ -45,6 +46,7 @@ ReferenceSearch::ReferenceSearch(std::unique_ptr<Matcher> matcher, const Referen
       m_options(options),
       m_context(context),
       m_log(log),
+      m_plan{physicalMemoryBytes()},
       m_limits(limits),
       m_pages(reference,
               limits.pageSize > 0 ? limits.pageSize
@@ -52,7 +54,7 @@ ReferenceSearch::ReferenceSearch(std::unique_ptr<Matcher> matcher, const Referen
               options.minLength, context.stop)
 {
     if (m_limits.heldBytes == 0)
-        m_limits.heldBytes = physicalMemoryBytes() / 8;
+        m_limits.heldBytes = m_plan.waitingMatchBytes();
     context.progress({indexPhase, 0});
     index(*m_pages.pages().front().text, options.minLength, context);
     m_context.progress = [](const Progress&) {};
@@ -107,42 +109,61 @@ std::size_t ReferenceSearch::search(std::span<const Query> queries,
     return mergers.size();
 }
 
-/// When the matches outgrow their share of memory, the last queries are left for another time.
+/// One query's matches are merged while the next is searched. When they outgrow their share of memory, the
+/// last queries are left for another time.
 void ReferenceSearch::searchPage(const PackedText& text, const SearchOptions& options,
                                  const Translation& translate, std::span<const Query> queries,
                                  std::vector<MatchMerger>& mergers)
 {
     index(text, options.minLength, m_context);
     const PhaseLog::Scope scope(m_log, searchPhase);
+    const auto merge = [&](std::size_t index, Blocks blocks) {
+        const TextView query = queries[index].text->view();
+        for (BulkVector<RawMatch>& block : blocks) {
+            parallelChunks(block.size(), 1 << 14, m_context.stop, [&](std::size_t begin, std::size_t end) {
+                for (RawMatch& match : std::span(block).subspan(begin, end - begin))
+                    match = translate(match, query);
+            });
+            mergers[index].add(std::exchange(block, {}));
+        }
+        mergers[index].settle(m_context.stop);
+    };
     const auto heldBytes = [&] {
         return std::transform_reduce(mergers.begin(), mergers.end(), uint64_t{0}, std::plus(),
                                      std::mem_fn(&MatchMerger::sizeBytes));
     };
+    Blocks found = findAll(*queries.front().text, options, mergers.front().sizeBytes());
     for (std::size_t index = 0; index < mergers.size(); ++index) {
-        const TextView query = queries[index].text->view();
-        const auto keep = [&](BulkVector<RawMatch> matches, uint32_t /*searchedTo*/) {
-            parallelChunks(matches.size(), 1 << 12, m_context.stop, [&](std::size_t begin, std::size_t end) {
-                for (RawMatch& match : std::span(matches).subspan(begin, end - begin))
-                    match = translate(match, query);
-            });
-            mergers[index].add(matches);
-            if (mergers[index].sizeBytes() > physicalMemoryBytes() / 4)
-                throw tooManyMatches();
-        };
-        m_matcher->search(*queries[index].text, options, keep, m_context.stop);
-        mergers[index].settle(m_context.stop);
+        std::future<void> merged = std::async(std::launch::async, merge, index, std::exchange(found, {}));
+        if (const std::size_t next = index + 1; next < mergers.size())
+            found = findAll(*queries[next].text, options, mergers[next].sizeBytes());
+        merged.get();
         while (mergers.size() > 1 && heldBytes() > m_limits.heldBytes)
             mergers.pop_back();
     }
 }
 
+/// `sizeBytes` is that of the query's matches in earlier pages.
+ReferenceSearch::Blocks ReferenceSearch::findAll(const PackedText& query, const SearchOptions& options,
+                                                 uint64_t sizeBytes)
+{
+    Blocks blocks;
+    const auto keep = [&](BulkVector<RawMatch> matches, uint32_t /*searchedTo*/) {
+        sizeBytes += matches.size() * sizeof(RawMatch);
+        if (sizeBytes > m_plan.queryMatchBytes())
+            throw tooManyMatches();
+        blocks.push_back(std::move(matches));
+    };
+    m_matcher->search(query, options, keep, m_context.stop);
+    return blocks;
+}
+
 ExtensionResults ReferenceSearch::extend(const PackedText& query, std::span<const Extension> extensions,
-                                         uint32_t breakLength, bool staysOnCpu)
+                                         uint32_t breakLength)
 {
     const Bases queryBases = basesOf(query, 0, 0, unlimited);
     const auto extendWithin = [&](const Bases& reference, std::span<const Extension> some) {
-        const ExtensionJob job{reference, queryBases, some, breakLength};
-        return staysOnCpu ? extendOnCpu(job, m_context.stop) : m_matcher->extend(job, m_context.stop);
+        return m_matcher->extend({reference, queryBases, some, breakLength}, m_context.stop);
     };
     if (pageCount() == 1)
         return extendWithin(basesOf(*m_indexed, 0, 0, unlimited), extensions);

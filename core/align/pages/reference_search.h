@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/align/index/matcher.h"
+#include "core/align/memory_plan.h"
 #include "core/align/pages/page_set.h"
 #include "core/base/error.h"
 #include "core/job/phase_log.h"
@@ -42,22 +43,25 @@ public:
     /// one's sink has all its matches before the next has any. `progress` is told the share of pages done.
     std::size_t search(std::span<const Query> queries, const std::function<void(double)>& progress);
 
-    /// On the matcher's device, unless it `staysOnCpu`. Not for a sink to call.
+    /// Not for a sink to call.
     ExtensionResults extend(const PackedText& query, std::span<const Extension> extensions,
-                            uint32_t breakLength, bool staysOnCpu);
+                            uint32_t breakLength);
 
 private:
     using Translation = std::function<RawMatch(const RawMatch&, const TextView& query)>;
+    using Blocks = std::vector<BulkVector<RawMatch>>;
 
     void index(const PackedText& text, uint32_t minLength, const JobContext& context);
     void searchPage(const PackedText& text, const SearchOptions& options, const Translation& translate,
                     std::span<const Query> queries, std::vector<MatchMerger>& mergers);
+    Blocks findAll(const PackedText& query, const SearchOptions& options, uint64_t sizeBytes);
 
     std::unique_ptr<Matcher> m_matcher;
     const Reference& m_reference;
     MatchOptions m_options;
     JobContext m_context;
     PhaseLog& m_log;
+    MemoryPlan m_plan;
     Limits m_limits;
     PageSet m_pages;
     const PackedText* m_indexed = nullptr;

@@ -53,7 +53,7 @@ Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits =
         if (!settings.gapped.isOn)
             continue;
         const auto extend = [&](std::span<const Extension> extensions) {
-            return pages.extend(text, extensions, settings.gapped.breakLength, false);
+            return pages.extend(text, extensions, settings.gapped.breakLength);
         };
         for (const Path& path : alignBatch(all, reference.records, settings.gapped, extend, log, {}))
             found.paths.emplace_back(path.reference, path.edits);
@@ -101,6 +101,40 @@ private slots:
         checkPages([](CaseMaker& maker) { return maker.gappedCase(2000); }, 2000, 60);
     }
 
+    void queriesWhoseMatchesDoNotFitAreLeftWhole()
+    {
+        const Scratch scratch;
+        const std::string letters = CaseMaker(1).randomLetters(3000);
+        Settings settings;
+        settings.referencePath = scratch.write("r.fa", toFasta({{"r", letters}}));
+        settings.queryPaths = {scratch.write("q.fa", toFasta({{"q", CaseMaker(2).mutated(letters, 50)}}))};
+        const JobContext context;
+        PhaseLog log;
+        JobInputs inputs(settings, context);
+        const Reference reference(inputs.readReference(), settings.match, {}, maxTextSize);
+        const QueryBatch batch(inputs.nextQueries().value_or(ReadQueries()).sequences, settings.match.strands,
+                               reference.alphabet, context.stop);
+        const auto matchCounts = [&](uint64_t heldBytes) {
+            std::vector<std::size_t> counts(5);
+            std::vector<ReferenceSearch::Query> queries;
+            for (std::size_t& count : counts)
+                queries.push_back({&batch.text(), [&count](const BulkVector<RawMatch>& matches, uint32_t) {
+                                       count += matches.size();
+                                   }});
+            ReferenceSearch pages(makeCpuMatcher(), reference, settings.match, context, log,
+                                  {500, 200, heldBytes});
+            const std::size_t searched = pages.search(queries, [](double) {});
+            return std::pair(searched, counts);
+        };
+
+        const std::size_t each = matchCounts(unlimited).second.front();
+        QVERIFY(each > 20);
+        using Counts = std::pair<std::size_t, std::vector<std::size_t>>;
+        QCOMPARE(matchCounts(unlimited), Counts(5, {each, each, each, each, each}));
+        QCOMPARE(matchCounts(each * sizeof(RawMatch) * 5 / 2), Counts(2, {each, each, 0, 0, 0}));
+        QCOMPARE(matchCounts(1), Counts(1, {each, 0, 0, 0, 0}));
+    }
+
     void aJobInPagesSaysSoAndWritesTheSameBytes()
     {
         for (unsigned seed = 0; seed < 4; ++seed) {
@@ -123,6 +157,12 @@ private slots:
         QCOMPARE(plan.mostReferenceBases(), 4'000'000'000U);
         QCOMPARE(plan.cpuIndexBytes(0), 8'000'000'000U);
         QCOMPARE(plan.cpuIndexBytes(plan.mostReferenceBases()), 4'000'000'000U);
+    }
+
+    void anchorsCanAlwaysBeNumbered()
+    {
+        QCOMPARE(MemoryPlan{16'000'000'000}.mostAnchors(), 80'000'000U);
+        QCOMPARE(MemoryPlan{4'000'000'000'000}.mostAnchors(), 1U << 31);
     }
 
     void aFloodIsForetoldOnce()
