@@ -26,6 +26,12 @@ struct MemoryPlan {
 
     /// Each counts with its chain and its extension, and leaves room for the rest of the job.
     std::uint64_t mostAnchors() const { return std::min<std::uint64_t>(totalBytes / 200, 1U << 31); }
+
+    /// Whether another batch may join those that are to be aligned together, which hold this much.
+    bool mayAlignMore(std::uint64_t symbols, std::uint64_t anchors) const
+    {
+        return symbols < totalBytes / 32 && anchors < mostAnchors() / 8;
+    }
 };
 
 } // namespace warpbench::align

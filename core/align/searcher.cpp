@@ -2,7 +2,7 @@
 
 #include "core/align/gapped/batch_aligner.h"
 #include "core/align/output/mum_filter.h"
-#include "core/base/system.h"
+#include "core/base/parallel.h"
 #include "core/base/units.h"
 
 namespace warpbench::align {
@@ -36,9 +36,11 @@ void Searcher::run(Channel<BatchTicket>& tickets)
         progress(0);
         for (std::size_t done = m_search.search(queries, progress); done > 0; --done, m_waiting.pop_front()) {
             if (m_settings.gapped.isOn)
-                m_waiting.front().ticket.handOn(aligned(m_waiting.front()));
+                holdForAligning(std::move(m_waiting.front()));
         }
     }
+    if (!m_searched.empty())
+        alignSearched();
 }
 
 void Searcher::gather(Channel<BatchTicket>& tickets)
@@ -68,26 +70,43 @@ void Searcher::take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t sea
         return;
     }
 
-    static const uint64_t maxAnchors = MemoryPlan{physicalMemoryBytes()}.mostAnchors();
-    if (waiting.anchors.size() + matches.size() > maxAnchors)
+    if (waiting.anchors.size() + matches.size() > m_plan.mostAnchors())
         throw tooManyMatches();
     waiting.anchors.insert(waiting.anchors.end(), matches.begin(), matches.end());
 }
 
-MatchBlock Searcher::aligned(Waiting& waiting)
+/// A batch of one long record would keep only two threads busy, so it waits for more while memory allows.
+void Searcher::holdForAligning(Waiting waiting)
 {
-    const std::shared_ptr<const QueryBatch>& batch = waiting.ticket.batch;
-    MatchBlock anchors{batch, std::move(waiting.anchors), batch->text().size()};
-    if (m_settings.match.mode == MatchMode::UniqueInBoth)
-        anchors = m_log.measure(uniquePhase, [&] { return MumFilter().filter(anchors, m_context.stop); });
+    m_searched.push_back(std::move(waiting));
+    uint64_t records = 0;
+    uint64_t symbols = 0;
+    uint64_t anchors = 0;
+    for (const Waiting& searched : m_searched) {
+        records += searched.ticket.batch->records().count();
+        symbols += searched.ticket.batch->text().size();
+        anchors += searched.anchors.size();
+    }
+    if (std::cmp_greater_equal(records, threadCount()) || !m_plan.mayAlignMore(symbols, anchors))
+        alignSearched();
+}
 
-    const auto extend = [&](std::span<const Extension> extensions) {
-        return m_search.extend(batch->text(), extensions, m_settings.gapped.breakLength);
+void Searcher::alignSearched()
+{
+    std::vector<MatchBlock> blocks;
+    for (auto& [ticket, anchors] : m_searched) {
+        MatchBlock& block =
+            blocks.emplace_back(MatchBlock{ticket.batch, std::move(anchors), ticket.batch->text().size()});
+        if (m_settings.match.mode == MatchMode::UniqueInBoth)
+            block = m_log.measure(uniquePhase, [&] { return MumFilter().filter(block, m_context.stop); });
+    }
+    const auto extend = [&](const QueryBatch& batch, std::span<const Extension> extensions) {
+        return m_search.extend(batch.text(), extensions, m_settings.gapped.breakLength);
     };
-    return {batch,
-            {},
-            batch->text().size(),
-            alignBatch(std::move(anchors), m_reference, m_settings.gapped, extend, m_log, m_context.stop)};
+    alignBatches(blocks, m_reference, m_settings.gapped, extend, m_log, m_context.stop);
+    for (std::size_t index = 0; index < blocks.size(); ++index)
+        m_searched[index].ticket.handOn(std::move(blocks[index]));
+    m_searched.clear();
 }
 
 } // namespace warpbench::align

@@ -4,6 +4,7 @@
 #include "core/align/output/match_block.h"
 #include "core/align/pages/reference_search.h"
 #include "core/base/channel.h"
+#include "core/base/system.h"
 
 #include <atomic>
 
@@ -60,7 +61,8 @@ private:
 
     void gather(Channel<BatchTicket>& tickets);
     void take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t searchedTo);
-    MatchBlock aligned(Waiting& waiting);
+    void holdForAligning(Waiting waiting);
+    void alignSearched();
 
     ReferenceSearch& m_search;
     const RecordTable& m_reference;
@@ -68,7 +70,9 @@ private:
     const JobContext& m_context;
     PhaseLog& m_log;
     FloodWatch& m_flood;
+    MemoryPlan m_plan{physicalMemoryBytes()};
     std::deque<Waiting> m_waiting;
+    std::vector<Waiting> m_searched; ///< Of a gapped job, and not yet aligned.
 };
 
 } // namespace warpbench::align

@@ -59,6 +59,7 @@ struct Extended {
     uint32_t firstEdit;
     std::uint16_t editCount;
     bool reachedTarget;
+    std::uint8_t padding = 0; ///< So that a kernel writes every byte that is copied back.
 };
 static_assert(sizeof(Extended) == 8);
 

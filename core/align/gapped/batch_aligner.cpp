@@ -4,6 +4,8 @@
 #include "core/base/parallel.h"
 #include "core/job/phase_log.h"
 
+#include <deque>
+
 namespace warpbench::align {
 namespace {
 
@@ -12,44 +14,50 @@ constexpr const char* extendPhase = "Align the gaps";
 
 struct StrandWork {
     std::size_t index;
-    std::span<RawMatch> matches;
+    MatchBlock* block;
     uint32_t record;
+    std::span<RawMatch> matches;
     StrandAligner aligner;
     std::vector<Extension> extensions;
     std::vector<Path> paths;
 };
 
-/// The extensions that all strands have asked for, answered at once.
+/// The extensions that all strands have asked for, answered a batch at a time.
 class Round {
 public:
     Round(std::span<const StrandWork> strands, const Extender& extend, PhaseLog& log)
     {
         const PhaseLog::Scope scope(log, extendPhase);
-        std::vector<Extension> extensions;
-        for (const StrandWork& strand : strands) {
-            m_firstAnswers.push_back(extensions.size());
-            extensions.insert(extensions.end(), strand.extensions.begin(), strand.extensions.end());
+        for (auto strand = strands.begin(); strand != strands.end();) {
+            const MatchBlock* const block = strand->block;
+            ExtensionResults& results = m_results.emplace_back();
+            std::vector<Extension> extensions;
+            for (; strand != strands.end() && strand->block == block; ++strand) {
+                m_answers.push_back({results, extensions.size()});
+                extensions.insert(extensions.end(), strand->extensions.begin(), strand->extensions.end());
+            }
+            if (!extensions.empty())
+                results = extend(*block->batch, extensions);
         }
-        if (!extensions.empty())
-            m_results = extend(extensions);
     }
 
-    StrandAligner::Answers answersFor(const StrandWork& strand) const
+    const StrandAligner::Answers& answersFor(const StrandWork& strand) const
     {
-        return {m_results, m_firstAnswers[strand.index]};
+        return m_answers[strand.index];
     }
 
 private:
-    ExtensionResults m_results;
-    std::vector<std::size_t> m_firstAnswers;
+    std::deque<ExtensionResults> m_results;
+    std::vector<StrandAligner::Answers> m_answers;
 };
 
-std::vector<Path> inOutputOrder(std::vector<StrandWork>& strands)
+void movePathsToBlocks(std::vector<StrandWork>& strands)
 {
-    std::vector<Path> paths;
+    const auto recordOf = [](const StrandWork& strand) { return std::pair(strand.block, strand.record); };
     for (auto strand = strands.begin(); strand != strands.end();) {
+        std::vector<Path>& paths = strand->block->paths;
         const std::ptrdiff_t first = std::ssize(paths);
-        for (const uint32_t record = strand->record; strand != strands.end() && strand->record == record;
+        for (const auto record = recordOf(*strand); strand != strands.end() && recordOf(*strand) == record;
              ++strand)
             std::ranges::move(strand->paths, std::back_inserter(paths));
         std::sort(paths.begin() + first, paths.end(), [](const Path& a, const Path& b) {
@@ -57,19 +65,25 @@ std::vector<Path> inOutputOrder(std::vector<StrandWork>& strands)
                    std::tie(b.reference, b.query, b.referenceEnd, b.queryEnd);
         });
     }
-    return paths;
 }
 
 } // namespace
 
-std::vector<Path> alignBatch(MatchBlock anchors, const RecordTable& reference, const GappedOptions& options,
-                             const Extender& extend, PhaseLog& log, const std::stop_token& stop)
+void alignBatches(std::span<MatchBlock> blocks, const RecordTable& reference, const GappedOptions& options,
+                  const Extender& extend, PhaseLog& log, const std::stop_token& stop)
 {
     std::vector<StrandWork> strands;
-    for (const std::span<RawMatch> matches : splitByStrand(anchors.matches, *anchors.batch)) {
-        const QueryStrand strand = anchors.batch->strandAt(matches.front().query);
-        strands.push_back(
-            {strands.size(), matches, strand.record, StrandAligner(reference, strand, options), {}, {}});
+    for (MatchBlock& block : blocks) {
+        for (const std::span<RawMatch> matches : splitByStrand(block.matches, *block.batch)) {
+            const QueryStrand strand = block.batch->strandAt(matches.front().query);
+            strands.push_back({strands.size(),
+                               &block,
+                               strand.record,
+                               matches,
+                               StrandAligner(reference, strand, options),
+                               {},
+                               {}});
+        }
     }
     const auto forEachStrand = [&](const std::function<void(StrandWork&)>& work) {
         const PhaseLog::Scope scope(log, chainPhase);
@@ -96,7 +110,9 @@ std::vector<Path> alignBatch(MatchBlock anchors, const RecordTable& reference, c
     const Round backward(strands, extend, log);
     forEachStrand(
         [&](StrandWork& strand) { strand.paths = strand.aligner.finish(backward.answersFor(strand)); });
-    return inOutputOrder(strands);
+    movePathsToBlocks(strands);
+    for (MatchBlock& block : blocks)
+        block.matches = BulkVector<RawMatch>();
 }
 
 } // namespace warpbench::align

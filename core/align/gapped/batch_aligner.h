@@ -10,10 +10,11 @@ class PhaseLog;
 
 namespace warpbench::align {
 
-using Extender = std::function<ExtensionResults(std::span<const Extension>)>;
+using Extender = std::function<ExtensionResults(const QueryBatch&, std::span<const Extension>)>;
 
-/// Aligns a batch, given all its matches. The paths come by query record, then by reference position.
-std::vector<Path> alignBatch(MatchBlock anchors, const RecordTable& reference, const GappedOptions& options,
-                             const Extender& extend, PhaseLog& log, const std::stop_token& stop);
+/// Each block holds all the matches of a batch, and gets paths in their place: by query record, then by
+/// reference position. A thread takes a strand at a time.
+void alignBatches(std::span<MatchBlock> blocks, const RecordTable& reference, const GappedOptions& options,
+                  const Extender& extend, PhaseLog& log, const std::stop_token& stop);
 
 } // namespace warpbench::align

@@ -301,6 +301,23 @@ private slots:
         }
     }
 
+    void batchesOfLongRecordsAreAlignedTogetherAsTheyWouldBeAlone()
+    {
+        CaseMaker maker(6);
+        MatchCase strains = gappedPair({{"r", maker.randomLetters(300'000)}}, "");
+        while (strains.query.size() < 9)
+            strains.query.push_back(
+                {std::to_string(strains.query.size()), maker.edited(strains.reference.front().letters, 200)});
+        strains.settings.threads = 1;
+        const QByteArray alone = runCase(strains).output;
+        QVERIFY(alone.count('\n') >= 8);
+        strains.settings.gpuMemoryBytes = 1 << 20;
+        for (const int threads : {1, 3, 16}) {
+            strains.settings.threads = threads;
+            QVERIFY(runCase(strains).output == alone);
+        }
+    }
+
     void threadsBatchesAndDevicesChangeNothing()
     {
         CaseMaker maker(5);

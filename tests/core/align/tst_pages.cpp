@@ -52,10 +52,11 @@ Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits =
             found.matches.push_back({match.reference, match.query, match.length});
         if (!settings.gapped.isOn)
             continue;
-        const auto extend = [&](std::span<const Extension> extensions) {
-            return pages.extend(text, extensions, settings.gapped.breakLength);
+        const auto extend = [&](const QueryBatch& batch, std::span<const Extension> extensions) {
+            return pages.extend(batch.text(), extensions, settings.gapped.breakLength);
         };
-        for (const Path& path : alignBatch(all, reference.records, settings.gapped, extend, log, {}))
+        alignBatches({&all, 1}, reference.records, settings.gapped, extend, log, {});
+        for (const Path& path : all.paths)
             found.paths.emplace_back(path.reference, path.edits);
     }
     return found;
@@ -163,6 +164,14 @@ private slots:
     {
         QCOMPARE(MemoryPlan{16'000'000'000}.mostAnchors(), 80'000'000U);
         QCOMPARE(MemoryPlan{4'000'000'000'000}.mostAnchors(), 1U << 31);
+    }
+
+    void batchesStopGatheringBeforeMemoryIsShort()
+    {
+        const MemoryPlan plan{16'000'000'000};
+        QVERIFY(plan.mayAlignMore(400'000'000, 9'000'000));
+        QVERIFY(!plan.mayAlignMore(500'000'000, 0));
+        QVERIFY(!plan.mayAlignMore(0, 10'000'000));
     }
 
     void aFloodIsForetoldOnce()
