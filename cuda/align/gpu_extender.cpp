@@ -44,10 +44,10 @@ struct Workspace {
         gpu.requireMemory(2 * blockBytes, "Aligning the gaps");
         const uint64_t free = gpu.availableBytes();
         const uint64_t warps =
-            block * std::min({uint64_t{gpu.multiprocessorCount()} * 4, free / 2 / blockBytes,
+            block * std::min({uint64_t{gpu.multiprocessorCount()} * 8, free / 2 / blockBytes,
                               divideRoundingUp(extensions.size(), block)});
         // Even if all went as far as they may, a launch would end well before a display's watchdog.
-        const uint64_t stepsInTime = warps * align::maxSteps * 16;
+        const uint64_t stepsInTime = warps * align::maxSteps * 8;
         return {static_cast<uint32_t>(warps), longest,
                 static_cast<uint32_t>(std::min<uint64_t>(extensions.size(), free / 8 / bytesPerExtension)),
                 static_cast<uint32_t>(std::min<uint64_t>(
