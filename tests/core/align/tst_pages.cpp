@@ -118,6 +118,7 @@ private slots:
         const auto matchCounts = [&](uint64_t heldBytes) {
             std::vector<std::size_t> counts(5);
             std::vector<ReferenceSearch::Query> queries;
+            queries.reserve(counts.size());
             for (std::size_t& count : counts)
                 queries.push_back({&batch.text(), [&count](const BulkVector<RawMatch>& matches, uint32_t) {
                                        count += matches.size();
