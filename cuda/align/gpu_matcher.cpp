@@ -32,6 +32,11 @@ struct Workspace {
     DeviceBuffer<RawMatch> matches;
 };
 
+bool isWhole(const align::Bases& text, std::span<const uint64_t> words)
+{
+    return text.words == words.data() && text.wordCount == words.size();
+}
+
 class GpuMatcher : public align::Matcher {
 public:
     GpuMatcher(std::optional<int> index, uint64_t memoryCapBytes, std::optional<SearchLimits> limits)
@@ -50,6 +55,8 @@ public:
                     const JobContext& context) override
     {
         releaseSearchMemory();
+        m_referenceCopy.release();
+        m_copiedWords = {};
         m_index.build(text, shape, context);
         m_indexedWords = text.words();
     }
@@ -89,19 +96,14 @@ public:
 
     align::ExtensionResults extend(const align::ExtensionJob& job, const std::stop_token& stop) override
     {
-        const auto isWhole = [](const align::Bases& text, std::span<const uint64_t> words) {
-            return text.words == words.data() && text.wordCount == words.size();
-        };
         m_workspace.reset();
         ResidentTexts resident;
         if (isWhole(job.query, m_searchedWords))
             resident.query = m_query.words();
         else
             releaseSearchMemory();
-        if (isWhole(job.reference, m_indexedWords))
-            resident.reference = m_index.view().text.words;
-        else
-            releaseIndex();
+        resident.reference = isWhole(job.reference, m_indexedWords) ? m_index.view().text.words
+                                                                    : copyInPlaceOfIndex(job.reference);
         return extendOnGpu(m_gpu, job, resident, stop);
     }
 
@@ -115,10 +117,15 @@ public:
     }
 
 private:
-    void releaseIndex()
+    const uint64_t* copyInPlaceOfIndex(const align::Bases& reference)
     {
-        m_index.release();
-        m_indexedWords = {};
+        if (!isWhole(reference, m_copiedWords)) {
+            m_index.release();
+            m_indexedWords = {};
+            m_copiedWords = {reference.words, reference.wordCount};
+            m_referenceCopy.upload(m_copiedWords);
+        }
+        return m_referenceCopy.data();
     }
 
     void releaseSearchMemory()
@@ -165,7 +172,9 @@ private:
     Module m_module{"search_kernels"};
     GpuIndex m_index{m_gpu, m_primitives};
     std::span<const uint64_t> m_indexedWords; ///< On the host, as are the next.
+    std::span<const uint64_t> m_copiedWords;
     std::span<const uint64_t> m_searchedWords;
+    DeviceBuffer<uint64_t> m_referenceCopy{m_gpu};
     DeviceText m_query{m_gpu};
     std::unique_ptr<Workspace> m_workspace;
 };

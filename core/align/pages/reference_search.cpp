@@ -168,22 +168,27 @@ ExtensionResults ReferenceSearch::extend(const PackedText& query, std::span<cons
     if (pageCount() == 1)
         return extendWithin(basesOf(*m_indexed, 0, 0, unlimited), extensions);
 
-    std::map<const Page*, std::vector<std::size_t>> byPage;
+    // Without its index, the text of this many pages takes a quarter of the memory, and can stay in it.
+    const bool takesWholeVolumes = pageCount() <= 16;
+    std::map<std::tuple<const Volume*, uint32_t, uint32_t>, std::vector<std::size_t>> byPart;
     for (std::size_t index = 0; index < extensions.size(); ++index) {
-        const Extension& extension = extensions[index];
-        const auto after = std::ranges::upper_bound(m_pages.pages(), extension.reference, {},
-                                                    [](const Page& page) { return page.wholePosition(1); });
-        byPage[&*std::prev(after)].push_back(index);
+        const Page& page =
+            *std::prev(std::ranges::upper_bound(m_pages.pages(), extensions[index].reference, {},
+                                                [](const Page& each) { return each.wholePosition(1); }));
+        byPart[takesWholeVolumes ? std::tuple(page.volume, 0U, page.volume->text.size())
+                                 : std::tuple(page.volume, page.begin, page.end)]
+            .push_back(index);
     }
     m_indexed = nullptr;
     ExtensionResults results{std::vector<Extended>(extensions.size()), {}};
-    for (const auto& [page, indices] : byPage) {
+    for (const auto& [range, indices] : byPart) {
+        const auto [volume, begin, end] = range;
         std::vector<Extension> some;
         for (const std::size_t index : indices)
             some.push_back(extensions[index]);
-        const Bases around = basesOf(page->volume->text, page->volume->start,
-                                     page->begin - std::min<uint32_t>(page->begin, maxExtensionLength),
-                                     uint64_t{page->end} + maxExtensionLength);
+        const Bases around =
+            basesOf(volume->text, volume->start, begin - std::min<uint32_t>(begin, maxExtensionLength),
+                    uint64_t{end} + maxExtensionLength);
         const ExtensionResults part = extendWithin(around, some);
         const uint32_t firstEdit = results.appendEdits(part.edits);
         for (std::size_t place = 0; place < indices.size(); ++place) {

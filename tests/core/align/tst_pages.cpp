@@ -99,7 +99,9 @@ private slots:
 
     void pagesAndVolumesChangeNoAlignment()
     {
-        checkPages([](CaseMaker& maker) { return maker.gappedCase(2000); }, 2000, 60);
+        // Gaps are aligned within whole volumes if the pages are few, and otherwise page by page.
+        for (const std::size_t scale : {2000, 100})
+            checkPages([](CaseMaker& maker) { return maker.gappedCase(2000); }, scale, 40);
     }
 
     void queriesWhoseMatchesDoNotFitAreLeftWhole()
