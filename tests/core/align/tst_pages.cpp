@@ -101,7 +101,7 @@ private slots:
     {
         // Gaps are aligned within whole volumes if the pages are few, and otherwise page by page.
         for (const std::size_t scale : {2000, 100})
-            checkPages([](CaseMaker& maker) { return maker.gappedCase(2000); }, scale, 40);
+            checkPages([](CaseMaker& maker) { return maker.gappedCase(2000); }, scale, 60);
     }
 
     void queriesWhoseMatchesDoNotFitAreLeftWhole()
