@@ -160,6 +160,20 @@ private slots:
         QVERIFY(findNamed<AlignForm>(*m_window).settings().gapped.isOn);
     }
 
+    void aLimitOnGpuMemoryReachesTheJobAndComesBack()
+    {
+        auto& form = findNamed<AlignForm>(*m_window);
+        auto& limit =
+            find<QSpinBox>(form, [](const QSpinBox& box) { return box.accessibleName() == "GPU memory"; });
+        QCOMPARE(form.settings().gpuMemoryBytes, 0U);
+        limit.setValue(8192);
+        alignDroppedFiles({m_reference, m_reference});
+        QVERIFY(!figure("Matches").isEmpty());
+        limit.setValue(0);
+        click(*m_window, "Change options");
+        QCOMPARE(form.settings().gpuMemoryBytes, std::uint64_t{8} << 30);
+    }
+
     void aBadFileIsExplainedAsPlainText()
     {
         const QString name = isWindows ? "&lt;notes.txt" : "<b>notes.txt";

@@ -1,5 +1,6 @@
 #include "ui/align/align_form.h"
 
+#include "core/base/host_device.h"
 #include "ui/align/chain_fields.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_box.h"
@@ -47,6 +48,7 @@ AlignForm::AlignForm(QWidget* parent)
       m_chains(new ChainFields),
       m_isTraced(new QCheckBox("Trace this job")),
       m_device(new QComboBox),
+      m_gpuMebibytes(new QSpinBox),
       m_output(new QLineEdit),
       m_run(makeMainButton("Align")),
       m_example(makeLargeButton("Try the example")),
@@ -80,6 +82,11 @@ QWidget* AlignForm::buildOptions()
     m_strands->setAccessibleName("Strands");
     m_device->addItems({"Automatic", "CPU", "GPU", "All GPUs"}); // First in the order of DeviceChoice::Kind.
     m_device->setAccessibleName("Device");
+    m_gpuMebibytes->setRange(0, 1 << 20);
+    m_gpuMebibytes->setSingleStep(1024);
+    m_gpuMebibytes->setSuffix(" MiB");
+    m_gpuMebibytes->setSpecialValueText("All that is free");
+    m_gpuMebibytes->setAccessibleName("GPU memory");
 
     m_result->addItems(
         {"Exact matches", "Gapped alignments", "One-to-one alignments"}); // In the order of Result.
@@ -95,6 +102,7 @@ QWidget* AlignForm::buildOptions()
     form->addRow("Letters", letters);
     form->addRow("Chains", m_chains);
     form->addRow("Device", explained(m_device, "Automatic takes the GPU unless the job is tiny"));
+    form->addRow("GPU memory", explained(m_gpuMebibytes, "Less can take longer, and gives the same result"));
     form->addRow("Trace", explained(m_isTraced, "Adds a second run, with the job's CUDA calls and phases"));
     form->addRow("Also write to", buildOutputRow());
 
@@ -183,6 +191,7 @@ align::Settings AlignForm::settings() const
     settings.device.kind =
         usesAllGpus ? DeviceChoice::Kind::Gpu : static_cast<DeviceChoice::Kind>(m_device->currentIndex());
     settings.gpus = usesAllGpus ? "all" : "";
+    settings.gpuMemoryBytes = static_cast<std::uint64_t>(m_gpuMebibytes->value()) << 20;
     settings.isTraced = m_isTraced->isChecked();
     settings.outputPath = m_output->text();
     settings.format.format = align::formatForName(settings.outputPath, isGapped());
@@ -208,6 +217,7 @@ void AlignForm::setSettings(const align::Settings& settings)
     const Result gapped = settings.gapped.isOneToOne ? OneToOne : Gapped;
     m_result->setCurrentIndex(settings.gapped.isOn ? gapped : Exact);
     m_device->setCurrentIndex(settings.gpus == "all" ? allGpus : static_cast<int>(settings.device.kind));
+    m_gpuMebibytes->setValue(static_cast<int>(divideRoundingUp(settings.gpuMemoryBytes, 1 << 20)));
     m_isTraced->setChecked(settings.isTraced);
     clearOutput();
 }

@@ -59,6 +59,7 @@ private:
     ChainFields* m_chains;
     QCheckBox* m_isTraced;
     QComboBox* m_device;
+    QSpinBox* m_gpuMebibytes;
     QLineEdit* m_output;
     QPushButton* m_run;
     QPushButton* m_example;
