@@ -57,7 +57,8 @@ FileBox::FileBox(const QString& title, const QString& hint, QStringList filters,
     m_list->viewport()->setAutoFillBackground(false);
     m_stack->addWidget(placeholder);
     m_stack->addWidget(m_list);
-    m_stack->setFixedHeight(7 * fontMetrics().height());
+    m_stack->setMinimumHeight(4 * fontMetrics().height());
+    m_stack->setMaximumHeight(7 * fontMetrics().height());
     content()->addLayout(header);
     content()->addWidget(m_stack);
 
