@@ -15,13 +15,16 @@ add_executable(warpbench
     cli/main.cpp
     cli/plot_process.cpp
     cli/program_runs.cpp
+    cli/remote_command.cpp
     cli/report_command.cpp
     cli/runs_command.cpp
+    cli/target_options.cpp
+    cli/terminal_job.cpp
     cli/trace_command.cpp
     cli/trace_file.cpp
     cli/wine_command.cpp
     cli/worker_command.cpp)
-target_link_libraries(warpbench PRIVATE core_kinds cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
+target_link_libraries(warpbench PRIVATE core_remote cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
 add_dependencies(warpbench warpbench-tracer)
 if(WARPBENCH_HAS_BRIDGE)
     add_dependencies(warpbench bridge)

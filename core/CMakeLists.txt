@@ -29,6 +29,7 @@ qt_wrap_cpp(job_mocs job/worker_process.h)
 add_library(core_job STATIC
     job/device_choice.cpp
     job/job.cpp
+    job/luggage.cpp
     job/phase_log.cpp
     job/run.cpp
     job/worker_process.cpp
@@ -118,6 +119,7 @@ add_library(core_align STATIC
     align/result/summary.cpp
     align/searcher.cpp
     align/settings.cpp
+    align/shares.cpp
     align/view/aligned_columns.cpp
     align/view/genome_axis.cpp
     align/view/match_order.cpp
@@ -256,6 +258,27 @@ add_dependencies(core_trace generated)
 
 add_library(core_kinds STATIC
     kinds/kinds.cpp
+    kinds/nodes/describe.cpp
+    kinds/nodes/survey.cpp
     kinds/report_order.cpp
     kinds/rerun.cpp)
 target_link_libraries(core_kinds PUBLIC core_align core_bench core_device core_doctor core_health core_trace)
+
+add_library(core_remote STATIC
+    remote/agent/agent.cpp
+    remote/agent/cache.cpp
+    remote/agent/child_launcher.cpp
+    remote/agent/hosted_job.cpp
+    remote/agent/part.cpp
+    remote/agent/slurm.cpp
+    remote/agent/wire.cpp
+    remote/connection.cpp
+    remote/errand.cpp
+    remote/files.cpp
+    remote/installation.cpp
+    remote/packing.cpp
+    remote/remote_job.cpp
+    remote/remote_shell.cpp
+    remote/submission.cpp
+    remote/target.cpp)
+target_link_libraries(core_remote PUBLIC core_kinds)

@@ -1,16 +1,12 @@
 #include "app/cli/arguments.h"
-#include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/jobs.h"
-#include "core/health/findings.h"
-#include "core/health/settings.h"
+#include "app/cli/terminal_job.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/rerun.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "core/report/plain_text.h"
-#include "core/trace/settings.h"
 
 #include <QFileInfo>
 
@@ -59,16 +55,6 @@ Request agreedRequest(const Rerun& rerun, const Arguments& arguments)
     return repetition.request;
 }
 
-int exitCodeOf(const Run& run)
-{
-    if (run.request.kind == trace::jobKind)
-        return run.result["exit_code"].toInt();
-    if (run.request.kind == health::jobKind &&
-        health::Findings::fromJson(run.result).answer() == health::Answer::DidNotRun)
-        return noGpuExitCode;
-    return digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad ? 1 : 0;
-}
-
 } // namespace
 
 void againCommand(const QStringList& arguments)
@@ -76,14 +62,17 @@ void againCommand(const QStringList& arguments)
     const Arguments parser(
         arguments, "PROJECT [RUN]",
         "Runs a saved run's job again with the same settings, and adds the new run to the project.\n"
-        "Without RUN it is the last. It asks first if an input has changed, or if the job starts a program.\n"
+        "Without RUN it is the last. It asks first if an input has changed, or if the job starts a program\n"
+        "or goes to another machine. It runs where it ran before, unless --on says otherwise.\n"
         "The exit code is the one that the job's own command would give.",
-        {{"inputs-in", "Look in this folder for inputs that have moved.", "folder"},
-         {"input", "Take this file for the next input that has moved or changed.", "file"},
-         {"yes", "Do not ask."},
-         {"project", "Add the run to this project instead.", "file"},
-         {"json", "Print JSON."},
-         quietOption()});
+        QList<QCommandLineOption>{
+            {"inputs-in", "Look in this folder for inputs that have moved.", "folder"},
+            {"input", "Take this file for the next input that has moved or changed.", "file"},
+            {"yes", "Do not ask."},
+            {"project", "Add the run to this project instead.", "file"},
+            {"json", "Print JSON."},
+            quietOption()} +
+            targetOptions());
     const QStringList given = parser.positionalArguments();
     if (given.value(0).isEmpty() || given.size() > 2)
         throw parser.usageError("Give a project file, and at most one run.");
@@ -95,12 +84,13 @@ void againCommand(const QStringList& arguments)
     Project::requireUsable(target);
 
     Rerun rerun(Project::open(source).run(ids.front()), source);
+    const QString where = targetIn(parser, rerun.repetition().target);
+    if (parser.isSet("on"))
+        rerun.setTarget(where);
     findInputs(rerun, parser);
     const Request request = agreedRequest(rerun, parser);
 
-    const Cancellation cancellation;
-    Console console(parser.isSet("quiet"), false);
-    const Run run = execute(request, console.contextFor(cancellation.token()), target);
+    const Run run = TerminalJob(parser, false, where).run(request, {target, {}});
     if (run.bulk.contains("output") && !parser.isSet("quiet"))
         printMessage(run.bulk["output"].toString());
     if (parser.isSet("json"))

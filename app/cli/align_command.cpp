@@ -1,14 +1,14 @@
 #include "app/cli/align_options.h"
-#include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/gapped_options.h"
-#include "app/cli/jobs.h"
 #include "app/cli/plot_process.h"
+#include "app/cli/terminal_job.h"
 #include "core/align/align_job.h"
 #include "core/align/result/alignment_store.h"
 #include "core/align/result/describe.h"
 #include "core/align/result/differences.h"
+#include "core/job/luggage.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 
@@ -22,7 +22,10 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
 {
     QStringList seen;
     for (const QString& option : QStringList{"output", "plot", "differences", "project", "trace"}) {
-        if (!arguments.isSet(option))
+        // What is marked for a target is checked when the job is sent.
+        const bool isMarked =
+            arguments.value(option).startsWith(remoteMark) || arguments.value(option).startsWith(localMark);
+        if (!arguments.isSet(option) || (option == "output" && isMarked && arguments.isSet("on")))
             continue;
         const QFileInfo file(arguments.value(option));
         const QString path = file.exists() ? file.canonicalFilePath() : file.absoluteFilePath();
@@ -41,9 +44,8 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
 
 Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
 {
-    const Cancellation cancellation;
-    Console console(arguments.isSet("quiet"), settings.outputPath == "-");
-    JobContext context = console.contextFor(cancellation.token());
+    TerminalJob job(arguments, settings.outputPath == "-");
+    JobContext& context = job.context();
     context.wantsResult = arguments.isSet("json") || arguments.isSet("summary") || settings.compareDevices;
     if (arguments.isSet("save"))
         context.notify({true, "-save and -load are ignored: the index is always built afresh."});
@@ -58,7 +60,7 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
         project = scratch->filePath("plot.wbproj");
     }
 
-    Run run = execute({align::jobKind, settings.toJson()}, context, project, arguments.filePath("trace"));
+    Run run = job.run({align::jobKind, settings.toJson()}, {project, arguments.filePath("trace"), !scratch});
     if (arguments.isSet("plot"))
         drawPlot({project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs")}, context);
     if (arguments.isSet("differences")) {
@@ -80,7 +82,7 @@ void alignCommand(const QStringList& arguments)
         "Finds the maximal exact matches between a reference and queries, as mummer does,\n"
         "or with --gapped aligns them, as nucmer does.\n"
         "Files are FASTA or FASTQ, plain or gzip. '-' is standard input.",
-        alignOptions());
+        alignOptions() + targetOptions());
     const align::Settings settings = alignSettings(parser);
     requireSafeOutputs(parser, settings);
 

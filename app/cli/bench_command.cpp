@@ -1,7 +1,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/jobs.h"
+#include "app/cli/terminal_job.h"
 #include "core/bench/catalogue.h"
 #include "core/bench/describe.h"
 #include "core/bench/settings.h"
@@ -36,13 +36,15 @@ void benchCommand(const QStringList& arguments)
 {
     const Arguments parser(
         arguments, "[NAME...]", "Measures a GPU. Without names it runs every benchmark.",
-        {{"list", "List the benchmarks."},
-         {"effort", "Multiply the time given to each measurement (1).", "factor", "1"},
-         {"device", "A GPU's index, or cpu for 'align' alone (the first usable GPU).", "device", "auto"},
-         projectOption(),
-         traceOption(),
-         {"json", "Print JSON, with every sample."},
-         quietOption()});
+        QList<QCommandLineOption>{
+            {"list", "List the benchmarks."},
+            {"effort", "Multiply the time given to each measurement (1).", "factor", "1"},
+            {"device", "A GPU's index, or cpu for 'align' alone (the first usable GPU).", "device", "auto"},
+            projectOption(),
+            traceOption(),
+            {"json", "Print JSON, with every sample."},
+            quietOption()} +
+            targetOptions());
     if (parser.isSet("list")) {
         listBenchmarks(parser.isSet("json"));
         return;

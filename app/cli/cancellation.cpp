@@ -2,7 +2,6 @@
 
 #include "app/cli/interrupts.h"
 
-#include <atomic>
 #include <condition_variable>
 #include <cstdlib>
 
@@ -20,12 +19,24 @@ std::atomic<bool> isFinishRequested = false;
 Cancellation::Cancellation(Signals meaning)
     : m_watcher([this](const std::stop_token& finished) { watch(finished); })
 {
-    catchInterrupts(meaning);
+    setMeaning(meaning);
 }
 
 Cancellation::~Cancellation()
 {
     releaseInterrupts();
+}
+
+void Cancellation::setMeaning(Signals meaning)
+{
+    m_isRemote = meaning == Signals::CancelRemote || meaning == Signals::FinishRemote;
+    catchInterrupts(meaning);
+}
+
+void Cancellation::requestFinishFirst()
+{
+    if (isFinishRequested.exchange(true))
+        request();
 }
 
 void Cancellation::requestFinish()
@@ -53,7 +64,7 @@ void Cancellation::watch(const std::stop_token& finished)
             return;
     }
     m_source.request_stop();
-    if (!finishesWithin(2s))
+    if (!finishesWithin(m_isRemote ? 25s : 2s))
         std::_Exit(cancelledExitCode);
 }
 

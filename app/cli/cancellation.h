@@ -2,6 +2,7 @@
 
 #include <QtGlobal>
 
+#include <atomic>
 #include <cstdint>
 #include <stop_token>
 #include <thread>
@@ -20,11 +21,20 @@ public:
         /// For a job whose program shares the terminal, and so gets Ctrl+C itself. A termination request asks
         /// the job to finish.
         Finish,
+
+        /// For a job on another machine, which takes longer to call off. A terminal that closes ends the
+        /// process at once, and so leaves a job that is to last.
+        CancelRemote,
+
+        /// The same, but the first asks the job to finish.
+        FinishRemote,
     };
 
     explicit Cancellation(Signals meaning = Signals::Cancel);
     ~Cancellation();
     Q_DISABLE_COPY_MOVE(Cancellation)
+
+    void setMeaning(Signals meaning);
 
     std::stop_token token() const { return m_source.get_token(); }
     std::stop_token finishToken() const { return m_finishSource.get_token(); }
@@ -32,10 +42,12 @@ public:
     // Safe from any thread, and from a signal handler.
     static void request();
     static void requestFinish();
+    static void requestFinishFirst();
 
 private:
     void watch(const std::stop_token& finished);
 
+    std::atomic<bool> m_isRemote = false;
     std::stop_source m_source;
     std::stop_source m_finishSource;
     std::jthread m_watcher;

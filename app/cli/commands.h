@@ -2,6 +2,8 @@
 
 // Each command takes the program's arguments from its own name on. It throws Error or Cancelled to fail.
 
+#include "core/base/error.h"
+
 #include <QStringList>
 
 #include <exception>
@@ -10,6 +12,12 @@ namespace warpbench::cli {
 
 constexpr int noGpuExitCode = 3;
 
+/// Ends a command with an error that another machine has met.
+struct RemoteFailure : Error {
+    RemoteFailure(const Error& error, QString where) : Error(error), target(std::move(where)) {}
+    QString target;
+};
+
 /// Ends a command that has said all there is to say.
 struct Exit : std::exception {
     explicit Exit(int exitCode) : code(exitCode) {}
@@ -17,6 +25,7 @@ struct Exit : std::exception {
 };
 
 void againCommand(const QStringList& arguments);
+void agentCommand(const QStringList& arguments);
 void alignCommand(const QStringList& arguments);
 void benchCommand(const QStringList& arguments);
 void compareCommand(const QStringList& arguments);
@@ -24,6 +33,7 @@ void devicesCommand(const QStringList& arguments);
 void doctorCommand(const QStringList& arguments);
 void healthCommand(const QStringList& arguments);
 void probeCommand(const QStringList& arguments);
+void remoteCommand(const QStringList& arguments);
 void reportCommand(const QStringList& arguments);
 void runsCommand(const QStringList& arguments);
 void traceCommand(const QStringList& arguments);

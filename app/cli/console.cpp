@@ -64,6 +64,12 @@ JobContext Console::contextFor(const std::stop_token& stop)
     return context;
 }
 
+void Console::clearProgress()
+{
+    const std::scoped_lock lock(m_mutex);
+    replaceBar({});
+}
+
 void Console::showProgress(const Progress& progress)
 {
     constexpr int width = 30;

@@ -36,6 +36,9 @@ public:
     /// A context that reports here.
     JobContext contextFor(const std::stop_token& stop);
 
+    /// Before a result is printed.
+    void clearProgress();
+
 private:
     void showProgress(const Progress& progress);
     void showNotice(const Notice& notice);

@@ -1,8 +1,7 @@
 #include "app/cli/arguments.h"
-#include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/jobs.h"
+#include "app/cli/terminal_job.h"
 #include "core/device/describe.h"
 #include "core/job/device_choice.h"
 #include "core/report/plain_text.h"
@@ -50,13 +49,12 @@ void log(const Survey& piece, bool asJson)
 
 Run survey(const Arguments& arguments, const device::Settings& settings)
 {
-    const Cancellation cancellation;
-    Console console(arguments.isSet("quiet"), settings.watches);
-    JobContext context = console.contextFor(cancellation.token());
+    TerminalJob job(arguments, settings.watches);
+    JobContext& context = job.context();
     context.wantsResult = !settings.watches;
     // A log that cannot be written ends the watch, and what was read still goes to the project.
     std::stop_source stop;
-    const std::stop_callback onCancel(cancellation.token(), [&] { stop.request_stop(); });
+    const std::stop_callback onCancel(context.stop, [&] { stop.request_stop(); });
     std::exception_ptr failure;
     context.stop = stop.get_token();
     context.publish = [&](const QJsonObject& piece) {
@@ -68,7 +66,7 @@ Run survey(const Arguments& arguments, const device::Settings& settings)
             stop.request_stop();
         }
     };
-    Run run = execute({device::jobKind, settings.toJson()}, context, arguments.projectPath());
+    Run run = job.run({device::jobKind, settings.toJson()}, {arguments.projectPath(), {}});
     if (failure)
         std::rethrow_exception(failure);
     throwIfStopped(context.stop);
@@ -102,7 +100,8 @@ void printListAsJson(const Survey& found)
 void devicesCommand(const QStringList& arguments)
 {
     const Arguments parser(arguments, {},
-                           "Lists the GPUs with their properties, or logs what they are doing.", options());
+                           "Lists the GPUs with their properties, or logs what they are doing.",
+                           options() + targetOptions());
     const device::Settings settings = settingsFrom(parser);
     try {
         const Run run = survey(parser, settings);

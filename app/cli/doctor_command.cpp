@@ -1,7 +1,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/jobs.h"
+#include "app/cli/terminal_job.h"
 #include "core/base/output_file.h"
 #include "core/doctor/describe.h"
 #include "core/doctor/doctor_job.h"
@@ -66,7 +66,9 @@ Settings settingsFrom(const Arguments& arguments)
     requireSense(arguments);
     const auto path = [&](const char* option) {
         const QString given = arguments.value(option);
-        return given.isEmpty() || given == "-" ? given : QFileInfo(given).absoluteFilePath();
+        return given.isEmpty() || given == "-" || !targetIn(arguments).isEmpty()
+                   ? given
+                   : QFileInfo(given).absoluteFilePath();
     };
     Settings settings{!arguments.isSet("snapshot") && (!arguments.isSet("log") || arguments.isSet("program")),
                       path("program"),
@@ -151,7 +153,11 @@ void doctorCommand(const QStringList& arguments)
         arguments, {},
         "Finds why CUDA does not work on this machine, for a program, or in a log, and guides the fix.\n"
         "The exit code is 1 if it finds an error.",
-        options());
+        options() + targetOptions());
+    const auto isSet = [&](const QString& option) { return parser.isSet(option); };
+    if (!targetIn(parser).isEmpty() && std::ranges::any_of(QStringList{"apply", "undo", "journal"}, isSet))
+        throw parser.usageError("--apply, --undo and --journal are for this machine. Log in to the other, "
+                                "and run the doctor there.");
     if (parser.isSet("undo")) {
         printResult("Undone: " + Journal().undo(parser.positiveNumber("undo", 0)).description + '\n');
         return;

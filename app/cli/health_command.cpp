@@ -1,7 +1,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/jobs.h"
+#include "app/cli/terminal_job.h"
 #include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/health/settings.h"
@@ -15,12 +15,14 @@ void healthCommand(const QStringList& arguments)
         arguments, {},
         "Tests a GPU's memory with patterns, then stresses it and checks every result.\n"
         "The exit code is 0 if it passed, 1 if it failed, and 3 if the test did not run.",
-        {{"duration", "How long to test, such as 90s or 2h (60s).", "time"},
-         {"plant-fault", "Flip one bit, in memory or compute, to see the test catch it.", "where", "none"},
-         {"device", "A GPU's index (the first usable GPU).", "index", "auto"},
-         projectOption(),
-         {"json", "Print JSON."},
-         quietOption()});
+        QList<QCommandLineOption>{
+            {"duration", "How long to test, such as 90s or 2h (60s).", "time"},
+            {"plant-fault", "Flip one bit, in memory or compute, to see the test catch it.", "where", "none"},
+            {"device", "A GPU's index (the first usable GPU).", "index", "auto"},
+            projectOption(),
+            {"json", "Print JSON."},
+            quietOption()} +
+            targetOptions());
     const health::Settings settings = health::Settings::fromJson(
         {{"device", parser.value("device")},
          {"duration", parser.seconds("duration", health::Settings().durationSeconds)},

@@ -26,6 +26,11 @@ void cancel(int /*signal*/, siginfo_t* /*sender*/, void* /*context*/)
     Cancellation::request();
 }
 
+void finishFirst(int /*signal*/, siginfo_t* /*sender*/, void* /*context*/)
+{
+    Cancellation::requestFinishFirst();
+}
+
 void finishUnlessTyped(int signal, siginfo_t* sender, void* /*context*/)
 {
     if (signal != SIGINT || sender->si_code != SI_KERNEL)
@@ -36,11 +41,17 @@ void finishUnlessTyped(int signal, siginfo_t* sender, void* /*context*/)
 
 void catchInterrupts(Cancellation::Signals meaning)
 {
-    const bool cancels = meaning == Cancellation::Signals::Cancel;
-    handleSignals({SIGINT, SIGTERM, SIGHUP}, cancels ? cancel : finishUnlessTyped);
-    // Ctrl+\ and a scheduler's warnings are for the program. It would inherit SIG_IGN.
-    if (!cancels)
+    using enum Cancellation::Signals;
+    if (meaning == Cancel) {
+        handleSignals({SIGINT, SIGTERM, SIGHUP}, cancel);
+    } else if (meaning == Finish) {
+        handleSignals({SIGINT, SIGTERM, SIGHUP}, finishUnlessTyped);
+        // Ctrl+\ and a scheduler's warnings are for the program. It would inherit SIG_IGN.
         handleSignals({SIGQUIT, SIGUSR1, SIGUSR2}, [](int, siginfo_t*, void*) {});
+    } else {
+        handleSignals({SIGINT, SIGTERM}, meaning == CancelRemote ? cancel : finishFirst);
+        handleSignals({SIGHUP}, nullptr);
+    }
 
     (void)std::signal(SIGXFSZ, SIG_IGN); // A file-size limit is then a write error like any other.
 }

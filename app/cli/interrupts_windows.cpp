@@ -13,8 +13,13 @@ std::atomic<Cancellation::Signals> currentMeaning = Cancellation::Signals::Cance
 BOOL WINAPI onConsoleEvent(DWORD event)
 {
     const bool isTyped = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
-    if (currentMeaning == Cancellation::Signals::Cancel)
+    using enum Cancellation::Signals;
+    if (!isTyped && (currentMeaning == CancelRemote || currentMeaning == FinishRemote))
+        return FALSE;
+    if (currentMeaning == Cancel || currentMeaning == CancelRemote)
         Cancellation::request();
+    else if (currentMeaning == FinishRemote)
+        Cancellation::requestFinishFirst();
     else if (!isTyped)
         Cancellation::requestFinish();
     if (!isTyped)
@@ -27,6 +32,7 @@ BOOL WINAPI onConsoleEvent(DWORD event)
 void catchInterrupts(Cancellation::Signals meaning)
 {
     currentMeaning = meaning;
+    releaseInterrupts(); // It would be added a second time.
     SetConsoleCtrlHandler(onConsoleEvent, TRUE);
 }
 

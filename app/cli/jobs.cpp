@@ -1,8 +1,5 @@
 #include "app/cli/jobs.h"
 
-#include "app/cli/arguments.h"
-#include "app/cli/cancellation.h"
-#include "app/cli/console.h"
 #include "app/cli/interrupts.h"
 #include "app/cli/trace_file.h"
 #include "core/align/align_job.h"
@@ -100,13 +97,6 @@ Run execute(const Request& request, const JobContext& context, const QString& pr
     }
     saveTrace(run.name);
     return run;
-}
-
-Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath)
-{
-    const Cancellation cancellation;
-    Console console(arguments.isSet("quiet"), false);
-    return execute(request, console.contextFor(cancellation.token()), arguments.projectPath(), tracePath);
 }
 
 } // namespace warpbench::cli

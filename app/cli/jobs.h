@@ -6,15 +6,9 @@
 
 namespace warpbench::cli {
 
-class Arguments;
-
 /// Does the job in this process, and adds its run to the project at `projectPath` unless that is empty.
 /// A job whose settings ask for a trace is also traced, into the project and into `tracePath`.
 Run execute(const Request& request, const JobContext& context, const QString& projectPath,
             const QString& tracePath = {});
-
-/// The same, with progress and warnings in the terminal, Ctrl+C to cancel, and the options --project and
-/// --quiet.
-Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath = {});
 
 } // namespace warpbench::cli

@@ -2,6 +2,7 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "core/base/shell.h"
 #include "core/base/system.h"
 
 #include <QCoreApplication>
@@ -25,11 +26,13 @@ constexpr std::array commands{
     Command{"trace", "Record a program's CUDA calls, and show where the time went", traceCommand},
     Command{"doctor", "Find why CUDA fails on this machine, for a program or in a log", doctorCommand},
     Command{"wine", "Run Windows CUDA programs on the Linux driver, and see their calls", wineCommand},
+    Command{"remote", "Collect or cancel Slurm jobs, or copy Warpbench to another machine", remoteCommand},
     Command{"runs", "List, show, name, copy or delete the runs saved in a project", runsCommand},
     Command{"again", "Run a saved run's job again", againCommand},
     Command{"compare", "Say what got faster or slower between runs, and what differed", compareCommand},
     Command{"report", "Write runs as HTML, PDF, Markdown, CSV or JSON", reportCommand},
     Command{"worker", "Do one job for the window (not for typing)", workerCommand},
+    Command{"agent", "Serve another computer's Warpbench (not for typing)", agentCommand},
     Command{"probe", "Try a launch for the doctor (not for typing)", probeCommand},
 };
 
@@ -58,11 +61,16 @@ void dispatch(const QStringList& arguments)
                     usage().trimmed());
 }
 
-int exitCodeFor(ErrorCode code)
+/// Returns the exit code.
+int report(const Error& error, const QStringList& doctorOptions)
 {
-    if (code == ErrorCode::Usage)
+    printMessage("warpbench: " + error.messageAndAdvice());
+    if (error.isAboutCuda())
+        printMessage(QString("'%1' looks for the cause.")
+                         .arg(commandLine(QStringList{"warpbench", "doctor"} + doctorOptions)));
+    if (error.code() == ErrorCode::Usage)
         return 2;
-    return code == ErrorCode::NoGpu ? noGpuExitCode : 1;
+    return error.code() == ErrorCode::NoGpu ? noGpuExitCode : 1;
 }
 
 } // namespace
@@ -82,11 +90,9 @@ int main(int argc, char** argv)
     } catch (const Cancelled&) {
         cli::printMessage("warpbench: cancelled.");
         return cli::cancelledExitCode;
+    } catch (const cli::RemoteFailure& failure) {
+        return cli::report(failure, {"--on", failure.target});
     } catch (...) {
-        const Error error = Error::fromCurrentException();
-        cli::printMessage("warpbench: " + error.messageAndAdvice());
-        if (error.isAboutCuda())
-            cli::printMessage("'warpbench doctor' looks for the cause.");
-        return cli::exitCodeFor(error.code());
+        return cli::report(Error::fromCurrentException(), {});
     }
 }

@@ -2,8 +2,10 @@
 
 #include "app/cli/cancellation.h"
 #include "app/cli/console.h"
+#include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
 #include "core/base/units.h"
+#include "core/job/luggage.h"
 #include "core/trace/describe.h"
 #include "core/trace/record/traced_program.h"
 #include "core/trace/trace_job.h"
@@ -31,7 +33,8 @@ QString outputFor(const QStringList& command, const Arguments& parser)
 {
     QString path = parser.filePath("output");
     if (path.isEmpty() && !parser.isSet("project"))
-        path = QFileInfo(command.front()).fileName().section('\\', -1) + trace::fileSuffix;
+        path = QFileInfo(command.front()).fileName().section('\\', -1).remove(localMark).remove(remoteMark) +
+               trace::fileSuffix;
     for (const QString& word : command) {
         if (QFileInfo(path).isFile() && QFileInfo(word) == QFileInfo(path))
             throw parser.usageError(QString("The trace would replace %1, which the command uses.").arg(word));
@@ -71,16 +74,27 @@ auto withTerminalLent(const Arguments& parser, const Work& work)
     return work(context);
 }
 
+/// The program gets no input there, and all that it prints comes to standard output.
+Run recordRemotely(trace::Settings settings, const TraceFile& file, const Arguments& parser)
+{
+    settings.sharesTerminal = false;
+    TerminalJob job(parser, true);
+    job.context().publish = [](const QJsonObject& update) { printResult(update["output"].toString()); };
+    return job.run({trace::jobKind, settings.toJson()}, {parser.projectPath(), file.path()});
+}
+
 } // namespace
 
 QList<QCommandLineOption> programOptions()
 {
-    return {{{"o", "output"}, "Save the trace here (the program's name, with .wbtrace).", "file"},
-            {"env", "Set a variable for the program. It can be given several times.", "name=value"},
-            {"folder", "Run the program in this folder.", "folder"},
-            projectOption(),
-            {"json", "Print the trace's summary as JSON, after the program's own output."},
-            quietOption()};
+    return QList<QCommandLineOption>{
+               {{"o", "output"}, "Save the trace here (the program's name, with .wbtrace).", "file"},
+               {"env", "Set a variable for the program. It can be given several times.", "name=value"},
+               {"folder", "Run the program in this folder.", "folder"},
+               projectOption(),
+               {"json", "Print the trace's summary as JSON, after the program's own output."},
+               quietOption()} +
+           targetOptions();
 }
 
 trace::Settings programSettings(const Arguments& parser)
@@ -101,8 +115,9 @@ trace::Settings programSettings(const Arguments& parser)
 int recordInTerminal(const trace::Settings& settings, const Arguments& parser)
 {
     const TraceFile file(outputFor(settings.command, parser), parser.projectPath());
-    const Run run = withTerminalLent(
-        parser, [&](const JobContext& context) { return recordInto(file, settings, context); });
+    const auto recordHere = [&](const JobContext& context) { return recordInto(file, settings, context); };
+    const Run run = targetIn(parser).isEmpty() ? withTerminalLent(parser, recordHere)
+                                               : recordRemotely(settings, file, parser);
     if (parser.isSet("json"))
         printJson(trace::toFullJson(run));
     else if (!parser.isSet("quiet"))

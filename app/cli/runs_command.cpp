@@ -125,6 +125,11 @@ void runsCommand(const QStringList& arguments)
         printResult(summaryOf(project.run(runs.front().id)));
     else
         print(runs, parser);
+    if (const auto away = static_cast<std::uint64_t>(project.submissions().size());
+        away > 0 && !parser.isSet("quiet"))
+        printMessage(
+            QString("warpbench: %1 with Slurm. 'warpbench remote collect' brings back what has ended.")
+                .arg(formatCount(away, "job is", "jobs are")));
 }
 
 } // namespace warpbench::cli

@@ -2,8 +2,8 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/jobs.h"
 #include "app/cli/program_runs.h"
+#include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
 #include "core/base/output_file.h"
 #include "core/project/project.h"
@@ -84,9 +84,10 @@ Request importOf(const QString& path)
 
 void summarise(const QStringList& arguments)
 {
-    const Arguments parser(arguments, "FILE",
-                           QString("Shows where a trace's time went, with advice.\n") + readableFiles,
-                           {runOption(), projectOption(), {"json", "Print JSON."}, quietOption()});
+    const Arguments parser(
+        arguments, "FILE", QString("Shows where a trace's time went, with advice.\n") + readableFiles,
+        QList<QCommandLineOption>{runOption(), projectOption(), {"json", "Print JSON."}, quietOption()} +
+            targetOptions());
     const QString path = fileIn(parser);
     const bool isSaved = Project::isAt(path);
     if (isSaved && parser.isSet("project"))

@@ -40,18 +40,23 @@ Run TraceFile::save(const Job& job, const Request& request, JobContext context) 
     context.keepBlock = [&](const QString& series, const QByteArray& block) { spool.add(series, block); };
     Run run = runJob(job, request, context);
     if (!m_path.isEmpty()) {
-        const QTemporaryDir scratch;
-        Project project = Project::openOrCreate(scratch.filePath("trace"));
-        run.id = project.addRun(run, spool, context.stop);
-        if (const std::optional<trace::ExportFormat> format = trace::exportFormatOf(m_path))
-            trace::exportTrace(trace::loadTrace(project, run.id), trace::allTime, *format, m_path,
-                               context.stop);
-        else
-            project.saveCopy(m_path);
+        copy(run, spool, context.stop);
+        run.id = 1;
     }
     if (!m_projectPath.isEmpty())
         run.id = addOrRescue(m_projectPath, run, spool);
     return run;
+}
+
+void TraceFile::copy(const Run& run, const BlockSpool& spool, const std::stop_token& stop) const
+{
+    const QTemporaryDir scratch;
+    Project project = Project::openOrCreate(scratch.filePath("trace"));
+    const qint64 id = project.addRun(run, spool, stop);
+    if (const std::optional<trace::ExportFormat> format = trace::exportFormatOf(m_path))
+        trace::exportTrace(trace::loadTrace(project, id), trace::allTime, *format, m_path, stop);
+    else
+        project.saveCopy(m_path);
 }
 
 } // namespace warpbench::cli

@@ -2,6 +2,10 @@
 
 #include "core/job/job.h"
 
+namespace warpbench {
+class BlockSpool;
+}
+
 namespace warpbench::cli {
 
 /// Where a trace is saved: in a file of its own, in a project, or both. Its own file is a project with that
@@ -15,6 +19,9 @@ public:
 
     /// Runs a job that makes a trace, and saves its run.
     Run save(const Job& job, const Request& request, JobContext context) const;
+
+    /// Writes only its own file, from a run that has been made.
+    void copy(const Run& run, const BlockSpool& spool, const std::stop_token& stop) const;
 
 private:
     QString m_path;

@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/program_runs.h"
+#include "app/cli/target_options.h"
 #include "core/doctor/wine_outlook.h"
 #include "core/wine/bridge.h"
 #include "core/wine/launch.h"
@@ -109,14 +110,19 @@ void run(const QStringList& arguments)
         QList<QCommandLineOption>{
             prefixOption(),
             {"trace",
-             "Record every call, with its arguments and result. -o, --project and --json imply it."}} +
+             "Record every call, with its arguments and result. -o, --project, --json and --on imply it."}} +
             programOptions(),
         Arguments::ParseAsPositionalArguments);
     trace::Settings settings = programSettings(parser);
     const QString given = parser.isSet("prefix") ? QString() : settings.variables.value("WINEPREFIX");
-    settings.winePrefix = (given.isEmpty() ? prefixFrom(parser) : wine::Prefix(given)).path();
-    const bool isTraced = std::ranges::any_of(QStringList{"trace", "output", "project", "json"},
-                                              [&](const QString& option) { return parser.isSet(option); });
+    const bool isRemote = !targetIn(parser).isEmpty();
+    if (isRemote)
+        settings.winePrefix = parser.isSet("prefix") ? parser.filePath("prefix") : given;
+    else
+        settings.winePrefix = (given.isEmpty() ? prefixFrom(parser) : wine::Prefix(given)).path();
+    const bool isTraced =
+        isRemote || std::ranges::any_of(QStringList{"trace", "output", "project", "json"},
+                                        [&](const QString& option) { return parser.isSet(option); });
     throw Exit(isTraced ? recordInTerminal(settings, parser) : runInTerminal(settings, parser));
 }
 

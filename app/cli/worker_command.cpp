@@ -4,8 +4,10 @@
 #include "app/cli/console.h"
 #include "app/cli/jobs.h"
 #include "core/input/raw_input.h"
-#include "core/job/worker_protocol.h"
+#include "core/job/worker_folder.h"
+#include "core/remote/errand.h"
 
+#include <QFile>
 #include <QProcess>
 
 namespace warpbench::cli {
@@ -41,12 +43,48 @@ void obey(const std::shared_ptr<RawInput>& input)
     }).detach();
 }
 
+WorkOrder orderIn(const WorkerFolder& folder)
+{
+    QFile file(folder.order());
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error(ErrorCode::Failed, QString("Cannot read %1: %2.").arg(folder.order(), file.errorString()),
+                    "A cluster's nodes must share the cache folder with its login node.");
+    return decodeOrder(file.readAll());
+}
+
+void obey(const WorkerFolder& folder)
+{
+    std::thread([mark = folder.finishMark()] {
+        while (!QFile::exists(mark))
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        Cancellation::requestFinish();
+    }).detach();
+}
+
+qint64 work(const Arguments& parser, JobContext context)
+{
+    const WorkerFolder folder{parser.filePath("folder")};
+    const std::shared_ptr<RawInput> input = takeStandardInput();
+    const WorkOrder order = folder.path.isEmpty() ? decodeOrder(readLine(*input)) : orderIn(folder);
+    const Cancellation cancellation(order.target.isEmpty() ? Cancellation::Signals::Cancel
+                                                           : Cancellation::Signals::CancelRemote);
+    if (folder.path.isEmpty())
+        obey(input);
+    else
+        obey(folder);
+    context.stop = cancellation.token();
+    context.finish = cancellation.finishToken();
+    context.wantsResult = folder.path.isEmpty(); // A run that is saved is wanted anyway.
+    return order.target.isEmpty() ? execute(order.request, context, order.projectPath).id
+                                  : remote::runErrand(order, context);
+}
+
 } // namespace
 
 void workerCommand(const QStringList& arguments)
 {
     const Arguments parser(arguments, {}, "Reads a job from standard input, and reports on it in JSON lines.",
-                           {});
+                           {{"folder", "Take the job from a folder that an agent has made.", "folder"}});
     std::mutex mutex;
     ProgressThrottle throttle;
     const auto send = [&](const WorkerEvent& event) {
@@ -56,17 +94,11 @@ void workerCommand(const QStringList& arguments)
     };
 
     try {
-        const std::shared_ptr<RawInput> input = takeStandardInput();
-        const WorkOrder order = decodeOrder(readLine(*input));
-        const Cancellation cancellation;
-        obey(input);
         JobContext context;
-        context.stop = cancellation.token();
-        context.finish = cancellation.finishToken();
         context.progress = send;
         context.notify = send;
         context.publish = [&](const QJsonObject& content) { send(Update{content}); };
-        send(RunSaved{execute(order.request, context, order.projectPath).id});
+        send(RunSaved{work(parser, context)});
     } catch (const Cancelled& cancelled) {
         send(cancelled);
         throw;

@@ -21,14 +21,6 @@ QString genomeName(const QString& path)
     return path == "-" ? "standard input" : QFileInfo(path).fileName().remove(extension);
 }
 
-QString runName(const Settings& settings)
-{
-    const qsizetype more = settings.queryPaths.size() - 1;
-    const QString queries =
-        genomeName(settings.queryPaths.front()) + (more > 0 ? QString(" and %1 more").arg(more) : "");
-    return QString("%1 against %2").arg(queries, genomeName(settings.referencePath));
-}
-
 /// Does all the work again on the CPU, storing included, but keeps only the time.
 Timing timeOnCpu(Settings settings, const Summary& expected, const GpuAccess& gpu, JobContext context)
 {
@@ -81,6 +73,14 @@ Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContex
     run.inputs = pass.inputs;
     run.result = pass.summary.toJson();
     return run;
+}
+
+QString runName(const Settings& settings)
+{
+    const qsizetype more = settings.queryPaths.size() - 1;
+    const QString queries =
+        genomeName(settings.queryPaths.front()) + (more > 0 ? QString(" and %1 more").arg(more) : "");
+    return QString("%1 against %2").arg(queries, genomeName(settings.referencePath));
 }
 
 void requireSafeOutput(const QString& path, const Settings& settings)

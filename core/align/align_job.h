@@ -7,6 +7,8 @@ namespace warpbench::align {
 /// Finds the maximal exact matches that `settings` asks for.
 Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContext& context);
 
+QString runName(const Settings& settings);
+
 /// Throws unless `path` can be written without destroying one of the job's inputs.
 void requireSafeOutput(const QString& path, const Settings& settings);
 

@@ -15,9 +15,7 @@ public:
                                               : nullptr)
     {
         if (job.settings.queryPaths.size() > 1 && (m_collector || job.settings.gapped.isOneToOne))
-            job.context.notify(
-                {true, "The query files count as one genome, so where they overlap only one of them is "
-                       "one-to-one. To see the differences of several strains, align each by itself."});
+            job.context.notify({true, oneGenomeWarning});
     }
 
     /// Which alignments are one-to-one depends on all the queries, so that filter holds everything back.

@@ -160,6 +160,7 @@ Settings Settings::fromJson(const QJsonObject& json)
         static_cast<std::uint64_t>(std::max<qint64>(0, json["gpu_memory_bytes"].toInteger()));
     settings.threads = json["threads"].toInt();
     settings.isTraced = json["trace"].toBool();
+    settings.deltaNames = json["delta_names"].toVariant().toStringList();
     requireSense(settings);
     return settings;
 }

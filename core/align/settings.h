@@ -25,6 +25,9 @@ struct Settings {
     int threads = 0;                  ///< 0 for all cores.
     bool isTraced = false;
 
+    /// What a delta file calls the reference and the first query, if they are copies from another computer.
+    QStringList deltaNames;
+
     QJsonObject toJson() const;
 
     /// Throws for settings that make no sense.

@@ -9,11 +9,12 @@
 namespace warpbench {
 
 enum class ErrorCode : std::uint8_t {
-    Failed,    ///< The machine let the job down: a full disk, a GPU fault.
-    BadInput,  ///< A file is missing, damaged or of the wrong kind.
-    Usage,     ///< The request itself makes no sense.
-    NoGpu,     ///< The job needs a GPU and none is usable.
-    GpuMemory, ///< The GPU works, but the job does not fit on it.
+    Failed,      ///< The machine let the job down: a full disk, a GPU fault.
+    BadInput,    ///< A file is missing, damaged or of the wrong kind.
+    Usage,       ///< The request itself makes no sense.
+    NoGpu,       ///< The job needs a GPU and none is usable.
+    GpuMemory,   ///< The GPU works, but the job does not fit on it.
+    Uninstalled, ///< The machine that was to do the job lacks this version of Warpbench.
 };
 
 /// A failure in words that a user can act on. Both texts are plain, never markup.

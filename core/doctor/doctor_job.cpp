@@ -8,6 +8,7 @@
 #include "core/doctor/rules/diagnose.h"
 #include "core/doctor/snapshot_file.h"
 #include "core/input/checksum.h"
+#include "core/job/luggage.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -53,7 +54,7 @@ QString subjectOf(const Settings& settings)
         if (!path.isEmpty() && path != "-")
             return QFileInfo(QFileInfo(path).absoluteFilePath()).fileName();
     }
-    return settings.looksAtMachine ? "this machine" : "a log";
+    return settings.looksAtMachine ? thisMachine : "a log";
 }
 
 } // namespace

@@ -10,6 +10,7 @@ struct Repetition {
     QStringList arguments;     ///< Those that ask `warpbench` for the same.
     QStringList cautions = {}; ///< What the user must agree to first. NOLINT(*-redundant-member-init)
     QString obstacle = {};     ///< Why it cannot be done. NOLINT(*-redundant-member-init)
+    QString target = {};       ///< Where it ran. Empty for this computer. NOLINT(*-redundant-member-init)
 };
 
 } // namespace warpbench

@@ -4,6 +4,7 @@ namespace warpbench {
 namespace {
 
 constexpr int gracePeriodMs = 3000;
+constexpr int remoteGracePeriodMs = 30'000; // It may have to connect again to say that the job is off.
 
 } // namespace
 
@@ -37,6 +38,7 @@ WorkerProcess::~WorkerProcess()
 void WorkerProcess::start(const WorkOrder& order)
 {
     m_outcome.reset();
+    m_isRemote = !order.target.isEmpty();
     emit started();
     m_process.start(m_program, {"worker"});
     if (isRunning())
@@ -50,7 +52,7 @@ void WorkerProcess::cancel()
     if (!m_outcome)
         m_outcome = Cancelled();
     m_process.closeWriteChannel();
-    m_killTimer.start(gracePeriodMs);
+    m_killTimer.start(m_isRemote ? remoteGracePeriodMs : gracePeriodMs);
 }
 
 void WorkerProcess::readEvents()

@@ -43,6 +43,7 @@ private:
     QString m_program;
     QProcess m_process;
     QTimer m_killTimer;
+    bool m_isRemote = false;
     std::optional<WorkerEvent> m_outcome;
 };
 

@@ -8,12 +8,7 @@ namespace {
 /// In the order of ErrorCode.
 QStringList errorCodeNames()
 {
-    return {"failed", "bad_input", "usage", "no_gpu", "gpu_memory"};
-}
-
-QByteArray toLine(const QJsonObject& json)
-{
-    return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
+    return {"failed", "bad_input", "usage", "no_gpu", "gpu_memory", "uninstalled"};
 }
 
 QJsonObject toJson(const Progress& progress)
@@ -56,10 +51,17 @@ QJsonObject toJson(const Cancelled& /*cancelled*/)
 
 } // namespace
 
+QByteArray toLine(const QJsonObject& json)
+{
+    return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
+}
+
 QByteArray encodeOrder(const WorkOrder& order)
 {
-    return toLine(
-        {{"kind", order.request.kind}, {"settings", order.request.settings}, {"project", order.projectPath}});
+    return toLine({{"kind", order.request.kind},
+                   {"settings", order.request.settings},
+                   {"project", order.projectPath},
+                   {"on", order.target}});
 }
 
 WorkOrder decodeOrder(const QByteArray& line)
@@ -68,7 +70,9 @@ WorkOrder decodeOrder(const QByteArray& line)
     if (json["kind"].toString().isEmpty() || !json["project"].isString())
         throw Error(ErrorCode::Usage,
                     "The worker expects one line of JSON with a kind, settings and a project.");
-    return {{json["kind"].toString(), json["settings"].toObject()}, json["project"].toString()};
+    return {{json["kind"].toString(), json["settings"].toObject()},
+            json["project"].toString(),
+            json["on"].toString()};
 }
 
 QByteArray encodeEvent(const WorkerEvent& event)

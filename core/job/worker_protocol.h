@@ -14,6 +14,7 @@ namespace warpbench {
 struct WorkOrder {
     Request request;
     QString projectPath; ///< Where the finished run goes. Empty for a job that is only watched.
+    QString target = {}; ///< As --on takes it. Empty for this computer. NOLINT(*-redundant-member-init)
 };
 
 /// May follow the order, to ask for JobContext::finish.
@@ -24,10 +25,12 @@ struct Update {
 };
 
 struct RunSaved {
-    qint64 runId = 0;
+    qint64 runId = 0; ///< 0 if the order has left no run, or none yet.
 };
 
 using WorkerEvent = std::variant<Progress, Notice, Update, RunSaved, Error, Cancelled>;
+
+QByteArray toLine(const QJsonObject& json);
 
 QByteArray encodeOrder(const WorkOrder& order);
 WorkOrder decodeOrder(const QByteArray& line);

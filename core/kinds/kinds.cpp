@@ -3,6 +3,7 @@
 #include "core/align/digest.h"
 #include "core/align/result/describe.h"
 #include "core/align/settings.h"
+#include "core/align/shares.h"
 #include "core/base/error.h"
 #include "core/base/shell.h"
 #include "core/bench/describe.h"
@@ -16,6 +17,8 @@
 #include "core/health/describe.h"
 #include "core/health/digest.h"
 #include "core/health/settings.h"
+#include "core/kinds/nodes/describe.h"
+#include "core/report/plain_text.h"
 #include "core/trace/describe.h"
 #include "core/trace/digest.h"
 #include "core/trace/settings.h"
@@ -23,20 +26,58 @@
 namespace warpbench {
 namespace {
 
+Luggage machineLuggage(const QJsonObject& /*settings*/)
+{
+    Luggage luggage;
+    luggage.isAboutMachine = true;
+    return luggage;
+}
+
+Luggage devicesLuggage(const QJsonObject& settings)
+{
+    Luggage luggage = machineLuggage(settings);
+    luggage.runsUntilFinished = luggage.keepsRunWhenStopped = device::Settings::fromJson(settings).watches;
+    return luggage;
+}
+
+Luggage doctorLuggage(const QJsonObject& json)
+{
+    const doctor::Settings settings = doctor::Settings::fromJson(json);
+    Luggage luggage;
+    luggage.dataKeys = {"log", "inf", "snapshot"};
+    luggage.programKeys = {"program"};
+    luggage.isAboutMachine = settings.looksAtMachine && settings.snapshotPath.isEmpty();
+    luggage.isAboutFiles = !luggage.isAboutMachine;
+    return luggage;
+}
+
+Luggage traceLuggage(const QJsonObject& settings)
+{
+    Luggage luggage;
+    luggage.dataKeys = {"import"};
+    luggage.programKeys = {"command", "folder"};
+    luggage.isAboutFiles = settings.contains("import");
+    luggage.runsUntilFinished = !luggage.isAboutFiles;
+    return luggage;
+}
+
 struct Kind {
     const char* name;
     Description (*describe)(const Run&);
     Digest (*digest)(const Run&);
     Repetition (*repetitionOf)(const Run&);
+    Luggage (*luggageOf)(const QJsonObject&);
+    std::optional<Run> (*join)(const Shares&, const JobContext&) = nullptr;
 };
 
 constexpr auto kinds = std::to_array<Kind>({
-    {align::jobKind, align::describe, align::digest, align::repetitionOf},
-    {bench::jobKind, bench::describe, bench::digest, bench::repetitionOf},
-    {device::jobKind, device::describe, device::digest, device::repetitionOf},
-    {doctor::jobKind, doctor::describe, doctor::digest, doctor::repetitionOf},
-    {health::jobKind, health::describe, health::digest, health::repetitionOf},
-    {trace::jobKind, trace::describe, trace::digest, trace::repetitionOf},
+    {align::jobKind, align::describe, align::digest, align::repetitionOf, align::luggageOf, align::join},
+    {bench::jobKind, bench::describe, bench::digest, bench::repetitionOf, machineLuggage},
+    {device::jobKind, device::describe, device::digest, device::repetitionOf, devicesLuggage},
+    {doctor::jobKind, doctor::describe, doctor::digest, doctor::repetitionOf, doctorLuggage},
+    {health::jobKind, health::describe, health::digest, health::repetitionOf, machineLuggage},
+    {nodes::runKind, nodes::describe, nodes::digest, nodes::repetitionOf, machineLuggage},
+    {trace::jobKind, trace::describe, trace::digest, trace::repetitionOf, traceLuggage},
 });
 
 const Kind& kindOf(const Run& run)
@@ -48,6 +89,13 @@ const Kind& kindOf(const Run& run)
                     QString("Run %1 is of the kind '%2', which this version of Warpbench does not know.")
                         .arg(QString::number(run.id), run.request.kind));
     return *kind;
+}
+
+Run runOf(const Request& request)
+{
+    Run run;
+    run.request = request;
+    return run;
 }
 
 /// Two processes may each load their own copy of a library. That is one trait, and no difference between
@@ -84,12 +132,43 @@ Digest digest(const Run& run)
 
 Repetition repetitionOf(const Run& run)
 {
-    return kindOf(run).repetitionOf(run);
+    Repetition repetition = kindOf(run).repetitionOf(run);
+    repetition.target = run.environment["target"].toString();
+    return repetition;
+}
+
+Luggage luggageOf(const Request& request)
+{
+    return kindOf(runOf(request)).luggageOf(request.settings);
+}
+
+std::optional<Run> join(const Shares& shares, const JobContext& context)
+{
+    return kindOf(runOf(shares.request)).join(shares, context);
+}
+
+QString titleOf(const Request& request)
+{
+    constexpr qsizetype maxLetters = 80;
+    QStringList words;
+    for (const QString& word : repetitionOf(runOf(request)).arguments)
+        words << word.section('/', -1);
+    words.removeAll("--summary");
+    return elided(words.join(' '), maxLetters);
 }
 
 QString commandFor(const Repetition& repetition)
 {
-    return repetition.arguments.isEmpty() ? QString() : "warpbench " + commandLine(repetition.arguments);
+    QStringList arguments = repetition.arguments;
+    if (arguments.isEmpty())
+        return {};
+    if (!repetition.target.isEmpty()) {
+        const qsizetype place =
+            std::ranges::find_if(arguments, [](const QString& word) { return word.startsWith('-'); }) -
+            arguments.begin();
+        arguments = arguments.first(place) + QStringList{"--on", repetition.target} + arguments.sliced(place);
+    }
+    return "warpbench " + commandLine(arguments);
 }
 
 } // namespace warpbench

@@ -1,7 +1,9 @@
 #pragma once
 
-// The one place that lists what can be done with a saved run of each kind.
+// The one place that lists what can be done with a request or a saved run of each kind.
 
+#include "core/job/job.h"
+#include "core/job/luggage.h"
 #include "core/job/repetition.h"
 #include "core/report/digest.h"
 
@@ -12,6 +14,14 @@ namespace warpbench {
 Description describe(const Run& run);
 Digest digest(const Run& run);
 Repetition repetitionOf(const Run& run);
+
+Luggage luggageOf(const Request& request);
+
+/// For a request whose luggage has a shared key. There is no run unless the shares have theirs.
+std::optional<Run> join(const Shares& shares, const JobContext& context);
+
+/// Its command, cut down to what tells one job from another.
+QString titleOf(const Request& request);
 
 /// As it would be typed. Empty if no command does it.
 QString commandFor(const Repetition& repetition);

@@ -50,7 +50,7 @@ bool mayHold(const QFileInfo& file, const InputFile& saved)
 
 QString Rerun::Input::stateText() const
 {
-    return QStringList{"Unchanged", "Moved", "Changed", "Missing"}.at(static_cast<int>(state));
+    return QStringList{"Unchanged", "Moved", "Changed", "Missing", "Not checked"}.at(static_cast<int>(state));
 }
 
 Rerun::Rerun(const Run& run, const QString& projectPath, const std::stop_token& stop) : m_run(run)
@@ -63,7 +63,10 @@ Rerun::Rerun(const Run& run, const QString& projectPath, const std::stop_token& 
     m_cautions = repetition.cautions;
     for (const InputFile& input : run.inputs) {
         m_inputs << Input{input, input.path};
-        substitute(m_inputs.size() - 1, input.path, stop);
+        if (input.path.startsWith(remoteMark))
+            m_inputs.back().state = State::Remote;
+        else
+            substitute(m_inputs.size() - 1, input.path, stop);
     }
     if (has(State::Missing))
         searchAmong(filesUnder(QFileInfo(projectPath).absolutePath(), 1, stop), stop);
@@ -102,6 +105,12 @@ void Rerun::substitute(qsizetype input, const QString& path, const std::stop_tok
     m_inputs[input] = {saved, path, state};
 }
 
+void Rerun::setTarget(const QString& target)
+{
+    m_run.environment["target"] = target;
+    m_isTargetChosen = true;
+}
+
 Repetition Rerun::repetition() const
 {
     Run run = m_run;
@@ -114,6 +123,10 @@ Repetition Rerun::repetition() const
         }).toObject();
     Repetition repetition = repetitionOf(run);
     repetition.cautions = m_cautions;
+    if (!repetition.target.isEmpty() && !m_isTargetChosen)
+        repetition.cautions << QString(
+                                   "It runs on %1, which the project names, and its inputs are sent there.")
+                                   .arg(repetition.target);
     return repetition;
 }
 

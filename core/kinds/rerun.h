@@ -11,7 +11,7 @@ namespace warpbench {
 class Rerun {
 public:
     struct Input {
-        enum class State : std::uint8_t { Same, Moved, Changed, Missing };
+        enum class State : std::uint8_t { Same, Moved, Changed, Missing, Remote };
 
         InputFile saved;
         QString path; ///< Where it is now.
@@ -33,6 +33,9 @@ public:
     const QList<Input>& inputs() const { return m_inputs; }
     bool has(Input::State state) const { return std::ranges::count(m_inputs, state, &Input::state) > 0; }
 
+    /// Where it is to run instead of where it ran. Empty for this computer.
+    void setTarget(const QString& target);
+
     /// With the inputs where they are now.
     Repetition repetition() const;
 
@@ -41,6 +44,7 @@ private:
 
     Run m_run;
     QStringList m_cautions;
+    bool m_isTargetChosen = false;
     QList<Input> m_inputs;
 };
 

@@ -189,7 +189,19 @@ qint64 Project::insertRow(const QVariantList& values)
     return m_database.integer("SELECT last_insert_rowid()");
 }
 
-qint64 Project::addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop)
+BlockSpool Project::spoolOf(qint64 runId) const
+{
+    BlockSpool spool;
+    for (auto rows = m_database.query(
+             "SELECT series, data FROM blocks WHERE run = ? AND series != ? ORDER BY series, position",
+             {runId, bulkSeries});
+         rows.next();)
+        spool.add(rows.text(0), rows.bytes(1));
+    return spool;
+}
+
+qint64 Project::addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop,
+                       const QString& submission)
 {
     QJsonObject details = run.toJson();
     details.remove("id");
@@ -209,8 +221,34 @@ qint64 Project::addRun(const Run& run, const BlockSpool& spool, const std::stop_
         throwIfStopped(stop);
         m_database.execute(insertBlock, {id, rows.text(0), rows.integer(1), rows.bytes(2)});
     }
+    if (!submission.isEmpty())
+        removeSubmission(submission);
     transaction.commit();
     return id;
+}
+
+QList<QJsonObject> Project::submissions() const
+{
+    QList<QJsonObject> submissions;
+    if (m_database.integer("SELECT count(*) FROM sqlite_master WHERE name = 'submissions'") == 0)
+        return submissions;
+    for (auto rows = m_database.query("SELECT details FROM submissions ORDER BY rowid"); rows.next();)
+        submissions << QJsonDocument::fromJson(rows.bytes(0)).object();
+    return submissions;
+}
+
+void Project::addSubmission(const QJsonObject& submission)
+{
+    Database::Transaction transaction(m_database);
+    m_database.execute("CREATE TABLE IF NOT EXISTS submissions (id TEXT PRIMARY KEY, details TEXT NOT NULL)");
+    m_database.execute("INSERT OR REPLACE INTO submissions VALUES (?, ?)",
+                       {submission["id"].toString(), compactText(submission)});
+    transaction.commit();
+}
+
+void Project::removeSubmission(const QString& id)
+{
+    m_database.execute("DELETE FROM submissions WHERE id = ?", {id});
 }
 
 QList<qint64> Project::addRunsOf(const Project& source, const QList<qint64>& ids, Numbering numbering)

@@ -48,8 +48,17 @@ public:
     /// One series of a run's bulk results, still compressed, in the order written.
     QList<QByteArray> blocks(qint64 runId, const QString& series) const;
 
-    /// Adds a run and its blocks, and returns its id.
-    qint64 addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop = {});
+    /// All of a run's blocks, so that it can be added elsewhere with changes.
+    BlockSpool spoolOf(qint64 runId) const;
+
+    /// Adds a run and its blocks, and returns its id. It takes the place of `submission`, if that is given.
+    qint64 addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop = {},
+                  const QString& submission = {});
+
+    /// The jobs that are away and have yet to bring their runs, oldest first. Each has an "id".
+    QList<QJsonObject> submissions() const;
+    void addSubmission(const QJsonObject& submission);
+    void removeSubmission(const QString& id);
 
     /// Adds runs of another project, whole, and returns their ids here.
     QList<qint64> addRunsOf(const Project& source, const QList<qint64>& ids,

@@ -56,7 +56,8 @@ void removeFile(const QString& path)
 bool holdsRuns(const QString& path)
 {
     try {
-        return !Project::open(path).runs().isEmpty();
+        const Project project = Project::open(path);
+        return !project.runs().isEmpty() || !project.submissions().isEmpty();
     } catch (const Error&) {
         return true; // It is not for this check to throw it away.
     }
@@ -130,7 +131,10 @@ void recoverInto(const QString& path, const QStringList& files)
             continue; // Another window was quicker.
         {
             const Project source = Project::open(file);
-            Project::openOrCreate(path).addRunsOf(source, idsOf(source.runs()));
+            Project target = Project::openOrCreate(path);
+            for (const QJsonObject& submission : source.submissions())
+                target.addSubmission(submission);
+            target.addRunsOf(source, idsOf(source.runs()));
         }
         removeFile(file);
     }

@@ -68,7 +68,7 @@ QString withoutShapedNames(QString text)
 QString withoutOwnFolder(const QString& word)
 {
     static const QRegularExpression path(
-        R"(\A(-[IL]|-[\w-]+=)?((?:[/\\~.]|[A-Za-z]:)[^:;|&\n]*|[^:;|&=\n]*\.[A-Za-z]\w*)\z)");
+        R"(\A(-[IL]|-[\w-]+=|local:|remote:)?((?:[/\\~.]|[A-Za-z]:)[^:;|&\n]*|[^:;|&=\n]*\.[A-Za-z]\w*)\z)");
     const QRegularExpressionMatch match = path.match(word);
     const QString found = match.captured(2);
     return found.contains('/') || found.contains('\\') ? match.captured(1) + shortened(found) : word;
@@ -77,7 +77,7 @@ QString withoutOwnFolder(const QString& word)
 /// Free text that nobody has read through, and numbers that name one card.
 bool isDropped(const QString& key)
 {
-    static const QStringList keys{"host", "folder", "output", "uuid", "serial_number", "pdi"};
+    static const QStringList keys{"host", "target", "folder", "output", "uuid", "serial_number", "pdi"};
     return keys.contains(key);
 }
 
@@ -86,8 +86,12 @@ bool isDropped(const QString& key)
 Anonymiser::Anonymiser(const Run& run, const Identity& reader) : m_gpuName(run.environment["gpu"].toString())
 {
     addIdentity(reader);
-    addIdentity({{}, run.environment["host"].toString(), {}});
+    // As in ssh://user@host:port.
+    const QString login = run.environment["target"].toString().section('/', 2, 2).section('?', 0, 0);
+    addIdentity({login.section('@', 0, -2), login.section('@', -1).section(':', 0, 0), {}});
     withStrings(QJsonArray{run.toJson(), run.bulk}, [this](const QString& key, const QString& text) {
+        for (const QString& host : key == "host" ? text.split(", ") : QStringList())
+            addIdentity({{}, host, {}});
         learnFrom(key == "folder" ? text + '/' : text);
         return QString();
     });

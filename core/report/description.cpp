@@ -17,7 +17,12 @@ QList<Fact> environmentFacts(const Run& run)
     QList<Fact> facts;
     for (const Notice& notice : run.notices)
         facts << Fact{notice.isWarning ? "Warning" : "Note", notice.text};
-    for (const auto& [label, key] : {std::pair{"Driver", "driver"},
+    if (const QString target = run.environment["target"].toString(); !target.isEmpty()) {
+        const QString host = run.environment["host"].toString();
+        facts << Fact{"Ran on", host.isEmpty() ? target : QString("%1, as %2").arg(host, target)};
+    }
+    for (const auto& [label, key] : {std::pair{"Slurm's jobs", "slurm_jobs"},
+                                     {"Driver", "driver"},
                                      {"Driver's CUDA version", "driver_cuda"},
                                      {"Kernels built with CUDA", "kernels_cuda"},
                                      {"System", "system"},

@@ -21,6 +21,7 @@ QList<Trait> machineTraits(const Run& run)
                                      {"System", "system"},
                                      {"Kernel", "kernel"},
                                      {"Host", "host"},
+                                     {"Target", "target"},
                                      {"Warpbench", "warpbench"}}) {
         if (const QString text = run.environment[key].toString(); !text.isEmpty())
             traits << Trait{Trait::machine, label, text};

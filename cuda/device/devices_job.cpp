@@ -27,6 +27,9 @@ void takeReadings(const device::Settings& settings, Survey& survey, const JobCon
     const QList<Sensors> allSensors(survey.devices.begin(), survey.devices.end());
     const bool hasEnd = settings.durationSeconds > 0;
     const Metronome metronome(settings.intervalSeconds);
+    std::stop_source end;
+    const std::stop_callback onStop(context.stop, [&] { end.request_stop(); });
+    const std::stop_callback onFinish(context.finish, [&] { end.request_stop(); });
     do {
         Survey round;
         for (const Sensors& sensors : allSensors)
@@ -37,7 +40,7 @@ void takeReadings(const device::Settings& settings, Survey& survey, const JobCon
             return;
         if (hasEnd)
             context.progress({"Record the GPUs", metronome.nextBeatSeconds() / settings.durationSeconds});
-    } while (metronome.wait(context.stop));
+    } while (metronome.wait(end.get_token()));
 }
 
 QString runName(const Survey& survey, const device::Settings& settings)

@@ -27,6 +27,8 @@ install(FILES copyright ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION ${d
 
 # The old RPATH tag, unlike RUNPATH, also serves the libraries' own dependencies and the plugins'.
 set_target_properties(warpbench warpbench-gui PROPERTIES INSTALL_RPATH $ORIGIN/../lib/warpbench/bundled)
+# So that a copy of an uninstalled build finds its libraries on another machine.
+set_target_properties(warpbench PROPERTIES BUILD_RPATH $ORIGIN/../lib/warpbench/bundled)
 target_link_options(warpbench PRIVATE LINKER:--disable-new-dtags)
 target_link_options(warpbench-gui PRIVATE LINKER:--disable-new-dtags)
 
@@ -62,7 +64,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION non-free/science) # Because of CUPTI.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, qt6-qpa-plugins")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "wine, wine64")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

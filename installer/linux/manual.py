@@ -9,7 +9,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-SUBCOMMANDS = {"trace": ["record", "summary", "export"], "wine": ["run", "install", "remove", "status"]}
+SUBCOMMANDS = {
+    "remote": ["collect", "cancel", "install"],
+    "trace": ["record", "summary", "export"],
+    "wine": ["run", "install", "remove", "status"],
+}
 EXIT_CODES = {
     "0": "Done.",
     "1": "The job failed, the input is bad, or a check found an error.",

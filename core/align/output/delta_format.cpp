@@ -9,6 +9,12 @@
 namespace warpbench::align {
 namespace {
 
+const QRegularExpression& blank()
+{
+    static const QRegularExpression pattern("\\s");
+    return pattern;
+}
+
 bool isPlainFasta(const QString& path)
 {
     QFile file(path);
@@ -16,23 +22,20 @@ bool isPlainFasta(const QString& path)
 }
 
 /// MUMmer's tools read the two paths as words, and some then open the files.
-QString pathAsWord(const QString& path, const JobContext& context)
+QString pathAsWord(const QString& path, const QString& givenName, const JobContext& context)
 {
     if (!isPlainFasta(path))
         context.notify(
             {true, QString("dnadiff and show-snps cannot read %1, which is not a plain FASTA file. "
                            "show-coords and delta-filter will work.")
                        .arg(path == "-" ? "standard input" : path)});
-    static const QRegularExpression blank("\\s");
-    QString word = path == "-" ? path : QFileInfo(path).absoluteFilePath();
-    if (word.contains(blank))
-        word = QDir::current().relativeFilePath(word);
-    if (word.contains(blank))
+    QString word = givenName.isEmpty() ? deltaNameOf(path) : givenName;
+    if (word.contains(blank()))
         context.notify(
             {true, QString("A delta file cannot name %1, because of the blank. show-coords and "
                            "delta-filter will work, but dnadiff and show-snps will not find the file.")
                        .arg(path)});
-    return word.replace(blank, "_");
+    return word.replace(blank(), "_");
 }
 
 /// Each indel base is the number of columns since the last, itself included, and negative if it is the
@@ -84,16 +87,21 @@ private:
 
 } // namespace
 
+QString deltaNameOf(const QString& path)
+{
+    const QString whole = path == "-" ? path : QFileInfo(path).absoluteFilePath();
+    return whole.contains(blank()) ? QDir::current().relativeFilePath(whole) : whole;
+}
+
 std::unique_ptr<GappedFormat> makeDeltaFormat(const Settings& settings, const RecordTable& reference,
                                               const JobContext& context)
 {
     if (settings.queryPaths.size() > 1)
-        context.notify(
-            {true, "A delta file names only the first query file, so dnadiff and show-snps will look there "
-                   "for the records of the others."});
-    const QString referenceWord = pathAsWord(settings.referencePath, context);
-    return std::make_unique<DeltaFormat>(reference, referenceWord + ' ' +
-                                                        pathAsWord(settings.queryPaths.front(), context));
+        context.notify({true, firstQueryWarning});
+    const QString referenceWord = pathAsWord(settings.referencePath, settings.deltaNames.value(0), context);
+    return std::make_unique<DeltaFormat>(
+        reference,
+        referenceWord + ' ' + pathAsWord(settings.queryPaths.front(), settings.deltaNames.value(1), context));
 }
 
 } // namespace warpbench::align

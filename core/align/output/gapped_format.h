@@ -9,6 +9,9 @@
 
 namespace warpbench::align {
 
+constexpr const char* firstQueryWarning = "A delta file names only the first query file, so dnadiff and "
+                                          "show-snps will look there for the records of the others.";
+
 /// One query record with all its alignments, if it has any, by reference position.
 struct AlignedRecord {
     const QueryBatch& batch;
@@ -31,6 +34,9 @@ public:
 /// Throws if the format cannot name the reference's records, and warns of what its readers will miss.
 std::unique_ptr<GappedFormat> makeGappedFormat(const Settings& settings, const RecordTable& reference,
                                                const JobContext& context);
+
+/// The path by which a delta file names a file of this computer's: one without a blank, if there is one.
+QString deltaNameOf(const QString& path);
 
 std::unique_ptr<GappedFormat> makeDeltaFormat(const Settings& settings, const RecordTable& reference,
                                               const JobContext& context);

@@ -115,16 +115,31 @@ void storeMatches(std::span<const Match> matches, const JobContext& context)
     }
 }
 
+void copyRecords(const Project& project, qint64 runId, bool withReference, const JobContext& context)
+{
+    QStringList all{"query.name", "query.length"};
+    if (withReference)
+        all << "reference.name" << "reference.length";
+    for (const QString& series : all) {
+        for (const QByteArray& block : project.blocks(runId, series))
+            context.keepBlock(series, block);
+    }
+}
+
 Alignment loadAlignment(const Project& project, const Run& run, const std::stop_token& stop)
 {
-    const Summary summary = Summary::fromJson(run.result);
-    const uint64_t count = summary.matches;
-    if (count > maxViewableMatches)
+    if (const uint64_t count = Summary::fromJson(run.result).matches; count > maxViewableMatches)
         throw Error(ErrorCode::Failed,
                     QString("This run has %1 matches, and a plot can show %2.")
                         .arg(formatCount(count), formatCount(maxViewableMatches)),
                     "Raise the shortest match, or keep only unique matches.");
+    return loadWholeAlignment(project, run, stop);
+}
 
+Alignment loadWholeAlignment(const Project& project, const Run& run, const std::stop_token& stop)
+{
+    const Summary summary = Summary::fromJson(run.result);
+    const uint64_t count = summary.matches;
     Alignment alignment{loadRecords(project, run.id, "reference"),
                         loadRecords(project, run.id, "query"),
                         {},

@@ -22,7 +22,13 @@ void storeReferenceRecords(const RecordTable& records, const JobContext& context
 void storeQueryRecords(const RecordTable& records, const JobContext& context);
 void storeMatches(std::span<const Match> matches, const JobContext& context);
 
+/// Appends the query records of a saved run, and those of its reference if asked.
+void copyRecords(const Project& project, qint64 runId, bool withReference, const JobContext& context);
+
 /// Throws if the run is damaged or too large to view.
 Alignment loadAlignment(const Project& project, const Run& run, const std::stop_token& stop = {});
+
+/// The same at any size.
+Alignment loadWholeAlignment(const Project& project, const Run& run, const std::stop_token& stop);
 
 } // namespace warpbench::align

@@ -4,6 +4,22 @@
 
 namespace warpbench::align {
 
+OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::vector<bool>& isOneToOne,
+                            std::span<const uint32_t> unknownBases)
+{
+    OneToOneSummary sums;
+    std::vector<Placement> kept;
+    for (std::size_t index = 0; index < placements.size(); ++index) {
+        if (isOneToOne[index]) {
+            sums.tally += kept.emplace_back(placements[index]).tally;
+            sums.unknownBases += unknownBases[index];
+        }
+    }
+    sums.alignments = kept.size();
+    sums.breakpoints = Breakpoints::among(std::move(kept));
+    return sums;
+}
+
 void GappedCollector::add(const MatchBlock& block, std::span<const Placement> placements)
 {
     std::vector<Match> matches;
@@ -56,19 +72,9 @@ Summary GappedCollector::finish(bool areFiltered)
         storeReferenceLetters(m_reference, m_placements, m_context);
     }
 
-    OneToOneSummary sums;
-    std::vector<Placement> kept;
-    for (std::size_t index = 0; index < m_placements.size(); ++index) {
-        if (isOneToOne[index]) {
-            sums.tally += kept.emplace_back(m_placements[index]).tally;
-            sums.unknownBases += m_unknownBases[index];
-        }
-    }
-    sums.alignments = kept.size();
-    sums.breakpoints = Breakpoints::among(std::move(kept));
     Summary summary = m_common.summary();
     summary.isGapped = true;
-    summary.oneToOne = sums;
+    summary.oneToOne = sumOneToOne(m_placements, isOneToOne, m_unknownBases);
     return summary;
 }
 

@@ -5,6 +5,14 @@
 
 namespace warpbench::align {
 
+constexpr const char* oneGenomeWarning =
+    "The query files count as one genome, so where they overlap only one of them is one-to-one. To see the "
+    "differences of several strains, align each by itself.";
+
+/// The last two have a value for each placement.
+OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::vector<bool>& isOneToOne,
+                            std::span<const uint32_t> unknownBases);
+
 /// Sums up the gapped alignments of a job as they pass, and stores them if the run is being kept.
 class GappedCollector {
 public:

@@ -87,6 +87,20 @@ void storeReferenceLetters(const Reference& reference, std::span<const Placement
     });
 }
 
+void copyEdits(const Project& project, qint64 runId, const JobContext& context)
+{
+    for (const char* series : {editCountSeries, editSeries, letterSeries}) {
+        for (const QByteArray& block : project.blocks(runId, series))
+            context.keepBlock(series, block);
+    }
+}
+
+void storeReferenceBlocks(const QList<QByteArray>& blocks, const JobContext& context)
+{
+    for (const QByteArray& block : blocks)
+        context.keepBlock(referenceSeries, block);
+}
+
 GappedDetails loadGappedDetails(const Project& project, qint64 runId, const Alignment& alignment,
                                 const std::stop_token& stop)
 {

@@ -22,6 +22,12 @@ void storeOneToOne(const std::vector<bool>& isOneToOne, const JobContext& contex
 void storeReferenceLetters(const Reference& reference, std::span<const Placement> placements,
                            const JobContext& context);
 
+/// Appends those of a saved run.
+void copyEdits(const Project& project, qint64 runId, const JobContext& context);
+
+/// As GappedDetails holds them.
+void storeReferenceBlocks(const QList<QByteArray>& blocks, const JobContext& context);
+
 /// For an alignment whose records and matches are loaded. Throws if the run is damaged.
 GappedDetails loadGappedDetails(const Project& project, qint64 runId, const Alignment& alignment,
                                 const std::stop_token& stop);

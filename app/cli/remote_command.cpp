@@ -1,0 +1,215 @@
+#include "app/cli/arguments.h"
+#include "app/cli/cancellation.h"
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/interrupts.h"
+#include "core/base/units.h"
+#include "core/remote/agent/agent.h"
+#include "core/remote/installation.h"
+#include "core/remote/remote_job.h"
+#include "core/report/plain_text.h"
+
+namespace warpbench::cli {
+namespace {
+
+using namespace remote;
+
+constexpr const char* usage = "Usage: warpbench remote collect PROJECT [JOB...]   Show a project's Slurm "
+                              "jobs, and fetch those that have ended\n"
+                              "       warpbench remote cancel PROJECT JOB...      Cancel some of them\n"
+                              "       warpbench remote install TARGET             Copy Warpbench into your "
+                              "cache folder on another machine\n\n"
+                              "A job goes to another machine with its own command's --on.\n"
+                              "'warpbench remote COMMAND --help' lists a command's options.";
+
+constexpr int shortIdLetters = 6;
+constexpr int awayExitCode = 4;
+
+QCommandLineOption yesOption()
+{
+    return {"yes", "Do not ask about jobs that were sent from elsewhere."};
+}
+
+/// How one job stands after a command.
+struct Standing {
+    Submission submission;
+    QString state;
+    QString detail;
+    QList<qint64> runIds;
+};
+
+/// A project from somebody else must not choose where this user connects.
+QList<Submission> chosenIn(const Arguments& parser, bool connects)
+{
+    const QStringList given = parser.positionalArguments();
+    if (given.value(0).isEmpty())
+        throw parser.usageError("Give a project file.");
+    QList<Submission> all = Submission::allIn(given.front());
+    const auto isNamed = [](const Submission& submission, const QString& word) {
+        return word == "all" || (!word.isEmpty() && submission.id.startsWith(word));
+    };
+    for (const QString& word : given.sliced(1)) {
+        if (word != "all" &&
+            std::ranges::count_if(all, [&](const Submission& one) { return isNamed(one, word); }) != 1)
+            throw Error(ErrorCode::BadInput, QString("'%1' names no one job of %2.").arg(word, given.front()),
+                        "'warpbench remote collect' lists them.");
+    }
+    all.removeIf([&](const Submission& one) {
+        return given.size() > 1 &&
+               std::ranges::none_of(given.sliced(1), [&](const QString& word) { return isNamed(one, word); });
+    });
+    for (const Submission& submission : all) {
+        if (!connects || submission.isOwn() || parser.isSet("yes"))
+            continue;
+        printMessage(
+            QString("Job %1 was not sent from this computer. This would connect to %2.")
+                .arg(submission.id.left(shortIdLetters), Target::parse(submission.target).toString()));
+        if (!isConfirmed())
+            throw Error(ErrorCode::Failed, "Nothing was done.", "--yes connects without asking.");
+    }
+    return all;
+}
+
+void print(const QList<Standing>& standings, const Arguments& parser)
+{
+    Table table{{}, {{"Job"}, {"Sent"}, {"To"}, {"What"}, {"State"}}, {}};
+    QJsonArray list;
+    for (const auto& [submission, state, detail, runIds] : standings) {
+        QJsonArray runs;
+        std::ranges::copy(runIds, std::back_inserter(runs));
+        list << QJsonObject{{"id", submission.id},
+                            {"target", submission.target},
+                            {"title", submission.title},
+                            {"sent", submission.sent.toString(Qt::ISODate)},
+                            {"state", state},
+                            {"detail", detail},
+                            {"runs", runs}};
+        table.rows << Table::Row{
+            {submission.id.left(shortIdLetters), formatMoment(submission.sent).chopped(3),
+             submission.target.section('?', 0, 0), submission.title, state == "failed" ? "Failed" : detail}};
+    }
+    if (parser.isSet("json"))
+        printJson({{"jobs", list}});
+    else if (!parser.isSet("quiet"))
+        printResult(standings.isEmpty() ? "No job is away.\n" : toPlainText(table));
+}
+
+/// One that fails does not keep the others from their turn.
+void forEachJob(const Arguments& parser, bool connects,
+                const std::function<Standing(const Submission&, const Attendance&, JobContext)>& step)
+{
+    const QList<Submission> submissions = chosenIn(parser, connects);
+    const Cancellation cancellation(Cancellation::Signals::CancelRemote);
+    QList<Standing> standings;
+    for (const Submission& submission : submissions) {
+        try {
+            Console console(parser.isSet("quiet"), false);
+            standings << step(submission, {parser.positionalArguments().front(), Prompts::Allowed},
+                              console.contextFor(cancellation.token()));
+        } catch (const Error& error) {
+            printMessage(QString("warpbench: job %1: %2")
+                             .arg(submission.id.left(shortIdLetters), error.messageAndAdvice()));
+            standings << Standing{submission, "failed", error.message(), {}};
+        }
+    }
+    print(standings, parser);
+    const auto has = [&](const QString& state) {
+        return std::ranges::count(standings, state, &Standing::state) > 0;
+    };
+    if (has("failed") || has("away"))
+        throw Exit(has("failed") ? 1 : awayExitCode);
+}
+
+void collectJobs(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "PROJECT [JOB...]",
+        "Adds the runs of a project's Slurm jobs that have ended, and says how the others stand.\n"
+        "The exit code is 1 if one has failed, and else 4 if one is still away.",
+        {{"wait", "Wait for them all. Ctrl+C leaves them in the queue."},
+         {"now", "End recordings, and do without the nodes that have not answered."},
+         yesOption(),
+         {"json", "Print JSON."},
+         quietOption()});
+    forEachJob(parser, true, [&](const Submission& submission, Attendance attendance, JobContext context) {
+        std::stop_source finish;
+        if (parser.isSet("now") && submission.canFinishEarly)
+            finish.request_stop();
+        attendance.waits = parser.isSet("wait") || finish.stop_requested();
+        context.finish = finish.get_token();
+        QString phase;
+        context.progress = [&, show = context.progress](const Progress& progress) {
+            phase = progress.phase;
+            show(progress);
+        };
+        QList<qint64> ids;
+        for (const Run& run : collect(submission, attendance, context))
+            ids << run.id;
+        return ids.isEmpty()
+                   ? Standing{submission, "away", phase, {}}
+                   : Standing{submission, "collected", QString("Collected as run %1").arg(ids.front()), ids};
+    });
+}
+
+void cancelJobs(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "PROJECT JOB...",
+        "Cancels Slurm jobs with scancel, and drops whatever they have made.\nJOB is as 'warpbench remote "
+        "collect' lists it, or all.",
+        {{"forget", "Only drop them from the project, for a cluster that cannot be reached."},
+         yesOption(),
+         {"json", "Print JSON."},
+         quietOption()});
+    if (parser.positionalArguments().size() < 2)
+        throw parser.usageError("Give a project file, and the jobs or 'all'.");
+    const bool forgets = parser.isSet("forget");
+    forEachJob(parser, !forgets,
+               [&](const Submission& submission, const Attendance& attendance, const JobContext& context) {
+                   if (forgets)
+                       forget(submission, attendance.projectPath);
+                   else
+                       withdraw(submission, attendance, context);
+                   return Standing{submission,
+                                   forgets ? "forgotten" : "cancelled",
+                                   forgets ? "Forgotten" : "Cancelled",
+                                   {}};
+               });
+}
+
+void installThere(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "TARGET",
+        "Copies Warpbench into your cache folder on another machine, where jobs with --on find it.\nTARGET "
+        "is such as ssh://user@host.",
+        {{"archive", "Copy this portable archive for Linux, rather than this program.", "file"},
+         quietOption()});
+    if (parser.positionalArguments().size() != 1)
+        throw parser.usageError("Give one target.");
+    const Target target = Target::parse(parser.positionalArguments().front());
+    const Cancellation cancellation(Cancellation::Signals::CancelRemote);
+    Console console(parser.isSet("quiet"), false);
+    const JobContext context = console.contextFor(cancellation.token());
+    install(target, parser.filePath("archive"), Prompts::Allowed, context);
+    context.notify({false, QString("%1 can now take jobs.").arg(target.name())});
+}
+
+} // namespace
+
+void remoteCommand(const QStringList& arguments)
+{
+    dispatchSubcommand(arguments,
+                       {{"collect", collectJobs}, {"cancel", cancelJobs}, {"install", installThere}}, usage);
+}
+
+void agentCommand(const QStringList& arguments)
+{
+    const Arguments parser(arguments, {},
+                           "Answers another computer's Warpbench on standard input and output.", {});
+    const Cancellation cancellation;
+    outliveClosedPipes();
+    serve(cancellation.token());
+}
+
+} // namespace warpbench::cli

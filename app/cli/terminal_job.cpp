@@ -1,0 +1,138 @@
+#include "app/cli/terminal_job.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/interrupts.h"
+#include "app/cli/jobs.h"
+#include "app/cli/trace_file.h"
+#include "core/base/shell.h"
+#include "core/base/system.h"
+#include "core/health/findings.h"
+#include "core/health/settings.h"
+#include "core/kinds/kinds.h"
+#include "core/kinds/nodes/survey.h"
+#include "core/project/project.h"
+#include "core/remote/installation.h"
+#include "core/remote/remote_job.h"
+#include "core/report/plain_text.h"
+#include "core/trace/settings.h"
+
+#include <QTemporaryDir>
+
+namespace warpbench::cli {
+
+TerminalJob::TerminalJob(const Arguments& arguments, bool streamsResults, const QString& usualTarget)
+    : m_arguments(arguments),
+      m_target(targetIn(arguments, usualTarget)),
+      m_console(arguments.isSet("quiet"), streamsResults),
+      m_context(m_console.contextFor(m_cancellation.token()))
+{
+    m_context.finish = m_cancellation.finishToken();
+}
+
+Run TerminalJob::run(const Request& request, const Keeping& keeping)
+{
+    if (m_target.isEmpty())
+        return execute(request, m_context, keeping.projectPath, keeping.tracePath);
+    Run run;
+    try {
+        run = runRemotely(request, keeping);
+    } catch (const Error& error) {
+        throw RemoteFailure(error, m_target);
+    }
+    m_console.clearProgress();
+    if (run.request.kind != nodes::runKind)
+        return run;
+    if (m_arguments.isSet("json"))
+        printJson(run.toJson());
+    else
+        printResult(toPlainText(describe(run)));
+    throw Exit(exitCodeOf(run));
+}
+
+Run TerminalJob::runRemotely(const Request& request, const Keeping& keeping)
+{
+    if (m_arguments.isSet("detach"))
+        requireDetachable(keeping);
+    const TraceFile traceFile(keeping.tracePath, keeping.projectPath);
+    std::optional<QTemporaryDir> scratch;
+    Keeping own = keeping;
+    if (keeping.projectPath.isEmpty() && !keeping.tracePath.isEmpty())
+        own = {scratch.emplace().filePath("trace.wbproj"), keeping.tracePath, false};
+
+    QList<Run> runs = sendOrInstall(request, own);
+    if (runs.isEmpty()) {
+        printSubmission(keeping.projectPath);
+        throw Exit(0);
+    }
+    if (!keeping.tracePath.isEmpty())
+        traceFile.copy(runs.back(), Project::open(own.projectPath).spoolOf(runs.back().id), m_context.stop);
+    if (scratch)
+        runs.front().id = 0;
+    return runs.front();
+}
+
+QList<Run> TerminalJob::sendOrInstall(const Request& request, const Keeping& keeping)
+{
+    const remote::Target target = remote::Target::parse(m_target);
+    const remote::Attendance attendance{keeping.projectPath, remote::Prompts::Allowed,
+                                        !m_arguments.isSet("detach"), keeping.isProjectKept};
+    const Luggage luggage = luggageOf(request);
+    const auto meaning = luggage.runsUntilFinished && !luggage.keepsRunWhenStopped
+                             ? Cancellation::Signals::FinishRemote
+                             : Cancellation::Signals::CancelRemote;
+    if (!keeping.projectPath.isEmpty())
+        outliveClosedPipes();
+    try {
+        m_cancellation.setMeaning(meaning);
+        return remote::runOn(target, request, attendance, m_context);
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::Uninstalled || !remote::canCopyItself() || !isTerminal(stdin))
+            throw;
+        releaseInterrupts();
+        printMessage(error.message() + " This one can be copied into your cache folder there.");
+        if (!isConfirmed())
+            throw Cancelled();
+    }
+    m_cancellation.setMeaning(Cancellation::Signals::CancelRemote);
+    remote::install(target, {}, attendance.prompts, m_context);
+    m_cancellation.setMeaning(meaning);
+    return remote::runOn(target, request, attendance, m_context);
+}
+
+void TerminalJob::requireDetachable(const Keeping& keeping) const
+{
+    if (keeping.projectPath.isEmpty() || !keeping.isProjectKept)
+        throw m_arguments.usageError(
+            "--detach needs a --project, in which the job is noted until it is collected.");
+    const QStringList given = m_arguments.optionNames();
+    const auto isGiven = [&](const QString& option) { return given.contains(option); };
+    if (!keeping.tracePath.isEmpty() ||
+        std::ranges::any_of(QStringList{"plot", "differences", "save-snapshot"}, isGiven))
+        throw m_arguments.usageError("With --detach, a trace, a plot and the like are made from the project, "
+                                     "once the job is collected.");
+}
+
+void TerminalJob::printSubmission(const QString& projectPath) const
+{
+    if (m_arguments.isSet("json"))
+        printJson({{"project", projectPath}, {"target", m_target}, {"state", "away"}});
+    m_context.notify({false, "Opening the project in the window collects the result, and so does:\n" +
+                                 commandLine({"warpbench", "remote", "collect", projectPath})});
+}
+
+Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath)
+{
+    return TerminalJob(arguments, false).run(request, {arguments.projectPath(), tracePath});
+}
+
+int exitCodeOf(const Run& run)
+{
+    if (run.request.kind == trace::jobKind)
+        return run.result["exit_code"].toInt();
+    if (run.request.kind == health::jobKind &&
+        health::Findings::fromJson(run.result).answer() == health::Answer::DidNotRun)
+        return noGpuExitCode;
+    return digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad ? 1 : 0;
+}
+
+} // namespace warpbench::cli

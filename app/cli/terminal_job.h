@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/cli/cancellation.h"
+#include "app/cli/console.h"
+#include "app/cli/target_options.h"
+
+namespace warpbench::cli {
+
+/// A command's job, here or where --on says, with progress and warnings in the terminal and Ctrl+C to cancel.
+class TerminalJob {
+public:
+    struct Keeping {
+        QString projectPath;
+        QString tracePath;
+        bool isProjectKept = true; ///< Otherwise it is a temporary file.
+    };
+
+    /// `arguments` have the target's options, --json and --quiet.
+    TerminalJob(const Arguments& arguments, bool streamsResults, const QString& usualTarget = {});
+
+    /// What run() will use.
+    JobContext& context() { return m_context; }
+
+    /// Throws Exit after --detach, and once it has printed a run on several nodes.
+    Run run(const Request& request, const Keeping& keeping);
+
+private:
+    Run runRemotely(const Request& request, const Keeping& keeping);
+    QList<Run> sendOrInstall(const Request& request, const Keeping& keeping);
+    void requireDetachable(const Keeping& keeping) const;
+    void printSubmission(const QString& projectPath) const;
+
+    const Arguments& m_arguments;
+    QString m_target;
+    Cancellation m_cancellation;
+    Console m_console;
+    JobContext m_context;
+};
+
+/// One with the option --project.
+Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath = {});
+
+/// The one that the run's own command gives.
+int exitCodeOf(const Run& run);
+
+} // namespace warpbench::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+// An alignment on another machine, where several jobs may share its query files.
+
+#include "core/job/job.h"
+#include "core/job/luggage.h"
+
+namespace warpbench::align {
+
+Luggage luggageOf(const QJsonObject& json);
+
+/// Writes the output, and makes the run, that one job would have made of all the files.
+std::optional<Run> join(const Shares& shares, const JobContext& context);
+
+} // namespace warpbench::align

@@ -1,0 +1,14 @@
+#include "core/job/luggage.h"
+
+#include <QFileInfo>
+
+namespace warpbench {
+
+QString localPathOf(const QString& path)
+{
+    if (path.startsWith(localMark))
+        return path.sliced(localMark.size());
+    return path == "-" || (!path.startsWith(remoteMark) && QFileInfo::exists(path)) ? path : QString();
+}
+
+} // namespace warpbench

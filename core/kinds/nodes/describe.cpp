@@ -1,0 +1,161 @@
+#include "core/kinds/nodes/describe.h"
+
+#include "core/base/units.h"
+#include "core/kinds/kinds.h"
+#include "core/report/change.h"
+
+namespace warpbench::nodes {
+namespace {
+
+using Node = Survey::Node;
+using Tone = Verdict::Tone;
+
+QString capitalised(const QString& word)
+{
+    return word.left(1).toUpper() + word.mid(1);
+}
+
+QString listOf(const QStringList& names)
+{
+    constexpr qsizetype maxNames = 6;
+    return names.mid(0, maxNames).join(", ") +
+           (names.size() > maxNames ? QString(" and %1 more").arg(names.size() - maxNames) : "");
+}
+
+QStringList namesIn(const Survey& survey, const QString& state)
+{
+    QStringList names;
+    for (const Node& node : survey.nodes()) {
+        if (node.state() == state)
+            names << node.name;
+    }
+    return names;
+}
+
+/// The gravest first.
+QStringList states()
+{
+    return {"failed", "slow", "mismatched", "doubtful", "fine"};
+}
+
+Verdict verdictOn(const Survey& survey)
+{
+    const qsizetype count = survey.nodes().size();
+    const qsizetype odd = count - namesIn(survey, "fine").size();
+    if (odd == 0)
+        return {Tone::Good, count == 1 ? "The node is fine" : "The nodes agree",
+                count == 1 ? "There is no other to hold it against."
+                           : "None failed, none is slow, and all are set up alike."};
+    QStringList parts;
+    for (const QString& state : states().first(states().size() - 1)) {
+        if (const QStringList names = namesIn(survey, state); !names.isEmpty())
+            parts << QString("%1: %2.").arg(capitalised(state), listOf(names));
+    }
+    return {namesIn(survey, "failed").isEmpty() ? Tone::Open : Tone::Bad,
+            QString("%1 of %2 stand%3 out").arg(odd).arg(count).arg(odd == 1 ? "s" : ""), parts.join(' ')};
+}
+
+Topic nodeTopic(const Survey& survey)
+{
+    QList<Node> nodes = survey.nodes();
+    std::ranges::stable_sort(nodes, {},
+                             [all = states()](const Node& node) { return all.indexOf(node.state()); });
+    Table table{"Nodes", {{"Node"}, {"GPU"}, {"Driver"}, {"What stands out"}, {"State"}}, {}};
+    for (const Node& node : nodes) {
+        const Tone tone = node.failure.isEmpty() ? Tone::Open : Tone::Bad;
+        table.rows << Table::Row{{node.name, QString(node.gpu).remove("NVIDIA "), node.driver, node.reason(),
+                                  capitalised(node.state())},
+                                 std::nullopt,
+                                 node.state() == "fine" ? Tone::Good : tone};
+    }
+    return {table.title, {}, {}, table, {}};
+}
+
+Topic speedTopic(const Survey& survey)
+{
+    Table table{
+        "Speed", {{"Figure"}, {"Slowest node"}, {"Typical", true}, {"Slowest", true}, {"Change", true}}, {}};
+    const bool hasOneKind = std::ranges::count(survey.spreads(), survey.spreads().front().gpu,
+                                               &Survey::Spread::gpu) == survey.spreads().size();
+    for (const auto& [gpu, typical, worst, node, isSlow] : survey.spreads())
+        table.rows << Table::Row{{typical.label + (hasOneKind ? "" : " · " + gpu), node,
+                                  typical.textOf(typical.value), worst.textOf(worst.value),
+                                  formatChange(worst.value / typical.value - 1)},
+                                 std::nullopt,
+                                 isSlow ? Tone::Open : Tone::Neutral};
+    return {table.title,
+            QString("A node is held against the median of those with the same GPU. It is slow if a figure is "
+                    "%1 worse, and beyond that figure's noise.")
+                .arg(formatPercent(Survey::slowShare)),
+            {},
+            table,
+            {}};
+}
+
+Topic differenceTopic(const Survey& survey)
+{
+    Table table{"Differences", {{"What differs"}, {"Value"}, {"Nodes"}}, {}};
+    for (const auto& [label, values] : survey.splits()) {
+        for (const auto& [text, names] : values)
+            table.rows << Table::Row{{label, text, listOf(names)}};
+    }
+    return {table.title, {}, {}, table, {}};
+}
+
+Description descriptionOf(const Run& run, const Survey& survey)
+{
+    Description description;
+    description.title = run.name;
+    description.subtitle = QString("%1 · %2").arg(titleOf(jobOf(run)), formatMoment(run.started));
+    description.verdict = verdictOn(survey);
+    const auto count = [&](const QString& label, const QString& detail, const auto& applies) {
+        description.figures << Figure{label, QString::number(std::ranges::count_if(survey.nodes(), applies)),
+                                      detail};
+    };
+    count("Nodes", "were asked", [](const Node&) { return true; });
+    count("Failed", "or gave no result", [](const Node& node) { return !node.failure.isEmpty(); });
+    if (!survey.spreads().isEmpty())
+        count("Slow", "beside those with the same GPU",
+              [](const Node& node) { return !node.slowFigures.isEmpty(); });
+    count("Mismatched", "in GPU, driver or system",
+          [](const Node& node) { return !node.mismatches.isEmpty(); });
+    description.topics << nodeTopic(survey);
+    if (!survey.spreads().isEmpty())
+        description.topics << speedTopic(survey);
+    if (!survey.splits().isEmpty())
+        description.topics << differenceTopic(survey);
+    return description;
+}
+
+} // namespace
+
+Description describe(const Run& run)
+{
+    Description description = descriptionOf(run, Survey(outcomesOf(run)));
+    description.sections << Section{"Run", environmentFacts(run)};
+    return description;
+}
+
+Digest digest(const Run& run)
+{
+    const Survey survey(outcomesOf(run));
+    Digest digest;
+    digest.description = descriptionOf(run, survey);
+    digest.method = "Each node did the job by itself, through Slurm. A node is mismatched if its GPU, driver "
+                    "or system is not what most of the others have.";
+    digest.traits = machineTraits(run);
+    for (const Node& node : survey.nodes())
+        digest.traits << Trait{Trait::result, node.name, capitalised(node.state())};
+    for (const Survey::Spread& spread : survey.spreads())
+        digest.measures.emplaceBack(spread.typical).group += " · typical " + spread.gpu;
+    return digest;
+}
+
+Repetition repetitionOf(const Run& run)
+{
+    Run each = run;
+    each.request = jobOf(run);
+    return warpbench::repetitionOf(each);
+}
+
+} // namespace warpbench::nodes

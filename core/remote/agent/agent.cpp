@@ -1,0 +1,109 @@
+#include "core/remote/agent/agent.h"
+
+#include "core/job/worker_protocol.h"
+#include "core/remote/agent/cache.h"
+#include "core/remote/agent/hosted_job.h"
+#include "core/remote/agent/wire.h"
+#include "core/remote/files.h"
+
+#include <QDir>
+
+namespace warpbench::remote {
+namespace {
+
+QString absolutePathOf(const QString& path)
+{
+    return QDir::cleanPath(path == "~" || path.startsWith("~/") ? QDir::homePath() + path.sliced(1)
+                                                                : QDir().absoluteFilePath(path));
+}
+
+QJsonObject locate(const QJsonObject& question)
+{
+    QStringList paths;
+    QJsonArray inputs;
+    for (const QJsonValue input : question["inputs"].toArray()) {
+        paths << absolutePathOf(input.toString());
+        inputs << QJsonObject{{"path", paths.back()}, {"exists", QFile::exists(paths.back())}};
+    }
+    QString output = question["output"].toString();
+    if (!output.isEmpty()) {
+        output = absolutePathOf(output);
+        requireHarmlessOutput(output, paths);
+    }
+    return {{"inputs", inputs}, {"output", output}};
+}
+
+QJsonObject find(const QJsonObject& question)
+{
+    const InputCache cache;
+    QJsonArray paths;
+    for (const QJsonValue label : question["files"].toArray())
+        paths << cache.find(label.toObject());
+    return {{"paths", paths}};
+}
+
+class Agent {
+public:
+    explicit Agent(Wire& wire) : m_wire(wire) {}
+
+    void answerNext()
+    {
+        const QJsonObject question = m_wire.readQuestion();
+        const QString verb = question["ask"].toString();
+        if (verb == "fetch")
+            m_wire.writeFile(question["path"].toString());
+        else
+            m_wire.writeLine(toLine({{"answer", answer(verb, question)}}));
+    }
+
+private:
+    QJsonObject answer(const QString& verb, const QJsonObject& question)
+    {
+        if (verb == "locate")
+            return locate(question);
+        if (verb == "find")
+            return find(question);
+        if (verb == "store")
+            return {{"path", InputCache().store(question, m_wire)}};
+
+        if (!m_job)
+            m_job = std::make_unique<HostedJob>(question["id"].toString());
+        if (verb == "start") {
+            const bool isLasting = question["lasting"].toBool();
+            m_wire.setPatience(isLasting ? 0 : question["patience"].toDouble());
+            return {{"notices", toJson(m_job->start(question["plan"].toObject(), isLasting))}};
+        }
+        if (verb == "poll")
+            return m_job->poll(question["finish"].toBool());
+        if (verb == "gather") {
+            m_wire.setPatience(0); // No worker is left, and the output may go to a slow reader.
+            return m_job->gather();
+        }
+        if (verb == "discard") {
+            m_job->discard();
+            return {};
+        }
+        throw Error(ErrorCode::Usage, QString("The agent cannot be asked to '%1'.").arg(verb));
+    }
+
+    Wire& m_wire;
+    std::unique_ptr<HostedJob> m_job; ///< A connection is about one.
+};
+
+} // namespace
+
+void serve(const std::stop_token& stop)
+{
+    Wire wire;
+    const std::stop_callback onStop(stop, [&] { wire.close(); });
+    try {
+        for (Agent agent(wire);;)
+            agent.answerNext();
+    } catch (const Cancelled&) {
+        return;
+    } catch (...) {
+        wire.writeLine(encodeEvent(Error::fromCurrentException()));
+    }
+}
+
+} // namespace warpbench::remote

@@ -1,0 +1,87 @@
+#include "core/remote/agent/cache.h"
+
+#include "core/base/error.h"
+#include "core/base/output_file.h"
+#include "core/remote/agent/wire.h"
+#include "core/remote/files.h"
+#include "core/remote/installation.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace warpbench::remote {
+namespace {
+
+constexpr auto ownerOnly = QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner;
+
+// An entry's folder holds these.
+constexpr const char* contentName = "/content";
+constexpr const char* stampName = "/used";
+constexpr const char* namesFolder = "/as/";
+
+void stamp(const QString& entry)
+{
+    QFile(entry + stampName).open(QIODevice::WriteOnly);
+}
+
+} // namespace
+
+QString cacheFolder(const QString& name)
+{
+    QString path = QStringList{QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation),
+                               cacheFolderName, name}
+                       .join('/');
+    if (!QDir().mkpath(path) || !QFile::setPermissions(path, ownerOnly))
+        throw Error(ErrorCode::Failed, QString("Cannot make the folder %1.").arg(path),
+                    "XDG_CACHE_HOME on that machine chooses another place.");
+    return path;
+}
+
+InputCache::InputCache() : m_folder(cacheFolder("inputs"))
+{
+    const QDateTime oldest = QDateTime::currentDateTime().addDays(-keptDays);
+    for (const QFileInfo& entry : QDir(m_folder).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        if (const QFileInfo used(entry.filePath() + stampName); used.exists() && used.lastModified() < oldest)
+            QDir(entry.filePath()).removeRecursively();
+    }
+}
+
+QString InputCache::folderOf(const QJsonObject& label) const
+{
+    return m_folder + '/' + label["key"].toString();
+}
+
+QString InputCache::find(const QJsonObject& label) const
+{
+    const QString entry = folderOf(label);
+    if (!QFile::exists(entry + contentName))
+        return {};
+    stamp(entry);
+    // A job goes by a file's name: for its run's, and for that of a program.
+    QString path = entry + namesFolder + label["name"].toString();
+    if (!QFile::link(QString("..") + contentName, path) && !QFile::exists(path))
+        throw Error(ErrorCode::Failed, QString("Cannot make the link %1.").arg(path));
+    return path;
+}
+
+QString InputCache::store(const QJsonObject& label, Wire& wire) const
+{
+    const QString entry = folderOf(label);
+    QDir().mkpath(entry + namesFolder);
+    stamp(entry);
+    OutputFile file(entry + contentName);
+    Checksum checksum;
+    const qint64 size = label["bytes"].toInteger();
+    wire.readBytes(size, [&](std::span<const char> bytes) {
+        checksum.add(bytes);
+        file.write({bytes.data(), bytes.size()});
+    });
+    if (contentKey(checksum, size) != label["key"].toString())
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 changed while it was being sent.").arg(label["name"].toString()));
+    file.commit();
+    QFile::setPermissions(entry + contentName, ownerOnly); // It may be a program.
+    return find(label);
+}
+
+} // namespace warpbench::remote

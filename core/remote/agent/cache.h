@@ -1,0 +1,35 @@
+#pragma once
+
+// The agent's part of the user's cache folder.
+
+#include <QJsonObject>
+
+namespace warpbench::remote {
+
+class Wire;
+
+/// A folder there that only the user can enter. It is made if need be.
+QString cacheFolder(const QString& name);
+
+/// Inputs that have been sent, each under its content's key and every name that it was sent by. A label holds
+/// a "key" and a "name".
+class InputCache {
+public:
+    static constexpr int keptDays = 30;
+
+    /// Drops what no job has asked for in that time.
+    InputCache();
+
+    /// Empty if that content has not been sent.
+    QString find(const QJsonObject& label) const;
+
+    /// Takes the label's "bytes" from the wire, and returns their path.
+    QString store(const QJsonObject& label, Wire& wire) const;
+
+private:
+    QString folderOf(const QJsonObject& label) const;
+
+    QString m_folder;
+};
+
+} // namespace warpbench::remote

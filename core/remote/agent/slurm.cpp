@@ -1,0 +1,180 @@
+#include "core/remote/agent/slurm.h"
+
+#include "core/base/process.h"
+#include "core/base/shell.h"
+
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QElapsedTimer>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+namespace warpbench::remote {
+namespace {
+
+using Stage = WorkerState::Stage;
+
+/// Runs one of Slurm's commands, and returns its lines.
+QStringList slurm(const QString& program, const QStringList& arguments)
+{
+    constexpr double limitSeconds = 120;
+    if (QStandardPaths::findExecutable(program).isEmpty())
+        throw Error(
+            ErrorCode::Failed, QString("Slurm's %1 is not on the PATH.").arg(program),
+            "Is that the cluster's login node? If a module brings Slurm, load it in ~/.bashrc there.");
+    // A user's defaults for these would hide jobs and nodes. Those for sbatch, such as an account, are
+    // welcome.
+    static const QRegularExpression filter("^(SQUEUE|SINFO|SCANCEL)_");
+    ProcessOrder order{program, arguments, limitSeconds};
+    for (const QString& name : order.environment.keys().filter(filter))
+        order.environment.remove(name);
+    const ProcessResult result = runProcess(order, {});
+    if (result.hasTimedOut)
+        throw Error(ErrorCode::Failed, QString("Slurm's %1 did not answer.").arg(program));
+    if (result.exitCode != 0) {
+        QString complaint =
+            QString(result.messages).remove(program + ": error: ").replace('\n', ". ").replace(".. ", ". ");
+        throw Error(ErrorCode::Failed,
+                    QString("%1 refused: %2%3").arg(program, complaint, complaint.endsWith('.') ? "" : "."));
+    }
+    return QString::fromLocal8Bit(result.output).split('\n', Qt::SkipEmptyParts);
+}
+
+/// From the state's name in squeue.
+WorkerState stateFrom(const QString& name, const QString& node, const QString& reason)
+{
+    static const QHash<QString, std::pair<QString, QString>> endings{
+        {"COMPLETED", {}},
+        {"FAILED", {}},
+        {"CANCELLED", {"was cancelled by a user or an administrator", {}}},
+        {"TIMEOUT", {"reached its time limit", "Give it a longer one."}},
+        {"DEADLINE", {"missed its deadline", {}}},
+        {"OUT_OF_MEMORY", {"ran out of memory", "Ask for more, with sbatch's --mem."}},
+        {"PREEMPTED", {"was preempted", "Submit it again."}},
+        {"NODE_FAIL", {"lost its node", "Submit it again."}},
+        {"BOOT_FAIL", {"lost its node", "Submit it again."}}};
+    if (const auto ending = endings.find(name); ending != endings.end())
+        return {Stage::Ended, node, ending->first, ending->second};
+    if (name == "PENDING")
+        return {Stage::Waiting, {}, reason == "None" ? "" : reason, {}};
+    return {Stage::Running, node, {}, {}};
+}
+
+class SlurmLauncher : public Launcher {
+public:
+    SlurmLauncher(const QString& jobId, SlurmOptions options, bool usesGpu)
+        : m_name("warpbench-" + jobId.left(12)), m_options(std::move(options)), m_usesGpu(usesGpu)
+    {
+        m_age.start();
+    }
+
+    QString launch(const WorkerFolder& folder, const Node& node) override
+    {
+        const QString script = QString("cd && exec %1 worker --folder %2 >%3")
+                                   .arg(quotedForPosix(QCoreApplication::applicationFilePath()),
+                                        quotedForPosix(folder.path), quotedForPosix(folder.events()));
+        QStringList arguments = m_options.arguments(m_usesGpu);
+        if (!node.name.isEmpty())
+            arguments << "--nodelist=" + node.name << "--partition=" + node.partition;
+        // The last of an option counts, so none of the user's can undo these.
+        const QString messages = QString(folder.messages()).replace('%', "%%");
+        arguments << "--parsable" << "--no-requeue" << "--nodes=1" << "--job-name=" + m_name << "--chdir=/"
+                  << "--output=" + messages << "--error=" + messages << "--wrap=" + script;
+        const QStringList lines = slurm("sbatch", arguments);
+        QString id = lines.value(lines.size() - 1).section(';', 0, 0);
+        if (id.toLongLong() <= 0)
+            throw Error(ErrorCode::Failed, "sbatch gave no job number. " + lines.join(' '));
+        return id;
+    }
+
+    /// Slurm forgets a job some minutes after its end.
+    WorkerState stateOf(const QString& id) override
+    {
+        if (m_nextLook.hasExpired())
+            look();
+        return m_isAnswering ? m_states.value(id)
+                             : WorkerState{Stage::Waiting, {}, "Slurm does not answer", {}};
+    }
+
+    void cancelWaiting() override
+    {
+        slurm("scancel", {"--name=" + m_name, "--state=PENDING"});
+        m_nextLook = {};
+    }
+
+    void cancelAll() override { slurm("scancel", {"--name=" + m_name}); }
+
+private:
+    /// The controller serves the whole cluster, so it is asked less often the longer a job takes.
+    void look()
+    {
+        constexpr qint64 shortestMs = 1000;
+        constexpr qint64 longestMs = 30'000;
+        m_states.clear();
+        try {
+            for (const QString& line : slurm("squeue", {"--noheader", "--all", "--states=all",
+                                                        "--name=" + m_name, "--format=%i|%T|%N|%r"})) {
+                const QStringList fields = line.split('|');
+                m_states[fields.front()] = stateFrom(fields.value(1), fields.value(2), fields.value(3));
+            }
+            m_isAnswering = true;
+        } catch (const Error&) {
+            m_isAnswering = false; // Its jobs go on while it restarts.
+        }
+        m_nextLook.setRemainingTime(std::clamp(m_age.elapsed() / 10, shortestMs, longestMs));
+    }
+
+    QString m_name;
+    SlurmOptions m_options;
+    bool m_usesGpu;
+    QHash<QString, WorkerState> m_states;
+    bool m_isAnswering = true;
+    QElapsedTimer m_age;
+    QDeadlineTimer m_nextLook;
+};
+
+} // namespace
+
+std::unique_ptr<Launcher> makeSlurmLauncher(const QString& jobId, const SlurmOptions& options, bool usesGpu)
+{
+    return std::make_unique<SlurmLauncher>(jobId, options, usesGpu);
+}
+
+QList<Node> listNodes(const SlurmOptions& options, bool usesGpu)
+{
+    // A star after a state marks a node that does not respond, and after a partition the default one.
+    static const QRegularExpression unusable(R"(^(down|drain|fail|future|inval|unknown)|\*$)");
+    const bool needsGpu = !options.arguments(usesGpu).filter("--gres=gpu").isEmpty();
+    QStringList arguments{"--noheader", "--Node", "--format=%N|%T|%P|%G"};
+    if (!options.partition.isEmpty())
+        arguments << "--partition=" + options.partition;
+    QMap<QString, Node> known;
+    QStringList names;
+    for (const QString& line : slurm("sinfo", arguments)) {
+        const QStringList fields = line.split('|');
+        const QString& name = fields.front();
+        const QString state = fields.value(1);
+        if (!known.contains(name) && (!needsGpu || fields.value(3).contains("gpu")))
+            names << name;
+        if (!known.contains(name) || fields.value(2).endsWith('*'))
+            known[name] = {
+                name, fields.value(2).remove('*'),
+                state.contains(unusable)
+                    ? QString("Slurm lists it as %1.").arg(QString(state).replace('*', " and not responding"))
+                    : ""};
+    }
+    if (options.nodes != "all")
+        names = slurm("scontrol", {"show", "hostnames", options.nodes});
+    names.removeDuplicates();
+
+    const QString scope = options.partition.isEmpty() ? "The cluster" : "The partition " + options.partition;
+    if (names.isEmpty())
+        throw Error(ErrorCode::Failed,
+                    QString("%1 has no such node%2.").arg(scope, needsGpu ? " with a GPU" : ""));
+    QList<Node> nodes;
+    for (const QString& name : names)
+        nodes << known.value(name, {name, {}, scope + " has no such node."});
+    return nodes;
+}
+
+} // namespace warpbench::remote

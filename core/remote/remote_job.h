@@ -1,0 +1,35 @@
+#pragma once
+
+// Doing a job on another machine, as seen from this one.
+
+#include "core/remote/remote_shell.h"
+#include "core/remote/submission.h"
+
+namespace warpbench::remote {
+
+/// How this process takes part.
+struct Attendance {
+    QString projectPath; ///< Where the runs go. Empty if they are not saved.
+    Prompts prompts = Prompts::Refused;
+    bool waits = true; ///< Otherwise a Slurm job is left in the queue.
+
+    /// A Slurm job goes on without this process if the project will still be there to collect it. Any other
+    /// job ends with its connection.
+    bool isProjectKept = true;
+};
+
+/// The job's run, and then that of its trace if it has one. Both functions return none while the job is still
+/// away, and context.progress has then said how it stands.
+using Runs = QList<Run>;
+
+/// A stop cancels the job.
+Runs runOn(const Target& target, const Request& request, const Attendance& attendance,
+           const JobContext& context);
+
+/// A stop leaves the job as it is. One that has failed is dropped from the project, and its error thrown.
+Runs collect(const Submission& submission, const Attendance& attendance, const JobContext& context);
+
+/// Cancels the job, and drops it and whatever it has made.
+void withdraw(const Submission& submission, const Attendance& attendance, const JobContext& context);
+
+} // namespace warpbench::remote

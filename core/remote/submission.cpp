@@ -1,0 +1,94 @@
+#include "core/remote/submission.h"
+
+#include "core/base/data_folder.h"
+#include "core/base/error.h"
+#include "core/project/project.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+
+namespace warpbench::remote {
+namespace {
+
+/// Named by all that a submission says, so that one which has been changed is no longer the user's own.
+QString markPath(const Submission& submission)
+{
+    const QString folder = dataFolder() + "/submissions";
+    QDir().mkpath(folder);
+    const QString identity = QStringList{submission.id, submission.target, submission.outputPath}.join('\n');
+    return folder + '/' +
+           QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(32);
+}
+
+bool isTakenByAnother(QLockFile& lock)
+{
+    lock.setStaleLockTime(0);
+    return !lock.tryLock() && lock.error() == QLockFile::LockFailedError;
+}
+
+} // namespace
+
+QJsonObject Submission::toJson() const
+{
+    return {{"id", id},
+            {"target", target},
+            {"title", title},
+            {"sent", sent.toString(Qt::ISODate)},
+            {"output", outputPath},
+            {"paths", renaming.paths},
+            {"restored", renaming.restored},
+            {"can_finish_early", canFinishEarly}};
+}
+
+Submission Submission::fromJson(const QJsonObject& json)
+{
+    return {json["id"].toString(),
+            json["target"].toString(),
+            json["title"].toString(),
+            QDateTime::fromString(json["sent"].toString(), Qt::ISODate),
+            json["output"].toString(),
+            {json["paths"].toObject(), json["restored"].toObject()},
+            json["can_finish_early"].toBool()};
+}
+
+QList<Submission> Submission::allIn(const QString& projectPath)
+{
+    QList<Submission> all;
+    for (const QJsonObject& json : Project::open(projectPath).submissions())
+        all << fromJson(json);
+    return all;
+}
+
+bool Submission::isOwn() const
+{
+    return QFile::exists(markPath(*this));
+}
+
+void Submission::setOwn(bool isOwn) const
+{
+    if (QFile mark(markPath(*this)); isOwn)
+        mark.open(QIODevice::WriteOnly);
+    else
+        mark.remove();
+}
+
+bool Submission::isClaimed() const
+{
+    QLockFile lock(markPath(*this) + ".lock");
+    return isTakenByAnother(lock);
+}
+
+void forget(const Submission& submission, const QString& projectPath)
+{
+    Project::open(projectPath).removeSubmission(submission.id);
+    submission.setOwn(false);
+}
+
+Claim::Claim(const Submission& submission) : m_lock(markPath(submission) + ".lock")
+{
+    if (isTakenByAnother(m_lock))
+        throw Error(ErrorCode::Failed,
+                    "Another Warpbench on this computer is waiting for it, and will collect it.");
+}
+
+} // namespace warpbench::remote

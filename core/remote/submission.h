@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/remote/packing.h"
+
+#include <QLockFile>
+
+namespace warpbench::remote {
+
+/// All that it takes to collect a job that is away. A project keeps it until the run has come back.
+struct Submission {
+    QString id;
+    QString target;
+    QString title;
+    QDateTime sent;
+    QString outputPath;
+    Renaming renaming;
+    bool canFinishEarly = false; ///< Finishing it keeps what it has.
+
+    QJsonObject toJson() const;
+    static Submission fromJson(const QJsonObject& json);
+    static QList<Submission> allIn(const QString& projectPath);
+
+    /// Whether this user sent it from this computer. A project that came from somebody else must not choose a
+    /// machine to connect to, nor a file to write.
+    bool isOwn() const;
+    void setOwn(bool isOwn) const;
+
+    /// Whether a process is waiting for it now.
+    bool isClaimed() const;
+};
+
+/// Drops it from the project without a word to its target, which may be gone for good.
+void forget(const Submission& submission, const QString& projectPath);
+
+/// Makes this process the only one on this computer that waits for a submission.
+class Claim {
+public:
+    /// Throws if another has it.
+    explicit Claim(const Submission& submission);
+
+private:
+    QLockFile m_lock;
+};
+
+} // namespace warpbench::remote
