@@ -95,6 +95,13 @@ add_library(ui_trace STATIC
     trace/trace_view.cpp)
 target_link_libraries(ui_trace PUBLIC core_trace ui_plots)
 
+add_library(ui_remote STATIC
+    remote/away_job.cpp
+    remote/away_list.cpp
+    remote/target_chooser.cpp
+    remote/target_dialog.cpp)
+target_link_libraries(ui_remote PUBLIC core_remote ui_widgets)
+
 # Reports as HTML and PDF, with the plots of every page.
 add_library(ui_drawn_report STATIC
     report/drawn_report.cpp
@@ -111,12 +118,13 @@ add_library(ui_window STATIC
     window/message_bar.cpp
     window/open_project.cpp
     window/project_actions.cpp
+    window/remote_actions.cpp
     window/rerun_dialog.cpp
     window/run_actions.cpp
     window/run_dialogs.cpp
     window/sidebar.cpp
     window/stage.cpp)
-target_link_libraries(ui_window PUBLIC core_kinds ui_align ui_bench ui_devices ui_doctor ui_health ui_trace)
+target_link_libraries(ui_window PUBLIC core_kinds ui_align ui_bench ui_devices ui_doctor ui_health ui_remote ui_trace)
 warpbench_embed_data(ui_window example.wbproj)
 if(LINUX AND TARGET Qt6::DBus)
     target_link_libraries(ui_window PRIVATE Qt6::DBus)

@@ -240,6 +240,12 @@ void AlignForm::setBusy(bool isBusy)
     refresh();
 }
 
+void AlignForm::setVenue(const Venue& venue)
+{
+    m_reference->setVenue(venue);
+    m_queries->setVenue(venue);
+}
+
 bool AlignForm::isGapped() const
 {
     return m_result->currentIndex() != Exact;

@@ -16,6 +16,7 @@ namespace warpbench::ui {
 
 class ChainFields;
 class FileBox;
+struct Venue;
 
 /// The files and options of a new alignment.
 class AlignForm : public QWidget {
@@ -36,6 +37,7 @@ public:
     void clearOutput();
 
     void setBusy(bool isBusy);
+    void setVenue(const Venue& venue);
 
 signals:
     void submitted();

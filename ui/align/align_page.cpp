@@ -21,6 +21,11 @@ QString AlignPage::jobKind() const
     return align::jobKind;
 }
 
+void AlignPage::setVenue(const Venue& venue)
+{
+    m_form->setVenue(venue);
+}
+
 void AlignPage::showRun(const QString& projectPath, const Run& run)
 {
     const align::Settings settings = align::Settings::fromJson(align::repetitionOf(run).request.settings);

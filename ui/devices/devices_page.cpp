@@ -53,24 +53,26 @@ void DevicesPage::refresh()
 
 QWidget* DevicesPage::makeLiveView()
 {
+    const Venue& venue = m_watcher->venue();
     auto* view = new SurveyView(
-        m_watcher->survey(), {},
-        {makeSaveButton("Save a snapshot", "Add the properties and one reading to the project", 0),
-         makeSaveButton("Record a minute", "Add the properties and a minute of readings to the project",
-                        60)});
+        m_watcher->survey(), venue.isRemote() ? QString("On %1 · ").arg(venue.name) : "", makeSaveButtons());
     connect(m_watcher, &GpuWatcher::readingsAdded, view,
             [this, view] { view->setReadings(m_watcher->survey().readings); });
     return view;
 }
 
-QWidget* DevicesPage::makeSaveButton(const QString& text, const QString& toolTip, double durationSeconds)
+QList<QWidget*> DevicesPage::makeSaveButtons()
 {
-    auto* button = new QPushButton(text);
-    button->setToolTip(toolTip);
-    const device::Settings settings{std::nullopt, durationSeconds > 0, 1, durationSeconds};
-    connect(button, &QPushButton::clicked, this,
-            [this, settings] { emit jobRequested({jobKind(), settings.toJson()}, false); });
-    return button;
+    const auto make = [this](const QString& text, const QString& toolTip, double durationSeconds) {
+        auto* button = new QPushButton(text);
+        button->setToolTip(toolTip);
+        const device::Settings settings{std::nullopt, durationSeconds > 0, 1, durationSeconds};
+        connect(button, &QPushButton::clicked, this,
+                [this, settings] { emit jobRequested({jobKind(), settings.toJson()}, false); });
+        return button;
+    };
+    return {make("Save a snapshot", "Add the properties and one reading to the project", 0),
+            make("Record a minute", "Add the properties and a minute of readings to the project", 60)};
 }
 
 QWidget* DevicesPage::makeEmptyView()
@@ -83,7 +85,17 @@ QWidget* DevicesPage::makeEmptyView()
         return label;
     };
     card->content()->addStretch(2);
-    if (problem) {
+    const Venue& venue = m_watcher->venue();
+    if (venue.usesSlurm) {
+        addCentred(new Label("A cluster's GPUs are seen by a job", Label::Style::Title));
+        addCentred(makeParagraph("A snapshot or a recording waits in the queue like any other. With a list "
+                                 "of nodes, it shows how they differ."));
+        const QList<QWidget*> saves = makeSaveButtons();
+        auto* buttons = new QHBoxLayout;
+        buttons->addWidget(saves.front(), 1, Qt::AlignRight);
+        buttons->addWidget(saves.back(), 1, Qt::AlignLeft);
+        card->content()->addLayout(buttons);
+    } else if (problem) {
         addCentred(new Label("No GPU to show", Label::Style::Title));
         addCentred(makeParagraph(problem->messageAndAdvice()))->setObjectName("why");
         auto* again = makeLargeButton("Look again");
@@ -103,7 +115,8 @@ QWidget* DevicesPage::makeEmptyView()
     auto* view = new QWidget;
     QVBoxLayout* layout = makeColumn(view);
     layout->addWidget(
-        makeHeader("Devices", "What this computer's NVIDIA GPUs are, and what they are doing."));
+        makeHeader("Devices", QString("What %1 NVIDIA GPUs are, and what they are doing.")
+                                  .arg(venue.isRemote() ? "the other machine's" : "this computer's")));
     layout->addWidget(card, 1);
     return view;
 }

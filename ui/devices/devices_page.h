@@ -23,7 +23,7 @@ private:
     void refresh();
     QWidget* makeLiveView();
     QWidget* makeEmptyView();
-    QWidget* makeSaveButton(const QString& text, const QString& toolTip, double durationSeconds);
+    QList<QWidget*> makeSaveButtons();
 
     GpuWatcher* m_watcher;
     QWidget* m_start;

@@ -72,6 +72,8 @@ void GpuJobForm::showEvent(QShowEvent* /*event*/)
 
 void GpuJobForm::listGpus()
 {
+    if (std::exchange(m_listedTarget, m_watcher->venue().target) != m_watcher->venue().target && isVisible())
+        m_watcher->look();
     const QVariant chosen = m_chooser->currentData();
     m_chooser->clear();
     QStringList problems;
@@ -96,9 +98,12 @@ void GpuJobForm::listGpus()
 void GpuJobForm::refresh()
 {
     QString obstacle = m_obstacle;
-    if (!gpuIndex())
+    const bool usesSlurm = m_watcher->venue().usesSlurm;
+    if (!gpuIndex() && !usesSlurm)
         obstacle = m_problem->isHidden() ? "Looking for GPUs…" : "This needs a GPU.";
-    m_hint->setText(obstacle.isEmpty() && m_isBusy ? queueHint : obstacle);
+    const char* remark = usesSlurm ? "Slurm chooses the GPU." : "";
+    remark = m_isBusy ? queueHint : remark;
+    m_hint->setText(obstacle.isEmpty() ? remark : obstacle);
     m_start->setEnabled(obstacle.isEmpty());
 }
 

@@ -24,7 +24,7 @@ public:
     GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action,
                QWidget* parent = nullptr);
 
-    /// Without a value while there is no usable GPU.
+    /// Without a value while there is no usable GPU, and if Slurm is to choose.
     std::optional<int> gpuIndex() const;
 
     /// Puts a widget under the buttons, where it takes the room that is left.
@@ -53,6 +53,7 @@ private:
     Label* m_hint;
     QPushButton* m_start;
     QString m_obstacle;
+    QString m_listedTarget;
     bool m_isBusy = false;
 };
 

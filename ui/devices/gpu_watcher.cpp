@@ -15,12 +15,26 @@ GpuWatcher::GpuWatcher(const QString& workerProgram, QObject* parent)
               "The GPU may have hung. Restarting the computer usually brings it back."});
     });
     connect(&m_worker, &WorkerProcess::updated, this, [this](const QJsonObject& content) {
+        if (m_isWorkerStale)
+            return;
         m_patience.start();
         take(device::Survey::fromJson(content));
     });
     connect(&m_worker, &WorkerProcess::failed, this, &GpuWatcher::fail);
     connect(&m_worker, &WorkerProcess::ended, &m_patience, &QTimer::stop);
     connect(&m_worker, &WorkerProcess::ended, this, &GpuWatcher::resume, Qt::QueuedConnection);
+}
+
+void GpuWatcher::setVenue(const Venue& venue)
+{
+    m_venue = venue;
+    m_survey = {};
+    m_problem.reset();
+    m_isWorkerStale = true;
+    m_worker.cancel();
+    if (m_isWatching)
+        look();
+    emit devicesChanged();
 }
 
 void GpuWatcher::look()
@@ -43,12 +57,14 @@ void GpuWatcher::setWatching(bool isWatching)
 
 void GpuWatcher::resume()
 {
-    if (m_worker.isRunning() || !std::exchange(m_isStartDue, false))
+    if (m_worker.isRunning() || !std::exchange(m_isStartDue, false) || m_venue.usesSlurm)
         return;
     device::Settings settings;
     settings.watches = m_isWatching;
-    m_patience.start();
-    m_worker.start({{device::jobKind, settings.toJson()}, ""});
+    m_isWorkerStale = false;
+    if (!m_venue.isRemote()) // Connecting has limits of its own.
+        m_patience.start();
+    m_worker.start({{device::jobKind, settings.toJson()}, "", m_venue.target});
 }
 
 void GpuWatcher::take(const device::Survey& piece)
@@ -71,6 +87,8 @@ void GpuWatcher::take(const device::Survey& piece)
 
 void GpuWatcher::fail(const Error& error)
 {
+    if (m_isWorkerStale)
+        return;
     m_survey = {};
     m_problem = error;
     emit devicesChanged();

@@ -2,10 +2,11 @@
 
 #include "core/device/survey.h"
 #include "core/job/worker_process.h"
+#include "ui/widgets/venue.h"
 
 namespace warpbench::ui {
 
-/// What the window knows of this computer's GPUs. A worker process of its own does the looking, beside any
+/// What the window knows of its venue's GPUs. A worker process of its own does the looking, beside any
 /// job.
 class GpuWatcher : public QObject {
     Q_OBJECT
@@ -18,6 +19,10 @@ public:
     /// It has no GPUs until the first answer, or if there is a problem.
     const device::Survey& survey() const { return m_survey; }
     const std::optional<Error>& problem() const { return m_problem; }
+
+    /// A cluster's GPUs are not looked at, since that would take a place in its queue.
+    const Venue& venue() const { return m_venue; }
+    void setVenue(const Venue& venue);
 
     /// Lists the GPUs afresh.
     void look();
@@ -34,12 +39,14 @@ private:
     void take(const device::Survey& piece);
     void fail(const Error& error);
 
+    Venue m_venue;
     WorkerProcess m_worker;
     QTimer m_patience;
     device::Survey m_survey;
     std::optional<Error> m_problem;
     bool m_isWatching = false;
     bool m_isStartDue = false;
+    bool m_isWorkerStale = false; ///< It looks at an earlier venue.
 };
 
 } // namespace warpbench::ui

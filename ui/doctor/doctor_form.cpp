@@ -7,6 +7,7 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/path_fields.h"
 
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -38,10 +39,13 @@ Card* makeWayIn(const QString& title, const QString& explanation, QWidget* body,
 } // namespace
 
 DoctorForm::DoctorForm(QWidget* parent)
-    : QWidget(parent), m_log(new QPlainTextEdit), m_layout(makeColumn(this))
+    : QWidget(parent),
+      m_machineCard(buildMachineCard()),
+      m_log(new QPlainTextEdit),
+      m_layout(makeColumn(this))
 {
     auto* top = new QHBoxLayout;
-    top->addWidget(buildMachineCard(), 1);
+    top->addWidget(m_machineCard, 1);
     top->addWidget(buildProgramCard(), 1);
     m_layout->addWidget(
         makeHeader("Doctor", "Find why CUDA fails, and fix it. Nothing is changed unless you say so."));
@@ -49,27 +53,38 @@ DoctorForm::DoctorForm(QWidget* parent)
     m_layout->addWidget(buildLogCard(), 1);
 }
 
+void DoctorForm::setVenue(const Venue& venue)
+{
+    m_venue = venue;
+    replaceWidget(m_machineCard, buildMachineCard());
+}
+
 QWidget* DoctorForm::fileButton(const QString& text, const QString& filter, PathSetting setting)
 {
     QPushButton* button = makeLargeButton(text + "…");
     connect(button, &QPushButton::clicked, this, [this, text, filter, setting] {
-        askForFiles(this, text, {filter}, false, [this, setting](const QStringList& paths) {
+        const auto submit = [this, setting](const QStringList& paths) {
             Settings settings;
             settings.*setting = paths.front();
             settings.looksAtMachine = !settings.programPath.isEmpty();
             emit submitted(settings);
-        });
+        };
+        if (m_venue.isRemote() && setting == &Settings::programPath)
+            askForRemotePaths(this, m_venue.name, false, submit);
+        else
+            askForFiles(this, text, {filter}, false, submit);
     });
     return button;
 }
 
 QWidget* DoctorForm::buildMachineCard()
 {
-    QPushButton* check = makeLargeButton("Check this machine");
+    QPushButton* check = makeLargeButton(m_venue.isRemote() ? "Check that machine" : "Check this machine");
     connect(check, &QPushButton::clicked, this, [this] { emit submitted({}); });
-    return makeWayIn(
-        "This machine", "The GPU, the driver, every toolkit and library, a test launch and a test build.",
-        nullptr, {fileButton("Open a snapshot", "Snapshots (*.json)", &Settings::snapshotPath), check});
+    return makeWayIn(m_venue.isRemote() ? m_venue.name : "This machine",
+                     "The GPU, the driver, every toolkit and library, a test launch and a test build.",
+                     nullptr,
+                     {fileButton("Open a snapshot", "Snapshots (*.json)", &Settings::snapshotPath), check});
 }
 
 QWidget* DoctorForm::buildProgramCard()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/doctor/doctor_job.h"
+#include "ui/widgets/venue.h"
 
 #include <QWidget>
 
@@ -18,6 +19,8 @@ public:
 
     void showJournal();
 
+    void setVenue(const Venue& venue);
+
 signals:
     void submitted(const warpbench::doctor::Settings& settings);
     void undoRequested(int changeId);
@@ -34,6 +37,8 @@ private:
     QWidget* fileButton(const QString& text, const QString& filter, PathSetting setting);
     void chooseDxdiagAndInf();
 
+    Venue m_venue;
+    QWidget* m_machineCard;
     QPlainTextEdit* m_log;
     QBoxLayout* m_layout;
     QWidget* m_journal = nullptr;

@@ -61,6 +61,11 @@ void DoctorPage::start(const Settings& settings)
     emit jobRequested({jobKind(), settings.toJson()}, false);
 }
 
+void DoctorPage::checkHere(const Settings& settings)
+{
+    emit localJobRequested({jobKind(), settings.toJson()});
+}
+
 void DoctorPage::reportingErrors(const std::function<void()>& step)
 {
     try {
@@ -84,10 +89,15 @@ void DoctorPage::offer(const Finding& finding, const doctor::Action& action, con
         reportingErrors([&] {
             m_attempt = {finding, doctor::settingsAfter(action, settings), settings,
                          doctor::Journal().apply(change).id, change.description};
-            start(m_attempt->settings);
+            checkHere(m_attempt->settings);
         });
     });
     box->open();
+}
+
+void DoctorPage::setVenue(const Venue& venue)
+{
+    m_form->setVenue(venue);
 }
 
 void DoctorPage::showRun(const QString& /*projectPath*/, const Run& run)
@@ -141,7 +151,7 @@ QWidget* DoctorPage::buildOutcome(const Attempt& attempt, const Run& run)
         connect(banner->addButton("Undo"), &QAbstractButton::clicked, this, [this, attempt] {
             reportingErrors([&] {
                 doctor::Journal().undo(attempt.changeId);
-                start(attempt.settingsBefore);
+                checkHere(attempt.settingsBefore);
             });
         });
     return outcome;
@@ -152,8 +162,9 @@ QWidget* DoctorPage::buildTabs(const Run& run)
     const Settings settings = Settings::fromJson(run.request.settings);
     // A project may come from another machine, whose fixes do not belong on this one.
     const QString here = QSysInfo::machineHostName();
-    auto* findings = new FindingsView(
-        doctor::findingsOf(run), settings.looksAtMachine && run.environment["host"].toString(here) == here);
+    auto* findings = new FindingsView(doctor::findingsOf(run),
+                                      settings.looksAtMachine && !run.environment.contains("target") &&
+                                          run.environment["host"].toString(here) == here);
     connect(findings, &FindingsView::applyRequested, this,
             [this, settings](const Finding& finding, const doctor::Action& action) {
                 reportingErrors([&] { offer(finding, action, settings); });
@@ -161,7 +172,7 @@ QWidget* DoctorPage::buildTabs(const Run& run)
     connect(findings, &FindingsView::checkRequested, this, [this, settings](const Finding& finding) {
         reportingErrors([&] {
             m_attempt = {finding, doctor::settingsAfter({}, settings), settings, 0, {}};
-            start(m_attempt->settings);
+            checkHere(m_attempt->settings);
         });
     });
     auto* tabs = new TabCard;

@@ -16,8 +16,9 @@ public:
     QString title() const override { return "Doctor"; }
     QString jobKind() const override { return doctor::jobKind; }
     void showRun(const QString& projectPath, const Run& run) override;
+    void setVenue(const Venue& venue) override;
 
-    /// Checks this machine, with another job's error as the log.
+    /// Checks the venue, with another job's error as the log.
     void diagnose(const Error& error);
 
 private:
@@ -31,6 +32,7 @@ private:
     };
 
     void start(const doctor::Settings& settings);
+    void checkHere(const doctor::Settings& settings);
     void offer(const doctor::Finding& finding, const doctor::Action& action,
                const doctor::Settings& settings);
     void reportingErrors(const std::function<void()>& step);

@@ -1,6 +1,7 @@
 #include "ui/trace/record_form.h"
 
 #include "core/base/units.h"
+#include "core/job/luggage.h"
 #include "ui/trace/bridge_card.h"
 #include "ui/trace/output_view.h"
 #include "ui/widgets/card.h"
@@ -37,9 +38,9 @@ QList<Figure> countsIn(const QJsonObject& content)
 
 RecordForm::RecordForm(QWidget* parent)
     : QWidget(parent),
-      m_program(makeField("Program", "A path, or a name such as python3")),
+      m_program(makeField("Program", {})),
       m_arguments(makeField("Arguments", "Put double quotes around one that has spaces")),
-      m_folder(makeField("Folder", "The program's own, if it is given as a path")),
+      m_folder(makeField("Folder", {})),
       m_variables(makeField("Environment", "NAME=VALUE, with spaces between. The values are not saved")),
       m_recordsArguments(new QCheckBox("Record every call's arguments")),
       m_bridge(new BridgeCard),
@@ -67,7 +68,7 @@ RecordForm::RecordForm(QWidget* parent)
     connect(m_folder, &QLineEdit::textChanged, this, &RecordForm::refresh);
     connect(m_bridge, &BridgeCard::startRequested, this,
             [this] { m_bridge->startUntraced([this] { return settings(); }); });
-    refresh();
+    setVenue({});
 }
 
 QWidget* RecordForm::buildFields()
@@ -76,13 +77,15 @@ QWidget* RecordForm::buildFields()
     QFormLayout* form = makeForm();
     form->addRow("Program", withChooser(m_program, [this] {
                      askForFiles(this, "Choose a program", {}, false,
-                                 [this](const QStringList& paths) { m_program->setText(paths.front()); });
+                                 [this](const QStringList& paths) { setProgram(paths.front()); });
                  }));
     form->addRow("Arguments", m_arguments);
-    form->addRow("Folder", withChooser(m_folder, [this] {
-                     askForFolder(this, "Choose the folder to run in",
-                                  [this](const QString& path) { m_folder->setText(path); });
-                 }));
+    QBoxLayout* folderRow = withChooser(m_folder, [this] {
+        askForFolder(this, "Choose the folder to run in",
+                     [this](const QString& path) { m_folder->setText(path); });
+    });
+    m_chooseFolder = qobject_cast<QPushButton*>(folderRow->itemAt(1)->widget());
+    form->addRow("Folder", folderRow);
     form->addRow("Environment", m_variables);
     form->addRow("Detail", explained(m_recordsArguments, "Adds under a microsecond to a call"));
     auto* card = new Card;
@@ -117,9 +120,18 @@ QLayout* RecordForm::buildButtons()
     return row;
 }
 
+/// Only another machine knows its home folder.
+QString RecordForm::wordIn(const QLineEdit& field) const
+{
+    const QString typed = field.text().trimmed();
+    if (!m_venue.isRemote())
+        return pathIn(field);
+    return typed.startsWith('~') ? remoteMark + typed : typed;
+}
+
 QStringList RecordForm::command() const
 {
-    return QStringList{pathIn(*m_program)} + QProcess::splitCommand(m_arguments->text());
+    return QStringList{wordIn(*m_program)} + QProcess::splitCommand(m_arguments->text());
 }
 
 trace::Settings RecordForm::settings() const
@@ -127,8 +139,9 @@ trace::Settings RecordForm::settings() const
     trace::Settings settings;
     settings.command = command();
     const QString program = settings.command.front();
-    settings.folder = pathIn(*m_folder);
-    if (settings.folder.isEmpty() && QDir::isAbsolutePath(program) && QFileInfo(program).isFile())
+    settings.folder = wordIn(*m_folder);
+    if (!m_venue.isRemote() && settings.folder.isEmpty() && QDir::isAbsolutePath(program) &&
+        QFileInfo(program).isFile())
         settings.folder = QFileInfo(program).path();
     settings.addVariables(QProcess::splitCommand(m_variables->text()));
     settings.recordsArguments = m_recordsArguments->isChecked();
@@ -138,7 +151,21 @@ trace::Settings RecordForm::settings() const
 
 void RecordForm::setProgram(const QString& path)
 {
-    m_program->setText(QFileInfo(path).absoluteFilePath());
+    m_program->setText((m_venue.isRemote() ? localMark : QLatin1StringView()) +
+                       QFileInfo(path).absoluteFilePath());
+}
+
+void RecordForm::setVenue(const Venue& venue)
+{
+    m_venue = venue;
+    m_program->setPlaceholderText(
+        venue.isRemote()
+            ? QString("A path or a name on %1. One that you choose here is sent there").arg(venue.name)
+            : "A path, or a name such as python3");
+    m_folder->setPlaceholderText(venue.isRemote() ? "Your home folder there"
+                                                  : "The program's own, if it is given as a path");
+    m_chooseFolder->setDisabled(venue.isRemote());
+    refresh();
 }
 
 void RecordForm::setBusy(bool isBusy)
@@ -176,8 +203,9 @@ void RecordForm::refresh()
         hint = queueHint;
     m_hint->setText(hint);
     // While recording, the output needs its room.
-    m_bridge->setProgram(m_isRecording ? QString()
-                                       : QDir(pathIn(*m_folder)).absoluteFilePath(pathIn(*m_program)));
+    m_bridge->setProgram(m_isRecording || m_venue.isRemote()
+                             ? QString()
+                             : QDir(pathIn(*m_folder)).absoluteFilePath(pathIn(*m_program)));
     const bool isBridged = !m_bridge->prefixPath().isEmpty(); // The bridge always records them.
     m_recordsArguments->setChecked(isBridged || m_recordsArguments->isChecked());
     m_recordsArguments->setDisabled(isBridged);

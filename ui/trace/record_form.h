@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trace/settings.h"
+#include "ui/widgets/venue.h"
 
 #include <QWidget>
 
@@ -26,6 +27,7 @@ public:
 
     void setProgram(const QString& path);
     void setBusy(bool isBusy);
+    void setVenue(const Venue& venue);
     void showUpdate(const QJsonObject& content);
 
 signals:
@@ -37,8 +39,11 @@ private:
     QWidget* buildFields();
     QLayout* buildButtons();
     QStringList command() const;
+    QString wordIn(const QLineEdit& field) const;
     void refresh();
 
+    Venue m_venue;
+    QPushButton* m_chooseFolder = nullptr;
     QLineEdit* m_program;
     QLineEdit* m_arguments;
     QLineEdit* m_folder;

@@ -31,6 +31,11 @@ QString TracePage::jobKind() const
     return trace::jobKind;
 }
 
+void TracePage::setVenue(const Venue& venue)
+{
+    m_form->setVenue(venue);
+}
+
 void TracePage::showRun(const QString& projectPath, const Run& run)
 {
     auto* view = new TraceView(projectPath, run);

@@ -1,8 +1,10 @@
 #include "ui/widgets/file_box.h"
 
 #include "core/base/units.h"
+#include "core/job/luggage.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/path_fields.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/two_line_delegate.h"
 
@@ -18,8 +20,20 @@ namespace {
 
 constexpr int pathRole = Qt::UserRole;
 
+QListWidgetItem* remoteItemFor(const QString& marked)
+{
+    const QString path = marked.sliced(remoteMark.size());
+    auto* item = new QListWidgetItem(path.section('/', -1));
+    item->setData(pathRole, marked);
+    item->setData(TwoLineDelegate::detailRole, "On the other machine · " + path);
+    item->setToolTip(plainToolTip(path));
+    return item;
+}
+
 QListWidgetItem* itemFor(const QString& path)
 {
+    if (path.startsWith(remoteMark))
+        return remoteItemFor(path);
     const QFileInfo file(path);
     const QString size = file.exists() ? formatBytes(static_cast<std::uint64_t>(file.size())) : "Missing";
     auto* item = new QListWidgetItem(file.fileName());
@@ -38,7 +52,8 @@ FileBox::FileBox(const QString& title, const QString& hint, QStringList filters,
       m_holdsSeveral(holdsSeveral),
       m_stack(new QStackedWidget),
       m_list(new QListWidget),
-      m_remove(new QPushButton("Remove"))
+      m_remove(new QPushButton("Remove")),
+      m_addRemote(new QPushButton("Already there…"))
 {
     setObjectName(title);
     setAcceptDrops(true);
@@ -47,6 +62,7 @@ FileBox::FileBox(const QString& title, const QString& hint, QStringList filters,
     auto* header = new QHBoxLayout;
     header->addWidget(new Label(title, Label::Style::Heading), 1);
     header->addWidget(m_remove);
+    header->addWidget(m_addRemote);
     header->addWidget(choose);
 
     auto* placeholder = new Label(hint, Label::Style::Muted);
@@ -67,7 +83,19 @@ FileBox::FileBox(const QString& title, const QString& hint, QStringList filters,
                     [this](const QStringList& paths) { addPaths(paths); });
     });
     connect(m_remove, &QPushButton::clicked, this, &FileBox::removeSelected);
+    connect(m_addRemote, &QPushButton::clicked, this, [this] {
+        askForRemotePaths(this, m_machine, m_holdsSeveral,
+                          [this](const QStringList& paths) { addPaths(paths); });
+    });
     setPaths({});
+    setVenue({});
+}
+
+void FileBox::setVenue(const Venue& venue)
+{
+    m_machine = venue.name;
+    m_addRemote->setVisible(venue.isRemote());
+    m_addRemote->setToolTip(plainToolTip(QString("Use a file that is on %1").arg(venue.name)));
 }
 
 QStringList FileBox::paths() const

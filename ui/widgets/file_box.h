@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/widgets/card.h"
+#include "ui/widgets/venue.h"
 
 class QListWidget;
 class QPushButton;
@@ -22,6 +23,9 @@ public:
     /// A box for one file takes the first in place of the one it had.
     void addPaths(const QStringList& paths);
 
+    /// Another machine's own files can then be added too.
+    void setVenue(const Venue& venue);
+
 signals:
     void changed();
 
@@ -41,6 +45,8 @@ private:
     QStackedWidget* m_stack;
     QListWidget* m_list;
     QPushButton* m_remove;
+    QPushButton* m_addRemote;
+    QString m_machine;
 };
 
 } // namespace warpbench::ui

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/job/run.h"
+#include "ui/widgets/venue.h"
 
 #include <QWidget>
 
@@ -29,6 +30,8 @@ public:
     /// Takes what a running job of its kind has published.
     virtual void showUpdate(const QJsonObject& /*content*/) {}
 
+    virtual void setVenue(const Venue& /*venue*/) {}
+
     /// Whether a job is running. It is false for a moment between one and the next.
     void setBusy(bool isBusy);
     bool isBusy() const { return m_isBusy; }
@@ -36,6 +39,7 @@ public:
 signals:
     /// The run of an example, or of an import, is not worth a question about saving it.
     void jobRequested(const warpbench::Request& request, bool isExample);
+    void localJobRequested(const warpbench::Request& request); ///< Whatever the venue.
     void startRequested();
     void finishRequested();
     void failed(const warpbench::Error& error);

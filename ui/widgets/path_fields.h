@@ -2,12 +2,13 @@
 
 // Fields of a form in which paths and the like are typed.
 
-#include <QString>
+#include <QStringList>
 
 #include <functional>
 
 class QBoxLayout;
 class QLineEdit;
+class QWidget;
 
 namespace warpbench::ui {
 
@@ -18,5 +19,9 @@ QBoxLayout* withChooser(QLineEdit* field, const std::function<void()>& choose);
 
 /// What was typed, trimmed, and with ~ for the home folder.
 QString pathIn(const QLineEdit& field);
+
+/// Has paths on another machine typed, and calls back with them marked as that machine's.
+void askForRemotePaths(QWidget* parent, const QString& machine, bool takesSeveral,
+                       const std::function<void(const QStringList&)>& chosen);
 
 } // namespace warpbench::ui

@@ -15,6 +15,7 @@ void ask(QWidget* parent, const QString& question, QMessageBox::StandardButtons 
         new QMessageBox(QMessageBox::NoIcon, "Warpbench", question, buttons | QMessageBox::Cancel, parent);
     if (!buttons.testFlag(QMessageBox::Save))
         box->setDefaultButton(QMessageBox::Cancel); // Enter alone never loses anything.
+    box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(box, &QDialog::finished, parent, answered, Qt::QueuedConnection);
     box->open();

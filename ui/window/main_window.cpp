@@ -3,7 +3,7 @@
 #include "core/base/version.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
-#include "core/report/plain_text.h"
+#include "core/remote/errand.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/settings.h"
 #include "core/wine/bridge.h"
@@ -22,6 +22,7 @@
 #include "ui/window/job_status_bar.h"
 #include "ui/window/message_bar.h"
 #include "ui/window/project_actions.h"
+#include "ui/window/remote_actions.h"
 #include "ui/window/run_actions.h"
 #include "ui/window/sidebar.h"
 #include "ui/window/stage.h"
@@ -38,19 +39,6 @@ namespace warpbench::ui {
 namespace {
 
 constexpr const char* geometryKey = "windowGeometry";
-
-/// Its command, cut down to what tells one job from another.
-QString titleOf(const Request& request)
-{
-    constexpr qsizetype maxLetters = 80;
-    Run run;
-    run.request = request;
-    QStringList words;
-    for (const QString& word : repetitionOf(run).arguments)
-        words << word.section('/', -1);
-    words.removeAll("--summary");
-    return elided(words.join(' '), maxLetters);
-}
 
 } // namespace
 
@@ -70,19 +58,22 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
       m_askDoctor(m_problem->addButton("Ask the doctor")),
       m_projectActions(new ProjectActions(this, m_project, *m_messages)),
       m_runActions(new RunActions(this, m_project, *m_sidebar, *m_messages,
-                                  QFileInfo(workerProgram).path() + "/warpbench-gui"))
+                                  QFileInfo(workerProgram).path() + "/warpbench-gui")),
+      m_remoteActions(new RemoteActions(this, m_project, m_jobs, *m_sidebar, *m_messages, workerProgram))
 {
     setAcceptDrops(true);
     buildBody();
     buildMenus();
     connectJobs();
     connectProject();
+    connectRemote();
     addPage(m_alignPage);
     addPage(new DevicesPage(m_watcher));
     addPage(new BenchPage(m_watcher));
     addPage(new HealthPage(m_watcher));
     addPage(m_tracePage);
     addPage(m_doctorPage);
+    applyVenue();
     refreshTitle();
     m_sidebar->selectPage(0);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
@@ -139,9 +130,9 @@ void MainWindow::connectJobs()
     });
     connect(worker, &WorkerProcess::failed, this, &MainWindow::announceFailure);
     connect(worker, &WorkerProcess::failed, m_projectActions, &ProjectActions::offerRecovery);
-    connect(worker, &WorkerProcess::finished, this, &MainWindow::announceRun);
+    connect(worker, &WorkerProcess::finished, this, &MainWindow::announceEnd);
     connect(m_runActions, &RunActions::jobRequested, this,
-            [this](const Request& request) { startJob(request, false); });
+            [this](const Request& request, const QString& target) { startJob(request, target, false); });
 }
 
 void MainWindow::connectProject()
@@ -180,10 +171,40 @@ void MainWindow::connectProject()
     });
 }
 
+void MainWindow::connectRemote()
+{
+    connect(m_remoteActions, &RemoteActions::venueChanged, this, &MainWindow::applyVenue);
+    connect(m_remoteActions, &RemoteActions::collected, this, [this](qint64 id) {
+        m_project.markChanged();
+        announceRun(id);
+    });
+    connect(m_remoteActions, &RemoteActions::failed, this, [this](const Error& error) {
+        showProblem(error);
+        m_isProblemKept = true;
+    });
+    connect(m_watcher, &GpuWatcher::devicesChanged, this, [this] {
+        if (const std::optional<Error>& problem = m_watcher->problem();
+            problem && problem->code() == ErrorCode::Uninstalled)
+            m_remoteActions->offerInstall(*problem, m_watcher->venue().target, [this] { m_watcher->look(); });
+    });
+}
+
+void MainWindow::applyVenue()
+{
+    m_watcher->setVenue(m_remoteActions->venue());
+    for (Page* page : m_stage->pages())
+        page->setVenue(m_remoteActions->venue());
+}
+
 void MainWindow::addPage(Page* page)
 {
     m_stage->addPage(page);
-    connect(page, &Page::jobRequested, this, &MainWindow::startJob);
+    connect(page, &Page::jobRequested, this, [this](const Request& request, bool isExample) {
+        startJob(request, luggageOf(request).isAboutFiles ? QString() : m_remoteActions->venue().target,
+                 isExample);
+    });
+    connect(page, &Page::localJobRequested, this,
+            [this](const Request& request) { startJob(request, {}, false); });
     connect(page, &Page::doctorRequested, m_doctorPage, &DoctorPage::diagnose);
     connect(page, &Page::finishRequested, &m_jobs.worker(), &WorkerProcess::finish);
     connect(page, &Page::failed, this, &MainWindow::showProblem);
@@ -221,7 +242,7 @@ void MainWindow::runExample()
     m_alignPage->runExample();
 }
 
-void MainWindow::startJob(const Request& request, bool isExample)
+void MainWindow::startJob(const Request& request, const QString& target, bool isExample)
 {
     if (m_project.isBusy()) {
         showProblem({ErrorCode::Failed, "A job can be started once the project has been opened or saved."});
@@ -231,16 +252,28 @@ void MainWindow::startJob(const Request& request, bool isExample)
         return;
     clearProblem();
     m_awaitsResult = true;
-    if (!isExample)
+    if (!isExample || !target.isEmpty())
         m_project.protect();
-    m_jobs.add({{request, m_project.path()}, titleOf(request), isExample});
+    m_jobs.add({{request, m_project.path(), target}, titleOf(request), isExample});
+}
+
+void MainWindow::announceEnd(qint64 runId)
+{
+    if (runId == 0) {
+        m_status->setText(remote::isInstallOrder(m_jobs.current().order)
+                              ? "Warpbench has been copied."
+                              : "Slurm has the job. It goes on if you quit.");
+        m_project.reload([] {});
+        return;
+    }
+    if (!m_jobs.current().isExample)
+        m_project.markChanged();
+    announceRun(runId);
 }
 
 /// The run takes the page only from a user who is waiting for it.
 void MainWindow::announceRun(qint64 id)
 {
-    if (!m_jobs.current().isExample)
-        m_project.markChanged();
     m_project.reload([this, id, isLast = m_jobs.isIdle()] {
         if (isLast && m_awaitsResult) {
             m_sidebar->selectRuns({id});
@@ -254,6 +287,13 @@ void MainWindow::announceRun(qint64 id)
 
 void MainWindow::announceFailure(const Error& error)
 {
+    if (error.code() == ErrorCode::Uninstalled) {
+        const JobQueue::Entry& job = m_jobs.current();
+        m_remoteActions->offerInstall(error, job.order.target, [this, job] {
+            startJob(job.order.request, job.order.target, job.isExample);
+        });
+        return;
+    }
     const bool isPlainWhich = m_awaitsResult && m_jobs.isIdle();
     showProblem(isPlainWhich
                     ? error

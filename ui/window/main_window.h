@@ -18,6 +18,7 @@ class JobStatusBar;
 class MessageBar;
 class Page;
 class ProjectActions;
+class RemoteActions;
 class RunActions;
 class Sidebar;
 class Stage;
@@ -48,9 +49,12 @@ private:
     void buildMenus();
     void connectJobs();
     void connectProject();
+    void connectRemote();
+    void applyVenue();
     void addPage(Page* page);
 
-    void startJob(const Request& request, bool isExample);
+    void startJob(const Request& request, const QString& target, bool isExample);
+    void announceEnd(qint64 runId);
     void announceRun(qint64 id);
     void announceFailure(const Error& error);
 
@@ -74,6 +78,7 @@ private:
     QAbstractButton* m_askDoctor;
     ProjectActions* m_projectActions;
     RunActions* m_runActions;
+    RemoteActions* m_remoteActions;
     qint64 m_announcedRun = 0;
     bool m_isProblemKept = false; ///< It came while the user was elsewhere, so only they dismiss it.
     bool m_awaitsResult = false;  ///< The user has looked at nothing else since asking for a job.

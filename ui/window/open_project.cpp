@@ -8,6 +8,8 @@
 namespace warpbench::ui {
 namespace {
 
+using Contents = std::tuple<QString, QList<Run>, QList<remote::Submission>>;
+
 /// Polled, because a file system's own notices do not come from other machines.
 QString stampOf(const QString& path)
 {
@@ -93,6 +95,7 @@ void OpenProject::startUntitled()
     m_path = file->path();
     m_stamp = stampOf(m_path);
     m_runs.clear();
+    m_submissions.clear();
     become();
 }
 
@@ -144,6 +147,11 @@ void OpenProject::copyRuns(const QList<qint64>& ids, const QString& target, cons
         Project::openOrCreate(target).addRunsOf(Project::open(path), ids);
     };
     enqueue({copy, {}, done});
+}
+
+void OpenProject::forget(const remote::Submission& submission)
+{
+    enqueue({[submission, path = m_path] { remote::forget(submission, path); }, {}, [] {}});
 }
 
 void OpenProject::recover(const QStringList& files, const Done& done)
@@ -199,11 +207,12 @@ void OpenProject::startNextStep()
         [path, mayBeAbsent, work = step.work](const std::stop_token& /*stop*/) {
             work();
             const QString stamp = stampOf(path);
-            return std::pair(stamp,
-                             mayBeAbsent && !QFile::exists(path) ? QList<Run>() : Project::open(path).runs());
+            if (mayBeAbsent && !QFile::exists(path))
+                return Contents{stamp, {}, {}};
+            return Contents{stamp, Project::open(path).runs(), remote::Submission::allIn(path)};
         },
-        [this, path](std::pair<QString, QList<Run>> found) {
-            std::tie(m_stamp, m_runs) = std::move(found);
+        [this, path](Contents found) {
+            std::tie(m_stamp, m_runs, m_submissions) = std::move(found);
             const bool hasMoved = std::exchange(m_path, path) != path;
             const Done done = m_steps.takeFirst().done;
             if (!hasMoved)

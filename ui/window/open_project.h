@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/run.h"
+#include "core/remote/submission.h"
 #include "ui/widgets/background_task.h"
 
 #include <QTimer>
@@ -26,9 +26,13 @@ public:
     QString title() const;
     bool isUntitled() const { return m_untitled != nullptr; }
     const QList<Run>& runs() const { return m_runs; }
+    const QList<remote::Submission>& submissions() const { return m_submissions; }
 
     /// Whether it is untitled, and holds something that is nowhere else.
-    bool isUnsaved() const { return m_hasChanges && isUntitled() && !m_runs.isEmpty(); }
+    bool isUnsaved() const
+    {
+        return isUntitled() && ((m_hasChanges && !m_runs.isEmpty()) || !m_submissions.isEmpty());
+    }
     void markChanged();
 
     /// Before a change that a crash must not lose.
@@ -52,6 +56,7 @@ public:
 
     void annotate(qint64 id, const QString& name, const QString& note);
     void copyRuns(const QList<qint64>& ids, const QString& target, const Done& done);
+    void forget(const remote::Submission& submission);
     void recover(const QStringList& files, const Done& done);
 
     /// Deletions can be undone, the last first, until the project is left.
@@ -86,6 +91,7 @@ private:
     std::shared_ptr<UntitledFile> m_untitled;
     bool m_hasChanges = false;
     QList<Run> m_runs;
+    QList<remote::Submission> m_submissions;
     QString m_stamp; ///< Of the file, from just before its runs were read.
     QList<Deletion> m_deletions;
     QList<Step> m_steps; ///< The first is being done.

@@ -95,8 +95,11 @@ void ProjectActions::leave(const std::function<void()>& then)
         then();
         return;
     }
-    ask(m_window, "Save this project's runs?", QMessageBox::Save | QMessageBox::Discard,
-        [this, then](int answer) {
+    const bool hasJobs = !m_project.submissions().isEmpty();
+    ask(m_window,
+        hasJobs ? "Slurm has jobs that only this project can collect. Save it, or go back and cancel them."
+                : "Save this project's runs?",
+        hasJobs ? QMessageBox::Save : QMessageBox::Save | QMessageBox::Discard, [this, then](int answer) {
             if (answer == QMessageBox::Save)
                 saveAs(then);
             else if (answer == QMessageBox::Discard)

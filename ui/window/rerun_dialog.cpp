@@ -21,10 +21,10 @@ Table tableOf(const Rerun& rerun)
 {
     Table table{{}, {{"Input"}, {"Now", true}}, {}};
     for (const Rerun::Input& input : rerun.inputs())
-        table.rows << Table::Row{
-            {input.path == "-" ? "Standard input" : input.path, input.stateText()},
-            std::nullopt,
-            QList{Tone::Neutral, Tone::Good, Tone::Open, Tone::Bad}.at(static_cast<int>(input.state))};
+        table.rows << Table::Row{{input.path == "-" ? "Standard input" : input.path, input.stateText()},
+                                 std::nullopt,
+                                 QList{Tone::Neutral, Tone::Good, Tone::Open, Tone::Bad, Tone::Neutral}.at(
+                                     static_cast<int>(input.state))};
     return table;
 }
 

@@ -16,7 +16,7 @@ class RerunDialog : public FormDialog {
 public:
     RerunDialog(Rerun rerun, QWidget* parent);
 
-    Request request() const { return m_rerun.repetition().request; }
+    Repetition repetition() const { return m_rerun.repetition(); }
 
 private:
     void change(const std::function<void(Rerun&, const std::stop_token&)>& step);

@@ -166,12 +166,13 @@ void RunActions::runAgain()
                 return input.state == Rerun::Input::State::Same;
             };
             if (rerun.repetition().cautions.isEmpty() && std::ranges::all_of(rerun.inputs(), isSame)) {
-                emit jobRequested(rerun.repetition().request);
+                emit jobRequested(rerun.repetition().request, {});
                 return;
             }
             auto* dialog = new RerunDialog(rerun, m_window);
-            connect(dialog, &QDialog::accepted, this,
-                    [this, dialog] { emit jobRequested(dialog->request()); });
+            connect(dialog, &QDialog::accepted, this, [this, dialog] {
+                emit jobRequested(dialog->repetition().request, dialog->repetition().target);
+            });
             dialog->open();
         });
 }

@@ -32,7 +32,7 @@ public:
     void report();
 
 signals:
-    void jobRequested(const warpbench::Request& request);
+    void jobRequested(const warpbench::Request& request, const QString& target);
     void comparisonRequested(const warpbench::ui::Sides& sides);
     void statusChanged(const QString& text);
     void failed(const warpbench::Error& error);

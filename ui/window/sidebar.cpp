@@ -45,6 +45,7 @@ Sidebar::Sidebar(QWidget* parent)
       m_search(new QLineEdit),
       m_runs(makeList("Runs")),
       m_noRuns(indented(new Label({}, Label::Style::Muted), spacing::tight)),
+      m_sections(new QVBoxLayout),
       m_buttons(new QHBoxLayout)
 {
     setFixedWidth(fontMetrics().horizontalAdvance(QString(32, '0')));
@@ -64,6 +65,7 @@ Sidebar::Sidebar(QWidget* parent)
     layout->setSpacing(spacing::tight);
     layout->addWidget(indented(new Label("Warpbench", Label::Style::Title), 0));
     layout->addWidget(m_pages);
+    layout->addLayout(m_sections);
     layout->addLayout(heading);
     layout->addWidget(m_noRuns);
     layout->addWidget(m_runs, 1);
@@ -87,6 +89,11 @@ void Sidebar::addPage(const QString& title)
 {
     m_pages->addItem(title);
     m_pages->setFixedHeight(m_pages->count() * m_pages->sizeHintForRow(0));
+}
+
+void Sidebar::addSection(QWidget* section)
+{
+    m_sections->addWidget(section);
 }
 
 void Sidebar::setRuns(const QList<Run>& runs)

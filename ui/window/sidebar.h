@@ -21,6 +21,9 @@ public:
 
     void addPage(const QString& title);
 
+    /// Between the pages and the runs.
+    void addSection(QWidget* section);
+
     /// The runs that stay keep their selection.
     void setRuns(const QList<Run>& runs);
 
@@ -55,6 +58,7 @@ private:
     QLineEdit* m_search;
     QListWidget* m_runs;
     QLabel* m_noRuns;
+    QBoxLayout* m_sections;
     QBoxLayout* m_buttons;
 };
 

@@ -1,5 +1,7 @@
 #include "ui/window/stage.h"
 
+#include "core/kinds/kinds.h"
+#include "core/kinds/nodes/survey.h"
 #include "core/kinds/report_order.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
@@ -72,6 +74,10 @@ void Stage::showRun(qint64 id)
                   id](const std::stop_token& /*stop*/) { return Project::open(path).run(id); },
                  [this](const Run& run) {
                      try {
+                         if (run.request.kind == nodes::runKind) {
+                             showView(keep(makeRunView(describe(run), {})), {run});
+                             return;
+                         }
                          Page* page = pageFor(run.request.kind);
                          page->showRun(m_project.path(), run);
                          showView(page, {run});

@@ -55,7 +55,7 @@ private:
     QStackedWidget* m_stack;
     QList<Page*> m_pages;
     int m_lastPage = 0;
-    QWidget* m_otherView = nullptr; ///< A comparison, or the blank of a run that cannot be shown.
+    QWidget* m_otherView = nullptr; ///< A comparison, a run on many nodes, or a blank after a failure.
     QList<Run> m_shownRuns;         ///< As they were when their view was made.
     std::optional<Sides> m_shownSides;
     BackgroundTask m_task;
