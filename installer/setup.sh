@@ -88,7 +88,9 @@ set_up_bridge() {
 set_up_tests() {
     set_up_bridge
     apt_install mummer samtools poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine \
-        wine64 g++-mingw-w64-x86-64-posix xvfb xauth
+        wine64 g++-mingw-w64-x86-64-posix xvfb xauth openssh-client
+    # Installing these starts services, which is for a machine's owner to decide. Without them their tests are skipped.
+    [[ -z ${CI:-} ]] || apt_install openssh-server slurm-wlm
 }
 
 # Usage: set_up_trials linux|windows
