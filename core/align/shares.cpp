@@ -178,6 +178,7 @@ Luggage luggageOf(const QJsonObject& json)
 {
     const Settings settings = Settings::fromJson(json);
     Luggage luggage;
+    luggage.title = runName(settings).remove(remoteMark).remove(localMark);
     luggage.dataKeys = {"reference", "queries"};
     luggage.outputKey = "output";
     // Each of these is about all the queries at once.

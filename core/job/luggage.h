@@ -13,6 +13,7 @@ constexpr const char* thisMachine = "this machine";
 
 /// What it takes to do a request on another machine. Each key is that of a setting with one path or a list.
 struct Luggage {
+    QString title;           ///< What to call it while it is away, if its command would say too little.
     QStringList dataKeys;    ///< Files to read, which are this computer's if it has them.
     QStringList programKeys; ///< Words that mean what they mean on the other machine, unless they are marked.
     QString outputKey;

@@ -228,7 +228,7 @@ Runs runOn(const Target& target, const Request& request, const Attendance& atten
 
     const Submission submission{QUuid::createUuid().toString(QUuid::Id128),
                                 target.toString(),
-                                titleOf(request),
+                                luggage.title.isEmpty() ? titleOf(request) : luggage.title,
                                 QDateTime::currentDateTimeUtc(),
                                 packed.outputPath,
                                 packed.renaming,

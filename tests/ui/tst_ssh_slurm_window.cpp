@@ -6,7 +6,6 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/table_view.h"
-#include "ui/widgets/two_line_delegate.h"
 #include "ui/window/main_window.h"
 
 #include <QLabel>
@@ -207,13 +206,7 @@ private:
         });
     }
 
-    QString awayState() const
-    {
-        return findNamed<QListWidget>(*m_window, "With Slurm")
-            .item(0)
-            ->data(TwoLineDelegate::detailRole)
-            .toString();
-    }
+    QString awayState() const { return findNamed<QLabel>(*m_window, "queue").text(); }
 
     SshServer m_server;
     SlurmCluster m_cluster{1};

@@ -104,9 +104,12 @@ QWidget* DevicesPage::makeEmptyView()
         connect(doctor, &QPushButton::clicked, this,
                 [this, error = *problem] { emit doctorRequested(error); });
         auto* buttons = new QHBoxLayout;
-        buttons->addWidget(doctor, 1, Qt::AlignRight);
-        buttons->addWidget(again, 1, Qt::AlignLeft);
+        buttons->addStretch();
+        buttons->addWidget(doctor);
+        buttons->addWidget(again);
+        buttons->addStretch();
         card->content()->addLayout(buttons);
+        doctor->setHidden(m_watcher->isOutOfReach());
     } else {
         addCentred(new Label("Looking for GPUs…", Label::Style::Muted));
     }

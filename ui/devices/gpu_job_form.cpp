@@ -16,6 +16,7 @@ GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, c
       m_watcher(watcher),
       m_layout(makeColumn(this)),
       m_problem(new Banner),
+      m_askDoctor(m_problem->addButton("Ask the doctor")),
       m_chooser(new QComboBox),
       m_hint(new Label({}, Label::Style::Muted)),
       m_start(makeMainButton(action))
@@ -35,7 +36,7 @@ GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, c
     m_layout->addLayout(buttons);
     m_layout->addStretch();
 
-    connect(m_problem->addButton("Ask the doctor"), &QAbstractButton::clicked, this,
+    connect(m_askDoctor, &QAbstractButton::clicked, this,
             [this] { emit doctorRequested({ErrorCode::NoGpu, m_problem->text()}); });
     connect(m_start, &QPushButton::clicked, this, &GpuJobForm::submitted);
     connect(watcher, &GpuWatcher::devicesChanged, this, &GpuJobForm::listGpus);
@@ -87,6 +88,7 @@ void GpuJobForm::listGpus()
     }
     m_chooser->setCurrentIndex(std::max(0, m_chooser->findData(chosen)));
     m_chooser->setVisible(m_chooser->count() > 0);
+    m_askDoctor->setHidden(m_watcher->isOutOfReach());
     if (problems.isEmpty())
         m_problem->hide();
     else

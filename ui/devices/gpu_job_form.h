@@ -6,6 +6,7 @@
 
 #include <optional>
 
+class QAbstractButton;
 class QBoxLayout;
 class QComboBox;
 class QPushButton;
@@ -49,6 +50,7 @@ private:
     GpuWatcher* m_watcher;
     QBoxLayout* m_layout;
     Banner* m_problem;
+    QAbstractButton* m_askDoctor;
     QComboBox* m_chooser;
     Label* m_hint;
     QPushButton* m_start;

@@ -24,6 +24,9 @@ public:
     const Venue& venue() const { return m_venue; }
     void setVenue(const Venue& venue);
 
+    /// Whether the problem is with reaching the venue, which the doctor would meet too.
+    bool isOutOfReach() const { return m_problem && m_venue.isRemote() && !m_problem->isAboutCuda(); }
+
     /// Lists the GPUs afresh.
     void look();
 

@@ -9,6 +9,7 @@
 #include <QListWidget>
 #include <QPointer>
 #include <QPushButton>
+#include <QRegularExpression>
 
 namespace warpbench::ui {
 namespace {
@@ -19,12 +20,20 @@ using State = AwayJob::State;
 /// Each has a connection, and sshd turns away more than ten at once.
 constexpr int maxFollowed = 8;
 
+/// A row has room for only the first few words.
+QString gistOf(const QString& state)
+{
+    static const QRegularExpression pause(R"(, | \(| · )");
+    return state.section(pause, 0, 0);
+}
+
 } // namespace
 
 AwayList::AwayList(QString workerProgram, QWidget* parent)
     : QWidget(parent),
       m_workerProgram(std::move(workerProgram)),
       m_list(new QListWidget),
+      m_detail(makeParagraph()),
       m_advance(new QPushButton),
       m_cancel(new QPushButton("Cancel job"))
 {
@@ -33,6 +42,8 @@ AwayList::AwayList(QString workerProgram, QWidget* parent)
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setItemDelegate(new TwoLineDelegate(m_list));
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_detail->setObjectName("queue");
+    m_detail->setContentsMargins(spacing::normal, 0, 0, spacing::tight);
     auto* heading = new Label(m_list->objectName(), Label::Style::Heading);
     heading->setContentsMargins(spacing::normal, spacing::normal, 0, 0);
     auto* buttons = new QHBoxLayout;
@@ -43,6 +54,7 @@ AwayList::AwayList(QString workerProgram, QWidget* parent)
     layout->setSpacing(spacing::tight);
     layout->addWidget(heading);
     layout->addWidget(m_list);
+    layout->addWidget(m_detail);
     layout->addLayout(buttons);
     hide();
 
@@ -125,7 +137,7 @@ void AwayList::refresh()
     for (int row = 0; const auto& job : m_jobs) {
         QListWidgetItem* item = row < m_list->count() ? m_list->item(row) : new QListWidgetItem(m_list);
         item->setText(job->submission().title);
-        item->setData(TwoLineDelegate::detailRole, job->stateText());
+        item->setData(TwoLineDelegate::detailRole, gistOf(job->stateText()));
         item->setToolTip(plainToolTip(
             QStringList{job->submission().title, job->submission().target, job->stateText()}.join('\n')));
         ++row;
@@ -135,6 +147,8 @@ void AwayList::refresh()
         return;
     m_list->setFixedHeight(std::min(count, maxRowsShown) * m_list->sizeHintForRow(0));
     m_list->setCurrentRow(std::max(0, m_list->currentRow()));
+    m_detail->setText(chosen().stateText());
+    m_detail->setVisible(m_detail->text() != gistOf(m_detail->text()));
     const State state = chosen().state();
     const bool isStalled = state == State::Foreign || state == State::Troubled;
     m_advance->setText(isStalled ? "Connect" : "Finish now");

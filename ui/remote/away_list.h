@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QLabel;
 class QListWidget;
 class QPushButton;
 
@@ -42,6 +43,7 @@ private:
     QString m_projectPath;
     std::vector<std::unique_ptr<AwayJob>> m_jobs;
     QListWidget* m_list;
+    QLabel* m_detail;
     QPushButton* m_advance;
     QPushButton* m_cancel;
     QTimer m_turn;

@@ -3,12 +3,15 @@
 #include "core/base/units.h"
 #include "core/kinds/kinds.h"
 #include "core/report/change.h"
+#include "core/report/plain_text.h"
 
 namespace warpbench::nodes {
 namespace {
 
 using Node = Survey::Node;
 using Tone = Verdict::Tone;
+
+constexpr qsizetype maxReasonLetters = 70;
 
 QString capitalised(const QString& word)
 {
@@ -63,33 +66,40 @@ Topic nodeTopic(const Survey& survey)
     Table table{"Nodes", {{"Node"}, {"GPU"}, {"Driver"}, {"What stands out"}, {"State"}}, {}};
     for (const Node& node : nodes) {
         const Tone tone = node.failure.isEmpty() ? Tone::Open : Tone::Bad;
-        table.rows << Table::Row{{node.name, QString(node.gpu).remove("NVIDIA "), node.driver, node.reason(),
-                                  capitalised(node.state())},
+        table.rows << Table::Row{{node.name, QString(node.gpu).remove("NVIDIA "), node.driver,
+                                  elided(node.reason(), maxReasonLetters), capitalised(node.state())},
                                  std::nullopt,
                                  node.state() == "fine" ? Tone::Good : tone};
     }
     return {table.title, {}, {}, table, {}};
 }
 
+Table::Row rowOf(const Survey::Spread& spread, bool namesGpu)
+{
+    const auto& [gpu, typical, worst, node, isSlow] = spread;
+    const double change = worst.value / typical.value - 1;
+    const QString otherwise = std::abs(change) > Survey::slowShare ? "Within noise" : "Alike";
+    return {{typical.label + (namesGpu ? " · " + gpu : ""), node, typical.textOf(typical.value),
+             worst.textOf(worst.value), formatChange(change), isSlow ? "Slow" : otherwise},
+            std::nullopt,
+            isSlow ? Tone::Open : Tone::Neutral};
+}
+
 Topic speedTopic(const Survey& survey)
 {
+    const QList<Survey::Spread>& spreads = survey.spreads();
+    const bool hasOneKind =
+        std::ranges::count(spreads, spreads.front().gpu, &Survey::Spread::gpu) == spreads.size();
     Table table{
-        "Speed", {{"Figure"}, {"Slowest node"}, {"Typical", true}, {"Slowest", true}, {"Change", true}}, {}};
-    const bool hasOneKind = std::ranges::count(survey.spreads(), survey.spreads().front().gpu,
-                                               &Survey::Spread::gpu) == survey.spreads().size();
-    for (const auto& [gpu, typical, worst, node, isSlow] : survey.spreads())
-        table.rows << Table::Row{{typical.label + (hasOneKind ? "" : " · " + gpu), node,
-                                  typical.textOf(typical.value), worst.textOf(worst.value),
-                                  formatChange(worst.value / typical.value - 1)},
-                                 std::nullopt,
-                                 isSlow ? Tone::Open : Tone::Neutral};
-    return {table.title,
-            QString("A node is held against the median of those with the same GPU. It is slow if a figure is "
-                    "%1 worse, and beyond that figure's noise.")
-                .arg(formatPercent(Survey::slowShare)),
-            {},
-            table,
-            {}};
+        "Speed",
+        {{"Figure"}, {"Slowest node"}, {"Typical", true}, {"Slowest", true}, {"Change", true}, {"Outcome"}},
+        {}};
+    for (const Survey::Spread& spread : spreads)
+        table.rows << rowOf(spread, !hasOneKind);
+    const QString explanation = QString("A node is held against the median of those with the same GPU. It is "
+                                        "slow if a figure is %1% worse, and beyond that figure's noise.")
+                                    .arg(100 * Survey::slowShare);
+    return {table.title, explanation, {}, table, {}};
 }
 
 Topic differenceTopic(const Survey& survey)
@@ -124,6 +134,13 @@ Description descriptionOf(const Run& run, const Survey& survey)
         description.topics << speedTopic(survey);
     if (!survey.splits().isEmpty())
         description.topics << differenceTopic(survey);
+    Section whole{"What stands out, in full", {}};
+    for (const Node& node : survey.nodes()) {
+        if (node.reason().size() > maxReasonLetters)
+            whole.facts << Fact{node.name, node.reason()};
+    }
+    if (!whole.facts.isEmpty())
+        description.sections << whole;
     return description;
 }
 

@@ -85,6 +85,8 @@ Progress progressOf(const QList<Part>& parts, const Target& target)
         phase += QString(", %1 running").arg(running);
     if (waiting > 0)
         phase += withReason(QString(", %1 in the queue").arg(waiting), reason);
+    if (done == 0)
+        return {phase, std::nullopt};
     return {phase, static_cast<double>(done) / static_cast<double>(parts.size())};
 }
 
