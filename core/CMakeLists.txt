@@ -275,6 +275,7 @@ add_library(core_remote STATIC
     remote/connection.cpp
     remote/errand.cpp
     remote/files.cpp
+    remote/follower.cpp
     remote/installation.cpp
     remote/packing.cpp
     remote/remote_job.cpp

@@ -64,9 +64,10 @@ JobContext Console::contextFor(const std::stop_token& stop)
     return context;
 }
 
-void Console::clearProgress()
+void Console::beginResults()
 {
     const std::scoped_lock lock(m_mutex);
+    m_showsBar = m_showsBar && !isTerminal(stdout);
     replaceBar({});
 }
 

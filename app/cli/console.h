@@ -36,8 +36,8 @@ public:
     /// A context that reports here.
     JobContext contextFor(const std::stop_token& stop);
 
-    /// Before a result is printed.
-    void clearProgress();
+    /// From now on, results may go to standard output.
+    void beginResults();
 
 private:
     void showProgress(const Progress& progress);

@@ -52,7 +52,7 @@ void addDriverVersion(Run& run)
         run.environment["driver"] = version;
 }
 
-Run runAndSave(const Request& request, JobContext context, const QString& projectPath)
+Run runAndSave(const Request& request, JobContext context, const QString& projectPath, Rescue rescue)
 {
     const Job job = jobNamed(request.kind);
     if (projectPath.isEmpty())
@@ -67,17 +67,18 @@ Run runAndSave(const Request& request, JobContext context, const QString& projec
     Run run = runJob(job, request, context);
     context.progress({"Save the run", std::nullopt});
     addDriverVersion(run);
-    run.id = addOrRescue(projectPath, run, spool);
+    run.id = rescue == Rescue::Yes ? addOrRescue(projectPath, run, spool)
+                                   : Project::openOrCreate(projectPath).addRun(run, spool);
     return run;
 }
 
 } // namespace
 
 Run execute(const Request& request, const JobContext& context, const QString& projectPath,
-            const QString& tracePath)
+            const QString& tracePath, Rescue rescue)
 {
     if (!request.settings["trace"].toBool())
-        return runAndSave(request, context, projectPath);
+        return runAndSave(request, context, projectPath, rescue);
 
     const TraceFile file(tracePath, projectPath);
     trace::SelfTrace tracing(tracePath);
@@ -89,7 +90,7 @@ Run execute(const Request& request, const JobContext& context, const QString& pr
     };
     Run run;
     try {
-        run = runAndSave(request, context, projectPath);
+        run = runAndSave(request, context, projectPath, rescue);
     } catch (const Error& error) {
         if (error.code() != ErrorCode::NoGpu && error.isAboutCuda())
             saveTrace("a failed job");

@@ -6,9 +6,12 @@
 
 namespace warpbench::cli {
 
+/// Whether a run that cannot be added to its project is saved wherever there is room.
+enum class Rescue : std::uint8_t { Yes, No };
+
 /// Does the job in this process, and adds its run to the project at `projectPath` unless that is empty.
 /// A job whose settings ask for a trace is also traced, into the project and into `tracePath`.
 Run execute(const Request& request, const JobContext& context, const QString& projectPath,
-            const QString& tracePath = {});
+            const QString& tracePath = {}, Rescue rescue = Rescue::Yes);
 
 } // namespace warpbench::cli

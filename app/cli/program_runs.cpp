@@ -4,6 +4,7 @@
 #include "app/cli/console.h"
 #include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
+#include "core/base/output_file.h"
 #include "core/base/units.h"
 #include "core/job/luggage.h"
 #include "core/trace/describe.h"
@@ -78,8 +79,17 @@ auto withTerminalLent(const Arguments& parser, const Work& work)
 Run recordRemotely(trace::Settings settings, const TraceFile& file, const Arguments& parser)
 {
     settings.sharesTerminal = false;
+    settings.publishesBytes = !parser.isSet("detach");
+    for (QString* path : {&settings.command.front(), &settings.folder}) {
+        if (path->startsWith('~'))
+            path->prepend(remoteMark);
+    }
     TerminalJob job(parser, true);
-    job.context().publish = [](const QJsonObject& update) { printResult(update["output"].toString()); };
+    job.context().publish = [](const QJsonObject& update) {
+        OutputFile output("-");
+        output.write(QByteArray::fromBase64(update["bytes"].toString().toLatin1()).toStdString());
+        output.commit();
+    };
     return job.run({trace::jobKind, settings.toJson()}, {parser.projectPath(), file.path()});
 }
 

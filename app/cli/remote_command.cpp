@@ -3,7 +3,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/interrupts.h"
+#include "app/cli/terminal_job.h"
 #include "core/base/units.h"
+#include "core/kinds/kinds.h"
+#include "core/project/run_choice.h"
 #include "core/remote/agent/agent.h"
 #include "core/remote/installation.h"
 #include "core/remote/remote_job.h"
@@ -22,7 +25,6 @@ constexpr const char* usage = "Usage: warpbench remote collect PROJECT [JOB...] 
                               "A job goes to another machine with its own command's --on.\n"
                               "'warpbench remote COMMAND --help' lists a command's options.";
 
-constexpr int shortIdLetters = 6;
 constexpr int awayExitCode = 4;
 
 QCommandLineOption yesOption()
@@ -36,6 +38,7 @@ struct Standing {
     QString state;
     QString detail;
     QList<qint64> runIds;
+    bool isBad = false; ///< It has failed, or its run says that something has.
 };
 
 /// A project from somebody else must not choose where this user connects.
@@ -61,9 +64,8 @@ QList<Submission> chosenIn(const Arguments& parser, bool connects)
     for (const Submission& submission : all) {
         if (!connects || submission.isOwn() || parser.isSet("yes"))
             continue;
-        printMessage(
-            QString("Job %1 was not sent from this computer. This would connect to %2.")
-                .arg(submission.id.left(shortIdLetters), Target::parse(submission.target).toString()));
+        printMessage(QString("Job %1 was not sent from this computer. This would connect to %2.")
+                         .arg(submission.shortId(), Target::parse(submission.target).toString()));
         if (!isConfirmed())
             throw Error(ErrorCode::Failed, "Nothing was done.", "--yes connects without asking.");
     }
@@ -74,7 +76,7 @@ void print(const QList<Standing>& standings, const Arguments& parser)
 {
     Table table{{}, {{"Job"}, {"Sent"}, {"To"}, {"What"}, {"State"}}, {}};
     QJsonArray list;
-    for (const auto& [submission, state, detail, runIds] : standings) {
+    for (const auto& [submission, state, detail, runIds, isBad] : standings) {
         QJsonArray runs;
         std::ranges::copy(runIds, std::back_inserter(runs));
         list << QJsonObject{{"id", submission.id},
@@ -83,10 +85,11 @@ void print(const QList<Standing>& standings, const Arguments& parser)
                             {"sent", submission.sent.toString(Qt::ISODate)},
                             {"state", state},
                             {"detail", detail},
-                            {"runs", runs}};
-        table.rows << Table::Row{
-            {submission.id.left(shortIdLetters), formatMoment(submission.sent).chopped(3),
-             submission.target.section('?', 0, 0), submission.title, state == "failed" ? "Failed" : detail}};
+                            {"runs", runs},
+                            {"bad", isBad}};
+        table.rows << Table::Row{{submission.shortId(), formatMoment(submission.sent).chopped(3),
+                                  submission.target.section('?', 0, 0), submission.title,
+                                  state == "failed" ? "Failed" : detail}};
     }
     if (parser.isSet("json"))
         printJson({{"jobs", list}});
@@ -107,17 +110,28 @@ void forEachJob(const Arguments& parser, bool connects,
             standings << step(submission, {parser.positionalArguments().front(), Prompts::Allowed},
                               console.contextFor(cancellation.token()));
         } catch (const Error& error) {
-            printMessage(QString("warpbench: job %1: %2")
-                             .arg(submission.id.left(shortIdLetters), error.messageAndAdvice()));
-            standings << Standing{submission, "failed", error.message(), {}};
+            printMessage(
+                QString("warpbench: job %1: %2").arg(submission.shortId(), error.messageAndAdvice()));
+            standings << Standing{submission, "failed", error.message(), {}, true};
         }
     }
     print(standings, parser);
-    const auto has = [&](const QString& state) {
-        return std::ranges::count(standings, state, &Standing::state) > 0;
-    };
-    if (has("failed") || has("away"))
-        throw Exit(has("failed") ? 1 : awayExitCode);
+    if (std::ranges::any_of(standings, &Standing::isBad))
+        throw Exit(1);
+    if (std::ranges::count(standings, "away", &Standing::state) > 0)
+        throw Exit(awayExitCode);
+}
+
+/// Nobody was there to see what a traced program printed, so the end of that is shown now.
+Standing collectedAs(const Submission& submission, const Runs& runs, const JobContext& context)
+{
+    const Run& run = runs.front();
+    if (run.bulk.contains("output"))
+        context.notify(
+            {false, "The program's output ended with:\n" + run.bulk["output"].toString().trimmed()});
+    const QString verdict = digest(run).description.verdict.value_or(Verdict()).headline;
+    return {submission, "collected", QString("Collected as run %1: %2").arg(QString::number(run.id), verdict),
+            idsOf(runs), exitCodeOf(run) != 0};
 }
 
 void collectJobs(const QStringList& arguments)
@@ -125,13 +139,15 @@ void collectJobs(const QStringList& arguments)
     const Arguments parser(
         arguments, "PROJECT [JOB...]",
         "Adds the runs of a project's Slurm jobs that have ended, and says how the others stand.\n"
-        "The exit code is 1 if one has failed, and else 4 if one is still away.",
+        "The exit code is 1 if one has failed or has a bad result, and else 4 if one is still away.",
         {{"wait", "Wait for them all. Ctrl+C leaves them in the queue."},
          {"now", "End recordings, and do without the nodes that have not answered."},
          yesOption(),
          {"json", "Print JSON."},
          quietOption()});
     forEachJob(parser, true, [&](const Submission& submission, Attendance attendance, JobContext context) {
+        if (submission.isClaimed())
+            return Standing{submission, "away", "Another Warpbench on this computer is waiting for it", {}};
         std::stop_source finish;
         if (parser.isSet("now") && submission.canFinishEarly)
             finish.request_stop();
@@ -142,12 +158,9 @@ void collectJobs(const QStringList& arguments)
             phase = progress.phase;
             show(progress);
         };
-        QList<qint64> ids;
-        for (const Run& run : collect(submission, attendance, context))
-            ids << run.id;
-        return ids.isEmpty()
-                   ? Standing{submission, "away", phase, {}}
-                   : Standing{submission, "collected", QString("Collected as run %1").arg(ids.front()), ids};
+        const Runs runs = collect(submission, attendance, context);
+        return runs.isEmpty() ? Standing{submission, "away", phase, {}}
+                              : collectedAs(submission, runs, context);
     });
 }
 
@@ -207,7 +220,9 @@ void agentCommand(const QStringList& arguments)
 {
     const Arguments parser(arguments, {},
                            "Answers another computer's Warpbench on standard input and output.", {});
-    const Cancellation cancellation;
+    // It needs time to clear up, and must do so after a hang-up too.
+    const Cancellation cancellation(Cancellation::Signals::CancelRemote);
+    catchInterrupts(Cancellation::Signals::Cancel);
     outliveClosedPipes();
     serve(cancellation.token());
 }

@@ -23,7 +23,8 @@ namespace warpbench::cli {
 TerminalJob::TerminalJob(const Arguments& arguments, bool streamsResults, const QString& usualTarget)
     : m_arguments(arguments),
       m_target(targetIn(arguments, usualTarget)),
-      m_console(arguments.isSet("quiet"), streamsResults),
+      m_streamsResults(streamsResults),
+      m_console(arguments.isSet("quiet"), streamsResults && m_target.isEmpty()),
       m_context(m_console.contextFor(m_cancellation.token()))
 {
     m_context.finish = m_cancellation.finishToken();
@@ -39,7 +40,7 @@ Run TerminalJob::run(const Request& request, const Keeping& keeping)
     } catch (const Error& error) {
         throw RemoteFailure(error, m_target);
     }
-    m_console.clearProgress();
+    m_console.beginResults();
     if (run.request.kind != nodes::runKind)
         return run;
     if (m_arguments.isSet("json"))
@@ -53,6 +54,8 @@ Run TerminalJob::runRemotely(const Request& request, const Keeping& keeping)
 {
     if (m_arguments.isSet("detach"))
         requireDetachable(keeping);
+    if (keeping.tracePath.startsWith(remoteMark) || keeping.tracePath.startsWith(localMark))
+        throw m_arguments.usageError("A trace is always saved on this computer, so its path takes no mark.");
     const TraceFile traceFile(keeping.tracePath, keeping.projectPath);
     std::optional<QTemporaryDir> scratch;
     Keeping own = keeping;
@@ -75,7 +78,10 @@ QList<Run> TerminalJob::sendOrInstall(const Request& request, const Keeping& kee
 {
     const remote::Target target = remote::Target::parse(m_target);
     const remote::Attendance attendance{keeping.projectPath, remote::Prompts::Allowed,
-                                        !m_arguments.isSet("detach"), keeping.isProjectKept};
+                                        !m_arguments.isSet("detach"), keeping.isProjectKept, [this] {
+                                            if (m_streamsResults)
+                                                m_console.beginResults();
+                                        }};
     const Luggage luggage = luggageOf(request);
     const auto meaning = luggage.runsUntilFinished && !luggage.keepsRunWhenStopped
                              ? Cancellation::Signals::FinishRemote

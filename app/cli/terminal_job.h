@@ -33,6 +33,7 @@ private:
     const Arguments& m_arguments;
     QString m_target;
     Cancellation m_cancellation;
+    bool m_streamsResults;
     Console m_console;
     JobContext m_context;
 };

@@ -5,6 +5,7 @@
 #include "app/cli/jobs.h"
 #include "core/input/raw_input.h"
 #include "core/job/worker_folder.h"
+#include "core/kinds/kinds.h"
 #include "core/remote/errand.h"
 
 #include <QFile>
@@ -61,22 +62,34 @@ void obey(const WorkerFolder& folder)
     }).detach();
 }
 
-qint64 work(const Arguments& parser, JobContext context)
+qint64 workForWindow(JobContext context)
 {
-    const WorkerFolder folder{parser.filePath("folder")};
     const std::shared_ptr<RawInput> input = takeStandardInput();
-    const WorkOrder order = folder.path.isEmpty() ? decodeOrder(readLine(*input)) : orderIn(folder);
+    const WorkOrder order = decodeOrder(readLine(*input));
     const Cancellation cancellation(order.target.isEmpty() ? Cancellation::Signals::Cancel
                                                            : Cancellation::Signals::CancelRemote);
-    if (folder.path.isEmpty())
-        obey(input);
-    else
-        obey(folder);
+    obey(input);
     context.stop = cancellation.token();
     context.finish = cancellation.finishToken();
-    context.wantsResult = folder.path.isEmpty(); // A run that is saved is wanted anyway.
     return order.target.isEmpty() ? execute(order.request, context, order.projectPath).id
                                   : remote::runErrand(order, context);
+}
+
+/// A recording that reaches its time limit keeps what it has. One that is cancelled finds its folder gone.
+qint64 workIn(const WorkerFolder& folder, JobContext context)
+{
+    const WorkOrder order = orderIn(folder);
+    const Cancellation cancellation(luggageOf(order.request).runsUntilFinished
+                                        ? Cancellation::Signals::FinishRemote
+                                        : Cancellation::Signals::Cancel);
+    obey(folder);
+    context.stop = cancellation.token();
+    context.finish = cancellation.finishToken();
+    context.wantsResult = false; // Unless it has a project.
+    const qint64 id = execute(order.request, context, order.projectPath, {}, Rescue::No).id;
+    if (context.finish.stop_requested() && !QFile::exists(folder.finishMark()))
+        context.notify({true, "The recording was cut short on that machine, as by Slurm's time limit."});
+    return id;
 }
 
 } // namespace
@@ -98,7 +111,8 @@ void workerCommand(const QStringList& arguments)
         context.progress = send;
         context.notify = send;
         context.publish = [&](const QJsonObject& content) { send(Update{content}); };
-        send(RunSaved{work(parser, context)});
+        send(RunSaved{parser.isSet("folder") ? workIn({parser.filePath("folder")}, context)
+                                             : workForWindow(context)});
     } catch (const Cancelled& cancelled) {
         send(cancelled);
         throw;

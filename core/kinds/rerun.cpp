@@ -107,8 +107,18 @@ void Rerun::substitute(qsizetype input, const QString& path, const std::stop_tok
 
 void Rerun::setTarget(const QString& target)
 {
+    const bool wasRemote = m_run.environment.contains("target");
     m_run.environment["target"] = target;
     m_isTargetChosen = true;
+    if (!target.isEmpty() || !wasRemote)
+        return;
+    m_run.request.settings.remove("folder");
+    m_run.request.settings =
+        withStrings(m_run.request.settings, [](const QString& /*key*/, const QString& text) {
+            return text.startsWith(localMark) ? text.sliced(localMark.size()) : text;
+        }).toObject();
+    for (Input& input : m_inputs)
+        input.state = input.state == State::Remote ? State::Missing : input.state;
 }
 
 Repetition Rerun::repetition() const

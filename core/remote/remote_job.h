@@ -16,6 +16,9 @@ struct Attendance {
     /// A Slurm job goes on without this process if the project will still be there to collect it. Any other
     /// job ends with its connection.
     bool isProjectKept = true;
+
+    /// Called before anything is published, or written to the output.
+    std::function<void()> beforeResults = [] {};
 };
 
 /// The job's run, and then that of its trace if it has one. Both functions return none while the job is still

@@ -33,7 +33,7 @@ QJsonObject Submission::toJson() const
     return {{"id", id},
             {"target", target},
             {"title", title},
-            {"sent", sent.toString(Qt::ISODate)},
+            {"sent", sent.toString(Qt::ISODateWithMs)},
             {"output", outputPath},
             {"paths", renaming.paths},
             {"restored", renaming.restored},

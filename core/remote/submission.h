@@ -16,6 +16,9 @@ struct Submission {
     Renaming renaming;
     bool canFinishEarly = false; ///< Finishing it keeps what it has.
 
+    /// Enough of it to type.
+    QString shortId() const { return id.left(6); }
+
     QJsonObject toJson() const;
     static Submission fromJson(const QJsonObject& json);
     static QList<Submission> allIn(const QString& projectPath);

@@ -58,6 +58,12 @@ void SlurmOptions::set(const QString& name, const QString& value)
         nodes = checked(value, R"([\w\[][\w.,\[\]-]*)", "Nodes are all, or a list such as gpu[01-16],big1");
     else if (name == "jobs")
         maxJobs = checked(value, R"([1-9]\d{0,2})", "The most jobs is a number from 1 to 999").toInt();
+    else if (name == "sbatch" &&
+             QStringList{"--array", "--clusters", "--test-only", "--wait", "--wrap"}.contains(
+                 value.section('=', 0, 0)))
+        throw Error(
+            ErrorCode::Usage,
+            QString("Warpbench could not follow a job that has sbatch's %1.").arg(value.section('=', 0, 0)));
     else if (name == "sbatch")
         extras << checked(value, R"(--[a-z][a-z-]*(=.*)?)", "An option for sbatch is such as --account=lab");
     else

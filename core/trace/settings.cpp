@@ -21,15 +21,17 @@ QJsonObject Settings::toJson() const
                      {"terminal", sharesTerminal}};
     if (!winePrefix.isEmpty())
         json["wine_prefix"] = winePrefix;
+    if (publishesBytes)
+        json["publish_bytes"] = true;
     return json;
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
-    Settings settings{json["import"].toString(),     json["command"].toVariant().toStringList(),
-                      json["folder"].toString(),     {},
-                      json["arguments"].toBool(),    json["terminal"].toBool(),
-                      json["wine_prefix"].toString()};
+    Settings settings{json["import"].toString(),      json["command"].toVariant().toStringList(),
+                      json["folder"].toString(),      {},
+                      json["arguments"].toBool(),     json["terminal"].toBool(),
+                      json["wine_prefix"].toString(), json["publish_bytes"].toBool()};
     const QJsonObject environment = json["variables"].toObject();
     for (const QString& name : environment.keys())
         settings.variables[name] = environment[name].toString();

@@ -21,6 +21,8 @@ struct Settings {
     bool sharesTerminal = false; ///< Otherwise the program gets no input, and its output is published.
     QString winePrefix;          ///< Empty unless it is to run under Wine. A Windows program does so anyway.
 
+    bool publishesBytes = false; ///< All of its output, in Base64, and not only the end of it as text.
+
     QJsonObject toJson() const;
 
     /// Throws for settings that make no sense.

@@ -89,6 +89,7 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
     // A value may be a password, and traces get passed around.
     for (QString& value : settings.variables)
         value.clear();
+    settings.publishesBytes = false;
     settings.winePrefix = ending.winePrefix;
     settings.recordsArguments =
         settings.recordsArguments || !ending.winePrefix.isEmpty(); // The bridge always does.

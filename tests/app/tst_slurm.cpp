@@ -106,7 +106,7 @@ private slots:
         QProcess process;
         startStuckJob(process, alignment("remote:" + pipe.path()));
         const QString id = m_cluster.run("squeue", {"--noheader", "--format=%i"}).trimmed();
-        VERIFY_CONTAINS(runProgram({"remote", "collect", m_project}).err,
+        VERIFY_CONTAINS(runProgram({"remote", "collect", m_project}).out,
                         "Another Warpbench on this computer is waiting for it");
         interrupt(process);
         QCOMPARE(outcomeOf(process).exitCode, 130);
@@ -119,6 +119,55 @@ private slots:
         VERIFY_CONTAINS(runProgram({"remote", "cancel", m_project, "zz"}).err, "'zz' names no one job");
         VERIFY_CONTAINS(runProgram({"remote", "cancel", m_project, "all"}).out, "Cancelled");
         QVERIFY(Project::open(m_project).submissions().isEmpty());
+    }
+
+    void aSubmissionThatBreaksOffLeavesNoJob_data() { aJobOutlivesItsConnectionAndItsTerminal_data(); }
+
+    void aSubmissionThatBreaksOffLeavesNoJob()
+    {
+        QFETCH(bool, dropsConnection);
+        QFile::setPermissions(m_scratch.write("sbatch", "#!/bin/sh\nsleep 1; exec /usr/bin/sbatch \"$@\"\n"),
+                              QFile::ReadOwner | QFile::ExeOwner);
+        m_server.setEnvironment({m_cluster.setting(), "PATH=" + m_scratch.path() +
+                                                          ":/usr/bin:" + QFileInfo(programPath()).path()});
+        m_cluster.setOpen(false);
+        QProcess process;
+        startProgram(process, alignment(m_files[1]) + m_files.sliced(1) + m_files.sliced(1));
+        QTRY_VERIFY_WITH_TIMEOUT(!m_cluster.queue().isEmpty(), patienceMs);
+        if (dropsConnection)
+            killProcess(m_server.clients().at(0));
+        else
+            interrupt(process);
+        QCOMPARE(outcomeOf(process).exitCode, dropsConnection ? 1 : 130);
+        QTRY_VERIFY_WITH_TIMEOUT(m_server.processes("agent").isEmpty(), patienceMs);
+        QVERIFY(Project::open(m_project).submissions().isEmpty());
+    }
+
+    /// Slurm ends a job at its time limit as scancel does.
+    void aRecordingThatSlurmEndsIsKept()
+    {
+        QCOMPARE(runProgram({"trace", "record", "--on", "slurm://box", "--project", m_project, "--detach",
+                             "--", "sh", "-c", "echo begun; touch begun; sleep 600"})
+                     .exitCode,
+                 0);
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(m_server.home("begun")), patienceMs);
+        m_cluster.run("scancel", {"--partition=main"});
+        VERIFY_CONTAINS(runProgram({"remote", "collect", m_project, "--wait"}).err,
+                        "output ended with:\nbegun");
+        VERIFY_CONTAINS(Project::open(m_project).run(1).notices.back().text, "cut short");
+    }
+
+    void collectingReportsABadResultAndSparesANewerFile()
+    {
+        runProgram(alignment(m_files[1]) + QStringList{"--detach"});
+        m_scratch.write(QFileInfo(m_output).fileName(), "newer");
+        runProgram(
+            {"trace", "record", "--on", "slurm://box", "--project", m_project, "--detach", "--", "false"});
+        const Outcome outcome = runProgram({"remote", "collect", m_project, "--wait"});
+        VERIFY_CONTAINS(outcome.out, "Collected as run 2: The program ended with code 1");
+        QCOMPARE(outcome.exitCode, 1);
+        VERIFY_CONTAINS(outcome.err, "The output is in " + m_scratch.path("runs-"));
+        QCOMPARE(readFile(m_output), "newer");
     }
 
     void aJobThatIsKilledOrRefusedSaysWhy()

@@ -125,6 +125,7 @@ private slots:
         QCOMPARE(readFile(m_server.home("kept.mums")), expected);
         QCOMPARE(Project::open(m_project).run(1).inputs[0].path, "remote:" + m_server.home("own.fa"));
         QCOMPARE(runProgram({"again", m_project, "--yes"}).exitCode, 0);
+        VERIFY_CONTAINS(runProgram({"again", m_project, "--on", "local"}).err, "The input remote:");
 
         VERIFY_CONTAINS(runProgram({"align", "--on", "ssh://box", "absent.fa", m_files[1]}).err,
                         "There is no file absent.fa, here or on box.");
@@ -155,6 +156,20 @@ private slots:
                  QString("[%1][%1][%2]").arg(odd, QDir::cleanPath(m_server.home())));
         QCOMPARE(said.exitCode, 7);
         QVERIFY(!QFile::exists(m_server.home("hit")));
+    }
+
+    void aProgramsOutputComesWholeAndItsFilesAreNotKeptChanged()
+    {
+        const QByteArray content = QByteArray("\xff\xfe lines\n").repeated(100'000);
+        const QString file = "local:" + m_scratch.write("data", content);
+        const auto record = [&](const QString& script) {
+            return runProgram({"trace", "record", "--on", "ssh://box", "--folder", "~", "--project",
+                               m_project, "--", "sh", "-c", script, file})
+                .out;
+        };
+        record(R"(chmod u+w "$0"; echo more >>"$0")");
+        QVERIFY(record(R"(cat "$0")") == content);
+        QCOMPARE(runProgram({"again", m_project, "--on", "local", "--yes", "--quiet"}).exitCode, 0);
     }
 
     void everyKindOfJobRunsThere()

@@ -134,13 +134,6 @@ Description descriptionOf(const Run& run, const Survey& survey)
         description.topics << speedTopic(survey);
     if (!survey.splits().isEmpty())
         description.topics << differenceTopic(survey);
-    Section whole{"What stands out, in full", {}};
-    for (const Node& node : survey.nodes()) {
-        if (node.reason().size() > maxReasonLetters)
-            whole.facts << Fact{node.name, node.reason()};
-    }
-    if (!whole.facts.isEmpty())
-        description.sections << whole;
     return description;
 }
 
@@ -148,7 +141,15 @@ Description descriptionOf(const Run& run, const Survey& survey)
 
 Description describe(const Run& run)
 {
-    Description description = descriptionOf(run, Survey(outcomesOf(run)));
+    const Survey survey(outcomesOf(run));
+    Description description = descriptionOf(run, survey);
+    Section whole{"What stands out, in full", {}};
+    for (const Node& node : survey.nodes()) {
+        if (node.reason().size() > maxReasonLetters)
+            whole.facts << Fact{node.name, node.reason()};
+    }
+    if (!whole.facts.isEmpty())
+        description.sections << whole;
     description.sections << Section{"Run", environmentFacts(run)};
     return description;
 }
@@ -161,8 +162,14 @@ Digest digest(const Run& run)
     digest.method = "Each node did the job by itself, through Slurm. A node is mismatched if its GPU, driver "
                     "or system is not what most of the others have.";
     digest.traits = machineTraits(run);
-    for (const Node& node : survey.nodes())
-        digest.traits << Trait{Trait::result, node.name, capitalised(node.state())};
+    for (const Node& node : survey.nodes()) {
+        if (node.state() == "fine")
+            continue;
+        const QString headline =
+            QString(node.failure.isEmpty() ? "%1 is %2" : "%1 has %2").arg(node.name, node.state());
+        digest.remarks << Remark{
+            headline, {node.failure.isEmpty() ? Tone::Open : Tone::Bad, headline, node.reason()}, {}};
+    }
     for (const Survey::Spread& spread : survey.spreads())
         digest.measures.emplaceBack(spread.typical).group += " · typical " + spread.gpu;
     return digest;

@@ -69,9 +69,13 @@ private:
         if (!m_job)
             m_job = std::make_unique<HostedJob>(question["id"].toString());
         if (verb == "start") {
-            const bool isLasting = question["lasting"].toBool();
-            m_wire.setPatience(isLasting ? 0 : question["patience"].toDouble());
-            return {{"notices", toJson(m_job->start(question["plan"].toObject(), isLasting))}};
+            m_wire.setPatience(question["patience"].toDouble());
+            return {{"notices", toJson(m_job->start(question["plan"].toObject(), m_wire.goneToken()))}};
+        }
+        if (verb == "untie") {
+            m_wire.setPatience(0);
+            m_job->untie();
+            return {};
         }
         if (verb == "poll")
             return m_job->poll(question["finish"].toBool());

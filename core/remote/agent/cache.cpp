@@ -7,7 +7,9 @@
 #include "core/remote/installation.h"
 
 #include <QDir>
+#include <QLockFile>
 #include <QStandardPaths>
+#include <QUuid>
 
 namespace warpbench::remote {
 namespace {
@@ -17,7 +19,15 @@ constexpr auto ownerOnly = QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwne
 // An entry's folder holds these.
 constexpr const char* contentName = "/content";
 constexpr const char* stampName = "/used";
+constexpr const char* sealName = "/seal";
 constexpr const char* namesFolder = "/as/";
+
+/// A traced program may write to a file that it was given.
+QByteArray sealOf(const QString& entry)
+{
+    const QFileInfo content(entry + contentName);
+    return QString("%1 %2").arg(content.size()).arg(content.lastModified().toMSecsSinceEpoch()).toUtf8();
+}
 
 void stamp(const QString& entry)
 {
@@ -54,7 +64,7 @@ QString InputCache::folderOf(const QJsonObject& label) const
 QString InputCache::find(const QJsonObject& label) const
 {
     const QString entry = folderOf(label);
-    if (!QFile::exists(entry + contentName))
+    if (QFile seal(entry + sealName); !seal.open(QIODevice::ReadOnly) || seal.readAll() != sealOf(entry))
         return {};
     stamp(entry);
     // A job goes by a file's name: for its run's, and for that of a program.
@@ -69,7 +79,8 @@ QString InputCache::store(const QJsonObject& label, Wire& wire) const
     const QString entry = folderOf(label);
     QDir().mkpath(entry + namesFolder);
     stamp(entry);
-    OutputFile file(entry + contentName);
+    const QString incoming = entry + '/' + QUuid::createUuid().toString(QUuid::Id128);
+    OutputFile file(incoming);
     Checksum checksum;
     const qint64 size = label["bytes"].toInteger();
     wire.readBytes(size, [&](std::span<const char> bytes) {
@@ -80,7 +91,18 @@ QString InputCache::store(const QJsonObject& label, Wire& wire) const
         throw Error(ErrorCode::BadInput,
                     QString("%1 changed while it was being sent.").arg(label["name"].toString()));
     file.commit();
-    QFile::setPermissions(entry + contentName, ownerOnly); // It may be a program.
+    const auto removal = qScopeGuard([&] { QFile::remove(incoming); });
+    QFile::setPermissions(incoming, QFile::ReadOwner | QFile::ExeOwner); // It may be a program.
+
+    // Another job may have sent the same meanwhile, and be reading it.
+    QLockFile lock(entry + "/lock");
+    if (lock.lock() && find(label).isEmpty()) {
+        std::filesystem::rename(QFileInfo(incoming).filesystemFilePath(),
+                                QFileInfo(entry + contentName).filesystemFilePath());
+        OutputFile seal(entry + sealName);
+        seal.write(sealOf(entry).toStdString());
+        seal.commit();
+    }
     return find(label);
 }
 

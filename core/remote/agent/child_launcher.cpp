@@ -33,14 +33,18 @@ public:
 
     void cancelWaiting() override {}
 
-    /// It is asked first, so that it can stop a program that it has started.
+    /// It is asked first, so that it can stop a program that it has started. A recording takes the first
+    /// request as one to finish.
     void cancelAll() override
     {
         constexpr int gracePeriodMs = 3000;
-        if (!isRunning())
-            return;
-        m_process.terminate();
-        if (!m_process.waitForFinished(gracePeriodMs))
+        for (const int waitMs : {gracePeriodMs / 30, gracePeriodMs}) {
+            if (!isRunning())
+                return;
+            m_process.terminate();
+            m_process.waitForFinished(waitMs);
+        }
+        if (isRunning())
             m_process.killAll();
     }
 

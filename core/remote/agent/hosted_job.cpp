@@ -31,6 +31,16 @@ QString folderOf(const QString& id)
     return cacheFolder("jobs") + '/' + id;
 }
 
+/// Their projects have been deleted, or have forgotten them.
+void dropAbandoned()
+{
+    constexpr int keptDays = 180;
+    for (const QFileInfo& job : QDir(cacheFolder("jobs")).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        if (job.lastModified().daysTo(QDateTime::currentDateTime()) > keptDays)
+            QDir(job.filePath()).removeRecursively();
+    }
+}
+
 /// Such as 12, or 12-15, 20.
 QString idsOf(const QList<Part>& parts)
 {
@@ -82,10 +92,12 @@ void HostedJob::adopt(const QJsonObject& plan)
         m_target.usesSlurm ? makeSlurmLauncher(m_id, m_target.slurm, usesGpu()) : makeChildLauncher();
 }
 
-QList<Notice> HostedJob::start(const QJsonObject& plan, bool isLasting)
+QList<Notice> HostedJob::start(const QJsonObject& plan, std::stop_token stop)
 {
     adopt(plan);
-    m_isTied = true; // Until all has gone well.
+    m_stop = std::move(stop);
+    m_isTied = true;
+    dropAbandoned();
     QDir().mkpath(m_folder);
     savePlan();
     if (isSurvey())
@@ -93,7 +105,6 @@ QList<Notice> HostedJob::start(const QJsonObject& plan, bool isLasting)
     else
         launchShares();
     savePlan();
-    m_isTied = !isLasting;
     if (!m_target.usesSlurm)
         return {};
     const QString ids = idsOf(m_parts);
@@ -153,6 +164,7 @@ Part& HostedJob::addPart(const QString& node, const QString& id)
 
 void HostedJob::launch(QJsonObject settings, const Node& node, bool isAlone)
 {
+    throwIfStopped(m_stop);
     Part& part = addPart(node.name, {});
     if (!node.obstacle.isEmpty())
         throw Error(ErrorCode::Failed, node.obstacle);

@@ -14,12 +14,15 @@ public:
     /// Takes up the job with that id, if there is one.
     explicit HostedJob(const QString& id);
 
-    /// Discards a job that it started, unless that is to last.
+    /// Discards a job that it started, unless that has been untied.
     ~HostedJob();
     Q_DISABLE_COPY_MOVE(HostedJob)
 
     /// Returns what the user should be told.
-    QList<Notice> start(const QJsonObject& plan, bool isLasting);
+    QList<Notice> start(const QJsonObject& plan, std::stop_token stop);
+
+    /// Lets it last. Only a client that has heard of its start asks for that.
+    void untie() { m_isTied = false; }
 
     /// "events" since the last call, the last of which may be a failure; whether it is "done"; and whether
     /// "more" are waiting.
@@ -46,6 +49,7 @@ private:
     void gatherSurvey(const WorkerFolder& whole) const;
     void gatherShares(const WorkerFolder& whole) const;
 
+    std::stop_token m_stop;
     QString m_id;
     QString m_folder;
     QJsonObject m_plan;

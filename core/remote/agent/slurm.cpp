@@ -92,8 +92,7 @@ public:
     {
         if (m_nextLook.hasExpired())
             look();
-        return m_isAnswering ? m_states.value(id)
-                             : WorkerState{Stage::Waiting, {}, "Slurm does not answer", {}};
+        return m_complaint.isEmpty() ? m_states.value(id) : WorkerState{Stage::Waiting, {}, m_complaint, {}};
     }
 
     void cancelWaiting() override
@@ -117,9 +116,9 @@ private:
                 const QStringList fields = line.split('|');
                 m_states[fields.front()] = stateFrom(fields.value(1), fields.value(2), fields.value(3));
             }
-            m_isAnswering = true;
-        } catch (const Error&) {
-            m_isAnswering = false; // Its jobs go on while it restarts.
+            m_complaint.clear();
+        } catch (const Error& error) {
+            m_complaint = error.message(); // Its jobs go on while it restarts.
         }
         m_nextLook.setRemainingTime(std::clamp(m_age.elapsed() / 10, shortestMs, longestMs));
     }
@@ -128,7 +127,7 @@ private:
     SlurmOptions m_options;
     bool m_usesGpu;
     QHash<QString, WorkerState> m_states;
-    bool m_isAnswering = true;
+    QString m_complaint;
     QElapsedTimer m_age;
     QDeadlineTimer m_nextLook;
 };

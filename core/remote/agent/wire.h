@@ -20,6 +20,8 @@ public:
     /// From now on, so much silence means that the other end is gone. Zero is no limit.
     void setPatience(double seconds) { m_patienceSeconds = seconds; }
 
+    std::stop_token goneToken() const { return m_gone.get_token(); }
+
     /// From any thread.
     void close() { m_gone.request_stop(); }
 

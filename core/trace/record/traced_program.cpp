@@ -146,10 +146,14 @@ Ending runProgram(const Settings& settings, const Recording* recording, const Jo
         program.waitForFinished(pollMs);
         if (settings.sharesTerminal)
             continue;
-        const QString printed = QString(decoder.decode(program.readAll())).right(maxOutputLetters);
+        const QByteArray bytes = program.readAll();
+        const QString printed = QString(decoder.decode(bytes)).right(maxOutputLetters);
         ending.output = (ending.output + printed).right(maxOutputLetters);
         QJsonObject update = recording ? recording->counts() : QJsonObject();
-        update["output"] = printed;
+        if (settings.publishesBytes)
+            update["bytes"] = QString::fromLatin1(bytes.toBase64());
+        else
+            update["output"] = printed;
         update["command"] = QJsonArray::fromStringList(settings.command);
         context.publish(update);
     } while (program.state() != QProcess::NotRunning);

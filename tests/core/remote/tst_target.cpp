@@ -34,7 +34,7 @@ private slots:
             VERIFY_CONTAINS(messageFrom([&] { Target::parse(text); }), "is not a target");
         QCOMPARE(messageFrom([] { Target::parse("ssh://me:secret@box"); }), "A target takes no password.");
         for (const char* query : {"partition=-x", "gpus=many", "time=0", "time=soon", "nodes=-x", "jobs=0",
-                                  "sbatch=script.sh", "colour=red"})
+                                  "sbatch=script.sh", "sbatch=--array=1-3", "colour=red"})
             QVERIFY2(errorFrom([&] { Target::parse(QString("slurm://box?") + query); }), query);
     }
 
