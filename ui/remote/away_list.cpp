@@ -43,7 +43,7 @@ AwayList::AwayList(QString workerProgram, QWidget* parent)
     m_list->setItemDelegate(new TwoLineDelegate(m_list));
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_detail->setObjectName("queue");
-    m_detail->setContentsMargins(spacing::normal, 0, 0, spacing::tight);
+    m_detail->setContentsMargins(spacing::normal, 0, 0, 0);
     auto* heading = new Label(m_list->objectName(), Label::Style::Heading);
     heading->setContentsMargins(spacing::normal, spacing::normal, 0, 0);
     auto* buttons = new QHBoxLayout;
@@ -54,8 +54,8 @@ AwayList::AwayList(QString workerProgram, QWidget* parent)
     layout->setSpacing(spacing::tight);
     layout->addWidget(heading);
     layout->addWidget(m_list);
-    layout->addWidget(m_detail);
     layout->addLayout(buttons);
+    layout->addWidget(m_detail);
     hide();
 
     constexpr int turnMs = 1000;

@@ -45,10 +45,12 @@ Verdict verdictOn(const Survey& survey)
 {
     const qsizetype count = survey.nodes().size();
     const qsizetype odd = count - namesIn(survey, "fine").size();
+    if (odd == 0 && count == 1)
+        return {Tone::Good, "The node is fine", "There is no other to hold it against."};
     if (odd == 0)
-        return {Tone::Good, count == 1 ? "The node is fine" : "The nodes agree",
-                count == 1 ? "There is no other to hold it against."
-                           : "None failed, none is slow, and all are set up alike."};
+        return {Tone::Good, "The nodes agree",
+                QString("None failed%1, and all are set up alike.")
+                    .arg(survey.spreads().isEmpty() ? "" : ", none is slow")};
     QStringList parts;
     for (const QString& state : states().first(states().size() - 1)) {
         if (const QStringList names = namesIn(survey, state); !names.isEmpty())
