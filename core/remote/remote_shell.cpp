@@ -62,7 +62,7 @@ RemoteShell::RemoteShell(Target target, const QString& script, Prompts prompts, 
     QByteArray line;
     while (!line.startsWith(greeting))
         line = readLine();
-    m_firstWords = QString::fromUtf8(line.sliced(qstrlen(greeting))).trimmed();
+    m_firstWords = QString::fromUtf8(line.sliced(QByteArrayView(greeting).size())).trimmed();
     m_hasGreeted = true;
     m_process.readAllStandardError(); // A login's banner.
 }
@@ -99,7 +99,8 @@ void RemoteShell::start(Prompts prompts)
     if (!m_process.waitForStarted(-1))
         throw Error(ErrorCode::Failed,
                     QString("Cannot reach %1: %2 did not start.").arg(m_target.name(), command.front()),
-                    "Install the OpenSSH client.");
+                    m_target.host.isEmpty() ? "Name the cluster's login node, as in slurm://host."
+                                            : "Install the OpenSSH client.");
 }
 
 bool RemoteShell::isOpen()

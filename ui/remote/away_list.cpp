@@ -17,7 +17,7 @@ namespace {
 using remote::Submission;
 using State = AwayJob::State;
 
-/// Each has a connection, and sshd turns away more than ten at once.
+/// Each has a connection, and sshd turns away more than ten that log in at once.
 constexpr int maxFollowed = 8;
 
 /// A row has room for only the first few words.

@@ -43,7 +43,10 @@ QString labelOf(const QString& text)
 } // namespace
 
 TargetChooser::TargetChooser(QWidget* parent)
-    : QWidget(parent), m_button(new QPushButton), m_targets(QSettings().value(targetsKey).toStringList())
+    : QWidget(parent),
+      m_button(new QPushButton),
+      m_choices(new QActionGroup(this)),
+      m_targets(QSettings().value(targetsKey).toStringList())
 {
     m_targets.removeIf(isDamaged);
     m_button->setObjectName("Run on");
@@ -102,12 +105,10 @@ void TargetChooser::listChoices()
 {
     QMenu& menu = *m_button->menu();
     menu.clear();
-    delete menu.findChild<QActionGroup*>();
-    auto* group = new QActionGroup(&menu);
     menu.setToolTipsVisible(true);
     for (const QString& target : QStringList{QString()} + m_targets) {
         QAction* action =
-            group->addAction(menu.addAction(labelOf(target), this, [this, target] { choose(target); }));
+            m_choices->addAction(menu.addAction(labelOf(target), this, [this, target] { choose(target); }));
         action->setCheckable(true);
         action->setChecked(target == m_venue.target);
         action->setToolTip(plainToolTip(target.isEmpty() ? action->text() : target));

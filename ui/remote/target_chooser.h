@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QActionGroup;
 class QPushButton;
 
 namespace warpbench::ui {
@@ -27,6 +28,7 @@ private:
     void listChoices();
 
     QPushButton* m_button;
+    QActionGroup* m_choices;
     QStringList m_targets;
     Venue m_venue;
 };
