@@ -14,11 +14,9 @@ class TargetTest : public QObject {
 private slots:
     void aTargetKeepsItsSpelling()
     {
-        for (const char* text :
-             {"ssh://GPU-box", "ssh://me@lab.example@gate.example:2222", "ssh://[::1]:22", "slurm://",
-              "slurm://"
-              "me@login?partition=a,b&gpus=a100:2&time=1-12:00:00&nodes=gpu[01-16]&jobs=4&sbatch=--comment=a%"
-              "20b%26c"})
+        for (const char* text : {"ssh://GPU-box", "ssh://me@lab.example@gate.example:2222", "ssh://[::1]:22",
+                                 "slurm://", "slurm://me@login?partition=a,b&gpus=a100:2&time=1-12:00:00",
+                                 "slurm://login?nodes=gpu[01-16]&jobs=4&sbatch=--comment=a%20b%26c"})
             QCOMPARE(Target::parse(text).toString(), text);
         const Target target = Target::parse(" ssh://me@lab.example@gate.example:2222/ ");
         QCOMPARE(target.user, "me@lab.example");
