@@ -127,7 +127,7 @@ private slots:
     {
         QFETCH(bool, dropsConnection);
         QFile::setPermissions(m_scratch.write("sbatch", "#!/bin/sh\nsleep 1; exec /usr/bin/sbatch \"$@\"\n"),
-                              QFile::ReadOwner | QFile::ExeOwner);
+                              QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
         m_server.setEnvironment({m_cluster.setting(), "PATH=" + m_scratch.path() +
                                                           ":/usr/bin:" + QFileInfo(programPath()).path()});
         m_cluster.setOpen(false);

@@ -40,6 +40,7 @@ void Wire::beat(const std::stop_token& stop)
 
 void Wire::fill()
 {
+    throwIfStopped(m_gone.get_token()); // A read looks at it only when nothing comes.
     const qsizetype held = m_buffer.size();
     m_buffer.resize(held + chunkBytes);
     m_silentBeats = 0;
