@@ -39,6 +39,11 @@ void Cancellation::requestFinishFirst()
         request();
 }
 
+bool Cancellation::wasAskedToFinish()
+{
+    return isFinishRequested;
+}
+
 void Cancellation::requestFinish()
 {
     isFinishRequested = true;

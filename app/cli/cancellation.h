@@ -44,6 +44,9 @@ public:
     static void requestFinish();
     static void requestFinishFirst();
 
+    /// The token follows a moment later.
+    static bool wasAskedToFinish();
+
 private:
     void watch(const std::stop_token& finished);
 

@@ -87,7 +87,8 @@ qint64 workIn(const WorkerFolder& folder, JobContext context)
     context.finish = cancellation.finishToken();
     context.wantsResult = false; // Unless it has a project.
     const qint64 id = execute(order.request, context, order.projectPath, {}, Rescue::No).id;
-    if (context.finish.stop_requested() && !QFile::exists(folder.finishMark()))
+    // Slurm signals the program too, which may end the job before the token does.
+    if (Cancellation::wasAskedToFinish() && !QFile::exists(folder.finishMark()))
         context.notify({true, "The recording was cut short on that machine, as by Slurm's time limit."});
     return id;
 }
