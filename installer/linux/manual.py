@@ -19,6 +19,7 @@ EXIT_CODES = {
     "1": "The job failed, the input is bad, or a check found an error.",
     "2": "Wrong usage.",
     "3": "The job needs a GPU, and none is usable.",
+    "4": "From remote collect: a job is still with Slurm.",
     "130": "Cancelled.",
 }
 MORE = "The full manual is in share/doc/warpbench, under /usr or wherever Warpbench is installed."
