@@ -11,9 +11,7 @@ namespace warpbench::cli {
 
 void printResult(const QString& text)
 {
-    OutputFile output("-");
-    output.write(text.toStdString());
-    output.commit();
+    writeFile("-", text.toUtf8());
 }
 
 void printMessage(const QString& line)

@@ -86,9 +86,7 @@ Run recordRemotely(trace::Settings settings, const TraceFile& file, const Argume
     }
     TerminalJob job(parser, true);
     job.context().publish = [](const QJsonObject& update) {
-        OutputFile output("-");
-        output.write(QByteArray::fromBase64(update["bytes"].toString().toLatin1()).toStdString());
-        output.commit();
+        writeFile("-", QByteArray::fromBase64(update["bytes"].toString().toLatin1()));
     };
     return job.run({trace::jobKind, settings.toJson()}, {parser.projectPath(), file.path()});
 }

@@ -6,6 +6,7 @@
 #include "app/cli/terminal_job.h"
 #include "core/base/units.h"
 #include "core/kinds/kinds.h"
+#include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "core/remote/agent/agent.h"
 #include "core/remote/installation.h"
@@ -47,7 +48,7 @@ QList<Submission> chosenIn(const Arguments& parser, bool connects)
     const QStringList given = parser.positionalArguments();
     if (given.value(0).isEmpty())
         throw parser.usageError("Give a project file.");
-    QList<Submission> all = Submission::allIn(given.front());
+    QList<Submission> all = Submission::allIn(Project::open(given.front()));
     const auto isNamed = [](const Submission& submission, const QString& word) {
         return word == "all" || (!word.isEmpty() && submission.id.startsWith(word));
     };

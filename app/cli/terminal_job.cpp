@@ -6,8 +6,7 @@
 #include "app/cli/trace_file.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
-#include "core/health/findings.h"
-#include "core/health/settings.h"
+#include "core/health/digest.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/nodes/survey.h"
 #include "core/project/project.h"
@@ -135,8 +134,7 @@ int exitCodeOf(const Run& run)
 {
     if (run.request.kind == trace::jobKind)
         return run.result["exit_code"].toInt();
-    if (run.request.kind == health::jobKind &&
-        health::Findings::fromJson(run.result).answer() == health::Answer::DidNotRun)
+    if (health::hasNotRun(run))
         return noGpuExitCode;
     return digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad ? 1 : 0;
 }

@@ -39,16 +39,14 @@ Run TraceFile::save(const Job& job, const Request& request, JobContext context) 
     BlockSpool spool;
     context.keepBlock = [&](const QString& series, const QByteArray& block) { spool.add(series, block); };
     Run run = runJob(job, request, context);
-    if (!m_path.isEmpty()) {
-        copy(run, spool, context.stop);
-        run.id = 1;
-    }
+    if (!m_path.isEmpty())
+        run.id = copy(run, spool, context.stop);
     if (!m_projectPath.isEmpty())
         run.id = addOrRescue(m_projectPath, run, spool);
     return run;
 }
 
-void TraceFile::copy(const Run& run, const BlockSpool& spool, const std::stop_token& stop) const
+qint64 TraceFile::copy(const Run& run, const BlockSpool& spool, const std::stop_token& stop) const
 {
     const QTemporaryDir scratch;
     Project project = Project::openOrCreate(scratch.filePath("trace"));
@@ -57,6 +55,7 @@ void TraceFile::copy(const Run& run, const BlockSpool& spool, const std::stop_to
         trace::exportTrace(trace::loadTrace(project, id), trace::allTime, *format, m_path, stop);
     else
         project.saveCopy(m_path);
+    return id;
 }
 
 } // namespace warpbench::cli

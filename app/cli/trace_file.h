@@ -20,8 +20,8 @@ public:
     /// Runs a job that makes a trace, and saves its run.
     Run save(const Job& job, const Request& request, JobContext context) const;
 
-    /// Writes only its own file, from a run that has been made.
-    void copy(const Run& run, const BlockSpool& spool, const std::stop_token& stop) const;
+    /// Writes only its own file, from a run that has been made. Returns its id there.
+    qint64 copy(const Run& run, const BlockSpool& spool, const std::stop_token& stop) const;
 
 private:
     QString m_path;

@@ -3,7 +3,6 @@
 #include "core/align/pipeline.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
-#include "core/base/system.h"
 #include "core/project/project.h"
 
 #include <QFileInfo>
@@ -88,12 +87,7 @@ void requireSafeOutput(const QString& path, const Settings& settings)
     if (path == "-")
         return;
     requireWritable(path);
-    const QFileInfo output(path);
-    for (const QString& input : QStringList{settings.referencePath} + settings.queryPaths) {
-        if (output.isFile() && output == QFileInfo(input == "-" ? standardInputPath() : input))
-            throw Error(ErrorCode::Usage,
-                        QString("%1 is an input, and writing to it would destroy it.").arg(path));
-    }
+    requireNotInput(path, QStringList{settings.referencePath} + settings.queryPaths);
 }
 
 } // namespace warpbench::align

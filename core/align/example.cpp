@@ -30,9 +30,7 @@ void writeFasta(const QString& path, const std::vector<std::pair<std::string, st
         for (std::size_t begin = 0; begin < dna.size(); begin += lineLength)
             text += QByteArray::fromStdString(dna.substr(begin, lineLength)).toUpper() + '\n';
     }
-    OutputFile file(path);
-    file.write(text.toStdString());
-    file.commit();
+    writeFile(path, text);
 }
 
 } // namespace

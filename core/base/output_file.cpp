@@ -89,4 +89,21 @@ void requireWritable(const QString& path)
         throw cannotWrite(path, file.exists() ? "it is read-only" : "its folder is read-only");
 }
 
+void requireNotInput(const QString& path, const QStringList& inputs)
+{
+    const QFileInfo output(path);
+    for (const QString& input : inputs) {
+        if (output.isFile() && output == QFileInfo(input == "-" ? standardInputPath() : input))
+            throw Error(ErrorCode::Usage,
+                        QString("%1 is an input, and writing to it would destroy it.").arg(path));
+    }
+}
+
+void writeFile(const QString& path, QByteArrayView content)
+{
+    OutputFile file(path);
+    file.write({content.data(), static_cast<std::size_t>(content.size())});
+    file.commit();
+}
+
 } // namespace warpbench

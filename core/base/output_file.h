@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <memory>
 #include <string_view>
@@ -30,7 +30,13 @@ private:
     bool m_isPartial = false;
 };
 
+/// All at once, through an OutputFile.
+void writeFile(const QString& path, QByteArrayView content);
+
 /// Throws unless a file can be made at `path`, so that a long job does not end with nowhere to go.
 void requireWritable(const QString& path);
+
+/// Throws if the file at `path` is one of those.
+void requireNotInput(const QString& path, const QStringList& inputs);
 
 } // namespace warpbench

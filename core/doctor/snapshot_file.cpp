@@ -27,9 +27,7 @@ void saveSnapshot(const Snapshot& snapshot, const QString& path)
 {
     QJsonObject json = encode(withoutNames(snapshot, Identity::current())).toObject();
     json[versionKey] = version;
-    OutputFile file(path);
-    file.write(QJsonDocument(json).toJson().toStdString());
-    file.commit();
+    writeFile(path, QJsonDocument(json).toJson());
 }
 
 Snapshot loadSnapshot(const QString& path)

@@ -44,4 +44,9 @@ Repetition repetitionOf(const Run& run)
     return {run.request, arguments};
 }
 
+bool hasNotRun(const Run& run)
+{
+    return run.request.kind == jobKind && Findings::fromJson(run.result).answer() == Answer::DidNotRun;
+}
+
 } // namespace warpbench::health

@@ -96,9 +96,7 @@ QByteArray ReportOrder::text() const
 
 void ReportOrder::save(const QByteArray& content) const
 {
-    OutputFile file(outputPath);
-    file.write({content.constData(), static_cast<std::size_t>(content.size())});
-    file.commit();
+    writeFile(outputPath, content);
 }
 
 QString ReportOrder::toJson() const

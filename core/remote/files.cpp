@@ -4,8 +4,6 @@
 #include "core/base/output_file.h"
 #include "core/project/project.h"
 
-#include <QFileInfo>
-
 namespace warpbench::remote {
 
 QString contentKey(const Checksum& checksum, qint64 sizeBytes)
@@ -16,13 +14,10 @@ QString contentKey(const Checksum& checksum, qint64 sizeBytes)
 void requireHarmlessOutput(const QString& path, const QStringList& inputs)
 {
     requireWritable(path);
-    const QFileInfo output(path);
-    const bool isInput = output.isFile() && std::ranges::any_of(inputs, [&](const QString& input) {
-                             return output == QFileInfo(input);
-                         });
-    if (isInput || Project::isAt(path))
-        throw Error(ErrorCode::Usage, QString("%1 is %2, and writing to it would destroy it.")
-                                          .arg(path, isInput ? "an input" : "a project"));
+    requireNotInput(path, inputs);
+    if (Project::isAt(path))
+        throw Error(ErrorCode::Usage,
+                    QString("%1 is a project, and writing to it would destroy it.").arg(path));
 }
 
 } // namespace warpbench::remote

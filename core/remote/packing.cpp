@@ -2,7 +2,6 @@
 
 #include "core/base/name_remover.h"
 #include "core/base/output_file.h"
-#include "core/base/system.h"
 #include "core/base/units.h"
 #include "core/input/checksum.h"
 #include "core/input/raw_input.h"
@@ -102,7 +101,7 @@ public:
     {
         QStringList paths;
         for (const LocalFile& file : m_localFiles)
-            paths << (file.word == "-" ? standardInputPath() : file.path);
+            paths << (file.word == "-" ? file.word : file.path);
         return paths;
     }
 

@@ -117,7 +117,7 @@ Runs runOn(const Target& target, const Request& request, const Attendance& atten
 Runs collect(const Submission& submission, const Attendance& attendance, const JobContext& context)
 {
     const Claim claim(submission);
-    const QList<Submission> away = Submission::allIn(attendance.projectPath);
+    const QList<Submission> away = Submission::allIn(Project::open(attendance.projectPath));
     if (std::ranges::find(away, submission.id, &Submission::id) == away.end())
         throw Error(ErrorCode::Failed, "That job has been collected or cancelled already.");
     const QString outputPath = laterOutputPath(submission, attendance.projectPath);

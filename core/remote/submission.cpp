@@ -51,10 +51,10 @@ Submission Submission::fromJson(const QJsonObject& json)
             json["can_finish_early"].toBool()};
 }
 
-QList<Submission> Submission::allIn(const QString& projectPath)
+QList<Submission> Submission::allIn(const Project& project)
 {
     QList<Submission> all;
-    for (const QJsonObject& json : Project::open(projectPath).submissions())
+    for (const QJsonObject& json : project.submissions())
         all << fromJson(json);
     return all;
 }

@@ -4,6 +4,10 @@
 
 #include <QLockFile>
 
+namespace warpbench {
+class Project;
+}
+
 namespace warpbench::remote {
 
 /// All that it takes to collect a job that is away. A project keeps it until the run has come back.
@@ -21,7 +25,7 @@ struct Submission {
 
     QJsonObject toJson() const;
     static Submission fromJson(const QJsonObject& json);
-    static QList<Submission> allIn(const QString& projectPath);
+    static QList<Submission> allIn(const Project& project);
 
     /// Whether this user sent it from this computer. A project that came from somebody else must not choose a
     /// machine to connect to, nor a file to write.

@@ -108,9 +108,8 @@ QStringList Prefix::install() const
     for (const QString& name : displaced)
         move(name, systemFolder(), keptFolder());
     for (const QString& dll : bridgeDlls()) {
-        OutputFile file(systemFolder() + '/' + dll); // A running program keeps the copy that it has.
-        file.write(startOf(bridgeFile(dll)).toStdString());
-        file.commit();
+        writeFile(systemFolder() + '/' + dll,
+                  startOf(bridgeFile(dll))); // A running program keeps the copy that it has.
     }
     return displaced;
 }

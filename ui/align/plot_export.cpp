@@ -31,9 +31,7 @@ void PlotFigure::save(const QString& title, const QString& path) const
 {
     const bool isPdf = plotFormatOf(path) == PlotFormat::Pdf;
     constexpr QSize size(1000, 860);
-    OutputFile file(path);
-    file.write((isPdf ? draw(title)->toPdf(size, title) : draw(title)->toPng(size)).toStdString());
-    file.commit();
+    writeFile(path, isPdf ? draw(title)->toPdf(size, title) : draw(title)->toPng(size));
 }
 
 void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,

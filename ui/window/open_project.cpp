@@ -20,9 +20,7 @@ QString stampOf(const QString& path)
 void copyProject(const QString& from, const QString& to)
 {
     if (QFile resource(from); from.startsWith(":/") && resource.open(QIODevice::ReadOnly)) {
-        OutputFile copy(to);
-        copy.write(resource.readAll().toStdString());
-        copy.commit();
+        writeFile(to, resource.readAll());
     } else {
         Project::open(from).saveCopy(to);
     }
@@ -209,7 +207,8 @@ void OpenProject::startNextStep()
             const QString stamp = stampOf(path);
             if (mayBeAbsent && !QFile::exists(path))
                 return Contents{stamp, {}, {}};
-            return Contents{stamp, Project::open(path).runs(), remote::Submission::allIn(path)};
+            const Project project = Project::open(path);
+            return Contents{stamp, project.runs(), remote::Submission::allIn(project)};
         },
         [this, path](Contents found) {
             std::tie(m_stamp, m_runs, m_submissions) = std::move(found);

@@ -189,9 +189,7 @@ QList<Change> Journal::changes() const
 
 void Journal::save(const QList<Change>& changes) const
 {
-    OutputFile file(m_folder + "/journal.json");
-    file.write(QJsonDocument(encode(changes).toArray()).toJson().toStdString());
-    file.commit();
+    writeFile(m_folder + "/journal.json", QJsonDocument(encode(changes).toArray()).toJson());
 }
 
 } // namespace warpbench::doctor

@@ -22,9 +22,7 @@ Facts tryBuild(const Toolkit& toolkit, const QString& msvc, const ProcessOrder& 
         return runProcess({program, arguments, usual.limitSeconds, usual.environment}, stop);
     };
     const QTemporaryDir folder;
-    OutputFile source(folder.filePath("test.cu"));
-    source.write("__global__ void mark(int* flag) { *flag = 1; }\n");
-    source.commit();
+    writeFile(folder.filePath("test.cu"), "__global__ void mark(int* flag) { *flag = 1; }\n");
     // The host compiler's own pass would double the time, and nvcc has by then parsed all its headers.
     QStringList arguments{"-cubin", "-o", folder.filePath("test.cubin"), folder.filePath("test.cu")};
     if (!msvc.isEmpty())

@@ -2,8 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "core/health/findings.h"
-#include "core/health/settings.h"
+#include "core/health/digest.h"
 #include "core/kinds/kinds.h"
 #include "core/report/change.h"
 
@@ -47,13 +46,6 @@ QString traitOf(const Digest& digest, const QString& label)
 bool shouldMatch(const Trait& trait)
 {
     return trait.group == Trait::machine && trait.label != "Host" && trait.label != "UUID";
-}
-
-/// A health test keeps a run even then.
-bool hasNotRun(const Run& run)
-{
-    return run.request.kind == health::jobKind &&
-           health::Findings::fromJson(run.result).answer() == health::Answer::DidNotRun;
 }
 
 QString firstFew(const QStringList& items)
@@ -153,18 +145,16 @@ Survey::Survey(const QList<Outcome>& outcomes)
 {
     QList<Digest> digests;
     for (const auto& [name, run, problem] : outcomes) {
-        const Digest& own = digests.emplaceBack(run ? digest(*run) : Digest());
+        Digest& own = digests.emplaceBack(run ? digest(*run) : Digest());
         const Verdict verdict = own.description.verdict.value_or(Verdict());
         Node& node =
             m_nodes.emplaceBack(Node{name, traitOf(own, "GPU"), traitOf(own, "Driver"), problem, {}, {}, {}});
-        if (run && (verdict.tone == Tone::Bad || hasNotRun(*run)))
+        if (run && (verdict.tone == Tone::Bad || health::hasNotRun(*run)))
             node.failure = verdict.headline + ". " + verdict.reason.simplified();
         else if (verdict.tone == Tone::Open)
             node.doubt = verdict.headline;
-    }
-    for (qsizetype index = 0; index < digests.size(); ++index) {
-        if (!m_nodes[index].failure.isEmpty())
-            digests[index] = {}; // It is no measure for the others.
+        if (!node.failure.isEmpty())
+            own = {}; // It is no measure for the others.
     }
     compareSpeeds(digests);
     compareTraits(digests);

@@ -33,9 +33,8 @@ QJsonObject locate(const QJsonObject& question)
     return {{"inputs", inputs}, {"output", output}};
 }
 
-QJsonObject find(const QJsonObject& question)
+QJsonObject find(const QJsonObject& question, const InputCache& cache)
 {
-    const InputCache cache;
     QJsonArray paths;
     for (const QJsonValue label : question["files"].toArray())
         paths << cache.find(label.toObject());
@@ -57,14 +56,17 @@ public:
     }
 
 private:
+    /// Opening it goes through all its entries.
+    const InputCache& inputs() { return m_inputs ? *m_inputs : m_inputs.emplace(); }
+
     QJsonObject answer(const QString& verb, const QJsonObject& question)
     {
         if (verb == "locate")
             return locate(question);
         if (verb == "find")
-            return find(question);
+            return find(question, inputs());
         if (verb == "store")
-            return {{"path", InputCache().store(question, m_wire)}};
+            return {{"path", inputs().store(question, m_wire)}};
 
         if (!m_job)
             m_job = std::make_unique<HostedJob>(question["id"].toString());
@@ -91,6 +93,7 @@ private:
     }
 
     Wire& m_wire;
+    std::optional<InputCache> m_inputs;
     std::unique_ptr<HostedJob> m_job; ///< A connection is about one.
 };
 

@@ -99,9 +99,7 @@ QString InputCache::store(const QJsonObject& label, Wire& wire) const
     if (lock.lock() && find(label).isEmpty()) {
         std::filesystem::rename(QFileInfo(incoming).filesystemFilePath(),
                                 QFileInfo(entry + contentName).filesystemFilePath());
-        OutputFile seal(entry + sealName);
-        seal.write(sealOf(entry).toStdString());
-        seal.commit();
+        writeFile(entry + sealName, sealOf(entry));
     }
     return find(label);
 }

@@ -16,13 +16,6 @@ namespace {
 
 constexpr const char* planName = "/plan";
 
-void writeFile(const QString& path, const QByteArray& content)
-{
-    OutputFile file(path);
-    file.write(content.toStdString());
-    file.commit();
-}
-
 QString folderOf(const QString& id)
 {
     static const QRegularExpression form(R"(\A[0-9a-f]{32}\z)");
