@@ -1,5 +1,6 @@
 add_executable(warpbench
     cli/again_command.cpp
+    cli/agent_command.cpp
     cli/align_command.cpp
     cli/align_options.cpp
     cli/arguments.cpp

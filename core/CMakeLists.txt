@@ -10,6 +10,8 @@ endfunction()
 add_library(core_base STATIC
     base/bulk_vector.cpp
     base/error.cpp
+    base/file_start.cpp
+    base/json.cpp
     base/metronome.cpp
     base/name_remover.cpp
     base/output_file.cpp
@@ -47,6 +49,7 @@ target_link_libraries(core_input PUBLIC core_job PRIVATE ZLIB::ZLIB xxhash::xxha
 add_library(core_project STATIC
     project/block_codec.cpp
     project/database.cpp
+    project/output_guard.cpp
     project/project.cpp
     project/recovery.cpp
     project/run_choice.cpp)
@@ -76,6 +79,7 @@ add_library(core_align STATIC
     align/exact_finisher.cpp
     align/example.cpp
     align/gapped/batch_aligner.cpp
+    align/gapped/breakpoints.cpp
     align/gapped/chainer.cpp
     align/gapped/extender.cpp
     align/gapped/one_to_one.cpp
@@ -97,6 +101,7 @@ add_library(core_align STATIC
     align/input/name_checker.cpp
     align/input/parser.cpp
     align/input/sequence_reader.cpp
+    align/input/size_checker.cpp
     align/output/block_formatter.cpp
     align/output/delta_format.cpp
     align/output/gapped_format.cpp
@@ -109,6 +114,7 @@ add_library(core_align STATIC
     align/pages/reference_search.cpp
     align/pipeline.cpp
     align/result/alignment_store.cpp
+    align/result/breakpoint_list.cpp
     align/result/coverage.cpp
     align/result/describe.cpp
     align/result/differences.cpp
@@ -183,7 +189,8 @@ add_library(core_doctor STATIC
     doctor/evidence_topics.cpp
     doctor/fix/journal.cpp
     doctor/loader/glibc_order.cpp
-    doctor/loader/library_names.cpp
+    doctor/library_names.cpp
+    doctor/loader/library_files.cpp
     doctor/loader/loader.cpp
     doctor/loader/surroundings.cpp
     doctor/loader/windows_order.cpp
@@ -208,7 +215,7 @@ add_library(core_doctor STATIC
     doctor/rules/wording.cpp
     doctor/snapshot_file.cpp
     doctor/wine_outlook.cpp)
-target_link_libraries(core_doctor PUBLIC core_input core_report core_wine)
+target_link_libraries(core_doctor PUBLIC core_input core_project core_report core_wine)
 if(WIN32)
     target_sources(core_doctor PRIVATE doctor/probe/adapters_windows.cpp)
     target_link_libraries(core_doctor PRIVATE cfgmgr32 setupapi)
@@ -274,7 +281,8 @@ add_library(core_remote STATIC
     remote/agent/wire.cpp
     remote/connection.cpp
     remote/errand.cpp
-    remote/files.cpp
+    remote/content_key.cpp
+    remote/renaming.cpp
     remote/follower.cpp
     remote/installation.cpp
     remote/packing.cpp

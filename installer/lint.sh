@@ -21,7 +21,7 @@ flags_for() {
             -isystem "$PWD/build/lint-include" -D_NV_RSQRT_SPECIFIER= -Xclang -target-sdk-version=12.0
     elif [[ $1 == *_windows.cpp ]]; then
         # Those of a window's test, which sees all headers. This machine's Qt is as good to read as the Windows build's.
-        local mingw like=tests/ui/tst_window.cpp
+        local mingw like=tests/ui/window/tst_window.cpp
         [[ $1 != tests/cuda/wine/* ]] || like=tests/fakes/echo_nvml.cpp # The bridge's clients need only CUDA's.
         mingw=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")/include/c++
         flags_for "$like" | grep -vx -e -fPI.
@@ -71,7 +71,7 @@ files '*.py' | xargs "$ruff" check --no-cache --quiet
 files '*.py' | xargs mypy --strict --no-error-summary --cache-dir "$2/mypy"
 
 # Tests include what moc makes of them.
-ninja -C build -t targets all | grep -oE '^tests/tst_[a-z0-9_]+_autogen:' | tr -d : | xargs ninja -C build >/dev/null
+ninja -C build -t targets all | grep -oE '^tests/(fuzz/)?tst_[a-z0-9_]+_autogen:' | tr -d : | xargs ninja -C build >/dev/null
 
 # clang 19's CUDA support includes two headers that the kernels do not use, and that CUDA 13 may lack.
 mkdir -p build/lint-include "$verdicts"

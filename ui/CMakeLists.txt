@@ -7,12 +7,15 @@ add_library(ui_widgets STATIC
     widgets/description_views.cpp
     widgets/file_box.cpp
     widgets/file_dialogs.cpp
+    widgets/glyphs.cpp
     widgets/label.cpp
     widgets/layouts.cpp
     widgets/page.cpp
     widgets/path_fields.cpp
     widgets/question.cpp
+    widgets/row_model.cpp
     widgets/row_table.cpp
+    widgets/style.cpp
     widgets/tab_card.cpp
     widgets/table_view.cpp
     widgets/theme.cpp
@@ -33,8 +36,8 @@ add_library(ui_align STATIC
     align/align_page.cpp
     align/base_strip.cpp
     align/base_view.cpp
+    align/breakpoint_view.cpp
     align/chain_fields.cpp
-    align/difference_model.cpp
     align/difference_view.cpp
     align/dot_plot.cpp
     align/genome_ticker.cpp
@@ -104,10 +107,10 @@ target_link_libraries(ui_remote PUBLIC core_remote ui_widgets)
 
 # Reports as HTML and PDF, with the plots of every page.
 add_library(ui_drawn_report STATIC
-    report/drawn_report.cpp
-    report/pdf_strips.cpp
-    report/report_plot.cpp
-    report/strip.cpp)
+    drawn_report/drawn_report.cpp
+    drawn_report/pdf_strips.cpp
+    drawn_report/report_plot.cpp
+    drawn_report/strip.cpp)
 target_link_libraries(ui_drawn_report PUBLIC core_kinds ui_align ui_trace)
 
 add_library(ui_window STATIC
@@ -115,6 +118,7 @@ add_library(ui_window STATIC
     window/job_queue.cpp
     window/job_status_bar.cpp
     window/main_window.cpp
+    window/manual.cpp
     window/message_bar.cpp
     window/open_project.cpp
     window/project_actions.cpp
@@ -126,6 +130,9 @@ add_library(ui_window STATIC
     window/stage.cpp)
 target_link_libraries(ui_window PUBLIC core_kinds ui_align ui_bench ui_devices ui_doctor ui_health ui_remote ui_trace)
 warpbench_embed_data(ui_window example.wbproj)
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
+qt_add_resources(ui_window manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
+    FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/installer/NOTICES.md)
 if(LINUX AND TARGET Qt6::DBus)
     target_link_libraries(ui_window PRIVATE Qt6::DBus)
 endif()

@@ -6,9 +6,12 @@
 #include "app/cli/terminal_job.h"
 #include "core/align/align_job.h"
 #include "core/align/result/alignment_store.h"
+#include "core/align/result/breakpoint_list.h"
 #include "core/align/result/describe.h"
 #include "core/align/result/differences.h"
+#include "core/base/output_file.h"
 #include "core/job/luggage.h"
+#include "core/project/output_guard.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 
@@ -21,7 +24,8 @@ namespace {
 void requireSafeOutputs(const Arguments& arguments, const align::Settings& settings)
 {
     QStringList seen;
-    for (const QString& option : QStringList{"output", "plot", "differences", "project", "trace"}) {
+    for (const QString& option :
+         QStringList{"output", "plot", "differences", "breakpoints", "project", "trace"}) {
         // What is marked for a target is checked when the job is sent.
         const bool isMarked =
             arguments.value(option).startsWith(remoteMark) || arguments.value(option).startsWith(localMark);
@@ -32,14 +36,31 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
         if (file.filePath().isEmpty() || seen.contains(path))
             throw arguments.usageError(QString("--%1 needs a file of its own.").arg(option));
         seen << path;
-        align::requireSafeOutput(file.filePath(), settings);
+        if (option == "project" || option == "trace") { // These may be projects already.
+            requireWritable(file.filePath());
+            requireNotInput(file.filePath(), settings.inputPaths());
+        } else {
+            requireHarmlessOutput(file.filePath(), settings.inputPaths());
+        }
     }
-    if (arguments.value("differences") == "-" && (settings.outputPath == "-" || arguments.isSet("json")))
-        throw arguments.usageError("--differences needs a file of its own.");
+    for (const QString& option : QStringList{"differences", "breakpoints"}) {
+        if (arguments.value(option) == "-" && (settings.outputPath == "-" || arguments.isSet("json")))
+            throw arguments.usageError(QString("--%1 needs a file of its own.").arg(option));
+    }
     if (arguments.isSet("plot"))
         requirePlotPossible(arguments.value("plot"));
     else if (arguments.isSet("sort-contigs"))
         throw arguments.usageError("--sort-contigs applies to a plot, so it needs --plot.");
+}
+
+void writeLists(const Arguments& arguments, const align::Alignment& alignment, const std::stop_token& stop)
+{
+    if (arguments.isSet("differences"))
+        align::writeDifferencesCsv(alignment, align::listDifferences(alignment, true, stop),
+                                   arguments.value("differences"), stop);
+    if (arguments.isSet("breakpoints"))
+        align::writeBreakpointsCsv(alignment, align::listBreakpoints(alignment),
+                                   arguments.value("breakpoints"));
 }
 
 Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
@@ -50,10 +71,11 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
     if (arguments.isSet("save"))
         context.notify({true, "-save and -load are ignored: the index is always built afresh."});
 
-    // Plots and differences come from a saved run, so without a project they need a temporary one.
+    const bool wantsLists = arguments.isSet("differences") || arguments.isSet("breakpoints");
+    // Plots and lists come from a saved run, so without a project they need a temporary one.
     QString project = arguments.projectPath();
     std::optional<QTemporaryDir> scratch;
-    if (project.isEmpty() && (arguments.isSet("plot") || arguments.isSet("differences"))) {
+    if (project.isEmpty() && (arguments.isSet("plot") || wantsLists)) {
         if (!scratch.emplace().isValid())
             throw Error(ErrorCode::Failed,
                         QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
@@ -63,11 +85,8 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
     Run run = job.run({align::jobKind, settings.toJson()}, {project, arguments.filePath("trace"), !scratch});
     if (arguments.isSet("plot"))
         drawPlot({project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs")}, context);
-    if (arguments.isSet("differences")) {
-        const align::Alignment alignment = align::loadAlignment(Project::open(project), run, context.stop);
-        align::writeDifferencesCsv(alignment, align::listDifferences(alignment, true, context.stop),
-                                   arguments.value("differences"), context.stop);
-    }
+    if (wantsLists)
+        writeLists(arguments, align::loadAlignment(Project::open(project), run, context.stop), context.stop);
     if (scratch)
         run.id = 0;
     return run;

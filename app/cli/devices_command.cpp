@@ -2,11 +2,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/terminal_job.h"
+#include "core/base/json.h"
 #include "core/device/describe.h"
 #include "core/job/device_choice.h"
 #include "core/report/plain_text.h"
-
-#include <QJsonDocument>
 
 namespace warpbench::cli {
 namespace {
@@ -42,8 +41,7 @@ void log(const Survey& piece, bool asJson)
 {
     QString lines = piece.devices.isEmpty() || asJson ? "" : device::Reading::csvHeader();
     for (const device::Reading& reading : piece.readings)
-        lines +=
-            asJson ? QJsonDocument(reading.toJson()).toJson(QJsonDocument::Compact) + '\n' : reading.toCsv();
+        lines += asJson ? compactText(reading.toJson()) + '\n' : reading.toCsv();
     printResult(lines);
 }
 

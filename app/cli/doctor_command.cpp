@@ -2,12 +2,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/terminal_job.h"
-#include "core/base/output_file.h"
 #include "core/doctor/describe.h"
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/fix/journal.h"
 #include "core/doctor/json_fields.h"
 #include "core/doctor/snapshot_file.h"
+#include "core/project/output_guard.h"
 #include "core/report/plain_text.h"
 #include "cuda/doctor/launch_probe.h"
 
@@ -54,11 +54,11 @@ void requireSense(const Arguments& arguments)
     if (!arguments.isSet("save-snapshot"))
         return;
     const QFileInfo target(arguments.value("save-snapshot"));
-    requireWritable(target.filePath());
     for (const QString& option : QStringList{"program", "log", "inf", "project"}) {
         if (arguments.isSet(option) && target.exists() && target == QFileInfo(arguments.value(option)))
             throw arguments.usageError("--save-snapshot needs a file of its own.");
     }
+    requireHarmlessOutput(target.filePath());
 }
 
 Settings settingsFrom(const Arguments& arguments)

@@ -14,6 +14,7 @@ QList<QCommandLineOption> gappedOptionList()
                    "below need it."},
         {"one-to-one", "Keep only one-to-one alignments, as delta-filter -1 does."},
         {"differences", "Save the SNPs and indels of the one-to-one alignments as CSV.", "file"},
+        {"breakpoints", "Save their inversions, other rearrangements and long indels as CSV.", "file"},
         {{"p", "prefix"}, "The same as -o PREFIX.delta.", "prefix"},
         {"mincluster", "Or -c: the least that the matches of a chain may add up to (65).", "bases"},
         {{"g", "maxgap"}, "The longest gap between neighbours in a chain (90).", "bases"},

@@ -19,7 +19,7 @@ namespace {
 QString gistOf(const Run& run, const QString& path)
 {
     const auto count = [&](const char* key, const QString& one, const QString& several) {
-        return formatCount(static_cast<std::uint64_t>(run.result[key].toInteger()), one, several);
+        return formatCount(run.result[key].toInteger(), one, several);
     };
     const QString failed =
         run.result["failed"].toInteger() > 0 ? " (" + count("failed", "failed", "failed") + ')' : "";

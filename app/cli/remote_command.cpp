@@ -2,13 +2,11 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/interrupts.h"
 #include "app/cli/terminal_job.h"
 #include "core/base/units.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
-#include "core/remote/agent/agent.h"
 #include "core/remote/installation.h"
 #include "core/remote/remote_job.h"
 #include "core/report/plain_text.h"
@@ -215,17 +213,6 @@ void remoteCommand(const QStringList& arguments)
 {
     dispatchSubcommand(arguments,
                        {{"collect", collectJobs}, {"cancel", cancelJobs}, {"install", installThere}}, usage);
-}
-
-void agentCommand(const QStringList& arguments)
-{
-    const Arguments parser(arguments, {},
-                           "Answers another computer's Warpbench on standard input and output.", {});
-    // It needs time to clear up, and must do so after a hang-up too.
-    const Cancellation cancellation(Cancellation::Signals::CancelRemote);
-    catchInterrupts(Cancellation::Signals::Cancel);
-    outliveClosedPipes();
-    serve(cancellation.token());
 }
 
 } // namespace warpbench::cli

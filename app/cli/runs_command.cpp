@@ -67,7 +67,7 @@ void change(Project& project, const QList<Run>& runs, const Arguments& arguments
     if (runs.isEmpty())
         throw Error(ErrorCode::BadInput, QString("%1 has no such runs.").arg(project.path()));
     const QList<qint64> ids = idsOf(runs);
-    const QString counted = formatCount(static_cast<std::uint64_t>(ids.size()), "run", "runs");
+    const QString counted = formatCount(ids.size(), "run", "runs");
     const auto say = [&](const QString& text) {
         if (!arguments.isSet("quiet"))
             printMessage("warpbench: " + text);

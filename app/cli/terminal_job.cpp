@@ -112,7 +112,7 @@ void TerminalJob::requireDetachable(const Keeping& keeping) const
     const QStringList given = m_arguments.optionNames();
     const auto isGiven = [&](const QString& option) { return given.contains(option); };
     if (!keeping.tracePath.isEmpty() ||
-        std::ranges::any_of(QStringList{"plot", "differences", "save-snapshot"}, isGiven))
+        std::ranges::any_of(QStringList{"plot", "differences", "breakpoints", "save-snapshot"}, isGiven))
         throw m_arguments.usageError("With --detach, a trace, a plot and the like are made from the project, "
                                      "once the job is collected.");
 }

@@ -5,7 +5,7 @@
 #include "app/cli/program_runs.h"
 #include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
-#include "core/base/output_file.h"
+#include "core/project/output_guard.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "core/trace/describe.h"
@@ -126,8 +126,7 @@ void convert(const QStringList& arguments)
     if (!format)
         throw parser.usageError(
             "The output's name must end in .json or .csv, or --format must be one of those.");
-    if (output != "-")
-        requireWritable(output);
+    requireHarmlessOutput(output, {path});
     const auto load = [&] {
         if (!Project::isAt(path))
             return trace::importTrace(path, context).trace;

@@ -1,7 +1,7 @@
 #include "core/base/system.h"
 #include "core/base/version.h"
 #include "ui/align/plot_export.h"
-#include "ui/report/drawn_report.h"
+#include "ui/drawn_report/drawn_report.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 

@@ -3,7 +3,7 @@
 #include "core/align/pipeline.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
-#include "core/project/project.h"
+#include "core/project/output_guard.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -49,11 +49,7 @@ Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContex
     setThreadCount(settings.threads);
     std::unique_ptr<OutputFile> output;
     if (!settings.outputPath.isEmpty()) {
-        requireSafeOutput(settings.outputPath, settings);
-        if (Project::isAt(settings.outputPath))
-            throw Error(ErrorCode::Usage,
-                        QString("%1 is a project, and writing matches to it would destroy it.")
-                            .arg(settings.outputPath));
+        requireHarmlessOutput(settings.outputPath, settings.inputPaths());
         output = std::make_unique<OutputFile>(settings.outputPath);
     }
 
@@ -80,14 +76,6 @@ QString runName(const Settings& settings)
     const QString queries =
         genomeName(settings.queryPaths.front()) + (more > 0 ? QString(" and %1 more").arg(more) : "");
     return QString("%1 against %2").arg(queries, genomeName(settings.referencePath));
-}
-
-void requireSafeOutput(const QString& path, const Settings& settings)
-{
-    if (path == "-")
-        return;
-    requireWritable(path);
-    requireNotInput(path, QStringList{settings.referencePath} + settings.queryPaths);
 }
 
 } // namespace warpbench::align

@@ -9,7 +9,4 @@ Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContex
 
 QString runName(const Settings& settings);
 
-/// Throws unless `path` can be written without destroying one of the job's inputs.
-void requireSafeOutput(const QString& path, const Settings& settings);
-
 } // namespace warpbench::align

@@ -1,4 +1,5 @@
 #include "core/align/finisher.h"
+#include "core/align/gapped/one_to_one.h"
 #include "core/align/output/gapped_format.h"
 #include "core/align/result/gapped_collector.h"
 #include "core/base/parallel.h"

@@ -28,6 +28,8 @@ struct Settings {
     /// What a delta file calls the reference and the first query, if they are copies from another computer.
     QStringList deltaNames;
 
+    QStringList inputPaths() const { return QStringList{referencePath} + queryPaths; }
+
     QJsonObject toJson() const;
 
     /// Throws for settings that make no sense.

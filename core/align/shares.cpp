@@ -1,8 +1,10 @@
 #include "core/align/shares.h"
 
 #include "core/align/align_job.h"
+#include "core/align/gapped/one_to_one.h"
 #include "core/align/output/gapped_format.h"
 #include "core/align/result/alignment_store.h"
+#include "core/align/result/breakpoint_list.h"
 #include "core/align/result/gapped_collector.h"
 #include "core/align/result/gapped_store.h"
 #include "core/base/output_file.h"
@@ -120,12 +122,7 @@ private:
     {
         const GappedDetails& details = alignment.gapped;
         for (std::size_t index = 0; index < alignment.matches.size(); ++index) {
-            const Match& match = alignment.matches[index];
-            m_placements.push_back(
-                {{match.referenceRecord, match.referenceStart, match.referenceStart + match.length},
-                 {match.queryRecord, match.queryStart, match.queryStart + alignment.queryLength(index)},
-                 match.isReverse != 0,
-                 details.matches[index].tally});
+            m_placements.push_back(placementOf(alignment, index));
             m_unknownBases.push_back(unknownBasesIn(details.editsOf(index), details.lettersOf(index)));
         }
         // A block holds its letters only if the run has an alignment there.

@@ -1,12 +1,18 @@
 #pragma once
 
-// A number that may be absent is null in JSON, never zero.
-
-#include <QJsonValue>
+#include <QJsonObject>
 
 #include <optional>
 
 namespace warpbench {
+
+/// On one line.
+QByteArray compactText(const QJsonObject& json);
+
+/// Nothing for any other text, or for one with so many parts that holding them would take gigabytes.
+std::optional<QJsonObject> parseObject(const QByteArray& text);
+
+// A number that may be absent is null in JSON, never zero.
 
 inline std::optional<double> numberIn(const QJsonValue& value)
 {

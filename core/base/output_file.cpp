@@ -13,9 +13,9 @@ namespace {
 
 constexpr auto writeMode = QIODevice::WriteOnly | QIODevice::Unbuffered;
 
-Error cannotWrite(const QString& name, const QString& cause)
+Error cannotWrite(const QString& name, const QString& cause, const QString& advice = {})
 {
-    return {ErrorCode::Failed, QString("Cannot write %1: %2.").arg(name, cause)};
+    return {ErrorCode::Failed, QString("Cannot write %1: %2.").arg(name, cause), advice};
 }
 
 } // namespace
@@ -72,7 +72,10 @@ void OutputFile::commit()
 
 void OutputFile::fail() const
 {
-    throw cannotWrite(m_name, m_device->errorString());
+    throw cannotWrite(m_name, m_device->errorString(),
+                      m_device->error() == QFileDevice::ResourceError
+                          ? "Free some space there, or write to another disk."
+                          : "");
 }
 
 void requireWritable(const QString& path)

@@ -23,14 +23,9 @@ QString scaled(double value, double step, const QStringList& units)
 
 } // namespace
 
-QString formatCount(std::uint64_t count)
+QString formatCount(double count)
 {
-    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
-}
-
-QString formatCount(std::uint64_t count, const QString& one, const QString& several)
-{
-    return formatCount(count) + ' ' + (count == 1 ? one : several);
+    return QLocale(QLocale::English).toString(std::floor(count), 'f', 0);
 }
 
 QString formatShortCount(double count)
@@ -125,6 +120,21 @@ std::optional<double> parseSeconds(const QString& text)
     if (!match.hasMatch())
         return std::nullopt;
     return match.captured(1).toDouble() * unitSeconds.value(match.captured(2), 1);
+}
+
+QString elided(const QString& text, qsizetype maxLetters)
+{
+    return text.size() > maxLetters ? text.left(maxLetters - 1) + "…" : text;
+}
+
+double roundStep(double rough)
+{
+    const double magnitude = std::pow(10, std::floor(std::log10(std::max(1.0, rough))));
+    for (const double factor : {1, 2, 5}) {
+        if (factor * magnitude >= rough)
+            return factor * magnitude;
+    }
+    return 10 * magnitude;
 }
 
 } // namespace warpbench

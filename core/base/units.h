@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 
@@ -11,15 +12,25 @@ class QDateTime;
 
 namespace warpbench {
 
-QString formatCount(std::uint64_t count);                                             ///< 3,277,415
-QString formatCount(std::uint64_t count, const QString& one, const QString& several); ///< 2 records
-QString formatShortCount(double count);                                               ///< 3.28 M
-QString formatBases(double bases);                                                    ///< 4.64 Mb
-QString formatBytes(std::uint64_t sizeBytes);                                         ///< 7.7 GiB
-QString formatSeconds(double seconds);                                                ///< 270 ms
-QString formatNanoseconds(double nanoseconds);                                        ///< 4.25 µs
+QString formatCount(double count);             ///< 3,277,415
+QString formatShortCount(double count);        ///< 3.28 M
+QString formatBases(double bases);             ///< 4.64 Mb
+QString formatBytes(std::uint64_t sizeBytes);  ///< 7.7 GiB
+QString formatSeconds(double seconds);         ///< 270 ms
+QString formatNanoseconds(double nanoseconds); ///< 4.25 µs
 QString formatByteSum(double bytes);           ///< As formatBytes(), for a sum or a mean.
 QString formatMoment(const QDateTime& moment); ///< 2026-03-14 09:26:53, in local time
+
+QString formatCount(std::integral auto count)
+{
+    return formatCount(static_cast<double>(count));
+}
+
+/// As in "2 records".
+QString formatCount(std::integral auto count, const QString& one, const QString& several)
+{
+    return formatCount(count) + ' ' + (count == 1 ? one : several);
+}
 
 /// A measured value, to three significant digits or a whole number: 0.412, 53.4, 3,102.
 QString formatNumber(double value);
@@ -28,6 +39,12 @@ QString formatPercent(double ratio);                     ///< 92.5%
 
 /// A share as a percentage. Only the whole is 100%, and only nothing is 0%.
 QString formatShare(std::uint64_t part, std::uint64_t whole);
+
+/// Cut short with an ellipsis, if it is too long.
+QString elided(const QString& text, qsizetype maxLetters);
+
+/// The next step between ticks that is one, two or five times a power of ten, and at least 1.
+double roundStep(double rough);
 
 /// Reads a size such as 8G, 1.5 GiB or 512MB. Prefixes are powers of 1,024.
 std::optional<std::uint64_t> parseBytes(const QString& text);

@@ -83,9 +83,8 @@ void measureAlignment(Recorder& recorder, const MatcherMaker& makeGpuMatcher, st
         if (makeGpuMatcher && onGpu != onCpu)
             throw Error(ErrorCode::Failed, "The GPU and the CPU found different matches.");
     }
-    recorder.outcome().notes << QString("The CPU used %1.")
-                                    .arg(formatCount(static_cast<std::uint64_t>(threadCount()), "thread",
-                                                     "threads"));
+    recorder.outcome().notes
+        << QString("The CPU used %1.").arg(formatCount(threadCount(), "thread", "threads"));
 }
 
 } // namespace warpbench::bench

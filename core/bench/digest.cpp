@@ -50,7 +50,7 @@ Verdict verdictOn(const Results& results, const QList<Topic>& topics)
     }
     if (!doubted.isEmpty())
         return {Tone::Open, "Needs a look: " + doubted.join(", "),
-                "A figure is low or was disturbed. Its part of the report says what was seen."};
+                "A figure is low or was disturbed. The part of that name says what was seen."};
 
     const QList<Score> scores = scoresOf(results);
     const auto judged = std::ranges::count_if(

@@ -17,7 +17,7 @@ QString quantity(const Device& device, const char* key, const QString& unit, dou
 
 QString whole(const Device& device, const char* key)
 {
-    return formatCount(static_cast<std::uint64_t>(device.number(key).value_or(0)));
+    return formatCount(device.number(key).value_or(0));
 }
 
 Figure linkFigure(const Device& device)

@@ -100,4 +100,12 @@ Repetition repetitionOf(const Run& run)
     return {{jobKind, settings.toJson()}, arguments};
 }
 
+Luggage luggageOf(const QJsonObject& settings)
+{
+    Luggage luggage;
+    luggage.isAboutMachine = true;
+    luggage.runsUntilFinished = luggage.keepsRunWhenStopped = Settings::fromJson(settings).watches;
+    return luggage;
+}
+
 } // namespace warpbench::device

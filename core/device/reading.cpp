@@ -133,7 +133,7 @@ QStringList otherProcesses(const QList<Process>& processes, qint64 ownPid)
     // telling which.
     if (others.size() < 2)
         return {};
-    return {formatCount(static_cast<std::uint64_t>(others.size() - 1), "other process", "other processes")};
+    return {formatCount(others.size() - 1, "other process", "other processes")};
 }
 
 } // namespace warpbench::device

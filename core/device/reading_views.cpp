@@ -43,7 +43,7 @@ const GaugeStyle& styleOf(Gauge gauge)
 
 QString whole(double value)
 {
-    return formatCount(static_cast<std::uint64_t>(std::llround(std::max(0.0, value))));
+    return formatCount(std::llround(std::max(0.0, value)));
 }
 
 QString valueText(Gauge gauge, double value)

@@ -98,6 +98,7 @@ Digest digest(const Run& run)
               "build where it could, and judged what it saw by its rules. It changed nothing."
             : "The doctor matched a log against the messages that it knows. It did not see the machine "
               "itself.";
+    digest.isHearsay = !snapshot.facts.contains("machine");
     digest.traits = traitsOf(run, snapshot, stack);
     for (const Finding& finding : findings) {
         if (finding.title != description.verdict->headline || toneOf(finding) != Tone::Neutral)
@@ -128,6 +129,17 @@ Repetition repetitionOf(const Run& run)
     if (settings.logPath == "-")
         repetition.obstacle = "Its log came from standard input, and was not kept.";
     return repetition;
+}
+
+Luggage luggageOf(const QJsonObject& json)
+{
+    const Settings settings = Settings::fromJson(json);
+    Luggage luggage;
+    luggage.dataKeys = {"log", "inf", "snapshot"};
+    luggage.programKeys = {"program"};
+    luggage.isAboutMachine = settings.looksAtMachine && settings.snapshotPath.isEmpty();
+    luggage.isAboutFiles = !luggage.isAboutMachine;
+    return luggage;
 }
 
 } // namespace warpbench::doctor

@@ -84,8 +84,10 @@ Run runDoctor(const QJsonObject& json, const JobContext& context)
     snapshot.facts.fillFrom(fromLog);
 
     Run run;
-    run.name = "Diagnosis of " + subjectOf(settings);
-    run.result = {{"findings", encode(diagnose(snapshot))}};
+    const QList<Finding> findings = diagnose(snapshot);
+    const bool isPasted = !settings.logText.isEmpty() && !settings.looksAtMachine; // So it has no name.
+    run.name = isPasted ? "Log: " + findings.front().title : "Diagnosis of " + subjectOf(settings);
+    run.result = {{"findings", encode(findings)}};
     run.bulk = encode(snapshot).toObject();
     // Only a run that is kept can be run again, and a program may be a gigabyte.
     for (const QString& path :

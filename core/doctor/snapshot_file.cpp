@@ -4,6 +4,7 @@
 #include "core/base/output_file.h"
 #include "core/doctor/json_fields.h"
 #include "core/doctor/log/text_file.h"
+#include "core/project/output_guard.h"
 
 #include <QJsonDocument>
 
@@ -25,6 +26,7 @@ Snapshot withoutNames(const Snapshot& snapshot, const Identity& identity)
 
 void saveSnapshot(const Snapshot& snapshot, const QString& path)
 {
+    requireHarmlessOutput(path);
     QJsonObject json = encode(withoutNames(snapshot, Identity::current())).toObject();
     json[versionKey] = version;
     writeFile(path, QJsonDocument(json).toJson());

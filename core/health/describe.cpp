@@ -16,11 +16,6 @@ QString bytesText(qint64 sizeBytes)
     return formatBytes(static_cast<std::uint64_t>(sizeBytes));
 }
 
-QString countText(qint64 count)
-{
-    return formatCount(static_cast<std::uint64_t>(count));
-}
-
 Figure highest(const QString& label, Metric metric, const QString& unit, const QList<Reading>& readings)
 {
     std::optional<double> most;
@@ -36,7 +31,7 @@ QList<Figure> figures(const Findings& findings, const device::Survey& survey)
     for (const Check& check : findings.checks)
         checkedBytes += check.checkedBytes;
     const auto memoryBytes = static_cast<qint64>(survey.devices.front().number("memory_bytes").value_or(0));
-    return {{"Wrong words", countText(findings.wrongWords()), "in " + bytesText(checkedBytes) + " checked"},
+    return {{"Wrong words", formatCount(findings.wrongWords()), "in " + bytesText(checkedBytes) + " checked"},
             {"Memory tested", bytesText(findings.testedBytes), "of " + bytesText(memoryBytes)},
             {"Stress", formatSeconds(findings.stressSeconds), "at full load"},
             highest("Temperature", Metric::Temperature, "°C", survey.readings),
@@ -50,10 +45,10 @@ Table checkTable(const Findings& findings)
         QString result = check.checkedBytes > 0 ? "Right" : "Not reached";
         if (check.wrongWords > 0)
             result = QString("%1 wrong, one at 0x%2, in bits 0x%3")
-                         .arg(countText(check.wrongWords), QString::number(check.someAddress, 16),
+                         .arg(formatCount(check.wrongWords), QString::number(check.someAddress, 16),
                               QString::number(check.flippedBits, 16));
         table.rows << Table::Row{{check.name, check.isOfMemory ? "Memory pattern" : "Stress", result,
-                                  countText(check.rounds), bytesText(check.checkedBytes)}};
+                                  formatCount(check.rounds), bytesText(check.checkedBytes)}};
     }
     return table;
 }

@@ -27,8 +27,7 @@ Digest digest(const Run& run)
                            formatBytes(static_cast<std::uint64_t>(findings.testedBytes)),
                            static_cast<double>(findings.testedBytes)};
     for (const Check& check : findings.checks)
-        digest.traits << Trait{Trait::result, "Wrong words in " + check.name,
-                               formatCount(static_cast<std::uint64_t>(check.wrongWords)),
+        digest.traits << Trait{Trait::result, "Wrong words in " + check.name, formatCount(check.wrongWords),
                                static_cast<double>(check.wrongWords)};
     return digest;
 }

@@ -8,11 +8,6 @@ namespace {
 using device::Metric;
 using device::Throttle;
 
-QString counted(qint64 count, const QString& one, const QString& several)
-{
-    return formatCount(static_cast<std::uint64_t>(count), one, several);
-}
-
 QString faultsInWords(const Findings& findings)
 {
     QStringList places;
@@ -23,10 +18,11 @@ QString faultsInWords(const Findings& findings)
     QStringList sentences;
     if (!places.isEmpty())
         sentences << QString("%1 wrong, in: %2.")
-                         .arg(counted(findings.wrongWords(), "word was", "words were"), places.join(", "));
+                         .arg(formatCount(findings.wrongWords(), "word was", "words were"),
+                              places.join(", "));
     if (findings.newUncorrectedErrors > 0)
         sentences << QString("The memory reported %1 that ECC could not correct.")
-                         .arg(counted(findings.newUncorrectedErrors, "error", "errors"));
+                         .arg(formatCount(findings.newUncorrectedErrors, "error", "errors"));
     if (findings.isOutOfSpareRows)
         sentences << "The card has run out of spare rows for its faulty memory.";
     if (!findings.gpuFault.isEmpty())
@@ -155,10 +151,10 @@ QList<Notice> concernsIn(const device::Survey& survey)
     if (const qint64 errors = growthOf(Metric::EccCorrected, survey.readings); errors > 0)
         notices << Notice{true,
                           QString("ECC corrected %1. If the count keeps growing, the memory is wearing out.")
-                              .arg(counted(errors, "memory error", "memory errors"))};
+                              .arg(formatCount(errors, "memory error", "memory errors"))};
     if (const qint64 replays = growthOf(Metric::PcieReplays, survey.readings); replays > 0)
         notices << Notice{true, QString("The PCIe link had to repeat %1. Check how the card is seated.")
-                                    .arg(counted(replays, "packet", "packets"))};
+                                    .arg(formatCount(replays, "packet", "packets"))};
     if (survey.devices.value(0).flag("remapping_pending"))
         notices << Notice{true, "Faulty memory is waiting to be mapped out. Restart the computer."};
     return notices;

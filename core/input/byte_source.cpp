@@ -1,6 +1,9 @@
 #include "core/input/byte_source.h"
 
 #include "core/base/error.h"
+#include "core/base/units.h"
+
+#include <QFileInfo>
 
 #include <zlib.h>
 
@@ -14,7 +17,10 @@ constexpr const char* fetchAgain = "Download or copy the file again.";
 } // namespace
 
 ByteSource::ByteSource(const QString& path, std::stop_token stop)
-    : m_name(path == "-" ? "standard input" : path), m_stop(std::move(stop)), m_input(path)
+    : m_name(path == "-" ? "standard input" : path),
+      m_fileBytes(path == "-" ? 0 : QFileInfo(path).size()),
+      m_stop(std::move(stop)),
+      m_input(path)
 {
     if (!m_input.problem().isEmpty())
         fail(m_input.problem());
@@ -38,7 +44,33 @@ bool ByteSource::isGzip()
     return m_gzip != nullptr;
 }
 
+void ByteSource::setLimit(qint64 contentBytes)
+{
+    m_limitBytes = contentBytes;
+    requireWithinLimit(static_cast<double>(m_fileBytes));
+}
+
+void ByteSource::requireWithinLimit(double contentBytes) const
+{
+    if (contentBytes > static_cast<double>(m_limitBytes))
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 is too large: the limit is %2%3.")
+                        .arg(m_name, formatBytes(static_cast<std::uint64_t>(m_limitBytes)),
+                             m_gzip ? " when unpacked" : ""));
+}
+
 std::size_t ByteSource::read(std::span<char> bytes)
+{
+    const std::size_t count = readContent(bytes);
+    m_contentBytesRead += static_cast<qint64>(count);
+    if (m_contentBytesRead > m_limitBytes / 128) // Enough to judge the rest by.
+        requireWithinLimit(
+            static_cast<double>(m_contentBytesRead) *
+            std::max(1.0, static_cast<double>(m_fileBytes) / static_cast<double>(storedBytesRead())));
+    return count;
+}
+
+std::size_t ByteSource::readContent(std::span<char> bytes)
 {
     if (isGzip())
         return unpack(bytes);

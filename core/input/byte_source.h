@@ -2,6 +2,7 @@
 
 #include "core/input/raw_input.h"
 
+#include <limits>
 #include <memory>
 #include <span>
 #include <stop_token>
@@ -32,6 +33,9 @@ public:
     void acceptCutOff() { m_acceptsCutOff = true; }
     bool isCutOff() const { return m_gzip && m_hasEnded && !m_isBetweenMembers; }
 
+    /// Refuses a file whose content is, or at its rate of compression will be, larger.
+    void setLimit(qint64 contentBytes);
+
     /// Fills `bytes`, or as much of it as there is. Returns how much that was.
     std::size_t read(std::span<char> bytes);
 
@@ -39,12 +43,17 @@ public:
     qint64 storedBytesRead() const { return m_storedBytesRead - std::ssize(m_unread); }
 
 private:
+    std::size_t readContent(std::span<char> bytes);
     std::size_t readStored(std::span<char> bytes);
     std::size_t unpack(std::span<char> bytes);
     bool refill();
+    void requireWithinLimit(double contentBytes) const;
     [[noreturn]] void fail(const QString& cause, const QString& advice = {}) const;
 
     QString m_name;
+    qint64 m_fileBytes; ///< 0 for a pipe.
+    qint64 m_limitBytes = std::numeric_limits<qint64>::max();
+    qint64 m_contentBytesRead = 0;
     std::stop_token m_stop;
     RawInput m_input;
     qint64 m_storedBytesRead = 0;

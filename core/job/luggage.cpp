@@ -11,4 +11,9 @@ QString localPathOf(const QString& path)
     return path == "-" || (!path.startsWith(remoteMark) && QFileInfo::exists(path)) ? path : QString();
 }
 
+QString unmarked(const QString& path, QLatin1StringView mark)
+{
+    return path.startsWith(mark) ? path.sliced(mark.size()) : path;
+}
+
 } // namespace warpbench

@@ -35,4 +35,6 @@ struct Shares {
 /// Where a path of data leads on this computer. Empty if it is the other machine's.
 QString localPathOf(const QString& path);
 
+QString unmarked(const QString& path, QLatin1StringView mark);
+
 } // namespace warpbench

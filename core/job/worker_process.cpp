@@ -76,7 +76,8 @@ void WorkerProcess::reportOutcome()
     const QString lastWords = QString::fromLocal8Bit(m_process.readAllStandardError().right(300)).trimmed();
     const WorkerEvent outcome = m_outcome.value_or(
         Error(ErrorCode::Failed, ("The job's process stopped unexpectedly. " + lastWords).trimmed(),
-              "It may have run out of memory or been killed. Your other runs are safe."));
+              "It may have run out of memory or been killed. Your other runs are safe, and you can start it "
+              "again."));
     emit ended();
     if (const auto* saved = std::get_if<RunSaved>(&outcome))
         emit finished(saved->runId);

@@ -1,5 +1,7 @@
 #include "core/job/worker_protocol.h"
 
+#include "core/base/json.h"
+
 #include <QJsonDocument>
 
 namespace warpbench {
@@ -53,7 +55,7 @@ QJsonObject toJson(const Cancelled& /*cancelled*/)
 
 QByteArray toLine(const QJsonObject& json)
 {
-    return QJsonDocument(json).toJson(QJsonDocument::Compact) + '\n';
+    return compactText(json) + '\n';
 }
 
 QByteArray encodeOrder(const WorkOrder& order)

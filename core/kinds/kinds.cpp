@@ -6,6 +6,7 @@
 #include "core/align/shares.h"
 #include "core/base/error.h"
 #include "core/base/shell.h"
+#include "core/base/units.h"
 #include "core/bench/describe.h"
 #include "core/bench/digest.h"
 #include "core/bench/settings.h"
@@ -18,7 +19,6 @@
 #include "core/health/digest.h"
 #include "core/health/settings.h"
 #include "core/kinds/nodes/describe.h"
-#include "core/report/plain_text.h"
 #include "core/trace/describe.h"
 #include "core/trace/digest.h"
 #include "core/trace/settings.h"
@@ -30,34 +30,6 @@ Luggage machineLuggage(const QJsonObject& /*settings*/)
 {
     Luggage luggage;
     luggage.isAboutMachine = true;
-    return luggage;
-}
-
-Luggage devicesLuggage(const QJsonObject& settings)
-{
-    Luggage luggage = machineLuggage(settings);
-    luggage.runsUntilFinished = luggage.keepsRunWhenStopped = device::Settings::fromJson(settings).watches;
-    return luggage;
-}
-
-Luggage doctorLuggage(const QJsonObject& json)
-{
-    const doctor::Settings settings = doctor::Settings::fromJson(json);
-    Luggage luggage;
-    luggage.dataKeys = {"log", "inf", "snapshot"};
-    luggage.programKeys = {"program"};
-    luggage.isAboutMachine = settings.looksAtMachine && settings.snapshotPath.isEmpty();
-    luggage.isAboutFiles = !luggage.isAboutMachine;
-    return luggage;
-}
-
-Luggage traceLuggage(const QJsonObject& settings)
-{
-    Luggage luggage;
-    luggage.dataKeys = {"import"};
-    luggage.programKeys = {"command", "folder"};
-    luggage.isAboutFiles = settings.contains("import");
-    luggage.runsUntilFinished = !luggage.isAboutFiles;
     return luggage;
 }
 
@@ -73,11 +45,11 @@ struct Kind {
 constexpr auto kinds = std::to_array<Kind>({
     {align::jobKind, align::describe, align::digest, align::repetitionOf, align::luggageOf, align::join},
     {bench::jobKind, bench::describe, bench::digest, bench::repetitionOf, machineLuggage},
-    {device::jobKind, device::describe, device::digest, device::repetitionOf, devicesLuggage},
-    {doctor::jobKind, doctor::describe, doctor::digest, doctor::repetitionOf, doctorLuggage},
+    {device::jobKind, device::describe, device::digest, device::repetitionOf, device::luggageOf},
+    {doctor::jobKind, doctor::describe, doctor::digest, doctor::repetitionOf, doctor::luggageOf},
     {health::jobKind, health::describe, health::digest, health::repetitionOf, machineLuggage},
     {nodes::runKind, nodes::describe, nodes::digest, nodes::repetitionOf, machineLuggage},
-    {trace::jobKind, trace::describe, trace::digest, trace::repetitionOf, traceLuggage},
+    {trace::jobKind, trace::describe, trace::digest, trace::repetitionOf, trace::luggageOf},
 });
 
 const Kind& kindOf(const Run& run)

@@ -1,8 +1,10 @@
 #include "core/kinds/report_order.h"
 
 #include "core/base/error.h"
+#include "core/base/json.h"
 #include "core/base/output_file.h"
 #include "core/kinds/kinds.h"
+#include "core/project/output_guard.h"
 #include "core/project/project.h"
 #include "core/report/anonymiser.h"
 #include "core/report/data_export.h"
@@ -71,12 +73,7 @@ void ReportOrder::requirePossible() const
                         .arg(maxDrawnRuns)
                         .arg(runs.ids.size()),
                     "Choose fewer, or write Markdown, CSV or JSON.");
-    if (outputPath == "-")
-        return;
-    requireWritable(outputPath);
-    if (Project::isAt(outputPath))
-        throw Error(ErrorCode::Usage,
-                    QString("%1 is a project, and writing a report to it would destroy it.").arg(outputPath));
+    requireHarmlessOutput(outputPath);
 }
 
 Document ReportOrder::document() const
@@ -106,7 +103,7 @@ QString ReportOrder::toJson() const
                            {"output", outputPath},
                            {"format", extensions().at(static_cast<int>(format))},
                            {"anonymous", isAnonymous}};
-    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
+    return compactText(json);
 }
 
 ReportOrder ReportOrder::fromJson(const QString& text)

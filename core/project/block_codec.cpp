@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t planeCount = sizeof(std::uint32_t);
 constexpr unsigned long long maxBlockBytes = 256ULL << 20;
 
+} // namespace
+
 std::size_t contentSize(const QByteArray& block)
 {
     const unsigned long long size =
@@ -19,8 +21,6 @@ std::size_t contentSize(const QByteArray& block)
     requireIntact(size <= maxBlockBytes); // zstd's error values are larger still.
     return size;
 }
-
-} // namespace
 
 QByteArray encodeBytes(QByteArrayView bytes)
 {

@@ -12,6 +12,9 @@ namespace warpbench {
 QByteArray encodeBytes(QByteArrayView bytes);
 QByteArray decodeBytes(const QByteArray& block);
 
+/// How many bytes a block holds, without decoding it.
+std::size_t contentSize(const QByteArray& block);
+
 /// A column of numbers. Each is stored as its difference from the one before, with the lowest bytes of all
 /// first, then the second bytes, and so on. Positions that creep upwards then compress to almost nothing.
 QByteArray encodeColumn(std::span<const std::uint32_t> values);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/system.h"
+#include "core/base/units.h"
 
 #include <QFileInfo>
 
@@ -14,6 +15,7 @@ namespace {
 constexpr int busyTimeoutMs = 120'000;
 /// SQLite's limit on Linux, less the "-journal" that it appends.
 constexpr int longestPathBytes = 504;
+constexpr int longestValueBytes = 300 << 20;
 
 int bind(sqlite3_stmt* statement, int index, const QVariant& value)
 {
@@ -90,6 +92,10 @@ Database::Database(QString path, Mode mode) : m_path(std::move(path)), m_handle(
                     "Choose a folder that is less deep.");
     check(status);
     sqlite3_busy_timeout(handle, busyTimeoutMs);
+    // A file may come from anywhere, and a view or a trigger in it could run for ever.
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
+    sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, longestValueBytes);
 }
 
 Database::Rows Database::query(const char* sql, const QVariantList& values) const
@@ -136,7 +142,13 @@ void Database::check(int status) const
     if (status == SQLITE_CORRUPT)
         throw Error(ErrorCode::BadInput, QString("%1 is damaged.").arg(name));
     if (status == SQLITE_FULL)
-        throw Error(ErrorCode::Failed, QString("Cannot write %1: the disk is full.").arg(name));
+        throw Error(ErrorCode::Failed, QString("Cannot write %1: the disk is full.").arg(name),
+                    m_path.isEmpty()
+                        ? "Free some space there, or set TMPDIR (TEMP on Windows) to another folder."
+                        : "Free some space there, or use a project on another disk.");
+    if (status == SQLITE_TOOBIG)
+        throw Error(ErrorCode::BadInput, QString("Cannot use %1: the limit for one value is %2.")
+                                             .arg(name, formatBytes(longestValueBytes)));
     if (status == SQLITE_READONLY)
         throw Error(ErrorCode::Failed, QString("Cannot write %1: it or its folder is read-only.").arg(name));
     const bool hasDetail = sqlite3_errcode(m_handle.get()) == status;

@@ -1,11 +1,13 @@
 #include "core/project/project.h"
 
 #include "core/base/error.h"
+#include "core/base/json.h"
 #include "core/base/output_file.h"
+#include "core/base/system.h"
+#include "core/base/units.h"
 #include "core/project/block_codec.h"
 
 #include <QFileInfo>
-#include <QJsonDocument>
 #include <QtEndian>
 
 namespace warpbench {
@@ -33,11 +35,6 @@ bool isMarked(const Database& database)
     const QByteArray header = database.storedBytes(0, idOffset + 4);
     return header.startsWith(Database::signature) && header.size() == idOffset + 4 &&
            qFromBigEndian<qint32>(header.constData() + idOffset) == applicationId;
-}
-
-QString compactText(const QJsonObject& json)
-{
-    return QString::fromUtf8(QJsonDocument(json).toJson(QJsonDocument::Compact));
 }
 
 Error damaged(const QString& path, const QString& part = {})
@@ -134,10 +131,10 @@ Database::Rows Project::rowOf(qint64 id) const
 
 Run Project::runFrom(const Database::Rows& row) const
 {
-    const QJsonDocument details = QJsonDocument::fromJson(row.bytes(4));
-    if (!details.isObject())
+    std::optional<QJsonObject> details = parseObject(row.bytes(4));
+    if (!details)
         throw damaged(path(), QString(" in run %1").arg(row.integer(0)));
-    QJsonObject json = details.object();
+    QJsonObject& json = *details;
     json["id"] = row.integer(0);
     json["kind"] = row.text(1);
     json["name"] = row.text(2);
@@ -163,7 +160,7 @@ Run Project::run(qint64 id) const
     Run run = runFrom(row);
     for (const QByteArray& block : blocks(id, bulkSeries)) {
         try {
-            run.bulk = QJsonDocument::fromJson(decodeBytes(block)).object();
+            run.bulk = parseObject(decodeBytes(block)).value_or(QJsonObject());
             requireIntact(!run.bulk.isEmpty());
         } catch (const Error&) {
             throw damaged(path(), QString(" in run %1").arg(id));
@@ -180,6 +177,21 @@ QList<QByteArray> Project::blocks(qint64 runId, const QString& series) const
     while (rows.next())
         blocks << rows.bytes(0);
     return blocks;
+}
+
+QList<QByteArray> Project::blocksToLoad(qint64 runId, const QString& series) const
+{
+    const QList<QByteArray> stored = blocks(runId, series);
+    std::uint64_t sizeBytes = 0;
+    for (const QByteArray& block : stored)
+        sizeBytes += contentSize(block);
+    if (sizeBytes > physicalMemoryBytes())
+        throw Error(
+            ErrorCode::BadInput,
+            QString("Run %1 of %2 is too large: it needs over %3 of memory, and this computer has %4.")
+                .arg(QString::number(runId), path(), formatBytes(sizeBytes),
+                     formatBytes(physicalMemoryBytes())));
+    return stored;
 }
 
 /// An id of 0 takes the next number.
@@ -208,14 +220,12 @@ qint64 Project::addRun(const Run& run, const BlockSpool& spool, const std::stop_
     QVariantList values{0};
     for (const char* column : {"kind", "name", "started"})
         values << details.take(column).toString();
-    values << compactText(details);
+    values << QString(compactText(details));
 
     Database::Transaction transaction(m_database);
     const qint64 id = insertRow(values);
     if (!run.bulk.isEmpty())
-        m_database.execute(
-            insertBlock,
-            {id, bulkSeries, 0, encodeBytes(QJsonDocument(run.bulk).toJson(QJsonDocument::Compact))});
+        m_database.execute(insertBlock, {id, bulkSeries, 0, encodeBytes(compactText(run.bulk))});
     for (auto rows = spool.m_database.query("SELECT series, rowid, data FROM blocks ORDER BY rowid");
          rows.next();) {
         throwIfStopped(stop);
@@ -233,7 +243,7 @@ QList<QJsonObject> Project::submissions() const
     if (m_database.integer("SELECT count(*) FROM sqlite_master WHERE name = 'submissions'") == 0)
         return submissions;
     for (auto rows = m_database.query("SELECT details FROM submissions ORDER BY rowid"); rows.next();)
-        submissions << QJsonDocument::fromJson(rows.bytes(0)).object();
+        submissions << parseObject(rows.bytes(0)).value_or(QJsonObject());
     return submissions;
 }
 
@@ -242,7 +252,7 @@ void Project::addSubmission(const QJsonObject& submission)
     Database::Transaction transaction(m_database);
     m_database.execute("CREATE TABLE IF NOT EXISTS submissions (id TEXT PRIMARY KEY, details TEXT NOT NULL)");
     m_database.execute("INSERT OR REPLACE INTO submissions VALUES (?, ?)",
-                       {submission["id"].toString(), compactText(submission)});
+                       {submission["id"].toString(), QString(compactText(submission))});
     transaction.commit();
 }
 
@@ -279,12 +289,12 @@ void Project::annotate(qint64 id, const std::optional<QString>& name, const std:
                     "Its note has room for more.");
     requireUsable(path());
     Database::Transaction transaction(m_database);
-    QJsonObject details = QJsonDocument::fromJson(rowOf(id).bytes(4)).object();
+    QJsonObject details = parseObject(rowOf(id).bytes(4)).value_or(QJsonObject());
     if (name)
         m_database.execute("UPDATE runs SET name = ? WHERE id = ?", {name->simplified(), id});
     if (note) {
         details["note"] = note->trimmed();
-        m_database.execute("UPDATE runs SET details = ? WHERE id = ?", {compactText(details), id});
+        m_database.execute("UPDATE runs SET details = ? WHERE id = ?", {QString(compactText(details)), id});
     }
     transaction.commit();
 }

@@ -48,6 +48,9 @@ public:
     /// One series of a run's bulk results, still compressed, in the order written.
     QList<QByteArray> blocks(qint64 runId, const QString& series) const;
 
+    /// The same, for a series that will be unpacked whole. Throws if the computer's memory cannot hold that.
+    QList<QByteArray> blocksToLoad(qint64 runId, const QString& series) const;
+
     /// All of a run's blocks, so that it can be added elsewhere with changes.
     BlockSpool spoolOf(qint64 runId) const;
 

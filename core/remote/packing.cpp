@@ -6,19 +6,15 @@
 #include "core/input/checksum.h"
 #include "core/input/raw_input.h"
 #include "core/kinds/kinds.h"
+#include "core/project/output_guard.h"
 #include "core/remote/connection.h"
-#include "core/remote/files.h"
+#include "core/remote/content_key.h"
 
 #include <QFileInfo>
 #include <QTemporaryDir>
 
 namespace warpbench::remote {
 namespace {
-
-QString unmarked(const QString& path, QLatin1StringView mark)
-{
-    return path.startsWith(mark) ? path.sliced(mark.size()) : path;
-}
 
 QStringList wordsOf(const QJsonObject& settings, const QStringList& keys)
 {
@@ -176,34 +172,6 @@ private:
 };
 
 } // namespace
-
-QString Renaming::operator()(QString text) const
-{
-    for (auto entry = paths.begin(); entry != paths.end(); ++entry) {
-        if (const QString kept = entry->toString(); !kept.startsWith(remoteMark))
-            text.replace(entry.key(), kept == "-" ? "standard input" : unmarked(kept, localMark));
-    }
-    return text;
-}
-
-Run Renaming::operator()(Run run) const
-{
-    QJsonObject& settings = run.request.settings;
-    settings = withStrings(settings, [this](const QString& /*key*/, const QString& text) {
-                   return paths[text].toString(text);
-               }).toObject();
-    for (auto entry = restored.begin(); entry != restored.end(); ++entry) {
-        if (entry->isNull())
-            settings.remove(entry.key());
-        else if (settings.contains(entry.key()))
-            settings[entry.key()] = *entry;
-    }
-    for (InputFile& input : run.inputs)
-        input.path = unmarked(paths[input.path].toString(remoteMark + input.path), localMark);
-    for (Notice& notice : run.notices)
-        notice.text = (*this)(notice.text);
-    return run;
-}
 
 Packed pack(const Request& request, Connection& connection, const JobContext& context)
 {

@@ -4,6 +4,7 @@
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
 #include "core/remote/follower.h"
+#include "core/remote/packing.h"
 
 #include <QDir>
 #include <QRegularExpression>

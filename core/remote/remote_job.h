@@ -2,6 +2,7 @@
 
 // Doing a job on another machine, as seen from this one.
 
+#include "core/job/job.h"
 #include "core/remote/remote_shell.h"
 #include "core/remote/submission.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/remote/packing.h"
+#include "core/remote/renaming.h"
 
 #include <QLockFile>
 

@@ -156,6 +156,18 @@ QString doubtAbout(const QList<Change>& unmoved)
         .arg(unmoved.size() == 1 ? "that noise" : QString("%1 of the %2").arg(count).arg(unmoved.size()));
 }
 
+/// What sums the others up comes first.
+QString wholeInWords(const QList<Change>& moved)
+{
+    for (const Change& change : moved) {
+        if (change.measure().isWhole && change.before && change.after && moved.size() > 1)
+            return QString("%1: %2 → %3. ")
+                .arg(change.measure().label, change.before->textOf(change.before->value),
+                     change.after->textOf(change.after->value));
+    }
+    return {};
+}
+
 Verdict judged(bool isBetter, bool isWorse, const QStringList& headlines)
 {
     if (isBetter && isWorse)
@@ -180,6 +192,8 @@ Verdict verdictOnSpeed(const Comparison& comparison)
     if (said.reason.isEmpty())
         said.reason = "No figure moved by more than its noise. " +
                       doubtAbout(comparison.decisive(Outcome::WithinNoise));
+    else
+        said.reason.prepend(wholeInWords(faster + slower));
     return said;
 }
 
@@ -245,6 +259,9 @@ Verdict Comparison::verdict() const
         said = verdictOnSpeed(*this);
     } else if (!changes.isEmpty()) {
         said = {Tone::Open, "Nothing to compare", "The runs have no figure in common. "};
+    } else if (!fixed.isEmpty() && !provesFixes()) {
+        said = {Tone::Open, "Other findings",
+                "A log shows only what it mentions, so it cannot show that a problem is fixed. "};
     } else if (!fixed.isEmpty() || !arisen.isEmpty() || !remaining.isEmpty()) {
         said = judged(!fixed.isEmpty(), !arisen.isEmpty(),
                       {remaining.isEmpty() ? "Fixed" : "Partly fixed", "New problems", "The same problems"});
@@ -254,8 +271,7 @@ Verdict Comparison::verdict() const
     } else {
         said = {Tone::Neutral,
                 differences.isEmpty() ? "No difference"
-                                      : formatCount(static_cast<std::uint64_t>(differences.size()),
-                                                    "difference", "differences"),
+                                      : formatCount(differences.size(), "difference", "differences"),
                 {}};
     }
     said.reason += inWords(fixed, "No longer found") + inWords(arisen, "Newly found") + inWords(differences);

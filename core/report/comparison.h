@@ -32,6 +32,9 @@ struct Comparison {
     /// Whether a later run failed where no earlier one did. It may then have left work undone.
     bool hasNewlyFailed() const;
 
+    /// Whether what is no longer found can be called fixed.
+    bool provesFixes() const { return !before.back().digest.isHearsay && !after.back().digest.isHearsay; }
+
     Verdict verdict() const;
 
     QList<DigestedRun> before;

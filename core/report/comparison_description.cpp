@@ -11,11 +11,6 @@ using Tone = Verdict::Tone;
 constexpr const char* dash = "–";
 constexpr qsizetype maxRows = 20;
 
-QString countText(qsizetype count)
-{
-    return formatCount(static_cast<std::uint64_t>(count));
-}
-
 /// As in "run 3" or "runs 3, 4, 5".
 QString numbersOf(const QList<DigestedRun>& side)
 {
@@ -30,8 +25,7 @@ QString cellFor(const std::optional<Measure>& measure)
     if (!measure)
         return dash;
     return measure->textOf(measure->value) +
-           (measure->count ? QString(" (%1×)").arg(formatCount(static_cast<std::uint64_t>(*measure->count)))
-                           : QString());
+           (measure->count ? QString(" (%1×)").arg(formatCount(*measure->count)) : QString());
 }
 
 Table::Row rowFor(const Change& change)
@@ -85,7 +79,7 @@ Topic topicFor(QList<Change> changes, const Comparison& comparison)
         });
         topic.explanation =
             "The time in all and the count, with the largest changes first." +
-            (changes.size() > maxRows ? QString(" CSV and JSON have all %1.").arg(countText(changes.size()))
+            (changes.size() > maxRows ? QString(" CSV and JSON have all %1.").arg(formatCount(changes.size()))
                                       : QString());
         changes = changes.mid(0, maxRows);
     }
@@ -125,12 +119,33 @@ QList<Topic> plottedTopics(const Comparison& comparison, const QList<Topic>& mea
     return topics;
 }
 
+const char* fixedWord(const Comparison& comparison)
+{
+    return comparison.provesFixes() ? "Fixed" : "Not seen again";
+}
+
+/// The first group of events, such as kernels, tells best what program a run is of.
+QList<Notice> warningOfStrangers(const Comparison& comparison)
+{
+    QList<Change> events = comparison.changes;
+    events.removeIf([](const Change& change) { return !change.measure().count; });
+    if (events.isEmpty())
+        return {};
+    const QString group = events.front().measure().group;
+    events.removeIf([&](const Change& change) { return change.measure().group != group; });
+    if (std::ranges::any_of(events, [](const Change& change) { return change.before && change.after; }))
+        return {};
+    return {{true, QString("The runs have no %1 in common, so they may be of different programs.")
+                       .arg(group.toLower())}};
+}
+
 Topic remarkTopic(const Comparison& comparison)
 {
     Table table{"Findings", {{"Finding"}, {"Now"}}, {}};
-    for (const auto& [remarks, state, tone] : {std::tuple{&comparison.arisen, "New", Tone::Bad},
-                                               {&comparison.fixed, "Fixed", Tone::Good},
-                                               {&comparison.remaining, "Still there", Tone::Open}}) {
+    for (const auto& [remarks, state, tone] :
+         {std::tuple{&comparison.arisen, "New", Tone::Bad},
+          {&comparison.fixed, fixedWord(comparison), comparison.provesFixes() ? Tone::Good : Tone::Neutral},
+          {&comparison.remaining, "Still there", Tone::Open}}) {
         for (const Remark& remark : *remarks)
             table.rows << Table::Row{{remark.gist.headline, state}, std::nullopt, tone};
     }
@@ -150,7 +165,7 @@ QList<Figure> figuresOf(const Comparison& comparison)
 {
     QList<Figure> figures;
     const auto add = [&](const char* label, qsizetype count, const QString& detail) {
-        figures << Figure{label, countText(count), detail};
+        figures << Figure{label, formatCount(count), detail};
     };
     if (comparison.hasTimings()) {
         for (const auto& [label, outcome] :
@@ -163,7 +178,7 @@ QList<Figure> figuresOf(const Comparison& comparison)
         add("Within noise", comparison.decisive(Outcome::WithinNoise).size(),
             QString("at %1 confidence").arg(Change::confidence));
     } else if (!remarkTopic(comparison).table.rows.isEmpty()) {
-        add("Fixed", comparison.fixed.size(), "found only before");
+        add(fixedWord(comparison), comparison.fixed.size(), "found only before");
         add("New", comparison.arisen.size(), "found only after");
         add("Still there", comparison.remaining.size(), "found in both");
     }
@@ -214,7 +229,8 @@ Description describe(const Comparison& comparison)
                                .arg(numbersOf(comparison.before), formatMoment(before.started),
                                     numbersOf(comparison.after), formatMoment(after.started));
     description.verdict = comparison.verdict();
-    description.notices = warningsOf("Before", comparison.before) + warningsOf("After", comparison.after);
+    description.notices = warningOfStrangers(comparison) + warningsOf("Before", comparison.before) +
+                          warningsOf("After", comparison.after);
     if (!comparison.unevenTraits.isEmpty())
         description.notices.prepend({true, QString("The runs of one side are not repeats, since they differ "
                                                    "in: %1. That counts as noise, and can hide a change.")

@@ -29,11 +29,6 @@ QByteArray csvLine(const QJsonArray& cells)
     return line.join(',') + "\r\n";
 }
 
-QString keyOf(Verdict::Tone tone)
-{
-    return QStringList{"good", "open", "bad", "neutral"}.at(static_cast<int>(tone));
-}
-
 QJsonObject toJson(const Verdict& verdict)
 {
     return {{"tone", keyOf(verdict.tone)}, {"headline", verdict.headline}, {"reason", verdict.reason}};

@@ -49,4 +49,9 @@ QList<Section> matching(const QList<Section>& sections, const QString& search)
     return found;
 }
 
+QString keyOf(Verdict::Tone tone)
+{
+    return QStringList{"good", "open", "bad", "neutral"}.at(static_cast<int>(tone));
+}
+
 } // namespace warpbench

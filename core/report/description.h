@@ -102,4 +102,7 @@ QList<Fact> environmentFacts(const Run& run);
 /// The sections with only the facts that hold every word of `search`, in their text or their section's title.
 QList<Section> matching(const QList<Section>& sections, const QString& search);
 
+/// As JSON and the style sheet call it.
+QString keyOf(Verdict::Tone tone);
+
 } // namespace warpbench

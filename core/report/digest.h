@@ -69,7 +69,8 @@ struct Digest {
     QList<Measure> measures;
     QList<Trait> traits;
     QList<Remark> remarks;
-    QString command; ///< The one that repeats the run. Empty if none can.
+    bool isHearsay = false; ///< A problem that its remarks do not name may still be there.
+    QString command;        ///< The one that repeats the run. Empty if none can.
 };
 
 /// The machine that a run was made on, as far as its environment says.

@@ -136,10 +136,7 @@ void addContents(Blocks& blocks, const QString& title, const QList<DigestedRun>&
     blocks << Heading{1, title, QString("From %1 to %2").arg(first.cells[2], last.cells[2])}
            << (troubled.isEmpty()
                    ? Verdict{worst, "Nothing needs attention", "No run found a fault or gave advice."}
-                   : Verdict{worst,
-                             formatCount(static_cast<std::uint64_t>(troubled.size()), "run needs",
-                                         "runs need") +
-                                 " attention",
+                   : Verdict{worst, formatCount(troubled.size(), "run needs", "runs need") + " attention",
                              (troubled.size() == 1 ? "See run " : "See runs ") + troubled.join(", ") + '.'})
            << table;
 }

@@ -17,11 +17,6 @@ QString textElement(const QString& tag, const QString& text, const QString& clas
     return element(tag, text.toHtmlEscaped(), classes);
 }
 
-QString classOf(Verdict::Tone tone)
-{
-    return QStringList{"good", "open", "bad", "neutral"}.at(static_cast<int>(tone));
-}
-
 QString cellOf(const Table& table, const Table::Row& row, qsizetype index)
 {
     const Table::Column& column = table.columns[index];
@@ -34,7 +29,7 @@ QString cellOf(const Table& table, const Table::Row& row, qsizetype index)
                 "bar") +
             element("span", content, "share");
     if (index + 1 == table.columns.size() && row.tone != Verdict::Tone::Neutral)
-        return element("td", content, classOf(row.tone) + (column.isNumeric ? " number" : ""));
+        return element("td", content, keyOf(row.tone) + (column.isNumeric ? " number" : ""));
     constexpr qsizetype shortLetters = 24;
     if (column.isNumeric)
         return element("td", content, "number");
@@ -57,7 +52,7 @@ struct Setter {
     QString operator()(const Verdict& verdict) const
     {
         return element("div", textElement("strong", verdict.headline) + textElement("p", verdict.reason),
-                       "verdict " + classOf(verdict.tone));
+                       "verdict " + keyOf(verdict.tone));
     }
 
     QString operator()(const QList<Figure>& figures) const

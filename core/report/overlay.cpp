@@ -1,6 +1,6 @@
 #include "core/report/overlay.h"
 
-#include "core/report/plain_text.h"
+#include "core/base/units.h"
 
 #include <cmath>
 

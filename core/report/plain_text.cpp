@@ -93,11 +93,6 @@ QString toPlainText(const Table& table)
     return lines.join('\n') + '\n';
 }
 
-QString elided(const QString& text, qsizetype maxLetters)
-{
-    return text.size() > maxLetters ? text.left(maxLetters - 1) + "…" : text;
-}
-
 QString toParagraph(const QString& text)
 {
     constexpr qsizetype width = 100;

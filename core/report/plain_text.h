@@ -10,9 +10,6 @@ QString toPlainText(const Description& description);
 QString toPlainText(const QList<Section>& sections);
 QString toPlainText(const Table& table);
 
-/// Cut short with an ellipsis, if it is too long.
-QString elided(const QString& text, qsizetype maxLetters);
-
 /// Indented, and broken into lines that suit a terminal.
 QString toParagraph(const QString& text);
 

@@ -2,7 +2,6 @@
 
 #include "core/base/shell.h"
 #include "core/base/units.h"
-#include "core/report/plain_text.h"
 #include "core/trace/settings.h"
 #include "core/trace/wording.h"
 
@@ -64,8 +63,7 @@ Section sourceOf(const Run& run)
         if (!settings.variables.isEmpty())
             section.facts << Fact{"Variables set", settings.variables.keys().join(", ")};
     }
-    section.facts << Fact{"Lost records",
-                          formatCount(static_cast<std::uint64_t>(run.result["dropped"].toInteger()))};
+    section.facts << Fact{"Lost records", formatCount(run.result["dropped"].toInteger())};
     for (const QJsonValue gpu : run.bulk["gpus"].toArray())
         section.facts << Fact{QString("GPU %1").arg(gpu["index"].toInteger()), gpu["name"].toString()};
     section.facts << environmentFacts(run);
@@ -98,11 +96,10 @@ QList<Topic> totalTopics(const Summary& summary)
         const Table table = tableOf(summary, group);
         if (!table.rows.isEmpty())
             topics << Topic{table.title,
-                            table.rows.size() <= maxRows
-                                ? QString()
-                                : QString("The %1 that took the most time, of %2.")
-                                      .arg(maxRows)
-                                      .arg(formatCount(static_cast<std::uint64_t>(table.rows.size()))),
+                            table.rows.size() <= maxRows ? QString()
+                                                         : QString("The %1 that took the most time, of %2.")
+                                                               .arg(maxRows)
+                                                               .arg(formatCount(table.rows.size())),
                             {},
                             shortened(table),
                             {}};

@@ -2,7 +2,6 @@
 
 #include "core/base/shell.h"
 #include "core/base/units.h"
-#include "core/report/plain_text.h"
 #include "core/trace/describe.h"
 #include "core/trace/settings.h"
 #include "core/trace/wording.h"
@@ -188,7 +187,7 @@ Digest digest(const Run& run)
              : QString("CUPTI recorded every CUDA call on the host, and timed every kernel, copy and memset "
                        "on the GPU. Recording makes each call a little slower. ")) +
         QString("The GPU is busy while any of its streams has work. Lost records: %1.")
-            .arg(formatCount(static_cast<std::uint64_t>(run.result["dropped"].toInteger())));
+            .arg(formatCount(run.result["dropped"].toInteger()));
     digest.measures = measuresOf(summary);
     digest.traits = traitsOf(run);
     digest.remarks = remarksOn(summary, advice);
@@ -225,6 +224,16 @@ Repetition repetitionOf(const Run& run)
                         .arg(names.join(", "));
     settings.sharesTerminal = false;
     return {{jobKind, settings.toJson()}, arguments << "--" << settings.command, cautions};
+}
+
+Luggage luggageOf(const QJsonObject& settings)
+{
+    Luggage luggage;
+    luggage.dataKeys = {"import"};
+    luggage.programKeys = {"command", "folder"};
+    luggage.isAboutFiles = settings.contains("import");
+    luggage.runsUntilFinished = !luggage.isAboutFiles;
+    return luggage;
 }
 
 } // namespace warpbench::trace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/job/luggage.h"
 #include "core/job/repetition.h"
 #include "core/report/digest.h"
 
@@ -7,5 +8,6 @@ namespace warpbench::trace {
 
 Digest digest(const Run& run);
 Repetition repetitionOf(const Run& run);
+Luggage luggageOf(const QJsonObject& settings);
 
 } // namespace warpbench::trace

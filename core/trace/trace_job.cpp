@@ -71,8 +71,7 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
         context.notify(
             {true,
              QString("The program left %1 running in the background, whose later calls are not in the trace.")
-                 .arg(
-                     formatCount(static_cast<std::uint64_t>(ending.survivorCount), "process", "processes"))});
+                 .arg(formatCount(ending.survivorCount, "process", "processes"))});
     if (!QDir(recording.folder()).exists())
         throw Error(ErrorCode::Failed,
                     QString("The program deleted %1, where it was being recorded.").arg(recording.folder()),

@@ -1,11 +1,10 @@
 #include "core/trace/trace_store.h"
 
 #include "core/base/error.h"
+#include "core/base/json.h"
 #include "core/base/parallel.h"
 #include "core/project/block_codec.h"
 #include "core/project/project.h"
-
-#include <QJsonDocument>
 
 #include <bit>
 #include <cstring>
@@ -77,11 +76,11 @@ void keepTexts(const Texts& texts, const JobContext& context)
 Texts loadTexts(const Project& project, qint64 runId, const std::stop_token& stop)
 {
     std::vector<std::uint32_t> lengths;
-    loadRecords(project.blocks(runId, "text.length"), lengths, stop);
+    loadRecords(project.blocksToLoad(runId, "text.length"), lengths, stop);
     Texts texts{{}, {0}};
     for (const std::uint32_t length : lengths)
         texts.offsets.push_back(texts.offsets.back() + length);
-    const QList<QByteArray> blocks = project.blocks(runId, "text");
+    const QList<QByteArray> blocks = project.blocksToLoad(runId, "text");
     requireIntact(!lengths.empty() &&
                   texts.offsets.back() <= static_cast<std::size_t>(blocks.size()) * textBytesInBlock);
     texts.bytes.reserve(texts.offsets.back());
@@ -170,7 +169,7 @@ void keepTrace(const Trace& trace, const JobContext& context)
 {
     if (!context.keepBlock)
         return;
-    context.keepBlock("layout", encodeBytes(QJsonDocument(layoutOf(trace)).toJson(QJsonDocument::Compact)));
+    context.keepBlock("layout", encodeBytes(compactText(layoutOf(trace))));
     keepTexts(trace.texts, context);
     keepRecords<Action>("action", trace.actions, context);
     keepRecords<Row>("row", trace.rows, context);
@@ -181,13 +180,13 @@ void keepTrace(const Trace& trace, const JobContext& context)
 Trace loadTrace(const Project& project, qint64 runId, const std::stop_token& stop)
 {
     Trace trace;
-    readLayout(QJsonDocument::fromJson(decodeBytes(project.blocks(runId, "layout").value(0))).object(),
+    readLayout(parseObject(decodeBytes(project.blocks(runId, "layout").value(0))).value_or(QJsonObject()),
                trace);
     trace.texts = loadTexts(project, runId, stop);
-    loadRecords(project.blocks(runId, "action"), trace.actions, stop);
-    loadRecords(project.blocks(runId, "row"), trace.rows, stop);
-    loadRecords(project.blocks(runId, "event"), trace.events, stop);
-    loadRecords(project.blocks(runId, "memory"), trace.memory, stop);
+    loadRecords(project.blocksToLoad(runId, "action"), trace.actions, stop);
+    loadRecords(project.blocksToLoad(runId, "row"), trace.rows, stop);
+    loadRecords(project.blocksToLoad(runId, "event"), trace.events, stop);
+    loadRecords(project.blocksToLoad(runId, "memory"), trace.memory, stop);
     requireSound(trace);
     return trace;
 }

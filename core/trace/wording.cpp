@@ -127,9 +127,9 @@ QString laneOwner(const Trace& trace, const Lane& lane)
     return parts.join(", ");
 }
 
-QString formatOffset(std::int64_t timeNs)
+QString formatOffset(std::int64_t timeNs, int decimals)
 {
-    return QLocale(QLocale::English).toString(static_cast<double>(timeNs) / 1e6, 'f', 3) + " ms";
+    return QLocale(QLocale::English).toString(static_cast<double>(timeNs) / 1e6, 'f', decimals) + " ms";
 }
 
 } // namespace warpbench::trace

@@ -32,6 +32,6 @@ QString laneName(const Lane& lane);
 QString laneOwner(const Trace& trace, const Lane& lane);
 
 /// A moment in a trace, to the microsecond: 1,204.518 ms.
-QString formatOffset(std::int64_t timeNs);
+QString formatOffset(std::int64_t timeNs, int decimals = 3);
 
 } // namespace warpbench::trace

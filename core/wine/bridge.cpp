@@ -1,6 +1,7 @@
 #include "core/wine/bridge.h"
 
 #include "core/base/error.h"
+#include "core/base/file_start.h"
 #include "core/base/library_folder.h"
 #include "core/base/system.h"
 
@@ -45,8 +46,7 @@ void requireBridge()
 
 bool needsWine(const QString& programPath)
 {
-    QFile file(programPath);
-    return !isWindows && QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly) && file.read(2) == "MZ";
+    return !isWindows && readFileStart(programPath, 2) == "MZ";
 }
 
 } // namespace warpbench::wine

@@ -1,6 +1,7 @@
 #include "core/wine/prefix.h"
 
 #include "core/base/error.h"
+#include "core/base/file_start.h"
 #include "core/base/output_file.h"
 #include "core/wine/bridge.h"
 #include "core/wine/contract.h"
@@ -15,8 +16,7 @@ constexpr QDir::Filters anyEntry = QDir::AllEntries | QDir::System | QDir::Hidde
 /// The bridge's DLLs are smaller than this. Empty if it cannot be read.
 QByteArray startOf(const QString& path)
 {
-    QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.read(16 << 20) : QByteArray();
+    return readFileStart(path, 16 << 20);
 }
 
 bool isOurs(const QString& path)

@@ -97,7 +97,7 @@ private slots:
         const Outcome outcome = runProgram(
             {"trace", "record", "--json", "-o", m_file, "sh", "-c",
              R"("$0" start close-files threads fork calls & "$0" start many; wait)", fakeProgramPath()});
-        const QJsonObject json = QJsonDocument::fromJson(outcome.out).object();
+        const QJsonObject json = jsonOf(outcome);
         QCOMPARE(json["calls"], 25'005);
         QCOMPARE(json["kernels"], 25'001);
         QCOMPARE(json["dropped"], 0);

@@ -79,6 +79,12 @@ CUresult cuInit(unsigned)
         std::this_thread::sleep_for(std::chrono::hours(1));
     return statusOf("cuInit");
 }
+CUresult cuGetErrorName(CUresult error, const char** pStr)
+{
+    *pStr = "CUDA_ERROR_OUT_OF_MEMORY";
+    return error == CUDA_ERROR_OUT_OF_MEMORY ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult cuDriverGetVersion(int* version)
 {
     return answer("cuDriverGetVersion", version, number("FAKE_CUDA_VERSION", CUDA_VERSION));

@@ -138,6 +138,14 @@ void usualCalls()
     call("cuMemFree_v2", CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, &release);
 }
 
+void allocateInVain()
+{
+    void* memory = nullptr;
+    const cudaMalloc_v3020_params allocation{&memory, std::size_t{1} << 40};
+    call("cudaMalloc", CUPTI_RUNTIME_TRACE_CBID_cudaMalloc_v3020, &allocation,
+         [] { return cudaErrorMemoryAllocation; });
+}
+
 void oddArguments()
 {
     static const cudaLaunchConfig_t configuration{{2, 1, 1}, {32, 1, 1}, 0, nullptr, nullptr, 0};
@@ -251,7 +259,9 @@ int main(int argc, char** argv)
         {"odd", oddArguments},
         {"fault", faultyKernel},
         {"ranges", ranges},
+        {"once", launch},
         {"many", launchMany},
+        {"greedy", allocateInVain},
         {"threads", inThreads},
         {"id", [] { std::cout << os::processId() << '\n'; }},
         {"word", [] { std::cout << os::variable("WORD").data() << '\n'; }},

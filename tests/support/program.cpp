@@ -4,6 +4,7 @@
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QJsonDocument>
 
 namespace warpbench::test {
 
@@ -72,6 +73,11 @@ void useFakeDriver(const QString& settings)
 {
     for (const QString& pair : withFakeDriver(settings.split(' ')))
         qputenv(qPrintable(pair.section('=', 0, 0)), pair.section('=', 1).toUtf8());
+}
+
+QJsonObject jsonOf(const Outcome& outcome)
+{
+    return QJsonDocument::fromJson(outcome.out).object();
 }
 
 } // namespace warpbench::test

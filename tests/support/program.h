@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QJsonObject>
 #include <QProcess>
 
 namespace warpbench::test {
@@ -24,6 +25,8 @@ Outcome outcomeOf(QProcess& process);
 
 Outcome runProgram(const QStringList& arguments, const QByteArray& input = {},
                    const QStringList& environment = {});
+
+QJsonObject jsonOf(const Outcome& outcome);
 
 /// Runs a bash script in which $0 is the program. For Linux only.
 Outcome runScript(const QString& script, const QStringList& arguments);

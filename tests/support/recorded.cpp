@@ -2,14 +2,19 @@
 
 namespace warpbench::test {
 
+QString dataPath(const QString& name)
+{
+    return WARPBENCH_TEST_DATA "/" + name;
+}
+
 QString everyKindPath()
 {
-    return WARPBENCH_TEST_DATA "/version-1-every-kind.wbproj";
+    return dataPath("version-1-every-kind.wbproj");
 }
 
 QString repeatsPath()
 {
-    return WARPBENCH_TEST_DATA "/h100-repeats.wbproj";
+    return dataPath("h100-repeats.wbproj");
 }
 
 } // namespace warpbench::test

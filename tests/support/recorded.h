@@ -6,6 +6,8 @@
 
 namespace warpbench::test {
 
+QString dataPath(const QString& name);
+
 /// Runs 1 and 2 are diagnoses, before and after a fix; 3 and 4 traces, before and after tuning; 5 an
 /// alignment; 6 a health test; 7 a recording of the device; 8 and 9 the benchmarks, twice.
 QString everyKindPath();

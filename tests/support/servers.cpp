@@ -283,9 +283,4 @@ QStringList writeGenomes(const Scratch& scratch, int queryCount)
     return paths;
 }
 
-QJsonObject jsonOf(const Outcome& outcome)
-{
-    return QJsonDocument::fromJson(outcome.out).object();
-}
-
 } // namespace warpbench::test

@@ -88,6 +88,4 @@ public:
 QStringList writeGenomes(const Scratch& scratch, int queryCount);
 
 /// What a command has printed with --json.
-QJsonObject jsonOf(const Outcome& outcome);
-
 } // namespace warpbench::test

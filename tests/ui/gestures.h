@@ -10,6 +10,7 @@
 #include <QListWidget>
 #include <QMainWindow>
 #include <QMenuBar>
+#include <QTabBar>
 #include <QTest>
 
 namespace warpbench::test {
@@ -60,6 +61,17 @@ inline void choose(const QWidget& parent, const QString& listName, const QString
 {
     auto& list = findNamed<QListWidget>(parent, listName);
     clickRow(list, list.row(list.findItems(text, Qt::MatchStartsWith).at(0)));
+}
+
+inline void openTab(const QWidget& parent, const QString& title)
+{
+    int found = -1;
+    auto& tabs = find<QTabBar>(parent, [&](const QTabBar& bar) {
+        for (int index = 0; index < bar.count(); ++index)
+            found = bar.tabText(index).startsWith(title) ? index : found;
+        return found >= 0;
+    });
+    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(found).center());
 }
 
 inline QAction& menuAction(const QWidget& menu, const QString& text)

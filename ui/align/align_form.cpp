@@ -93,8 +93,8 @@ QWidget* AlignForm::buildOptions()
     m_result->setAccessibleName("Find");
 
     QFormLayout* form = makeForm();
-    form->addRow("Find",
-                 explained(m_result, "Alignments give identity, SNPs and indels. One-to-one drops repeats"));
+    form->addRow(
+        "Find", explained(m_result, "Alignments list inversions, SNPs and indels. One-to-one drops repeats"));
     form->addRow("Matches", buildModeChoices());
     form->addRow("Shortest match", explained(m_minLength, "Longer gives fewer chance matches"));
     form->addRow("Strands", explained(m_strands, "Inversions lie on the reverse strand"));

@@ -2,11 +2,11 @@
 
 #include "core/base/units.h"
 #include "ui/align/base_view.h"
-#include "ui/align/difference_model.h"
 #include "ui/align/record_names.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/row_model.h"
 #include "ui/widgets/row_table.h"
 #include "ui/widgets/theme.h"
 
@@ -14,12 +14,36 @@
 #include <QPushButton>
 
 namespace warpbench::ui {
+namespace {
+
+QVariantList cellsOf(const align::Alignment& alignment, const align::Difference& difference)
+{
+    const align::DifferenceRow row(alignment, difference);
+    const QString from = QString::fromLatin1(QByteArrayView(row.referenceLetters));
+    const QString to = QString::fromLatin1(QByteArrayView(row.queryLetters));
+    return {alignment.reference.displayName(row.match.referenceRecord),
+            row.referencePosition,
+            row.kind,
+            from + (from.isEmpty() || to.isEmpty() ? "" : " → ") + to,
+            alignment.query.displayName(row.match.queryRecord),
+            row.queryPosition,
+            row.match.isReverse ? "-" : "+"};
+}
+
+} // namespace
 
 DifferenceView::DifferenceView(std::shared_ptr<const align::Alignment> alignment, const QString& title,
                                QWidget* parent)
     : QWidget(parent),
       m_alignment(std::move(alignment)),
-      m_model(new DifferenceModel(m_alignment, this)),
+      m_model(new RowModel({{"Reference"},
+                            {"Position", true},
+                            {"Kind"},
+                            {"Bases"},
+                            {"Query"},
+                            {"Query position", true},
+                            {"Strand"}},
+                           this)),
       m_onlyOneToOne(new QCheckBox("Only one-to-one alignments")),
       m_count(new Label({}, Label::Style::Muted)),
       m_export(new QPushButton("Export CSV…")),
@@ -34,9 +58,7 @@ DifferenceView::DifferenceView(std::shared_ptr<const align::Alignment> alignment
     m_count->setObjectName("differenceCount");
     m_count->setAlignment(Qt::AlignCenter);
 
-    auto* controls = new QHBoxLayout;
-    controls->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, spacing::tight);
-    controls->setSpacing(spacing::normal);
+    QBoxLayout* controls = makeToolRow();
     controls->addWidget(m_onlyOneToOne);
     controls->addWidget(m_count, 1);
     controls->addWidget(m_export);
@@ -54,20 +76,16 @@ DifferenceView::DifferenceView(std::shared_ptr<const align::Alignment> alignment
 
 QWidget* DifferenceView::buildTable()
 {
-    constexpr int maxNameLetters = 26;
     auto* table = new RowTable("Differences", m_model);
     table->fitColumns(
         {"Reference", "000,000,000", "Unknown base", "GGGGGGGGGGGGGG", "Query", "Query position"});
-    for (const auto& [column, records] : {std::pair{DifferenceModel::Reference, &m_alignment->reference},
-                                          {DifferenceModel::Query, &m_alignment->query}})
-        table->setColumnWidth(column,
-                              std::max(table->columnWidth(column),
-                                       nameWidth(*records, fontMetrics(), maxNameLetters) + spacing::wide));
+    widenForNames(*table, 0, m_alignment->reference);
+    widenForNames(*table, 4, m_alignment->query);
     table->offerCopy("Copy difference", [this](int row) { return m_model->rowAsText(row); });
 
     auto* bases = new BaseView(m_alignment);
     connect(table, &RowTable::rowSelected, bases, [this, bases](int row) {
-        const align::Difference& difference = (*m_model->differences())[static_cast<std::size_t>(row)];
+        const align::Difference& difference = (*m_differences)[static_cast<std::size_t>(row)];
         bases->showColumn(difference.match, difference.at.column);
     });
 
@@ -97,14 +115,16 @@ void DifferenceView::refresh()
     m_task.start(list, [this](const SharedDifferences& differences) {
         m_count->setText(RowTable::countText(differences->size(), "difference", "differences"));
         m_export->setEnabled(!differences->empty());
-        m_model->setDifferences(differences);
+        m_differences = differences;
+        m_model->setRows(differences->size(),
+                         [this](std::size_t row) { return cellsOf(*m_alignment, (*m_differences)[row]); });
     });
 }
 
 void DifferenceView::save(const QString& path)
 {
     m_export->setEnabled(false);
-    const auto write = [alignment = m_alignment, differences = m_model->differences(),
+    const auto write = [alignment = m_alignment, differences = m_differences,
                         path](const std::stop_token& stop) {
         align::writeDifferencesCsv(*alignment, *differences, path, stop);
         return differences->size();

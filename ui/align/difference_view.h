@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/result/alignment.h"
+#include "core/align/result/differences.h"
 #include "ui/widgets/background_task.h"
 
 #include <QWidget>
@@ -11,7 +11,7 @@ class QPushButton;
 
 namespace warpbench::ui {
 
-class DifferenceModel;
+class RowModel;
 
 /// A gapped run's SNPs and indels in a table, over the bases around the selected one. It is filled only once
 /// it is shown.
@@ -29,12 +29,15 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    using SharedDifferences = std::shared_ptr<const std::vector<align::Difference>>;
+
     QWidget* buildTable();
     void refresh();
     void save(const QString& path);
 
     std::shared_ptr<const align::Alignment> m_alignment;
-    DifferenceModel* m_model;
+    SharedDifferences m_differences;
+    RowModel* m_model;
     QCheckBox* m_onlyOneToOne;
     QLabel* m_count;
     QPushButton* m_export;

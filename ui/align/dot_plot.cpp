@@ -24,7 +24,7 @@ align::Interval around(double centre, double size)
 QString axisTitle(const QString& genome, const align::RecordList& records,
                   std::optional<std::uint32_t> focused)
 {
-    return focused ? genome + ": " + records.displayName(*focused).left(40) : genome;
+    return focused ? genome + ": " + records.displayName(*focused) : genome;
 }
 
 QString placeOn(const align::GenomeAxis& axis, const align::RecordList& records, double position)
@@ -32,7 +32,7 @@ QString placeOn(const align::GenomeAxis& axis, const align::RecordList& records,
     const std::uint32_t record = axis.slot(axis.slotAt(position)).record;
     const double offset =
         std::clamp(axis.offset(record, position), 0.0, std::max(0.0, records.lengths[record] - 1.0));
-    return records.displayName(record) + ": " + formatCount(static_cast<std::uint64_t>(offset) + 1);
+    return records.displayName(record) + ": " + formatCount(offset + 1);
 }
 
 } // namespace
@@ -64,6 +64,7 @@ DotPlot::DotPlot(QWidget* parent)
         axis->setTicks(false);
     }
     new Layer(this);
+    connect(this, &QCustomPlot::afterLayout, this, &DotPlot::titleAxes);
     buildLegend();
     restyle();
 }
@@ -110,7 +111,7 @@ void DotPlot::freeze(align::PlotScene scene, const QString& title)
 {
     m_frozenScene = std::move(scene);
     m_title->setText(QFontMetrics(m_title->font())
-                         .elidedText(title, Qt::ElideMiddle, m_layout->alignment().isGapped ? 420 : 620));
+                         .elidedText(title, Qt::ElideMiddle, m_layout->showsIdentity() ? 420 : 620));
 }
 
 align::Region DotPlot::view() const
@@ -124,11 +125,23 @@ void DotPlot::setView(const align::Region& view)
     const align::Interval y = keptWithin(view.y, m_layout->queryAxis().length());
     xAxis->setRange(x.begin, x.end);
     yAxis->setRange(y.begin, y.end);
-    xAxis->setLabel(axisTitle("Reference", m_layout->alignment().reference,
-                              m_referenceTicker->focusedRecord(xAxis->range())));
-    yAxis->setLabel(
-        axisTitle("Query", m_layout->alignment().query, m_queryTicker->focusedRecord(yAxis->range())));
+    titleAxes();
     replot(rpQueuedReplot);
+}
+
+void DotPlot::titleAxes()
+{
+    if (!m_layout)
+        return;
+    const align::Alignment& alignment = m_layout->alignment();
+    const auto fitted = [this](const QString& title, int length) {
+        return fontMetrics().elidedText(title, Qt::ElideRight, std::max(length, 5 * spacing::wide));
+    };
+    xAxis->setLabel(
+        fitted(axisTitle("Reference", alignment.reference, m_referenceTicker->focusedRecord(xAxis->range())),
+               axisRect()->width()));
+    yAxis->setLabel(fitted(axisTitle("Query", alignment.query, m_queryTicker->focusedRecord(yAxis->range())),
+                           axisRect()->height()));
 }
 
 void DotPlot::showAll()
@@ -153,7 +166,7 @@ void DotPlot::highlight(std::optional<std::size_t> match)
 
 MatchColours DotPlot::matchColours() const
 {
-    return {Colours(palette()), m_layout && m_layout->alignment().isGapped};
+    return {Colours(palette()), m_layout && m_layout->showsIdentity()};
 }
 
 void DotPlot::restyleItems(const Colours& colours)

@@ -54,6 +54,7 @@ private:
     };
 
     void buildLegend();
+    void titleAxes();
     MatchColours matchColours() const;
     void paintContent(QCPPainter& painter);
     void paintHighlight(QPainter& painter, const Projection& projection) const;

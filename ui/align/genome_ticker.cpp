@@ -10,18 +10,7 @@ QString tickLabel(double bases, double step, double largest)
 {
     if (bases == 0)
         return "0";
-    return step * 40 >= largest && step >= 500 ? formatBases(bases)
-                                               : formatCount(static_cast<std::uint64_t>(bases));
-}
-
-double roundStep(double rough)
-{
-    const double magnitude = std::pow(10, std::floor(std::log10(std::max(1.0, rough))));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * magnitude >= rough)
-            return factor * magnitude;
-    }
-    return 10 * magnitude;
+    return step * 40 >= largest && step >= 500 ? formatBases(bases) : formatCount(bases);
 }
 
 } // namespace

@@ -2,21 +2,22 @@
 
 namespace warpbench::ui {
 
-MatchColours::MatchColours(const Colours& colours, bool isGapped)
-    : m_isGapped(isGapped), m_keys{{"Same strand", colours.primary}, {"Opposite strand", colours.secondary}}
+MatchColours::MatchColours(const Colours& colours, bool showsIdentity)
+    : m_showsIdentity(showsIdentity),
+      m_keys{{"Same strand", colours.primary}, {"Opposite strand", colours.secondary}}
 {
     // From blue to red, with neighbours that also differ in lightness, for colour-blind people.
-    if (isGapped)
-        m_keys = {{"≥99.9% identical", colours.isDark ? 0x4f86f7 : 0x123f9c, 0.999},
-                  {"≥99%", colours.isDark ? 0x9fdcff : 0x3da5e8, 0.99},
-                  {"≥95%", colours.isDark ? 0x27ab85 : 0x0b8560, 0.95},
-                  {"≥90%", colours.isDark ? 0xf5c84c : 0xe8a200, 0.9},
-                  {"<90%", colours.isDark ? 0xf0603c : 0xc62f28, 0}};
+    if (showsIdentity)
+        m_keys = {{"≥99.9% identical", colours.isDark ? 0x3f6ae8 : 0x123f9c, 0.999},
+                  {"≥99%", colours.isDark ? 0xb4e4ff : 0x5ab4f0, 0.99},
+                  {"≥95%", colours.isDark ? 0x3dbb9c : 0x12907a, 0.95},
+                  {"≥90%", colours.isDark ? 0xffe060 : 0xf0ad00, 0.9},
+                  {"<90%", colours.isDark ? 0xe04828 : 0xa01818, 0}};
 }
 
 QColor MatchColours::of(bool isFalling, double identity) const
 {
-    if (!m_isGapped)
+    if (!m_showsIdentity)
         return m_keys[isFalling ? 1 : 0].colour;
     return std::find_if(m_keys.begin(), m_keys.end() - 1,
                         [&](const Key& key) { return identity >= key.leastIdentity; })

@@ -6,7 +6,7 @@
 
 namespace warpbench::ui {
 
-/// The colours of a dot plot's lines: by strand for exact matches, and by identity for gapped alignments.
+/// The colours of a dot plot's lines: by strand, or by identity.
 class MatchColours {
 public:
     struct Key {
@@ -15,13 +15,13 @@ public:
         double leastIdentity = 0;
     };
 
-    MatchColours(const Colours& colours, bool isGapped);
+    MatchColours(const Colours& colours, bool showsIdentity);
 
     const std::vector<Key>& legend() const { return m_keys; }
     QColor of(bool isFalling, double identity) const;
 
 private:
-    bool m_isGapped;
+    bool m_showsIdentity;
     std::vector<Key> m_keys;
 };
 

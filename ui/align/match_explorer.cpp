@@ -8,6 +8,7 @@
 #include "ui/align/plot_export.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
 
 namespace warpbench::ui {
 
@@ -38,14 +39,15 @@ void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignm
 {
     m_alignment = std::move(alignment);
     m_plot = new DotPlot;
-    auto* table = new MatchTable(m_alignment);
+    m_table = new MatchTable(m_alignment);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_plot);
-    splitter->addWidget(table);
+    splitter->addWidget(m_table);
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
-    const int tableWidth = std::min(table->sizeHint().width(), window()->width() * 2 / 5);
+    const int tableWidth = std::min(m_table->sizeHint().width(), window()->width() * 2 / 5);
     splitter->setSizes({std::max(1, width() - tableWidth - splitter->handleWidth()), tableWidth});
+    rememberSizes(splitter, "plotAndMatches");
 
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
@@ -54,57 +56,76 @@ void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignm
     layout->addLayout(buildToolRow());
     layout->addWidget(splitter, 1);
     if (m_alignment->isGapped)
-        layout->addWidget(buildBaseView(*table));
+        layout->addWidget(buildBaseView());
     addWidget(page);
 
-    connect(table, &MatchTable::matchChosen, m_plot, [this](std::size_t match) {
+    connect(m_table, &MatchTable::matchChosen, this, &MatchExplorer::zoomTo);
+    connect(m_plot, &DotPlot::matchClicked, m_table, [this](std::size_t match) {
         m_plot->highlight(match);
-        m_plot->zoomTo(match);
+        m_table->selectMatch(match);
     });
-    connect(m_plot, &DotPlot::matchClicked, table, [this, table](std::size_t match) {
-        m_plot->highlight(match);
-        table->selectMatch(match);
-    });
-    connect(table, &MatchTable::failed, this, &MatchExplorer::failed);
+    connect(m_table, &MatchTable::failed, this, &MatchExplorer::failed);
     connect(m_plot, &DotPlot::failed, this, &MatchExplorer::failed);
     layOut();
 }
 
-QWidget* MatchExplorer::buildBaseView(MatchTable& table)
+QWidget* MatchExplorer::buildBaseView()
 {
-    auto* bases = new BaseView(m_alignment);
-    connect(&table, &MatchTable::matchChosen, bases,
-            [bases](std::size_t match) { bases->showColumn(match, 0); });
-    connect(m_plot, &DotPlot::matchClicked, bases, &BaseView::showBase);
-    return bases;
+    m_bases = new BaseView(m_alignment);
+    connect(m_plot, &DotPlot::matchClicked, m_bases, &BaseView::showBase);
+    return m_bases;
+}
+
+void MatchExplorer::showMatch(std::size_t match)
+{
+    if (!m_layout)
+        return;
+    m_table->selectMatch(match);
+    zoomTo(match);
+    m_plot->setFocus();
+}
+
+void MatchExplorer::zoomTo(std::size_t match)
+{
+    m_plot->highlight(match);
+    m_plot->zoomTo(match);
+    if (m_bases)
+        m_bases->showColumn(match, 0);
 }
 
 QLayout* MatchExplorer::buildToolRow()
 {
-    const QString help = QString("Drag to pan, scroll to zoom, click to ") +
-                         (m_alignment->isGapped ? "see the bases" : "select");
+    const QString help = "Drag to pan, scroll to zoom, click to select";
     m_sortContigs = new QCheckBox("Sort and flip contigs");
     m_sortContigs->setToolTip(
         "Order the query's records along the reference, and flip those that run backwards");
     m_hideUnmatched = new QCheckBox("Hide unmatched");
     m_hideUnmatched->setToolTip("Leave out records that have no match");
+    m_byStrand = new QCheckBox("Colour by strand");
+    m_byStrand->setToolTip("Inversions stand out, and identity is not shown");
+    const auto suited = align::LayoutOptions::suitedTo(*m_alignment);
+    m_sortContigs->setChecked(suited.sortsContigs);
+    m_hideUnmatched->setChecked(suited.hidesUnmatched);
+    m_byStrand->setChecked(suited.coloursByStrand);
     auto* place = new Label(help, Label::Style::Muted);
     place->setAlignment(Qt::AlignCenter);
     place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* showAll = new QPushButton("Show all");
     auto* save = new QPushButton("Save plot…");
 
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, spacing::tight);
-    row->setSpacing(spacing::normal);
+    QBoxLayout* row = makeToolRow();
     row->addWidget(m_sortContigs);
     row->addWidget(m_hideUnmatched);
+    row->addWidget(m_byStrand);
+    if (!m_alignment->isGapped)
+        m_byStrand->hide();
     row->addWidget(place, 1);
     row->addWidget(showAll);
     row->addWidget(save);
 
     for (const QCheckBox* box : {m_sortContigs, m_hideUnmatched})
-        connect(box, &QCheckBox::toggled, this, &MatchExplorer::layOut);
+        connect(box, &QCheckBox::toggled, this, [this] { layOut(); });
+    connect(m_byStrand, &QCheckBox::toggled, this, [this] { layOut(m_plot->view()); });
     connect(m_plot, &DotPlot::pointedAt, place,
             [place, help](const QString& text) { place->setText(text.isEmpty() ? help : text); });
     connect(showAll, &QPushButton::clicked, m_plot, &DotPlot::showAll);
@@ -115,15 +136,18 @@ QLayout* MatchExplorer::buildToolRow()
     return row;
 }
 
-void MatchExplorer::layOut()
+void MatchExplorer::layOut(std::optional<align::Region> view)
 {
-    const align::LayoutOptions options{m_sortContigs->isChecked(), m_hideUnmatched->isChecked()};
+    const align::LayoutOptions options{m_sortContigs->isChecked(), m_hideUnmatched->isChecked(),
+                                       m_byStrand->isChecked()};
     const auto work = [alignment = m_alignment, options](const std::stop_token& /*stop*/) {
         return std::make_shared<const align::PlotLayout>(alignment, options);
     };
-    m_task.start(work, [this](std::shared_ptr<const align::PlotLayout> layout) {
+    m_task.start(work, [this, view](std::shared_ptr<const align::PlotLayout> layout) {
         m_layout = std::move(layout);
         m_plot->showLayout(m_layout);
+        if (view)
+            m_plot->setView(*view);
         setCurrentIndex(1);
     });
 }

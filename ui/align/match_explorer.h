@@ -11,6 +11,7 @@ class QLabel;
 
 namespace warpbench::ui {
 
+class BaseView;
 class DotPlot;
 class MatchTable;
 
@@ -21,6 +22,9 @@ class MatchExplorer : public QStackedWidget {
 public:
     MatchExplorer(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
 
+    /// Once it has loaded: selects a match, and zooms to it.
+    void showMatch(std::size_t match);
+
 signals:
     void loaded(const std::shared_ptr<const warpbench::align::Alignment>& alignment);
     void loadingFailed(const QString& message);
@@ -28,16 +32,20 @@ signals:
 
 private:
     void showAlignment(std::shared_ptr<const align::Alignment> alignment);
-    QWidget* buildBaseView(MatchTable& table);
+    QWidget* buildBaseView();
     QLayout* buildToolRow();
-    void layOut();
+    void zoomTo(std::size_t match);
+    void layOut(std::optional<align::Region> view = std::nullopt);
     void savePlot(const QString& path);
 
     QString m_title;
     QLabel* m_placeholder;
     DotPlot* m_plot = nullptr;
+    MatchTable* m_table = nullptr;
+    BaseView* m_bases = nullptr;
     QCheckBox* m_sortContigs = nullptr;
     QCheckBox* m_hideUnmatched = nullptr;
+    QCheckBox* m_byStrand = nullptr;
     std::shared_ptr<const align::Alignment> m_alignment;
     std::shared_ptr<const align::PlotLayout> m_layout;
     BackgroundTask m_task;

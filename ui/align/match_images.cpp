@@ -45,7 +45,7 @@ void MatchImages::request(const align::Region& view, QSize size, double pixelRat
         image.fill(colours.surface);
         QPainter painter(&image);
         paintMatches(painter, sceneFor(*layout, view, size, stop), {view, QRectF({}, size)},
-                     {colours, layout->alignment().isGapped});
+                     {colours, layout->showsIdentity()});
         painter.end();
         return image;
     };

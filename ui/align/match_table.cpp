@@ -6,44 +6,27 @@
 #include "ui/align/record_names.h"
 #include "ui/widgets/theme.h"
 
-#include <QAction>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
-#include <QKeyEvent>
 
 namespace warpbench::ui {
 
 using align::MatchField;
 
 MatchTable::MatchTable(const std::shared_ptr<const align::Alignment>& alignment, QWidget* parent)
-    : QTableView(parent), m_model(new MatchModel(alignment, this))
+    : RowTable("Matches", new MatchModel(alignment), parent), m_model(qobject_cast<MatchModel*>(model()))
 {
-    setAccessibleName("Matches");
-    setFrameShape(QFrame::NoFrame);
-    setShowGrid(false);
-    setAlternatingRowColors(true);
-    setWordWrap(false);
-    setHorizontalScrollMode(ScrollPerPixel);
-    setSelectionBehavior(SelectRows);
-    setSelectionMode(SingleSelection);
-    setTabKeyNavigation(false);
+    m_model->setParent(this);
     // The rows' total height must fit an int.
     const int tallest =
         std::numeric_limits<int>::max() / std::max(1, static_cast<int>(alignment->matches.size()));
-    verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(std::min(fontMetrics().height() + 2 * spacing::tight, tallest));
-    horizontalHeader()->setHighlightSections(false);
+    verticalHeader()->setDefaultSectionSize(std::min(verticalHeader()->defaultSectionSize(), tallest));
+    horizontalHeader()->setSectionsClickable(true);
+    horizontalHeader()->setStretchLastSection(false);
     horizontalHeader()->setSortIndicator(static_cast<int>(MatchField::Length), Qt::DescendingOrder);
-    setModel(m_model);
     setSortingEnabled(true);
     sizeColumns(*alignment);
 
-    auto* copy = new QAction("Copy match", this);
-    addAction(copy);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(copy, &QAction::triggered, this, &MatchTable::copySelected);
+    offerCopy("Copy match", [this](int row) { return m_model->rowAsText(row); });
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &MatchTable::makeRoomForArrow);
     connect(this, &QTableView::clicked, this, &MatchTable::choose);
     connect(m_model, &MatchModel::failed, this, &MatchTable::failed);
@@ -86,7 +69,8 @@ void MatchTable::sizeColumns(const align::Alignment& alignment)
 
 void MatchTable::makeRoomForArrow(int column)
 {
-    setColumnWidth(column, std::max(columnWidth(column), horizontalHeader()->sectionSizeHint(column)));
+    setColumnWidth(column, std::max(columnWidth(column),
+                                    horizontalHeader()->sectionSizeHint(column) - 2 * spacing::wide));
 }
 
 QSize MatchTable::sizeHint() const
@@ -106,10 +90,7 @@ void MatchTable::selectMatch(std::size_t match)
 void MatchTable::keyPressEvent(QKeyEvent* event)
 {
     const int row = currentIndex().row();
-    if (event->matches(QKeySequence::Copy))
-        copySelected();
-    else
-        QTableView::keyPressEvent(event);
+    RowTable::keyPressEvent(event);
     if (currentIndex().row() != row)
         choose(currentIndex());
 }
@@ -119,12 +100,6 @@ void MatchTable::choose(const QModelIndex& index)
     const std::size_t match = m_model->matchAt(index.row());
     m_selected = match;
     emit matchChosen(match);
-}
-
-void MatchTable::copySelected() const
-{
-    if (currentIndex().isValid())
-        QGuiApplication::clipboard()->setText(m_model->rowAsText(currentIndex().row()));
 }
 
 } // namespace warpbench::ui

@@ -2,8 +2,7 @@
 
 #include "core/align/result/alignment.h"
 #include "core/base/error.h"
-
-#include <QTableView>
+#include "ui/widgets/row_table.h"
 
 #include <memory>
 #include <optional>
@@ -13,7 +12,7 @@ namespace warpbench::ui {
 class MatchModel;
 
 /// The matches, longest first to begin with. The selection follows its match through a sort.
-class MatchTable : public QTableView {
+class MatchTable : public RowTable {
     Q_OBJECT
 
 public:
@@ -35,7 +34,6 @@ private:
     void sizeColumns(const align::Alignment& alignment);
     void makeRoomForArrow(int column);
     void choose(const QModelIndex& index);
-    void copySelected() const;
 
     MatchModel* m_model;
     int m_preferredWidth = 0;

@@ -2,6 +2,7 @@
 
 #include "core/align/result/alignment_store.h"
 #include "core/base/output_file.h"
+#include "core/project/output_guard.h"
 #include "core/project/project.h"
 #include "core/report/plot_format.h"
 #include "ui/align/dot_plot.h"
@@ -18,7 +19,7 @@ PlotFigure::PlotFigure(std::shared_ptr<const align::PlotLayout> plotLayout, cons
 
 std::unique_ptr<DotPlot> PlotFigure::draw(const QString& title) const
 {
-    constexpr int maxNameLetters = 28;
+    constexpr int maxNameLetters = 36;
     auto plot = std::make_unique<DotPlot>();
     plot->setPalette(lightPalette());
     plot->showLayout(layout, maxNameLetters);
@@ -31,6 +32,7 @@ void PlotFigure::save(const QString& title, const QString& path) const
 {
     const bool isPdf = plotFormatOf(path) == PlotFormat::Pdf;
     constexpr QSize size(1000, 860);
+    requireHarmlessOutput(path);
     writeFile(path, isPdf ? draw(title)->toPdf(size, title) : draw(title)->toPng(size));
 }
 

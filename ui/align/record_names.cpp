@@ -1,6 +1,8 @@
 #include "ui/align/record_names.h"
 
-#include <QFontMetrics>
+#include "ui/widgets/theme.h"
+
+#include <QTableView>
 
 namespace warpbench::ui {
 
@@ -21,6 +23,14 @@ int nameWidth(const align::RecordList& records, const QFontMetrics& metrics, int
         width = std::max(width, metrics.horizontalAdvance(name.left(2 * qsizetype{maxLetters})) + 1);
     }
     return std::min(width, metrics.horizontalAdvance(QString(maxLetters, '0')));
+}
+
+void widenForNames(QTableView& table, int column, const align::RecordList& records)
+{
+    constexpr int maxLetters = 26;
+    table.setColumnWidth(column,
+                         std::max(table.columnWidth(column),
+                                  nameWidth(records, table.fontMetrics(), maxLetters) + spacing::wide));
 }
 
 } // namespace warpbench::ui

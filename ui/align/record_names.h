@@ -3,6 +3,7 @@
 #include "core/align/result/alignment.h"
 
 class QFontMetrics;
+class QTableView;
 
 namespace warpbench::ui {
 
@@ -11,5 +12,7 @@ Qt::TextElideMode nameElision(const align::RecordList& records);
 
 /// The width of the longest name, from a sample, but at most that of `maxLetters` letters.
 int nameWidth(const align::RecordList& records, const QFontMetrics& metrics, int maxLetters);
+
+void widenForNames(QTableView& table, int column, const align::RecordList& records);
 
 } // namespace warpbench::ui

@@ -2,11 +2,11 @@
 
 #include "core/align/result/describe.h"
 #include "core/align/result/summary.h"
+#include "ui/align/breakpoint_view.h"
 #include "ui/align/difference_view.h"
 #include "ui/align/match_explorer.h"
 #include "ui/plots/description_plots.h"
 #include "ui/widgets/description_views.h"
-#include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/tab_card.h"
 #include "ui/widgets/theme.h"
@@ -26,6 +26,22 @@ QWidget* makeTimingTab(const QList<Timeline>& timelines)
     layout->addWidget(makeCentredNote(
         "Phases overlap. A pale bar spans a phase, and its solid part is the time spent working."));
     return tab;
+}
+
+using SharedAlignment = std::shared_ptr<const align::Alignment>;
+
+/// A tab that shares what the explorer loads.
+QWidget* onceLoaded(const MatchExplorer& explorer,
+                    const std::function<QWidget*(const SharedAlignment&)>& makeView)
+{
+    auto* stack = new QStackedWidget;
+    const auto show = [stack](QWidget* widget) { stack->setCurrentIndex(stack->addWidget(widget)); };
+    show(makeCentredNote("Loading the alignments…"));
+    QObject::connect(&explorer, &MatchExplorer::loadingFailed, stack,
+                     [show](const QString& message) { show(makeCentredNote(message)); });
+    QObject::connect(&explorer, &MatchExplorer::loaded, stack,
+                     [show, makeView](const SharedAlignment& alignment) { show(makeView(alignment)); });
+    return stack;
 }
 
 } // namespace
@@ -60,7 +76,7 @@ QWidget* ResultView::buildTabs(const QString& projectPath, const Run& run,
     tabs->addTab("Dot plot", explorer);
     const bool isGapped = align::Summary::fromJson(run.result).isGapped;
     if (isGapped)
-        tabs->addTab("Differences", buildDifferences(*explorer, run.name));
+        addGappedTabs(*tabs, *explorer, run.name);
     tabs->addTab(isGapped ? "Alignment lengths" : "Match lengths",
                  description.histogram.bins.isEmpty()
                      ? makeCentredNote(isGapped ? "No alignments." : "No matches.")
@@ -72,21 +88,24 @@ QWidget* ResultView::buildTabs(const QString& projectPath, const Run& run,
     return tabs;
 }
 
-/// It shares what the explorer loads.
-QWidget* ResultView::buildDifferences(const MatchExplorer& explorer, const QString& title) const
+void ResultView::addGappedTabs(TabCard& tabs, MatchExplorer& explorer, const QString& title) const
 {
-    auto* stack = new QStackedWidget;
-    const auto show = [stack](QWidget* widget) { stack->setCurrentIndex(stack->addWidget(widget)); };
-    show(makeCentredNote("Loading the alignments…"));
-    connect(&explorer, &MatchExplorer::loadingFailed, stack,
-            [show](const QString& message) { show(makeCentredNote(message)); });
-    connect(&explorer, &MatchExplorer::loaded, stack,
-            [this, show, title](const std::shared_ptr<const align::Alignment>& alignment) {
-                auto* view = new DifferenceView(alignment, title);
-                connect(view, &DifferenceView::failed, this, &ResultView::failed);
-                show(view);
-            });
-    return stack;
+    const auto makeBreakpoints = [this, &tabs, &explorer, title](const SharedAlignment& alignment) {
+        auto* view = new BreakpointView(alignment, title);
+        connect(view, &BreakpointView::failed, this, &ResultView::failed);
+        connect(view, &BreakpointView::plotRequested, &explorer, [&](std::size_t match) {
+            tabs.setCurrentIndex(0);
+            explorer.showMatch(match);
+        });
+        return view;
+    };
+    const auto makeDifferences = [this, title](const SharedAlignment& alignment) {
+        auto* view = new DifferenceView(alignment, title);
+        connect(view, &DifferenceView::failed, this, &ResultView::failed);
+        return view;
+    };
+    tabs.addTab("Breakpoints", onceLoaded(explorer, makeBreakpoints));
+    tabs.addTab("Differences", onceLoaded(explorer, makeDifferences));
 }
 
 } // namespace warpbench::ui

@@ -10,6 +10,7 @@ class QPushButton;
 namespace warpbench::ui {
 
 class MatchExplorer;
+class TabCard;
 
 /// One saved alignment: its summary, over tabs with the plots and the table.
 class ResultView : public QWidget {
@@ -26,7 +27,7 @@ signals:
 private:
     QWidget* buildHeader(const Description& description);
     QWidget* buildTabs(const QString& projectPath, const Run& run, const Description& description) const;
-    QWidget* buildDifferences(const MatchExplorer& explorer, const QString& title) const;
+    void addGappedTabs(TabCard& tabs, MatchExplorer& explorer, const QString& title) const;
 
     QPushButton* m_compare;
 };

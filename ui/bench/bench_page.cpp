@@ -2,6 +2,7 @@
 
 #include "core/bench/catalogue.h"
 #include "core/bench/describe.h"
+#include "core/bench/digest.h"
 #include "core/bench/settings.h"
 #include "ui/devices/gpu_job_form.h"
 #include "ui/report/run_view.h"
@@ -85,7 +86,8 @@ void BenchPage::showUpdate(const QJsonObject& content)
 
 void BenchPage::showRun(const QString& /*projectPath*/, const Run& run)
 {
-    const Description description = bench::describe(run);
+    Description description = bench::describe(run);
+    description.verdict = bench::digest(run).description.verdict;
     auto* again = new QPushButton("New benchmark");
     connect(again, &QPushButton::clicked, this, &Page::startRequested);
     setResultView(makeRunView(description, withDoctor(bench::Results::fromJson(run.bulk).errors(), {again})));

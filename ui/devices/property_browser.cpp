@@ -54,8 +54,7 @@ void PropertyBrowser::refresh()
     }
     m_table->clearSelection();
     m_table->setTables(tables);
-    m_count->setText(count == 0 ? "No property matches"
-                                : formatCount(static_cast<std::uint64_t>(count), "property", "properties"));
+    m_count->setText(count == 0 ? "No property matches" : formatCount(count, "property", "properties"));
 }
 
 } // namespace warpbench::ui

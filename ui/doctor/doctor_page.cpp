@@ -108,6 +108,9 @@ void DoctorPage::showRun(const QString& /*projectPath*/, const Run& run)
     if (const std::optional<Attempt> attempt = std::exchange(m_attempt, std::nullopt);
         attempt && attempt->settings.toJson() == run.request.settings)
         layout->addWidget(buildOutcome(*attempt, run));
+    if (const Settings settings = Settings::fromJson(run.request.settings);
+        !settings.looksAtMachine && settings.snapshotPath.isEmpty())
+        layout->addWidget(buildNextSteps(settings));
     layout->addWidget(makeStackView(doctor::stackOf(doctor::snapshotOf(run), doctor::findingsOf(run))));
     layout->addWidget(buildTabs(run), 1);
     setResultView(view);
@@ -134,6 +137,41 @@ QWidget* DoctorPage::buildHeader(const Run& run)
                       {copy, save, again});
 }
 
+/// For a log, which by itself leads to no fix that can be applied or checked.
+QWidget* DoctorPage::buildNextSteps(Settings settings)
+{
+    settings.looksAtMachine = true;
+    auto* steps = new QWidget;
+    auto* banner = new Banner;
+    makeColumn(steps)->addWidget(banner);
+    banner->showMessage(Banner::Severity::Note, "Then the doctor can make sure, and apply and check a fix.",
+                        "Did it happen here?");
+    connect(banner->addButton("Check this machine"), &QAbstractButton::clicked, this,
+            [this, settings] { checkHere(settings); });
+    connect(banner->addButton("Check the program or python…"), &QAbstractButton::clicked, this,
+            [this, settings] {
+                askForFiles(this, "Choose the program, or the environment's python", {}, false,
+                            [this, settings](const QStringList& paths) {
+                                Settings withProgram = settings;
+                                withProgram.programPath = paths.front();
+                                checkHere(withProgram);
+                            });
+            });
+    return steps;
+}
+
+QString DoctorPage::Attempt::outcomeText(bool remains) const
+{
+    QStringList sentences{QString(remains ? "'%1' is still found." : "'%1' is gone.").arg(finding.title)};
+    if (!change.isEmpty())
+        sentences << "The change was: " + change;
+    else if (remains)
+        sentences << "If the fix changes a variable, start Warpbench again where that holds.";
+    else if (!settingsBefore.logText.isEmpty() || !settingsBefore.logPath.isEmpty())
+        sentences << "Some causes show only in a log, so run the program again to be sure.";
+    return sentences.join(' ');
+}
+
 QWidget* DoctorPage::buildOutcome(const Attempt& attempt, const Run& run)
 {
     const bool remains = doctor::hasCause(run, attempt.finding.cause);
@@ -141,12 +179,8 @@ QWidget* DoctorPage::buildOutcome(const Attempt& attempt, const Run& run)
     auto* banner = new Banner;
     makeColumn(outcome)->addWidget(banner);
     banner->setObjectName("outcome");
-    banner->showMessage(
-        remains ? Banner::Severity::Warning : Banner::Severity::Success,
-        QString(remains ? "'%1' is still found. %2" : "'%1' is gone. %2")
-            .arg(attempt.finding.title, attempt.change.isEmpty() ? "" : "The change was: " + attempt.change)
-            .trimmed(),
-        remains ? "Not fixed" : "Fixed");
+    banner->showMessage(remains ? Banner::Severity::Warning : Banner::Severity::Success,
+                        attempt.outcomeText(remains), remains ? "Not fixed" : "Fixed");
     if (attempt.changeId > 0)
         connect(banner->addButton("Undo"), &QAbstractButton::clicked, this, [this, attempt] {
             reportingErrors([&] {

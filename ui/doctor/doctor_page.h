@@ -29,6 +29,8 @@ private:
         doctor::Settings settingsBefore;
         int changeId = 0; ///< If Warpbench applied it.
         QString change;
+
+        QString outcomeText(bool remains) const;
     };
 
     void start(const doctor::Settings& settings);
@@ -37,6 +39,7 @@ private:
                const doctor::Settings& settings);
     void reportingErrors(const std::function<void()>& step);
     QWidget* buildHeader(const Run& run);
+    QWidget* buildNextSteps(doctor::Settings settings);
     QWidget* buildOutcome(const Attempt& attempt, const Run& run);
     QWidget* buildTabs(const Run& run);
 

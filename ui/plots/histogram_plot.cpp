@@ -48,7 +48,7 @@ protected:
         const double value = xAxis->pixelToCoord(event->position().x());
         const auto bin = std::ranges::find_if(
             m_bins, [&](const Histogram::Bin& b) { return b.low <= value && value < b.high; });
-        const auto whole = [](double number) { return formatCount(static_cast<std::uint64_t>(number)); };
+        const auto whole = [](double number) { return formatCount(number); };
         setToolTip(
             bin == m_bins.end()
                 ? QString()

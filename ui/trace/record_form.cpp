@@ -25,9 +25,7 @@ namespace {
 
 QList<Figure> countsIn(const QJsonObject& content)
 {
-    const auto count = [&](const char* key) {
-        return formatCount(static_cast<std::uint64_t>(content[key].toInteger()));
-    };
+    const auto count = [&](const char* key) { return formatCount(content[key].toInteger()); };
     return {{"Calls", count("calls"), "so far"},
             {"Kernels", count("kernels"), "so far"},
             {"Copies", count("copies"), "so far"},
@@ -193,6 +191,12 @@ void RecordForm::showUpdate(const QJsonObject& content)
     refresh();
 }
 
+bool RecordForm::hasArgumentsInProgram() const
+{
+    const QString program = pathIn(*m_program);
+    return !m_venue.isRemote() && program.contains(' ') && !QDir(pathIn(*m_folder)).exists(program);
+}
+
 void RecordForm::refresh()
 {
     const bool hasProgram = !m_program->text().trimmed().isEmpty();
@@ -201,6 +205,8 @@ void RecordForm::refresh()
         hint = QString("Recording %1 until it ends.").arg(QFileInfo(m_recorded.value(0)).fileName());
     else if (m_isBusy && hasProgram)
         hint = queueHint;
+    else if (hasArgumentsInProgram())
+        hint = "There is no such file. What follows the program's name goes under Arguments.";
     m_hint->setText(hint);
     // While recording, the output needs its room.
     m_bridge->setProgram(m_isRecording || m_venue.isRemote()

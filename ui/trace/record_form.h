@@ -40,6 +40,7 @@ private:
     QLayout* buildButtons();
     QStringList command() const;
     QString wordIn(const QLineEdit& field) const;
+    bool hasArgumentsInProgram() const;
     void refresh();
 
     Venue m_venue;

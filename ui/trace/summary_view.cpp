@@ -2,7 +2,6 @@
 
 #include "core/trace/describe.h"
 #include "ui/widgets/description_views.h"
-#include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/theme.h"

@@ -4,7 +4,6 @@
 #include "core/trace/wording.h"
 #include "ui/widgets/theme.h"
 
-#include <QLocale>
 #include <QPainter>
 #include <QWidget>
 #include <QtMath>
@@ -14,21 +13,12 @@ namespace {
 
 using namespace trace;
 
-/// One, two or five times a power of ten.
-std::int64_t tickStepNs(double atLeastNs)
-{
-    const double power = std::pow(10, std::floor(std::log10(std::max(1.0, atLeastNs))));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * power >= atLeastNs)
-            return std::llround(factor * power);
-    }
-    return std::llround(10 * power);
-}
-
 QString tickLabel(std::int64_t timeNs, std::int64_t stepNs)
 {
+    if (stepNs >= 100'000'000)
+        return QString::number(static_cast<double>(timeNs) / 1e9, 'f', stepNs < 1'000'000'000 ? 1 : 0) + " s";
     const int decimals = std::max(0, 6 - static_cast<int>(std::log10(static_cast<double>(stepNs)) + 0.01));
-    return QLocale(QLocale::English).toString(static_cast<double>(timeNs) / 1e6, 'f', decimals) + " ms";
+    return formatOffset(timeNs, decimals);
 }
 
 /// Paints one frame. Its origin is where the ruler and the labels meet.
@@ -97,7 +87,7 @@ private:
     {
         const TimeScale& scale = m_state.scale;
         const int roomPx = m_painter.fontMetrics().horizontalAdvance("00,000.000000 ms");
-        const std::int64_t stepNs = tickStepNs(roomPx / scale.widthPx * scale.lengthNs);
+        const std::int64_t stepNs = std::llround(roundStep(roomPx / scale.widthPx * scale.lengthNs));
         const int height = m_layout.rulerHeight();
         m_painter.setClipRect(m_area.adjusted(0, -height, 0, 0));
         m_painter.setPen(m_colours.mutedText);

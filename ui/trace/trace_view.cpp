@@ -124,6 +124,7 @@ void TraceView::showTrace(const SharedTrace& open, const trace::Summary& summary
     replaceWidget(m_waiting[2], m_memory);
     m_splitter->addWidget(panel);
     m_splitter->setSizes({11'000, 9'000});
+    rememberSizes(m_splitter, "tablesAndTimeline");
     panel->setVisible(!open->trace.events.empty());
     m_export->setEnabled(true);
     connect(panel, &TimelinePanel::doctorRequested, this, &TraceView::doctorRequested);

@@ -1,12 +1,28 @@
 #include "ui/widgets/layouts.h"
 
 #include "ui/widgets/label.h"
+#include "ui/widgets/style.h"
 #include "ui/widgets/theme.h"
 
 #include <QFormLayout>
 #include <QPushButton>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedLayout>
 
 namespace warpbench::ui {
+namespace {
+
+/// A scroll area would give a layout with wrapped text its preferred height, and so scroll needlessly.
+class LeastColumn : public QVBoxLayout {
+public:
+    using QVBoxLayout::QVBoxLayout;
+
+    bool hasHeightForWidth() const override { return false; }
+};
+
+} // namespace
 
 QVBoxLayout* makeColumn(QWidget* widget, const QMargins& margins)
 {
@@ -62,8 +78,50 @@ QPushButton* makeMainButton(const QString& text)
 {
     QPushButton* button = makeLargeButton(text);
     button->setShortcut(Qt::CTRL | Qt::Key_Return);
+    button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
+    button->setProperty(mainButtonProperty, true);
     button->setFont(scaledFont(button->font(), 1, QFont::DemiBold));
     return button;
+}
+
+QBoxLayout* makeToolRow()
+{
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, spacing::tight);
+    row->setSpacing(spacing::normal);
+    return row;
+}
+
+void rememberSizes(QSplitter* splitter, const QString& name)
+{
+    const QString key = "splitters/" + name;
+    splitter->restoreState(QSettings().value(key).toByteArray());
+    QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
+                     [splitter, key] { QSettings().setValue(key, splitter->saveState()); });
+}
+
+void fitToCurrent(QStackedLayout* stack)
+{
+    QObject::connect(stack, &QStackedLayout::currentChanged, stack, [stack](int current) {
+        for (int index = 0; index < stack->count(); ++index) {
+            const auto policy = index == current ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+            stack->widget(index)->setSizePolicy(policy, policy);
+        }
+    });
+}
+
+QWidget* makeScrollingIfCramped(QWidget* content)
+{
+    auto* holder = new QWidget;
+    auto* column = new LeastColumn(holder);
+    column->setContentsMargins({});
+    column->addWidget(content);
+    auto* area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidgetResizable(true);
+    area->setWidget(holder);
+    return area;
 }
 
 } // namespace warpbench::ui

@@ -6,6 +6,8 @@
 
 class QFormLayout;
 class QPushButton;
+class QSplitter;
+class QStackedLayout;
 
 namespace warpbench::ui {
 
@@ -15,7 +17,19 @@ QVBoxLayout* makeColumn(QWidget* widget, const QMargins& margins = {});
 /// Puts `fresh` in the place of `old`, in whichever layout that is, and deletes `old`.
 void replaceWidget(QWidget*& old, QWidget* fresh);
 
+/// Divides it as the user last divided one of that name, also in an earlier run of the program.
+void rememberSizes(QSplitter* splitter, const QString& name);
+
+/// Keeps the widgets that are not on show from asking for room.
+void fitToCurrent(QStackedLayout* stack);
+
+/// Gives `content` all the room there is, and scrolls only if that is less than it must have.
+QWidget* makeScrollingIfCramped(QWidget* content);
+
 QFormLayout* makeForm();
+
+/// For the controls above a plot or a table.
+QBoxLayout* makeToolRow();
 
 /// A control with a dimmer explanation beside it.
 QBoxLayout* explained(QWidget* control, const QString& explanation);
@@ -26,7 +40,7 @@ QPushButton* makeLargeButton(const QString& text);
 QPushButton* makeStepButton(const QString& text, const QKeySequence& key);
 
 /// Stands beside the main button while a job runs.
-constexpr const char* queueHint = "A job is running, so this one would wait its turn.";
+constexpr const char* queueHint = "Running… Another job would wait its turn.";
 
 /// The large button that starts a page's job, also on Ctrl+Return.
 QPushButton* makeMainButton(const QString& text);

@@ -1,11 +1,18 @@
 #include "ui/widgets/page.h"
 
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/style.h"
+
+#include <QKeyEvent>
 #include <QPushButton>
 #include <QStackedLayout>
 
 namespace warpbench::ui {
 
-Page::Page(QWidget* parent) : QWidget(parent), m_stack(new QStackedLayout(this)) {}
+Page::Page(QWidget* parent) : QWidget(parent), m_stack(new QStackedLayout(this))
+{
+    fitToCurrent(m_stack);
+}
 
 void Page::setBusy(bool isBusy)
 {
@@ -38,6 +45,21 @@ void Page::setResultView(QWidget* view)
         m_stack->removeWidget(last);
         last->deleteLater();
     }
+}
+
+/// Outside a dialog, Qt does nothing with Enter. Here it presses the focused button, or else the main one.
+void Page::keyPressEvent(QKeyEvent* event)
+{
+    const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    auto* target = qobject_cast<QPushButton*>(focusWidget());
+    for (QPushButton* button : m_stack->currentWidget()->findChildren<QPushButton*>()) {
+        if (!target && button->isVisible() && button->property(mainButtonProperty).toBool())
+            target = button;
+    }
+    if (isEnter && target)
+        target->click();
+    else
+        QWidget::keyPressEvent(event);
 }
 
 } // namespace warpbench::ui

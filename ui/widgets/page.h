@@ -47,6 +47,8 @@ signals:
     void busyChanged(bool isBusy);
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
     void setStartView(QWidget* view);
 
     /// Shows `view` in place of the last one, which it deletes. Null shows the start view.

@@ -9,6 +9,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
+#include <QKeyEvent>
 
 namespace warpbench::ui {
 
@@ -52,6 +53,15 @@ void RowTable::offerCopy(const QString& actionText, const std::function<QString(
         if (currentIndex().isValid())
             QGuiApplication::clipboard()->setText(rowAsText(currentIndex().row()));
     });
+}
+
+/// Qt's own would copy one cell.
+void RowTable::keyPressEvent(QKeyEvent* event)
+{
+    if (event->matches(QKeySequence::Copy) && !actions().isEmpty())
+        actions().front()->trigger();
+    else
+        QTableView::keyPressEvent(event);
 }
 
 QString RowTable::countText(std::size_t count, const char* singular, const char* plural)

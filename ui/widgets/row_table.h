@@ -27,6 +27,9 @@ public:
 
 signals:
     void rowSelected(int row);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 };
 
 /// A cell's text or tooltip. An unsigned number gets separators, and text stays text.

@@ -69,9 +69,13 @@ protected:
         const auto header = [&](int role) { return model()->headerData(column, Qt::Horizontal, role); };
         painter->fillRect(rect, colours.surface);
         painter->fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colours.border);
-        painter->setPen(colours.mutedText);
+        QString title = header(Qt::DisplayRole).toString();
+        const bool isSorted = isSortIndicatorShown() && sortIndicatorSection() == column;
+        if (isSorted)
+            title += sortIndicatorOrder() == Qt::AscendingOrder ? " ↑" : " ↓";
+        painter->setPen(isSorted ? colours.text : colours.mutedText);
         painter->drawText(rect.adjusted(spacing::tight + 2, 0, -spacing::tight - 2, 0),
-                          header(Qt::TextAlignmentRole).toInt(), header(Qt::DisplayRole).toString());
+                          header(Qt::TextAlignmentRole).toInt() | Qt::AlignVCenter, title);
     }
 
     QSize sectionSizeFromContents(int column) const override

@@ -1,81 +1,11 @@
 #include "ui/widgets/theme.h"
 
 #include <QFontInfo>
-#include <QProxyStyle>
-#include <QStyleOption>
 
 #include <cmath>
 
 namespace warpbench::ui {
 namespace {
-
-/// Fusion outlines controls in a darkened window colour, which on a dark surface cannot be seen.
-template <typename Option>
-Option outlined(Option option)
-{
-    if (const Colours colours(option.palette); colours.isDark)
-        option.palette.setColor(QPalette::Window, blend(colours.surface, colours.text, 0.5));
-    return option;
-}
-
-class RoomyStyle : public QProxyStyle {
-public:
-    RoomyStyle() : QProxyStyle("Fusion") {}
-
-    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
-    {
-        // Item views take the margin of their cells' text from the focus frame's.
-        if (metric == PM_HeaderMargin || metric == PM_FocusFrameHMargin)
-            return spacing::tight + 1;
-        return QProxyStyle::pixelMetric(metric, option, widget);
-    }
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* answer) const override
-    {
-        return hint == SH_DialogButtonBox_ButtonsHaveIcons
-                   ? 0
-                   : QProxyStyle::styleHint(hint, option, widget, answer);
-    }
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override
-    {
-        const auto draw = [&](const QStyleOption& shown) {
-            QProxyStyle::drawPrimitive(element, &shown, painter, widget);
-        };
-        const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
-        const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
-        if (button && (element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton))
-            draw(outlined(*button));
-        else if (frame && element == PE_FrameLineEdit)
-            draw(outlined(*frame));
-        else if (element == PE_PanelMenu)
-            draw(outlined(*option));
-        else
-            draw(*option);
-    }
-
-    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
-                            const QWidget* widget) const override
-    {
-        const auto draw = [&](const QStyleOptionComplex& shown) {
-            QProxyStyle::drawComplexControl(control, &shown, painter, widget);
-        };
-        if (const auto* spinBox = qstyleoption_cast<const QStyleOptionSpinBox*>(option))
-            draw(outlined(*spinBox));
-        else
-            draw(*option);
-    }
-
-    QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
-                           const QWidget* widget) const override
-    {
-        const bool isControl = type == CT_PushButton || type == CT_ComboBox || type == CT_LineEdit;
-        const QSize room = isControl ? QSize(spacing::wide, spacing::tight) : QSize(0, 0);
-        return QProxyStyle::sizeFromContents(type, option, size, widget) + room;
-    }
-};
 
 QPalette makePalette(const QColor& window, const QColor& base, const QColor& button, const QColor& text,
                      const QColor& highlight)
@@ -112,11 +42,6 @@ Colours::Colours(const QPalette& palette)
       error(isDark ? 0xf47c74 : 0xc62f28),
       success(isDark ? 0x4cc9a0 : 0x0b8560)
 {
-}
-
-QStyle* makeStyle()
-{
-    return new RoomyStyle;
 }
 
 QPalette lightPalette()

@@ -4,8 +4,6 @@
 #include <QMargins>
 #include <QPalette>
 
-class QStyle;
-
 namespace warpbench::ui {
 
 /// Space between things, in device-independent pixels.
@@ -32,9 +30,6 @@ struct Colours {
     QColor error;
     QColor success;
 };
-
-/// Fusion, with more room around text.
-QStyle* makeStyle();
 
 QPalette lightPalette();
 QPalette darkPalette();

@@ -1,5 +1,6 @@
 #include "ui/widgets/two_line_delegate.h"
 
+#include "ui/widgets/glyphs.h"
 #include "ui/widgets/theme.h"
 
 #include <QPainter>
@@ -27,6 +28,12 @@ void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
     }
 
     QRect line = option.rect.adjusted(spacing::normal, padding, -spacing::normal, 0);
+    if (const QVariant kind = index.data(jobKindRole); kind.isValid()) {
+        paintGlyph(*painter, kind.toString(),
+                   line.topLeft() + QPoint(0, (option.fontMetrics.height() - glyphSize) / 2),
+                   isSelected ? colours.primary : colours.mutedText);
+        line.adjust(glyphSize + padding, 0, padding, 0);
+    }
     for (const int role : {int{Qt::DisplayRole}, detailRole}) {
         painter->setPen(role == detailRole ? colours.mutedText : colours.text);
         painter->drawText(

@@ -10,6 +10,7 @@ class TwoLineDelegate : public QStyledItemDelegate {
 
 public:
     static constexpr int detailRole = Qt::UserRole + 1;
+    static constexpr int jobKindRole = Qt::UserRole + 2; ///< Gives the item that kind's icon.
 
     using QStyledItemDelegate::QStyledItemDelegate;
 

@@ -9,6 +9,8 @@
 #include <QStyleHints>
 
 #ifdef QT_DBUS_LIB
+#include "ui/widgets/style.h"
+
 #include <QDBusConnection>
 #include <QDBusPendingReply>
 #endif

@@ -20,6 +20,7 @@
 #include "ui/widgets/theme.h"
 #include "ui/window/appearance.h"
 #include "ui/window/job_status_bar.h"
+#include "ui/window/manual.h"
 #include "ui/window/message_bar.h"
 #include "ui/window/project_actions.h"
 #include "ui/window/remote_actions.h"
@@ -39,6 +40,7 @@ namespace warpbench::ui {
 namespace {
 
 constexpr const char* geometryKey = "windowGeometry";
+constexpr const char* pageKey = "page";
 
 } // namespace
 
@@ -63,7 +65,6 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
 {
     setAcceptDrops(true);
     buildBody();
-    buildMenus();
     connectJobs();
     connectProject();
     connectRemote();
@@ -73,6 +74,7 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
     addPage(new HealthPage(m_watcher));
     addPage(m_tracePage);
     addPage(m_doctorPage);
+    buildMenus();
     applyVenue();
     refreshTitle();
     m_sidebar->selectPage(0);
@@ -111,8 +113,17 @@ void MainWindow::buildMenus()
     runs->addSeparator();
     runs->addAction("&Search", Qt::CTRL | Qt::Key_K, m_sidebar, &Sidebar::startSearch);
 
+    QMenu* go = menuBar()->addMenu("&Go");
+    for (int index = 0; index < m_stage->pages().size(); ++index)
+        go->addAction(m_stage->pages()[index]->title(), QKeySequence(QString("Ctrl+%1").arg(index + 1)), this,
+                      [this, index] { m_sidebar->selectPage(index); });
+
     m_appearance->addChoicesTo(*menuBar()->addMenu("&Appearance"));
-    menuBar()->addMenu("&Help")->addAction("&About Warpbench", this, [this] {
+    QMenu* help = menuBar()->addMenu("&Help");
+    help->addAction("&Manual", Qt::Key_F1, this,
+                    [this] { showManual(this, m_stage->pages()[m_stage->lastPage()]->title().toLower()); });
+    help->addAction("&Keys", this, [this] { showManual(this, "window", "keys"); });
+    help->addAction("&About Warpbench", this, [this] {
         QMessageBox::about(
             this, "About Warpbench",
             QString("Warpbench %1, a GPU workbench.\n\nFree software under the GNU GPL, version 3 or "
@@ -139,6 +150,8 @@ void MainWindow::connectProject()
 {
     connect(m_stage, &Stage::moving, this, [this](const Page* page) {
         clearProblem();
+        if (!page)
+            m_messages->dropIfPassing();
         // A job's own page shows how it is going.
         m_awaitsResult = page && m_jobs.isRunning() && page->jobKind() == m_jobs.current().order.request.kind;
     });
@@ -212,10 +225,13 @@ void MainWindow::addPage(Page* page)
 
 void MainWindow::greet(bool isEmptyHanded)
 {
-    if (isEmptyHanded)
-        m_projectActions->greet();
-    else
+    if (!isEmptyHanded) {
         m_projectActions->offerRecovery();
+        return;
+    }
+    if (const int page = QSettings().value(pageKey).toInt(); page > 0 && page < m_stage->pages().size())
+        m_sidebar->selectPage(page);
+    m_projectActions->greet();
 }
 
 void MainWindow::openFiles(const QStringList& paths)
@@ -337,6 +353,7 @@ void MainWindow::refreshState()
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings().setValue(geometryKey, saveGeometry());
+    QSettings().setValue(pageKey, m_stage->lastPage());
     event->setAccepted(m_jobs.isIdle() && m_project.isIdle() && (m_mayDropUnsaved || !m_project.isUnsaved()));
     const auto closeWhenRead = [this] { m_project.reload([this] { close(); }); };
     if (!m_jobs.isIdle()) {

@@ -25,7 +25,20 @@ void MessageBar::post(const QString& heading, const QString& text, const QList<O
     }
     replaceWidget(m_banner, banner);
     banner->showMessage(Banner::Severity::Note, text, heading);
+    m_isPassing = false;
     show();
+}
+
+void MessageBar::postInPassing(const QString& heading, const QString& text, const QList<Offer>& offers)
+{
+    post(heading, text, offers);
+    m_isPassing = true;
+}
+
+void MessageBar::dropIfPassing()
+{
+    if (m_isPassing)
+        hide();
 }
 
 } // namespace warpbench::ui

@@ -20,8 +20,13 @@ public:
 
     void post(const QString& heading, const QString& text, const QList<Offer>& offers = {});
 
+    /// The same, for what is not worth its room once the user has gone on to a run.
+    void postInPassing(const QString& heading, const QString& text, const QList<Offer>& offers = {});
+    void dropIfPassing();
+
 private:
     QWidget* m_banner;
+    bool m_isPassing = false;
 };
 
 } // namespace warpbench::ui

@@ -21,8 +21,7 @@ namespace {
 
 QString subjectOf(const QList<Run>& runs)
 {
-    return runs.size() == 1 ? runs.front().name
-                            : formatCount(static_cast<std::uint64_t>(runs.size())) + " runs";
+    return runs.size() == 1 ? runs.front().name : formatCount(runs.size(), "run", "runs");
 }
 
 } // namespace
@@ -53,7 +52,7 @@ void RunActions::addTo(QMenu& menu)
     m_delete->setShortcutContext(Qt::WidgetShortcut);
     m_undo = menu.addAction("&Undo the deletion", QKeySequence::Undo, this, &RunActions::undo);
     m_sidebar.offer(menu, {m_compare, m_report});
-    m_compare->setToolTip("Compare a run with the one before it of its kind, or select two.\nOf more, the "
+    m_compare->setToolTip("Compare a run with its neighbour of the same kind, or select two.\nOf more, the "
                           "older half is taken as before.");
     m_report->setToolTip(
         "Save the selected runs, or else all that are listed, as HTML, PDF, Markdown, CSV or JSON");
@@ -84,9 +83,10 @@ Sides RunActions::sides() const
         return run.request.kind != kind;
     };
     if (runs.size() == 1) {
-        QList<Run> earlier = m_project.runs();
-        earlier.removeIf([&](const Run& run) { return isOfAnotherKind(run) || run.id >= runs.front().id; });
-        runs = earlier.last(std::min<qsizetype>(1, earlier.size())) + runs;
+        QList<Run> alike = m_project.runs();
+        alike.removeIf(isOfAnotherKind);
+        const qsizetype place = std::ranges::find(alike, runs.front().id, &Run::id) - alike.begin();
+        runs = alike.mid(std::max<qsizetype>(0, place - 1), 2);
     }
     if (runs.size() < 2 || std::ranges::any_of(runs, isOfAnotherKind))
         return {};
@@ -137,7 +137,7 @@ void RunActions::report()
                 },
                 [this](const QString& path) {
                     emit statusChanged("Ready");
-                    m_messages.post(
+                    m_messages.postInPassing(
                         "Report saved", path,
                         {{"Open it", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
                 });

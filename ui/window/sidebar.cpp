@@ -48,7 +48,7 @@ Sidebar::Sidebar(QWidget* parent)
       m_sections(new QVBoxLayout),
       m_buttons(new QHBoxLayout)
 {
-    setFixedWidth(fontMetrics().horizontalAdvance(QString(32, '0')));
+    setFixedWidth(fontMetrics().horizontalAdvance(QString(33, '0')));
     m_search->setObjectName("Search the runs");
     m_search->setAccessibleName(m_search->objectName());
     m_search->setPlaceholderText("Search");
@@ -85,9 +85,9 @@ Sidebar::Sidebar(QWidget* parent)
     });
 }
 
-void Sidebar::addPage(const QString& title)
+void Sidebar::addPage(const QString& title, const QString& jobKind)
 {
-    m_pages->addItem(title);
+    (new QListWidgetItem(title, m_pages))->setData(TwoLineDelegate::jobKindRole, jobKind);
     m_pages->setFixedHeight(m_pages->count() * m_pages->sizeHintForRow(0));
 }
 
@@ -168,6 +168,7 @@ void Sidebar::listRuns(const QList<qint64>& selected)
             continue;
         auto* item = new QListWidgetItem(run.name, m_runs);
         item->setData(idRole, run.id);
+        item->setData(TwoLineDelegate::jobKindRole, run.request.kind);
         item->setData(TwoLineDelegate::detailRole,
                       QString("Run %1 · %2").arg(run.id).arg(formatMoment(run.started).chopped(3)));
         item->setToolTip(plainToolTip((run.name + '\n' + run.note.left(200)).trimmed()));

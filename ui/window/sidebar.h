@@ -19,7 +19,7 @@ class Sidebar : public QWidget {
 public:
     explicit Sidebar(QWidget* parent = nullptr);
 
-    void addPage(const QString& title);
+    void addPage(const QString& title, const QString& jobKind);
 
     /// Between the pages and the runs.
     void addSection(QWidget* section);

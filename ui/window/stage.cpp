@@ -1,10 +1,10 @@
 #include "ui/window/stage.h"
 
+#include "core/base/units.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/nodes/survey.h"
 #include "core/kinds/report_order.h"
 #include "core/project/project.h"
-#include "core/report/plain_text.h"
 #include "ui/report/run_view.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/layouts.h"
@@ -13,6 +13,7 @@
 #include "ui/window/sidebar.h"
 
 #include <QPushButton>
+#include <QStackedLayout>
 #include <QStackedWidget>
 
 namespace warpbench::ui {
@@ -28,7 +29,8 @@ Stage::Stage(OpenProject& project, Sidebar& sidebar, QWidget* parent)
     m_note->setObjectName("note");
     QVBoxLayout* layout = makeColumn(this);
     layout->addWidget(m_note);
-    layout->addWidget(m_stack, 1);
+    layout->addWidget(makeScrollingIfCramped(m_stack), 1);
+    fitToCurrent(qobject_cast<QStackedLayout*>(m_stack->layout()));
 
     connect(&sidebar, &Sidebar::pageSelected, this, &Stage::showPage);
     connect(&sidebar, &Sidebar::runSelected, this, &Stage::showRun);
@@ -46,7 +48,9 @@ void Stage::addPage(Page* page)
 {
     const int index = m_stack->addWidget(page);
     m_pages << page;
-    m_sidebar.addPage(page->title());
+    m_sidebar.addPage(page->title(), page->jobKind());
+    if (index > 0)
+        page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     connect(page, &Page::startRequested, this, [this, index] { m_sidebar.selectPage(index); });
 }
 

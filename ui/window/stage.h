@@ -26,6 +26,9 @@ public:
     void addPage(Page* page);
     const QList<Page*>& pages() const { return m_pages; }
 
+    /// The last that was on show, with its start view or a run.
+    int lastPage() const { return m_lastPage; }
+
     /// Throws for a kind that no page shows.
     Page* pageFor(const QString& jobKind) const;
 

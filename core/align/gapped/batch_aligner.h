@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/align/gapped/extender.h"
-#include "core/align/gapped/path.h"
 #include "core/align/output/match_block.h"
 
 namespace warpbench {

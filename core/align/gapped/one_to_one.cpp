@@ -1,6 +1,5 @@
 #include "core/align/gapped/one_to_one.h"
 
-#include <numeric>
 #include <queue>
 
 namespace warpbench::align {
@@ -75,14 +74,6 @@ std::vector<bool> findCover(std::span<const Placement> placements, RecordRange P
     return isInCover;
 }
 
-/// How many more bases the query has than the reference, between two alignments that follow on along it.
-std::int64_t querySurplus(const Placement& last, const Placement& next)
-{
-    const auto gap = [](RecordRange left, RecordRange right) { return std::int64_t{right.begin} - left.end; };
-    return gap(last.query, next.query) -
-           (next.isReverse ? gap(next.reference, last.reference) : gap(last.reference, next.reference));
-}
-
 } // namespace
 
 std::vector<bool> findOneToOne(std::span<const Placement> placements)
@@ -92,35 +83,6 @@ std::vector<bool> findOneToOne(std::span<const Placement> placements)
     for (std::size_t index = 0; index < isKept.size(); ++index)
         isKept[index] = isKept[index] && coversQuery[index];
     return isKept;
-}
-
-Breakpoints Breakpoints::among(std::vector<Placement> oneToOne)
-{
-    std::ranges::sort(oneToOne, {}, [](const Placement& placement) {
-        return std::tuple(placement.query.record, placement.reference.record, placement.reference.begin);
-    });
-    std::vector<std::size_t> alongQuery(oneToOne.size());
-    std::iota(alongQuery.begin(), alongQuery.end(), 0);
-    std::ranges::sort(alongQuery, {}, [&](std::size_t rank) {
-        return std::pair(oneToOne[rank].query.record, oneToOne[rank].query.begin);
-    });
-
-    Breakpoints breakpoints;
-    for (std::size_t index = 1; index < alongQuery.size(); ++index) {
-        const Placement& last = oneToOne[alongQuery[index - 1]];
-        const Placement& next = oneToOne[alongQuery[index]];
-        if (next.query.record != last.query.record)
-            continue;
-        if (next.reference.record != last.reference.record)
-            ++breakpoints.translocations;
-        else if (next.isReverse != last.isReverse)
-            ++breakpoints.inversions;
-        else if (&next - &last != (next.isReverse ? -1 : 1))
-            ++breakpoints.relocations;
-        else if (const std::int64_t surplus = querySurplus(last, next); std::abs(surplus) >= longIndelLength)
-            ++(surplus > 0 ? breakpoints.longInsertions : breakpoints.longDeletions);
-    }
-    return breakpoints;
 }
 
 } // namespace warpbench::align

@@ -123,7 +123,7 @@ public:
 
     DeviceInfo deviceInfo() const override
     {
-        return {false, formatCount(static_cast<std::uint64_t>(threadCount()), "thread", "threads"), {}, 0};
+        return {false, formatCount(threadCount(), "thread", "threads"), {}, 0};
     }
 
 private:

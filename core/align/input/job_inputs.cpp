@@ -3,7 +3,6 @@
 #include "core/align/memory_plan.h"
 #include "core/base/error.h"
 #include "core/base/system.h"
-#include "core/base/units.h"
 
 namespace warpbench::align {
 namespace {
@@ -48,7 +47,7 @@ std::optional<JobInputs::Sizes> JobInputs::likelySizes() const
 SequenceReader::Options JobInputs::readerOptions(const std::optional<InputSize>& size) const
 {
     SequenceReader::Options options;
-    options.likelyFileBytes = static_cast<std::size_t>(size.value_or(InputSize()).likelyBytes);
+    options.size = size.value_or(InputSize());
     options.wantsChecksum = m_context.wantsResult;
     options.stop = m_context.stop;
     return options;
@@ -58,10 +57,9 @@ SequenceSet JobInputs::readReference()
 {
     SequenceReader::Options options = readerOptions(m_referenceSize);
     options.batchBytes = std::numeric_limits<std::size_t>::max();
-    options.maxLetters =
-        std::min<std::uint64_t>(maxReferenceBases, MemoryPlan{physicalMemoryBytes()}.mostReferenceBases());
-    options.limitText =
-        formatCount(options.maxLetters) + " bases in a reference, with this computer's memory";
+    options.limits = {
+        std::min<std::uint64_t>(maxReferenceBases, MemoryPlan{physicalMemoryBytes()}.mostReferenceBases()),
+        maxReferenceRecordBases};
     options.progress = [this](qint64 bytesRead) {
         m_context.progress({readReferencePhase,
                             m_referenceSize ? std::optional(shareOf(bytesRead, m_referenceSize->storedBytes))
@@ -70,14 +68,6 @@ SequenceSet JobInputs::readReference()
     options.progress(0);
     SequenceReader reader(m_settings.referencePath, options);
     SequenceSet reference = reader.next().value_or(SequenceSet()); // A file with no record throws.
-    const std::vector<std::uint64_t>& starts = reference.records.starts;
-    const auto isTooLong = [](std::uint64_t start, std::uint64_t next) {
-        return next - start - 1 > maxReferenceRecordBases;
-    };
-    if (std::ranges::adjacent_find(starts, isTooLong) != starts.end())
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is too large: the limit is %2 bases in one record.")
-                        .arg(reader.source().name(), formatCount(maxReferenceRecordBases)));
     NameChecker(reader.source().name(), m_context).check(reference.records.names);
     m_referenceFile = reader.source().describe();
     return reference;
@@ -107,8 +97,7 @@ void JobInputs::openNextQuery()
     const qsizetype index = m_queryFiles.size();
     SequenceReader::Options options = readerOptions(m_querySizes[static_cast<std::size_t>(index)]);
     options.batchBytes = batchBytes(m_settings.gpuMemoryBytes);
-    options.maxLetters = maxQueryRecordBases + options.batchBytes + 2 * std::size_t{blockBytes};
-    options.limitText = formatCount(maxQueryRecordBases) + " bases in one query record";
+    options.limits.recordBases = maxQueryRecordBases;
     m_queryReader = std::make_unique<SequenceReader>(m_settings.queryPaths[index], options);
     if (m_queryNames && m_settings.gapped.isOn) // The files are parts of one genome.
         m_queryNames->goOnTo(m_queryReader->source().name());

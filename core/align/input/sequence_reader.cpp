@@ -9,18 +9,13 @@ namespace {
 
 constexpr std::size_t blocksAtOnce = 16;
 
-/// What a batch costs in memory, so that a flood of empty records fills one too.
-std::size_t weightBytes(const RecordTable& records, std::size_t letterCount)
-{
-    constexpr std::size_t bytesPerRecord = 12;
-    return letterCount + records.names.sizeBytes() + records.names.size() * bytesPerRecord;
-}
-
 } // namespace
 
 SequenceReader::SequenceReader(const QString& path, Options options)
-    : m_options(std::move(options)),
+    : m_path(path),
+      m_options(std::move(options)),
       m_source(path, m_options.wantsChecksum, m_options.stop),
+      m_sizeChecker(m_source.name(), m_options.limits),
       m_fragments(blocksAtOnce)
 {
 }
@@ -29,10 +24,14 @@ std::optional<SequenceSet> SequenceReader::next()
 {
     SequenceSet batch;
     const std::size_t likelyBytes =
-        std::min({m_options.likelyFileBytes, m_options.batchBytes, m_options.maxLetters});
+        std::min({static_cast<std::uint64_t>(m_options.size.likelyBytes), std::uint64_t{m_options.batchBytes},
+                  m_options.limits.fileBases});
     batch.letters.reserve(likelyBytes + likelyBytes / 2);
-    for (bool isFull = false; !isFull && (!m_untaken.empty() || parseMore());)
+    for (bool isFull = false; !isFull && (!m_untaken.empty() || parseMore());) {
         isFull = takeFragments(batch);
+        if (weightBytes(batch.records.names, batch.letters.size()) > m_options.uncheckedBytes)
+            checkAhead();
+    }
     if (batch.records.count() == 0)
         return std::nullopt;
     batch.letters.push_back(recordSeparator);
@@ -52,7 +51,7 @@ bool SequenceReader::takeFragments(SequenceSet& batch)
     bool isFull = false;
     while (!isFull && !m_untaken.empty()) {
         const Fragment& fragment = m_untaken.front();
-        isFull = !fragment.starts.empty() && weightBytes(batch.records, size) >= m_options.batchBytes;
+        isFull = !fragment.starts.empty() && weightBytes(batch.records.names, size) >= m_options.batchBytes;
         const std::size_t end = isFull ? fragment.starts.front() - 1 : fragment.text.size();
         copies.push_back({std::span(fragment.text).first(end).subspan(m_takenOfFirst), size});
         if (!isFull) {
@@ -65,14 +64,25 @@ bool SequenceReader::takeFragments(SequenceSet& batch)
         m_takenOfFirst = isFull ? end : 0;
     }
 
-    if (size > m_options.maxLetters)
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is too large: the limit is %2.").arg(m_source.name(), m_options.limitText));
     batch.letters.resize(size);
     parallelFor(copies.size(), [&](std::size_t index) {
         std::ranges::copy(copies[index].letters, batch.letters.data() + copies[index].destination);
     });
     return isFull;
+}
+
+/// Reads a file that may be too large once more, keeping nothing, so that refusing it takes little memory.
+void SequenceReader::checkAhead()
+{
+    const auto storedBytes = static_cast<double>(m_options.size.storedBytes);
+    if (m_hasCheckedAhead || storedBytes == 0 ||
+        !m_sizeChecker.isAtRisk(static_cast<double>(m_source.storedBytesRead()) / storedBytes))
+        return;
+    m_hasCheckedAhead = true;
+    Options options = m_options;
+    options.wantsChecksum = false;
+    for (SequenceReader scout(m_path, options); scout.parseMore();) {
+    }
 }
 
 /// Reads and parses the next few blocks, and says whether there were any.
@@ -95,6 +105,7 @@ bool SequenceReader::parseMore()
     for (const Fragment& fragment : m_untaken) {
         if (fragment.problem)
             refuseLine(m_linesParsed + fragment.problem->line + 1, fragment.problem->cause);
+        m_sizeChecker.check(fragment);
         m_linesParsed += fragment.lineCount;
         m_hasLetters = m_hasLetters || fragment.text.size() > fragment.starts.size();
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/input/parser.h"
+#include "core/align/input/size_checker.h"
 #include "core/input/text_source.h"
 
 #include <functional>
@@ -12,10 +12,11 @@ namespace warpbench::align {
 class SequenceReader {
 public:
     struct Options {
-        std::size_t batchBytes = 0;      ///< A batch ends at the first convenient record beyond this size.
-        std::size_t maxLetters = 0;      ///< A batch with more letters than this is refused...
-        QString limitText;               ///< ...as having more than this.
-        std::size_t likelyFileBytes = 0; ///< Spares a growing batch from being moved.
+        std::size_t batchBytes = 0; ///< A batch ends at the first convenient record beyond this size.
+        SizeChecker::Limits limits;
+        InputSize size; ///< Zeros for a pipe.
+        /// A batch grows past this only once the whole file is known to be within the limits.
+        std::size_t uncheckedBytes = 512 << 20;
         bool wantsChecksum = false;
         std::stop_token stop;
         std::function<void(qint64 storedBytesRead)> progress;
@@ -30,14 +31,17 @@ public:
 
 private:
     bool takeFragments(SequenceSet& batch);
+    void checkAhead();
     bool parseMore();
     bool readBlock(BulkVector<char>& text);
     void chooseParser(BulkVector<char>& text);
     void requireComplete() const;
     [[noreturn]] void refuseLine(std::size_t line, const QString& cause) const;
 
+    QString m_path;
     Options m_options;
     TextSource m_source;
+    SizeChecker m_sizeChecker;
     std::unique_ptr<Parser> m_parser;
     BulkVector<char> m_unfinishedLine;
     std::vector<Fragment> m_fragments;
@@ -45,6 +49,7 @@ private:
     std::size_t m_takenOfFirst = 0; ///< The part of the first untaken fragment that ended the last batch.
     std::size_t m_linesParsed = 0;
     bool m_hasLetters = false;
+    bool m_hasCheckedAhead = false;
 };
 
 } // namespace warpbench::align

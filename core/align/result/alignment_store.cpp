@@ -47,12 +47,12 @@ void storeRecords(const QString& genome, const RecordTable& records, const JobCo
 RecordList loadRecords(const Project& project, qint64 runId, const QString& genome)
 {
     RecordList records;
-    for (const QByteArray& block : project.blocks(runId, genome + ".name")) {
+    for (const QByteArray& block : project.blocksToLoad(runId, genome + ".name")) {
         const QByteArray names = decodeBytes(block);
         for (qsizetype begin = 0, end = 0; (end = names.indexOf('\n', begin)) >= 0; begin = end + 1)
             records.names.append({names.begin() + begin, names.begin() + end});
     }
-    for (const QByteArray& block : project.blocks(runId, genome + ".length"))
+    for (const QByteArray& block : project.blocksToLoad(runId, genome + ".length"))
         std::ranges::copy(decodeColumn(block), std::back_inserter(records.lengths));
     requireIntact(records.count() > 0 && records.names.size() == records.count());
     return records;
@@ -129,7 +129,7 @@ void copyRecords(const Project& project, qint64 runId, bool withReference, const
 Alignment loadAlignment(const Project& project, const Run& run, const std::stop_token& stop)
 {
     if (const uint64_t count = Summary::fromJson(run.result).matches; count > maxViewableMatches)
-        throw Error(ErrorCode::Failed,
+        throw Error(ErrorCode::BadInput,
                     QString("This run has %1 matches, and a plot can show %2.")
                         .arg(formatCount(count), formatCount(maxViewableMatches)),
                     "Raise the shortest match, or keep only unique matches.");

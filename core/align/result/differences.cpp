@@ -3,6 +3,7 @@
 #include "core/align/output/text_buffer.h"
 #include "core/base/error.h"
 #include "core/base/output_file.h"
+#include "core/project/output_guard.h"
 #include "core/report/csv.h"
 
 namespace warpbench::align {
@@ -71,6 +72,7 @@ void writeDifferencesCsv(const Alignment& alignment, std::span<const Difference>
                          const QString& path, const std::stop_token& stop)
 {
     constexpr std::size_t rowsAtOnce = 1 << 14;
+    requireHarmlessOutput(path);
     OutputFile file(path);
     file.write(
         "reference,reference_position,kind,length,reference_bases,query_bases,query,query_position,strand\n");

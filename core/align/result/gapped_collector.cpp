@@ -1,5 +1,6 @@
 #include "core/align/result/gapped_collector.h"
 
+#include "core/align/gapped/one_to_one.h"
 #include "core/align/result/gapped_store.h"
 
 namespace warpbench::align {
@@ -16,7 +17,7 @@ OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::ve
         }
     }
     sums.alignments = kept.size();
-    sums.breakpoints = Breakpoints::among(std::move(kept));
+    sums.breakpoints = Breakpoints::among(kept);
     return sums;
 }
 

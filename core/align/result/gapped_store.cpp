@@ -40,7 +40,7 @@ std::vector<Number> loadNumbers(const Project& project, qint64 runId, const char
                                 const std::stop_token& stop)
 {
     std::vector<Number> numbers;
-    for (const QByteArray& block : project.blocks(runId, series)) {
+    for (const QByteArray& block : project.blocksToLoad(runId, series)) {
         throwIfStopped(stop);
         for (const uint32_t number : decodeColumn(block))
             numbers.push_back({number});
@@ -106,7 +106,7 @@ GappedDetails loadGappedDetails(const Project& project, qint64 runId, const Alig
 {
     GappedDetails details;
     details.edits = loadNumbers<Edit>(project, runId, editSeries, stop);
-    for (const QByteArray& block : project.blocks(runId, letterSeries))
+    for (const QByteArray& block : project.blocksToLoad(runId, letterSeries))
         details.letters += decodeBytes(block).toStdString();
     details.referenceBlocks = project.blocks(runId, referenceSeries);
     const auto counts = loadNumbers<uint32_t>(project, runId, editCountSeries, stop);

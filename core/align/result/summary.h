@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/gapped/one_to_one.h"
+#include "core/align/gapped/breakpoints.h"
 #include "core/job/phase_log.h"
 
 #include <QJsonObject>

@@ -99,6 +99,7 @@ std::optional<Segment> Segment::clippedTo(const Region& view) const
 
 PlotLayout::PlotLayout(std::shared_ptr<const Alignment> alignment, LayoutOptions options)
     : m_alignment(std::move(alignment)),
+      m_showsIdentity(m_alignment->isGapped && !options.coloursByStrand),
       m_referenceAxis(layOutReference(*m_alignment, options)),
       m_queryAxis(layOutQuery(*m_alignment, options, m_referenceAxis)),
       m_runBounds(divideRoundingUp(m_alignment->matches.size(), runSize))

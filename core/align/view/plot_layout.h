@@ -11,6 +11,14 @@ namespace warpbench::align {
 struct LayoutOptions {
     bool sortsContigs = false; ///< Orders and flips the query records to follow the reference.
     bool hidesUnmatched = false;
+    bool coloursByStrand = false; ///< Exact matches always are.
+
+    /// The contigs of an assembly come in no order, and unsorted they would make only a cloud.
+    static LayoutOptions suitedTo(const Alignment& alignment)
+    {
+        const bool isAssembly = alignment.query.count() > 20;
+        return {isAssembly, isAssembly, isAssembly};
+    }
 };
 
 /// A part of the plot, in bases: the reference runs along x, and the queries along y.
@@ -45,6 +53,7 @@ public:
     PlotLayout(std::shared_ptr<const Alignment> alignment, LayoutOptions options);
 
     const Alignment& alignment() const { return *m_alignment; }
+    bool showsIdentity() const { return m_showsIdentity; }
     const GenomeAxis& referenceAxis() const { return m_referenceAxis; }
     const GenomeAxis& queryAxis() const { return m_queryAxis; }
     Region whole() const { return {{0, m_referenceAxis.length()}, {0, m_queryAxis.length()}}; }
@@ -84,6 +93,7 @@ private:
     static constexpr std::size_t runSize = 1024;
 
     std::shared_ptr<const Alignment> m_alignment;
+    bool m_showsIdentity;
     GenomeAxis m_referenceAxis;
     GenomeAxis m_queryAxis;
     std::vector<Region> m_runBounds;

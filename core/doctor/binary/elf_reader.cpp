@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/doctor/binary/binary.h"
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 
 #include <QFileInfo>
 

@@ -1,7 +1,7 @@
 // The offsets are those of Microsoft's PE format specification, for PE32 and PE32+.
 
 #include "core/doctor/binary/binary.h"
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 
 #include <QFileInfo>
 

@@ -5,7 +5,7 @@
 #include "core/base/output_file.h"
 #include "core/base/shell.h"
 #include "core/doctor/json_fields.h"
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 #include "core/doctor/log/text_file.h"
 #include "core/wine/prefix.h"
 

@@ -1,7 +1,7 @@
 #include "core/doctor/loader/loader.h"
 
 #include "core/base/error.h"
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

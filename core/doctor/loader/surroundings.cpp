@@ -1,5 +1,6 @@
 #include "core/doctor/loader/surroundings.h"
 
+#include "core/base/file_start.h"
 #include "core/base/system.h"
 
 #include <QDir>
@@ -34,10 +35,7 @@ bool Surroundings::has(const QString& systemPath) const
 
 QString readStart(const QString& path, qint64 limitBytes)
 {
-    QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)
-               ? QString::fromUtf8(file.read(limitBytes))
-               : QString();
+    return readFileStart(path, limitBytes);
 }
 
 QStringList expandWildcards(const QString& pattern)

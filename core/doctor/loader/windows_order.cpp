@@ -1,7 +1,7 @@
 // The standard search of a desktop program, on Windows or in a Wine prefix.
 
 #include "core/base/system.h"
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 #include "core/doctor/loader/search_order.h"
 #include "core/wine/prefix.h"
 

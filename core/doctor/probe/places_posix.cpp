@@ -1,4 +1,4 @@
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 #include "core/doctor/loader/loader.h"
 #include "core/doctor/probe/places.h"
 #include "core/doctor/probe/probes.h"

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/system.h"
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
+#include "core/doctor/loader/library_files.h"
 #include "core/doctor/loader/loader.h"
 #include "core/doctor/probe/probes.h"
 #include "core/doctor/rules/versions.h"

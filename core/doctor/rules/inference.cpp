@@ -1,6 +1,6 @@
 #include "core/doctor/rules/inference.h"
 
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 #include "core/doctor/rules/versions.h"
 
 #include <QRegularExpression>

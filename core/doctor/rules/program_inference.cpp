@@ -1,4 +1,5 @@
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
+#include "core/doctor/loader/library_files.h"
 #include "core/doctor/rules/inference.h"
 #include "core/wine/bridge.h"
 

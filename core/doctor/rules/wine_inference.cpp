@@ -1,6 +1,6 @@
 // Whether Warpbench's bridge can serve a Windows program on Linux, and what else it then needs.
 
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 #include "core/doctor/rules/inference.h"
 #include "core/wine/bridge.h"
 

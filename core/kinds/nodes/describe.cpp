@@ -3,7 +3,6 @@
 #include "core/base/units.h"
 #include "core/kinds/kinds.h"
 #include "core/report/change.h"
-#include "core/report/plain_text.h"
 
 namespace warpbench::nodes {
 namespace {

@@ -85,9 +85,9 @@ Run runOf(const Request& request, const QList<Outcome>& outcomes)
                               {"reason", node.reason()}};
     const QHash<QString, QString> titles{
         {"bench", "Benchmarks"}, {"devices", "GPUs"}, {"doctor", "Diagnosis"}, {"health", "Health"}};
-    run.name = QString("%1 of %2")
-                   .arg(titles.value(request.kind, request.kind),
-                        formatCount(static_cast<std::uint64_t>(outcomes.size()), "node", "nodes"));
+    run.name =
+        QString("%1 of %2")
+            .arg(titles.value(request.kind, request.kind), formatCount(outcomes.size(), "node", "nodes"));
     run.request = {runKind, {{"job", request.kind}, {"settings", request.settings}}};
     run.seconds = static_cast<double>(run.started.msecsTo(ended)) / 1000;
     run.result = {{"nodes", states}};

@@ -1,10 +1,10 @@
 #include "core/remote/agent/agent.h"
 
 #include "core/job/worker_protocol.h"
+#include "core/project/output_guard.h"
 #include "core/remote/agent/cache.h"
 #include "core/remote/agent/hosted_job.h"
 #include "core/remote/agent/wire.h"
-#include "core/remote/files.h"
 
 #include <QDir>
 

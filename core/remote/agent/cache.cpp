@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/output_file.h"
 #include "core/remote/agent/wire.h"
-#include "core/remote/files.h"
+#include "core/remote/content_key.h"
 #include "core/remote/installation.h"
 
 #include <QDir>

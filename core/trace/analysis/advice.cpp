@@ -20,9 +20,8 @@ std::optional<Advice> memoryNeverFreed(const Trace& trace)
         "never_freed",
         "Memory is never freed",
         QString("%1 in %2 of %3 was still held when the program ended.")
-            .arg(formatBytes(static_cast<std::uint64_t>(trace.unfreedBytes)),
-                 formatCount(static_cast<std::uint64_t>(trace.unfreedCount)),
-                 formatCount(static_cast<std::uint64_t>(allocated), "allocation", "allocations")),
+            .arg(formatBytes(static_cast<std::uint64_t>(trace.unfreedBytes)), formatCount(trace.unfreedCount),
+                 formatCount(allocated, "allocation", "allocations")),
         "If the memory in use keeps growing, that is a leak: free what each round allocates. If it levels "
         "off it is harmless, and frameworks such as PyTorch keep their memory on purpose.",
         0,

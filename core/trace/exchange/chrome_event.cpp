@@ -152,7 +152,7 @@ std::optional<std::string> parseChromeEvents(std::string events,
         events = QString::fromStdString(events).toStdString();
     events.reserve(events.size() + simdjson::SIMDJSON_PADDING);
     try {
-        static thread_local simdjson::ondemand::parser parser;
+        simdjson::ondemand::parser parser;
         simdjson::ondemand::document array = parser.iterate(events.data(), events.size(), events.capacity());
         for (const value event : array)
             use(readEvent(event));

@@ -1,4 +1,5 @@
 #include "core/base/channel.h"
+#include "core/base/json.h"
 #include "core/base/stage_group.h"
 #include "core/base/units.h"
 #include "core/input/text_source.h"
@@ -8,7 +9,7 @@
 #include "core/trace/exchange/json_splitter.h"
 #include "core/trace/trace_builder.h"
 
-#include <QJsonDocument>
+#include <QJsonObject>
 
 namespace warpbench::trace {
 namespace {
@@ -219,6 +220,7 @@ Import importChromeJson(const QString& path, const JobContext& context)
     StageGroup stages(context.stop);
     TextSource source(path, context.keepBlock != nullptr, stages.stopToken());
     source.bytes().acceptCutOff();
+    source.bytes().setLimit(maxImportBytes);
     JsonSplitter splitter;
     TraceBuilder builder(TraceBuilder::Correlations::Shared);
     EventReader reader(builder);
@@ -257,7 +259,7 @@ Import importChromeJson(const QString& path, const JobContext& context)
         context.notify({true, QString("%1 is cut off. Its first %2 were read.")
                                   .arg(source.name(), formatCount(reader.count(), "event", "events"))});
     reader.finish();
-    readGpus(QJsonDocument::fromJson(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).object(),
+    readGpus(parseObject(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).value_or(QJsonObject()),
              builder);
     Trace trace = std::move(builder).finish();
     if (trace.dropped > 0)

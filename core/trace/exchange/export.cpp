@@ -1,5 +1,6 @@
 #include "core/trace/exchange/export.h"
 
+#include "core/project/output_guard.h"
 #include "core/trace/exchange/export_writer.h"
 
 namespace warpbench::trace {
@@ -16,6 +17,7 @@ std::optional<ExportFormat> exportFormatOf(const QString& path)
 void exportTrace(const Trace& trace, Span span, ExportFormat format, const QString& path,
                  const std::stop_token& stop)
 {
+    requireHarmlessOutput(path);
     ExportWriter out(path, stop);
     (format == ExportFormat::Csv ? writeCsv : writeChromeJson)(trace, span, out);
     out.commit();

@@ -32,6 +32,7 @@ bool isNsightReport(const QString& path)
 Import importSqlite(const QString& path, const JobContext& context)
 {
     ByteSource source(path, context.stop);
+    source.setLimit(maxImportBytes);
     const QTemporaryDir scratch;
     QString plainPath = path;
     if (source.isGzip()) {

@@ -5,6 +5,8 @@
 
 namespace warpbench::trace {
 
+constexpr qint64 maxImportBytes = qint64{64} << 30;
+
 struct Import {
     Trace trace;
     InputFile input;

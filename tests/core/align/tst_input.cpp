@@ -18,8 +18,7 @@ std::pair<QByteArray, int> readAll(const QByteArray& content, std::size_t batchB
     const Scratch scratch;
     SequenceReader::Options options;
     options.batchBytes = batchBytes;
-    options.maxLetters = maxLetters;
-    options.limitText = "a few";
+    options.limits.recordBases = maxLetters;
     SequenceReader reader(scratch.write("some file.dat", content), options);
     std::pair<QByteArray, int> result;
     for (; const std::optional<SequenceSet> batch = reader.next(); ++result.second) {
@@ -142,8 +141,34 @@ private slots:
     void theLimitHoldsForARecordNotAFile()
     {
         const QByteArray record = ">r\n" + QByteArray(1'000'000, 'A') + '\n';
-        QCOMPARE(readAll(record.repeated(4), 1, 1'600'000).second, 4);
-        VERIFY_CONTAINS(messageFrom([&] { readAll(record, 1, 900'000); }), "too large: the limit is a few");
+        QCOMPARE(readAll(record.repeated(4), 1, 1'000'000).second, 4);
+        VERIFY_CONTAINS(messageFrom([&] { readAll(record, 1, 999'999); }),
+                        "file.dat is too large: the limit is 999,999 bases in one record");
+    }
+
+    void aFileThatMayBeTooLargeIsCheckedBeforeItIsKept()
+    {
+        const QByteArray content = (">r\n" + QByteArray(1'000'000, 'A') + '\n').repeated(30);
+        const Scratch scratch;
+        for (const QString& path :
+             {scratch.write("plain", content), scratch.write("packed", gzipped(content))}) {
+            int passes = 0;
+            qint64 lastBytes = INT64_MAX;
+            SequenceReader::Options options;
+            options.batchBytes = SIZE_MAX;
+            options.size = inspectInput(path).value_or(InputSize());
+            options.uncheckedBytes = 1000;
+            options.progress = [&](qint64 bytes) {
+                passes += std::exchange(lastBytes, bytes) >= bytes ? 1 : 0;
+            };
+            options.limits.fileBases = 20'000'000;
+            VERIFY_CONTAINS(messageFrom([&] { SequenceReader(path, options).next(); }),
+                            "20,000,000 bases in a reference");
+            QCOMPARE(std::exchange(passes, 0), 2);
+
+            options.limits = {INT64_MAX, 1'000'000};
+            QCOMPARE(SequenceReader(path, options).next().value_or(SequenceSet()).records.count(), 30U);
+        }
     }
 
     void mangledFilesAreReadOrRefused()

@@ -5,6 +5,7 @@
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "tests/support/matcher_checks.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
@@ -126,7 +127,7 @@ private slots:
     /// The file was saved by the first release, on a GPU. It must never be made again.
     void aVersion1ProjectOpensWhole()
     {
-        const Project project = Project::open(QFINDTESTDATA("data/version-1.wbproj"));
+        const Project project = Project::open(dataPath("version-1.wbproj"));
         const Run run = project.run(1);
         const Alignment alignment = loadAlignment(project, run);
         QCOMPARE(run.name, "example-assembly against example-reference");

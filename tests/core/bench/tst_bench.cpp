@@ -5,6 +5,7 @@
 #include "core/bench/score.h"
 #include "core/bench/statistics.h"
 #include "core/project/project.h"
+#include "tests/support/recorded.h"
 #include "tests/support/sample_devices.h"
 #include "tests/support/scratch.h"
 
@@ -154,7 +155,7 @@ private slots:
     /// The file was saved by a release, on a GPU. It must never be made again.
     void aSavedRunOpensWhole()
     {
-        const Run run = Project::open(QFINDTESTDATA("data/version-1-h100.wbproj")).run(2);
+        const Run run = Project::open(dataPath("version-1-h100.wbproj")).run(2);
         const Description description = describe(run);
         QCOMPARE(description.figures.size(), 5);
         QCOMPARE(description.topics.size(), 9);

@@ -2,6 +2,7 @@
 #include "core/device/properties.h"
 #include "core/device/reading_views.h"
 #include "core/project/project.h"
+#include "tests/support/recorded.h"
 #include "tests/support/sample_devices.h"
 #include "tests/support/scratch.h"
 
@@ -156,7 +157,7 @@ private slots:
     /// The file was saved by a release, on a GPU. It must never be made again.
     void aSavedRecordingOpensWhole()
     {
-        const Project project = Project::open(QFINDTESTDATA("data/version-1-h100.wbproj"));
+        const Project project = Project::open(dataPath("version-1-h100.wbproj"));
         QVERIFY(project.runs().at(3).bulk.isEmpty());
         const Survey survey = Survey::of(project.run(4));
         QCOMPARE(valueOf(survey.devices.at(0), "cuda cores 896"), "16,896");

@@ -1,5 +1,5 @@
 #include "core/doctor/binary/binary.h"
-#include "core/doctor/loader/library_names.h"
+#include "core/doctor/library_names.h"
 #include "tests/support/scratch.h"
 #include "tests/support/toolchain.h"
 

@@ -8,6 +8,7 @@
 #include "core/doctor/rules/versions.h"
 #include "core/doctor/rules/wording.h"
 #include "tests/support/program.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
 #include <QJsonDocument>
@@ -68,8 +69,7 @@ private slots:
     {
         QTest::addColumn<QByteArray>("log");
         QTest::addColumn<QString>("cause");
-        for (const QByteArray& line :
-             readFile(QFINDTESTDATA("data/doctor-logs.jsonl")).trimmed().split('\n')) {
+        for (const QByteArray& line : readFile(dataPath("doctor-logs.jsonl")).trimmed().split('\n')) {
             const QJsonDocument json = QJsonDocument::fromJson(line);
             QTest::newRow(qPrintable(json["id"].toString()))
                 << json["log"].toString().toUtf8() << json["cause"].toString();

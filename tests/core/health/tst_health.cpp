@@ -1,6 +1,7 @@
 #include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/project/project.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
@@ -73,7 +74,7 @@ private slots:
     /// The file was saved by a release, on a GPU. It must never be made again.
     void savedRunsOpenWhole()
     {
-        const Project project = Project::open(QFINDTESTDATA("data/version-1-h100.wbproj"));
+        const Project project = Project::open(test::dataPath("version-1-h100.wbproj"));
         const Description passed = describe(project.run(3));
         QCOMPARE(passed.verdict.value_or(Verdict()).headline, "Passed");
         QCOMPARE(passed.topics.at(0).table.rows.size(), 11);

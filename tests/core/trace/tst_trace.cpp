@@ -6,6 +6,7 @@
 #include "core/trace/describe.h"
 #include "core/trace/view/charts.h"
 #include "core/trace/view/time_scale.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 #include "tests/support/trace_maker.h"
 #include "tests/support/traces.h"
@@ -200,7 +201,7 @@ private slots:
 
     void tracesSavedInFormatOneOpenWhole()
     {
-        const Project project = Project::open(QFINDTESTDATA("data/version-1-traces.wbproj"));
+        const Project project = Project::open(dataPath("version-1-traces.wbproj"));
         const QStringList calls = linesOf(loadTrace(project, 1), Kind::RuntimeCall);
         QCOMPARE(calls.size(), 16);
         QCOMPARE(calls[4], "cudaSetDevice(device=99) cudaErrorInvalidDevice");

@@ -63,4 +63,4 @@ warpbench_test(cuda/wine/tst_bridge.cpp LINK core_trace LABELS wine fake-driver 
 target_compile_definitions(tst_bridge PRIVATE WARPBENCH_WHEELS="${WARPBENCH_RUNTIME_WHEELS}"
     WARPBENCH_DRIVER_STUB="${WARPBENCH_CUDA_INCLUDE_DIR}/../lib64/stubs/libcuda.so")
 warpbench_test(cuda/wine/tst_gpu_bridge.cpp LINK core_trace cuda_driver LABELS gpu wine NEEDS warpbench bridge_clients)
-warpbench_test(ui/tst_bridge_card.cpp LINK ui_window LABELS wine fake-driver NEEDS warpbench bridge_clients)
+warpbench_test(ui/trace/tst_bridge_card.cpp LINK ui_window LABELS wine fake-driver NEEDS warpbench bridge_clients)

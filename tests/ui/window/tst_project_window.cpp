@@ -50,7 +50,7 @@ private slots:
     void theExampleIsOfferedOnceAndShowsEveryKindAsRecorded()
     {
         m_window->greet(true);
-        click(*m_window, "Open the example");
+        click(*m_window, "Open the example project");
         QTRY_COMPARE_WITH_TIMEOUT(runs().count(), 9, patienceMs);
         for (int row = 0; row < runs().count(); ++row) {
             clickRow(runs(), row);

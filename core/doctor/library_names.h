@@ -17,13 +17,7 @@ bool isRuntimeLibrary(const QString& fileName);
 /// Empty for libraries that are numbered on their own.
 QString cudaVersionOfName(const QString& fileName);
 
-/// From the name of the file behind a link, from its wheel, or from a DLL's resource. Empty if none tells.
-QString versionOfLibrary(const QString& path);
-
 /// NVIDIA's number for a Windows driver: 552.22 for 31.0.15.5222.
 QString nvidiaNumberOf(const QVersionNumber& windowsVersion);
-
-/// A LibraryCopy's origin.
-QString originOf(const QString& path);
 
 } // namespace warpbench::doctor

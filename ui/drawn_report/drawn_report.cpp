@@ -1,8 +1,8 @@
-#include "ui/report/drawn_report.h"
+#include "ui/drawn_report/drawn_report.h"
 
 #include "core/report/html.h"
-#include "ui/report/pdf_strips.h"
-#include "ui/report/report_plot.h"
+#include "ui/drawn_report/pdf_strips.h"
+#include "ui/drawn_report/report_plot.h"
 #include "ui/widgets/theme.h"
 
 #include <QPdfWriter>

@@ -1,4 +1,4 @@
-#include "ui/report/strip.h"
+#include "ui/drawn_report/strip.h"
 
 #include <QTextLayout>
 #include <qcustomplot.h>

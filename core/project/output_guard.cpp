@@ -1,18 +1,15 @@
-#include "core/remote/files.h"
+#include "core/project/output_guard.h"
 
 #include "core/base/error.h"
 #include "core/base/output_file.h"
 #include "core/project/project.h"
 
-namespace warpbench::remote {
-
-QString contentKey(const Checksum& checksum, qint64 sizeBytes)
-{
-    return checksum.text().section(':', 1) + '-' + QString::number(sizeBytes);
-}
+namespace warpbench {
 
 void requireHarmlessOutput(const QString& path, const QStringList& inputs)
 {
+    if (path == "-")
+        return;
     requireWritable(path);
     requireNotInput(path, inputs);
     if (Project::isAt(path))
@@ -20,4 +17,4 @@ void requireHarmlessOutput(const QString& path, const QStringList& inputs)
                     QString("%1 is a project, and writing to it would destroy it.").arg(path));
 }
 
-} // namespace warpbench::remote
+} // namespace warpbench

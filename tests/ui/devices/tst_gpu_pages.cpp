@@ -2,6 +2,7 @@
 
 #include "core/bench/catalogue.h"
 #include "tests/support/program.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 #include "tests/ui/gestures.h"
 #include "ui/plots/chart_plot.h"
@@ -69,7 +70,7 @@ private slots:
         goTo("Devices");
         click(*m_window, "Save a snapshot");
         find<QLabel>(*m_window, [](const QLabel& label) { return label.text().startsWith("Recorded"); });
-        openTab("Properties");
+        openTab(*m_window, "Properties");
         QTest::keyClicks(&findNamed<QLineEdit>(*m_window, "search"), "size WARP");
         QCOMPARE(copied("Properties"), "Launch limits\nWarp size\t32\n");
         click(*m_window, "Copy the list");
@@ -114,7 +115,7 @@ private slots:
     void savedRunsReopenWithTheirPlotsAndNoGpu()
     {
         useFakeDriver("FAKE_CUDA_DEVICES=");
-        m_window->openFiles({QFINDTESTDATA("data/version-1-h100.wbproj")});
+        m_window->openFiles({dataPath("version-1-h100.wbproj")});
         VERIFY_CONTAINS(findNamed<Banner>(*m_window, "verdict").text(), "planted on purpose");
         choose(*m_window, "Runs", "Health test");
         QTRY_VERIFY(pointsIn("Power") > 50);
@@ -125,22 +126,13 @@ private slots:
         VERIFY_CONTAINS(copied("Overview"), "Triad\t3,");
         for (const bench::ChartKind& kind : bench::chartKinds()) {
             const QString tab = bench::named(bench::benchmarks(), kind.benchmark)->title;
-            openTab(tab);
+            openTab(*m_window, tab);
             QVERIFY2(tab == "Peers" || pointsIn(kind.title) >= 3, kind.title);
         }
     }
 
 private:
     void goTo(const QString& page) const { choose(*m_window, "Pages", page); }
-
-    void openTab(const QString& title) const
-    {
-        auto& tabs = findNamed<QTabBar>(*m_window);
-        for (int index = 0; index < tabs.count(); ++index) {
-            if (tabs.tabText(index) == title)
-                QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(index).center());
-        }
-    }
 
     void chooseOnlyBenchmark(const QString& title) const
     {

@@ -2,6 +2,7 @@
 #include "core/project/project.h"
 #include "tests/support/match_case.h"
 #include "tests/support/program.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 #include "tests/support/system.h"
 #include "tests/ui/gestures.h"
@@ -11,7 +12,6 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/row_table.h"
-#include "ui/widgets/tab_card.h"
 #include "ui/window/main_window.h"
 
 #include <QAbstractItemModelTester>
@@ -141,7 +141,7 @@ private slots:
         QTest::keyClick(&findNamed<BaseStrip>(*m_window), Qt::Key_F8);
         QCOMPARE(findNamed<BaseStrip>(*m_window).currentColumn(), 3002U);
 
-        findNamed<TabCard>(*m_window).setCurrentIndex(1);
+        openTab(*m_window, "Differences");
         auto& table = findNamed<RowTable>(*m_window);
         QTRY_COMPARE(table.model()->rowCount(), 2);
         const QAbstractItemModelTester tester(table.model());
@@ -215,7 +215,7 @@ private slots:
 
     void aRunTimedOnBothOpensOnItsTimings()
     {
-        m_window->openFiles({QFINDTESTDATA("data/version-1.wbproj")});
+        m_window->openFiles({dataPath("version-1.wbproj")});
         QCOMPARE(figure("Device"), "GPU");
         QCOMPARE(findNamed<QCustomPlot>(*m_window).axisRectCount(), 2);
     }

@@ -115,9 +115,9 @@ private slots:
         drag(timeline, {timeline.placeOf(kernels[9]).x(), 5}, {timeline.placeOf(kernels[3]).x(), 5});
         QTRY_COMPARE(label("Kernels"), "7");
         QCOMPARE(label("Failed calls"), "1");
-        showTab("Calls");
+        openTab(*m_window, "Calls");
         QTRY_COMPARE(label("eventCount"), "19 events");
-        showTab("Timing");
+        openTab(*m_window, "Timing");
         VERIFY_CONTAINS(label("timingFacts"), "7 events, 700 µs in all");
 
         click(*m_window, "Export…");
@@ -131,7 +131,7 @@ private slots:
     void theTableIsSearchedAndLeadsFromErrorToErrorToTheDoctor()
     {
         const TimelineView& timeline = openTrace();
-        showTab("Calls");
+        openTab(*m_window, "Calls");
         QTRY_COMPARE(label("eventCount"), "90 events");
         const QAbstractItemModelTester tester(findNamed<QTableView>(*m_window).model());
         for (const char* size : {"size=1005", "size=1015", "size=1025", "size=1005"}) {
@@ -158,7 +158,7 @@ private slots:
         VERIFY_CONTAINS(label("selection"), "cudaErrorMemoryAllocation");
         clickRow(findNamed<TableView>(*m_window, "Kernels"), 1);
         VERIFY_CONTAINS(label("timingFacts"), "1 event, 100 µs");
-        showTab("Advice (1)");
+        openTab(*m_window, "Advice (1)");
         click(*m_window, "Show in the timeline");
         QVERIFY(timeline.scale().lengthNs < static_cast<double>(m_trace.durationNs) / 3);
     }
@@ -177,7 +177,7 @@ private slots:
         QCOMPARE(label("Calls"), "5");
         click(*m_window, "Stop");
         QCOMPARE(label("Failed calls"), "1");
-        showTab("Output");
+        openTab(*m_window, "Output");
         QCOMPARE(findNamed<QPlainTextEdit>(*m_window).toPlainText(), "a b\nwaiting\n");
     }
 
@@ -224,15 +224,6 @@ private:
         QTest::mousePress(timeline.viewport(), Qt::LeftButton, {}, from);
         QTest::mouseMove(timeline.viewport(), to);
         QTest::mouseRelease(timeline.viewport(), Qt::LeftButton, {}, to);
-    }
-
-    void showTab(const QString& title) const
-    {
-        auto& tabs = findNamed<QTabBar>(*m_window);
-        for (int index = 0; index < tabs.count(); ++index) {
-            if (tabs.tabText(index) == title)
-                QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(index).center());
-        }
     }
 
     QString label(const QString& name) const { return findNamed<QLabel>(*m_window, name).text(); }

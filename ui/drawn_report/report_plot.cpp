@@ -1,4 +1,4 @@
-#include "ui/report/report_plot.h"
+#include "ui/drawn_report/report_plot.h"
 
 #include "core/align/result/alignment_store.h"
 #include "core/align/result/summary.h"
@@ -55,13 +55,11 @@ void anonymise(trace::Trace& trace, const Anonymiser& anonymiser)
 
 QByteArray dotPlotOf(align::Alignment alignment, QSize size)
 {
-    // The contigs of an assembly come in no order, and unsorted they would make only a cloud.
-    constexpr std::uint32_t manyRecords = 20;
-    const bool sorts = alignment.query.count() > manyRecords;
+    const auto options = align::LayoutOptions::suitedTo(alignment);
     const auto layout = std::make_shared<const align::PlotLayout>(
-        std::make_shared<const align::Alignment>(std::move(alignment)), align::LayoutOptions{sorts, sorts});
+        std::make_shared<const align::Alignment>(std::move(alignment)), options);
     return PlotFigure(layout, layout->whole(), {}, size.width() / 2)
-        .draw(sorts ? "Contigs sorted and flipped" : "")
+        .draw(options.sortsContigs ? "Contigs sorted and flipped" : "")
         ->toPng(size);
 }
 

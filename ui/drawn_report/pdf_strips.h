@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/report/document.h"
-#include "ui/report/strip.h"
+#include "ui/drawn_report/strip.h"
 
 namespace warpbench::ui {
 

@@ -1,0 +1,18 @@
+add_library(fuzz_targets STATIC
+    align_targets.cpp
+    doctor_targets.cpp
+    mutation.cpp
+    run_targets.cpp
+    saved_run.cpp
+    target.cpp
+    trace_targets.cpp)
+target_link_libraries(fuzz_targets PUBLIC core_remote test_support)
+set_property(SOURCE doctor_targets.cpp PROPERTY COMPILE_DEFINITIONS
+    WARPBENCH_FATBIN="${PROJECT_BINARY_DIR}/cuda/${WARPBENCH_CUDA_MAJOR}/pattern_kernels.fatbin")
+add_dependencies(fuzz_targets cuda_health fake_cupti)
+
+warpbench_test(tst_fuzz.cpp LINK fuzz_targets)
+
+# It links only with the preset 'sanitize'.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)

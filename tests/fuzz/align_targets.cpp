@@ -1,0 +1,87 @@
+#include "core/align/align_job.h"
+#include "core/align/result/alignment_store.h"
+#include "core/align/result/breakpoint_list.h"
+#include "core/align/result/differences.h"
+#include "core/align/view/aligned_columns.h"
+#include "core/align/view/match_order.h"
+#include "core/align/view/plot_scene.h"
+#include "tests/fuzz/saved_run.h"
+#include "tests/fuzz/target.h"
+#include "tests/support/match_case.h"
+
+namespace warpbench::fuzz {
+namespace {
+
+using namespace align;
+
+QByteArray twoRelatives()
+{
+    test::CaseMaker maker(1);
+    const std::string letters = maker.randomLetters(300);
+    return test::toFasta({{"one", letters}, {"two", test::reverseComplement(maker.edited(letters, 60))}});
+}
+
+Settings againstItself(const QByteArray& sequences, bool isGapped)
+{
+    Settings settings;
+    settings.referencePath = scratch().write("sequences", sequences);
+    settings.queryPaths = QStringList{settings.referencePath};
+    settings.outputPath = scratch().path("matches");
+    settings.device = DeviceChoice::parse("cpu");
+    settings.match = {MatchMode::All, 20, Strands::Both};
+    settings.gapped.isOn = isGapped;
+    settings.format.format = isGapped ? OutputFormat::Delta : OutputFormat::Mummer;
+    return settings;
+}
+
+QByteArrayList sequenceFiles()
+{
+    const QByteArray fastq =
+        "@r1 x\nACGTNACGTAGCTAGCTAGGATCGA\n+\n@IIIIIIIIIIIIIIIIIIIIIIII\n@r2\nAC\nGT\n+r2\nII\nII\n";
+    return {twoRelatives(), test::gzipped(twoRelatives()), fastq,
+            "\xef\xbb\xbf;note\r\n>p q\r\nMKV*-acgtn\r\n\r\n>\r\n  1 acgt acgt\r\n",
+            QByteArray("\xff\xfe>\0a\0\n\0A\0C\0", 12)};
+}
+
+QByteArrayList savedAlignments()
+{
+    QByteArrayList inputs;
+    for (const bool isGapped : {false, true}) {
+        const Job job = [&](const QJsonObject& /*settings*/, const JobContext& context) {
+            return runAlignment(againstItself(twoRelatives(), isGapped), {}, context);
+        };
+        inputs << inputOf(job, {jobKind, {}});
+    }
+    return inputs;
+}
+
+void showAlignment(const QByteArray& input)
+{
+    const Project project = projectOf(input);
+    const auto alignment = std::make_shared<const Alignment>(loadAlignment(project, project.run(1)));
+    for (const bool isSorted : {false, true}) {
+        const PlotLayout layout(alignment, {isSorted, isSorted});
+        makeScene(layout, layout.whole(), 16, 16);
+    }
+    sortedOrder(*alignment, MatchField::Query, false);
+    if (!alignment->isGapped)
+        return;
+    writeBreakpointsCsv(*alignment, listBreakpoints(*alignment), scratch().path("breakpoints.csv"));
+    writeDifferencesCsv(*alignment, listDifferences(*alignment, false), scratch().path("differences.csv"));
+    for (std::size_t match = 0; match < alignment->matches.size(); ++match) {
+        AlignedColumns columns(*alignment, match);
+        columns.read(columns.nextDifference(0, false).value_or(0), 500);
+    }
+}
+
+} // namespace
+
+std::vector<Target> alignTargets()
+{
+    return {
+        {"sequences", sequenceFiles,
+         [](const QByteArray& input) { runAlignment(againstItself(input, input.size() % 2 == 0), {}, {}); }},
+        {"saved-alignment", savedAlignments, showAlignment}};
+}
+
+} // namespace warpbench::fuzz

@@ -1,0 +1,101 @@
+#include "tests/fuzz/mutation.h"
+
+#include <QByteArrayList>
+
+#include <algorithm>
+#include <array>
+
+namespace warpbench::fuzz {
+namespace {
+
+struct Piece {
+    qsizetype begin;
+    qsizetype size;
+};
+
+bool isInNumber(char letter)
+{
+    return (letter >= '0' && letter <= '9') || letter == '.';
+}
+
+bool isInWord(char letter)
+{
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
+}
+
+bool isInLine(char letter)
+{
+    return letter != '\n';
+}
+
+class Mutation {
+public:
+    Mutation(QByteArray& input, std::mt19937& random) : m_input(input), m_random(random) {}
+
+    void apply()
+    {
+        static const QByteArrayList numbers =
+            QByteArray("0 1 -1 255 65536 2147483647 -2147483648 4294967295 9007199254740993 "
+                       "9223372036854775807 -9223372036854775808 1e300 -1e300 1e-300 null")
+                .split(' ');
+        static constexpr std::array<std::int64_t, 6> integers{0, 1, -1, 0x7fffffff, INT64_MAX, INT64_MIN};
+
+        const qsizetype place = below(m_input.size());
+        switch (below(9)) {
+        case 0:
+        case 1:
+            return replace(anyRunOf(isInNumber), numbers[below(numbers.size())]);
+        case 2:
+            return replace(anyRunOf(isInWord), textOf(anyRunOf(isInWord)));
+        case 3:
+            return replace(anyRunOf(isInLine), {});
+        case 4:
+            return replace(anyRunOf(isInLine), textOf(anyRunOf(isInLine)));
+        case 5:
+            return replace({place, 1}, QByteArray(1, static_cast<char>(m_random())));
+        case 6: {
+            const qsizetype width = below(2) == 0 ? 4 : 8;
+            const std::int64_t& integer = integers.at(m_random() % integers.size());
+            return replace({place / width * width, width}, {reinterpret_cast<const char*>(&integer), width});
+        }
+        case 7:
+            return replace({place, 0}, textOf({below(m_input.size()), below(64)}));
+        default:
+            return replace({place, below(4) == 0 ? m_input.size() : below(16)}, {});
+        }
+    }
+
+private:
+    qsizetype below(qsizetype limit)
+    {
+        return static_cast<qsizetype>(m_random() % static_cast<std::size_t>(std::max<qsizetype>(limit, 1)));
+    }
+
+    Piece anyRunOf(bool (*belongs)(char))
+    {
+        const auto inside = std::find_if(m_input.cbegin() + below(m_input.size()), m_input.cend(), belongs);
+        const auto begin = std::find_if_not(std::reverse_iterator(inside), m_input.crend(), belongs).base();
+        return {begin - m_input.cbegin(), std::find_if_not(inside, m_input.cend(), belongs) - begin};
+    }
+
+    QByteArray textOf(Piece piece) const { return m_input.mid(piece.begin, piece.size); }
+
+    void replace(Piece piece, const QByteArray& text)
+    {
+        m_input = m_input.left(piece.begin) + text + m_input.mid(piece.begin + piece.size);
+    }
+
+    QByteArray& m_input;
+    std::mt19937& m_random;
+};
+
+} // namespace
+
+QByteArray mutated(QByteArray input, std::mt19937& random)
+{
+    for (auto count = 1 + random() % 3; count > 0; --count)
+        Mutation(input, random).apply();
+    return input;
+}
+
+} // namespace warpbench::fuzz

@@ -1,0 +1,154 @@
+// Each kind of job meets each fault. The window must say what to do, keep its runs, and do the next job.
+
+#include "tests/support/system.h"
+#include "tests/ui/window_fixture.h"
+
+#include <QComboBox>
+#include <QProgressBar>
+
+using namespace warpbench::test;
+using namespace warpbench::ui;
+
+namespace {
+
+constexpr const char* genome = ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n";
+
+QList<qint64> childrenOf(qint64 process)
+{
+    QList<qint64> children;
+    for (const QByteArray& id : readFile(QString("/proc/%1/task/%1/children").arg(process)).split(' ')) {
+        if (!id.isEmpty())
+            children << id.toLongLong();
+    }
+    return children;
+}
+
+void align(const FreshWindow& window, const QString& device)
+{
+    const QString path = window.scratch.write("g.fa", genome);
+    window->openFiles({path, path});
+    find<QComboBox>(*window, [](const QComboBox& box) {
+        return box.accessibleName() == "Device";
+    }).setCurrentText(device);
+    click(*window, "Align");
+}
+
+/// `spoil` runs once the window has seen the GPU and has a run to lose.
+void startSpoilt(const FreshWindow& window, const QString& page, const std::function<void()>& spoil,
+                 const QString& steps)
+{
+    align(window, "CPU");
+    QCOMPARE(window.label("Matches"), "1");
+    window.goTo("Devices");
+    QCOMPARE(window.label("Memory"), "16 MiB");
+    spoil();
+    if (page == "Align") {
+        align(window, qEnvironmentVariableIsSet("LD_PRELOAD") ? "CPU" : "GPU");
+    } else if (page == "Benchmarks") {
+        window.benchmarkMemory();
+    } else if (page == "Trace") {
+        window.record(steps);
+    } else {
+        window.goTo(page);
+        if (page == "Health")
+            find<QComboBox>(*window, [](const QComboBox& box) {
+                return box.accessibleName() == "Duration";
+            }).setItemData(1, 1);
+        click(*window, QMap<QString, QString>{{"Devices", "Save a snapshot"},
+                                              {"Health", "Start the test"},
+                                              {"Doctor", "Check this machine"}}[page]);
+    }
+}
+
+void requireGoingOn(const FreshWindow& window)
+{
+    QTRY_VERIFY_WITH_TIMEOUT(!window->findChild<QProgressBar*>()->isVisible(), patienceMs);
+    choose(*window, "Runs", "g against g");
+    QCOMPARE(window.label("Matches"), "1");
+    window.goTo("Align");
+    click(*window, "Try the example");
+    QVERIFY(window.says("example-assembly against"));
+}
+
+void addPages()
+{
+    QTest::addColumn<QString>("page");
+    for (const char* page : {"Align", "Devices", "Benchmarks", "Health", "Trace", "Doctor"})
+        QTest::newRow(page) << page;
+}
+
+} // namespace
+
+class FaultsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theWorkerIsKilled_data() { addPages(); }
+
+    void theWorkerIsKilled()
+    {
+        QFETCH(const QString, page);
+        const FreshWindow window;
+        startSpoilt(window, page, [] { useFakeDriver("FAKE_CUDA_HANG=1"); }, "start calls hang");
+        findNamed<QProgressBar>(*window);
+        QList<qint64> started;
+        const bool startsAProgram = page == "Trace" || page == "Doctor";
+        QVERIFY(QTest::qWaitFor(
+            [&] {
+                for (const qint64 worker : childrenOf(QCoreApplication::applicationPid()))
+                    started << childrenOf(worker);
+                return !startsAProgram || !started.isEmpty();
+            },
+            patienceMs));
+        useFakeDriver("FAKE_CUDA_HANG=0");
+        std::ranges::for_each(childrenOf(QCoreApplication::applicationPid()), killProcess);
+
+        VERIFY_CONTAINS(window.banner("problem"), "stopped unexpectedly");
+        VERIFY_CONTAINS(window.banner("problem"), "start it again");
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::none_of(started, isRunning), patienceMs);
+        requireGoingOn(window);
+    }
+
+    void theDiskIsFull_data() { addPages(); }
+
+    void theDiskIsFull()
+    {
+        QFETCH(const QString, page);
+        const FreshWindow window;
+        startSpoilt(window, page, [] { qputenv("LD_PRELOAD", WARPBENCH_FULL_DISK); }, "start calls");
+        VERIFY_CONTAINS(window.banner("problem"), "Free some space");
+        qunsetenv("LD_PRELOAD");
+        requireGoingOn(window);
+    }
+
+    void theGpuHasNoMemoryLeft_data()
+    {
+        QTest::addColumn<QString>("page");
+        QTest::addColumn<QString>("call");
+        QTest::addColumn<QString>("words");
+        for (const char* call : {"cuDevicePrimaryCtxRetain", "cuMemAlloc"}) {
+            for (const char* page : {"Align", "Benchmarks", "Health"})
+                QTest::addRow("%s in %s", page, call) << page << call << "Close other programs that use it";
+            QTest::addRow("Doctor in %s", call) << "Doctor" << call << "See what is using it";
+        }
+        QTest::newRow("Devices, which needs none") << "Devices" << "cuDevicePrimaryCtxRetain" << "Recorded";
+        QTest::newRow("Trace") << "Trace" << "cuMemAlloc" << "cudaErrorMemoryAllocation";
+    }
+
+    void theGpuHasNoMemoryLeft()
+    {
+        QFETCH(const QString, page);
+        QFETCH(const QString, call);
+        QFETCH(const QString, words);
+        const FreshWindow window;
+        startSpoilt(window, page, [&] { useFakeDriver("FAKE_CUDA_FAIL=" + call + "=2"); }, "start greedy");
+        if (page == "Trace")
+            clickRow(findNamed<QAbstractItemView>(*window, "Failed calls"), 0);
+        QVERIFY(window.says(words));
+        useFakeDriver("FAKE_CUDA_DEVICES=");
+        requireGoingOn(window);
+    }
+};
+
+QTEST_MAIN(FaultsTest)
+#include "tst_faults.moc"

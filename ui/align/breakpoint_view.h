@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/align/result/breakpoint_list.h"
+#include "ui/widgets/background_task.h"
+
+#include <QWidget>
+
+namespace warpbench::ui {
+
+/// The inversions, other rearrangements and long indels of a gapped run.
+class BreakpointView : public QWidget {
+    Q_OBJECT
+
+public:
+    BreakpointView(std::shared_ptr<const align::Alignment> alignment, QString title,
+                   QWidget* parent = nullptr);
+
+signals:
+    void plotRequested(std::size_t match);
+    void failed(const warpbench::Error& error);
+
+private:
+    QWidget* buildList();
+    QVariantList cellsOf(const align::BreakpointRow& row) const;
+    void save(const QString& path);
+
+    std::shared_ptr<const align::Alignment> m_alignment;
+    QString m_title;
+    std::vector<align::BreakpointRow> m_rows;
+    QWidget* m_content;
+    BackgroundTask m_task;
+};
+
+} // namespace warpbench::ui

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QRectF>
+
+class QColor;
+class QPainter;
+class QString;
+
+namespace warpbench::ui {
+
+constexpr int glyphSize = 16;
+
+/// The icon of a kind of job. It is made of lines, so it is sharp at any scale and takes any colour.
+void paintGlyph(QPainter& painter, const QString& jobKind, QPointF corner, const QColor& colour);
+
+} // namespace warpbench::ui
