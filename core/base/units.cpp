@@ -1,5 +1,7 @@
 #include "core/base/units.h"
 
+#include "core/base/saturated.h"
+
 #include <QDateTime>
 #include <QHash>
 #include <QLocale>
@@ -58,7 +60,7 @@ QString formatSeconds(double seconds)
 {
     if (seconds < 119.5)
         return scaled(std::round(seconds * 1e4) / 10, 1000, {"ms", "s"});
-    const qint64 whole = qRound64(seconds);
+    const qint64 whole = rounded<qint64>(seconds);
     if (whole >= 2 * 3600)
         return QString("%1 h %2 min").arg(whole / 3600).arg(whole / 60 % 60);
     return QString("%1 min %2 s").arg(whole / 60).arg(whole % 60);
@@ -72,7 +74,7 @@ QString formatMoment(const QDateTime& moment)
 QString formatNumber(double value)
 {
     const bool isWhole = std::abs(value) >= 99.95 || value == 0;
-    const int decimals = isWhole ? 0 : 2 - static_cast<int>(std::floor(std::log10(std::abs(value) * 1.0005)));
+    const int decimals = isWhole ? 0 : 2 - saturated<int>(std::floor(std::log10(std::abs(value) * 1.0005)));
     return QLocale(QLocale::English).toString(value, 'f', decimals);
 }
 

@@ -1,5 +1,6 @@
 #include "core/device/describe.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 #include "core/device/properties.h"
 #include "core/device/reading_views.h"
@@ -37,7 +38,7 @@ Section stateSection(const Reading& reading)
     section.facts << stateFacts(reading);
     for (const Process& process : reading.processes.value_or(QList<Process>())) {
         const QString memory =
-            process.memoryBytes ? ", " + formatBytes(static_cast<std::uint64_t>(*process.memoryBytes)) : "";
+            process.memoryBytes ? ", " + formatBytes(saturated<std::uint64_t>(*process.memoryBytes)) : "";
         section.facts << Fact{"Process", process.label().simplified() + memory};
     }
     return section;
@@ -57,7 +58,7 @@ QString subtitleOf(const Device& device)
 QList<Figure> headlineFigures(const Device& device)
 {
     const QString cores = device.number("cuda_cores") ? whole(device, "cuda_cores") + " CUDA cores" : "";
-    return {{"Memory", formatBytes(static_cast<std::uint64_t>(device.number("memory_bytes").value_or(0))),
+    return {{"Memory", formatBytes(saturated<std::uint64_t>(device.number("memory_bytes").value_or(0))),
              device.flag("ecc_enabled") ? "for CUDA, with ECC" : "for CUDA"},
             {"Multiprocessors", whole(device, "multiprocessors"), cores},
             {"Peak bandwidth", quantity(device, "peak_memory_gbs", "GB/s"),

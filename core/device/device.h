@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/base/saturated.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -18,7 +19,7 @@ struct Device {
     QString label() const { return QString("GPU %1: %2").arg(QString::number(index()), name()); }
 
     /// 86 for compute capability 8.6.
-    int capability() const { return qRound(text("compute_capability").toDouble() * 10); }
+    int capability() const { return rounded(text("compute_capability").toDouble() * 10); }
 
     /// An architecture newer than the table is taken to have them.
     bool hasTensorCores() const { return number("peak_tensor_tflops") || text("architecture").isEmpty(); }

@@ -1,5 +1,6 @@
 #include "core/device/digest.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 #include "core/device/describe.h"
 #include "core/device/properties.h"
@@ -91,7 +92,7 @@ Repetition repetitionOf(const Run& run)
         // One that was stopped by hand is repeated for as long as it went on.
         if (settings.durationSeconds <= 0 ||
             settings.durationSeconds > run.seconds + settings.intervalSeconds)
-            settings.durationSeconds = std::max(1, qRound(run.seconds));
+            settings.durationSeconds = std::max(1, rounded(run.seconds));
         arguments << "--watch" << "--interval" << QString::number(settings.intervalSeconds) << "--duration"
                   << QString::number(settings.durationSeconds, 'g', 10);
     } else {

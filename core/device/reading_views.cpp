@@ -1,5 +1,6 @@
 #include "core/device/reading_views.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 
 #include <cmath>
@@ -49,7 +50,7 @@ QString whole(double value)
 QString valueText(Gauge gauge, double value)
 {
     if (gauge == Gauge::Memory)
-        return formatBytes(static_cast<std::uint64_t>(value));
+        return formatBytes(saturated<std::uint64_t>(value));
     if (gauge == Gauge::Pcie)
         return value >= 1e9 ? formatNumber(value / 1e9, "GB/s") : whole(value / 1e6) + " MB/s";
     return whole(value) + (gauge == Gauge::Utilisation ? "" : " ") + styleOf(gauge).unit;

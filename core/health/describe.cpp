@@ -1,5 +1,6 @@
 #include "core/health/describe.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 #include "core/device/describe.h"
 #include "core/device/reading_views.h"
@@ -21,7 +22,7 @@ Figure highest(const QString& label, Metric metric, const QString& unit, const Q
     std::optional<double> most;
     for (const Reading& reading : readings)
         most = std::max(most, reading[metric]);
-    return {label, most ? QString("%1 %2").arg(qRound(*most)).arg(unit) : "Unknown",
+    return {label, most ? QString("%1 %2").arg(rounded(*most)).arg(unit) : "Unknown",
             most ? "at its highest" : "not reported"};
 }
 
@@ -30,7 +31,7 @@ QList<Figure> figures(const Findings& findings, const device::Survey& survey)
     qint64 checkedBytes = 0;
     for (const Check& check : findings.checks)
         checkedBytes += check.checkedBytes;
-    const auto memoryBytes = static_cast<qint64>(survey.devices.front().number("memory_bytes").value_or(0));
+    const auto memoryBytes = saturated<qint64>(survey.devices.front().number("memory_bytes").value_or(0));
     return {{"Wrong words", formatCount(findings.wrongWords()), "in " + bytesText(checkedBytes) + " checked"},
             {"Memory tested", bytesText(findings.testedBytes), "of " + bytesText(memoryBytes)},
             {"Stress", formatSeconds(findings.stressSeconds), "at full load"},

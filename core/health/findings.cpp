@@ -1,5 +1,6 @@
 #include "core/health/findings.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 
 namespace warpbench::health {
@@ -128,7 +129,7 @@ qint64 growthOf(Metric counter, const QList<device::Reading>& readings)
         if (const std::optional<double> value = reading[counter])
             values << *value;
     }
-    return values.isEmpty() ? 0 : std::max<qint64>(0, qRound64(values.back() - values.front()));
+    return values.isEmpty() ? 0 : std::max<qint64>(0, rounded<qint64>(values.back() - values.front()));
 }
 
 QList<Notice> concernsIn(const device::Survey& survey)

@@ -1,6 +1,7 @@
 #include "core/remote/target.h"
 
 #include "core/base/error.h"
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 
 #include <QRegularExpression>
@@ -23,7 +24,7 @@ QString slurmTime(const QString& limit)
 {
     if (!limit.back().isLetter())
         return limit;
-    return QString::number(static_cast<qint64>(std::ceil(parseSeconds(limit).value_or(0) / 60)));
+    return QString::number(saturated<qint64>(std::ceil(parseSeconds(limit).value_or(0) / 60)));
 }
 
 QString queryOf(const SlurmOptions& slurm)

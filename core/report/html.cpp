@@ -1,5 +1,7 @@
 #include "core/report/html.h"
 
+#include "core/base/saturated.h"
+
 #include <QFile>
 
 namespace warpbench {
@@ -25,7 +27,7 @@ QString cellOf(const Table& table, const Table::Row& row, qsizetype index)
         content =
             element(
                 "span",
-                QString(R"(<i style="width:%1%"></i>)").arg(qRound(100 * std::clamp(*row.share, 0.0, 1.0))),
+                QString(R"(<i style="width:%1%"></i>)").arg(rounded(100 * std::clamp(*row.share, 0.0, 1.0))),
                 "bar") +
             element("span", content, "share");
     if (index + 1 == table.columns.size() && row.tone != Verdict::Tone::Neutral)

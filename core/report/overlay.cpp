@@ -1,5 +1,6 @@
 #include "core/report/overlay.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 
 #include <cmath>
@@ -13,7 +14,7 @@ using Series = Chart::Series;
 Series regrouped(Series bars, const QStringList& from, const QStringList& to)
 {
     for (Chart::Point& point : bars.points)
-        point.x = static_cast<double>(to.indexOf(from.value(qRound(point.x))));
+        point.x = static_cast<double>(to.indexOf(from.value(rounded(point.x))));
     bars.points.removeIf([](const Chart::Point& point) { return point.x < 0; });
     return bars;
 }
@@ -89,7 +90,7 @@ Chart barsOf(const QList<Change>& changes)
         }
     }
     const int thousands =
-        std::clamp(static_cast<int>(std::ceil(-std::log10(std::max(longest, 1e-9)) / 3)), 0, 2);
+        std::clamp(saturated<int>(std::ceil(-std::log10(std::max(longest, 1e-9)) / 3)), 0, 2);
     chart.unit = QStringList{"s", "ms", "µs"}.at(thousands);
     chart.y.label = chart.unit;
     for (Series& series : chart.series) {

@@ -1,5 +1,6 @@
 #include "core/report/plain_text.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 
 #include <QTextStream>
@@ -21,8 +22,8 @@ QString track(const Phase& phase, double totalSeconds)
 {
     constexpr int width = 40;
     const double scale = totalSeconds > 0 ? width / totalSeconds : 0;
-    const int begin = std::clamp(static_cast<int>(phase.startSeconds * scale), 0, width - 1);
-    const int end = std::clamp(static_cast<int>(std::ceil(phase.endSeconds * scale)), begin + 1, width);
+    const int begin = std::clamp(saturated<int>(phase.startSeconds * scale), 0, width - 1);
+    const int end = std::clamp(saturated<int>(std::ceil(phase.endSeconds * scale)), begin + 1, width);
     return QString(begin, '.') + QString(end - begin, '#') + QString(width - end, '.');
 }
 

@@ -1,5 +1,6 @@
 #include "core/trace/describe.h"
 
+#include "core/base/saturated.h"
 #include "core/base/shell.h"
 #include "core/base/units.h"
 #include "core/trace/settings.h"
@@ -150,7 +151,7 @@ QList<Figure> figuresOf(const Summary& summary)
             ? QString("mean of %1 GPUs").arg(summary.gpuCount)
             : QString("%1 of %2").arg(formatNanoseconds(summary.busyNs), formatNanoseconds(durationNs));
     return {{"GPU busy",
-             formatShare(static_cast<std::uint64_t>(summary.busyNs), static_cast<std::uint64_t>(durationNs)),
+             formatShare(saturated<std::uint64_t>(summary.busyNs), saturated<std::uint64_t>(durationNs)),
              busy},
             {"Kernels", formatCount(summary.kernels), timeIn(Group::Kernels)},
             {"Calls", formatCount(summary.calls), timeIn(Group::Calls)},

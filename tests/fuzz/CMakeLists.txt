@@ -12,6 +12,7 @@ set_property(SOURCE doctor_targets.cpp PROPERTY COMPILE_DEFINITIONS
 add_dependencies(fuzz_targets cuda_health fake_cupti)
 
 warpbench_test(tst_fuzz.cpp LINK fuzz_targets)
+warpbench_test(tst_fuzz_plots.cpp LINK fuzz_targets ui_report)
 
 # It links only with the preset 'sanitize'.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)

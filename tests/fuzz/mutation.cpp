@@ -28,23 +28,28 @@ bool isInLine(char letter)
     return letter != '\n';
 }
 
+QByteArray absurdNumber(std::mt19937& random)
+{
+    static const QByteArrayList numbers =
+        QByteArray("0 1 -1 255 65536 2147483647 -2147483648 4294967295 9007199254740993 "
+                   "9223372036854775807 -9223372036854775808 1e300 -1e300 1e-300 null")
+            .split(' ');
+    return numbers[static_cast<qsizetype>(random() % static_cast<std::size_t>(numbers.size()))];
+}
+
 class Mutation {
 public:
     Mutation(QByteArray& input, std::mt19937& random) : m_input(input), m_random(random) {}
 
     void apply()
     {
-        static const QByteArrayList numbers =
-            QByteArray("0 1 -1 255 65536 2147483647 -2147483648 4294967295 9007199254740993 "
-                       "9223372036854775807 -9223372036854775808 1e300 -1e300 1e-300 null")
-                .split(' ');
         static constexpr std::array<std::int64_t, 6> integers{0, 1, -1, 0x7fffffff, INT64_MAX, INT64_MIN};
 
         const qsizetype place = below(m_input.size());
         switch (below(9)) {
         case 0:
         case 1:
-            return replace(anyRunOf(isInNumber), numbers[below(numbers.size())]);
+            return replace(anyRunOf(isInNumber), absurdNumber(m_random));
         case 2:
             return replace(anyRunOf(isInWord), textOf(anyRunOf(isInWord)));
         case 3:
@@ -93,9 +98,22 @@ private:
 
 QByteArray mutated(QByteArray input, std::mt19937& random)
 {
+    if (input.startsWith("{\n") && random() % 4 == 0)
+        return withAbsurdNumbers(input, random);
     for (auto count = 1 + random() % 3; count > 0; --count)
         Mutation(input, random).apply();
     return input;
+}
+
+QByteArray withAbsurdNumbers(const QByteArray& json, std::mt19937& random)
+{
+    QByteArrayList lines = json.split('\n');
+    for (QByteArray& line : lines) {
+        const QByteArray value = line.mid(line.lastIndexOf(' ') + 1);
+        if (!value.isEmpty() && isInNumber(value.front()) && !value.contains('"') && random() % 20 == 0)
+            line = line.chopped(value.size()) + absurdNumber(random) + (value.endsWith(',') ? "," : "");
+    }
+    return lines.join('\n');
 }
 
 } // namespace warpbench::fuzz

@@ -64,9 +64,7 @@ QByteArrayList runFiles()
 
 void reportOn(const QByteArray& input)
 {
-    const QJsonDocument json = QJsonDocument::fromJson(input);
-    Run run = Run::fromJson(json["run"].toObject());
-    run.bulk = json["bulk"].toObject();
+    const Run run = runIn(input);
     toPlainText(describe(run));
     luggageOf(run.request);
     titleOf(run.request);
@@ -126,6 +124,14 @@ void readOptionValue(const QByteArray& input)
 }
 
 } // namespace
+
+Run runIn(const QByteArray& input)
+{
+    const QJsonDocument json = QJsonDocument::fromJson(input);
+    Run run = Run::fromJson(json["run"].toObject());
+    run.bulk = json["bulk"].toObject();
+    return run;
+}
 
 std::vector<Target> runTargets()
 {

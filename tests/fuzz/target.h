@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/job/run.h"
 #include "tests/support/scratch.h"
 
 #include <QByteArrayList>
@@ -25,6 +26,9 @@ std::vector<Target> alignTargets();
 std::vector<Target> doctorTargets();
 std::vector<Target> runTargets();
 std::vector<Target> traceTargets();
+
+/// What an input of the first of runTargets() stands for.
+Run runIn(const QByteArray& input);
 
 /// Where targets put the files that they read.
 const test::Scratch& scratch();

@@ -50,7 +50,7 @@ void SurveyView::showChosenDevice()
     const bool hadFocus = m_chooser->hasFocus();
     m_monitor = new MonitorView(m_recorded.isEmpty());
     m_tabs = new TabCard;
-    m_tabs->addTab("Monitor", makeScrolling(m_monitor));
+    m_tabs->addTab("Monitor", makeScrolling("Monitor", m_monitor));
     m_tabs->addTab("Properties", new PropertyBrowser(device::propertySections(device)));
     m_tabs->setCurrentIndex(tab);
     setReadings(m_survey.readings);

@@ -65,7 +65,7 @@ FindingsView::FindingsView(const QList<doctor::Finding>& findings, bool isOfThis
     for (const doctor::Finding& finding : findings) {
         auto* item = new QListWidgetItem(finding.title, list);
         item->setData(TwoLineDelegate::detailRole, doctor::rankOf(finding));
-        details->addWidget(makeScrolling(buildDetail(finding)));
+        details->addWidget(makeScrolling(finding.title, buildDetail(finding)));
     }
     list->setCurrentRow(0);
     connect(list, &QListWidget::currentRowChanged, details, &QStackedWidget::setCurrentIndex);

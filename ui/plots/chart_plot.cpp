@@ -1,5 +1,6 @@
 #include "ui/plots/chart_plot.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 #include "ui/plots/tickers.h"
 #include "ui/widgets/label.h"
@@ -17,7 +18,7 @@ QString plainNumber(double value)
 
 QString clockText(double seconds)
 {
-    const qint64 whole = qRound64(std::abs(seconds));
+    const qint64 whole = rounded<qint64>(std::abs(seconds));
     const QString minutes = QString("%1:%2")
                                 .arg(whole / 60 % 60, whole >= 3600 ? 2 : 1, 10, QChar('0'))
                                 .arg(whole % 60, 2, 10, QChar('0'));
@@ -28,7 +29,7 @@ QString clockText(double seconds)
 QString labelOn(Scale scale, double value)
 {
     if (scale == Scale::Bytes)
-        return formatBytes(static_cast<std::uint64_t>(value));
+        return formatBytes(saturated<std::uint64_t>(value));
     return scale == Scale::Time ? clockText(value) : plainNumber(value);
 }
 

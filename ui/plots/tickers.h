@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/saturated.h"
+
 #include <qcustomplot.h>
 
 namespace warpbench::ui {
@@ -33,7 +35,7 @@ protected:
     {
         constexpr double roomyRatio = 3e3;
         QVector<double> ticks;
-        for (int power = qRound(std::log10(m_smallest)); std::pow(10, power) <= range.upper; ++power) {
+        for (int power = rounded(std::log10(m_smallest)); std::pow(10, power) <= range.upper; ++power) {
             ticks << std::pow(10, power);
             if (range.upper / range.lower < roomyRatio)
                 ticks << 2 * std::pow(10, power) << 5 * std::pow(10, power);

@@ -1,5 +1,6 @@
 #include "ui/remote/away_job.h"
 
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 #include "core/remote/errand.h"
 
@@ -15,7 +16,7 @@ AwayJob::AwayJob(remote::Submission submission, QString projectPath, const QStri
 {
     connect(&m_worker, &WorkerProcess::progressed, this, [this](const Progress& progress) {
         m_phase = progress.phase +
-                  (progress.fraction ? QString(" · %1%").arg(qRound(*progress.fraction * 100)) : "");
+                  (progress.fraction ? QString(" · %1%").arg(rounded(*progress.fraction * 100)) : "");
         emit changed();
     });
     connect(&m_worker, &WorkerProcess::ended, this, &AwayJob::ended, Qt::QueuedConnection);

@@ -42,7 +42,7 @@ QWidget* makeTopicTab(const Topic& topic)
         table->setTables({topic.table});
         layout->addWidget(table);
     }
-    return makeScrolling(tab);
+    return makeScrolling(topic.title, tab);
 }
 
 QWidget* makeOverview(const QList<Table>& tables)

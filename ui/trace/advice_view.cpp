@@ -33,7 +33,7 @@ QWidget* makeAdviceView(const QList<trace::Advice>& advice, const std::function<
         layout->addSpacing(spacing::normal);
     }
     layout->addStretch();
-    return makeScrolling(list);
+    return makeScrolling("Advice", list);
 }
 
 } // namespace warpbench::ui

@@ -59,7 +59,7 @@ void SummaryView::setSummary(const trace::Summary& summary)
         layout->addWidget(makeCentredNote("No events here."), 1);
     layout->addLayout(grid);
     layout->addStretch();
-    replaceWidget(m_body, makeScrolling(body));
+    replaceWidget(m_body, makeScrolling("Summary", body));
 }
 
 QWidget* SummaryView::buildFailures(const trace::Summary& summary)

@@ -83,7 +83,7 @@ QWidget* makeSectionList(const QList<Section>& sections)
         for (const Fact& fact : section.facts)
             form->addRow(new Label(fact.label, Label::Style::Muted), makeParagraph(fact.value));
     }
-    return makeScrolling(list);
+    return makeScrolling("Details", list);
 }
 
 QWidget* makeCentredNote(const QString& text)
@@ -93,11 +93,12 @@ QWidget* makeCentredNote(const QString& text)
     return note;
 }
 
-QWidget* makeScrolling(QWidget* content)
+QWidget* makeScrolling(const QString& name, QWidget* content)
 {
     content->setBackgroundRole(QPalette::Base);
     auto* area = new QScrollArea;
     area->setFrameShape(QFrame::NoFrame);
+    area->setAccessibleName(name);
     area->setWidgetResizable(true);
     area->setWidget(content);
     return area;

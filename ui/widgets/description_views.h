@@ -25,6 +25,6 @@ QWidget* makeSectionList(const QList<Section>& sections);
 QWidget* makeCentredNote(const QString& text);
 
 /// Lets a widget scroll on a card's surface.
-QWidget* makeScrolling(QWidget* content);
+QWidget* makeScrolling(const QString& name, QWidget* content);
 
 } // namespace warpbench::ui

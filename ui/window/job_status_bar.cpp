@@ -1,5 +1,6 @@
 #include "ui/window/job_status_bar.h"
 
+#include "core/base/saturated.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/job_queue.h"
@@ -44,7 +45,7 @@ JobStatusBar::JobStatusBar(JobQueue& queue, QWidget* parent)
         if (m_cancel->isEnabled())
             setText(progress.phase + "…");
         m_progress->setMaximum(progress.fraction ? steps : 0);
-        m_progress->setValue(qRound(progress.fraction.value_or(0) * steps));
+        m_progress->setValue(rounded(progress.fraction.value_or(0) * steps));
     });
     connect(&worker, &WorkerProcess::ended, this, [this] { setRunning(false); });
     connect(&worker, &WorkerProcess::finished, this, [this] { setText("Finished"); });

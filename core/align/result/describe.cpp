@@ -2,6 +2,7 @@
 
 #include "core/align/result/summary.h"
 #include "core/align/settings.h"
+#include "core/base/saturated.h"
 #include "core/base/units.h"
 
 #include <cmath>
@@ -145,7 +146,7 @@ QString formatIdentity(const Tally& tally)
     // As many decimals as keep one difference in a genome from reading as none.
     const double differing = 100 * (1 - tally.identity());
     const int decimals =
-        tally.errors() == 0 ? 0 : std::max(2, static_cast<int>(std::ceil(-std::log10(differing))));
+        tally.errors() == 0 ? 0 : std::max(2, saturated<int>(std::ceil(-std::log10(differing))));
     return QString::number(100 * tally.identity(), 'f', decimals) + '%';
 }
 

@@ -1,5 +1,6 @@
 #include "core/doctor/rules/inference.h"
 
+#include "core/base/saturated.h"
 #include "core/doctor/library_names.h"
 #include "core/doctor/rules/versions.h"
 
@@ -7,6 +8,11 @@
 
 namespace warpbench::doctor {
 namespace {
+
+int capabilityNumber(const QString& capability)
+{
+    return rounded(capability.toDouble() * 10);
+}
 
 /// Gives `name` the value of the first of `sources` that there is.
 void takeFirst(Facts& facts, const QString& name, const QStringList& sources)
@@ -192,11 +198,6 @@ Facts infer(const Snapshot& snapshot)
 bool hasWindowsDriver(const Facts& facts)
 {
     return facts.text("os") == "windows" || facts.text("os") == "wsl";
-}
-
-int capabilityNumber(const QString& capability)
-{
-    return qRound(capability.toDouble() * 10);
 }
 
 Fit fitOn(const QList<GpuCode>& code, const QString& capability, const Facts& facts)

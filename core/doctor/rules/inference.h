@@ -10,9 +10,6 @@ Facts infer(const Snapshot& snapshot);
 /// Whether the driver's number is one of those for Windows.
 bool hasWindowsDriver(const Facts& facts);
 
-/// 86 for "8.6".
-int capabilityNumber(const QString& capability);
-
 /// How a program's code fares on a GPU under the driver of the facts.
 Fit fitOn(const QList<GpuCode>& code, const QString& capability, const Facts& facts);
 
