@@ -25,7 +25,7 @@ QByteArray kernelFor(const Card& card)
         .toLatin1();
 }
 
-/// The process ends right after, and the driver then frees all this.
+/// The process ends right after, and the driver then frees the context.
 bool launchWorks(const Card& card)
 {
     CUcontext context = nullptr;
@@ -42,6 +42,7 @@ bool launchWorks(const Card& card)
     void* argument = &place;
     driver().cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, &argument, nullptr);
     driver().cuMemcpyDtoH(&value, place, sizeof(value));
+    driver().cuMemFree(place);
     return value == mark;
 }
 
@@ -75,6 +76,8 @@ doctor::Snapshot probeLaunch()
         facts.add("launch-works", "A test kernel ran on " + first.name() + '.');
     } catch (const Error& error) {
         facts.add("launch-failed", error.message());
+        if (error.code() == ErrorCode::GpuMemory)
+            facts.add("launch-lacked-memory", {});
         facts.fillFrom(doctor::readLog(error.what()));
     }
     return snapshot;

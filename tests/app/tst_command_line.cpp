@@ -1,4 +1,5 @@
 #include "core/base/system.h"
+#include "tests/support/match_case.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 #include "tests/support/system.h"
@@ -31,6 +32,27 @@ class CommandLineTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void breakpointsAreListedWithBothTheirSides()
+    {
+        const Scratch scratch;
+        CaseMaker maker(2);
+        // Nothing matches across an N, so each alignment ends just where its part does.
+        const std::string wall(300, 'N');
+        std::array<std::string, 4> part;
+        std::ranges::generate(part, [&] { return maker.randomLetters(2000); });
+        const QString reference =
+            scratch.write("r.fa", toFasta({{"a", part[0] + part[1] + part[2]}, {"=b", part[3]}}));
+        const QString query = scratch.write(
+            "q.fa",
+            toFasta({{"q", part[0] + wall + reverseComplement(part[1]) + wall + part[2] + wall + part[3]}}));
+        const Outcome outcome = runProgram(
+            {"align", "--gapped", "-C", reference, query, "-o", scratch.path("delta"), "--breakpoints", "-"});
+        QCOMPARE(QByteArray(outcome.out).replace('"', "").split('\n').mid(1),
+                 (QByteArrayList{"Inversion,2000,q,2000,a,2000,2301,a,4000",
+                                 "Inversion,2000,q,4300,a,2001,4601,a,4001",
+                                 "Translocation,2000,q,6600,a,6000,6901,'=b,1", ""}));
+    }
+
     void init()
     {
         QDir::setCurrent(QDir::rootPath()); // Windows deletes no folder that is current.

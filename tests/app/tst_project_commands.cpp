@@ -219,10 +219,21 @@ private slots:
         }
     }
 
-    void aReportNeverReplacesAProject()
+    void noOutputReplacesAProject()
     {
-        VERIFY_CONTAINS(runProgram({"report", m_project, "-o", m_project, "--format", "pdf"}).err,
-                        "would destroy it");
+        const Scratch inputs;
+        const QString genome = inputs.write("g.fa", ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n");
+        const QStringList align{"align", "--gapped", "--summary", genome, genome};
+        for (const QStringList& command :
+             QList<QStringList>{{"report", m_project, "--format", "pdf", "-o"},
+                                {"compare", m_project, "8", "9", "--format", "md", "-o"},
+                                {"trace", "export", everyKindPath(), "--format", "csv", "-o"},
+                                {"doctor", "--log", genome, "--save-snapshot"},
+                                align + QStringList{"-o"},
+                                align + QStringList{"--plot"},
+                                align + QStringList{"--differences"},
+                                align + QStringList{"--breakpoints"}})
+            VERIFY_CONTAINS(runProgram(command + QStringList{m_project}).err, "would destroy it");
         QCOMPARE(runProgram({"report", m_project, "-o", m_scratch->path("r.docx")}).exitCode, 2);
         QVERIFY(readFile(m_project) == readFile(everyKindPath()));
         QCOMPARE(m_scratch->fileNames(), QStringList{"p.wbproj"});

@@ -40,11 +40,16 @@ BreakpointView::BreakpointView(std::shared_ptr<const align::Alignment> alignment
 
 QWidget* BreakpointView::buildList()
 {
-    auto* model =
-        new RowModel({{"Kind"}, {"Length", true}, {"Query"}, {"Position", true}, {"From"}, {"To"}}, this);
+    auto* model = new RowModel({{"Kind"},
+                                {"Length", true},
+                                {"Query"},
+                                {"Position", true},
+                                {"Reference before"},
+                                {"Reference after"}},
+                               this);
     model->setRows(m_rows.size(), [this](std::size_t row) { return cellsOf(m_rows[row]); });
     auto* table = new RowTable("Breakpoints", model);
-    table->fitColumns({"Long insertion", "000,000,000", "Query", "000,000,000", "000,000,000"});
+    table->fitColumns({"Long insertion", "000,000,000", "Query", "000,000,000", "Reference before"});
     widenForNames(*table, 2, m_alignment->query);
     if (m_alignment->reference.count() > 1) {
         const int positionWidth = table->columnWidth(4);

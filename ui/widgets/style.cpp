@@ -22,7 +22,7 @@ Option outlined(Option option)
 QStyleOptionButton filled(QStyleOptionButton option)
 {
     option.palette.setColor(QPalette::Button,
-                            option.palette.color(QPalette::Active, QPalette::Highlight).darker(115));
+                            option.palette.color(QPalette::Active, QPalette::Highlight).darker(140));
     option.palette.setColor(QPalette::ButtonText, Qt::white);
     return option;
 }

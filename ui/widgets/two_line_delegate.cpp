@@ -32,7 +32,7 @@ void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
         paintGlyph(*painter, kind.toString(),
                    line.topLeft() + QPoint(0, (option.fontMetrics.height() - glyphSize) / 2),
                    isSelected ? colours.primary : colours.mutedText);
-        line.adjust(glyphSize + padding, 0, padding, 0);
+        line.adjust(glyphSize + padding, 0, spacing::tight, 0);
     }
     for (const int role : {int{Qt::DisplayRole}, detailRole}) {
         painter->setPen(role == detailRole ? colours.mutedText : colours.text);

@@ -17,6 +17,23 @@ namespace {
 
 constexpr int textWidth = 820;
 
+void rule(QTextTable& table, const QColor& colour)
+{
+    QTextTableFormat format;
+    format.setBorderCollapse(true);
+    format.setBorder(0);
+    format.setCellPadding(spacing::tight + 2);
+    format.setBottomMargin(spacing::normal);
+    format.setWidth({QTextLength::PercentageLength, 100});
+    table.setFormat(format);
+    QTextTableCellFormat line;
+    line.setBottomBorder(1);
+    line.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    line.setBottomBorderBrush(colour);
+    for (int index = 0; index < table.rows() * table.columns(); ++index)
+        table.cellAt(index / table.columns(), index % table.columns()).setFormat(line);
+}
+
 class Browser : public QTextBrowser {
 public:
     Browser()
@@ -52,16 +69,9 @@ private:
     /// Qt sets Markdown with no air, and with no anchors at its headings.
     void typeset(const QUrl& page)
     {
-        QTextTableFormat table;
-        table.setBorderCollapse(true);
-        table.setBorder(1);
-        table.setBorderBrush(Colours(palette()).border);
-        table.setCellPadding(spacing::tight);
-        table.setTopMargin(spacing::tight);
-        table.setBottomMargin(spacing::normal);
         for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
-            if (auto* cells = qobject_cast<QTextTable*>(frame))
-                cells->setFormat(table);
+            if (auto* table = qobject_cast<QTextTable*>(frame))
+                rule(*table, Colours(palette()).border);
         }
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
             if (block.blockFormat().headingLevel() == 0)

@@ -127,8 +127,8 @@ private slots:
         const QList readings{readingAt(0, 1), readingAt(1, std::nullopt), readingAt(2, 3), readingAt(60, 4),
                              readingAt(61, 5)};
         QString line;
-        for (const Chart::Point& point :
-             gaugeChart(Gauge::Power, readings, readings.front().time).series.at(0).points)
+        const Chart chart = gaugeChart(Gauge::Power, readings, readings.front().time);
+        for (const Chart::Point& point : chart.series.at(0).points)
             line += std::isnan(point.y) ? " " : QString::number(point.y);
         QCOMPARE(line, "1 3 45");
     }

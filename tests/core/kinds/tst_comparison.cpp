@@ -1,4 +1,5 @@
 #include "core/bench/results.h"
+#include "core/doctor/doctor_job.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/report_order.h"
 #include "core/project/project.h"
@@ -66,6 +67,30 @@ class ComparisonTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aLogCannotShowThatAProblemIsFixed()
+    {
+        const auto diagnosis = [](qint64 id, const char* log) {
+            Run run =
+                runJob(doctor::runDoctor, {doctor::jobKind, {{"machine", false}, {"log_text", log}}}, {});
+            run.id = id;
+            return QList<DigestedRun>{{{}, run, digest(run)}};
+        };
+        const Comparison comparison(diagnosis(1, "RuntimeError: No CUDA GPUs are available"),
+                                    diagnosis(2, "hello"));
+        QCOMPARE(comparison.verdict().headline, "Other findings");
+        QCOMPARE(topicNamed(describe(comparison), "Findings").table.rows.front().cells.back(),
+                 "Not seen again");
+    }
+
+    void tracesLeadWithTheWholeAndWarnOfDifferentPrograms()
+    {
+        const Comparison tuned = compared(everyKindPath(), {3}, {4});
+        QVERIFY(tuned.verdict().reason.startsWith("From first to last event: 818 ms → 235 ms. "));
+        QVERIFY(describe(tuned).notices.isEmpty());
+        const Comparison strangers(tuned.before, Selection{dataPath("version-1-traces.wbproj"), {1}}.load());
+        VERIFY_CONTAINS(describe(strangers).notices.value(0).text, "no kernels in common");
+    }
+
     void realRepeatsShowNoChangeAndAPlantedSlowdownIsFound()
     {
         const QList<DigestedRun> runs = Selection{repeatsPath(), {1, 2, 3, 4, 5, 6, 7}}.load();

@@ -1,0 +1,75 @@
+// Inputs past the limits of docs/limits.md, which are refused by name before they fill the memory.
+
+#include "core/input/byte_source.h"
+#include "core/project/block_codec.h"
+#include "core/project/database.h"
+#include "tests/support/program.h"
+#include "tests/support/recorded.h"
+#include "tests/support/scratch.h"
+
+#include <QTest>
+
+using namespace warpbench;
+using namespace warpbench::test;
+
+class LimitsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aPackedFileIsJudgedByItsStart()
+    {
+        const QString path = m_scratch.write("big.gz", gzipped(QByteArray(1 << 20, ' ')).repeated(200));
+        std::vector<char> bytes(1 << 20);
+        ByteSource within(path, {});
+        within.setLimit(220 << 20);
+        while (within.read(bytes) > 0) {
+        }
+        ByteSource past(path, {});
+        past.setLimit(150 << 20);
+        past.read(bytes);
+        VERIFY_CONTAINS(messageFrom([&] { past.read(bytes); }),
+                        "big.gz is too large: the limit is 150 MiB when unpacked");
+    }
+
+    void deepNestingIsSkippedOrRefused()
+    {
+        const QByteArray nest = QByteArray(100'000, '[') + QByteArray(100'000, ']');
+        const QString trace = m_scratch.write(
+            "t.json", R"([{"ph": "X", "cat": "kernel", "ts": 1, "dur": 1, "args": {"a": )" + nest + "}}]");
+        QCOMPARE(jsonOf(runProgram({"trace", "summary", "--json", trace}))["kernels"], 1);
+        VERIFY_CONTAINS(runProgram({"doctor", "--snapshot", m_scratch.write("s.json", nest)}).err,
+                        "s.json is not a whole snapshot");
+    }
+
+    void aProjectCannotAskForEndlessWork()
+    {
+        const auto changed = [&](const QByteArrayList& statements, const QVariantList& lastValues = {}) {
+            const QString path = m_scratch.write("p.wbproj", readFile(everyKindPath()));
+            Database database(path, Database::Mode::Existing);
+            for (const QByteArray& sql : statements)
+                database.execute(sql.constData(), sql == statements.back() ? lastValues : QVariantList());
+            return path;
+        };
+        const QString endless =
+            changed({"DROP TABLE runs", "CREATE VIEW runs AS WITH RECURSIVE r(id) AS (SELECT 1 UNION ALL "
+                                        "SELECT id FROM r) SELECT id FROM r"});
+        VERIFY_CONTAINS(runProgram({"runs", endless}).err, "p.wbproj");
+
+        const QByteArray crowd = R"({"a":[)" + QByteArray("[],").repeated(2'000'000) + "0]}";
+        const QString crowded = changed({"UPDATE blocks SET data = ? WHERE run = 9"}, {encodeBytes(crowd)});
+        VERIFY_CONTAINS(runProgram({"runs", crowded, "9"}).err, "p.wbproj is damaged in run 9");
+
+        // A frame's header alone, which says that it holds 256 MiB.
+        const QString swollen =
+            changed({"WITH RECURSIVE n(i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n WHERE i < 50000) "
+                     "INSERT INTO blocks SELECT 4, 'text', i, x'28b52ffda000000010' FROM n"});
+        VERIFY_CONTAINS(runProgram({"trace", "export", swollen, "--format", "csv", "-o", "-"}).err,
+                        "p.wbproj is too large");
+    }
+
+private:
+    Scratch m_scratch;
+};
+
+QTEST_GUILESS_MAIN(LimitsTest)
+#include "tst_limits.moc"
