@@ -24,7 +24,7 @@ void rule(QTextTable& table, const QColor& colour)
     format.setBorder(0);
     format.setCellPadding(spacing::tight + 2);
     format.setBottomMargin(spacing::normal);
-    format.setWidth({QTextLength::PercentageLength, 100});
+    format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
     table.setFormat(format);
     QTextTableCellFormat line;
     line.setBottomBorder(1);
