@@ -14,6 +14,18 @@ add_library(test_support STATIC
 target_link_libraries(test_support PUBLIC core_align Qt6::Test PRIVATE ZLIB::ZLIB)
 set_property(SOURCE support/recorded.cpp PROPERTY COMPILE_DEFINITIONS WARPBENCH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
+if(NOT WIN32)
+    add_library(qt_order STATIC EXCLUDE_FROM_ALL support/qt_order.cpp)
+    target_compile_options(qt_order PRIVATE -fno-sanitize=all)
+    target_link_libraries(qt_order PRIVATE Qt6::Core)
+    target_link_options(qt_order INTERFACE LINKER:--undefined=__wrap__ZN11QThreadPool5startESt8functionIFvvEEi
+         LINKER:--wrap=_ZN11QThreadPool5startESt8functionIFvvEEi
+        LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv)
+    if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=thread")
+        target_link_libraries(core_base INTERFACE qt_order)
+    endif()
+endif()
+
 add_library(fake_cuda SHARED fakes/fake_cuda.cpp fakes/fake_kernels.cpp)
 target_link_libraries(fake_cuda PRIVATE cuda_expected cuda_headers)
 add_library(fake_nvml SHARED fakes/fake_nvml.cpp)

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/output_file.h"
+#include "core/base/units.h"
 #include "core/doctor/json_fields.h"
 #include "core/doctor/log/text_file.h"
 #include "core/project/output_guard.h"
@@ -36,7 +37,8 @@ Snapshot loadSnapshot(const QString& path)
 {
     constexpr qint64 limitBytes = 16 << 20;
     QJsonParseError problem;
-    const QJsonObject json = QJsonDocument::fromJson(readTextFile(path, limitBytes), &problem).object();
+    const QByteArray text = readTextFile(path, limitBytes);
+    const QJsonObject json = QJsonDocument::fromJson(text, &problem).object();
     const QString cause = problem.error == QJsonParseError::NoError
                               ? ""
                               : QString(": %1 at byte %2").arg(problem.errorString()).arg(problem.offset);
@@ -46,6 +48,13 @@ Snapshot loadSnapshot(const QString& path)
     if (json[versionKey] != version)
         throw Error(ErrorCode::BadInput, QString("%1 is not a whole snapshot%2.").arg(path, cause),
                     "'warpbench doctor --save-snapshot FILE' makes one.");
+    constexpr qsizetype maxEntries = 1024;
+    constexpr qsizetype maxValues = 500'000;
+    if (text.count(',') > maxValues ||
+        std::max(json["gpus"].toArray().size(), json["programs"].toArray().size()) > maxEntries)
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 is too large: the limit is %2 GPUs, as many programs, and %3 values in all.")
+                        .arg(path, formatCount(maxEntries), formatCount(maxValues)));
     return decode<Snapshot>(json);
 }
 

@@ -157,10 +157,11 @@ QString doubtAbout(const QList<Change>& unmoved)
 }
 
 /// What sums the others up comes first.
-QString wholeInWords(const QList<Change>& moved)
+QString wholeInWords(const QList<Change>& changes)
 {
-    for (const Change& change : moved) {
-        if (change.measure().isWhole && change.before && change.after && moved.size() > 1)
+    for (const Change& change : changes) {
+        if (change.measure().isWhole && change.before && change.after &&
+            change.outcome != Outcome::WithinNoise)
             return QString("%1: %2 → %3. ")
                 .arg(change.measure().label, change.before->textOf(change.before->value),
                      change.after->textOf(change.after->value));
@@ -193,7 +194,7 @@ Verdict verdictOnSpeed(const Comparison& comparison)
         said.reason = "No figure moved by more than its noise. " +
                       doubtAbout(comparison.decisive(Outcome::WithinNoise));
     else
-        said.reason.prepend(wholeInWords(faster + slower));
+        said.reason.prepend(faster.size() + slower.size() > 1 ? wholeInWords(comparison.changes) : "");
     return said;
 }
 

@@ -41,6 +41,14 @@ private slots:
                         "s.json is not a whole snapshot");
     }
 
+    void aSnapshotOfTooManyThingsIsRefused()
+    {
+        const QByteArray crowd =
+            R"({"warpbench_snapshot": 1, "gpus": [)" + QByteArray("{},").repeated(1024) + "{}]}";
+        VERIFY_CONTAINS(runProgram({"doctor", "--snapshot", m_scratch.write("s.json", crowd)}).err,
+                        "s.json is too large");
+    }
+
     void aProjectCannotAskForEndlessWork()
     {
         const auto changed = [&](const QByteArrayList& statements, const QVariantList& lastValues = {}) {

@@ -224,6 +224,7 @@ private slots:
         const Scratch inputs;
         const QString genome = inputs.write("g.fa", ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n");
         const QStringList align{"align", "--gapped", "--summary", genome, genome};
+        const QString renamed = inputs.write("project", readFile(m_project));
         for (const QStringList& command :
              QList<QStringList>{{"report", m_project, "--format", "pdf", "-o"},
                                 {"compare", m_project, "8", "9", "--format", "md", "-o"},
@@ -233,7 +234,8 @@ private slots:
                                 align + QStringList{"--plot"},
                                 align + QStringList{"--differences"},
                                 align + QStringList{"--breakpoints"}})
-            VERIFY_CONTAINS(runProgram(command + QStringList{m_project}).err, "would destroy it");
+            VERIFY_CONTAINS(runProgram(command + QStringList{renamed}).err, "would destroy it");
+        QVERIFY(readFile(renamed) == readFile(m_project));
         QCOMPARE(runProgram({"report", m_project, "-o", m_scratch->path("r.docx")}).exitCode, 2);
         QVERIFY(readFile(m_project) == readFile(everyKindPath()));
         QCOMPARE(m_scratch->fileNames(), QStringList{"p.wbproj"});

@@ -268,7 +268,8 @@ private slots:
                     return addOrRescue(m_path, run, spool);
                 });
             });
-            QVERIFY(error && error->message().contains("the disk is full") && error->advice().startsWith("Free some space"));
+            QVERIFY(error && error->message().contains("the disk is full") &&
+                    error->advice().startsWith("Free some space"));
             QVERIFY(errorFrom([this] { Project::open(m_path).removeRuns({1}); }));
         }
         QCOMPARE(wholeRuns(m_path), QStringList{"old"});
