@@ -60,7 +60,7 @@ QString formatSeconds(double seconds)
 {
     if (seconds < 119.5)
         return scaled(std::round(seconds * 1e4) / 10, 1000, {"ms", "s"});
-    const qint64 whole = rounded<qint64>(seconds);
+    const auto whole = rounded<qint64>(seconds);
     if (whole >= 2 * 3600)
         return QString("%1 h %2 min").arg(whole / 3600).arg(whole / 60 % 60);
     return QString("%1 min %2 s").arg(whole / 60).arg(whole % 60);

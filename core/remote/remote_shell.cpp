@@ -114,7 +114,7 @@ bool RemoteShell::isOpen()
 bool RemoteShell::waitUntil(const std::function<bool()>& isReady)
 {
     // Turns are counted rather than timed, so that a pause of this process is not taken for silence.
-    const qint64 maxIdleTurns = rounded<qint64>(patienceSeconds() * 1000 / pollMs);
+    const auto maxIdleTurns = rounded<qint64>(patienceSeconds() * 1000 / pollMs);
     for (qint64 idleTurns = 0; !isReady();) {
         throwIfStopped(m_stop);
         m_isSilent = m_hasGreeted && idleTurns > maxIdleTurns;

@@ -9,6 +9,7 @@
 #include <QDir>
 
 #include <iostream>
+#include <span>
 
 using namespace warpbench;
 

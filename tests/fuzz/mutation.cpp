@@ -39,9 +39,9 @@ QByteArray absurdNumber(std::mt19937& random)
 
 class Mutation {
 public:
-    Mutation(QByteArray& input, std::mt19937& random) : m_input(input), m_random(random) {}
+    Mutation(const QByteArray& input, std::mt19937& random) : m_input(input), m_random(random) {}
 
-    void apply()
+    QByteArray result()
     {
         static constexpr std::array<std::int64_t, 6> integers{0, 1, -1, 0x7fffffff, INT64_MAX, INT64_MIN};
 
@@ -49,24 +49,24 @@ public:
         switch (below(9)) {
         case 0:
         case 1:
-            return replace(anyRunOf(isInNumber), absurdNumber(m_random));
+            return replaced(anyRunOf(isInNumber), absurdNumber(m_random));
         case 2:
-            return replace(anyRunOf(isInWord), textOf(anyRunOf(isInWord)));
+            return replaced(anyRunOf(isInWord), textOf(anyRunOf(isInWord)));
         case 3:
-            return replace(anyRunOf(isInLine), {});
+            return replaced(anyRunOf(isInLine), {});
         case 4:
-            return replace(anyRunOf(isInLine), textOf(anyRunOf(isInLine)));
+            return replaced(anyRunOf(isInLine), textOf(anyRunOf(isInLine)));
         case 5:
-            return replace({place, 1}, QByteArray(1, static_cast<char>(m_random())));
+            return replaced({place, 1}, QByteArray(1, static_cast<char>(m_random())));
         case 6: {
             const qsizetype width = below(2) == 0 ? 4 : 8;
             const std::int64_t& integer = integers.at(m_random() % integers.size());
-            return replace({place / width * width, width}, {reinterpret_cast<const char*>(&integer), width});
+            return replaced({place / width * width, width}, {reinterpret_cast<const char*>(&integer), width});
         }
         case 7:
-            return replace({place, 0}, textOf({below(m_input.size()), below(64)}));
+            return replaced({place, 0}, textOf({below(m_input.size()), below(64)}));
         default:
-            return replace({place, below(4) == 0 ? m_input.size() : below(16)}, {});
+            return replaced({place, below(4) == 0 ? m_input.size() : below(16)}, {});
         }
     }
 
@@ -85,12 +85,12 @@ private:
 
     QByteArray textOf(Piece piece) const { return m_input.mid(piece.begin, piece.size); }
 
-    void replace(Piece piece, const QByteArray& text)
+    QByteArray replaced(Piece piece, const QByteArray& text) const
     {
-        m_input = m_input.left(piece.begin) + text + m_input.mid(piece.begin + piece.size);
+        return m_input.left(piece.begin) + text + m_input.mid(piece.begin + piece.size);
     }
 
-    QByteArray& m_input;
+    const QByteArray& m_input;
     std::mt19937& m_random;
 };
 
@@ -101,7 +101,7 @@ QByteArray mutated(QByteArray input, std::mt19937& random)
     if (input.startsWith("{\n") && random() % 4 == 0)
         return withAbsurdNumbers(input, random);
     for (auto count = 1 + random() % 3; count > 0; --count)
-        Mutation(input, random).apply();
+        input = Mutation(input, random).result();
     return input;
 }
 

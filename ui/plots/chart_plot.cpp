@@ -18,7 +18,7 @@ QString plainNumber(double value)
 
 QString clockText(double seconds)
 {
-    const qint64 whole = rounded<qint64>(std::abs(seconds));
+    const auto whole = rounded<qint64>(std::abs(seconds));
     const QString minutes = QString("%1:%2")
                                 .arg(whole / 60 % 60, whole >= 3600 ? 2 : 1, 10, QChar('0'))
                                 .arg(whole % 60, 2, 10, QChar('0'));

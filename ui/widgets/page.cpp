@@ -53,7 +53,7 @@ void Page::keyPressEvent(QKeyEvent* event)
     const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     auto* target = qobject_cast<QPushButton*>(focusWidget());
     for (QPushButton* button : m_stack->currentWidget()->findChildren<QPushButton*>()) {
-        if (!target && button->isVisible() && button->property(mainButtonProperty).toBool())
+        if (target == nullptr && button->isVisible() && button->property(mainButtonProperty).toBool())
             target = button;
     }
     if (isEnter && target)

@@ -83,7 +83,8 @@ public:
             QProxyStyle::drawControl(element, option, painter, widget);
             return;
         }
-        const bool isMain = widget && widget->isEnabled() && widget->property(mainButtonProperty).toBool();
+        const bool isMain =
+            widget != nullptr && widget->isEnabled() && widget->property(mainButtonProperty).toBool();
         const QStyleOptionButton shown = isMain ? filled(*button) : *button;
         QProxyStyle::drawControl(element, &shown, painter, widget);
         if (const Colours colours(option->palette);

@@ -7,7 +7,8 @@ namespace warpbench::align {
 
 void SizeChecker::check(const Fragment& fragment)
 {
-    if ((m_fileBases += weightBytes(fragment.names, fragment.text.size())) > m_limits.fileBases)
+    m_fileBases += weightBytes(fragment.names, fragment.text.size());
+    if (m_fileBases > m_limits.fileBases)
         refuse(m_limits.fileBases, "a reference, with this computer's memory");
     // A record that begins and ends in one fragment is far below any limit.
     if (fragment.starts.empty()) {
@@ -27,7 +28,8 @@ bool SizeChecker::isAtRisk(double shareRead) const
 
 void SizeChecker::lengthenRecord(std::uint64_t bases)
 {
-    if ((m_recordBases += bases) > m_limits.recordBases)
+    m_recordBases += bases;
+    if (m_recordBases > m_limits.recordBases)
         refuse(m_limits.recordBases, "one record");
 }
 

@@ -87,6 +87,16 @@ QSet<const QWidget*> reachedByTab(QWidget& window)
     return reached;
 }
 
+/// Arrows move within a group of radio buttons, and a field's clear button has keys of its own.
+bool needsItsOwnStop(const QWidget& widget)
+{
+    if (const auto* button = qobject_cast<const QAbstractButton*>(&widget))
+        return button->group() == nullptr && !button->autoExclusive() &&
+               !button->parent()->inherits("QLineEdit");
+    return !widget.inherits("QHeaderView") && (widget.inherits("QAbstractItemView") ||
+                                               widget.inherits("QComboBox") || widget.inherits("QTabBar"));
+}
+
 QStringList faultsOf(QWidget& window)
 {
     QStringList faults;
@@ -94,12 +104,7 @@ QStringList faultsOf(QWidget& window)
     for (QWidget* widget : window.findChildren<QWidget*>()) {
         if (!widget->isVisible() || !widget->isEnabled())
             continue;
-        const auto* button = qobject_cast<QAbstractButton*>(widget);
-        const bool isOneOfAGroup = button && (button->group() || button->autoExclusive() ||
-                                              qobject_cast<QLineEdit*>(button->parent()));
-        const bool isControl = button || qobject_cast<QAbstractItemView*>(widget) ||
-                               qobject_cast<QComboBox*>(widget) || qobject_cast<QTabBar*>(widget);
-        if (isControl && !isOneOfAGroup && !qobject_cast<QHeaderView*>(widget) && !reached.contains(widget))
+        if (needsItsOwnStop(*widget) && !reached.contains(widget))
             faults << "Tab does not reach " + nameOf(widget);
         if (reached.contains(widget) &&
             QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
@@ -108,7 +113,7 @@ QStringList faultsOf(QWidget& window)
             area && area->horizontalScrollBar()->isVisible())
             faults << "Too wide: " + nameOf(widget);
         if (auto* plot = qobject_cast<QCustomPlot*>(widget);
-            plot && !plot->grab().isNull() && plot->bufferDevicePixelRatio() != 2)
+            plot != nullptr && !plot->grab().isNull() && plot->bufferDevicePixelRatio() != 2)
             faults << "Blurred: " + nameOf(widget);
     }
     if (window.size() != QSize(1366, 700))

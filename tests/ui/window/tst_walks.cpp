@@ -64,10 +64,12 @@ QString environmentOfPyTorch(const Scratch& scratch, const QString& oldFolder)
         packages + "/torch/lib/libtorch_cuda.so",
         {"-shared", "-fPIC", wheel, "-Wl,--enable-new-dtags,-rpath,$ORIGIN/../../nvidia/nvjitlink/lib"});
     scratch.write("venv/lib/python3.12/site-packages/torch/version.py", "cuda = '12.1'\n");
-    const QStringList python{"#include <dlfcn.h>", "#include <stdio.h>",
-                             "int main(void) { return dlopen(\"" + torch +
-                                 "\", RTLD_NOW) ? 0 : printf(\"ImportError: %s\", dlerror()) > 0; }"};
-    return compile("gcc", python.join('\n'), scratch.path("venv/bin/python"), {"-ldl"});
+    const QString python =
+        "int printf(const char*, ...); void* dlopen(const char*, int); char* dlerror(void);"
+        "int main(void) { return dlopen(TORCH, 2) ? 0 : printf(MESSAGE, dlerror()) > 0; }";
+    return compile(
+        "gcc", python, scratch.path("venv/bin/python"),
+        {"-DTORCH=\"" + torch + '"', QString("-DMESSAGE='ImportError: %s'").replace('\'', '"'), "-ldl"});
 }
 
 } // namespace
