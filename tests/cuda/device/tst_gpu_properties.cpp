@@ -194,7 +194,7 @@ private slots:
                 // The units and asides that follow a value are worded differently.
                 const QStringList theirs = tokens(value);
                 QStringList ours = tokens(m_shown[expectation.keys]);
-                if (value.endsWith(" MiB")) // nvidia-smi rounds these up.
+                if (value.endsWith(" MiB") && ours.value(0) != theirs.value(0)) // It rounds some up.
                     ours = tokens(QString("%1").arg(
                         std::ceil(m_device.number(expectation.keys).value_or(0) / (1 << 20)), 0, 'f', 0));
                 const qsizetype length = m_device.number(expectation.keys) ? 1 : theirs.size();
