@@ -1,5 +1,6 @@
 #include "ui/window/appearance.h"
 
+#include "ui/widgets/style.h"
 #include "ui/widgets/theme.h"
 
 #include <QActionGroup>
@@ -9,7 +10,6 @@
 #include <QStyleHints>
 
 #ifdef QT_DBUS_LIB
-#include "ui/widgets/style.h"
 
 #include <QDBusConnection>
 #include <QDBusPendingReply>
