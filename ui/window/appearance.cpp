@@ -10,7 +10,6 @@
 #include <QStyleHints>
 
 #ifdef QT_DBUS_LIB
-
 #include <QDBusConnection>
 #include <QDBusPendingReply>
 #endif
