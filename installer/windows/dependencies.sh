@@ -38,7 +38,7 @@ c_library() {
 build_qt6-base() {
     cmake_install . -DQT_BUILD_EXAMPLES=OFF -DQT_BUILD_TESTS=OFF -DINPUT_opengl=no -DFEATURE_system_zlib=OFF \
         -DFEATURE_{sql,tabletevent,vulkan,pkg_config,network,dbus,xml,concurrent,jpeg,gif,zstd}=OFF \
-        -DFEATURE_{graphicsview,mdiarea,wizard,textodfwriter,textmarkdownreader,textmarkdownwriter}=OFF
+        -DFEATURE_{graphicsview,mdiarea,wizard,textodfwriter,textmarkdownwriter}=OFF
 }
 
 build_qcustomplot() {

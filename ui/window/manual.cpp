@@ -12,6 +12,8 @@
 #include <QTextBrowser>
 #include <QTextTable>
 
+QT_REQUIRE_CONFIG(textmarkdownreader);
+
 namespace warpbench::ui {
 namespace {
 

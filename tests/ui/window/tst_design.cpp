@@ -211,9 +211,6 @@ private slots:
         }
         auto& browser = findNamed<QTextBrowser>(*window);
         emit browser.anchorClicked(QUrl("performance.md#comparisons"));
-        if (warpbench::isWindows)
-            QEXPECT_FAIL("", "Under Wine the link does not lead to its page, for a reason not yet known.",
-                         Abort);
         QVERIFY(browser.toPlainText().startsWith("Performance"));
         QTRY_VERIFY(browser.verticalScrollBar()->value() > browser.verticalScrollBar()->maximum() / 2);
     }
