@@ -3,6 +3,31 @@
 #include <QJsonDocument>
 
 namespace warpbench {
+namespace {
+
+/// A part costs Qt far more memory than its text. What strings hold is no part.
+bool hasTooManyParts(const QByteArray& text)
+{
+    constexpr qsizetype maxContainers = 2'000'000;
+    constexpr qsizetype maxValues = 20'000'000;
+    qsizetype containers = 0;
+    qsizetype values = 0;
+    bool isInString = false;
+    bool isEscaped = false;
+    for (const char byte : text) {
+        if (isInString) {
+            isInString = isEscaped || byte != '"';
+            isEscaped = !isEscaped && byte == '\\';
+        } else {
+            isInString = byte == '"';
+            containers += byte == '[' || byte == '{' ? 1 : 0;
+            values += byte == ',' ? 1 : 0;
+        }
+    }
+    return containers > maxContainers || values > maxValues;
+}
+
+} // namespace
 
 QByteArray compactText(const QJsonObject& json)
 {
@@ -11,9 +36,7 @@ QByteArray compactText(const QJsonObject& json)
 
 std::optional<QJsonObject> parseObject(const QByteArray& text)
 {
-    constexpr qsizetype maxContainers = 2'000'000;
-    constexpr qsizetype maxValues = 20'000'000;
-    if (text.count('[') + text.count('{') > maxContainers || text.count(',') > maxValues)
+    if (hasTooManyParts(text))
         return std::nullopt;
     const QJsonDocument document = QJsonDocument::fromJson(text);
     return document.isObject() ? std::optional(document.object()) : std::nullopt;

@@ -1,8 +1,10 @@
 // Inputs past the limits of docs/limits.md, which are refused by name before they fill the memory.
 
+#include "core/base/json.h"
 #include "core/input/byte_source.h"
 #include "core/project/block_codec.h"
 #include "core/project/database.h"
+#include "core/trace/exchange/import.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
@@ -39,6 +41,37 @@ private slots:
         QCOMPARE(jsonOf(runProgram({"trace", "summary", "--json", trace}))["kernels"], 1);
         VERIFY_CONTAINS(runProgram({"doctor", "--snapshot", m_scratch.write("s.json", nest)}).err,
                         "s.json is not a whole snapshot");
+    }
+
+    void aTraceOfTooManyEventsIsRefusedByItsStart()
+    {
+        const QByteArray kernel = R"({"ph": "X", "cat": "kernel", "ts": 1, "dur": 1},)";
+        const QString path = m_scratch.write("t.json", '[' + kernel.repeated(100'000).chopped(1) + ']');
+        QCOMPARE(trace::importChromeJson(path, {}, 101'000).trace.events.size(), 100'000U);
+        // Were it read to its end, the damage there would be the complaint.
+        m_scratch.write("t.json", '[' + kernel.repeated(100'000) + R"({"ph" "X"}])");
+        VERIFY_CONTAINS(messageFrom([&] { trace::importChromeJson(path, {}, 90'000); }),
+                        "t.json is too large: the limit is 90,000 events");
+    }
+
+    void anExportOfTooManyEventsIsRefused()
+    {
+        const QString path = m_scratch.path("t.sqlite");
+        {
+            Database database(path, Database::Mode::Create);
+            database.execute("CREATE TABLE StringIds (id, value)");
+            database.execute("CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT 1 AS start UNION SELECT 2");
+            database.execute("CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME AS SELECT 1 AS start");
+        }
+        QCOMPARE(trace::importNsightSqlite(path, "t.sqlite", {}, 3).events.size(), 3U);
+        VERIFY_CONTAINS(messageFrom([&] { trace::importNsightSqlite(path, "t.sqlite", {}, 2); }),
+                        "t.sqlite is too large: the limit is 2 events");
+    }
+
+    void bracketsInTextAreNotCountedAsParts()
+    {
+        const QJsonObject run{{"path", "C:\\"}, {"log", '"' + QString("[rank0] ").repeated(2'000'001)}};
+        QVERIFY(parseObject(compactText(run)) == run);
     }
 
     void aSnapshotOfTooManyThingsIsRefused()

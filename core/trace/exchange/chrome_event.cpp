@@ -134,7 +134,7 @@ ChromeEvent readEvent(value json)
         else if (key == "ts")
             event.timeNs = nanosecondsIn(field.value());
         else if (key == "dur")
-            event.durationNs = nanosecondsIn(field.value()).value_or(0);
+            event.durationNs = nanosecondsIn(field.value());
         else if (key == "pid" || key == "tid")
             (key == "pid" ? event.process : event.thread) = idIn(field.value());
         else if (key == "args")

@@ -20,7 +20,7 @@ struct ChromeEvent {
     std::string_view category;
     std::string_view name;
     std::optional<std::int64_t> timeNs;
-    std::int64_t durationNs = 0;
+    std::optional<std::int64_t> durationNs = 0; ///< Nothing if it is given, but not as a number.
     Id process;
     Id thread;
 

@@ -4,6 +4,7 @@
 #include "core/base/units.h"
 #include "core/input/text_source.h"
 #include "core/trace/exchange/chrome_event.h"
+#include "core/trace/exchange/event_limit.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/exchange/json_splitter.h"
@@ -46,7 +47,7 @@ public:
     explicit EventReader(TraceBuilder& builder) : m_builder(builder) {}
 
     std::uint64_t count() const { return m_count; }
-
+    std::uint64_t keptCount() const { return m_keptCount; }
     bool hasSeenPhase() const { return m_hasSeenPhase; }
 
     void read(const ChromeEvent& event)
@@ -58,17 +59,16 @@ public:
             m_names[{numberOf(event.process),
                      event.name == "thread_name" ? numberOf(event.thread) : noThread}]
                    [std::string(event.name)] = toQString(event.givenName);
-        else if (!event.timeNs)
+        else if (!event.timeNs || (event.phase == "X" && !event.durationNs))
             m_builder.addDropped(event.phase == "X" ? 1 : 0);
         else if (event.phase == "X")
-            addSpan(event, *event.timeNs, event.durationNs);
+            addSpan(event, *event.timeNs, *event.durationNs);
         else if (event.phase == "B" || event.phase == "E")
             addEdge(event, *event.timeNs);
         else if (isInstant && event.name == "[memory]")
-            addAllocation(event, *event.timeNs);
+            addTorchAllocation(event, *event.timeNs);
         else if (event.phase == "C" && event.name == memoryCounterName)
-            m_builder.addAllocation(m_builder.process(0), *event.timeNs, 0,
-                                    static_cast<std::uint64_t>(event.bytes), false);
+            addAllocation(*event.timeNs, 0, event.bytes);
         else if (isInstant && event.process.number > 0)
             addSpan(event, *event.timeNs, 0);
     }
@@ -124,6 +124,7 @@ private:
 
     Event eventOf(const ChromeEvent& event, Kind kind, std::int64_t startNs)
     {
+        ++m_keptCount;
         Action action{kind, m_builder.text(event.name)};
         if (kind != Kind::Range)
             action = {kind,
@@ -167,22 +168,34 @@ private:
         }
     }
 
-    void addAllocation(const ChromeEvent& event, std::int64_t timeNs)
+    void addTorchAllocation(const ChromeEvent& event, std::int64_t timeNs)
     {
         constexpr std::int64_t cudaDevice = 1;
         if (event.deviceType == cudaDevice)
-            m_builder.addAllocation(m_builder.process(0), timeNs, static_cast<std::uint64_t>(event.address),
-                                    static_cast<std::uint64_t>(std::max<std::int64_t>(0, event.bytes)),
-                                    event.bytes < 0);
+            addAllocation(timeNs, event.address, event.bytes);
+    }
+
+    /// A negative size is a release.
+    void addAllocation(std::int64_t timeNs, std::int64_t address, std::int64_t bytes)
+    {
+        ++m_keptCount;
+        m_builder.addAllocation(m_builder.process(0), timeNs, static_cast<std::uint64_t>(address),
+                                static_cast<std::uint64_t>(std::max<std::int64_t>(0, bytes)), bytes < 0);
     }
 
     TraceBuilder& m_builder;
     std::uint64_t m_count = 0;
+    std::uint64_t m_keptCount = 0;
     bool m_hasSeenPhase = false;
     std::map<std::string, std::int64_t> m_numbers;
     std::unordered_set<std::int64_t> m_hosts;
     std::map<Thread, std::map<std::string, QString>> m_names; ///< By the kind of metadata.
     std::map<Thread, std::vector<std::pair<Lane, Event>>> m_open;
+};
+
+struct Batch {
+    std::string events;
+    double share; ///< Of the file, up to its end. All of a pipe is what has come.
 };
 
 void readGpus(const QJsonValue& rest, TraceBuilder& builder)
@@ -213,7 +226,7 @@ Error whyNoTrace(const TextSource& source, const JsonSplitter& splitter, bool is
 
 } // namespace
 
-Import importChromeJson(const QString& path, const JobContext& context)
+Import importChromeJson(const QString& path, const JobContext& context, std::uint64_t mostEvents)
 {
     constexpr unsigned batchBytes = 1 << 20;
     const std::optional<InputSize> size = inspectInput(path);
@@ -224,26 +237,30 @@ Import importChromeJson(const QString& path, const JobContext& context)
     JsonSplitter splitter;
     TraceBuilder builder(TraceBuilder::Correlations::Shared);
     EventReader reader(builder);
-    Channel<std::string> batches(4, stages.stopToken());
+    const EventLimit limit{source.name(), mostEvents};
+    Channel<Batch> batches(4, stages.stopToken());
 
     const auto split = [&] {
         while (!splitter.isLost() && source.read(splitter.buffer(), batchBytes)) {
+            const double share =
+                size ? static_cast<double>(source.storedBytesRead()) / static_cast<double>(size->storedBytes)
+                     : 1;
             if (size)
-                context.progress({"Read the trace", static_cast<double>(source.storedBytesRead()) /
-                                                        static_cast<double>(size->storedBytes)});
+                context.progress({"Read the trace", share});
             if (std::string events = splitter.takeEvents(); !events.empty())
-                batches.push(std::move(events));
+                batches.push({std::move(events), share});
         }
         batches.close();
     };
     const auto parse = [&] {
-        while (std::optional<std::string> events = batches.pop()) {
-            if (const auto damage = parseChromeEvents(std::move(*events),
+        while (std::optional<Batch> batch = batches.pop()) {
+            if (const auto damage = parseChromeEvents(std::move(batch->events),
                                                       [&](const ChromeEvent& event) { reader.read(event); }))
                 throw Error(ErrorCode::BadInput,
                             QString("%1 is damaged soon after its event %2.")
                                 .arg(source.name(), formatCount(reader.count())),
                             QString::fromStdString(*damage));
+            limit.require(reader.keptCount(), batch->share);
         }
     };
     stages.run({split, parse});
@@ -264,7 +281,7 @@ Import importChromeJson(const QString& path, const JobContext& context)
     Trace trace = std::move(builder).finish();
     if (trace.dropped > 0)
         context.notify({true, formatCount(trace.dropped, "event is", "events are") +
-                                  " missing, for want of a time or an end, or past 100 million."});
+                                  " missing, for want of a time or an end."});
     return {std::move(trace), source.describe(), "Chrome JSON"};
 }
 

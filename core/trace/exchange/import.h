@@ -21,7 +21,8 @@ Import importTrace(const QString& path, const JobContext& context);
 bool isImportable(const QString& path);
 
 // The two formats. `name` is the file as messages call it.
-Import importChromeJson(const QString& path, const JobContext& context);
-Trace importNsightSqlite(const QString& path, const QString& name, const JobContext& context);
+Import importChromeJson(const QString& path, const JobContext& context, std::uint64_t mostEvents = maxEvents);
+Trace importNsightSqlite(const QString& path, const QString& name, const JobContext& context,
+                         std::uint64_t mostEvents = maxEvents);
 
 } // namespace warpbench::trace

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/project/database.h"
 #include "core/trace/cupti_names.h"
+#include "core/trace/exchange/event_limit.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/trace_builder.h"
 
@@ -41,6 +42,21 @@ public:
     }
 
     bool isExport() const { return !columnsOf("StringIds").isEmpty(); }
+
+    std::uint64_t eventCount() const
+    {
+        std::uint64_t count = 0;
+        for (const QString& table :
+             QStringList{"CUPTI_ACTIVITY_KIND_RUNTIME", "CUPTI_ACTIVITY_KIND_KERNEL",
+                         "CUPTI_ACTIVITY_KIND_GRAPH_TRACE", "CUPTI_ACTIVITY_KIND_MEMCPY",
+                         "CUPTI_ACTIVITY_KIND_MEMSET", "CUDA_GPU_MEMORY_USAGE_EVENTS", "NVTX_EVENTS"}) {
+            if (columnsOf(table).isEmpty())
+                continue;
+            Rows rows = m_database.query(qPrintable("SELECT count(*) FROM " + table));
+            count += rows.next() ? number(rows, 0) : 0;
+        }
+        return count;
+    }
 
     Trace read() &&
     {
@@ -225,11 +241,14 @@ private:
 
 } // namespace
 
-Trace importNsightSqlite(const QString& path, const QString& name, const JobContext& context)
+Trace importNsightSqlite(const QString& path, const QString& name, const JobContext& context,
+                         std::uint64_t mostEvents)
 {
+    std::uint64_t eventCount = 0;
     try {
         NsightReader reader(path, context);
-        if (reader.isExport())
+        eventCount = reader.eventCount();
+        if (reader.isExport() && eventCount <= mostEvents)
             return std::move(reader).read();
     } catch (const Error& error) {
         if (error.code() != ErrorCode::BadInput)
@@ -237,6 +256,7 @@ Trace importNsightSqlite(const QString& path, const QString& name, const JobCont
         throw Error(ErrorCode::BadInput, QString("%1 is damaged or cut off.").arg(name),
                     "Export or copy it again.");
     }
+    EventLimit{name, mostEvents}.require(eventCount);
     throw Error(ErrorCode::BadInput,
                 QString("%1 is a database, but not one that Nsight Systems exported.").arg(name));
 }

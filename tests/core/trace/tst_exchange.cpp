@@ -125,6 +125,7 @@ private slots:
         VERIFY_CONTAINS(messageFrom([&] { importOf(""); }), "is empty");
         QCOMPARE(importOf(QByteArray(pyTorchTrace).replace("1712867402348700", "null")).dropped, 1);
         VERIFY_CONTAINS(m_notices, "1 event is missing");
+        QCOMPARE(importOf(R"([{"ph": "X", "ts": 1, "dur": "long"}, {"ph": "X", "ts": 1}])").dropped, 1);
         std::mt19937 random(1);
         for (int round = 0; round < 1500; ++round) {
             QByteArray text = pyTorchTrace;
