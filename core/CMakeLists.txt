@@ -236,6 +236,7 @@ add_library(core_trace STATIC
     trace/exchange/chrome_export.cpp
     trace/exchange/chrome_import.cpp
     trace/exchange/csv_export.cpp
+    trace/exchange/event_limit.cpp
     trace/exchange/export.cpp
     trace/exchange/import.cpp
     trace/exchange/json_splitter.cpp
@@ -278,6 +279,7 @@ add_library(core_remote STATIC
     remote/agent/hosted_job.cpp
     remote/agent/part.cpp
     remote/agent/slurm.cpp
+    remote/agent/slurm_output.cpp
     remote/agent/wire.cpp
     remote/connection.cpp
     remote/errand.cpp

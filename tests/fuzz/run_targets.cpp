@@ -4,6 +4,7 @@
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
+#include "core/remote/agent/slurm_output.h"
 #include "core/remote/submission.h"
 #include "core/remote/target.h"
 #include "core/report/anonymiser.h"
@@ -123,6 +124,19 @@ void readOptionValue(const QByteArray& input)
         throw Error(ErrorCode::Usage, "No option takes it.");
 }
 
+QByteArrayList slurmLines()
+{
+    return {"41|RUNNING|gpu01|None\n42|PENDING||Priority\n43|OUT_OF_MEMORY|gpu02|OutOfMemory\n",
+            "gpu01|idle|main*|gpu:h100:8\ngpu01|idle|long|gpu:h100:8\ncpu01|down*|main*|(null)\n"};
+}
+
+void readSlurmLines(const QByteArray& output)
+{
+    const QStringList lines = QString::fromLocal8Bit(output).split('\n', Qt::SkipEmptyParts);
+    remote::readQueue(lines);
+    remote::readNodes(lines, true);
+}
+
 } // namespace
 
 Run runIn(const QByteArray& input)
@@ -137,7 +151,8 @@ std::vector<Target> runTargets()
 {
     return {{"saved-run", runFiles, reportOn},
             {"protocol", protocolLines, readProtocolLine},
-            {"option-value", optionValues, readOptionValue}};
+            {"option-value", optionValues, readOptionValue},
+            {"slurm", slurmLines, readSlurmLines}};
 }
 
 } // namespace warpbench::fuzz

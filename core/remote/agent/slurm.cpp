@@ -2,6 +2,7 @@
 
 #include "core/base/process.h"
 #include "core/base/shell.h"
+#include "core/remote/agent/slurm_output.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
@@ -38,26 +39,6 @@ QStringList slurm(const QString& program, const QStringList& arguments)
                     QString("%1 refused: %2%3").arg(program, complaint, complaint.endsWith('.') ? "" : "."));
     }
     return QString::fromLocal8Bit(result.output).split('\n', Qt::SkipEmptyParts);
-}
-
-/// From the state's name in squeue.
-WorkerState stateFrom(const QString& name, const QString& node, const QString& reason)
-{
-    static const QHash<QString, std::pair<QString, QString>> endings{
-        {"COMPLETED", {}},
-        {"FAILED", {}},
-        {"CANCELLED", {"was cancelled by a user or an administrator", {}}},
-        {"TIMEOUT", {"reached its time limit", "Give it a longer one."}},
-        {"DEADLINE", {"missed its deadline", {}}},
-        {"OUT_OF_MEMORY", {"ran out of memory", "Ask for more, with sbatch's --mem."}},
-        {"PREEMPTED", {"was preempted", "Submit it again."}},
-        {"NODE_FAIL", {"lost its node", "Submit it again."}},
-        {"BOOT_FAIL", {"lost its node", "Submit it again."}}};
-    if (const auto ending = endings.find(name); ending != endings.end())
-        return {Stage::Ended, node, ending->first, ending->second};
-    if (name == "PENDING")
-        return {Stage::Waiting, {}, reason == "None" ? "" : reason, {}};
-    return {Stage::Running, node, {}, {}};
 }
 
 class SlurmLauncher : public Launcher {
@@ -111,11 +92,8 @@ private:
         constexpr qint64 longestMs = 30'000;
         m_states.clear();
         try {
-            for (const QString& line : slurm("squeue", {"--noheader", "--all", "--states=all",
-                                                        "--name=" + m_name, "--format=%i|%T|%N|%r"})) {
-                const QStringList fields = line.split('|');
-                m_states[fields.front()] = stateFrom(fields.value(1), fields.value(2), fields.value(3));
-            }
+            m_states = readQueue(
+                slurm("squeue", {"--noheader", "--all", "--states=all", "--name=" + m_name, queueFormat}));
             m_complaint.clear();
         } catch (const Error& error) {
             m_complaint = error.message(); // Its jobs go on while it restarts.
@@ -141,27 +119,11 @@ std::unique_ptr<Launcher> makeSlurmLauncher(const QString& jobId, const SlurmOpt
 
 QList<Node> listNodes(const SlurmOptions& options, bool usesGpu)
 {
-    // A star after a state marks a node that does not respond, and after a partition the default one.
-    static const QRegularExpression unusable(R"(^(down|drain|fail|future|inval|unknown)|\*$)");
     const bool needsGpu = !options.arguments(usesGpu).filter("--gres=gpu").isEmpty();
-    QStringList arguments{"--noheader", "--Node", "--format=%N|%T|%P|%G"};
+    QStringList arguments{"--noheader", "--Node", nodeFormat};
     if (!options.partition.isEmpty())
         arguments << "--partition=" + options.partition;
-    QMap<QString, Node> known;
-    QStringList names;
-    for (const QString& line : slurm("sinfo", arguments)) {
-        const QStringList fields = line.split('|');
-        const QString& name = fields.front();
-        const QString state = fields.value(1);
-        if (!known.contains(name) && (!needsGpu || fields.value(3).contains("gpu")))
-            names << name;
-        if (!known.contains(name) || fields.value(2).endsWith('*'))
-            known[name] = {
-                name, fields.value(2).remove('*'),
-                state.contains(unusable)
-                    ? QString("Slurm lists it as %1.").arg(QString(state).replace('*', " and not responding"))
-                    : ""};
-    }
+    auto [known, names] = readNodes(slurm("sinfo", arguments), needsGpu);
     if (options.nodes != "all")
         names = slurm("scontrol", {"show", "hostnames", options.nodes});
     names.removeDuplicates();
