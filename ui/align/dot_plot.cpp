@@ -83,13 +83,8 @@ void DotPlot::buildLegend()
     header->addElement(0, 1, legend);
     header->setColumnStretchFactor(1, 0.001);
     legend->setVisible(true);
-    legend->setFillOrder(QCPLegend::foColumnsFirst);
     legend->setColumnSpacing(spacing::normal);
     legend->setMargins({0, 2, 0, 0});
-    legend->setIconSize(spacing::wide, spacing::normal);
-    legend->setBorderPen(Qt::NoPen);
-    legend->setBrush(Qt::NoBrush);
-    legend->setFont(font());
 }
 
 void DotPlot::showLayout(std::shared_ptr<const align::PlotLayout> layout, int maxNameLetters)
@@ -172,7 +167,6 @@ MatchColours DotPlot::matchColours() const
 void DotPlot::restyleItems(const Colours& colours)
 {
     clearGraphs();
-    legend->setTextColor(colours.mutedText);
     for (const MatchColours matches = matchColours(); const MatchColours::Key& key : matches.legend()) {
         addGraph()->setName(key.name);
         graph()->setPen(QPen(key.colour, 3));

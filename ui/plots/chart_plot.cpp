@@ -131,13 +131,8 @@ ChartPlot::ChartPlot()
     plotLayout()->setRowStretchFactor(2, 0.001);
     plotLayout()->setRowSpacing(0);
     plotLayout()->setMargins({0, 0, 0, spacing::tight});
-    legend->setFont(font());
-    legend->setBorderPen(Qt::NoPen);
-    legend->setBrush(Qt::NoBrush);
-    legend->setIconSize(spacing::wide, spacing::normal);
     legend->setMargins({});
     legend->setRowSpacing(0);
-    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
     setAutoAddPlottableToLegend(false);
 }
 
@@ -193,7 +188,6 @@ void ChartPlot::restyleItems(const Colours& colours)
     m_title->setTextColor(colours.text);
     m_caption->setTextColor(colours.text);
     m_placeholder->setColor(colours.mutedText);
-    legend->setTextColor(colours.mutedText);
     clearPlottables();
     for (int index = itemCount() - 1; item(index) != m_placeholder; --index)
         removeItem(index);

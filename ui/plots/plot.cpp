@@ -27,6 +27,11 @@ Plot::Plot(QWidget* parent) : QCustomPlot(parent)
 {
     plotLayout()->setMargins({spacing::normal, spacing::normal, spacing::normal, spacing::normal});
     setPlottingHint(QCP::phCacheLabels, false); // Cached labels are blurred at fractional scales.
+    legend->setFont(font());
+    legend->setBorderPen(Qt::NoPen);
+    legend->setBrush(Qt::NoBrush);
+    legend->setIconSize(spacing::wide, spacing::normal);
+    legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
 }
 
 QByteArray Plot::toPng(QSize size)
@@ -70,6 +75,8 @@ void Plot::restyle()
         for (QCPAxis* axis : rect->axes())
             styleAxis(*axis, font(), colours);
     }
+    if (legend) // It goes with the layout, in a plot that clears that.
+        legend->setTextColor(colours.mutedText);
     restyleItems(colours);
     replot(rpQueuedReplot);
 }
