@@ -73,11 +73,14 @@ QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& finding
 
 QString tallyOf(const QList<Finding>& findings)
 {
-    const auto count = [&](const char* severity) {
-        return static_cast<std::uint64_t>(std::ranges::count(findings, severity, &Finding::severity));
-    };
-    return formatCount(count("error"), "error", "errors") + ", " +
-           formatCount(count("warning"), "warning", "warnings");
+    QStringList counts;
+    for (const auto& [severity, one, many] : {std::array{"error", "error", "errors"},
+                                              {"warning", "warning", "warnings"},
+                                              {"info", "note", "notes"}}) {
+        if (const auto count = std::ranges::count(findings, severity, &Finding::severity); count > 0)
+            counts << formatCount(count, one, many);
+    }
+    return counts.isEmpty() ? "No findings" : counts.join(", ");
 }
 
 QString rankOf(const Finding& finding)

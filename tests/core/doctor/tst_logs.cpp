@@ -1,6 +1,7 @@
 // data/doctor-logs.jsonl is model-written and model-labelled, after the public reports that it cites.
 
 #include "core/base/system.h"
+#include "core/doctor/describe.h"
 #include "core/doctor/log/log_reader.h"
 #include "core/doctor/log/text_file.h"
 #include "core/doctor/rules/diagnose.h"
@@ -105,6 +106,12 @@ private slots:
                  "none");
         QCOMPARE(findingsIn("GeForce GT 710\nGeForce RTX 5090\nDriver Version: 580.65").front().cause,
                  "none");
+    }
+
+    void theTallyCountsWhatIsThere()
+    {
+        QCOMPARE(tallyOf(findingsIn("CUDA out of memory. Tried to allocate 2.00 GiB")), "1 note");
+        QCOMPARE(tallyOf({}), "No findings");
     }
 
     void noFixInstallsADriverInsideWsl()
