@@ -4,8 +4,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/traces.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/widgets/banner.h"
-#include "ui/window/main_window.h"
 
 #include <QLabel>
 #include <QSettings>
@@ -42,9 +42,7 @@ public:
     /// Again, after the last has closed.
     void start()
     {
-        m_window = std::make_unique<ui::MainWindow>(programPath());
-        m_window->resize(1366, 700); // What a title bar and a panel leave of 768.
-        m_window->show();
+        m_window = shownWindow(700); // What a title bar and a panel leave of 768.
         m_window->activateWindow();
         m_window->greet(true);
     }

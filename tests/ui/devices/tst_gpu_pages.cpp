@@ -5,10 +5,10 @@
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/plots/chart_plot.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/table_view.h"
-#include "ui/window/main_window.h"
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -23,9 +23,7 @@ private slots:
     void init()
     {
         useFakeDriver("FAKE_CUDA_MIB=16");
-        m_window = std::make_unique<MainWindow>(programPath());
-        m_window->resize(1366, 768);
-        m_window->show();
+        m_window = shownWindow();
     }
 
     void cleanup()

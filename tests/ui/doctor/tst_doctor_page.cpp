@@ -2,8 +2,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/toolchain.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/widgets/banner.h"
-#include "ui/window/main_window.h"
 
 #include <QLabel>
 #include <QListWidget>
@@ -27,9 +27,7 @@ private slots:
     void init()
     {
         useFakeDriver("FAKE_CUDA_FAIL=");
-        m_window = std::make_unique<MainWindow>(programPath());
-        m_window->resize(1366, 768);
-        m_window->show();
+        m_window = shownWindow();
         choose(*m_window, "Pages", "Doctor");
     }
 

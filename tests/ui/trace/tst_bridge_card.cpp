@@ -2,10 +2,10 @@
 #include "tests/support/toolchain.h"
 #include "tests/support/wine_prefix.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/trace/bridge_card.h"
 #include "ui/trace/trace_view.h"
 #include "ui/widgets/banner.h"
-#include "ui/window/main_window.h"
 
 #include <QLabel>
 
@@ -28,9 +28,7 @@ private slots:
 
     void init()
     {
-        m_window = std::make_unique<MainWindow>(programPath());
-        m_window->resize(1366, 768);
-        m_window->show();
+        m_window = shownWindow();
         m_window->openFiles({clientPath("driver.exe")});
         awaitVerdict("cannot be bridged");
     }

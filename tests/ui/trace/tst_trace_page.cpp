@@ -3,10 +3,10 @@
 #include "tests/support/trace_maker.h"
 #include "tests/support/traces.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/trace/timeline_view.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/table_view.h"
-#include "ui/window/main_window.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
@@ -42,12 +42,7 @@ private slots:
         saveTrace(m_trace, m_scratch.path("made up.wbtrace"));
     }
 
-    void init()
-    {
-        m_window = std::make_unique<MainWindow>(programPath());
-        m_window->resize(1366, 768);
-        m_window->show();
-    }
+    void init() { m_window = shownWindow(); }
 
     void cleanup() { m_window.reset(); }
 

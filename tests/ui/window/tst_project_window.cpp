@@ -4,10 +4,10 @@
 #include "tests/support/scratch.h"
 #include "tests/support/system.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/table_view.h"
-#include "ui/window/main_window.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -216,12 +216,7 @@ private slots:
     }
 
 private:
-    void openWindow()
-    {
-        m_window = std::make_unique<MainWindow>(programPath());
-        m_window->resize(1366, 900);
-        m_window->show();
-    }
+    void openWindow() { m_window = shownWindow(900); }
 
     void openProject() const
     {

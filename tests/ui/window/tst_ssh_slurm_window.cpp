@@ -3,10 +3,10 @@
 #include "core/project/project.h"
 #include "tests/support/servers.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/table_view.h"
-#include "ui/window/main_window.h"
 
 #include <QLabel>
 #include <QMessageBox>
@@ -36,7 +36,7 @@ private slots:
         QFile::remove(m_project);
         m_server.setEnvironment(withFakeDriver({m_cluster.setting(), "FAKE_CUDA_MIB=16"}));
         m_cluster.setOpen(true);
-        openWindow();
+        m_window = shownWindow();
     }
 
     void cleanup()
@@ -67,7 +67,7 @@ private slots:
         awaitRun("there against reference");
         QVERIFY(m_window->height() <= 768);
 
-        openWindow();
+        m_window = shownWindow();
         QCOMPARE(chooser().text(), "box");
         useChooser("Remove this one");
         QCOMPARE(chooser().text(), "This computer");
@@ -125,7 +125,7 @@ private slots:
         m_cluster.setOpen(true);
         QTRY_COMPARE_WITH_TIMEOUT(m_cluster.queue(), QStringList(), patienceMs);
 
-        openWindow();
+        m_window = shownWindow();
         m_window->openFiles({m_project});
         click(*m_window, "Show it");
         QCOMPARE(Project::open(m_project).run(1).environment["target"], "slurm://box");
@@ -168,13 +168,6 @@ private slots:
     }
 
 private:
-    void openWindow()
-    {
-        m_window = std::make_unique<MainWindow>(programPath());
-        m_window->resize(1366, 768);
-        m_window->show();
-    }
-
     QPushButton& chooser() const { return findNamed<QPushButton>(*m_window, "Run on"); }
 
     /// A click on the button would wait in the menu's own loop.

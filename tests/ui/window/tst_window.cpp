@@ -6,13 +6,13 @@
 #include "tests/support/scratch.h"
 #include "tests/support/system.h"
 #include "tests/ui/gestures.h"
+#include "tests/ui/shown_window.h"
 #include "ui/align/align_form.h"
 #include "ui/align/base_strip.h"
 #include "ui/align/dot_plot.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/row_table.h"
-#include "ui/window/main_window.h"
 
 #include <QAbstractItemModelTester>
 
@@ -57,7 +57,7 @@ private slots:
     void init()
     {
         QSettings().clear();
-        openWindow();
+        m_window = shownWindow();
     }
 
     void cleanup() { m_window.reset(); }
@@ -80,7 +80,7 @@ private slots:
                  "mum");
         QVERIFY(m_window->close());
 
-        openWindow();
+        m_window = shownWindow();
         chooseFromMenu(*m_window, "File", "Open project…");
         answerFileDialog(*m_window, m_scratch.path("saved.wbproj"));
         QCOMPARE(figure("Matches"), "2");
@@ -260,13 +260,6 @@ private slots:
     }
 
 private:
-    void openWindow()
-    {
-        m_window = std::make_unique<MainWindow>(programPath());
-        m_window->resize(1366, 768);
-        m_window->show();
-    }
-
     QString figure(const QString& label) const { return findNamed<QLabel>(*m_window, label).text(); }
 
     void alignDroppedFiles(const QStringList& paths) const
