@@ -59,10 +59,10 @@ public:
             m_names[{numberOf(event.process),
                      event.name == "thread_name" ? numberOf(event.thread) : noThread}]
                    [std::string(event.name)] = toQString(event.givenName);
-        else if (!event.timeNs || (event.phase == "X" && !event.durationNs))
-            m_builder.addDropped(event.phase == "X" ? 1 : 0);
-        else if (event.phase == "X")
+        else if (event.phase == "X" && event.timeNs && event.durationNs)
             addSpan(event, *event.timeNs, *event.durationNs);
+        else if (event.phase == "X" || !event.timeNs)
+            m_builder.addDropped(event.phase == "X" ? 1 : 0);
         else if (event.phase == "B" || event.phase == "E")
             addEdge(event, *event.timeNs);
         else if (isInstant && event.name == "[memory]")
