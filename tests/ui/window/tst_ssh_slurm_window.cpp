@@ -11,8 +11,10 @@
 #include <QLabel>
 #include <QMessageBox>
 #include <QPlainTextEdit>
+#include <QProgressBar>
 #include <QPushButton>
 #include <QSettings>
+#include <QStatusBar>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -115,6 +117,8 @@ private slots:
         addMachine("box", true);
         m_window->runExample();
         QTRY_VERIFY_WITH_TIMEOUT(awayState().contains("waits in the queue (PartitionDown)"), patienceMs);
+        // It may be listed before the worker that sent it has ended.
+        QTRY_VERIFY_WITH_TIMEOUT(!m_window->statusBar()->findChild<QProgressBar*>()->isVisible(), patienceMs);
         m_window->close();
         VERIFY_CONTAINS(findNamed<QMessageBox>(*m_window).text(), "only this project can collect");
         click(*m_window, "Save");
