@@ -20,12 +20,14 @@ add_executable(warpbench
     cli/report_command.cpp
     cli/runs_command.cpp
     cli/target_options.cpp
+    cli/terminal_echo_${WARPBENCH_SYSTEM}.cpp
     cli/terminal_job.cpp
     cli/trace_command.cpp
     cli/trace_file.cpp
     cli/wine_command.cpp
     cli/worker_command.cpp)
 target_link_libraries(warpbench PRIVATE core_remote cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
+warpbench_use_precompiled(core warpbench)
 add_dependencies(warpbench warpbench-tracer)
 if(WARPBENCH_HAS_BRIDGE)
     add_dependencies(warpbench bridge)
@@ -34,6 +36,7 @@ warpbench_describe_program(warpbench "Warpbench command line")
 
 add_executable(warpbench-gui WIN32 gui/main.cpp)
 target_link_libraries(warpbench-gui PRIVATE ui_drawn_report ui_window)
+warpbench_use_precompiled(plots warpbench-gui)
 qt_add_resources(warpbench-gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpbench.png)
 add_dependencies(warpbench-gui warpbench)

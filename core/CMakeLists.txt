@@ -7,31 +7,38 @@ function(warpbench_embed_data target)
     qt_add_resources(${target} ${target}_data PREFIX / BASE ${folder} FILES ${ARGN})
 endfunction()
 
-add_library(core_base STATIC
+warpbench_library(core_base core
     base/bulk_vector.cpp
+    base/cgroup.cpp
     base/error.cpp
+    base/file_names.cpp
     base/file_start.cpp
     base/json.cpp
     base/metronome.cpp
-    base/name_remover.cpp
     base/output_file.cpp
     base/parallel.cpp
+    base/printable.cpp
     base/process.cpp
+    base/process_limits_${WARPBENCH_SYSTEM}.cpp
     base/process_tree_${WARPBENCH_SYSTEM}.cpp
     base/resource_table.cpp
+    base/secret_finder.cpp
+    base/secrets.cpp
     base/shell.cpp
     base/stage_group.cpp
     base/system_${WARPBENCH_SYSTEM}.cpp
+    base/thread_pool.cpp
     base/units.cpp
     base/version.cpp)
 target_link_libraries(core_base PUBLIC Qt6::Core Threads::Threads)
 set_property(SOURCE base/version.cpp PROPERTY COMPILE_DEFINITIONS WARPBENCH_VERSION="${PROJECT_VERSION}")
 
 qt_wrap_cpp(job_mocs job/worker_process.h)
-add_library(core_job STATIC
+warpbench_library(core_job core
     job/device_choice.cpp
     job/job.cpp
     job/luggage.cpp
+    job/masked_run.cpp
     job/phase_log.cpp
     job/run.cpp
     job/worker_process.cpp
@@ -39,23 +46,29 @@ add_library(core_job STATIC
     ${job_mocs})
 target_link_libraries(core_job PUBLIC core_base)
 
-add_library(core_input STATIC
+warpbench_library(core_input core
     input/byte_source.cpp
     input/checksum.cpp
     input/raw_input_${WARPBENCH_SYSTEM}.cpp
     input/text_source.cpp)
 target_link_libraries(core_input PUBLIC core_job PRIVATE ZLIB::ZLIB xxhash::xxhash)
 
-add_library(core_project STATIC
+warpbench_library(core_project core
     project/block_codec.cpp
     project/database.cpp
-    project/output_guard.cpp
     project/project.cpp
+    project/project_changes.cpp
     project/recovery.cpp
-    project/run_choice.cpp)
-target_link_libraries(core_project PUBLIC core_job PRIVATE SQLite::SQLite3 zstd::zstd)
+    project/run_choice.cpp
+    project/tables.cpp)
+target_link_libraries(core_project PUBLIC core_input PRIVATE SQLite::SQLite3 zstd::zstd)
 
-add_library(core_report STATIC
+warpbench_library(core_output core
+    output/destination.cpp
+    output/file_content.cpp)
+target_link_libraries(core_output PUBLIC core_project)
+
+warpbench_library(core_report core
     report/anonymiser.cpp
     report/change.cpp
     report/comparison.cpp
@@ -68,12 +81,17 @@ add_library(core_report STATIC
     report/html.cpp
     report/markdown.cpp
     report/overlay.cpp
-    report/plain_text.cpp)
+    report/plain_text.cpp
+    report/public_fields.cpp)
 target_link_libraries(core_report PUBLIC core_job)
-warpbench_embed_data(core_report report.css)
+warpbench_embed_data(core_report public_shapes.tsv report.css)
+set_source_files_properties(${WARPBENCH_GENERATED}/public_words.txt PROPERTIES GENERATED ON)
+qt_add_resources(core_report core_report_words PREFIX / BASE ${WARPBENCH_GENERATED} FILES ${WARPBENCH_GENERATED}/public_words.txt)
+add_dependencies(core_report generated)
 
-add_library(core_align STATIC
+warpbench_library(core_align core
     align/align_job.cpp
+    align/anonymous.cpp
     align/device_selector.cpp
     align/digest.cpp
     align/exact_finisher.cpp
@@ -126,14 +144,16 @@ add_library(core_align STATIC
     align/searcher.cpp
     align/settings.cpp
     align/shares.cpp
+    align/strand_probe.cpp
     align/view/aligned_columns.cpp
     align/view/genome_axis.cpp
     align/view/match_order.cpp
     align/view/plot_layout.cpp
     align/view/plot_scene.cpp)
-target_link_libraries(core_align PUBLIC core_input core_project core_report)
+target_link_libraries(core_align PUBLIC core_output core_report)
 
-add_library(core_device STATIC
+warpbench_library(core_device core
+    device/anonymous.cpp
     device/describe.cpp
     device/device.cpp
     device/digest.cpp
@@ -147,8 +167,9 @@ add_library(core_device STATIC
 target_link_libraries(core_device PUBLIC core_project core_report)
 warpbench_embed_data(core_device device_properties.tsv)
 
-add_library(core_bench STATIC
+warpbench_library(core_bench core
     bench/align_throughput.cpp
+    bench/anonymous.cpp
     bench/catalogue.cpp
     bench/charts.cpp
     bench/child_process.cpp
@@ -164,20 +185,22 @@ add_library(core_bench STATIC
 target_link_libraries(core_bench PUBLIC core_align core_device)
 warpbench_embed_data(core_bench reference_results.json)
 
-add_library(core_health STATIC
+warpbench_library(core_health core
+    health/anonymous.cpp
     health/describe.cpp
     health/digest.cpp
     health/findings.cpp
     health/settings.cpp)
 target_link_libraries(core_health PUBLIC core_device)
 
-add_library(core_wine STATIC
+warpbench_library(core_wine core
     wine/bridge.cpp
     wine/launch.cpp
     wine/prefix.cpp)
 target_link_libraries(core_wine PUBLIC core_base)
 
-add_library(core_doctor STATIC
+warpbench_library(core_doctor core
+    doctor/anonymous.cpp
     doctor/binary/binary.cpp
     doctor/binary/elf_reader.cpp
     doctor/binary/fatbin_reader.cpp
@@ -215,20 +238,21 @@ add_library(core_doctor STATIC
     doctor/rules/wording.cpp
     doctor/snapshot_file.cpp
     doctor/wine_outlook.cpp)
-target_link_libraries(core_doctor PUBLIC core_input core_project core_report core_wine)
+target_link_libraries(core_doctor PUBLIC core_output core_report core_wine)
 if(WIN32)
     target_sources(core_doctor PRIVATE doctor/probe/adapters_windows.cpp)
     target_link_libraries(core_doctor PRIVATE cfgmgr32 setupapi)
 endif()
 warpbench_embed_data(core_doctor doctor/capabilities.tsv doctor/causes.txt doctor/patterns.tsv doctor/toolkits.tsv)
 
-add_library(core_trace STATIC
+warpbench_library(core_trace core
     trace/analysis/advice.cpp
     trace/analysis/gpu_activity.cpp
     trace/analysis/host_advice.cpp
     trace/analysis/memory_use.cpp
     trace/analysis/summary.cpp
     trace/analysis/work_advice.cpp
+    trace/anonymous.cpp
     trace/cupti_names.cpp
     trace/describe.cpp
     trace/digest.cpp
@@ -257,14 +281,14 @@ add_library(core_trace STATIC
     trace/view/charts.cpp
     trace/view/time_scale.cpp
     trace/wording.cpp)
-target_link_libraries(core_trace PUBLIC core_doctor core_input core_project core_report PRIVATE simdjson::simdjson)
+target_link_libraries(core_trace PUBLIC core_doctor core_output core_report PRIVATE simdjson::simdjson)
 set_property(SOURCE trace/record/recording.cpp PROPERTY COMPILE_DEFINITIONS
     WARPBENCH_CUDA_MAJOR=${WARPBENCH_CUDA_MAJOR} WARPBENCH_CUPTI_ROOT="${WARPBENCH_CUPTI_ROOT}")
 set_source_files_properties(${WARPBENCH_GENERATED}/cuda_results.tsv PROPERTIES GENERATED ON)
 qt_add_resources(core_trace core_trace_data PREFIX / BASE ${WARPBENCH_GENERATED} FILES ${WARPBENCH_GENERATED}/cuda_results.tsv)
 add_dependencies(core_trace generated)
 
-add_library(core_kinds STATIC
+warpbench_library(core_kinds core
     kinds/kinds.cpp
     kinds/nodes/describe.cpp
     kinds/nodes/survey.cpp
@@ -272,7 +296,7 @@ add_library(core_kinds STATIC
     kinds/rerun.cpp)
 target_link_libraries(core_kinds PUBLIC core_align core_bench core_device core_doctor core_health core_trace)
 
-add_library(core_remote STATIC
+warpbench_library(core_remote core
     remote/agent/agent.cpp
     remote/agent/cache.cpp
     remote/agent/child_launcher.cpp

@@ -1,4 +1,4 @@
-add_library(cuda_driver STATIC
+warpbench_library(cuda_driver core
     driver/card.cpp
     driver/driver.cpp
     driver/driver_library_${WARPBENCH_SYSTEM}.cpp
@@ -8,19 +8,19 @@ add_library(cuda_driver STATIC
 target_link_libraries(cuda_driver PUBLIC core_base cuda_headers PRIVATE ${CMAKE_DL_LIBS})
 set_property(SOURCE driver/kernel_set.cpp PROPERTY COMPILE_DEFINITIONS "WARPBENCH_KERNEL_SETS=${WARPBENCH_KERNEL_SETS}")
 
-add_library(cuda_primitives STATIC
+warpbench_library(cuda_primitives core
     primitives/primitives.cpp)
 target_link_libraries(cuda_primitives PUBLIC cuda_driver)
 warpbench_embed_kernels(cuda_primitives primitives/primitive_kernels.cu)
 
-add_library(cuda_align STATIC
+warpbench_library(cuda_align core
     align/gpu_extender.cpp
     align/gpu_index.cpp
     align/gpu_matcher.cpp)
 target_link_libraries(cuda_align PUBLIC core_align cuda_primitives)
 warpbench_embed_kernels(cuda_align align/extension_kernels.cu align/index_kernels.cu align/search_kernels.cu)
 
-add_library(cuda_device STATIC
+warpbench_library(cuda_device core
     device/devices_job.cpp
     device/inventory.cpp
     device/nvml.cpp
@@ -30,11 +30,11 @@ add_library(cuda_device STATIC
 target_link_libraries(cuda_device PUBLIC core_device cuda_driver)
 
 # What the benchmarks' kernels must compute. It needs no driver.
-add_library(cuda_expected STATIC
+warpbench_library(cuda_expected core
     bench/expected.cpp)
 target_link_libraries(cuda_expected PUBLIC Qt6::Core)
 
-add_library(cuda_bench STATIC
+warpbench_library(cuda_bench core
     bench/access_benchmark.cpp
     bench/arithmetic_benchmark.cpp
     bench/bench_job.cpp
@@ -57,7 +57,7 @@ warpbench_embed_kernels(cuda_bench
     bench/stream_kernels.cu
     bench/tensor_kernels.cu)
 
-add_library(cuda_health STATIC
+warpbench_library(cuda_health core
     health/examination.cpp
     health/health_job.cpp
     health/memory_test.cpp
@@ -65,7 +65,7 @@ add_library(cuda_health STATIC
 target_link_libraries(cuda_health PUBLIC core_health cuda_bench)
 warpbench_embed_kernels(cuda_health health/pattern_kernels.cu)
 
-add_library(cuda_doctor STATIC
+warpbench_library(cuda_doctor core
     doctor/launch_probe.cpp)
 target_link_libraries(cuda_doctor PUBLIC core_doctor cuda_driver)
 

@@ -5,7 +5,7 @@ set(WARPBENCH_CUPTI_WHEELS "" CACHE PATH "NVIDIA's unpacked wheels of CUPTI 13 a
 set(documents share/doc/warpbench)
 install(TARGETS warpbench warpbench-gui RUNTIME DESTINATION bin)
 install(TARGETS warpbench-tracer LIBRARY DESTINATION lib/warpbench)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE NOTICES.md DESTINATION ${documents})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE NOTICES.md DESTINATION ${documents})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
 install(FILES ${PROJECT_SOURCE_DIR}/cuda/tracer/LICENSE DESTINATION ${documents}/licences RENAME tracer.txt)
 

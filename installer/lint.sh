@@ -29,7 +29,7 @@ flags_for() {
             -DNOMINMAX -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0A00 -isystem "$PWD/build/lint-include"
     else
         jq -r --arg file "$PWD/$1" 'first(.[] | select(.file == $file)).command' build/compile_commands.json |
-            sed -E 's/^[^ ]+ //; s/ -Werror//; s/ -o .*//' | xargs printf '%s\n'
+            sed -E 's/^[^ ]+ //; s/ -Werror//; s/ -Winvalid-pch -include [^ ]+//; s/ -o .*//' | xargs printf '%s\n'
     fi
 }
 

@@ -1,6 +1,6 @@
 set(CMAKE_AUTOMOC ON)
 
-add_library(ui_widgets STATIC
+warpbench_library(ui_widgets widgets
     widgets/background_task.cpp
     widgets/banner.cpp
     widgets/card.cpp
@@ -22,16 +22,15 @@ add_library(ui_widgets STATIC
     widgets/two_line_delegate.cpp)
 target_link_libraries(ui_widgets PUBLIC core_report Qt6::Widgets)
 
-add_library(ui_plots STATIC
+warpbench_library(ui_plots plots
     plots/chart_grid.cpp
     plots/chart_plot.cpp
     plots/histogram_plot.cpp
     plots/plot.cpp
     plots/timeline_plot.cpp)
-target_link_libraries(ui_plots PUBLIC ui_widgets qcustomplot::qcustomplot Qt6::PrintSupport)
-target_compile_definitions(ui_plots PUBLIC QCUSTOMPLOT_USE_LIBRARY)
+target_link_libraries(ui_plots PUBLIC ui_widgets qcustomplot::qcustomplot)
 
-add_library(ui_align STATIC
+warpbench_library(ui_align plots
     align/align_form.cpp
     align/align_page.cpp
     align/base_strip.cpp
@@ -53,11 +52,11 @@ add_library(ui_align STATIC
     align/scene_painter.cpp)
 target_link_libraries(ui_align PUBLIC core_align ui_plots)
 
-add_library(ui_report STATIC
+warpbench_library(ui_report plots
     report/run_view.cpp)
 target_link_libraries(ui_report PUBLIC ui_plots)
 
-add_library(ui_devices STATIC
+warpbench_library(ui_devices plots
     devices/devices_page.cpp
     devices/gpu_job_form.cpp
     devices/gpu_watcher.cpp
@@ -66,22 +65,22 @@ add_library(ui_devices STATIC
     devices/survey_view.cpp)
 target_link_libraries(ui_devices PUBLIC core_device ui_plots)
 
-add_library(ui_bench STATIC
+warpbench_library(ui_bench plots
     bench/bench_page.cpp)
 target_link_libraries(ui_bench PUBLIC core_bench ui_devices ui_report)
 
-add_library(ui_doctor STATIC
+warpbench_library(ui_doctor widgets
     doctor/doctor_form.cpp
     doctor/doctor_page.cpp
     doctor/findings_view.cpp
     doctor/stack_view.cpp)
 target_link_libraries(ui_doctor PUBLIC core_doctor ui_widgets)
 
-add_library(ui_health STATIC
+warpbench_library(ui_health plots
     health/health_page.cpp)
 target_link_libraries(ui_health PUBLIC core_health ui_devices ui_report)
 
-add_library(ui_trace STATIC
+warpbench_library(ui_trace plots
     trace/advice_view.cpp
     trace/bridge_card.cpp
     trace/event_model.cpp
@@ -98,7 +97,7 @@ add_library(ui_trace STATIC
     trace/trace_view.cpp)
 target_link_libraries(ui_trace PUBLIC core_trace ui_plots)
 
-add_library(ui_remote STATIC
+warpbench_library(ui_remote widgets
     remote/away_job.cpp
     remote/away_list.cpp
     remote/target_chooser.cpp
@@ -106,14 +105,14 @@ add_library(ui_remote STATIC
 target_link_libraries(ui_remote PUBLIC core_remote ui_widgets)
 
 # Reports as HTML and PDF, with the plots of every page.
-add_library(ui_drawn_report STATIC
+warpbench_library(ui_drawn_report plots
     drawn_report/drawn_report.cpp
     drawn_report/pdf_strips.cpp
     drawn_report/report_plot.cpp
     drawn_report/strip.cpp)
 target_link_libraries(ui_drawn_report PUBLIC core_kinds ui_align ui_trace)
 
-add_library(ui_window STATIC
+warpbench_library(ui_window plots
     window/appearance.cpp
     window/job_queue.cpp
     window/job_status_bar.cpp
@@ -132,7 +131,8 @@ target_link_libraries(ui_window PUBLIC core_kinds ui_align ui_bench ui_devices u
 warpbench_embed_data(ui_window example.wbproj)
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
 qt_add_resources(ui_window manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
-    FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/installer/NOTICES.md)
+    FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+          ${PROJECT_SOURCE_DIR}/installer/NOTICES.md)
 if(LINUX AND TARGET Qt6::DBus)
     target_link_libraries(ui_window PRIVATE Qt6::DBus)
 endif()

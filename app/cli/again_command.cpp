@@ -2,6 +2,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/terminal_job.h"
+#include "core/base/printable.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/rerun.h"
 #include "core/project/project.h"
@@ -36,7 +37,7 @@ void findInputs(Rerun& rerun, const Arguments& arguments)
             "--inputs-in FOLDER looks for it by its content, and --input FILE takes a file in its place.");
 }
 
-Request agreedRequest(const Rerun& rerun, const Arguments& arguments)
+Request agreedRequest(Rerun& rerun, const Arguments& arguments)
 {
     const Repetition repetition = rerun.repetition();
     QStringList notes{commandFor(repetition)};
@@ -48,11 +49,18 @@ Request agreedRequest(const Rerun& rerun, const Arguments& arguments)
             cautions << QString("%1 does not hold what the run read.").arg(path);
     }
     const bool asks = !cautions.isEmpty() && !arguments.isSet("yes");
-    if (asks || !arguments.isSet("quiet"))
-        printMessage((notes + cautions).join('\n'));
+    for (const QString& line : asks || !arguments.isSet("quiet") ? notes + cautions : QStringList())
+        printMessage(printableLine(line));
     if (asks && !isConfirmed())
         throw Error(ErrorCode::Failed, "The job was not run.", "--yes runs it without asking.");
-    return repetition.request;
+    for (const QString& name : rerun.missingSecrets()) {
+        const QString value = askForSecret(QString("The value of %1 was not saved. Type it:").arg(name));
+        if (value.isEmpty())
+            throw Error(ErrorCode::Failed, QString("The job was not run, for want of %1.").arg(name),
+                        "Type it when asked, or set the variable of that name.");
+        rerun.setSecret(name, value);
+    }
+    return rerun.repetition().request;
 }
 
 } // namespace

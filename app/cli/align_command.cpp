@@ -9,9 +9,7 @@
 #include "core/align/result/breakpoint_list.h"
 #include "core/align/result/describe.h"
 #include "core/align/result/differences.h"
-#include "core/base/output_file.h"
 #include "core/job/luggage.h"
-#include "core/project/output_guard.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 
@@ -23,29 +21,17 @@ namespace {
 
 void requireSafeOutputs(const Arguments& arguments, const align::Settings& settings)
 {
-    QStringList seen;
-    for (const QString& option :
-         QStringList{"output", "plot", "differences", "breakpoints", "project", "trace"}) {
-        // What is marked for a target is checked when the job is sent.
-        const bool isMarked =
-            arguments.value(option).startsWith(remoteMark) || arguments.value(option).startsWith(localMark);
-        if (!arguments.isSet(option) || (option == "output" && isMarked && arguments.isSet("on")))
-            continue;
-        const QFileInfo file(arguments.value(option));
-        const QString path = file.exists() ? file.canonicalFilePath() : file.absoluteFilePath();
-        if (file.filePath().isEmpty() || seen.contains(path))
-            throw arguments.usageError(QString("--%1 needs a file of its own.").arg(option));
-        seen << path;
-        if (option == "project" || option == "trace") { // These may be projects already.
-            requireWritable(file.filePath());
-            requireNotInput(file.filePath(), settings.inputPaths());
-        } else {
-            requireHarmlessOutput(file.filePath(), settings.inputPaths());
-        }
-    }
-    for (const QString& option : QStringList{"differences", "breakpoints"}) {
+    // What is marked for a target is checked when the job is sent.
+    const bool isMarked =
+        settings.outputPath.startsWith(remoteMark) || settings.outputPath.startsWith(localMark);
+    if (!settings.outputPath.isEmpty() && !(isMarked && arguments.isSet("on")))
+        settings.destination().require(Content::Text);
+    for (const QString& option : QStringList{"plot", "differences", "breakpoints"}) {
         if (arguments.value(option) == "-" && (settings.outputPath == "-" || arguments.isSet("json")))
             throw arguments.usageError(QString("--%1 needs a file of its own.").arg(option));
+        if (arguments.isSet(option))
+            arguments.destination(option, settings.inputPaths())
+                .require(option == "plot" ? Content::Picture : Content::Text);
     }
     if (arguments.isSet("plot"))
         requirePlotPossible(arguments.value("plot"));
@@ -57,10 +43,10 @@ void writeLists(const Arguments& arguments, const align::Alignment& alignment, c
 {
     if (arguments.isSet("differences"))
         align::writeDifferencesCsv(alignment, align::listDifferences(alignment, true, stop),
-                                   arguments.value("differences"), stop);
+                                   arguments.destination("differences"), stop);
     if (arguments.isSet("breakpoints"))
         align::writeBreakpointsCsv(alignment, align::listBreakpoints(alignment),
-                                   arguments.value("breakpoints"));
+                                   arguments.destination("breakpoints"));
 }
 
 Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
@@ -82,9 +68,15 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
         project = scratch->filePath("plot.wbproj");
     }
 
-    Run run = job.run({align::jobKind, settings.toJson()}, {project, arguments.filePath("trace"), !scratch});
+    TraceFile traceFile(arguments.destination("trace", settings.inputPaths()), project);
+    Run run = job.run({align::jobKind, settings.toJson()}, {project, &traceFile, !scratch});
+    if (const std::optional<Verdict> missed = run.result.isEmpty() ? std::nullopt : align::missedStrand(run);
+        missed && !arguments.isSet("summary"))
+        context.notify({true, missed->headline + ". " + missed->reason});
     if (arguments.isSet("plot"))
-        drawPlot({project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs")}, context);
+        drawPlot(
+            {project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs"), settings.isForced},
+            context);
     if (wantsLists)
         writeLists(arguments, align::loadAlignment(Project::open(project), run, context.stop), context.stop);
     if (scratch)

@@ -141,6 +141,7 @@ QList<QCommandLineOption> alignOptions()
         {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."},
         projectOption(),
         traceOption(),
+        forceOption(),
         {"summary", "Print a summary and the timings instead of the matches."},
         {"json", "As --summary, in JSON."},
         {"device", "auto, cpu, gpu or a GPU's index (auto).", "device", "auto"},
@@ -174,6 +175,7 @@ align::Settings alignSettings(const Arguments& arguments)
     if (settings.format.forwardPositions && settings.match.strands == Strands::Forward)
         throw arguments.usageError("-c applies to reverse matches, so it needs -b or -r.");
     settings.outputPath = outputPath(arguments);
+    settings.isForced = arguments.isSet("force");
     settings.device = device(arguments);
     settings.gpus = arguments.value("gpus").toLower();
     settings.compareDevices = arguments.isSet("compare-devices");

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "core/base/file_names.h"
 #include "core/base/units.h"
 #include "core/base/version.h"
 
@@ -31,6 +32,44 @@ Arguments::Arguments(const QStringList& arguments, const QString& synopsis, cons
     if (synopsis.isEmpty() && !positionalArguments().isEmpty())
         throw usageError(
             QString("This command takes only options, not '%1'.").arg(positionalArguments().front()));
+    requireSingleValues(options);
+    requireOwnFiles(options);
+}
+
+/// A second value would silently take the place of the first.
+void Arguments::requireSingleValues(const QList<QCommandLineOption>& options) const
+{
+    const QStringList lists{"env", "input", "inputs-in", "sbatch"};
+    const QStringList mummers{"l", "t", "k",        "save",     "mincluster", "g",
+                              "D", "d", "breaklen", "minalign", "p"}; // Their last one counts.
+    for (const QCommandLineOption& option : options) {
+        const QString name = option.names().front();
+        QStringList given = values(option);
+        given.removeDuplicates();
+        if (given.size() > 1 && !lists.contains(name) && !mummers.contains(name))
+            throw usageError(QString("--%1 is given twice, and takes one value.").arg(option.names().back()));
+        QStringList variables;
+        for (const QString& pair : name == "env" ? given : QStringList())
+            variables << pair.section('=', 0, 0);
+        if (variables.removeDuplicates() > 0)
+            throw usageError("--env gives one variable two values.");
+    }
+}
+
+void Arguments::requireOwnFiles(const QList<QCommandLineOption>& options) const
+{
+    const QStringList written{"o",           "p",           "project", "plot",
+                              "differences", "breakpoints", "trace",   "save-snapshot"};
+    QStringList paths;
+    for (const QCommandLineOption& option : options) {
+        const QString name = option.names().front();
+        if (!written.contains(name) || !isSet(option))
+            continue;
+        const QString path = value(option) + (name == "p" ? ".delta" : "");
+        if (std::ranges::any_of(paths, [&](const QString& other) { return isSameFile(path, other); }))
+            throw usageError(QString("--%1 needs a file of its own.").arg(option.names().back()));
+        paths << path;
+    }
 }
 
 int Arguments::wholeNumber(const QString& option, int fallback, int least) const
@@ -64,9 +103,19 @@ QString Arguments::filePath(const QString& option) const
     return value(option);
 }
 
+Destination Arguments::destination(const QString& option, const QStringList& inputs) const
+{
+    return {filePath(option), inputs, {}, isSet("force")};
+}
+
 Error Arguments::usageError(const QString& message) const
 {
     return {ErrorCode::Usage, message, QString("'%1 --help' lists the options.").arg(m_command)};
+}
+
+QCommandLineOption forceOption()
+{
+    return {"force", "Let an output replace any file, except an input of this job."};
 }
 
 QCommandLineOption projectOption()

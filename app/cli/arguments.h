@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/output/destination.h"
 
 #include <QCommandLineParser>
 
@@ -24,17 +25,25 @@ public:
 
     /// The file that an option names, or nothing.
     QString filePath(const QString& option) const;
+
+    /// The same, for a result. The command must have the option --force.
+    Destination destination(const QString& option, const QStringList& inputs = {}) const;
+
     QString projectPath() const { return filePath("project"); }
 
     Error usageError(const QString& message) const;
 
 private:
+    void requireSingleValues(const QList<QCommandLineOption>& options) const;
+    void requireOwnFiles(const QList<QCommandLineOption>& options) const;
+
     QString m_command;
 };
 
 constexpr const char* runChoiceHelp =
     "A run is its number, first, last or previous. 2-5 and 2,4 are several.";
 
+QCommandLineOption forceOption();
 QCommandLineOption projectOption();
 QCommandLineOption quietOption();
 QCommandLineOption traceOption();

@@ -42,6 +42,7 @@ void benchCommand(const QStringList& arguments)
             {"device", "A GPU's index, or cpu for 'align' alone (the first usable GPU).", "device", "auto"},
             projectOption(),
             traceOption(),
+            forceOption(),
             {"json", "Print JSON, with every sample."},
             quietOption()} +
             targetOptions());
@@ -54,7 +55,8 @@ void benchCommand(const QStringList& arguments)
                                    {"device", parser.value("device")},
                                    {"effort", parser.value("effort").toDouble()},
                                    {"trace", parser.isSet("trace")}});
-    const Run run = executeInTerminal({bench::jobKind, settings.toJson()}, parser, parser.filePath("trace"));
+    TraceFile traceFile(parser.destination("trace"), parser.projectPath());
+    const Run run = executeInTerminal({bench::jobKind, settings.toJson()}, parser, &traceFile);
     if (parser.isSet("json"))
         printJson(bench::toFullJson(run));
     else

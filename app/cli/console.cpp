@@ -1,6 +1,9 @@
 #include "app/cli/console.h"
 
+#include "app/cli/terminal_echo.h"
 #include "core/base/output_file.h"
+#include "core/base/printable.h"
+#include "core/base/secrets.h"
 #include "core/base/system.h"
 
 #include <QJsonDocument>
@@ -11,17 +14,42 @@ namespace warpbench::cli {
 
 void printResult(const QString& text)
 {
-    writeFile("-", text.toUtf8());
+    writeFile("-", printable(text).toUtf8());
 }
 
 void printMessage(const QString& line)
 {
-    std::cerr << line.toStdString() + '\n';
+    std::cerr << printable(maskSecrets(line)).toStdString() + '\n';
 }
 
 void printJson(const QJsonObject& json)
 {
-    printResult(QString::fromUtf8(QJsonDocument(json).toJson()));
+    printJsonText(QJsonDocument(json).toJson());
+}
+
+void printJsonText(const QByteArray& text)
+{
+    writeFile("-", printableJson(text));
+}
+
+void printError(const Error& error, const QString& about)
+{
+    printMessage(("warpbench: " + about + printableLine(error.message()) + '\n' + error.advice()).trimmed());
+}
+
+void printWarning(const QString& text)
+{
+    printMessage("warpbench: warning: " + printableLine(text));
+}
+
+QString askForSecret(const QString& question)
+{
+    setTerminalEcho(false);
+    printMessage(question);
+    std::string answer;
+    std::getline(std::cin, answer);
+    setTerminalEcho(true);
+    return QString::fromStdString(answer).remove('\r');
 }
 
 bool isConfirmed()
@@ -76,14 +104,14 @@ void Console::showProgress(const Progress& progress)
     if (!m_showsBar || !m_throttle.admits(progress))
         return;
     if (!progress.fraction) {
-        replaceBar(progress.phase + "...");
+        replaceBar(printableLine(progress.phase) + "...");
         return;
     }
     const QString filled(qRound(*progress.fraction * width), '#');
     replaceBar(QString("[%1] %2%  %3")
                    .arg(filled.leftJustified(width, '.'))
                    .arg(qRound(*progress.fraction * 100), 3)
-                   .arg(progress.phase));
+                   .arg(printableLine(progress.phase)));
 }
 
 void Console::showNotice(const Notice& notice)
@@ -92,7 +120,7 @@ void Console::showNotice(const Notice& notice)
     if (m_isQuiet)
         return;
     replaceBar({});
-    printMessage((notice.isWarning ? "warpbench: warning: " : "warpbench: ") + notice.text);
+    printMessage((notice.isWarning ? "warpbench: warning: " : "warpbench: ") + printableLine(notice.text));
 }
 
 void Console::replaceBar(const QString& bar)

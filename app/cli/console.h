@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/job/job.h"
 
 #include <QElapsedTimer>
@@ -8,12 +9,20 @@
 
 namespace warpbench::cli {
 
+// All of these spell control characters out.
+
 void printResult(const QString& text);  ///< To standard output.
-void printMessage(const QString& line); ///< To standard error.
+void printMessage(const QString& line); ///< To standard error, with any secret masked.
 void printJson(const QJsonObject& json);
+void printJsonText(const QByteArray& text);
+void printError(const Error& error, const QString& about = {});
+void printWarning(const QString& text);
 
 /// Asks whether to go ahead. The end of the input is a no.
 bool isConfirmed();
+
+/// Reads a line, which a terminal does not show. Empty at the end of the input.
+QString askForSecret(const QString& question);
 
 /// Lets progress through a few times a second, and at once when the phase changes.
 class ProgressThrottle {

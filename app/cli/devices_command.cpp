@@ -42,7 +42,10 @@ void log(const Survey& piece, bool asJson)
     QString lines = piece.devices.isEmpty() || asJson ? "" : device::Reading::csvHeader();
     for (const device::Reading& reading : piece.readings)
         lines += asJson ? compactText(reading.toJson()) + '\n' : reading.toCsv();
-    printResult(lines);
+    if (asJson)
+        printJsonText(lines.toUtf8());
+    else
+        printResult(lines);
 }
 
 Run survey(const Arguments& arguments, const device::Settings& settings)

@@ -2,12 +2,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/terminal_job.h"
+#include "core/base/file_names.h"
 #include "core/doctor/describe.h"
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/fix/journal.h"
 #include "core/doctor/json_fields.h"
 #include "core/doctor/snapshot_file.h"
-#include "core/project/output_guard.h"
 #include "core/report/plain_text.h"
 #include "cuda/doctor/launch_probe.h"
 
@@ -24,7 +24,8 @@ QList<QCommandLineOption> options()
             {"log", "Diagnose a log, or '-' for standard input. Alone, it ignores this machine.", "file"},
             {"inf", "Say whether this driver INF file lists the card in a dxdiag --log.", "file"},
             {"snapshot", "Diagnose a saved machine instead of this one.", "file"},
-            {"save-snapshot", "Save what was seen, without user and host names.", "file"},
+            {"save-snapshot", "Save what was seen, without names and private paths.", "file"},
+            forceOption(),
             {"env", "Check as if this variable were set. It can be given several times.", "name=value"},
             {"timeout", "Seconds to wait for the test launch and build (10).", "seconds"},
             {"all", "Also list every library and the compatibility table."},
@@ -35,6 +36,12 @@ QList<QCommandLineOption> options()
             projectOption(),
             {"json", "Print JSON."},
             quietOption()};
+}
+
+Destination snapshotFile(const Arguments& arguments)
+{
+    return arguments.destination("save-snapshot", {arguments.value("program"), arguments.value("log"),
+                                                   arguments.value("inf"), arguments.value("snapshot")});
 }
 
 void requireSense(const Arguments& arguments)
@@ -51,14 +58,8 @@ void requireSense(const Arguments& arguments)
         throw arguments.usageError("--inf needs the --log that dxdiag saved.");
     if (arguments.isSet("apply") && arguments.isSet("json"))
         throw arguments.usageError("--apply shows a preview, so it does not go with --json.");
-    if (!arguments.isSet("save-snapshot"))
-        return;
-    const QFileInfo target(arguments.value("save-snapshot"));
-    for (const QString& option : QStringList{"program", "log", "inf", "project"}) {
-        if (arguments.isSet(option) && target.exists() && target == QFileInfo(arguments.value(option)))
-            throw arguments.usageError("--save-snapshot needs a file of its own.");
-    }
-    requireHarmlessOutput(target.filePath());
+    if (arguments.isSet("save-snapshot"))
+        snapshotFile(arguments).require(Content::Text);
 }
 
 Settings settingsFrom(const Arguments& arguments)
@@ -66,6 +67,8 @@ Settings settingsFrom(const Arguments& arguments)
     requireSense(arguments);
     const auto path = [&](const char* option) {
         const QString given = arguments.value(option);
+        if (!given.isEmpty() && given != "-")
+            requireUtf8Path(given);
         return given.isEmpty() || given == "-" || !targetIn(arguments).isEmpty()
                    ? given
                    : QFileInfo(given).absoluteFilePath();
@@ -171,7 +174,7 @@ void doctorCommand(const QStringList& arguments)
     if (parser.isSet("apply"))
         run = applyFix(run, settings, parser);
     if (parser.isSet("save-snapshot"))
-        saveSnapshot(snapshotOf(run), parser.value("save-snapshot"));
+        saveSnapshot(snapshotOf(run), snapshotFile(parser));
     printDiagnosis(run, parser);
     if (findingsOf(run).value(0).severity == "error")
         throw Exit(1);

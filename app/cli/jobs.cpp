@@ -75,13 +75,13 @@ Run runAndSave(const Request& request, JobContext context, const QString& projec
 } // namespace
 
 Run execute(const Request& request, const JobContext& context, const QString& projectPath,
-            const QString& tracePath, Rescue rescue)
+            TraceFile* traceFile, Rescue rescue)
 {
     if (!request.settings["trace"].toBool())
         return runAndSave(request, context, projectPath, rescue);
 
-    const TraceFile file(tracePath, projectPath);
-    trace::SelfTrace tracing(tracePath);
+    TraceFile file = traceFile ? *traceFile : TraceFile({}, projectPath);
+    trace::SelfTrace tracing(file.path());
     const auto saveTrace = [&](const QString& subject) {
         const Job finish = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {
             return tracing.finish(subject, keeping);

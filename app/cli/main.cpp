@@ -2,6 +2,8 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "core/base/file_names.h"
+#include "core/base/process_limits.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
 
@@ -64,7 +66,7 @@ void dispatch(const QStringList& arguments)
 /// Returns the exit code.
 int report(const Error& error, const QStringList& doctorOptions)
 {
-    printMessage("warpbench: " + error.messageAndAdvice());
+    printError(error);
     if (error.isAboutCuda())
         printMessage(QString("'%1' looks for the cause.")
                          .arg(commandLine(QStringList{"warpbench", "doctor"} + doctorOptions)));
@@ -80,9 +82,11 @@ int main(int argc, char** argv)
 {
     using namespace warpbench;
     prepareStandardStreams();
+    fitToProcessLimits();
     const QCoreApplication application(argc, argv);
     QCoreApplication::setApplicationName("warpbench");
     try {
+        requireUtf8Arguments({argv, static_cast<std::size_t>(argc)});
         cli::dispatch(QCoreApplication::arguments().mid(1));
         return 0;
     } catch (const cli::Exit& exit) {

@@ -35,6 +35,8 @@ void drawPlot(const PlotOrder& order, const JobContext& context)
                           QString::number(order.runId), QFileInfo(order.projectPath).absoluteFilePath()};
     if (order.sortsContigs)
         arguments << "--sort-contigs";
+    if (order.isForced)
+        arguments << "--force";
     if (const ProcessResult result = runProcess({guiProgram(), arguments}, context.stop);
         result.exitCode != 0)
         throw Error(ErrorCode::Failed, "The matches were found, but the plot could not be drawn.",

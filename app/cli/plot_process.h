@@ -15,6 +15,7 @@ struct PlotOrder {
     qint64 runId = 0;
     QString plotPath;
     bool sortsContigs = false;
+    bool isForced = false;
 };
 
 /// Throws now what drawPlot() would throw only after the job.

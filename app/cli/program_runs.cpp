@@ -5,6 +5,7 @@
 #include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
 #include "core/base/output_file.h"
+#include "core/base/printable.h"
 #include "core/base/units.h"
 #include "core/job/luggage.h"
 #include "core/trace/describe.h"
@@ -26,25 +27,29 @@ QString gistOf(const Run& run, const QString& path)
     return QString("warpbench: %1%2, %3 and %4 are in %5.\n'warpbench trace summary' and warpbench-gui show "
                    "them.")
         .arg(count("calls", "call", "calls"), failed, count("kernels", "kernel", "kernels"),
-             count("copies", "copy", "copies"), path);
+             count("copies", "copy", "copies"), printableLine(path));
 }
 
-/// Empty if the trace goes only into a project.
-QString outputFor(const QStringList& command, const Arguments& parser)
+/// Any word of the command may be a file that it reads, and so may what follows an equals sign.
+TraceFile traceFileFor(const trace::Settings& settings, const Arguments& parser)
 {
-    QString path = parser.filePath("output");
-    if (path.isEmpty() && !parser.isSet("project"))
-        path = QFileInfo(command.front()).fileName().section('\\', -1).remove(localMark).remove(remoteMark) +
-               trace::fileSuffix;
-    for (const QString& word : command) {
-        if (QFileInfo(path).isFile() && QFileInfo(word) == QFileInfo(path))
-            throw parser.usageError(QString("The trace would replace %1, which the command uses.").arg(word));
-    }
-    return path;
+    Destination destination = parser.destination("output");
+    for (const QString& word : settings.command)
+        destination.jobInputs << settings.pathOf(unmarked(word, localMark))
+                              << settings.pathOf(word.section('=', -1));
+    if (!destination.path.isEmpty() || parser.isSet("project"))
+        return {destination, parser.projectPath()};
+    destination.path = QFileInfo(settings.command.front())
+                           .fileName()
+                           .section('\\', -1)
+                           .remove(localMark)
+                           .remove(remoteMark) +
+                       trace::fileSuffix;
+    return {destination, {}, TraceFile::Name::Default};
 }
 
 /// A program may have run for hours, so what it left is kept if the trace cannot be saved.
-Run recordInto(const TraceFile& file, const trace::Settings& settings, const JobContext& context)
+Run recordInto(TraceFile& file, const trace::Settings& settings, const JobContext& context)
 {
     trace::Recording recording(file.path());
     const Job job = [&](const QJsonObject& /*settings*/, const JobContext& keeping) {
@@ -57,9 +62,10 @@ Run recordInto(const TraceFile& file, const trace::Settings& settings, const Job
             throw;
         recording.keep();
         const Error error = Error::fromCurrentException();
-        throw Error(error.code(), error.messageAndAdvice(),
-                    QString("The recording is still in %1, which 'warpbench trace export' reads.")
-                        .arg(recording.folder()));
+        throw Error(error.code(), error.message(),
+                    QString("%1\nThe recording is still in %2, which 'warpbench trace export' reads.")
+                        .arg(error.advice(), printableLine(recording.folder()))
+                        .trimmed());
     }
 }
 
@@ -76,7 +82,7 @@ auto withTerminalLent(const Arguments& parser, const Work& work)
 }
 
 /// The program gets no input there, and all that it prints comes to standard output.
-Run recordRemotely(trace::Settings settings, const TraceFile& file, const Arguments& parser)
+Run recordRemotely(trace::Settings settings, TraceFile& file, const Arguments& parser)
 {
     settings.sharesTerminal = false;
     settings.publishesBytes = !parser.isSet("detach");
@@ -88,7 +94,7 @@ Run recordRemotely(trace::Settings settings, const TraceFile& file, const Argume
     job.context().publish = [](const QJsonObject& update) {
         writeFile("-", QByteArray::fromBase64(update["bytes"].toString().toLatin1()));
     };
-    return job.run({trace::jobKind, settings.toJson()}, {parser.projectPath(), file.path()});
+    return job.run({trace::jobKind, settings.toJson()}, {parser.projectPath(), &file});
 }
 
 } // namespace
@@ -96,10 +102,13 @@ Run recordRemotely(trace::Settings settings, const TraceFile& file, const Argume
 QList<QCommandLineOption> programOptions()
 {
     return QList<QCommandLineOption>{
-               {{"o", "output"}, "Save the trace here (the program's name, with .wbtrace).", "file"},
+               {{"o", "output"},
+                "Save the trace here (the program's name, with .wbtrace and if need be a number).",
+                "file"},
                {"env", "Set a variable for the program. It can be given several times.", "name=value"},
                {"folder", "Run the program in this folder.", "folder"},
                projectOption(),
+               forceOption(),
                {"json", "Print the trace's summary as JSON, after the program's own output."},
                quietOption()} +
            targetOptions();
@@ -114,15 +123,12 @@ trace::Settings programSettings(const Arguments& parser)
     settings.folder = parser.value("folder");
     settings.addVariables(parser.values("env"));
     settings.sharesTerminal = true;
-    if (settings.command.join(' ').contains(QChar::ReplacementCharacter))
-        throw parser.usageError(
-            "The command is not all UTF-8, and would reach the program changed. Put it in a script.");
     return settings;
 }
 
 int recordInTerminal(const trace::Settings& settings, const Arguments& parser)
 {
-    const TraceFile file(outputFor(settings.command, parser), parser.projectPath());
+    TraceFile file = traceFileFor(settings, parser);
     const auto recordHere = [&](const JobContext& context) { return recordInto(file, settings, context); };
     const Run run = targetIn(parser).isEmpty() ? withTerminalLent(parser, recordHere)
                                                : recordRemotely(settings, file, parser);

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/terminal_job.h"
+#include "core/base/printable.h"
 #include "core/base/units.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
@@ -61,10 +62,11 @@ QList<Submission> chosenIn(const Arguments& parser, bool connects)
                std::ranges::none_of(given.sliced(1), [&](const QString& word) { return isNamed(one, word); });
     });
     for (const Submission& submission : all) {
-        if (!connects || submission.isOwn() || parser.isSet("yes"))
+        if (!connects || submission.isOwn() || submission.target.isEmpty() || parser.isSet("yes"))
             continue;
-        printMessage(QString("Job %1 was not sent from this computer. This would connect to %2.")
-                         .arg(submission.shortId(), Target::parse(submission.target).toString()));
+        printMessage(
+            printableLine(QString("Job %1 was not sent from this computer. This would connect to %2.")
+                              .arg(submission.shortId(), Target::parse(submission.target).toString())));
         if (!isConfirmed())
             throw Error(ErrorCode::Failed, "Nothing was done.", "--yes connects without asking.");
     }
@@ -86,7 +88,7 @@ void print(const QList<Standing>& standings, const Arguments& parser)
                             {"detail", detail},
                             {"runs", runs},
                             {"bad", isBad}};
-        table.rows << Table::Row{{submission.shortId(), formatMoment(submission.sent).chopped(3),
+        table.rows << Table::Row{{submission.shortId(), formatMoment(submission.sent).section(':', 0, 1),
                                   submission.target.section('?', 0, 0), submission.title,
                                   state == "failed" ? "Failed" : detail}};
     }
@@ -109,8 +111,7 @@ void forEachJob(const Arguments& parser, bool connects,
             standings << step(submission, {parser.positionalArguments().front(), Prompts::Allowed},
                               console.contextFor(cancellation.token()));
         } catch (const Error& error) {
-            printMessage(
-                QString("warpbench: job %1: %2").arg(submission.shortId(), error.messageAndAdvice()));
+            printError(error, QString("job %1: ").arg(submission.shortId()));
             standings << Standing{submission, "failed", error.message(), {}, true};
         }
     }
@@ -122,12 +123,12 @@ void forEachJob(const Arguments& parser, bool connects,
 }
 
 /// Nobody was there to see what a traced program printed, so the end of that is shown now.
-Standing collectedAs(const Submission& submission, const Runs& runs, const JobContext& context)
+Standing collectedAs(const Submission& submission, const Runs& runs, const Arguments& parser)
 {
     const Run& run = runs.front();
-    if (run.bulk.contains("output"))
-        context.notify(
-            {false, "The program's output ended with:\n" + run.bulk["output"].toString().trimmed()});
+    if (run.bulk.contains("output") && !parser.isSet("quiet"))
+        printMessage("warpbench: The program's output ended with:\n" +
+                     run.bulk["output"].toString().trimmed());
     const QString verdict = digest(run).description.verdict.value_or(Verdict()).headline;
     return {submission, "collected", QString("Collected as run %1: %2").arg(QString::number(run.id), verdict),
             idsOf(runs), exitCodeOf(run) != 0};
@@ -159,7 +160,7 @@ void collectJobs(const QStringList& arguments)
         };
         const Runs runs = collect(submission, attendance, context);
         return runs.isEmpty() ? Standing{submission, "away", phase, {}}
-                              : collectedAs(submission, runs, context);
+                              : collectedAs(submission, runs, parser);
     });
 }
 

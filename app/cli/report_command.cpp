@@ -2,6 +2,7 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/damage.h"
 #include "app/cli/plot_process.h"
 #include "core/kinds/report_order.h"
 #include "core/project/project.h"
@@ -25,23 +26,30 @@ QList<QCommandLineOption> reportOptions()
              "file"},
             {"format", "html, pdf, md, csv or json (by the output's extension).", "format"},
             {{"anonymous", "anonymise", "anonymize"},
-             "Leave out user names, host names, paths and serial numbers."},
+             "Keep only figures, versions and findings: no names, notes, paths or commands."},
+            forceOption(),
             {"json", "Print JSON."},
             {"quiet", "Print no warnings."}};
 }
 
-/// No choice means all runs.
+/// No choice means all runs that are not damaged.
 Selection selectionOf(const QString& projectPath, const QStringList& choices)
 {
-    const QList<Run> runs = Project::open(projectPath).runs();
-    return {projectPath, choices.isEmpty() ? idsOf(runs) : chosenIds(runs, choices.join(','), projectPath)};
+    const Project project = Project::open(projectPath);
+    const QList<Run> runs = project.runs();
+    return {projectPath, choices.isEmpty() ? idsOf(withoutDamaged(runs, projectPath))
+                                           : chosenIds(runs, choices.join(','), projectPath)};
 }
 
 /// It has no runs yet, and no output if none was asked for.
 ReportOrder orderFrom(const Arguments& arguments)
 {
-    ReportOrder order{
-        {}, {}, arguments.filePath("output"), ReportOrder::Format::Json, arguments.isSet("anonymous")};
+    ReportOrder order{{},
+                      {},
+                      arguments.filePath("output"),
+                      ReportOrder::Format::Json,
+                      arguments.isSet("anonymous"),
+                      arguments.isSet("force")};
     if (order.outputPath.isEmpty() && arguments.isSet("format"))
         order.outputPath = "-";
     if (order.outputPath == "-" && arguments.isSet("json") == arguments.isSet("format"))
@@ -89,6 +97,9 @@ void requireNoSlower(const Comparison& comparison, double limit, const Arguments
 {
     if (comparison.hasNewlyFailed())
         throw Error(ErrorCode::Failed, "A later run failed, so its times cannot be trusted.");
+    if (comparison.hasPartialRun())
+        throw Error(ErrorCode::BadInput,
+                    "A run has only a part of its work, so --fail-if-slower cannot judge it.");
     if (!comparison.hasTimings())
         throw Error(ErrorCode::BadInput,
                     "These runs have no timed figure in common, so --fail-if-slower cannot judge them.");
@@ -106,7 +117,7 @@ void requireNoSlower(const Comparison& comparison, double limit, const Arguments
             QString("Slower by more than %1%: %2.").arg(QString::number(100 * limit), listOf(slower)));
     if (const QList<Change> unsure = beyondLimit(Outcome::WithinNoise);
         !unsure.isEmpty() && !arguments.isSet("quiet"))
-        printMessage(QString("warpbench: warning: Past the limit, but within noise: %1. More runs on each "
+        printWarning(QString("Past the limit, but within noise: %1. More runs on each "
                              "side would tell.")
                          .arg(listOf(unsure)));
 }
@@ -161,7 +172,7 @@ void compareCommand(const QStringList& arguments)
         printResult(toPlainText(describe(comparison)));
     if (!parser.isSet("quiet")) {
         for (const Notice& notice : describe(comparison).notices)
-            printMessage("warpbench: warning: " + notice.text);
+            printWarning(notice.text);
     }
     if (limit)
         requireNoSlower(comparison, *limit, parser);

@@ -1,13 +1,15 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/damage.h"
+#include "core/base/printable.h"
+#include "core/base/secrets.h"
 #include "core/base/units.h"
+#include "core/job/masked_run.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "core/report/plain_text.h"
-
-#include <QRegularExpression>
 
 namespace warpbench::cli {
 namespace {
@@ -23,14 +25,13 @@ QString tableRow(const QString& id, const QString& kind, const QString& started,
 QString table(const QList<Run>& runs)
 {
     constexpr qsizetype maxLetters = 60;
-    static const QRegularExpression control(R"(\p{Cc})");
     QString text = tableRow("Run", "Kind", "Started", "Time", "Name");
     for (const Run& run : runs) {
         const QString note =
-            run.note.isEmpty() ? "" : "  (" + elided(run.note.simplified(), maxLetters) + ')';
-        text += tableRow(QString::number(run.id), run.request.kind, formatMoment(run.started),
-                         formatSeconds(run.seconds),
-                         elided(run.name, 2 * maxLetters).append(note).replace(control, " "));
+            run.note.isEmpty() ? "" : "  (" + elided(maskSecrets(run.note).simplified(), maxLetters) + ')';
+        text += tableRow(QString::number(run.id), printableLine(run.request.kind), formatMoment(run.started),
+                         isDamaged(run) ? "" : formatSeconds(run.seconds),
+                         printableLine(elided(maskSecrets(run.name), 2 * maxLetters) + note));
     }
     return text;
 }
@@ -40,15 +41,26 @@ QString summaryOf(const Run& run)
     return toPlainText(describe(run)) + (run.note.isEmpty() ? "" : "\nNote\n" + toParagraph(run.note));
 }
 
-void print(const QList<Run>& runs, const Arguments& arguments)
+QJsonArray idsAsJson(const QList<Run>& runs)
 {
+    QJsonArray ids;
+    for (const Run& run : runs)
+        ids << run.id;
+    return ids;
+}
+
+/// `json` has any further keys.
+void print(const QList<Run>& runs, const Arguments& arguments, QJsonObject json = {})
+{
+    if (!arguments.isSet("json")) {
+        printResult(table(runs));
+        return;
+    }
     QJsonArray list;
     for (const Run& run : runs)
-        list << run.toJson();
-    if (arguments.isSet("json"))
-        printJson({{"runs", list}});
-    else
-        printResult(table(runs));
+        list << masked(run).toJson();
+    json["runs"] = list;
+    printJson(json);
 }
 
 QList<Run> among(QList<Run> runs, const QList<qint64>& ids)
@@ -58,37 +70,87 @@ QList<Run> among(QList<Run> runs, const QList<qint64>& ids)
     return runs;
 }
 
-/// Copying comes before deleting, so the two together move runs.
-void change(Project& project, const QList<Run>& runs, const Arguments& arguments)
+void say(const QString& text, const Arguments& arguments)
+{
+    if (!arguments.isSet("quiet"))
+        printMessage("warpbench: " + printableLine(text));
+}
+
+void check(const Project& project, const QList<Run>& runs, const Arguments& arguments)
+{
+    QList<Run> damaged = runs;
+    damaged.removeIf([](const Run& run) { return !isDamaged(run); });
+    const bool isSound = project.isSound();
+    print(runs, arguments, {{"damaged", idsAsJson(damaged)}, {"sound", isSound}});
+    if (!damaged.isEmpty())
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 has %2.")
+                        .arg(project.path(), formatCount(damaged.size(), "damaged run", "damaged runs")),
+                    "The others can still be used. --delete removes a damaged one.");
+    if (!isSound)
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 is damaged, though not in these runs.").arg(project.path()),
+                    "--copy-to takes them to a new project.");
+    say(project.hasChecksums()
+            ? "No damage was found."
+            : "No damage was found, but only bulk results could be checked. The project is of "
+              "format 1, and gets all its checksums with its next change.",
+        arguments);
+}
+
+/// A search may find more than was meant.
+void requireAgreement(const QList<Run>& runs, const Arguments& arguments)
+{
+    if (!arguments.isSet("delete") || !arguments.isSet("find") || arguments.isSet("yes"))
+        return;
+    printMessage(table(runs) +
+                 QString("This deletes %1 for good.").arg(formatCount(runs.size(), "run", "runs")));
+    if (!isConfirmed())
+        throw Error(ErrorCode::Failed, "Nothing was deleted.", "--yes deletes without asking.");
+}
+
+void annotate(Project& project, const QList<Run>& runs, const Arguments& arguments)
 {
     const auto given = [&](const char* option) {
         return arguments.isSet(option) ? std::optional(arguments.value(option)) : std::nullopt;
     };
+    for (const Run& run : given("name") || given("note") ? runs : QList<Run>()) {
+        project.annotate(run.id, given("name"), given("note"));
+        if (!run.note.isEmpty() && given("note").value_or(run.note) != run.note)
+            say(QString("the note of run %1 was: %2").arg(QString::number(run.id), run.note), arguments);
+    }
+}
+
+/// Copying comes before deleting, so the two together move runs.
+void change(Project& project, const QList<Run>& runs, const Arguments& arguments)
+{
     if (runs.isEmpty())
         throw Error(ErrorCode::BadInput, QString("%1 has no such runs.").arg(project.path()));
     const QList<qint64> ids = idsOf(runs);
     const QString counted = formatCount(ids.size(), "run", "runs");
-    const auto say = [&](const QString& text) {
-        if (!arguments.isSet("quiet"))
-            printMessage("warpbench: " + text);
-    };
-    if (given("name") || given("note")) {
-        for (const qint64 id : ids)
-            project.annotate(id, given("name"), given("note"));
-    }
-    QList<Run> shown = among(project.runs(), ids);
-    if (const QString target = arguments.filePath("copy-to"); !target.isEmpty()) {
+    const QString target = arguments.filePath("copy-to");
+    if (!target.isEmpty()) {
         Project::requireUsable(target);
+        for (const qint64 id : ids)
+            project.requireWhole(id);
+    }
+    requireAgreement(runs, arguments);
+    annotate(project, runs, arguments);
+
+    QList<Run> shown = among(project.runs(), ids);
+    if (!target.isEmpty()) {
         Project other = Project::openOrCreate(target);
         const QList<qint64> added = other.addRunsOf(project, ids);
         shown = among(other.runs(), added);
-        say(QString("copied %1 to %2.").arg(counted, target));
+        say(QString("copied %1 to %2.").arg(counted, target), arguments);
     }
-    if (arguments.isSet("delete")) {
-        project.removeRuns(ids);
-        say(QString("deleted %1 from %2.").arg(counted, project.path()));
+    if (!arguments.isSet("delete")) {
+        print(shown, arguments);
+        return;
     }
-    print(shown, arguments);
+    project.removeRuns(ids);
+    say(QString("deleted %1 from %2.").arg(counted, project.path()), arguments);
+    print(arguments.isSet("json") ? shown : runs, arguments, {{"deleted", idsAsJson(runs)}});
 }
 
 } // namespace
@@ -98,11 +160,13 @@ void runsCommand(const QStringList& arguments)
     const Arguments parser(
         arguments, "PROJECT [RUN...]",
         QString("Lists the runs in a project, shows the summary of one, or changes some.\n") + runChoiceHelp,
-        {{"find", "Only the runs that mention these words.", "words"},
+        {{"find", "Only the runs that have all these words, whole.", "words"},
          {"name", "Give the runs this name.", "text"},
          {"note", "Give the runs this note.", "text"},
          {"copy-to", "Add the runs to another project, creating it if need be.", "file"},
          {"delete", "Delete the runs for good. With --copy-to, that moves them."},
+         {"yes", "Delete what --find has found without asking."},
+         {"check", "Read everything, and list the runs with any damage. The exit code is then 1."},
          {"json", "Print JSON."},
          {"quiet", "Print no messages."}});
     const QStringList choices = parser.positionalArguments().mid(1);
@@ -112,19 +176,29 @@ void runsCommand(const QStringList& arguments)
     if (alters && choices.isEmpty() && parser.value("find").trimmed().isEmpty())
         throw parser.usageError("Say which runs to change.");
 
+    if (parser.isSet("check") && (alters || parser.isSet("copy-to")))
+        throw parser.usageError("--check only looks, so it goes with no change.");
+
     Project project = Project::open(parser.positionalArguments().front());
-    QList<Run> runs = project.runs();
+    const bool readsAll = parser.isSet("check") || (parser.isSet("copy-to") && choices.isEmpty());
+    QList<Run> runs = project.runs(readsAll ? Project::Check::Whole : Project::Check::Quick);
     if (!choices.isEmpty())
         runs = among(runs, chosenIds(runs, choices.join(','), project.path()));
     if (parser.isSet("find"))
-        runs.removeIf([&](const Run& run) { return !mentions(run, parser.value("find")); });
+        runs.removeIf(
+            [search = RunSearch(parser.value("find"))](const Run& run) { return !search.finds(run); });
 
-    if (alters || parser.isSet("copy-to"))
-        change(project, runs, parser);
-    else if (!choices.isEmpty() && runs.size() == 1 && !parser.isSet("json"))
-        printResult(summaryOf(project.run(runs.front().id)));
-    else
+    if (parser.isSet("check")) {
+        check(project, runs, parser);
+    } else if (alters || parser.isSet("copy-to")) {
+        change(project, readsAll ? withoutDamaged(runs, project.path()) : runs, parser);
+    } else if (!choices.isEmpty() && runs.size() == 1 && !parser.isSet("json")) {
+        if (isDamaged(runs.front()))
+            project.requireWhole(runs.front().id);
+        printResult(summaryOf(masked(project.run(runs.front().id))));
+    } else {
         print(runs, parser);
+    }
     if (const auto away = static_cast<std::uint64_t>(project.submissions().size());
         away > 0 && !parser.isSet("quiet"))
         printMessage(

@@ -3,7 +3,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/interrupts.h"
 #include "app/cli/jobs.h"
-#include "app/cli/trace_file.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
 #include "core/health/digest.h"
@@ -32,7 +31,7 @@ TerminalJob::TerminalJob(const Arguments& arguments, bool streamsResults, const 
 Run TerminalJob::run(const Request& request, const Keeping& keeping)
 {
     if (m_target.isEmpty())
-        return execute(request, m_context, keeping.projectPath, keeping.tracePath);
+        return execute(request, m_context, keeping.projectPath, keeping.traceFile);
     Run run;
     try {
         run = runRemotely(request, keeping);
@@ -53,21 +52,19 @@ Run TerminalJob::runRemotely(const Request& request, const Keeping& keeping)
 {
     if (m_arguments.isSet("detach"))
         requireDetachable(keeping);
-    if (keeping.tracePath.startsWith(remoteMark) || keeping.tracePath.startsWith(localMark))
-        throw m_arguments.usageError("A trace is always saved on this computer, so its path takes no mark.");
-    const TraceFile traceFile(keeping.tracePath, keeping.projectPath);
     std::optional<QTemporaryDir> scratch;
     Keeping own = keeping;
-    if (keeping.projectPath.isEmpty() && !keeping.tracePath.isEmpty())
-        own = {scratch.emplace().filePath("trace.wbproj"), keeping.tracePath, false};
+    if (keeping.projectPath.isEmpty() && keeping.hasTraceFile())
+        own = {scratch.emplace().filePath("trace.wbproj"), keeping.traceFile, false};
 
     QList<Run> runs = sendOrInstall(request, own);
     if (runs.isEmpty()) {
         printSubmission(keeping.projectPath);
         throw Exit(0);
     }
-    if (!keeping.tracePath.isEmpty())
-        traceFile.copy(runs.back(), Project::open(own.projectPath).spoolOf(runs.back().id), m_context.stop);
+    if (keeping.hasTraceFile())
+        keeping.traceFile->copy(runs.back(), Project::open(own.projectPath).spoolOf(runs.back().id),
+                                m_context.stop);
     if (scratch)
         runs.front().id = 0;
     return runs.front();
@@ -111,7 +108,7 @@ void TerminalJob::requireDetachable(const Keeping& keeping) const
             "--detach needs a --project, in which the job is noted until it is collected.");
     const QStringList given = m_arguments.optionNames();
     const auto isGiven = [&](const QString& option) { return given.contains(option); };
-    if (!keeping.tracePath.isEmpty() ||
+    if (keeping.hasTraceFile() ||
         std::ranges::any_of(QStringList{"plot", "differences", "breakpoints", "save-snapshot"}, isGiven))
         throw m_arguments.usageError("With --detach, a trace, a plot and the like are made from the project, "
                                      "once the job is collected.");
@@ -121,13 +118,14 @@ void TerminalJob::printSubmission(const QString& projectPath) const
 {
     if (m_arguments.isSet("json"))
         printJson({{"project", projectPath}, {"target", m_target}, {"state", "away"}});
-    m_context.notify({false, "Opening the project in the window collects the result, and so does:\n" +
-                                 commandLine({"warpbench", "remote", "collect", projectPath})});
+    if (!m_arguments.isSet("quiet"))
+        printMessage("warpbench: Opening the project in the window collects the result, and so does:\n" +
+                     commandLine({"warpbench", "remote", "collect", projectPath}));
 }
 
-Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath)
+Run executeInTerminal(const Request& request, const Arguments& arguments, TraceFile* traceFile)
 {
-    return TerminalJob(arguments, false).run(request, {arguments.projectPath(), tracePath});
+    return TerminalJob(arguments, false).run(request, {arguments.projectPath(), traceFile});
 }
 
 int exitCodeOf(const Run& run)

@@ -3,6 +3,7 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/console.h"
 #include "app/cli/target_options.h"
+#include "app/cli/trace_file.h"
 
 namespace warpbench::cli {
 
@@ -11,8 +12,10 @@ class TerminalJob {
 public:
     struct Keeping {
         QString projectPath;
-        QString tracePath;
+        TraceFile* traceFile = nullptr;
         bool isProjectKept = true; ///< Otherwise it is a temporary file.
+
+        bool hasTraceFile() const { return traceFile && !traceFile->path().isEmpty(); }
     };
 
     /// `arguments` have the target's options, --json and --quiet.
@@ -39,7 +42,7 @@ private:
 };
 
 /// One with the option --project.
-Run executeInTerminal(const Request& request, const Arguments& arguments, const QString& tracePath = {});
+Run executeInTerminal(const Request& request, const Arguments& arguments, TraceFile* traceFile = nullptr);
 
 /// The one that the run's own command gives.
 int exitCodeOf(const Run& run);

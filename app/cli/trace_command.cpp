@@ -5,7 +5,7 @@
 #include "app/cli/program_runs.h"
 #include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
-#include "core/project/output_guard.h"
+#include "core/job/masked_run.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "core/trace/describe.h"
@@ -14,8 +14,6 @@
 #include "core/trace/settings.h"
 #include "core/trace/trace_job.h"
 #include "core/trace/trace_store.h"
-
-#include <QFileInfo>
 
 namespace warpbench::cli {
 namespace {
@@ -63,7 +61,8 @@ Run savedRun(const Project& project, const Arguments& parser)
     const qint64 wanted = parser.positiveNumber("run", 0);
     qint64 found = 0;
     for (const Run& run : project.runs()) {
-        if (run.request.kind == trace::jobKind && (wanted == 0 || wanted == run.id))
+        // A damaged run may have been the newest trace.
+        if ((run.request.kind == trace::jobKind || isDamaged(run)) && (wanted == 0 || wanted == run.id))
             found = run.id;
     }
     if (found == 0)
@@ -72,7 +71,8 @@ Run savedRun(const Project& project, const Arguments& parser)
             wanted == 0
                 ? QString("%1 holds no trace.").arg(fileIn(parser))
                 : QString("Run %2 of %1 is not a trace.").arg(fileIn(parser), QString::number(wanted)));
-    return project.run(found);
+    project.requireWhole(found);
+    return masked(project.run(found));
 }
 
 Request importOf(const QString& path)
@@ -110,30 +110,32 @@ void convert(const QStringList& arguments)
         {{{"o", "output"}, "The file to write, or '-' for standard output.", "file"},
          {"format", "json or csv (by the output's extension).", "format"},
          runOption(),
+         forceOption(),
          quietOption()});
     const QString path = fileIn(parser);
-    const QString output = parser.filePath("output");
-    if (output.isEmpty() || (QFileInfo::exists(output) && QFileInfo(output) == QFileInfo(path)))
-        throw parser.usageError("Give a file of its own to write, with -o.");
+    Destination destination = parser.destination("output", {path});
+    const QString& output = destination.path;
+    if (output.isEmpty())
+        throw parser.usageError("Give the file to write, with -o.");
     const Cancellation cancellation;
     Console console(parser.isSet("quiet"), output == "-");
     const JobContext context = console.contextFor(cancellation.token());
     if (output.endsWith(trace::fileSuffix) && !parser.isSet("format") && !Project::isAt(path)) {
-        TraceFile(output, {}).save(trace::runTraceJob, importOf(path), context);
+        TraceFile(destination, {}).save(trace::runTraceJob, importOf(path), context);
         return;
     }
     const auto format = trace::exportFormatOf(parser.isSet("format") ? '.' + parser.value("format") : output);
     if (!format)
         throw parser.usageError(
             "The output's name must end in .json or .csv, or --format must be one of those.");
-    requireHarmlessOutput(output, {path});
-    const auto load = [&] {
-        if (!Project::isAt(path))
-            return trace::importTrace(path, context).trace;
-        const Project project = Project::open(path);
-        return trace::loadTrace(project, savedRun(project, parser).id, context.stop);
-    };
-    trace::exportTrace(load(), trace::allTime, *format, output, context.stop);
+    const std::optional<Run> saved =
+        Project::isAt(path) ? std::optional(savedRun(Project::open(path), parser)) : std::nullopt;
+    if (saved)
+        destination.protect(*saved);
+    destination.require(Content::TraceExport);
+    trace::exportTrace(saved ? trace::loadTrace(Project::open(path), saved->id, context.stop)
+                             : trace::importTrace(path, context).trace,
+                       trace::allTime, *format, destination, context.stop);
 }
 
 } // namespace

@@ -104,7 +104,7 @@ void workerCommand(const QStringList& arguments)
     const auto send = [&](const WorkerEvent& event) {
         const std::scoped_lock lock(mutex);
         if (const auto* progress = std::get_if<Progress>(&event); !progress || throttle.admits(*progress))
-            printResult(QString::fromUtf8(encodeEvent(event)));
+            printJsonText(encodeEvent(event));
     };
 
     try {

@@ -1,3 +1,6 @@
+#include "core/base/file_names.h"
+#include "core/base/printable.h"
+#include "core/base/process_limits.h"
 #include "core/base/system.h"
 #include "core/base/version.h"
 #include "ui/align/plot_export.h"
@@ -12,8 +15,10 @@
 #include <QIcon>
 #include <QLoggingCategory>
 #include <QScopeGuard>
+#include <QThreadPool>
 
 #include <iostream>
+#include <thread>
 
 namespace {
 
@@ -21,7 +26,7 @@ using namespace warpbench;
 
 int complain(const QString& message, int exitCode)
 {
-    std::cerr << message.trimmed().toStdString() << '\n';
+    std::cerr << printable(message.trimmed()).toStdString() << '\n';
     return exitCode;
 }
 
@@ -62,8 +67,23 @@ void useBundledFonts()
         qputenv("FONTCONFIG_FILE", QFile::encodeName(configuration));
 }
 
+/// Qt converts images on a pool of its own, and waits for ever if that cannot start a thread. So it gets one
+/// now.
+void startPaintingThread()
+{
+    std::thread([] {}).join();
+    QThreadPool::globalInstance()->setMaxThreadCount(1);
+    QThreadPool::globalInstance()->setExpiryTimeout(-1);
+    QThreadPool::globalInstance()->start([] {});
+}
+
 void drawFile(const QCommandLineParser& parser)
 {
+    for (const char* option : {"plot", "run"}) {
+        if (parser.values(option).size() > 1)
+            throw Error(ErrorCode::Usage, QString("--%1 is given twice, and takes one value.").arg(option));
+    }
+    startPaintingThread();
     if (parser.isSet("report")) {
         QApplication::setPalette(ui::lightPalette());
         const ReportOrder order = ReportOrder::fromJson(parser.value("report"));
@@ -75,7 +95,7 @@ void drawFile(const QCommandLineParser& parser)
         throw Error(ErrorCode::Usage, "--plot needs one project file.");
     ui::exportSavedDotPlot(parser.positionalArguments().front(), parser.value("run").toLongLong(),
                            {parser.isSet("sort-contigs"), parser.isSet("sort-contigs")},
-                           parser.value("plot"));
+                           {parser.value("plot"), parser.positionalArguments(), {}, parser.isSet("force")});
 }
 
 int runWithoutWindow(const QCommandLineParser& parser)
@@ -94,6 +114,12 @@ int runWithoutWindow(const QCommandLineParser& parser)
 int main(int argc, char** argv)
 {
     prepareStandardStreams();
+    fitToProcessLimits();
+    try {
+        requireUtf8Arguments({argv, static_cast<std::size_t>(argc)});
+    } catch (const Error& error) {
+        return complain(error.messageAndAdvice(), 2);
+    }
     if (needsNoDisplay({argv, static_cast<std::size_t>(argc)}))
         useNoDisplay();
     if (!hasDisplay())
@@ -124,6 +150,7 @@ int main(int argc, char** argv)
          {"plot", "Open no window: save a run's dot plot as PNG or PDF.", "file"},
          {"run", "The run to plot (the newest).", "number"},
          {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."},
+         {"force", "Let the plot replace any file but the project."},
          {"report", "Open no window: write a report for 'warpbench report' (not for typing).", "order"}});
     parser.process(application);
     if (parser.isSet("plot") || parser.isSet("report"))

@@ -1,9 +1,7 @@
 #include "core/align/align_job.h"
 
 #include "core/align/pipeline.h"
-#include "core/base/output_file.h"
 #include "core/base/parallel.h"
-#include "core/project/output_guard.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -47,11 +45,8 @@ Timing timeOnCpu(Settings settings, const Summary& expected, const GpuAccess& gp
 Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContext& context)
 {
     setThreadCount(settings.threads);
-    std::unique_ptr<OutputFile> output;
-    if (!settings.outputPath.isEmpty()) {
-        requireHarmlessOutput(settings.outputPath, settings.inputPaths());
-        output = std::make_unique<OutputFile>(settings.outputPath);
-    }
+    const std::unique_ptr<OutputFile> output =
+        settings.outputPath.isEmpty() ? nullptr : settings.destination().open(Content::Text);
 
     Settings first = settings;
     if (settings.compareDevices)

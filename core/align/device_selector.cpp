@@ -2,7 +2,7 @@
 
 #include "core/align/index/cpu_matcher.h"
 #include "core/align/memory_plan.h"
-#include "core/base/system.h"
+#include "core/base/process_limits.h"
 #include "core/base/units.h"
 
 #include <cmath>
@@ -35,8 +35,8 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
     if (m_matcher)
         tryGpu([&] { begin(std::move(m_matcher)); });
     if (!search)
-        begin(makeCpuMatcher(cpuSearchLimits, MemoryPlan{physicalMemoryBytes()}.cpuIndexBytes(
-                                                  reference.records.starts.back())));
+        begin(makeCpuMatcher(cpuSearchLimits,
+                             MemoryPlan{usableMemoryBytes()}.cpuIndexBytes(reference.records.starts.back())));
 
     constexpr std::size_t manyPages = 50;
     if (const std::size_t pages = search->pageCount(); pages > 1)

@@ -8,7 +8,7 @@
 namespace warpbench::align {
 namespace {
 
-Verdict verdictOn(const Summary& summary)
+Verdict verdictOn(const Summary& summary, Strands strands)
 {
     if (summary.matches == 0)
         return {Verdict::Tone::Open, summary.isGapped ? "No alignments" : "No matches",
@@ -22,14 +22,30 @@ Verdict verdictOn(const Summary& summary)
                     .arg(formatCount(sums.snps(), "SNP", "SNPs"),
                          formatCount(sums.indels(), "indel", "indels"),
                          formatCount(sums.breakpoints.ofRearrangements(), "breakpoint", "breakpoints"))};
-    return {Verdict::Tone::Neutral,
-            formatShare(summary.query.coveredBases, summary.query.bases) +
-                " of the query matches the reference",
-            QString("%1 of the reference is covered by %2, of which %3 on the opposite strand.")
-                .arg(formatShare(summary.reference.coveredBases, summary.reference.bases),
-                     summary.isGapped ? formatCount(summary.matches, "alignment", "alignments")
-                                      : formatCount(summary.matches, "exact match", "exact matches"),
-                     formatCount(summary.reverseMatches, "is", "are"))};
+    return {
+        Verdict::Tone::Neutral,
+        formatShare(summary.query.coveredBases, summary.query.bases) + " of the query matches the reference",
+        QString("%1 of the reference is covered by %2%3.")
+            .arg(formatShare(summary.reference.coveredBases, summary.reference.bases),
+                 summary.isGapped ? formatCount(summary.matches, "alignment", "alignments")
+                                  : formatCount(summary.matches, "exact match", "exact matches"),
+                 strands == Strands::Both ? ", of which " + formatCount(summary.reverseMatches, "is", "are") +
+                                                " on the opposite strand"
+                                          : "")};
+}
+
+/// It claims nothing of a strand that was not searched.
+Verdict verdictOn(const Run& run, const Summary& summary, Strands strands)
+{
+    Verdict verdict = verdictOn(summary, strands);
+    if (strands == Strands::Both)
+        return verdict;
+    const QString strand = strands == Strands::Forward ? "forward" : "reverse";
+    verdict.headline += QString(" on the %1 strand").arg(strand);
+    verdict.reason += QString(" Only the %1 strand was searched.").arg(strand);
+    if (const std::optional<Verdict> missed = missedStrand(run))
+        verdict = {missed->tone, verdict.headline, verdict.reason + ' ' + missed->reason};
+    return verdict;
 }
 
 /// Phases overlap and wait for one another, so only the whole says whether a job got slower.
@@ -73,7 +89,8 @@ QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
         traits << Trait{Trait::result, label, formatCount(count), static_cast<double>(count)};
     };
     addResult(summary.isGapped ? "Alignments" : "Matches", summary.matches);
-    addResult(summary.isGapped ? "Reverse alignments" : "Reverse matches", summary.reverseMatches);
+    if (settings.match.strands != Strands::Forward)
+        addResult(summary.isGapped ? "Reverse alignments" : "Reverse matches", summary.reverseMatches);
     addResult(summary.isGapped ? "Longest alignment" : "Longest match", summary.longest);
     addResult("Reference bases", summary.reference.bases);
     addResult("Reference bases covered", summary.reference.coveredBases);
@@ -94,9 +111,10 @@ QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
 Digest digest(const Run& run)
 {
     const Summary summary = Summary::fromJson(run.result);
+    const Settings settings = Settings::fromJson(run.request.settings);
     Digest digest;
     digest.description = describe(run);
-    digest.description.verdict = verdictOn(summary);
+    digest.description.verdict = verdictOn(run, summary, settings.match.strands);
     digest.description.sections.resize(summary.isGapped ? 1 : 0); // Only its differences.
     digest.method =
         summary.isGapped
@@ -110,8 +128,8 @@ Digest digest(const Run& run)
               "base "
               "is covered if it lies in at least one match.";
     digest.measures = measuresOf(summary.timings.value(0));
-    digest.traits = machineTraits(run) + inputTraits(run, {"Reference", "Query"}) +
-                    traitsOf(Settings::fromJson(run.request.settings), summary);
+    digest.traits =
+        machineTraits(run) + inputTraits(run, {"Reference", "Query"}) + traitsOf(settings, summary);
     return digest;
 }
 
@@ -120,6 +138,7 @@ Repetition repetitionOf(const Run& run)
 {
     Settings settings = Settings::fromJson(run.request.settings);
     settings.outputPath.clear();
+    settings.isForced = false;
     settings.format.forwardPositions &= settings.match.strands != Strands::Forward;
     if (run.inputs.size() == settings.queryPaths.size() + 1) {
         settings.referencePath = run.inputs.front().path;

@@ -15,6 +15,7 @@ public:
     struct Surroundings {
         const Settings& settings;
         const Reference& reference;
+        const std::vector<std::uint64_t>& queryFileRecords; ///< Only finish() may read it.
         const JobContext& context;
         PhaseLog& log;
         std::function<void(std::vector<TextBuffer>)> write; ///< Empty if no text is wanted.

@@ -15,8 +15,6 @@ public:
           m_collector(job.context.wantsResult ? std::make_unique<GappedCollector>(job.reference, job.context)
                                               : nullptr)
     {
-        if (job.settings.queryPaths.size() > 1 && (m_collector || job.settings.gapped.isOneToOne))
-            job.context.notify({true, oneGenomeWarning});
     }
 
     /// Which alignments are one-to-one depends on all the queries, so that filter holds everything back.
@@ -36,11 +34,22 @@ public:
             pass(block);
         if (!m_collector)
             return {};
-        return m_job.log.measure(collectPhase,
-                                 [&] { return m_collector->finish(m_job.settings.gapped.isOneToOne); });
+        return m_job.log.measure(collectPhase, [&] {
+            const std::span all = m_collector->placements();
+            return m_collector->finish(m_job.settings.gapped.isOneToOne ? std::vector(all.size(), true)
+                                                                        : oneToOneAmong(all));
+        });
     }
 
 private:
+    std::vector<bool> oneToOneAmong(std::span<const Placement> placements) const
+    {
+        OneToOne found = findOneToOne(placements, m_job.queryFileRecords);
+        if (found.areSeveralGenomes)
+            m_job.context.notify({false, severalGenomesNote});
+        return std::move(found.isKept);
+    }
+
     std::vector<Placement> placementsOf(const MatchBlock& block) const
     {
         std::vector<Placement> placements(block.paths.size());
@@ -59,7 +68,7 @@ private:
                 all.emplace_back(placement).query.record += recordsBefore;
             recordsBefore += block.batch->records().count();
         }
-        const std::vector<bool> isKept = findOneToOne(all);
+        const std::vector<bool> isKept = oneToOneAmong(all);
         for (std::size_t index = 0; MatchBlock & block : m_held) {
             for (Path& path : std::exchange(block.paths, {})) {
                 if (isKept[index++])

@@ -5,7 +5,7 @@
 
 namespace warpbench::align {
 
-/// How a job shares out the computer's memory.
+/// How a job shares out the memory that it may use.
 struct MemoryPlan {
     /// A reference's letters, and two packed copies: the whole and its pages.
     static constexpr std::uint64_t bytesPerReferenceBase = 2;
@@ -19,6 +19,9 @@ struct MemoryPlan {
     {
         return (totalBytes - referenceBases * bytesPerReferenceBase) / 2;
     }
+
+    /// Of queries. About ten batches are on their way at once, each as letters and as packed strands.
+    std::uint64_t batchBytes() const { return std::min<std::uint64_t>(32 << 20, totalBytes / 128); }
 
     /// For the matches that wait for later pages: the usual amount of all queries', and the most of one's.
     std::uint64_t waitingMatchBytes() const { return totalBytes / 8; }

@@ -2,6 +2,7 @@
 
 #include "core/align/finisher.h"
 #include "core/align/searcher.h"
+#include "core/align/strand_probe.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
 #include "core/base/stage_group.h"
@@ -57,6 +58,8 @@ public:
         stages.insert(stages.end(),
                       {[this] { readQueries(); }, [this] { finishBlocks(); }, [this] { writeText(); }});
         m_stages.run(stages);
+        m_summary.queryFileRecords = m_inputs.queryFileRecords();
+        probeOtherStrand();
 
         const DeviceInfo device = joined(devices);
         m_summary.timings << Timing{device.isGpu, device.name, m_log.elapsedSeconds(), device.peakGpuBytes,
@@ -65,6 +68,20 @@ public:
     }
 
 private:
+    bool probesOtherStrand() const
+    {
+        return m_context.wantsResult && m_settings.match.strands != Strands::Both;
+    }
+
+    void probeOtherStrand()
+    {
+        const auto bases = static_cast<double>(m_summary.query.bases);
+        const double uncovered = 1 - static_cast<double>(m_summary.query.coveredBases) / bases;
+        if (probesOtherStrand() && uncovered >= Summary::notableShare)
+            m_summary.otherStrandShare =
+                std::min(uncovered, m_probe.otherStrandShare(*m_reference, m_context.stop));
+    }
+
     void readQueries()
     {
         while (auto queries = m_log.measure("Read the queries", [&] { return m_inputs.nextQueries(); }))
@@ -85,6 +102,8 @@ private:
         m_referenceRead.close();
 
         while (auto queries = m_readQueries.pop()) {
+            if (probesOtherStrand())
+                m_probe.sample(queries->sequences);
             auto batch = m_log.measure("Pack the queries", [&] {
                 return std::make_shared<QueryBatch>(std::move(queries->sequences), m_settings.match.strands,
                                                     m_reference->alphabet, m_context.stop);
@@ -124,7 +143,8 @@ private:
     void finishBlocks()
     {
         m_referenceRead.pop();
-        Finisher::Surroundings job{m_settings, *m_reference, m_context, m_log, {}};
+        Finisher::Surroundings job{m_settings, *m_reference, m_inputs.queryFileRecords(),
+                                   m_context,  m_log,        {}};
         if (m_output)
             job.write = [this](std::vector<TextBuffer> texts) {
                 m_log.wait(formatPhase, [&] { m_texts.push(std::move(texts)); });
@@ -164,6 +184,7 @@ private:
     Channel<std::vector<TextBuffer>> m_texts{2, m_context.stop};
 
     Summary m_summary;
+    StrandProbe m_probe{m_settings.match};
     FloodWatch m_flood;
 };
 

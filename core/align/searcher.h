@@ -4,7 +4,7 @@
 #include "core/align/output/match_block.h"
 #include "core/align/pages/reference_search.h"
 #include "core/base/channel.h"
-#include "core/base/system.h"
+#include "core/base/process_limits.h"
 
 #include <atomic>
 
@@ -70,7 +70,7 @@ private:
     const JobContext& m_context;
     PhaseLog& m_log;
     FloodWatch& m_flood;
-    MemoryPlan m_plan{physicalMemoryBytes()};
+    MemoryPlan m_plan{usableMemoryBytes()};
     std::deque<Waiting> m_waiting;
     std::vector<Waiting> m_searched; ///< Of a gapped job, and not yet aligned.
 };

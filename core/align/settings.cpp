@@ -133,6 +133,8 @@ QJsonObject Settings::toJson() const
         json["gapped"] = gappedToJson(gapped);
     if (!gpus.isEmpty())
         json["gpus"] = gpus;
+    if (isForced)
+        json["force"] = true;
     return json;
 }
 
@@ -153,6 +155,7 @@ Settings Settings::fromJson(const QJsonObject& json)
                        json["forward_positions"].toBool(), json["always_names"].toBool(),
                        json["query_lengths"].toBool(), json["matched_text"].toBool()};
     settings.outputPath = json["output"].toString();
+    settings.isForced = json["force"].toBool();
     settings.device = DeviceChoice::parse(json["device"].toString("auto"));
     settings.gpus = json["gpus"].toString();
     settings.compareDevices = json["compare_devices"].toBool();

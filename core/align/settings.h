@@ -2,6 +2,7 @@
 
 #include "core/align/options.h"
 #include "core/job/device_choice.h"
+#include "core/output/destination.h"
 
 #include <QJsonObject>
 #include <QStringList>
@@ -17,7 +18,8 @@ struct Settings {
     MatchOptions match;
     GappedOptions gapped;
     FormatOptions format;
-    QString outputPath; ///< Empty for no text, and "-" for standard output.
+    QString outputPath;    ///< Empty for no text, and "-" for standard output.
+    bool isForced = false; ///< The output may replace any file but an input.
     DeviceChoice device;
     QString gpus; ///< "all", or indices with commas between them. Empty for the one of `device`.
     bool compareDevices = false;      ///< Runs on the GPU, then again on the CPU, and keeps both timings.
@@ -29,6 +31,7 @@ struct Settings {
     QStringList deltaNames;
 
     QStringList inputPaths() const { return QStringList{referencePath} + queryPaths; }
+    Destination destination() const { return {outputPath, inputPaths(), {}, isForced}; }
 
     QJsonObject toJson() const;
 

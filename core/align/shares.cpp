@@ -7,7 +7,6 @@
 #include "core/align/result/breakpoint_list.h"
 #include "core/align/result/gapped_collector.h"
 #include "core/align/result/gapped_store.h"
-#include "core/base/output_file.h"
 #include "core/project/project.h"
 
 #include <QFile>
@@ -27,17 +26,17 @@ void skipHeader(QFile& file, OutputFormat format)
 void joinOutputs(const QStringList& paths, const Settings& settings)
 {
     constexpr qint64 chunkBytes = 1 << 20;
-    OutputFile output(settings.outputPath);
+    const std::unique_ptr<OutputFile> output = settings.destination().open(Content::Text);
     for (const QString& path : paths) {
         QFile part(path);
         if (part.open(QIODevice::ReadOnly) && path != paths.front())
             skipHeader(part, settings.format.format);
         while (part.error() == QFile::NoError && !part.atEnd())
-            output.write(part.read(chunkBytes).toStdString());
+            output->write(part.read(chunkBytes).toStdString());
         if (part.error() != QFile::NoError)
             throw Error(ErrorCode::Failed, QString("Cannot read %1: %2.").arg(path, part.errorString()));
     }
-    output.commit();
+    output->commit();
 }
 
 uint32_t unknownBasesIn(std::span<const Edit> edits, std::string_view letters)
@@ -85,12 +84,15 @@ public:
     {
         m_summary.reference.coveredBases = m_coverage->coveredCount();
         m_summary.lengths = m_lengths.bins();
+        m_summary.otherStrandShare = m_otherStrandBases / static_cast<double>(m_summary.query.bases);
         if (m_summary.isGapped) {
-            const std::vector<bool> isOneToOne = findOneToOne(m_placements);
+            const auto [isOneToOne, areSeveralGenomes] =
+                findOneToOne(m_placements, m_summary.queryFileRecords);
             storeOneToOne(isOneToOne, m_context);
             storeReferenceBlocks(m_referenceBlocks, m_context);
             m_summary.oneToOne = sumOneToOne(m_placements, isOneToOne, m_unknownBases);
-            note({true, oneGenomeWarning});
+            if (areSeveralGenomes)
+                note({false, severalGenomesNote});
         }
         m_run.result = m_summary.toJson();
         m_run.seconds = static_cast<double>(m_run.started.msecsTo(m_ended)) / 1000;
@@ -140,6 +142,8 @@ private:
         m_summary.longest = std::max(m_summary.longest, part.longest);
         m_summary.query.records += part.query.records;
         m_summary.query.bases += part.query.bases;
+        m_otherStrandBases += part.otherStrandShare * static_cast<double>(part.query.bases);
+        std::ranges::copy(part.queryFileRecords, std::back_inserter(m_summary.queryFileRecords));
         m_summary.query.coveredBases += part.query.coveredBases;
         if (part.timings.value(0).seconds >= m_summary.timings.value(0).seconds)
             m_summary.timings = part.timings;
@@ -161,6 +165,7 @@ private:
     QDateTime m_ended;
     QStringList m_hosts;
     Summary m_summary;
+    double m_otherStrandBases = 0;
     std::vector<uint64_t> m_starts; ///< Of the reference's records.
     std::unique_ptr<Coverage> m_coverage;
     LengthCounter m_lengths;

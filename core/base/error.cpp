@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 
 #include <new>
+#include <system_error>
 
 namespace warpbench {
 
@@ -17,7 +18,12 @@ Error Error::fromCurrentException()
         return error;
     } catch (const std::bad_alloc&) {
         return {ErrorCode::Failed, "The computer ran out of memory.",
-                "Close other programs, or use smaller inputs."};
+                "Close other programs, raise the job's memory limit, or use smaller inputs."};
+    } catch (const std::system_error& error) {
+        if (error.code() != std::errc::resource_unavailable_try_again)
+            return {ErrorCode::Failed, QString::fromLocal8Bit(error.what())};
+        return {ErrorCode::Failed, "The system would not start another thread.",
+                "Raise the limit on processes (ulimit -u, pids.max) or on memory (ulimit -v)."};
     } catch (const std::exception& exception) {
         return {ErrorCode::Failed, QString::fromLocal8Bit(exception.what())};
     }

@@ -1,15 +1,20 @@
 #include "core/base/json.h"
 
+#include "core/base/error.h"
+#include "core/base/units.h"
+
+#include <QJsonArray>
 #include <QJsonDocument>
 
 namespace warpbench {
 namespace {
 
+constexpr qsizetype maxContainers = 2'000'000;
+constexpr qsizetype maxValues = 20'000'000;
+
 /// A part costs Qt far more memory than its text. What strings hold is no part.
 bool hasTooManyParts(const QByteArray& text)
 {
-    constexpr qsizetype maxContainers = 2'000'000;
-    constexpr qsizetype maxValues = 20'000'000;
     qsizetype containers = 0;
     qsizetype values = 0;
     bool isInString = false;
@@ -40,6 +45,36 @@ std::optional<QJsonObject> parseObject(const QByteArray& text)
         return std::nullopt;
     const QJsonDocument document = QJsonDocument::fromJson(text);
     return document.isObject() ? std::optional(document.object()) : std::nullopt;
+}
+
+QByteArray storedText(const QJsonObject& json)
+{
+    QByteArray text = compactText(json);
+    if (hasTooManyParts(text))
+        throw Error(
+            ErrorCode::BadInput,
+            QString("The result is too large to save: the limit is %1 values in %2 lists and records.")
+                .arg(formatCount(maxValues), formatCount(maxContainers)));
+    return text;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): Qt's parser limits the depth.
+QJsonValue withStrings(const QJsonValue& json,
+                       const std::function<QString(const QString&, const QString&)>& change,
+                       const QString& key)
+{
+    if (json.isString())
+        return change(key, json.toString());
+    if (json.isArray()) {
+        QJsonArray array;
+        for (const QJsonValue item : json.toArray())
+            array << withStrings(item, change, key);
+        return array;
+    }
+    QJsonObject object = json.toObject();
+    for (auto member = object.begin(); member != object.end(); ++member)
+        member.value() = withStrings(member.value(), change, member.key());
+    return json.isObject() ? object : json;
 }
 
 } // namespace warpbench

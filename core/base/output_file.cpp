@@ -1,6 +1,8 @@
 #include "core/base/output_file.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
+#include "core/base/printable.h"
 #include "core/base/system.h"
 
 #include <QDir>
@@ -20,8 +22,11 @@ Error cannotWrite(const QString& name, const QString& cause, const QString& advi
 
 } // namespace
 
-OutputFile::OutputFile(const QString& path) : m_name(path)
+OutputFile::OutputFile(const QString& path, std::function<void()> guard)
+    : m_name(path), m_guard(std::move(guard))
 {
+    if (m_guard)
+        m_guard();
     if (path == "-" || path == "/dev/stdout") {
         m_name = "to standard output";
         auto file = std::make_unique<QFile>();
@@ -52,6 +57,9 @@ OutputFile::~OutputFile()
 
 void OutputFile::write(std::string_view bytes)
 {
+    const std::string escaped = m_escapes ? printable(bytes) : std::string();
+    if (m_escapes)
+        bytes = escaped;
     const auto size = static_cast<qint64>(bytes.size());
     m_isPartial = m_isPartial || size > 0;
     // A write that fills the disk comes back short, and only the next one says why.
@@ -63,8 +71,15 @@ void OutputFile::write(std::string_view bytes)
     }
 }
 
+void OutputFile::escapeOnTerminal()
+{
+    m_escapes = m_device->handle() == fileno(stdout) && isTerminal(stdout);
+}
+
 void OutputFile::commit()
 {
+    if (m_guard)
+        m_guard();
     if (auto* file = qobject_cast<QSaveFile*>(m_device.get()); file && !file->commit())
         fail();
     m_isPartial = false;
@@ -82,7 +97,12 @@ void requireWritable(const QString& path)
 {
     if (isDevice(path))
         return;
+    requireUtf8Path(path);
     const QFileInfo file(path);
+    if (file.isSymbolicLink()) // Qt writes to the name that it reads in the link.
+        requireUtf8Path(file.symLinkTarget());
+    if (path.startsWith(':')) // Qt takes that for a file inside the program.
+        throw cannotWrite(path, "its name begins with a colon", "Write it as ./" + path + '.');
     const QFileInfo folder(file.absolutePath());
     if (file.isDir())
         throw cannotWrite(path, "it is a folder");
@@ -90,16 +110,6 @@ void requireWritable(const QString& path)
         throw cannotWrite(path, "its folder does not exist");
     if (!(file.exists() ? file : folder).isWritable())
         throw cannotWrite(path, file.exists() ? "it is read-only" : "its folder is read-only");
-}
-
-void requireNotInput(const QString& path, const QStringList& inputs)
-{
-    const QFileInfo output(path);
-    for (const QString& input : inputs) {
-        if (output.isFile() && output == QFileInfo(input == "-" ? standardInputPath() : input))
-            throw Error(ErrorCode::Usage,
-                        QString("%1 is an input, and writing to it would destroy it.").arg(path));
-    }
 }
 
 void writeFile(const QString& path, QByteArrayView content)

@@ -2,6 +2,7 @@
 
 #include <QStringList>
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -13,21 +14,27 @@ namespace warpbench {
 /// A stream cannot be taken back, so one that is abandoned part-way ends with a line that says so.
 class OutputFile {
 public:
-    /// The path "-" means standard output.
-    explicit OutputFile(const QString& path);
+    /// The path "-" means standard output. `guard` throws if what is at the path must stay. It is asked
+    /// before the first byte, and again before the file takes its name.
+    explicit OutputFile(const QString& path, std::function<void()> guard = {});
     ~OutputFile();
     Q_DISABLE_COPY_MOVE(OutputFile)
 
     void write(std::string_view bytes);
     void commit();
 
+    /// For results, which hold other people's names: a terminal then gets control characters spelled out.
+    void escapeOnTerminal();
+
 private:
     [[noreturn]] void fail() const;
 
     QString m_name;
+    std::function<void()> m_guard;
     std::unique_ptr<QFileDevice> m_device;
     qint64 m_initialSize = 0;
     bool m_isPartial = false;
+    bool m_escapes = false;
 };
 
 /// All at once, through an OutputFile.
@@ -35,8 +42,5 @@ void writeFile(const QString& path, QByteArrayView content);
 
 /// Throws unless a file can be made at `path`, so that a long job does not end with nowhere to go.
 void requireWritable(const QString& path);
-
-/// Throws if the file at `path` is one of those.
-void requireNotInput(const QString& path, const QStringList& inputs);
 
 } // namespace warpbench

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/host_device.h"
-
-#include <QThreadPool>
+#include "core/base/process_limits.h"
+#include "core/base/thread_pool.h"
 
 #include <algorithm>
 #include <atomic>
@@ -13,9 +13,9 @@
 namespace warpbench {
 namespace {
 
-QThreadPool& pool()
+ThreadPool& pool()
 {
-    static QThreadPool instance;
+    static ThreadPool instance(std::min(usableCores(), mostThreads()));
     return instance;
 }
 
@@ -61,20 +61,23 @@ private:
 
 int threadCount()
 {
-    return pool().maxThreadCount();
+    return pool().maxThreads();
 }
 
 void setThreadCount(int count)
 {
-    pool().setMaxThreadCount(count > 0 ? count : QThread::idealThreadCount());
+    pool().setMaxThreads(std::min(count > 0 ? count : usableCores(), mostThreads()));
 }
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task)
 {
     const auto loop = std::make_shared<Loop>(count, task);
     const std::size_t threads = std::min(count, static_cast<std::size_t>(threadCount()));
-    for (std::size_t helper = 1; helper < threads; ++helper)
-        pool().start([loop] { loop->work(); });
+    try {
+        for (std::size_t helper = 1; helper < threads; ++helper)
+            pool().start([loop] { loop->work(); });
+    } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): those that have started use `task`.
+    }
     loop->work();
     loop->finish();
 }

@@ -6,7 +6,7 @@
 
 namespace warpbench {
 
-/// How many threads a parallel loop uses: every core, unless set. Zero restores that default.
+/// How many threads a parallel loop uses: every usable core, unless set. Zero restores that default.
 int threadCount();
 void setThreadCount(int count);
 

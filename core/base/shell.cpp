@@ -1,5 +1,6 @@
 #include "core/base/shell.h"
 
+#include "core/base/printable.h"
 #include "core/base/system.h"
 
 #include <QRegularExpression>
@@ -27,8 +28,14 @@ QString quotedForCmd(const QString& text)
 QString commandLine(const QStringList& words)
 {
     QStringList quoted;
-    for (const QString& word : words)
-        quoted << (isWindows ? quotedForCmd(word) : quotedForPosix(word));
+    for (QString word : words) {
+        if (isWindows)
+            quoted << quotedForCmd(printableLine(word));
+        else if (printableLine(word) == word)
+            quoted << quotedForPosix(word);
+        else // Bash, zsh and ksh read these escapes.
+            quoted << "$'" + printableLine(word.replace('\\', R"(\\)").replace('\'', R"(\')")) + '\'';
+    }
     return quoted.join(' ');
 }
 

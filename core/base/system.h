@@ -4,7 +4,6 @@
 
 #include <QString>
 
-#include <cstdint>
 #include <cstdio>
 
 namespace warpbench {
@@ -31,7 +30,5 @@ QString systemPath(const QString& path);
 
 /// Empty if the system does not say.
 QString processorName();
-
-std::uint64_t physicalMemoryBytes();
 
 } // namespace warpbench

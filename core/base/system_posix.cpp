@@ -39,9 +39,4 @@ QString processorName()
                : QString();
 }
 
-std::uint64_t physicalMemoryBytes()
-{
-    return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-}
-
 } // namespace warpbench

@@ -91,12 +91,4 @@ QString processorName()
         .simplified();
 }
 
-std::uint64_t physicalMemoryBytes()
-{
-    MEMORYSTATUSEX status{};
-    status.dwLength = sizeof status;
-    GlobalMemoryStatusEx(&status);
-    return status.ullTotalPhys;
-}
-
 } // namespace warpbench

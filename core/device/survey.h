@@ -31,6 +31,11 @@ struct Survey {
 
     QList<Reading> readingsOf(int gpu) const;
 
+    /// Adds a reading of each GPU. Past `most` readings it keeps only every second round, then every fourth
+    /// and so on, and what slowed a GPU in a round that is left out counts for the one before. `round` is
+    /// from 0.
+    void addRound(const QList<Reading>& fresh, qint64 round, qsizetype most = maxReadings);
+
     QJsonObject toJson() const;
     static Survey fromJson(const QJsonObject& json);
 

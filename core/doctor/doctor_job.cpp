@@ -37,8 +37,8 @@ Snapshot lookAtMachine(const Settings& settings, const JobContext& context)
 Facts lookAtLog(const Settings& settings, const JobContext& context)
 {
     context.progress({"Read the log", std::nullopt});
-    QByteArray text =
-        settings.logPath.isEmpty() ? settings.logText.toUtf8() : readTextFile(settings.logPath, maxLogBytes);
+    QByteArray text = settings.logPath.isEmpty() ? settings.logText.toUtf8()
+                                                 : readTextFile(settings.logPath, maxLogBytes, context.stop);
     if (text.isEmpty())
         throw Error(ErrorCode::BadInput, "The log is empty.",
                     "Most programs print errors to standard error, which 2>&1 captures.");

@@ -1,11 +1,10 @@
 #include "core/doctor/snapshot_file.h"
 
 #include "core/base/error.h"
-#include "core/base/output_file.h"
 #include "core/base/units.h"
+#include "core/doctor/anonymous.h"
 #include "core/doctor/json_fields.h"
 #include "core/doctor/log/text_file.h"
-#include "core/project/output_guard.h"
 
 #include <QJsonDocument>
 
@@ -14,28 +13,34 @@ namespace {
 
 constexpr const char* versionKey = "warpbench_snapshot";
 constexpr int version = 1;
+constexpr qint64 limitBytes = 16 << 20;
+
+void requireWithinLimits(const QJsonObject& json, const QByteArray& text, const QString& path)
+{
+    constexpr qsizetype maxEntries = 1024;
+    constexpr qsizetype maxValues = 500'000;
+    if (text.size() > limitBytes || text.count(',') > maxValues ||
+        std::max(json["gpus"].toArray().size(), json["programs"].toArray().size()) > maxEntries)
+        throw Error(
+            ErrorCode::BadInput,
+            QString("%1 is too large: the limit is %2 GPUs, as many programs, %3 values and %4 in all.")
+                .arg(path, formatCount(maxEntries), formatCount(maxValues), formatBytes(limitBytes)));
+}
 
 } // namespace
 
-Snapshot withoutNames(const Snapshot& snapshot, const Identity& identity)
+void saveSnapshot(const Snapshot& snapshot, const Destination& destination)
 {
-    NameRemover remover;
-    remover.add(identity);
-    return decode<Snapshot>(withStrings(
-        encode(snapshot), [&](const QString& /*key*/, const QString& text) { return remover(text); }));
-}
-
-void saveSnapshot(const Snapshot& snapshot, const QString& path)
-{
-    requireHarmlessOutput(path);
-    QJsonObject json = encode(withoutNames(snapshot, Identity::current())).toObject();
+    Anonymiser anonymiser;
+    QJsonObject json = encode(anonymous(snapshot, anonymiser)).toObject();
     json[versionKey] = version;
-    writeFile(path, QJsonDocument(json).toJson());
+    const QByteArray text = QJsonDocument(json).toJson();
+    requireWithinLimits(json, text, destination.path);
+    destination.write(Content::Text, text);
 }
 
 Snapshot loadSnapshot(const QString& path)
 {
-    constexpr qint64 limitBytes = 16 << 20;
     QJsonParseError problem;
     const QByteArray text = readTextFile(path, limitBytes);
     const QJsonObject json = QJsonDocument::fromJson(text, &problem).object();
@@ -48,13 +53,7 @@ Snapshot loadSnapshot(const QString& path)
     if (json[versionKey] != version)
         throw Error(ErrorCode::BadInput, QString("%1 is not a whole snapshot%2.").arg(path, cause),
                     "'warpbench doctor --save-snapshot FILE' makes one.");
-    constexpr qsizetype maxEntries = 1024;
-    constexpr qsizetype maxValues = 500'000;
-    if (text.count(',') > maxValues ||
-        std::max(json["gpus"].toArray().size(), json["programs"].toArray().size()) > maxEntries)
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is too large: the limit is %2 GPUs, as many programs, and %3 values in all.")
-                        .arg(path, formatCount(maxEntries), formatCount(maxValues)));
+    requireWithinLimits(json, text, path);
     return decode<Snapshot>(json);
 }
 

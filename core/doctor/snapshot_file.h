@@ -1,16 +1,12 @@
 #pragma once
 
-#include "core/base/name_remover.h"
 #include "core/doctor/snapshot.h"
-
-#include <QJsonObject>
+#include "core/output/destination.h"
 
 namespace warpbench::doctor {
 
-Snapshot withoutNames(const Snapshot& snapshot, const Identity& identity);
-
-/// Saves it without the current user's and host's names.
-void saveSnapshot(const Snapshot& snapshot, const QString& path);
+/// It is made to be passed on, so it holds only what an anonymous report would.
+void saveSnapshot(const Snapshot& snapshot, const Destination& destination);
 
 /// Throws for a file that is not one, or is of a later version.
 Snapshot loadSnapshot(const QString& path);

@@ -1,6 +1,7 @@
 #include "core/input/byte_source.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
 #include "core/base/units.h"
 
 #include <QFileInfo>
@@ -8,6 +9,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 
 namespace warpbench {
 namespace {
@@ -16,32 +18,72 @@ constexpr const char* fetchAgain = "Download or copy the file again.";
 
 } // namespace
 
+/// BGZF is a row of gzip members, so one that is cut between two is still good gzip. To show that, it ends
+/// with an empty member (the SAM specification, 4.1.2).
+struct ByteSource::Gzip {
+    Gzip()
+    {
+        constexpr int withGzipHeader = 16;
+        if (inflateInit2(&stream, MAX_WBITS + withGzipHeader) != Z_OK)
+            throw std::bad_alloc();
+        beginMember();
+    }
+
+    ~Gzip() { inflateEnd(&stream); }
+    Q_DISABLE_COPY_MOVE(Gzip)
+
+    void beginMember()
+    {
+        inflateReset(&stream);
+        header = {};
+        header.extra = extra.data();
+        header.extra_max = static_cast<uInt>(extra.size());
+        inflateGetHeader(&stream, &header);
+    }
+
+    /// The extra field is a row of subfields: two letters, a length of two bytes, and that many bytes.
+    bool isBgzfMember() const
+    {
+        const std::size_t size = header.extra ? std::min(header.extra_len, header.extra_max) : 0;
+        for (std::size_t at = 0; at + 4 <= size; at += 4U + extra[at + 2] + 256U * extra[at + 3]) {
+            if (extra[at] == 'B' && extra[at + 1] == 'C')
+                return true;
+        }
+        return false;
+    }
+
+    z_stream stream{};
+    gz_header header{};
+    std::array<Bytef, 256> extra{};
+    bool isBetweenMembers = false;
+    bool mayEndHere = false;
+};
+
 ByteSource::ByteSource(const QString& path, std::stop_token stop)
     : m_name(path == "-" ? "standard input" : path),
       m_fileBytes(path == "-" ? 0 : QFileInfo(path).size()),
       m_stop(std::move(stop)),
       m_input(path)
 {
-    if (!m_input.problem().isEmpty())
-        fail(m_input.problem());
+    if (m_input.problem().isEmpty())
+        return;
+    requireUtf8Path(path);
+    fail(m_input.problem());
 }
 
-ByteSource::~ByteSource()
-{
-    if (m_gzip)
-        inflateEnd(m_gzip.get());
-}
+ByteSource::~ByteSource() = default;
 
 bool ByteSource::isGzip()
 {
     if (m_buffer.empty() && refill() &&
-        std::string_view(m_unread.data(), m_unread.size()).starts_with("\x1f\x8b")) {
-        constexpr int withGzipHeader = 16;
-        m_gzip = std::make_unique<z_stream>();
-        if (inflateInit2(m_gzip.get(), MAX_WBITS + withGzipHeader) != Z_OK)
-            throw std::bad_alloc();
-    }
+        std::string_view(m_unread.data(), m_unread.size()).starts_with("\x1f\x8b"))
+        m_gzip = std::make_unique<Gzip>();
     return m_gzip != nullptr;
+}
+
+bool ByteSource::isCutOff() const
+{
+    return m_gzip && m_hasEnded && !m_gzip->mayEndHere;
 }
 
 void ByteSource::setLimit(qint64 contentBytes)
@@ -103,11 +145,11 @@ bool ByteSource::refill()
 
 std::size_t ByteSource::unpack(std::span<char> bytes)
 {
-    z_stream& stream = *m_gzip;
+    z_stream& stream = m_gzip->stream;
     stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
     stream.avail_out = static_cast<uInt>(bytes.size());
     while (stream.avail_out > 0 && (!m_unread.empty() || refill())) {
-        if (m_isBetweenMembers && m_unread.front() == '\0') { // Padding, which gzip allows too.
+        if (m_gzip->isBetweenMembers && m_unread.front() == '\0') { // Padding, which gzip allows too.
             m_unread = m_unread.subspan(1);
             continue;
         }
@@ -117,12 +159,15 @@ std::size_t ByteSource::unpack(std::span<char> bytes)
         if (status != Z_OK && status != Z_STREAM_END)
             fail("its gzip data is damaged, or followed by something else", fetchAgain);
         m_unread = m_unread.last(stream.avail_in);
-        m_isBetweenMembers = status == Z_STREAM_END;
-        if (m_isBetweenMembers)
-            inflateReset(&stream);
+        m_gzip->isBetweenMembers = status == Z_STREAM_END;
+        m_gzip->mayEndHere = status == Z_STREAM_END && (stream.total_out == 0 || !m_gzip->isBgzfMember());
+        if (status == Z_STREAM_END)
+            m_gzip->beginMember();
     }
-    if (stream.avail_out > 0 && !m_isBetweenMembers && !m_acceptsCutOff)
-        fail("its gzip data is cut off before the end", fetchAgain);
+    if (stream.avail_out > 0 && !m_gzip->mayEndHere && !m_acceptsCutOff)
+        fail(m_gzip->isBetweenMembers ? "it is cut off, for it lacks the empty block that ends a BGZF file"
+                                      : "its gzip data is cut off before the end",
+             fetchAgain);
     return bytes.size() - stream.avail_out;
 }
 

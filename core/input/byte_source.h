@@ -8,8 +8,6 @@
 #include <stop_token>
 #include <vector>
 
-struct z_stream_s;
-
 namespace warpbench {
 
 /// The content of a file or pipe, unpacked if it is gzip.
@@ -31,7 +29,7 @@ public:
     /// For content whose start is worth having without the rest. Otherwise gzip data that is cut off is an
     /// error.
     void acceptCutOff() { m_acceptsCutOff = true; }
-    bool isCutOff() const { return m_gzip && m_hasEnded && !m_isBetweenMembers; }
+    bool isCutOff() const;
 
     /// Refuses a file whose content is, or at its rate of compression will be, larger.
     void setLimit(qint64 contentBytes);
@@ -43,6 +41,8 @@ public:
     qint64 storedBytesRead() const { return m_storedBytesRead - std::ssize(m_unread); }
 
 private:
+    struct Gzip;
+
     std::size_t readContent(std::span<char> bytes);
     std::size_t readStored(std::span<char> bytes);
     std::size_t unpack(std::span<char> bytes);
@@ -59,10 +59,9 @@ private:
     qint64 m_storedBytesRead = 0;
     std::vector<char> m_buffer;
     std::span<char> m_unread;
-    std::unique_ptr<z_stream_s> m_gzip;
+    std::unique_ptr<Gzip> m_gzip;
     bool m_acceptsCutOff = false;
     bool m_hasEnded = false;
-    bool m_isBetweenMembers = false;
 };
 
 } // namespace warpbench

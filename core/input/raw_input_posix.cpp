@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace warpbench {
@@ -16,6 +17,15 @@ RawInput::RawInput(const QString& path)
 {
     if (m_descriptor < 0)
         m_problem = qt_error_string();
+    m_firstStamp = stamp();
+}
+
+RawInput::Stamp RawInput::stamp() const
+{
+    struct stat status = {};
+    if (fstat(m_descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        return {};
+    return {status.st_size, status.st_mtim.tv_sec % 1'000'000'000 * 1'000'000'000 + status.st_mtim.tv_nsec};
 }
 
 RawInput::~RawInput()
@@ -31,7 +41,7 @@ std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& sto
         for (pollfd request{m_descriptor, POLLIN, 0}; poll(&request, 1, patienceMs) <= 0;)
             throwIfStopped(stop);
         if (const ssize_t count = read(m_descriptor, bytes.data(), bytes.size()); count >= 0)
-            return static_cast<std::size_t>(count);
+            return count > 0 ? static_cast<std::size_t>(count) : reachEnd();
         if (errno != EINTR && errno != EAGAIN)
             m_problem = qt_error_string();
     }

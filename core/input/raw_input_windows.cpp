@@ -32,6 +32,17 @@ RawInput::RawInput(const QString& path) : m_handle(INVALID_HANDLE_VALUE)
         m_handle = INVALID_HANDLE_VALUE;
     if (m_handle == INVALID_HANDLE_VALUE)
         m_problem = lastProblem();
+    m_firstStamp = stamp();
+}
+
+RawInput::Stamp RawInput::stamp() const
+{
+    LARGE_INTEGER size{};
+    FILE_BASIC_INFO times{};
+    if (GetFileType(m_handle) != FILE_TYPE_DISK || GetFileSizeEx(m_handle, &size) == 0 ||
+        GetFileInformationByHandleEx(m_handle, FileBasicInfo, &times, sizeof times) == 0)
+        return {};
+    return {size.QuadPart, times.LastWriteTime.QuadPart};
 }
 
 RawInput::~RawInput()
@@ -57,7 +68,7 @@ std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& sto
         if (ReadFile(m_handle, bytes.data(), wanted, &count, nullptr) != 0) {
             // An empty write to a pipe is not its end.
             if (count > 0 || GetFileType(m_handle) != FILE_TYPE_PIPE)
-                return count;
+                return count > 0 ? count : reachEnd();
         } else if (GetLastError() == ERROR_BROKEN_PIPE) {
             return 0;
         } else if (GetLastError() != ERROR_OPERATION_ABORTED) {

@@ -1,6 +1,7 @@
 #include "core/input/text_source.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
 #include "core/base/system.h"
 
 #include <QFileInfo>
@@ -73,6 +74,8 @@ std::optional<InputSize> inspectInput(const QString& path)
     if (path == "-" || isDevice(path))
         return std::nullopt;
     const QFileInfo info(path.startsWith(':') ? "./" + path : path); // Qt takes ":name" for a resource.
+    if (!info.exists())
+        requireUtf8Path(path);
     if (!info.exists() || info.isDir())
         throw Error(ErrorCode::BadInput,
                     QString("Cannot read %1: %2.")

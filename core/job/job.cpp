@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/system.h"
 #include "core/base/version.h"
+#include "core/job/masked_run.h"
 
 #include <QElapsedTimer>
 #include <QSysInfo>
@@ -37,7 +38,7 @@ Run runJob(const Job& job, const Request& request, const JobContext& context)
     run.environment["host"] = QSysInfo::machineHostName();
     const QString processor = processorName();
     run.environment["cpu"] = processor.isEmpty() ? QSysInfo::currentCpuArchitecture() : processor;
-    return run;
+    return maskedForSaving(run, request.settings);
 }
 
 } // namespace warpbench

@@ -33,8 +33,8 @@ struct JobContext {
 /// Does one kind of work, and fills in the name, inputs and result of its run. Throws Error or Cancelled.
 using Job = std::function<Run(const QJsonObject& settings, const JobContext& context)>;
 
-/// Runs `job`, and completes its run with all that is the same for every kind. A job whose settings hold
-/// something that must not be saved fills in its run's settings itself.
+/// Runs `job`, and completes its run with all that is the same for every kind. Secrets are masked. A job
+/// whose settings hold something else that must not be saved fills in its run's settings itself.
 Run runJob(const Job& job, const Request& request, const JobContext& context);
 
 } // namespace warpbench

@@ -1,27 +1,37 @@
 #include "core/kinds/kinds.h"
 
+#include "core/align/anonymous.h"
 #include "core/align/digest.h"
 #include "core/align/result/describe.h"
 #include "core/align/settings.h"
 #include "core/align/shares.h"
 #include "core/base/error.h"
+#include "core/base/printable.h"
+#include "core/base/secrets.h"
 #include "core/base/shell.h"
 #include "core/base/units.h"
+#include "core/bench/anonymous.h"
 #include "core/bench/describe.h"
 #include "core/bench/digest.h"
 #include "core/bench/settings.h"
+#include "core/device/anonymous.h"
 #include "core/device/describe.h"
 #include "core/device/digest.h"
+#include "core/doctor/anonymous.h"
 #include "core/doctor/describe.h"
 #include "core/doctor/digest.h"
 #include "core/doctor/doctor_job.h"
+#include "core/health/anonymous.h"
 #include "core/health/describe.h"
 #include "core/health/digest.h"
 #include "core/health/settings.h"
 #include "core/kinds/nodes/describe.h"
+#include "core/trace/anonymous.h"
 #include "core/trace/describe.h"
 #include "core/trace/digest.h"
 #include "core/trace/settings.h"
+
+#include <QJsonArray>
 
 namespace warpbench {
 namespace {
@@ -37,19 +47,24 @@ struct Kind {
     const char* name;
     Description (*describe)(const Run&);
     Digest (*digest)(const Run&);
+    Run (*anonymous)(const Run&, Anonymiser&);
     Repetition (*repetitionOf)(const Run&);
     Luggage (*luggageOf)(const QJsonObject&);
     std::optional<Run> (*join)(const Shares&, const JobContext&) = nullptr;
 };
 
 constexpr auto kinds = std::to_array<Kind>({
-    {align::jobKind, align::describe, align::digest, align::repetitionOf, align::luggageOf, align::join},
-    {bench::jobKind, bench::describe, bench::digest, bench::repetitionOf, machineLuggage},
-    {device::jobKind, device::describe, device::digest, device::repetitionOf, device::luggageOf},
-    {doctor::jobKind, doctor::describe, doctor::digest, doctor::repetitionOf, doctor::luggageOf},
-    {health::jobKind, health::describe, health::digest, health::repetitionOf, machineLuggage},
-    {nodes::runKind, nodes::describe, nodes::digest, nodes::repetitionOf, machineLuggage},
-    {trace::jobKind, trace::describe, trace::digest, trace::repetitionOf, trace::luggageOf},
+    {align::jobKind, align::describe, align::digest, align::anonymous, align::repetitionOf, align::luggageOf,
+     align::join},
+    {bench::jobKind, bench::describe, bench::digest, bench::anonymous, bench::repetitionOf, machineLuggage},
+    {device::jobKind, device::describe, device::digest, device::anonymous, device::repetitionOf,
+     device::luggageOf},
+    {doctor::jobKind, doctor::describe, doctor::digest, doctor::anonymous, doctor::repetitionOf,
+     doctor::luggageOf},
+    {health::jobKind, health::describe, health::digest, health::anonymous, health::repetitionOf,
+     machineLuggage},
+    {nodes::runKind, nodes::describe, nodes::digest, nodes::anonymous, nodes::repetitionOf, machineLuggage},
+    {trace::jobKind, trace::describe, trace::digest, trace::anonymous, trace::repetitionOf, trace::luggageOf},
 });
 
 const Kind& kindOf(const Run& run)
@@ -61,6 +76,12 @@ const Kind& kindOf(const Run& run)
                     QString("Run %1 is of the kind '%2', which this version of Warpbench does not know.")
                         .arg(QString::number(run.id), run.request.kind));
     return *kind;
+}
+
+QStringList maskedWords(const QStringList& words)
+{
+    const QJsonValue list = QJsonArray::fromStringList(words);
+    return SecretMasker(SecretMasker::Purpose::Sharing, list)(list).toVariant().toStringList();
 }
 
 Run runOf(const Request& request)
@@ -109,6 +130,11 @@ Repetition repetitionOf(const Run& run)
     return repetition;
 }
 
+Run anonymous(const Run& run, Anonymiser& anonymiser)
+{
+    return kindOf(run).anonymous(run, anonymiser);
+}
+
 Luggage luggageOf(const Request& request)
 {
     return kindOf(runOf(request)).luggageOf(request.settings);
@@ -123,22 +149,23 @@ QString titleOf(const Request& request)
 {
     constexpr qsizetype maxLetters = 80;
     QStringList words;
-    for (const QString& word : repetitionOf(runOf(request)).arguments)
+    for (const QString& word : maskedWords(repetitionOf(runOf(request)).arguments))
         words << word.section('/', -1);
     words.removeAll("--summary");
-    return elided(words.join(' '), maxLetters);
+    return elided(printableLine(words.join(' ')), maxLetters);
 }
 
 QString commandFor(const Repetition& repetition)
 {
-    QStringList arguments = repetition.arguments;
+    QStringList arguments = maskedWords(repetition.arguments);
     if (arguments.isEmpty())
         return {};
     if (!repetition.target.isEmpty()) {
         const qsizetype place =
             std::ranges::find_if(arguments, [](const QString& word) { return word.startsWith('-'); }) -
             arguments.begin();
-        arguments = arguments.first(place) + QStringList{"--on", repetition.target} + arguments.sliced(place);
+        arguments = arguments.first(place) + QStringList{"--on", maskSecrets(repetition.target)} +
+                    arguments.sliced(place);
     }
     return "warpbench " + commandLine(arguments);
 }

@@ -9,11 +9,14 @@
 
 namespace warpbench {
 
+class Anonymiser;
+
 // Each throws for a kind that this version does not know, or a run that makes no sense.
 
 Description describe(const Run& run);
 Digest digest(const Run& run);
 Repetition repetitionOf(const Run& run);
+Run anonymous(const Run& run, Anonymiser& anonymiser);
 
 Luggage luggageOf(const Request& request);
 
@@ -23,7 +26,7 @@ std::optional<Run> join(const Shares& shares, const JobContext& context);
 /// Its command, cut down to what tells one job from another.
 QString titleOf(const Request& request);
 
-/// As it would be typed. Empty if no command does it.
+/// As it would be typed, with its secrets masked. Empty if no command does it.
 QString commandFor(const Repetition& repetition);
 
 } // namespace warpbench

@@ -2,11 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/json.h"
-#include "core/base/output_file.h"
+#include "core/base/printable.h"
+#include "core/job/masked_run.h"
 #include "core/kinds/kinds.h"
-#include "core/project/output_guard.h"
 #include "core/project/project.h"
-#include "core/report/anonymiser.h"
 #include "core/report/data_export.h"
 #include "core/report/markdown.h"
 
@@ -39,13 +38,13 @@ Selection selectionFromJson(const QJsonValue& json)
 
 } // namespace
 
-QList<DigestedRun> Selection::load(bool isAnonymous) const
+QList<DigestedRun> Selection::load(Anonymiser* anonymiser) const
 {
     const Project project = Project::open(projectPath);
     QList<DigestedRun> runs;
     for (const qint64 id : ids) {
-        const Run saved = project.run(id);
-        const Run run = isAnonymous ? Anonymiser(saved)(saved) : saved;
+        const Run saved = masked(project.run(id));
+        const Run run = anonymiser ? anonymous(saved, *anonymiser) : saved;
         runs << DigestedRun{projectPath, run, digest(run)};
     }
     return runs;
@@ -73,27 +72,58 @@ void ReportOrder::requirePossible() const
                         .arg(maxDrawnRuns)
                         .arg(runs.ids.size()),
                     "Choose fewer, or write Markdown, CSV or JSON.");
-    requireHarmlessOutput(outputPath);
+    destination().require(content());
 }
 
-Document ReportOrder::document() const
+Destination ReportOrder::destination() const
 {
-    return earlier.ids.isEmpty() ? Document::of(runs.load(isAnonymous)) : Document::of(comparison());
+    Destination destination{outputPath, {}, {}, isForced};
+    for (const auto& [projectPath, ids] : {earlier, runs}) {
+        if (ids.isEmpty())
+            continue;
+        destination.jobInputs << projectPath;
+        for (const Run& run : Project::open(projectPath).runs()) {
+            if (ids.contains(run.id))
+                destination.protect(run);
+        }
+    }
+    return destination;
+}
+
+Comparison ReportOrder::comparison() const
+{
+    Anonymiser anonymiser;
+    return comparison(anonymiser);
+}
+
+Comparison ReportOrder::comparison(Anonymiser& anonymiser) const
+{
+    Anonymiser* const used = isAnonymous ? &anonymiser : nullptr;
+    return {earlier.load(used), runs.load(used)};
+}
+
+Document ReportOrder::document(Anonymiser& anonymiser) const
+{
+    return earlier.ids.isEmpty() ? Document::of(runs.load(isAnonymous ? &anonymiser : nullptr))
+                                 : Document::of(comparison(anonymiser));
 }
 
 QByteArray ReportOrder::text() const
 {
     const auto asData = [this](const auto& subject) {
-        return format == Format::Csv ? toCsv(subject) : QJsonDocument(warpbench::toJson(subject)).toJson();
+        return format == Format::Csv ? toCsv(subject)
+                                     : printableJson(QJsonDocument(warpbench::toJson(subject)).toJson());
     };
+    Anonymiser anonymiser;
     if (format == Format::Markdown)
-        return toMarkdown(document()).toUtf8();
-    return earlier.ids.isEmpty() ? asData(runs.load(isAnonymous)) : asData(comparison());
+        return toMarkdown(document(anonymiser)).toUtf8();
+    return earlier.ids.isEmpty() ? asData(runs.load(isAnonymous ? &anonymiser : nullptr))
+                                 : asData(comparison());
 }
 
-void ReportOrder::save(const QByteArray& content) const
+void ReportOrder::save(const QByteArray& bytes) const
 {
-    writeFile(outputPath, content);
+    destination().write(content(), bytes);
 }
 
 QString ReportOrder::toJson() const

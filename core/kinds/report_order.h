@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/output/destination.h"
+#include "core/report/anonymiser.h"
 #include "core/report/document.h"
 
 namespace warpbench {
@@ -9,7 +11,8 @@ struct Selection {
     QString projectPath;
     QList<qint64> ids;
 
-    QList<DigestedRun> load(bool isAnonymous = false) const;
+    /// With their secrets masked, and anonymous if there is an anonymiser.
+    QList<DigestedRun> load(Anonymiser* anonymiser = nullptr) const;
 };
 
 /// A report to write. The window and the command line both hand it to a child process as JSON.
@@ -24,6 +27,7 @@ struct ReportOrder {
     QString outputPath;
     Format format = Format::Html;
     bool isAnonymous = false;
+    bool isForced = false;
 
     /// By a file's extension, or by that word alone. Throws if it is none of them.
     static Format formatNamed(const QString& name);
@@ -34,16 +38,23 @@ struct ReportOrder {
     /// Throws now what would go wrong with the output later.
     void requirePossible() const;
 
-    Comparison comparison() const { return {earlier.load(isAnonymous), runs.load(isAnonymous)}; }
-    Document document() const;
+    Comparison comparison() const;
+
+    /// `anonymiser` is used only if the report is anonymous. Its plots then need it too.
+    Document document(Anonymiser& anonymiser) const;
 
     /// The content of one that is not drawn.
     QByteArray text() const;
 
-    void save(const QByteArray& content) const;
+    void save(const QByteArray& bytes) const;
 
     QString toJson() const;
     static ReportOrder fromJson(const QString& text);
+
+private:
+    Comparison comparison(Anonymiser& anonymiser) const;
+    Destination destination() const;
+    Content content() const { return format == Format::Pdf ? Content::Picture : Content::Text; }
 };
 
 } // namespace warpbench

@@ -1,7 +1,9 @@
 #include "core/kinds/rerun.h"
 
 #include "core/base/error.h"
-#include "core/base/name_remover.h"
+#include "core/base/json.h"
+#include "core/base/printable.h"
+#include "core/base/secrets.h"
 #include "core/input/checksum.h"
 #include "core/kinds/kinds.h"
 
@@ -46,6 +48,16 @@ bool mayHold(const QFileInfo& file, const InputFile& saved)
            (!saved.checksum.isEmpty() && file.size() == saved.sizeBytes);
 }
 
+/// A mask in a pasted log hides nothing that the doctor needs.
+QJsonObject withSecrets(const QJsonObject& settings, const std::function<QString(const QString&)>& valueOf)
+{
+    return withStrings(settings,
+                       [&](const QString& key, const QString& text) {
+                           return key == "log_text" ? text : unmasked(text, valueOf);
+                       })
+        .toObject();
+}
+
 } // namespace
 
 QString Rerun::Input::stateText() const
@@ -61,6 +73,14 @@ Rerun::Rerun(const Run& run, const QString& projectPath, const std::stop_token& 
                     repetition.obstacle);
     m_run.request = repetition.request;
     m_cautions = repetition.cautions;
+    withSecrets(m_run.request.settings, [this](const QString& name) {
+        return m_secrets[name] = qEnvironmentVariable(qPrintable(name));
+    });
+    QStringList inherited = m_secrets.keys();
+    inherited.removeIf([this](const QString& name) { return m_secrets[name].isNull(); });
+    if (!inherited.isEmpty())
+        m_cautions
+            << QString("What was not saved is taken from the environment: %1.").arg(inherited.join(", "));
     for (const InputFile& input : run.inputs) {
         m_inputs << Input{input, input.path};
         if (input.path.startsWith(remoteMark))
@@ -121,6 +141,13 @@ void Rerun::setTarget(const QString& target)
         input.state = input.state == State::Remote ? State::Missing : input.state;
 }
 
+QStringList Rerun::missingSecrets() const
+{
+    QStringList names = m_secrets.keys();
+    names.removeIf([this](const QString& name) { return !m_secrets[name].isNull(); });
+    return names;
+}
+
 Repetition Rerun::repetition() const
 {
     Run run = m_run;
@@ -132,11 +159,15 @@ Repetition Rerun::repetition() const
             return moves.value(text, text);
         }).toObject();
     Repetition repetition = repetitionOf(run);
+    repetition.request.settings =
+        withSecrets(repetition.request.settings, [this](const QString& name) { return m_secrets[name]; });
     repetition.cautions = m_cautions;
     if (!repetition.target.isEmpty() && !m_isTargetChosen)
         repetition.cautions << QString(
                                    "It runs on %1, which the project names, and its inputs are sent there.")
                                    .arg(repetition.target);
+    for (QString& caution : repetition.cautions)
+        caution = printableLine(caution);
     return repetition;
 }
 

@@ -36,7 +36,12 @@ public:
     /// Where it is to run instead of where it ran. Empty for this computer.
     void setTarget(const QString& target);
 
-    /// With the inputs where they are now.
+    /// The names of the values that were masked when the run was saved, and that neither the environment nor
+    /// setSecret() has given yet. The job cannot be run while there are any.
+    QStringList missingSecrets() const;
+    void setSecret(const QString& name, const QString& value) { m_secrets[name] = value; }
+
+    /// With the inputs where they are now, and in its request the secrets.
     Repetition repetition() const;
 
 private:
@@ -44,6 +49,7 @@ private:
 
     Run m_run;
     QStringList m_cautions;
+    QMap<QString, QString> m_secrets; ///< By name. Null while it is not known.
     bool m_isTargetChosen = false;
     QList<Input> m_inputs;
 };

@@ -1,10 +1,12 @@
 #include "core/project/block_codec.h"
 
 #include "core/base/error.h"
+#include "core/base/units.h"
 
 #include <zstd.h>
 
 #include <memory>
+#include <utility>
 
 namespace warpbench {
 namespace {
@@ -24,6 +26,10 @@ std::size_t contentSize(const QByteArray& block)
 
 QByteArray encodeBytes(QByteArrayView bytes)
 {
+    if (std::cmp_greater(bytes.size(), maxBlockBytes))
+        throw Error(ErrorCode::BadInput,
+                    QString("The result is too large to save: the limit for one part of it is %1.")
+                        .arg(formatBytes(maxBlockBytes)));
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     if (!context)
         throw std::bad_alloc();

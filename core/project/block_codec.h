@@ -8,7 +8,7 @@
 
 namespace warpbench {
 
-/// One zstd frame with a checksum.
+/// One zstd frame with a checksum. Throws for more bytes than decodeBytes() takes.
 QByteArray encodeBytes(QByteArrayView bytes);
 QByteArray decodeBytes(const QByteArray& block);
 

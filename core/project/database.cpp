@@ -1,6 +1,7 @@
 #include "core/project/database.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
 #include "core/base/system.h"
 #include "core/base/units.h"
 
@@ -75,10 +76,26 @@ void Database::Transaction::commit()
     m_database.execute("COMMIT");
 }
 
+Database::ExclusiveLock::ExclusiveLock(Database& database) : m_database(database)
+{
+    m_database.execute("BEGIN EXCLUSIVE");
+    m_database.execute("PRAGMA locking_mode = EXCLUSIVE");
+    m_database.execute("ROLLBACK");
+}
+
+Database::ExclusiveLock::~ExclusiveLock()
+{
+    // The lock goes with the next read.
+    sqlite3_exec(m_database.m_handle.get(), "PRAGMA locking_mode = NORMAL; PRAGMA user_version", nullptr,
+                 nullptr, nullptr);
+}
+
 Database::Database(QString path, Mode mode) : m_path(std::move(path)), m_handle(nullptr, sqlite3_close)
 {
     // An absolute path cannot be mistaken for ":memory:" or a "file:" URI.
     const QString name = m_path.isEmpty() ? QString() : systemPath(m_path);
+    if (!m_path.isEmpty())
+        requireUtf8Path(m_path);
     const int flags = (mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) |
                       (mode == Mode::Create ? SQLITE_OPEN_CREATE : 0);
     sqlite3* handle = nullptr;
@@ -101,7 +118,8 @@ Database::Database(QString path, Mode mode) : m_path(std::move(path)), m_handle(
 Database::Rows Database::query(const char* sql, const QVariantList& values) const
 {
     sqlite3_stmt* statement = nullptr;
-    check(sqlite3_prepare_v2(m_handle.get(), sql, -1, &statement, nullptr));
+    const int status = sqlite3_prepare_v2(m_handle.get(), sql, -1, &statement, nullptr);
+    check(status == SQLITE_ERROR ? SQLITE_CORRUPT : status); // The file lacks a table or a column.
     Rows rows(*this, statement);
     for (int index = 0; index < values.size(); ++index)
         check(bind(statement, index + 1, values[index]));
@@ -118,6 +136,26 @@ qint64 Database::integer(const char* sql) const
 {
     Rows rows = query(sql);
     return rows.next() ? rows.integer(0) : 0;
+}
+
+Database::Rows Database::readLock() const
+{
+    Rows open = query("SELECT count(*) FROM sqlite_master");
+    open.next();
+    return open;
+}
+
+void Database::tolerateDamage()
+{
+    sqlite3_db_config(m_handle.get(), SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
+}
+
+void Database::overwriteWith(const Database& source)
+{
+    sqlite3_backup* backup = sqlite3_backup_init(m_handle.get(), "main", source.m_handle.get(), "main");
+    const int status = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(m_handle.get());
+    sqlite3_backup_finish(backup);
+    check(status);
 }
 
 QByteArray Database::storedBytes(qint64 offset, qint64 count) const

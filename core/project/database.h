@@ -48,6 +48,17 @@ public:
         Database& m_database;
     };
 
+    /// Keeps all other connections out, across any number of transactions.
+    class ExclusiveLock {
+    public:
+        explicit ExclusiveLock(Database& database);
+        ~ExclusiveLock();
+        Q_DISABLE_COPY_MOVE(ExclusiveLock)
+
+    private:
+        Database& m_database;
+    };
+
     /// An empty path gives a private temporary database, which leaves no file even after a kill.
     Database(QString path, Mode mode);
 
@@ -59,6 +70,15 @@ public:
 
     /// The first column of the first row.
     qint64 integer(const char* sql) const;
+
+    /// While the result lives, no other connection can change the file.
+    Rows readLock() const;
+
+    /// Lets what is left be read of a file that is cut short, or that has a damaged definition.
+    void tolerateDamage();
+
+    /// Replaces every page with those of `source`, in one transaction.
+    void overwriteWith(const Database& source);
 
     /// Part of the file as it is stored, or less at its end. It takes no lock and changes nothing. Reading
     /// the file in any other way is unsafe: on POSIX, closing it would drop the locks of all this process's

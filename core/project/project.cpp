@@ -1,11 +1,15 @@
+// Opening and reading. project_changes.cpp has all that writes.
+
 #include "core/project/project.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
 #include "core/base/json.h"
 #include "core/base/output_file.h"
-#include "core/base/system.h"
+#include "core/base/process_limits.h"
 #include "core/base/units.h"
 #include "core/project/block_codec.h"
+#include "core/project/tables.h"
 
 #include <QFileInfo>
 #include <QtEndian>
@@ -13,20 +17,10 @@
 namespace warpbench {
 namespace {
 
-constexpr const char* bulkSeries = "bulk";
-constexpr const char* insertBlock = "INSERT INTO blocks VALUES (?, ?, ?, ?)";
-
-constexpr qint32 applicationId = 0x57425052; // "WBPR"
-
-void createSchema(Database& database)
-{
-    database.execute("CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL,"
-                     " name TEXT NOT NULL, started TEXT NOT NULL, details TEXT NOT NULL)");
-    database.execute("CREATE TABLE blocks (run INTEGER NOT NULL REFERENCES runs, series TEXT NOT NULL,"
-                     " position INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (run, series, position))");
-    database.execute(qPrintable(QString("PRAGMA application_id = %1").arg(applicationId)));
-    database.execute(qPrintable(QString("PRAGMA user_version = %1").arg(Project::formatVersion)));
-}
+using tables::bulkSeries;
+using tables::RunRow;
+using tables::Series;
+using tables::survives;
 
 /// It goes by the header alone, because a query could write: it would replay another program's journal.
 bool isMarked(const Database& database)
@@ -34,12 +28,23 @@ bool isMarked(const Database& database)
     constexpr qsizetype idOffset = 68;
     const QByteArray header = database.storedBytes(0, idOffset + 4);
     return header.startsWith(Database::signature) && header.size() == idOffset + 4 &&
-           qFromBigEndian<qint32>(header.constData() + idOffset) == applicationId;
+           qFromBigEndian<qint32>(header.constData() + idOffset) == tables::applicationId;
 }
 
-Error damaged(const QString& path, const QString& part = {})
+QJsonObject checksumsIn(const RunRow& row)
 {
-    return {ErrorCode::BadInput, QString("%1 is damaged%2.").arg(path, part), "Restore it from a copy."};
+    return parseObject(row.series).value_or(QJsonObject());
+}
+
+Run listedAsDamaged(qint64 id, const Run& known)
+{
+    Run run;
+    run.id = id;
+    run.request.kind = damagedKind;
+    run.name = known.name.isEmpty() ? "Damaged" : "Damaged: " + known.name;
+    run.note = known.note;
+    run.started = known.started;
+    return run;
 }
 
 } // namespace
@@ -59,31 +64,26 @@ Project::Project(Database database) : m_database(std::move(database))
 {
     if (QFileInfo(path()).size() > 0 && !isMarked(m_database))
         throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(path()));
-    if (m_database.integer("PRAGMA user_version") > formatVersion)
+    m_database.tolerateDamage();
+    const Database::Rows lock = m_database.readLock();
+    const qint64 format = tables::formatOf(m_database);
+    if (format > tables::formatVersion)
         throw Error(ErrorCode::BadInput, QString("%1 was saved by a newer Warpbench.").arg(path()),
                     "Update Warpbench to open it.");
+    if (format <= 0 ? m_database.integer("PRAGMA page_count") > 0
+                    : !survives([this] { m_database.query("SELECT id FROM runs"); }))
+        throw Error(ErrorCode::BadInput, QString("%1 is damaged at its start.").arg(path()),
+                    "Restore it from a copy.");
 }
 
 Project Project::open(const QString& path)
 {
+    requireUtf8Path(path);
     if (const QFileInfo file(path); !file.isFile())
         throw Error(ErrorCode::BadInput,
                     QString("Cannot open %1: %2.")
                         .arg(path, file.exists() ? "it is not a file" : "there is no such file"));
     return Project(Database(path, Database::Mode::Existing));
-}
-
-Project Project::openOrCreate(const QString& path)
-{
-    requireWritable(path);
-    Project project(Database(path, Database::Mode::Create));
-    Database::Transaction transaction(project.m_database);
-    if (project.isBlank())
-        createSchema(project.m_database);
-    else
-        project.requireSound();
-    transaction.commit();
-    return project;
 }
 
 void Project::requireUsable(const QString& path)
@@ -93,7 +93,7 @@ void Project::requireUsable(const QString& path)
              .isWritable()) // A change needs a journal beside the project.
         throw Error(ErrorCode::Failed, QString("Cannot write %1: its folder is read-only.").arg(path));
     if (QFileInfo::exists(path))
-        open(path).runs();
+        open(path);
 }
 
 bool Project::isAt(const QString& path)
@@ -102,81 +102,177 @@ bool Project::isAt(const QString& path)
     return file.isFile() && file.isReadable() && isMarked(Database(path, Database::Mode::ReadOnly));
 }
 
-/// An empty file, such as one that another process has only just created, is a project with no runs.
-bool Project::isBlank() const
+bool Project::hasChecksums() const
 {
-    return m_database.integer("SELECT count(*) FROM sqlite_master") == 0;
+    return tables::formatOf(m_database) != 1;
 }
 
-/// Walks every table and index, but not the blocks' own bytes, which have checksums and may be gigabytes.
-void Project::requireSound() const
+/// Small enough to be read through in a moment.
+bool Project::isSmall() const
 {
-    Database::Rows verdict = m_database.query("PRAGMA quick_check(runs)");
-    if (!verdict.next() || verdict.bytes(0) != "ok" ||
-        m_database.integer(
-            "SELECT (SELECT count(series) FROM blocks) = (SELECT count(length(data)) FROM blocks)"
-            " AND (SELECT count(*) FROM sqlite_sequence) <= 1") == 0)
-        throw damaged(path());
+    constexpr qint64 smallBytes = 32 << 20;
+    return QFileInfo(path()).size() <= smallBytes;
 }
 
-Database::Rows Project::rowOf(qint64 id) const
+bool Project::isSound() const
 {
-    if (!isBlank()) {
-        auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs WHERE id = ?", {id});
-        if (rows.next())
-            return rows;
+    const Database::Rows lock = m_database.readLock();
+    return tables::isStructureSound(m_database) &&
+           (tables::formatOf(m_database) < 2 || tables::Contents::read(m_database));
+}
+
+/// Without a list of its own, it is what can be found. If the table is damaged too, any number may be a run.
+tables::Contents Project::contents() const
+{
+    if (std::optional<tables::Contents> stored = tables::Contents::read(m_database))
+        return *stored;
+    tables::Contents found;
+    if (tables::formatOf(m_database) == 0)
+        return found;
+    survives([&] {
+        for (auto rows = m_database.query("SELECT id FROM runs"); rows.next();)
+            found.addRun(rows.integer(0));
+    });
+    survives([&] {
+        found.lastRunId = std::max(found.lastRunId, m_database.integer("SELECT seq FROM sqlite_sequence"));
+    });
+    if (!tables::isStructureSound(m_database, "runs")) {
+        constexpr qint64 mostLost = 10'000;
+        for (qint64 id = 1; id <= std::clamp<qint64>(found.lastRunId, 1, mostLost); ++id)
+            found.addRun(id);
     }
+    for (const QJsonObject& submission : tables::readSubmissions(m_database))
+        found.submissionIds << submission["id"].toString();
+    return found;
+}
+
+std::optional<Run> Project::runFrom(const RunRow& row) const
+{
+    const bool isAsWritten = row.checksum.isEmpty() ? !hasChecksums() : row.checksum == row.dueChecksum();
+    std::optional<QJsonObject> json = isAsWritten ? parseObject(row.details) : std::nullopt;
+    if (!json)
+        return std::nullopt;
+    json->insert("id", row.id);
+    json->insert("kind", QString(row.kind));
+    json->insert("name", QString(row.name));
+    json->insert("started", QString(row.started));
+    return Run::fromJson(*json);
+}
+
+/// One damaged id can lead a search astray for its neighbours. The plus sign makes SQLite look at every row.
+std::optional<RunRow> Project::intactRow(qint64 id) const
+{
+    std::optional<RunRow> found;
+    for (const char* condition : {"id = ?", "+id = ?"}) {
+        survives([&] {
+            RunRow::forEach(m_database, condition, id, [&](const RunRow& row) {
+                if (row.id == id && runFrom(row))
+                    found = row;
+            });
+        });
+        if (found)
+            break;
+    }
+    return found;
+}
+
+RunRow Project::rowOf(qint64 id) const
+{
+    if (const std::optional<RunRow> row = intactRow(id))
+        return *row;
+    if (contents().runIds.contains(id))
+        throwDamaged(id);
     throw Error(ErrorCode::BadInput, QString("%1 has no run %2.").arg(path(), QString::number(id)));
 }
 
-Run Project::runFrom(const Database::Rows& row) const
+void Project::throwDamaged(qint64 id) const
 {
-    std::optional<QJsonObject> details = parseObject(row.bytes(4));
-    if (!details)
-        throw damaged(path(), QString(" in run %1").arg(row.integer(0)));
-    QJsonObject& json = *details;
-    json["id"] = row.integer(0);
-    json["kind"] = row.text(1);
-    json["name"] = row.text(2);
-    json["started"] = row.text(3);
-    return Run::fromJson(json);
+    throw Error(ErrorCode::BadInput, QString("%1 is damaged in run %2.").arg(path(), QString::number(id)),
+                "Its other runs can still be used. Delete this one, or copy it in from a backup.");
 }
 
-QList<Run> Project::runs() const
+QStringList Project::seriesNames(const RunRow& row) const
 {
-    QList<Run> runs;
-    if (isBlank())
-        return runs;
-    requireSound();
-    for (auto rows = m_database.query("SELECT id, kind, name, started, details FROM runs ORDER BY id");
-         rows.next();)
-        runs << runFrom(rows);
-    return runs;
+    return row.series.isEmpty() ? Series::namesIn(m_database, row.id) : checksumsIn(row).keys();
+}
+
+/// The way to read it that gives what was written. In format 1 only each block's own frame can tell.
+std::optional<Series> Project::intactSeries(const RunRow& row, const QString& name) const
+{
+    if (row.series.isEmpty()) {
+        const Series series{row.id, name};
+        bool isRead = false;
+        survives([&] { isRead = series.read(m_database, decodeBytes).has_value(); });
+        return isRead ? std::optional(series) : std::nullopt;
+    }
+    for (const Series& series : {Series{row.id, name, true}, Series{row.id, name, false}}) {
+        if (series.read(m_database) == checksumsIn(row).value(name).toString())
+            return series;
+    }
+    return std::nullopt;
+}
+
+bool Project::hasIntactBlocks(const RunRow& row) const
+{
+    QStringList names;
+    return survives([&] { names = seriesNames(row); }) &&
+           std::ranges::all_of(names,
+                               [&](const QString& name) { return intactSeries(row, name).has_value(); });
+}
+
+void Project::requireWhole(qint64 id) const
+{
+    const Database::Rows lock = m_database.readLock();
+    if (!hasIntactBlocks(rowOf(id)))
+        throwDamaged(id);
+}
+
+QList<Run> Project::runs(Check check) const
+{
+    const Database::Rows lock = m_database.readLock();
+    const bool checksBlocks = check == Check::Whole || isSmall();
+    QMap<qint64, Run> found;
+    const auto take = [&](const RunRow& row) {
+        if (const std::optional<Run> run = runFrom(row))
+            found[row.id] = !checksBlocks || hasIntactBlocks(row) ? *run : listedAsDamaged(row.id, *run);
+    };
+    survives([&] { RunRow::forEach(m_database, "+id > ?", 0, take); });
+    for (const qint64 id : contents().runIds) {
+        if (!found.contains(id)) // Damage may have ended the walk before it.
+            survives([&] { RunRow::forEach(m_database, "id = ?", id, take); });
+        if (!found.contains(id))
+            found[id] = listedAsDamaged(id, {});
+    }
+    return found.values();
 }
 
 Run Project::run(qint64 id) const
 {
-    const Database::Rows row = rowOf(id);
-    Run run = runFrom(row);
+    const Database::Rows lock = m_database.readLock();
+    Run run = runFrom(rowOf(id)).value_or(Run());
     for (const QByteArray& block : blocks(id, bulkSeries)) {
-        try {
-            run.bulk = parseObject(decodeBytes(block)).value_or(QJsonObject());
-            requireIntact(!run.bulk.isEmpty());
-        } catch (const Error&) {
-            throw damaged(path(), QString(" in run %1").arg(id));
-        }
+        survives([&] { run.bulk = parseObject(decodeBytes(block)).value_or(QJsonObject()); });
+        if (run.bulk.isEmpty())
+            throwDamaged(id);
     }
     return run;
 }
 
 QList<QByteArray> Project::blocks(qint64 runId, const QString& series) const
 {
-    QList<QByteArray> blocks;
-    auto rows = m_database.query("SELECT data FROM blocks WHERE run = ? AND series = ? ORDER BY position",
-                                 {runId, series});
-    while (rows.next())
-        blocks << rows.bytes(0);
-    return blocks;
+    const Database::Rows lock = m_database.readLock();
+    const RunRow row = rowOf(runId);
+    const QJsonValue due = checksumsIn(row).value(series);
+    if (!row.series.isEmpty() && due.isUndefined())
+        return {};
+    for (const bool usesIndex : {true, false}) {
+        QList<QByteArray> blocks;
+        const std::optional<QString> checksum = Series{runId, series, usesIndex}.read(
+            m_database, [&](const QByteArray& block) { blocks << block; });
+        if (row.series.isEmpty() ? usesIndex && checksum : checksum == due.toString())
+            return blocks;
+    }
+    throwDamaged(runId);
 }
 
 QList<QByteArray> Project::blocksToLoad(qint64 runId, const QString& series) const
@@ -185,155 +281,65 @@ QList<QByteArray> Project::blocksToLoad(qint64 runId, const QString& series) con
     std::uint64_t sizeBytes = 0;
     for (const QByteArray& block : stored)
         sizeBytes += contentSize(block);
-    if (sizeBytes > physicalMemoryBytes())
+    if (sizeBytes > usableMemoryBytes())
         throw Error(
             ErrorCode::BadInput,
-            QString("Run %1 of %2 is too large: it needs over %3 of memory, and this computer has %4.")
+            QString("Run %1 of %2 is too large: it needs over %3 of memory, and Warpbench may use %4.")
                 .arg(QString::number(runId), path(), formatBytes(sizeBytes),
-                     formatBytes(physicalMemoryBytes())));
+                     formatBytes(usableMemoryBytes())));
     return stored;
-}
-
-/// An id of 0 takes the next number.
-qint64 Project::insertRow(const QVariantList& values)
-{
-    m_database.execute("INSERT INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?)", values);
-    return m_database.integer("SELECT last_insert_rowid()");
 }
 
 BlockSpool Project::spoolOf(qint64 runId) const
 {
+    const Database::Rows lock = m_database.readLock();
+    const RunRow row = rowOf(runId);
     BlockSpool spool;
-    for (auto rows = m_database.query(
-             "SELECT series, data FROM blocks WHERE run = ? AND series != ? ORDER BY series, position",
-             {runId, bulkSeries});
-         rows.next();)
-        spool.add(rows.text(0), rows.bytes(1));
+    for (const QString& name : seriesNames(row)) {
+        const std::optional<Series> series = intactSeries(row, name);
+        if (!series)
+            throwDamaged(runId);
+        if (name != bulkSeries)
+            series->read(m_database, [&](const QByteArray& block) { spool.add(name, block); });
+    }
     return spool;
 }
 
-qint64 Project::addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop,
-                       const QString& submission)
+bool Project::isFreshRecording() const
 {
-    QJsonObject details = run.toJson();
-    details.remove("id");
-    QVariantList values{0};
-    for (const char* column : {"kind", "name", "started"})
-        values << details.take(column).toString();
-    values << QString(compactText(details));
-
-    Database::Transaction transaction(m_database);
-    const qint64 id = insertRow(values);
-    if (!run.bulk.isEmpty())
-        m_database.execute(insertBlock, {id, bulkSeries, 0, encodeBytes(compactText(run.bulk))});
-    for (auto rows = spool.m_database.query("SELECT series, rowid, data FROM blocks ORDER BY rowid");
-         rows.next();) {
-        throwIfStopped(stop);
-        m_database.execute(insertBlock, {id, rows.text(0), rows.integer(1), rows.bytes(2)});
-    }
-    if (!submission.isEmpty())
-        removeSubmission(submission);
-    transaction.commit();
-    return id;
+    if (hasChecksums())
+        return contents().isFreshRecording;
+    // Format 1 does not say, so it goes by the names that the file and its run were given.
+    const QList<Run> all = runs();
+    return path().endsWith(".wbtrace") && all.size() == 1 && all.front().name.startsWith("Trace of ") &&
+           all.front().note.isEmpty() && submissions().isEmpty();
 }
 
 QList<QJsonObject> Project::submissions() const
 {
-    QList<QJsonObject> submissions;
-    if (m_database.integer("SELECT count(*) FROM sqlite_master WHERE name = 'submissions'") == 0)
-        return submissions;
-    for (auto rows = m_database.query("SELECT details FROM submissions ORDER BY rowid"); rows.next();)
-        submissions << parseObject(rows.bytes(0)).value_or(QJsonObject());
+    const Database::Rows lock = m_database.readLock();
+    QList<QJsonObject> submissions = tables::readSubmissions(m_database);
+    for (const QString& id : tables::Contents::read(m_database).value_or(tables::Contents()).submissionIds) {
+        if (std::ranges::none_of(submissions, [&](const QJsonObject& one) { return one["id"] == id; }))
+            submissions << QJsonObject{{"id", id}};
+    }
     return submissions;
 }
 
-void Project::addSubmission(const QJsonObject& submission)
+void Project::saveCopy(const QString& path, const std::function<void()>& guard) const
 {
-    Database::Transaction transaction(m_database);
-    m_database.execute("CREATE TABLE IF NOT EXISTS submissions (id TEXT PRIMARY KEY, details TEXT NOT NULL)");
-    m_database.execute("INSERT OR REPLACE INTO submissions VALUES (?, ?)",
-                       {submission["id"].toString(), QString(compactText(submission))});
-    transaction.commit();
-}
-
-void Project::removeSubmission(const QString& id)
-{
-    m_database.execute("DELETE FROM submissions WHERE id = ?", {id});
-}
-
-QList<qint64> Project::addRunsOf(const Project& source, const QList<qint64>& ids, Numbering numbering)
-{
-    if (QFileInfo(source.path()) == QFileInfo(path()))
-        throw Error(ErrorCode::Usage, QString("Those runs are in %1 already.").arg(path()));
-    QList<qint64> added;
-    Database::Transaction transaction(m_database);
-    for (const qint64 id : ids) {
-        const Database::Rows row = source.rowOf(id);
-        source.runFrom(row); // Damage stays where it is.
-        added << insertRow(
-            {numbering == Numbering::Kept ? id : 0, row.text(1), row.text(2), row.text(3), row.text(4)});
-        for (auto rows =
-                 source.m_database.query("SELECT series, position, data FROM blocks WHERE run = ?", {id});
-             rows.next();)
-            m_database.execute(insertBlock, {added.back(), rows.text(0), rows.integer(1), rows.bytes(2)});
-    }
-    transaction.commit();
-    return added;
-}
-
-void Project::annotate(qint64 id, const std::optional<QString>& name, const std::optional<QString>& note)
-{
-    if (name && (name->trimmed().isEmpty() || name->size() > maxNameLetters))
-        throw Error(ErrorCode::Usage,
-                    QString("A run's name has from 1 to %1 characters.").arg(maxNameLetters),
-                    "Its note has room for more.");
-    requireUsable(path());
-    Database::Transaction transaction(m_database);
-    QJsonObject details = parseObject(rowOf(id).bytes(4)).value_or(QJsonObject());
-    if (name)
-        m_database.execute("UPDATE runs SET name = ? WHERE id = ?", {name->simplified(), id});
-    if (note) {
-        details["note"] = note->trimmed();
-        m_database.execute("UPDATE runs SET details = ? WHERE id = ?", {QString(compactText(details)), id});
-    }
-    transaction.commit();
-}
-
-void Project::removeRuns(const QList<qint64>& ids)
-{
-    requireWritable(path());
-    m_database.execute("PRAGMA secure_delete = ON");
-    Database::Transaction transaction(m_database);
-    for (const qint64 id : ids) {
-        rowOf(id);
-        m_database.execute("DELETE FROM blocks WHERE run = ?", {id});
-        m_database.execute("DELETE FROM runs WHERE id = ?", {id});
-    }
-    transaction.commit();
-
-    if (4 * m_database.integer("PRAGMA freelist_count") < m_database.integer("PRAGMA page_count"))
-        return;
-    try {
-        m_database.execute("VACUUM");
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): with no room to shrink the file, later runs fill
-                             // its gaps.
-    }
-}
-
-void Project::saveCopy(const QString& path) const
-{
-    // While a statement is open, its shared lock keeps writers out of the file.
-    auto lock = m_database.query("SELECT name FROM sqlite_master");
-    lock.next();
+    const Database::Rows lock = m_database.readLock();
 
     constexpr qint64 chunkBytes = 1 << 20;
-    OutputFile copy(path);
+    OutputFile copy(path, guard);
     for (qint64 offset = 0;; offset += chunkBytes) {
         const QByteArray chunk = m_database.storedBytes(offset, chunkBytes);
         if (chunk.isEmpty())
             break;
         copy.write({chunk.constData(), static_cast<std::size_t>(chunk.size())});
     }
+    if (guard) // Before the journal goes, which may be that of a project that must stay.
+        guard();
     // A journal that a killed writer left there would be played back into the copy.
     QFile::remove(path + Database::journalSuffix);
     copy.commit();

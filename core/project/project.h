@@ -3,9 +3,25 @@
 #include "core/job/run.h"
 #include "core/project/database.h"
 
+#include <functional>
+#include <optional>
 #include <stop_token>
 
 namespace warpbench {
+
+namespace tables {
+struct Contents;
+struct RunRow;
+struct Series;
+} // namespace tables
+
+/// The kind under which a damaged run is listed.
+constexpr const char* damagedKind = "damaged";
+
+inline bool isDamaged(const Run& run)
+{
+    return run.request.kind == damagedKind;
+}
 
 /// Holds a running job's blocks on disk, outside any project, until its run can be added whole.
 class BlockSpool {
@@ -19,15 +35,20 @@ private:
 };
 
 /// A .wbproj file. docs/project-format.md describes it. One object serves one thread, and each change is one
-/// transaction, so any number of threads and processes may share the file.
+/// transaction, so any number of threads and processes may share the file. Whatever is read is first held
+/// against its checksum, and damage fails only the run that it is in.
 class Project {
 public:
-    static constexpr int formatVersion = 1;
     static constexpr int maxNameLetters = 200;
 
     enum class Numbering : std::uint8_t {
         Fresh,
         Kept, ///< For runs that are set aside and may come back. A project never gives a number out twice.
+    };
+
+    enum class Check : std::uint8_t {
+        Quick, ///< Every row, and in a small file every block too.
+        Whole,
     };
 
     static Project open(const QString& path);
@@ -41,8 +62,18 @@ public:
 
     const QString& path() const { return m_database.path(); }
 
-    /// Oldest first, and without their bulk.
-    QList<Run> runs() const;
+    /// Oldest first, and without their bulk. Of a damaged one there may be only the id.
+    QList<Run> runs(Check check = Check::Quick) const;
+
+    /// Throws if any of the run is damaged. It reads all its blocks.
+    void requireWhole(qint64 id) const;
+
+    /// Whether the file is in order apart from its runs. If not, the next change rebuilds it.
+    bool isSound() const;
+
+    /// Format 1 has them only for blocks. A file gets the others with its first change.
+    bool hasChecksums() const;
+
     Run run(qint64 id) const;
 
     /// One series of a run's bulk results, still compressed, in the order written.
@@ -58,12 +89,17 @@ public:
     qint64 addRun(const Run& run, const BlockSpool& spool, const std::stop_token& stop = {},
                   const QString& submission = {});
 
-    /// The jobs that are away and have yet to bring their runs, oldest first. Each has an "id".
+    /// A recording's own file stays fresh until anything in it is changed, and so long may be replaced.
+    void markAsFreshRecording();
+    bool isFreshRecording() const;
+
+    /// The jobs that are away and have yet to bring their runs, oldest first. Each has an "id", and a damaged
+    /// one nothing else.
     QList<QJsonObject> submissions() const;
     void addSubmission(const QJsonObject& submission);
     void removeSubmission(const QString& id);
 
-    /// Adds runs of another project, whole, and returns their ids here.
+    /// Adds runs of another project, and returns their ids here. One that is damaged stays so.
     QList<qint64> addRunsOf(const Project& source, const QList<qint64>& ids,
                             Numbering numbering = Numbering::Fresh);
 
@@ -73,16 +109,29 @@ public:
     /// Leaves nothing of them in the file.
     void removeRuns(const QList<qint64>& ids);
 
-    /// Writes the whole project to `path`, replacing what is there only once the copy is complete.
-    void saveCopy(const QString& path) const;
+    /// Writes the whole project to `path`, replacing what is there only once the copy is complete. `guard` is
+    /// as for an OutputFile.
+    void saveCopy(const QString& path, const std::function<void()>& guard = {}) const;
 
 private:
+    class Change;
+
     explicit Project(Database database);
-    bool isBlank() const;
-    void requireSound() const;
-    Database::Rows rowOf(qint64 id) const;
-    Run runFrom(const Database::Rows& row) const;
-    qint64 insertRow(const QVariantList& values);
+
+    bool isSmall() const;
+    tables::Contents contents() const;
+    std::optional<Run> runFrom(const tables::RunRow& row) const;
+    std::optional<tables::RunRow> intactRow(qint64 id) const;
+    tables::RunRow rowOf(qint64 id) const;
+    QStringList seriesNames(const tables::RunRow& row) const;
+    std::optional<tables::Series> intactSeries(const tables::RunRow& row, const QString& name) const;
+    bool hasIntactBlocks(const tables::RunRow& row) const;
+    [[noreturn]] void throwDamaged(qint64 id) const;
+
+    void copyRun(const Project& source, qint64 sourceId, qint64 id);
+    void sealRow(tables::RunRow row, const QStringList& series);
+    void upgrade();
+    void rebuild();
 
     Database m_database;
 };

@@ -74,7 +74,10 @@ qint64 addOrRescue(const QString& path, const Run& run, const BlockSpool& spool)
             QLockFile lock(refuge + lockSuffix);
             take(lock);
             try {
-                Project::openOrCreate(refuge).addRun(run, spool);
+                Project project = Project::openOrCreate(refuge);
+                QFile::setPermissions(refuge,
+                                      QFile::ReadOwner | QFile::WriteOwner); // The folder may be shared.
+                project.addRun(run, spool);
             } catch (const Error&) {
                 removeFile(refuge);
                 continue;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/units.h"
+#include "core/project/project.h"
 
 #include <QRegularExpression>
 
@@ -10,21 +11,43 @@ namespace {
 
 QList<Run> chosenBy(const QString& word, QList<Run> runs)
 {
-    static const QRegularExpression range(R"(\A(\d+)(?:[-–](\d+))?\z)");
+    // Not "1 2", which could be 12, nor the 001 of "1,001".
+    static const QRegularExpression range(R"(\A([1-9]\d{0,17}|0)(?: ?[-–] ?([1-9]\d{0,17}))?\z)");
     if (const QRegularExpressionMatch match = range.match(word); match.hasMatch()) {
         const qint64 first = match.captured(1).toLongLong();
         const qint64 last = match.captured(match.lastCapturedIndex()).toLongLong();
+        if (last < first)
+            throw Error(ErrorCode::Usage, QString("The range '%1' runs backwards.").arg(word));
         runs.removeIf([&](const Run& run) { return run.id < first || run.id > last; });
         return runs;
     }
     if (!QStringList{"first", "last", "previous"}.contains(word))
         throw Error(ErrorCode::Usage, QString("'%1' does not choose a run.").arg(word),
-                    "Give its number, a range such as 2-5, or first, last or previous.");
+                    "Give its number, a range such as 2-5, or first, last or previous, with commas between.");
     if (word == "previous" && !runs.isEmpty()) {
-        const QString kind = runs.takeLast().request.kind;
-        runs.removeIf([&](const Run& run) { return run.request.kind != kind; });
+        const Run last = runs.takeLast();
+        runs.removeIf(
+            [&](const Run& run) { return run.request.kind != last.request.kind && !isDamaged(run); });
+        if (isDamaged(last) || (!runs.isEmpty() && isDamaged(runs.back())))
+            throw Error(ErrorCode::BadInput, "A damaged run leaves it open which is the previous one.",
+                        "Give the run's number.");
     }
     return runs.mid(word == "first" ? 0 : std::max<qsizetype>(0, runs.size() - 1), 1);
+}
+
+/// A short number stands alone, and is no part of 0.1.0 or 10:01. A longer one, such as 580, may begin a
+/// version or a date.
+QRegularExpression patternOf(const QString& word, bool isWhole)
+{
+    constexpr qsizetype shortDigits = 2;
+    QString pattern = QRegularExpression::escape(word);
+    if (word.front().isLetterOrNumber())
+        pattern.prepend(word.front().isDigit() ? R"((?<![\pL\pN]|\d[.:-]))" : R"((?<![\pL\pN]))");
+    if (isWhole && word.back().isLetterOrNumber())
+        pattern += word.back().isDigit() && word.size() <= shortDigits ? R"((?![\pL\pN]|[.:-]\d))"
+                                                                       : R"((?![\pL\pN]))";
+    return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
+                                           QRegularExpression::UseUnicodePropertiesOption);
 }
 
 } // namespace
@@ -37,9 +60,29 @@ QList<qint64> idsOf(const QList<Run>& runs)
     return ids;
 }
 
-bool mentions(const Run& run, const QString& search)
+QList<Run> intactAmong(QList<Run> runs)
 {
-    QStringList texts{"Run " + QString::number(run.id), run.name, run.note, run.request.kind,
+    runs.removeIf(isDamaged);
+    return runs;
+}
+
+RunSearch::RunSearch(const QString& words, LastWord lastWord)
+{
+    for (QStringList rest = words.simplified().split(' ', Qt::SkipEmptyParts); !rest.isEmpty();) {
+        const QString word = rest.takeFirst();
+        if (word.compare("run", Qt::CaseInsensitive) == 0 && rest.value(0).toLongLong() > 0)
+            m_ids << rest.takeFirst().toLongLong();
+        else
+            m_words << patternOf(word,
+                                 lastWord == LastWord::Whole || !rest.isEmpty() || words.back().isSpace());
+    }
+}
+
+bool RunSearch::finds(const Run& run) const
+{
+    if (m_ids.count(run.id) != m_ids.size())
+        return false;
+    QStringList texts{QString::number(run.id), run.name, run.note, run.request.kind,
                       formatMoment(run.started)};
     for (const QJsonObject& values : {run.environment, run.request.settings}) {
         for (const QJsonValue value : values)
@@ -47,16 +90,15 @@ bool mentions(const Run& run, const QString& search)
     }
     for (const InputFile& input : run.inputs)
         texts << input.path;
-    return std::ranges::all_of(search.simplified().split(' '), [&](const QString& word) {
-        return std::ranges::any_of(
-            texts, [&](const QString& text) { return text.contains(word, Qt::CaseInsensitive); });
-    });
+    return std::ranges::all_of(
+        m_words, [all = texts.join('\n')](const QRegularExpression& word) { return all.contains(word); });
 }
 
 QList<qint64> chosenIds(const QList<Run>& runs, const QString& choice, const QString& projectName)
 {
     QList<qint64> ids;
-    for (const QString& word : choice.toLower().remove(' ').split(',')) {
+    for (const QString& part : choice.toLower().split(',')) {
+        const QString word = part.trimmed();
         const QList<Run> chosen = chosenBy(word, runs);
         if (chosen.isEmpty())
             throw Error(ErrorCode::BadInput,

@@ -4,13 +4,32 @@
 
 #include "core/job/run.h"
 
+#include <QRegularExpression>
+
 namespace warpbench {
 
 QList<qint64> idsOf(const QList<Run>& runs);
 
-/// Whether every word of `search` is in the run's number, name, note, kind, date, machine, settings or
-/// inputs.
-bool mentions(const Run& run, const QString& search);
+/// Those that are not damaged.
+QList<Run> intactAmong(QList<Run> runs);
+
+/// Finds the runs that have every word in their number, name, note, kind, date, machine, settings or inputs.
+/// "run 3" means that run alone.
+class RunSearch {
+public:
+    enum class LastWord : std::uint8_t {
+        Whole,
+        Unfinished, ///< It is still being typed.
+    };
+
+    explicit RunSearch(const QString& words, LastWord lastWord = LastWord::Whole);
+
+    bool finds(const Run& run) const;
+
+private:
+    QList<qint64> m_ids;
+    QList<QRegularExpression> m_words;
+};
 
 /// Reads such choices as 7, 2-5, first, last and previous, with commas between them. `previous` is the newest
 /// run that is of the last one's kind and before it. Throws for anything else, and for what chooses no run.

@@ -1,12 +1,12 @@
 #include "core/remote/packing.h"
 
-#include "core/base/name_remover.h"
+#include "core/base/json.h"
 #include "core/base/output_file.h"
 #include "core/base/units.h"
 #include "core/input/checksum.h"
 #include "core/input/raw_input.h"
 #include "core/kinds/kinds.h"
-#include "core/project/output_guard.h"
+#include "core/output/destination.h"
 #include "core/remote/connection.h"
 #include "core/remote/content_key.h"
 
@@ -49,12 +49,13 @@ public:
     }
 
     /// Returns the path of the output that stays on the target, if there is one.
-    QString locate(const QString& remoteOutput)
+    QString locate(const QString& remoteOutput, bool isForced)
     {
         QJsonArray paths;
         for (const QString& word : m_remoteWords)
             paths << unmarked(word, remoteMark);
-        const QJsonObject answer = m_connection.ask("locate", {{"inputs", paths}, {"output", remoteOutput}});
+        const QJsonObject answer =
+            m_connection.ask("locate", {{"inputs", paths}, {"output", remoteOutput}, {"force", isForced}});
         const QString machine = m_connection.target().name();
         for (qsizetype index = 0; const QString& word : m_remoteWords) {
             const QJsonValue found = answer["inputs"][index++];
@@ -184,15 +185,16 @@ Packed pack(const Request& request, Connection& connection, const JobContext& co
 
     Packed packed{request, {}, {}};
     const QString output = request.settings[luggage.outputKey].toString();
+    const bool isForced = request.settings["force"].toBool();
     const bool staysThere = output.startsWith(remoteMark);
     if (!output.isEmpty() && !staysThere) {
         packed.outputPath = unmarked(output, localMark);
         if (packed.outputPath != "-") {
-            requireHarmlessOutput(packed.outputPath, packer.localPaths());
+            Destination{packed.outputPath, packer.localPaths(), {}, isForced}.require(Content::Text);
             packed.outputPath = QFileInfo(packed.outputPath).absoluteFilePath();
         }
     }
-    const QString outputThere = packer.locate(staysThere ? output.sliced(remoteMark.size()) : "");
+    const QString outputThere = packer.locate(staysThere ? output.sliced(remoteMark.size()) : "", isForced);
     packer.sendMissing();
 
     QJsonObject& settings = packed.request.settings;

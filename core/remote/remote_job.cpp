@@ -15,17 +15,19 @@ namespace {
 
 Error stillAway(const Error& error, const QString& projectPath)
 {
-    return {error.code(), error.messageAndAdvice(),
-            QString("The job is not lost. Opening the project in the window collects it, and so does:\n%1")
-                .arg(commandLine({"warpbench", "remote", "collect", projectPath}))};
+    return {error.code(), error.message(),
+            (error.advice() +
+             "\nThe job is not lost. Opening the project in the window collects it, and so does:\n" +
+             commandLine({"warpbench", "remote", "collect", projectPath}))
+                .trimmed()};
 }
 
 Error notCancelled(const Error& error, const Submission& submission, const QString& projectPath)
 {
-    return {error.code(),
-            "The job was not cancelled, and Slurm may still have it. " + error.messageAndAdvice(),
-            "The window can cancel it later, and so can:\n" +
-                commandLine({"warpbench", "remote", "cancel", projectPath, submission.shortId()})};
+    return {error.code(), "The job was not cancelled, and Slurm may still have it. " + error.message(),
+            (error.advice() + "\nThe window can cancel it later, and so can:\n" +
+             commandLine({"warpbench", "remote", "cancel", projectPath, submission.shortId()}))
+                .trimmed()};
 }
 
 /// For a job that would go on by itself.
@@ -54,17 +56,21 @@ Runs submit(Follower& follower, const Request& request, const Submission& submis
 Follower followerOf(const Submission& submission, const Attendance& attendance, const JobContext& context)
 {
     Project::requireUsable(attendance.projectPath);
+    if (submission.target.isEmpty())
+        throw Error(ErrorCode::BadInput, "The project's note of this job is damaged.",
+                    "'warpbench remote cancel --forget' drops it.");
     return {std::make_unique<Connection>(Target::parse(submission.target), attendance.prompts, context),
             submission, attendance, context};
 }
 
 /// The command's streams are long gone. A file that somebody else chose is not to be written, nor one that
-/// has been written since.
+/// has been written or moved there since.
 QString laterOutputPath(const Submission& submission, const QString& projectPath)
 {
     static const QRegularExpression stream(R"(\A(-\z|/dev/(fd/|std|tty)|/proc/))");
     const QFileInfo output(submission.outputPath);
-    const bool isNewer = output.isFile() && output.lastModified() > submission.sent;
+    const bool isNewer =
+        output.isFile() && std::max(output.lastModified(), output.metadataChangeTime()) > submission.sent;
     if (submission.outputPath.isEmpty() ||
         (!submission.outputPath.contains(stream) && submission.isOwn() && output.dir().exists() && !isNewer))
         return submission.outputPath;

@@ -1,6 +1,6 @@
 #include "core/remote/renaming.h"
 
-#include "core/base/name_remover.h"
+#include "core/base/json.h"
 #include "core/job/luggage.h"
 
 namespace warpbench::remote {

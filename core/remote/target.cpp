@@ -101,8 +101,14 @@ Target Target::parse(const QString& text)
         (!target.usesSlurm && (target.host.isEmpty() || match.capturedLength(5) > 0)))
         throw Error(ErrorCode::Usage, QString("'%1' is not a target.").arg(text),
                     "Write ssh://[user@]host[:port] or slurm://[user@]host[:port].");
-    for (const QString& item : match.captured(5).split('&', Qt::SkipEmptyParts))
-        target.slurm.set(item.section('=', 0, 0), QUrl::fromPercentEncoding(item.section('=', 1).toUtf8()));
+    QStringList seen;
+    for (const QString& item : match.captured(5).split('&', Qt::SkipEmptyParts)) {
+        const QString name = item.section('=', 0, 0);
+        if (seen.contains(name) && name != "sbatch")
+            throw Error(ErrorCode::Usage, QString("The target has its %1 twice.").arg(name));
+        seen << name;
+        target.slurm.set(name, QUrl::fromPercentEncoding(item.section('=', 1).toUtf8()));
+    }
     return target;
 }
 

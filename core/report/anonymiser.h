@@ -1,29 +1,41 @@
 #pragma once
 
-#include "core/base/name_remover.h"
-#include "core/job/run.h"
+#include <QHash>
+#include <QString>
 
 namespace warpbench {
 
-/// Takes out of a run what says who made it and where: user and host names, private folders, and the
-/// serial numbers of its GPUs. A file's own name stays, and so do the system's folders, which a diagnosis
-/// needs.
+/// Turns text into what an anonymous report may hold. Nothing passes unless it is known to be public: a word
+/// of Warpbench's own messages or of CUDA, a number, or a file or folder that many machines have. The lists
+/// are resources/public_words.txt and public_shapes.tsv.
+///
+/// One serves a whole report, so that a name has the same stand-in in all its runs.
 class Anonymiser {
 public:
-    /// It learns names and folders from the run, which may come from another machine than `reader`'s.
-    explicit Anonymiser(const Run& run, const Identity& reader = Identity::current());
+    static constexpr const char* omitted = "…";
 
-    QString operator()(QString text) const;
-    Run operator()(Run run) const;
+    /// Such as kernel3. An empty name stays empty.
+    QString standIn(const QString& sort, const QString& name);
+
+    /// A message or a line of a log, with an ellipsis for all that is not public.
+    QString prose(const QString& text);
+
+    /// As file2.fa, with no folder.
+    QString file(const QString& path);
+
+    /// As /folder1/lib/libcudart.so.12. One stand-in takes the place of all up to the last private folder.
+    QString path(const QString& text);
+
+    /// A list of them, as in PATH.
+    QString folders(const QString& list);
+
+    static bool isPublicWord(const QString& word);
 
 private:
-    void learnFrom(const QString& text);
-    void addIdentity(Identity identity);
+    QString word(const QString& text);
+    QString folder(const QString& path);
 
-    QString m_gpuName;
-    QStringList m_folders; ///< Those that a pattern could not find the end of. The longest comes first.
-    QStringList m_names;
-    NameRemover m_nameRemover;
+    QHash<QString, QHash<QString, qsizetype>> m_numbers; ///< By sort and name.
 };
 
 } // namespace warpbench

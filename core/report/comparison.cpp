@@ -248,6 +248,11 @@ bool Comparison::hasNewlyFailed() const
            std::ranges::none_of(before, hasFailed);
 }
 
+bool Comparison::hasPartialRun() const
+{
+    return std::ranges::any_of(before + after, [](const DigestedRun& one) { return one.digest.isPartial; });
+}
+
 Verdict Comparison::verdict() const
 {
     const Verdict was = verdictOf(before.back());
@@ -256,6 +261,9 @@ Verdict Comparison::verdict() const
         const Verdict failure = verdictOf(*std::ranges::find_if(after, hasFailed));
         said = {Tone::Bad, "A later run failed",
                 failure.headline + ". It may have left work undone, so its times say little. "};
+    } else if (hasPartialRun()) {
+        said = {Tone::Open, "Cannot tell",
+                "A run has only a part of its work, so a smaller sum may mean that less was seen. "};
     } else if (hasTimings()) {
         said = verdictOnSpeed(*this);
     } else if (!changes.isEmpty()) {

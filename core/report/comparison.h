@@ -32,8 +32,14 @@ struct Comparison {
     /// Whether a later run failed where no earlier one did. It may then have left work undone.
     bool hasNewlyFailed() const;
 
+    /// Whether any run has only a part of its work.
+    bool hasPartialRun() const;
+
     /// Whether what is no longer found can be called fixed.
-    bool provesFixes() const { return !before.back().digest.isHearsay && !after.back().digest.isHearsay; }
+    bool provesFixes() const
+    {
+        return !before.back().digest.isHearsay && !after.back().digest.isHearsay && !hasPartialRun();
+    }
 
     Verdict verdict() const;
 

@@ -1,5 +1,6 @@
 #include "core/report/html.h"
 
+#include "core/base/printable.h"
 #include "core/base/saturated.h"
 
 #include <QFile>
@@ -122,7 +123,7 @@ QString toHtml(const Document& document, const std::function<PlotImage(const Doc
     const Setter setter{draw};
     for (const Document::Block& block : document.blocks)
         html += std::visit(setter, block) + '\n';
-    return html + textElement("footer", document.footer) + "\n</main>\n</body>\n</html>\n";
+    return printable(html) + textElement("footer", document.footer) + "\n</main>\n</body>\n</html>\n";
 }
 
 } // namespace warpbench

@@ -1,5 +1,7 @@
 #include "core/report/markdown.h"
 
+#include "core/base/printable.h"
+
 #include <QRegularExpression>
 
 namespace warpbench {
@@ -12,7 +14,11 @@ QString escaped(const QString& text)
         R"(([\\`*\[\]<|~&$#]|(?<![[:alnum:]])_|_(?![[:alnum:]])|\A[-+=>]))");
     static const QRegularExpression numbered(R"(\A(\d+)([.)](?: |\z)))");
     static const QRegularExpression lineEnd(R"(\R)");
-    return text.trimmed().replace(special, R"(\\1)").replace(numbered, R"(\1\\2)").replace(lineEnd, "<br>");
+    return printable(text)
+        .trimmed()
+        .replace(special, R"(\\1)")
+        .replace(numbered, R"(\1\\2)")
+        .replace(lineEnd, "<br>");
 }
 
 QString rowOf(const QStringList& cells)
@@ -34,7 +40,7 @@ struct Setter {
         QString fence = "```";
         while (command.text.contains(fence))
             fence += '`';
-        return fence + "sh\n" + command.text + '\n' + fence + '\n';
+        return fence + "sh\n" + printable(command.text) + '\n' + fence + '\n';
     }
 
     QString operator()(const Verdict& verdict) const

@@ -1,5 +1,6 @@
 #include "core/report/plain_text.h"
 
+#include "core/base/printable.h"
 #include "core/base/saturated.h"
 #include "core/base/units.h"
 
@@ -14,7 +15,7 @@ constexpr qsizetype usualLabelWidth = 22;
 
 QString row(const QString& label, const QString& value, qsizetype labelWidth = usualLabelWidth)
 {
-    return "  " + label.leftJustified(labelWidth) + ' ' + value + '\n';
+    return "  " + printableLine(label).leftJustified(labelWidth) + ' ' + printableLine(value) + '\n';
 }
 
 /// Marks when a phase ran, on a track as long as the whole job.
@@ -45,9 +46,10 @@ QString toPlainText(const Description& description)
 {
     QString text;
     QTextStream out(&text);
-    out << description.title << '\n' << description.subtitle << "\n\n";
+    out << printableLine(description.title) << '\n' << printableLine(description.subtitle) << "\n\n";
     if (description.verdict)
-        out << description.verdict->headline << '\n' << toParagraph(description.verdict->reason) << '\n';
+        out << printableLine(description.verdict->headline) << '\n'
+            << toParagraph(description.verdict->reason) << '\n';
     for (const Figure& figure : description.figures)
         out << row(figure.label, figure.value + "  (" + figure.detail + ')');
     for (const Timeline& timeline : description.timelines) {
@@ -70,7 +72,7 @@ QString toPlainText(const QList<Section>& sections)
         qsizetype labelWidth = usualLabelWidth;
         for (const Fact& fact : section.facts)
             labelWidth = std::max(labelWidth, fact.label.size() + 1);
-        parts << section.title + '\n';
+        parts << printableLine(section.title) + '\n';
         for (const Fact& fact : section.facts)
             parts.back() += row(fact.label, fact.value, labelWidth);
     }
@@ -83,7 +85,7 @@ QString toPlainText(const Table& table)
     for (qsizetype column = 0; column < table.columns.size(); ++column) {
         QStringList cells{table.columns[column].title};
         for (const Table::Row& tableRow : table.rows)
-            cells << tableRow.cells.value(column);
+            cells << printableLine(tableRow.cells.value(column));
         const qsizetype width = std::ranges::max(cells, {}, &QString::size).size();
         const bool isPaddedLeft = table.columns[column].isNumeric;
         const bool isLast = column + 1 == table.columns.size();
@@ -98,7 +100,7 @@ QString toParagraph(const QString& text)
 {
     constexpr qsizetype width = 100;
     QStringList lines{" "};
-    for (const QString& word : text.simplified().split(' ')) {
+    for (const QString& word : printable(text).simplified().split(' ')) {
         if (lines.back().size() + word.size() >= width)
             lines << " ";
         lines.back() += ' ' + word;

@@ -84,10 +84,26 @@ Description describe(const Run& run)
     description.title = run.name;
     description.subtitle = subtitle.join(" · ");
     description.notices = run.notices;
+    if (const QString lack = lackOf(run); !lack.isEmpty())
+        description.verdict = {Verdict::Tone::Open, "Only a part of the trace",
+                               lack + " Every figure is of that part alone."};
     description.figures = figuresOf(summary);
     description.topics = topicsOf(summary, adviceFromJson(run.result["advice"].toArray()));
     description.sections << sourceOf(run) << librariesOf(run);
     return description;
+}
+
+QString lackOf(const Run& run)
+{
+    constexpr double mostLostShare = 0.01; // A profiler that is stopped leaves a few ranges open.
+    double events = 0;
+    for (const char* key : {"calls", "kernels", "copies", "memsets", "ranges"})
+        events += run.result[key].toDouble();
+    if (run.result["cut_off"].toBool())
+        return "Its file was cut off.";
+    if (run.result["stopped"].toBool())
+        return "The program was stopped before its end.";
+    return run.result["dropped"].toDouble() > mostLostShare * events ? "Records were lost." : "";
 }
 
 QList<Topic> totalTopics(const Summary& summary)

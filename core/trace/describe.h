@@ -8,6 +8,9 @@ namespace warpbench::trace {
 
 Description describe(const Run& run);
 
+/// Why the trace is not all that the program did. Empty if it is.
+QString lackOf(const Run& run);
+
 /// The run, with the tables of its summary, as `trace summary --json` prints it.
 QJsonObject toFullJson(const Run& run);
 

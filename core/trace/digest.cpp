@@ -1,5 +1,6 @@
 #include "core/trace/digest.h"
 
+#include "core/base/secrets.h"
 #include "core/base/shell.h"
 #include "core/base/units.h"
 #include "core/trace/describe.h"
@@ -45,9 +46,17 @@ Verdict verdictOn(const Run& run, const Summary& summary, const QList<Advice>& a
                 "No CUDA call failed before then."};
     if (summary.totals.isEmpty())
         return {Tone::Open, "Nothing was recorded", "The trace holds no call and no GPU work." + ending};
-    const QString headline = QString("The GPU was busy %1 of the time").arg(figuresOf(summary).front().value);
+    const QString lack = lackOf(run);
+    QString headline = summary.kernels + summary.copies + summary.memsets == 0
+                           ? "The trace holds no GPU work"
+                           : QString("The GPU was busy %1 of the time").arg(figuresOf(summary).front().value);
+    if (!lack.isEmpty())
+        return {Tone::Open, headline + ", in the part that there is", lack + ending};
+    // Chrome JSON does not have the results of calls.
+    const bool hasResults = run.result["source"] != "Chrome JSON";
     if (advice.isEmpty())
-        return {Tone::Neutral, headline, "No call failed, and no common waste of time shows." + ending};
+        return {Tone::Neutral, headline,
+                (hasResults ? "No call failed, and no" : "No") + (" common waste of time shows." + ending)};
     return {Tone::Open, headline,
             advice.front().title +
                 (advice.size() > 1 ? QString(". That is the costliest of %1 findings.").arg(advice.size())
@@ -188,6 +197,7 @@ Digest digest(const Run& run)
                        "on the GPU. Recording makes each call a little slower. ")) +
         QString("The GPU is busy while any of its streams has work. Lost records: %1.")
             .arg(formatCount(run.result["dropped"].toInteger()));
+    digest.isPartial = !lackOf(run).isEmpty();
     digest.measures = measuresOf(summary);
     digest.traits = traitsOf(run);
     digest.remarks = remarksOn(summary, advice);
@@ -217,13 +227,13 @@ Repetition repetitionOf(const Run& run)
         arguments << "--env" << name + "=…";
     if (!settings.folder.isEmpty())
         arguments << "--folder" << settings.folder;
-    QStringList cautions{"This starts the program that the project names. Go on only if you trust it."};
-    if (const QStringList names = std::exchange(settings.variables, {}).keys(); !names.isEmpty())
-        cautions << QString("It was given %1. Values are never saved, so it now gets those that Warpbench "
-                            "itself was started with.")
-                        .arg(names.join(", "));
+    // Values are never saved, so each is asked for as a secret is.
+    for (auto [name, value] : settings.variables.asKeyValueRange())
+        value = namedMask(name);
     settings.sharesTerminal = false;
-    return {{jobKind, settings.toJson()}, arguments << "--" << settings.command, cautions};
+    return {{jobKind, settings.toJson()},
+            arguments << "--" << settings.command,
+            {"This starts the program that the project names. Go on only if you trust it."}};
 }
 
 Luggage luggageOf(const QJsonObject& settings)

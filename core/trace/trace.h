@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
 #include <string>
@@ -142,12 +143,19 @@ struct Trace {
     std::int64_t unfreedBytes = 0; ///< What the processes held at their ends.
     std::int64_t unfreedCount = 0;
     bool isComplete = false; ///< It follows every process from its start to an orderly end.
+    bool isCutOff = false;   ///< It was read from a file that had lost its end.
 
     const Action& actionOf(const Event& event) const { return actions[event.action]; }
     std::string_view nameOf(const Event& event) const { return texts[actionOf(event).name]; }
     EventIndex indexOf(const Event& event) const { return static_cast<EventIndex>(&event - events.data()); }
     std::size_t rowOf(EventIndex event) const;
     const Lane& laneOf(EventIndex event) const { return lanes[rows[rowOf(event)].lane]; }
+
+    /// Gives each action the name that `change` makes of its own. Nothing is left of one that changes.
+    void rename(const std::function<QString(Kind, const QString&)>& change);
+
+    /// In the names of actions, threads and processes.
+    void maskSecrets();
 
     /// Those of a row that touch `span`.
     std::span<const Event> eventsIn(const Row& row, Span span = allTime) const;

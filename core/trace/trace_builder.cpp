@@ -119,6 +119,7 @@ Trace TraceBuilder::finish() &&
         m_trace.gpus.removeIf(isIdle);
     addMemory();
     startAtZero();
+    m_trace.maskSecrets();
     return std::move(m_trace);
 }
 

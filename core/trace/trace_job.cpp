@@ -112,6 +112,8 @@ Run runOf(const Trace& trace, const QString& subject, const JobContext& context)
     run.name = "Trace of " + subject;
     run.result = summary.countsToJson();
     run.result["dropped"] = static_cast<qint64>(trace.dropped);
+    if (trace.isCutOff)
+        run.result["cut_off"] = true;
     run.result["advice"] = toJson(adviceFor(trace));
     run.bulk = summary.tablesToJson();
     run.bulk["processes"] = toJson(trace.processes);

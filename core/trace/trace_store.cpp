@@ -13,6 +13,7 @@ namespace warpbench::trace {
 namespace {
 
 constexpr std::size_t recordsInGroup = 1 << 16;
+constexpr std::size_t maxRecords = 2 * maxEvents + 1;
 constexpr std::size_t textBytesInBlock = 1 << 24;
 
 template <typename Record>
@@ -50,7 +51,7 @@ void loadRecords(const QList<QByteArray>& list, Records& records, const std::sto
         return;
     const std::size_t inLastGroup = columnSize(blocks.back());
     const std::size_t count = (blocks.size() / words - 1) * recordsInGroup + inLastGroup;
-    requireIntact(blocks.size() % words == 0 && inLastGroup <= recordsInGroup && count <= 2 * maxEvents + 1);
+    requireIntact(blocks.size() % words == 0 && inLastGroup <= recordsInGroup && count <= maxRecords);
     records.resize(count);
     parallelChunks(count, recordsInGroup, stop, [&](std::size_t begin, std::size_t end) {
         for (std::size_t word = 0; word < words; ++word) {
@@ -106,7 +107,8 @@ QJsonObject layoutOf(const Trace& trace)
             {"dropped", static_cast<qint64>(trace.dropped)},
             {"unfreed_bytes", qint64{trace.unfreedBytes}},
             {"unfreed_count", qint64{trace.unfreedCount}},
-            {"complete", trace.isComplete}};
+            {"complete", trace.isComplete},
+            {"cut_off", trace.isCutOff}};
 }
 
 void readLayout(const QJsonValue& layout, Trace& trace)
@@ -130,6 +132,7 @@ void readLayout(const QJsonValue& layout, Trace& trace)
     trace.unfreedBytes = layout["unfreed_bytes"].toInteger();
     trace.unfreedCount = layout["unfreed_count"].toInteger();
     trace.isComplete = layout["complete"].toBool();
+    trace.isCutOff = layout["cut_off"].toBool();
 }
 
 bool isSound(const Trace& trace, const Row& row)
@@ -143,24 +146,28 @@ bool isSound(const Trace& trace, const Row& row)
 }
 
 /// Everything that is later used as an index, searched by halves, or added up.
-void requireSound(const Trace& trace)
+bool isSound(const Trace& trace)
 {
-    requireIntact(trace.durationNs >= 0 && trace.durationNs <= farthestNs);
-    for (const Action& action : trace.actions)
-        requireIntact(action.kind <= Kind::Range && action.name < trace.texts.size());
+    const auto isKnown = [&](const Action& action) {
+        return action.kind <= Kind::Range && action.name < trace.texts.size();
+    };
+    if (trace.durationNs < 0 || trace.durationNs > farthestNs || !std::ranges::all_of(trace.actions, isKnown))
+        return false;
     Row last;
     for (const Row& row : trace.rows) {
-        requireIntact(row.begin == last.end && row.begin < row.end && row.end <= trace.events.size() &&
-                      row.lane >= last.lane && row.lane < trace.lanes.size() && isSound(trace, row));
+        if (row.begin != last.end || row.begin >= row.end || row.end > trace.events.size() ||
+            row.lane < last.lane || row.lane >= trace.lanes.size() || !isSound(trace, row))
+            return false;
         last = row;
     }
-    requireIntact(last.end == trace.events.size());
     MemoryChange total{0, 0};
     for (const MemoryChange& change : trace.memory) {
-        requireIntact(change.timeNs >= total.timeNs && change.timeNs <= trace.durationNs &&
-                      change.bytes >= -total.bytes && change.bytes <= 2 * farthestNs - total.bytes);
+        if (change.timeNs < total.timeNs || change.timeNs > trace.durationNs || change.bytes < -total.bytes ||
+            change.bytes > 2 * farthestNs - total.bytes)
+            return false;
         total = {change.timeNs, total.bytes + change.bytes};
     }
+    return last.end == trace.events.size();
 }
 
 } // namespace
@@ -169,7 +176,10 @@ void keepTrace(const Trace& trace, const JobContext& context)
 {
     if (!context.keepBlock)
         return;
-    context.keepBlock("layout", encodeBytes(compactText(layoutOf(trace))));
+    if (std::max(trace.texts.size(), trace.memory.size()) > maxRecords || !isSound(trace))
+        throw Error(ErrorCode::BadInput,
+                    "The trace cannot be saved: its times or its sizes are past the limits.");
+    context.keepBlock("layout", encodeBytes(storedText(layoutOf(trace))));
     keepTexts(trace.texts, context);
     keepRecords<Action>("action", trace.actions, context);
     keepRecords<Row>("row", trace.rows, context);
@@ -187,7 +197,8 @@ Trace loadTrace(const Project& project, qint64 runId, const std::stop_token& sto
     loadRecords(project.blocksToLoad(runId, "row"), trace.rows, stop);
     loadRecords(project.blocksToLoad(runId, "event"), trace.events, stop);
     loadRecords(project.blocksToLoad(runId, "memory"), trace.memory, stop);
-    requireSound(trace);
+    requireIntact(isSound(trace));
+    trace.maskSecrets();
     return trace;
 }
 

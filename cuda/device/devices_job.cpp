@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/metronome.h"
-#include "core/base/units.h"
 #include "cuda/device/inventory.h"
 #include "cuda/device/sensors.h"
 
@@ -10,17 +9,6 @@ namespace warpbench::gpu {
 namespace {
 
 using device::Survey;
-
-void keep(const Survey& round, Survey& survey, const JobContext& context)
-{
-    if (!context.wantsResult || survey.readings.size() >= Survey::maxReadings)
-        return;
-    survey.readings << round.readings;
-    if (survey.readings.size() >= Survey::maxReadings)
-        context.notify(
-            {true,
-             QString("The run keeps only the first %1 readings.").arg(formatCount(Survey::maxReadings))});
-}
 
 void takeReadings(const device::Settings& settings, Survey& survey, const JobContext& context)
 {
@@ -30,12 +18,14 @@ void takeReadings(const device::Settings& settings, Survey& survey, const JobCon
     std::stop_source end;
     const std::stop_callback onStop(context.stop, [&] { end.request_stop(); });
     const std::stop_callback onFinish(context.finish, [&] { end.request_stop(); });
+    qint64 rounds = 0;
     do {
         Survey round;
         for (const Sensors& sensors : allSensors)
             round.readings << sensors.read();
         context.publish(round.toJson());
-        keep(round, survey, context);
+        if (context.wantsResult)
+            survey.addRound(round.readings, rounds++);
         if (!settings.watches || (hasEnd && metronome.nextBeatSeconds() > settings.durationSeconds + 1e-6))
             return;
         if (hasEnd)

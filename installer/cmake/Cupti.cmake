@@ -33,4 +33,14 @@ add_custom_command(OUTPUT ${WARPBENCH_GENERATED}/decoders.cpp ${WARPBENCH_GENERA
     WORKING_DIRECTORY ${WARPBENCH_GENERATED}
     COMMENT "Generating decoders from CUDA's headers"
     VERBATIM)
-add_custom_target(generated DEPENDS ${WARPBENCH_GENERATED}/decoders.cpp)
+file(GLOB_RECURSE worded_files CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/app/cli/*.cpp ${PROJECT_SOURCE_DIR}/core/*.cpp ${PROJECT_SOURCE_DIR}/cuda/*.cpp
+    ${PROJECT_SOURCE_DIR}/resources/*.t[sx][vt])
+add_custom_command(OUTPUT ${WARPBENCH_GENERATED}/public_words.txt
+    COMMAND Python3::Interpreter -B ${generator}/public_words.py ${PROJECT_SOURCE_DIR} public_words.txt cupti.i
+            ${WARPBENCH_NVML_INCLUDE_DIR}/nvml.h
+    DEPENDS ${generator}/public_words.py ${WARPBENCH_GENERATED}/decoders.cpp ${worded_files}
+    WORKING_DIRECTORY ${WARPBENCH_GENERATED}
+    COMMENT "Listing the words that an anonymous report may hold"
+    VERBATIM)
+add_custom_target(generated DEPENDS ${WARPBENCH_GENERATED}/decoders.cpp ${WARPBENCH_GENERATED}/public_words.txt)

@@ -4,6 +4,7 @@
 #include "core/input/byte_source.h"
 #include "core/project/block_codec.h"
 #include "core/project/database.h"
+#include "core/project/project.h"
 #include "core/trace/exchange/import.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
@@ -101,9 +102,11 @@ private slots:
         VERIFY_CONTAINS(runProgram({"runs", crowded, "9"}).err, "p.wbproj is damaged in run 9");
 
         // A frame's header alone, which says that it holds 256 MiB.
-        const QString swollen =
-            changed({"WITH RECURSIVE n(i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n WHERE i < 50000) "
-                     "INSERT INTO blocks SELECT 4, 'text', i, x'28b52ffda000000010' FROM n"});
+        BlockSpool spool = Project::open(everyKindPath()).spoolOf(4);
+        for (int block = 0; block < 50'000; ++block)
+            spool.add("text", QByteArray::fromHex("28b52ffda000000010"));
+        const QString swollen = changed({});
+        Project::open(swollen).addRun(Project::open(everyKindPath()).run(4), spool);
         VERIFY_CONTAINS(runProgram({"trace", "export", swollen, "--format", "csv", "-o", "-"}).err,
                         "p.wbproj is too large");
     }

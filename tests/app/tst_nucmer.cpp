@@ -120,7 +120,7 @@ private slots:
         VERIFY_CONTAINS(complaint("r.fa q.fa.gz"), "cannot read q.fa.gz, which is not a plain FASTA file");
         VERIFY_CONTAINS(complaint("r.fa - < q.fa"), "cannot read standard input");
         const QString ofTwoFiles = complaint("--summary r.fa q.fa two.fa");
-        VERIFY_CONTAINS(ofTwoFiles, "The query files count as one genome");
+        VERIFY_CONTAINS(ofTwoFiles, "each is taken as a genome of its own");
         VERIFY_CONTAINS(ofTwoFiles, "q.fa and two.fa both have a record named");
     }
 

@@ -257,7 +257,7 @@ private slots:
                  6);
 
         const QByteArray before = readFile(project);
-        VERIFY_CONTAINS(runProgram({"trace", "record", "-o", project, "true"}).err, "holds other runs");
+        VERIFY_CONTAINS(runProgram({"trace", "record", "-o", project, "true"}).err, "is a project");
         QCOMPARE(readFile(project), before);
         const Outcome cut =
             runProgram({"trace", "summary", scratch.write("cut.wbtrace", before.left(before.size() / 2))});
@@ -277,7 +277,7 @@ private slots:
         row({}, 2, "record, summary or export");
         row({"record"}, 2, "Give the program");
         row({"record", "--env", "A", "true"}, 2, "NAME=VALUE");
-        row({"record", "-o", script, "python3", script}, 2, "which the command uses");
+        row({"record", "-o", script, "python3", script}, 2, "script.py is an input");
         row({"record", "-o", m_file, "no-such-program"}, 1, "no such program");
         row({"record", "-o", m_file, script}, 1, "not marked as executable");
         row({"record", "-o", "/nowhere/t", "true"}, 1, "folder does not exist");
@@ -285,7 +285,7 @@ private slots:
         row({"summary", script}, 1, "not a trace");
         row({"summary", m_scratch.write("a.nsys-rep", "x")}, 1, "nsys export");
         row({"export", script, "-o", "t.txt"}, 2, ".json or .csv");
-        row({"export", script, "-o", script}, 2, "file of its own");
+        row({"export", script, "--format", "csv", "-o", script}, 2, "would destroy it");
     }
 
     void wrongUsageIsRefused()

@@ -13,6 +13,7 @@ target_link_libraries(project_benchmark PRIVATE ui_window)
 
 add_executable(timeline_benchmark timeline_benchmark.cpp)
 target_link_libraries(timeline_benchmark PRIVATE ui_window)
+warpbench_use_precompiled(plots plot_benchmark project_benchmark timeline_benchmark)
 
 # CUB's device-wide calls need the CUDA runtime, so this is built only when asked for.
 find_library(WARPBENCH_CUDART cudart_static HINTS ${WARPBENCH_CUDA_INCLUDE_DIR}/.. PATH_SUFFIXES lib64 lib)

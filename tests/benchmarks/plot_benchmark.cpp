@@ -66,7 +66,7 @@ int main(int argc, char** argv)
     const auto isSharp = [&] { return (plot = window.findChild<ui::DotPlot*>()) && plot->isSharp(); };
     std::cout << "Open: " << meter.millisecondsUntil(isSharp) << " ms, longest stall " << meter.takeLongest()
               << " ms\n";
-    meter.millisecondsUntil([] { return ui::backgroundPool().activeThreadCount() == 0; });
+    meter.millisecondsUntil([] { return ui::backgroundPool().isIdle(); });
     meter.millisecondsUntil([] { return true; });
     std::cout << "Longest stall while the table sorts: " << meter.takeLongest() << " ms\n";
 

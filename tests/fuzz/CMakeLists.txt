@@ -1,4 +1,4 @@
-add_library(fuzz_targets STATIC
+warpbench_library(fuzz_targets core
     align_targets.cpp
     doctor_targets.cpp
     mutation.cpp

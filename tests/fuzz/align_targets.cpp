@@ -66,8 +66,8 @@ void showAlignment(const QByteArray& input)
     sortedOrder(*alignment, MatchField::Query, false);
     if (!alignment->isGapped)
         return;
-    writeBreakpointsCsv(*alignment, listBreakpoints(*alignment), scratch().path("breakpoints.csv"));
-    writeDifferencesCsv(*alignment, listDifferences(*alignment, false), scratch().path("differences.csv"));
+    writeBreakpointsCsv(*alignment, listBreakpoints(*alignment), {scratch().path("breakpoints.csv")});
+    writeDifferencesCsv(*alignment, listDifferences(*alignment, false), {scratch().path("differences.csv")});
     for (std::size_t match = 0; match < alignment->matches.size(); ++match) {
         AlignedColumns columns(*alignment, match);
         columns.read(columns.nextDifference(0, false).value_or(0), 500);

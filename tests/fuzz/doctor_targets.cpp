@@ -37,7 +37,7 @@ QByteArrayList snapshots()
     QByteArrayList files;
     const QString path = scratch().path("snapshot");
     for (const qint64 id : {1, 2}) {
-        saveSnapshot(snapshotOf(Project::open(test::everyKindPath()).run(id)), path);
+        saveSnapshot(snapshotOf(Project::open(test::everyKindPath()).run(id)), {path});
         files << test::readFile(path);
     }
     return files;

@@ -1,5 +1,6 @@
 #include "core/base/units.h"
 #include "core/job/device_choice.h"
+#include "core/job/masked_run.h"
 #include "core/job/worker_protocol.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
@@ -69,7 +70,8 @@ void reportOn(const QByteArray& input)
     toPlainText(describe(run));
     luggageOf(run.request);
     titleOf(run.request);
-    const QList<DigestedRun> runs{{{}, run, digest(Anonymiser(run)(run))}};
+    Anonymiser anonymiser;
+    const QList<DigestedRun> runs{{{}, run, digest(anonymous(masked(run), anonymiser))}};
     toMarkdown(Document::of(runs));
     toCsv(runs);
 

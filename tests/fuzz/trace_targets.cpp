@@ -35,13 +35,13 @@ void show(const Trace& trace)
         linkedTo(trace, index);
     }
     for (const ExportFormat format : {ExportFormat::ChromeJson, ExportFormat::Csv})
-        exportTrace(trace, allTime, format, scratch().path("export"), {});
+        exportTrace(trace, allTime, format, {scratch().path("export")}, {});
 }
 
 QByteArrayList chromeTraces()
 {
     const QString path = scratch().path("export");
-    exportTrace(test::randomTrace(1, 12), allTime, ExportFormat::ChromeJson, path, {});
+    exportTrace(test::randomTrace(1, 12), allTime, ExportFormat::ChromeJson, {path}, {});
     return {test::pyTorchTrace, test::gzipped(test::pyTorchTrace), test::readFile(path)};
 }
 

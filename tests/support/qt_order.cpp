@@ -1,9 +1,9 @@
-// Qt is not instrumented, so ThreadSanitizer cannot see that work handed to a pool, or an answer posted back,
-// comes after what its sender did. The preset 'races' routes those calls through here, which says so. Nothing
-// of Warpbench's own is suppressed.
+// Qt is not instrumented, so ThreadSanitizer cannot see that an answer that is posted back comes after what
+// its sender did. The preset 'races' routes that call through here, which says so. Nothing of Warpbench's own
+// is suppressed.
 
 #include <QEvent>
-#include <QThreadPool>
+#include <QObject>
 
 #include <sched.h>
 
@@ -20,20 +20,6 @@ int __interceptor_clone(int (*start)(void*), void* stack, int flags, void* argum
 namespace {
 
 const char posted = 0;
-
-class Work : public QRunnable {
-public:
-    explicit Work(std::function<void()> work) : m_work(std::move(work)) { __tsan_release(this); }
-
-    void run() override
-    {
-        __tsan_acquire(this);
-        std::exchange(m_work, nullptr)();
-    }
-
-private:
-    std::function<void()> m_work;
-};
 
 bool beforeEvent(void** arguments)
 {
@@ -56,12 +42,6 @@ int clone(int (*start)(void*), void* stack, int flags, void* argument, ...) noex
     void* descriptor = va_arg(rest, void*);
     va_end(rest);
     return __interceptor_clone(start, stack, flags & ~CLONE_VM, argument, descriptor, nullptr, nullptr);
-}
-
-void __wrap__ZN11QThreadPool5startESt8functionIFvvEEi(QThreadPool* pool, std::function<void()> work,
-                                                      int priority)
-{
-    pool->start(new Work(std::move(work)), priority);
 }
 
 bool __real__ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv(

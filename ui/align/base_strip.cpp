@@ -2,11 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/units.h"
+#include "ui/widgets/clipboard.h"
 #include "ui/widgets/theme.h"
 
-#include <QClipboard>
 #include <QFontDatabase>
-#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScrollBar>
@@ -194,7 +193,7 @@ void BaseStrip::keyPressEvent(QKeyEvent* event)
     const QMap<int, qint64> moves{{Qt::Key_Left, -1},       {Qt::Key_Right, 1},     {Qt::Key_PageUp, -page},
                                   {Qt::Key_PageDown, page}, {Qt::Key_Home, -whole}, {Qt::Key_End, whole}};
     if (event->matches(QKeySequence::Copy))
-        QGuiApplication::clipboard()->setText(visibleText());
+        copyToClipboard(visibleText());
     else if (moves.contains(event->key()))
         goTo(static_cast<std::uint32_t>(std::clamp<qint64>(m_current + moves[event->key()], 0, whole - 1)));
     else

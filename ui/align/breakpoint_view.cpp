@@ -105,7 +105,7 @@ QVariantList BreakpointView::cellsOf(const align::BreakpointRow& row) const
 void BreakpointView::save(const QString& path)
 {
     try {
-        align::writeBreakpointsCsv(*m_alignment, m_rows, path);
+        align::writeBreakpointsCsv(*m_alignment, m_rows, {path});
     } catch (const Error& error) {
         emit failed(error);
     }

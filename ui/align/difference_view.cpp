@@ -126,7 +126,7 @@ void DifferenceView::save(const QString& path)
     m_export->setEnabled(false);
     const auto write = [alignment = m_alignment, differences = m_differences,
                         path](const std::stop_token& stop) {
-        align::writeDifferencesCsv(*alignment, *differences, path, stop);
+        align::writeDifferencesCsv(*alignment, *differences, {path}, stop);
         return differences->size();
     };
     m_exportTask.start(write, [this](std::size_t count) {

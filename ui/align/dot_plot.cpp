@@ -167,6 +167,8 @@ MatchColours DotPlot::matchColours() const
 void DotPlot::restyleItems(const Colours& colours)
 {
     clearGraphs();
+    // A key for a strand that was not searched would say that it has no matches.
+    legend->setVisible(!m_layout || m_layout->showsIdentity() || m_layout->alignment().hasBothStrands);
     for (const MatchColours matches = matchColours(); const MatchColours::Key& key : matches.legend()) {
         addGraph()->setName(key.name);
         graph()->setPen(QPen(key.colour, 3));

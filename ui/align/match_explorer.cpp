@@ -159,7 +159,7 @@ void MatchExplorer::savePlot(const QString& path)
     };
     m_exportTask.start(prepare, [this, path](const PlotFigure& figure) {
         try {
-            figure.save(m_title, path);
+            figure.save(m_title, {path});
         } catch (const Error& error) {
             emit failed(error);
         }

@@ -1,8 +1,7 @@
 #include "ui/align/plot_export.h"
 
 #include "core/align/result/alignment_store.h"
-#include "core/base/output_file.h"
-#include "core/project/output_guard.h"
+#include "core/base/secrets.h"
 #include "core/project/project.h"
 #include "core/report/plot_format.h"
 #include "ui/align/dot_plot.h"
@@ -28,16 +27,15 @@ std::unique_ptr<DotPlot> PlotFigure::draw(const QString& title) const
     return plot;
 }
 
-void PlotFigure::save(const QString& title, const QString& path) const
+void PlotFigure::save(const QString& title, const Destination& destination) const
 {
-    const bool isPdf = plotFormatOf(path) == PlotFormat::Pdf;
+    const bool isPdf = plotFormatOf(destination.path) == PlotFormat::Pdf;
     constexpr QSize size(1000, 860);
-    requireHarmlessOutput(path);
-    writeFile(path, isPdf ? draw(title)->toPdf(size, title) : draw(title)->toPng(size));
+    destination.write(Content::Picture, isPdf ? draw(title)->toPdf(size, title) : draw(title)->toPng(size));
 }
 
 void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,
-                        const QString& path)
+                        Destination destination)
 {
     const Project project = Project::open(projectPath);
     const QList<Run> runs = runId > 0 ? QList{project.run(runId)} : project.runs();
@@ -45,7 +43,7 @@ void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutO
         throw Error(ErrorCode::BadInput, QString("%1 has no runs.").arg(projectPath));
     const auto layout = std::make_shared<const align::PlotLayout>(
         std::make_shared<const align::Alignment>(align::loadAlignment(project, runs.back())), options);
-    PlotFigure(layout, layout->whole()).save(runs.back().name, path);
+    PlotFigure(layout, layout->whole()).save(maskSecrets(runs.back().name), destination.protect(runs.back()));
 }
 
 } // namespace warpbench::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/align/view/plot_scene.h"
+#include "core/output/destination.h"
 
 namespace warpbench::ui {
 
@@ -16,8 +17,8 @@ struct PlotFigure {
     /// It is always on white, for print.
     std::unique_ptr<DotPlot> draw(const QString& title) const;
 
-    /// As PNG or PDF, by the extension of `path`.
-    void save(const QString& title, const QString& path) const;
+    /// As PNG or PDF, by the extension of its name.
+    void save(const QString& title, const Destination& destination) const;
 
     std::shared_ptr<const align::PlotLayout> layout;
     align::Region view;
@@ -26,6 +27,6 @@ struct PlotFigure {
 
 /// Saves the whole dot plot of a saved run: the newest, if `runId` is 0.
 void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,
-                        const QString& path);
+                        Destination destination);
 
 } // namespace warpbench::ui

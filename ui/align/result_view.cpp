@@ -52,7 +52,10 @@ ResultView::ResultView(const QString& projectPath, const Run& run, QWidget* pare
     const Description description = align::describe(run);
     QVBoxLayout* layout = makeColumn(this);
     layout->addWidget(buildHeader(description));
-    layout->addWidget(makeNoticeList(description.notices));
+    QList<Notice> notices = description.notices;
+    if (description.verdict)
+        notices.prepend({true, description.verdict->headline + ". " + description.verdict->reason});
+    layout->addWidget(makeNoticeList(notices));
     layout->addWidget(makeFigureRow(description.figures));
     layout->addWidget(buildTabs(projectPath, run, description), 1);
 }

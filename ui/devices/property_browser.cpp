@@ -2,14 +2,13 @@
 
 #include "core/base/units.h"
 #include "core/report/plain_text.h"
+#include "ui/widgets/clipboard.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/theme.h"
 
 #include <QAction>
-#include <QApplication>
-#include <QClipboard>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -38,9 +37,8 @@ PropertyBrowser::PropertyBrowser(QList<Section> sections, QWidget* parent)
 
     connect(m_search, &QLineEdit::textChanged, this, &PropertyBrowser::refresh);
     addAction("Search", QKeySequence::Find, m_search, qOverload<>(&QWidget::setFocus));
-    connect(copy, &QPushButton::clicked, this, [this] {
-        QApplication::clipboard()->setText(toPlainText(matching(m_sections, m_search->text())));
-    });
+    connect(copy, &QPushButton::clicked, this,
+            [this] { copyToClipboard(toPlainText(matching(m_sections, m_search->text()))); });
     refresh();
 }
 

@@ -7,6 +7,7 @@
 #include "ui/doctor/findings_view.h"
 #include "ui/doctor/stack_view.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/clipboard.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
@@ -15,8 +16,6 @@
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/theme.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QMessageBox>
 #include <QPushButton>
 
@@ -121,15 +120,16 @@ QWidget* DoctorPage::buildHeader(const Run& run)
     auto* copy = new QPushButton("Copy as text");
     auto* save = new QPushButton("Save a snapshot…");
     auto* again = new QPushButton("New diagnosis");
-    save->setToolTip("Save what was seen, without user and host names, to be diagnosed elsewhere");
+    save->setToolTip("Save what was seen, without names and private paths, to be diagnosed elsewhere");
     connect(copy, &QPushButton::clicked, this, [run] {
-        QApplication::clipboard()->setText(
-            doctor::toPlainText(doctor::snapshotOf(run), doctor::findingsOf(run)));
+        copyToClipboard(doctor::toPlainText(doctor::snapshotOf(run), doctor::findingsOf(run)));
     });
     connect(save, &QPushButton::clicked, this, [this, run] {
         askWhereToSave(this, "Save a snapshot", {"Snapshots (*.json)"}, "snapshot",
                        [this, run](const QString& path) {
-                           reportingErrors([&] { doctor::saveSnapshot(doctor::snapshotOf(run), path); });
+                           reportingErrors([&] {
+                               doctor::saveSnapshot(doctor::snapshotOf(run), Destination{path}.protect(run));
+                           });
                        });
     });
     connect(again, &QPushButton::clicked, this, &Page::startRequested);

@@ -2,14 +2,13 @@
 
 #include "core/doctor/describe.h"
 #include "ui/widgets/card.h"
+#include "ui/widgets/clipboard.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/two_line_delegate.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QFontDatabase>
 #include <QLineEdit>
 #include <QListWidget>
@@ -29,8 +28,7 @@ QLayout* commandRow(const QString& command, const QString& label)
     font.setPointSizeF(text->fontInfo().pointSizeF());
     text->setFont(font);
     auto* copy = new QPushButton("Copy");
-    QObject::connect(copy, &QPushButton::clicked, copy,
-                     [command] { QApplication::clipboard()->setText(command); });
+    QObject::connect(copy, &QPushButton::clicked, copy, [command] { copyToClipboard(command); });
     auto* row = new QHBoxLayout;
     row->addWidget(new Label(label, Label::Style::Muted));
     row->addWidget(text, 1);

@@ -56,7 +56,7 @@ void paintFooter(QPainter& painter, double bottom, const QString& left, const QS
     painter.drawText(area, Qt::AlignRight | Qt::AlignBottom, right);
 }
 
-QByteArray toPdf(const Document& document, bool isAnonymous)
+QByteArray toPdf(const Document& document, Anonymiser* anonymiser)
 {
     const bool usesLetter = QLocale::system().measurementSystem() == QLocale::ImperialUSSystem;
     QBuffer buffer;
@@ -71,7 +71,7 @@ QByteArray toPdf(const Document& document, bool isAnonymous)
                           QPageLayout::Millimeter});
     const double scale = static_cast<double>(writer.width()) / Strip::width;
     const double height = writer.height() / scale;
-    const QList<Page> pages = paginated(stripsOf(document, isAnonymous), height - footerHeight);
+    const QList<Page> pages = paginated(stripsOf(document, anonymiser), height - footerHeight);
 
     QCPPainter painter(&writer);
     painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
@@ -98,12 +98,14 @@ QByteArray toPdf(const Document& document, bool isAnonymous)
 
 QByteArray drawReport(const ReportOrder& order)
 {
+    Anonymiser anonymiser;
+    Anonymiser* const forPlots = order.isAnonymous ? &anonymiser : nullptr;
     if (order.format == ReportOrder::Format::Pdf)
-        return toPdf(order.document(), order.isAnonymous);
-    return toHtml(order.document(),
+        return toPdf(order.document(anonymiser), forPlots);
+    return toHtml(order.document(anonymiser),
                   [&](const Document::Plot& source, int inRow) {
                       constexpr int width = 820;
-                      const ReportPlot plot(source, width / inRow, order.isAnonymous);
+                      const ReportPlot plot(source, width / inRow, forPlots);
                       return PlotImage{plot.toPng(), plot.description()};
                   })
         .toUtf8();

@@ -67,7 +67,7 @@ QList<double> widthsOf(const Table& table)
 
 class Setter {
 public:
-    explicit Setter(bool isAnonymous) : m_isAnonymous(isAnonymous) {}
+    explicit Setter(Anonymiser* anonymiser) : m_anonymiser(anonymiser) {}
 
     QList<Strip> take() { return std::move(m_strips); }
 
@@ -176,7 +176,7 @@ public:
                                                        static_cast<int>((pageWidth + cellGap) /
                                                                             static_cast<double>(row.size()) -
                                                                         cellGap),
-                                                       m_isAnonymous)
+                                                       m_anonymiser)
                                           .size()
                                           .height());
         if (height == 0)
@@ -267,7 +267,7 @@ private:
         });
     }
 
-    bool m_isAnonymous;
+    Anonymiser* m_anonymiser;
     bool m_isAfterTitle = false;
     Colours m_colours{lightPalette()};
     QList<Strip> m_strips;
@@ -275,9 +275,9 @@ private:
 
 } // namespace
 
-QList<Strip> stripsOf(const Document& document, bool isAnonymous)
+QList<Strip> stripsOf(const Document& document, Anonymiser* anonymiser)
 {
-    Setter setter(isAnonymous);
+    Setter setter(anonymiser);
     for (const Document::Block& block : document.blocks)
         std::visit(setter, block);
     return setter.take();

@@ -3,8 +3,9 @@
 #include "core/align/result/alignment_store.h"
 #include "core/align/result/summary.h"
 #include "core/align/settings.h"
+#include "core/base/secrets.h"
 #include "core/project/project.h"
-#include "core/report/anonymiser.h"
+#include "core/trace/anonymous.h"
 #include "core/trace/settings.h"
 #include "core/trace/trace_store.h"
 #include "ui/align/dot_plot.h"
@@ -27,30 +28,16 @@ std::unique_ptr<Plot> owned(QWidget* plot)
 }
 
 /// Only a record that is long enough to be seen can have its name shown.
-void anonymise(align::RecordList& records, const Anonymiser& anonymiser)
+void makeFitToShare(align::RecordList& records, const char* sort, Anonymiser* anonymiser)
 {
     const std::uint64_t visible =
         std::reduce(records.lengths.begin(), records.lengths.end(), std::uint64_t{0}) / 2000;
     align::NameList names;
-    for (std::uint32_t record = 0; record < records.count(); ++record)
-        names.append(
-            records.lengths[record] >= visible ? anonymiser(records.displayName(record)).toStdString() : "");
-    records.names = std::move(names);
-}
-
-void anonymise(trace::Trace& trace, const Anonymiser& anonymiser)
-{
-    for (trace::Process& process : trace.processes)
-        process.name = anonymiser(process.name);
-    for (trace::Lane& lane : trace.lanes)
-        lane.threadName = anonymiser(lane.threadName);
-    for (trace::Action& action : trace.actions) {
-        if (action.kind != trace::Kind::Range)
-            continue;
-        trace.texts.bytes += anonymiser(trace::toQString(trace.texts[action.name])).toStdString();
-        action.name = static_cast<std::uint32_t>(trace.texts.size());
-        trace.texts.offsets.push_back(trace.texts.bytes.size());
+    for (std::uint32_t record = 0; record < records.count(); ++record) {
+        const QString name = records.lengths[record] >= visible ? records.displayName(record) : QString();
+        names.append((anonymiser ? anonymiser->standIn(sort, name) : maskSecrets(name)).toStdString());
     }
+    records.names = std::move(names);
 }
 
 QByteArray dotPlotOf(align::Alignment alignment, QSize size)
@@ -80,7 +67,7 @@ QByteArray timelineOf(trace::Trace trace, QSize& size)
 
 } // namespace
 
-ReportPlot::ReportPlot(const Document::Plot& plot, int width, bool isAnonymous)
+ReportPlot::ReportPlot(const Document::Plot& plot, int width, Anonymiser* anonymiser)
 {
     if (const auto* chart = std::get_if<Chart>(&plot)) {
         m_size = {width, chart->isSideways ? 110 + lineHeight * static_cast<int>(chart->categories.size())
@@ -102,7 +89,7 @@ ReportPlot::ReportPlot(const Document::Plot& plot, int width, bool isAnonymous)
     } else {
         const auto& source = std::get<Document::RunPlot>(plot);
         try {
-            drawRun(source, width, isAnonymous);
+            drawRun(source, width, anonymiser);
         } catch (const Error& error) {
             throw Error(error.code(),
                         QString("Run %1 of %2: %3")
@@ -112,20 +99,17 @@ ReportPlot::ReportPlot(const Document::Plot& plot, int width, bool isAnonymous)
     }
 }
 
-void ReportPlot::drawRun(const Document::RunPlot& source, int width, bool isAnonymous)
+void ReportPlot::drawRun(const Document::RunPlot& source, int width, Anonymiser* anonymiser)
 {
     const Run& run = source.run;
     const Project project = Project::open(source.projectPath);
-    const auto anonymiser = isAnonymous ? std::make_unique<Anonymiser>(project.run(run.id)) : nullptr;
     if (run.request.kind == align::jobKind) {
         if (const std::uint64_t count = align::Summary::fromJson(run.result).matches;
             count == 0 || count > align::maxViewableMatches)
             return;
         align::Alignment alignment = align::loadAlignment(project, run);
-        if (anonymiser) {
-            anonymise(alignment.reference, *anonymiser);
-            anonymise(alignment.query, *anonymiser);
-        }
+        makeFitToShare(alignment.reference, "reference", anonymiser);
+        makeFitToShare(alignment.query, "query", anonymiser);
         m_size = {width, width * 2 / 3};
         m_description = "Dot plot";
         m_png = dotPlotOf(std::move(alignment), m_size);
@@ -134,7 +118,7 @@ void ReportPlot::drawRun(const Document::RunPlot& source, int width, bool isAnon
         if (trace.events.empty())
             return;
         if (anonymiser)
-            anonymise(trace, *anonymiser);
+            trace::anonymise(trace, *anonymiser);
         m_size = {width, width / 2};
         m_description = "Timeline";
         m_png = timelineOf(std::move(trace), m_size);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/anonymiser.h"
 #include "core/report/document.h"
 
 #include <QSize>
@@ -16,8 +17,9 @@ class Plot;
 /// One of the window's own plots, as a still figure for a report.
 class ReportPlot {
 public:
-    /// A run's own plot is loaded and drawn here, so that its bulk need not be kept.
-    ReportPlot(const Document::Plot& plot, int width, bool isAnonymous);
+    /// A run's own plot is loaded and drawn here, so that its bulk need not be kept. With an
+    /// anonymiser, the names in it are replaced.
+    ReportPlot(const Document::Plot& plot, int width, Anonymiser* anonymiser);
 
     /// Empty if there is nothing to draw.
     QSize size() const { return m_size; }
@@ -29,7 +31,7 @@ public:
     void paint(QCPPainter& painter) const;
 
 private:
-    void drawRun(const Document::RunPlot& source, int width, bool isAnonymous);
+    void drawRun(const Document::RunPlot& source, int width, Anonymiser* anonymiser);
 
     QSize m_size{0, 0};
     QString m_description;

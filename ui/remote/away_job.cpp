@@ -45,7 +45,7 @@ AwayJob::AwayJob(remote::Submission submission, QString projectPath, const QStri
 
 QString AwayJob::stateText() const
 {
-    return QStringList{"Sent " + formatMoment(m_submission.sent).chopped(3),
+    return QStringList{"Sent " + formatMoment(m_submission.sent).section(':', 0, 1),
                        "Sent from another computer",
                        m_phase,
                        "Cancelling…",

@@ -3,6 +3,7 @@
 #include "core/report/plain_text.h"
 #include "ui/plots/chart_grid.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/clipboard.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
@@ -10,8 +11,6 @@
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/theme.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QPushButton>
 
 namespace warpbench::ui {
@@ -80,7 +79,7 @@ QWidget* makeRunView(const Description& description, const QList<QWidget*>& cont
 {
     auto* copy = new QPushButton("Copy as text");
     QObject::connect(copy, &QPushButton::clicked, copy,
-                     [description] { QApplication::clipboard()->setText(toPlainText(description)); });
+                     [description] { copyToClipboard(toPlainText(description)); });
 
     auto* view = new QWidget;
     QVBoxLayout* layout = makeColumn(view);

@@ -201,10 +201,11 @@ void TraceView::exportTo(const QString& path)
     m_export->setText("Exporting…");
     m_export->setEnabled(false);
     m_exportTask.start(
-        [open = m_open, span = m_timeline->state().range.value_or(trace::allTime),
-         path](const std::stop_token& stop) {
+        [open = m_open, span = m_timeline->state().range.value_or(trace::allTime), path,
+         destination = Destination{path}.protect(m_run)](const std::stop_token& stop) {
             exportTrace(open->trace, span,
-                        trace::exportFormatOf(path).value_or(trace::ExportFormat::ChromeJson), path, stop);
+                        trace::exportFormatOf(path).value_or(trace::ExportFormat::ChromeJson), destination,
+                        stop);
             return true;
         },
         [this](bool /*isDone*/) {

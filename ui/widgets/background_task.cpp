@@ -2,11 +2,10 @@
 
 namespace warpbench::ui {
 
-QThreadPool& backgroundPool()
+ThreadPool& backgroundPool()
 {
-    static QThreadPool pool;
     // Loading, sorting, drawing and saving must not queue behind each other, even on one core.
-    pool.setMaxThreadCount(6);
+    static ThreadPool pool(6);
     return pool;
 }
 

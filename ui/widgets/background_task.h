@@ -1,17 +1,16 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/thread_pool.h"
 
 #include <QCoreApplication>
-#include <QThreadPool>
 
 #include <functional>
 #include <memory>
 
 namespace warpbench::ui {
 
-/// Not Qt's global pool: painting waits on that one, so long work there would freeze the window.
-QThreadPool& backgroundPool();
+ThreadPool& backgroundPool();
 
 /// Does slow work away from the window's thread. Only the latest request is answered: a newer one, or the
 /// end of this object, stops the last and drops its result.

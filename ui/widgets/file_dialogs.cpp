@@ -1,5 +1,7 @@
 #include "ui/widgets/file_dialogs.h"
 
+#include "core/base/file_names.h"
+
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QMimeData>
@@ -54,7 +56,8 @@ void askWhereToSave(QWidget* parent, const QString& title, const QStringList& fi
     useSuffixOf(filters.front());
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->selectFile(suggestedName + '.' + dialog->defaultSuffix());
+    const QString usual = dialog->directory().filePath(suggestedName + '.' + dialog->defaultSuffix());
+    dialog->selectFile(QFileInfo(nextFreePath(usual)).fileName());
     dialog->open();
 }
 

@@ -17,7 +17,7 @@ void askForFiles(QWidget* parent, const QString& title, const QStringList& filte
 
 void askForFolder(QWidget* parent, const QString& title, const std::function<void(const QString&)>& chosen);
 
-/// A name with no extension gets that of the chosen filter.
+/// It suggests a name that is free. One with no extension gets that of the chosen filter.
 void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
                     const QString& suggestedName, const std::function<void(const QString&)>& chosen);
 

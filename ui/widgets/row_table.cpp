@@ -1,13 +1,12 @@
 #include "ui/widgets/row_table.h"
 
 #include "core/base/units.h"
+#include "ui/widgets/clipboard.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/theme.h"
 
 #include <QAction>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 
@@ -51,7 +50,7 @@ void RowTable::offerCopy(const QString& actionText, const std::function<QString(
     setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(copy, &QAction::triggered, this, [this, rowAsText] {
         if (currentIndex().isValid())
-            QGuiApplication::clipboard()->setText(rowAsText(currentIndex().row()));
+            copyToClipboard(rowAsText(currentIndex().row()));
     });
 }
 

@@ -1,10 +1,9 @@
 #include "ui/widgets/table_view.h"
 
+#include "ui/widgets/clipboard.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/theme.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
@@ -187,7 +186,7 @@ QString TableView::selectedText() const
 void TableView::keyPressEvent(QKeyEvent* event)
 {
     if (event->matches(QKeySequence::Copy))
-        QApplication::clipboard()->setText(selectedText());
+        copyToClipboard(selectedText());
     else
         QTreeWidget::keyPressEvent(event);
 }

@@ -248,7 +248,7 @@ void MainWindow::openFiles(const QStringList& paths)
     else if (wine::needsWine(path))
         m_tracePage->offerProgram(path);
     else if (trace::isImportable(path))
-        m_tracePage->importFile(path);
+        std::ranges::for_each(paths, [this](const QString& each) { m_tracePage->importFile(each); });
     else
         m_alignPage->addFiles(paths);
 }

@@ -1,6 +1,8 @@
 #include "ui/window/open_project.h"
 
+#include "core/base/file_names.h"
 #include "core/base/output_file.h"
+#include "core/output/destination.h"
 #include "core/project/recovery.h"
 
 #include <QFileInfo>
@@ -116,9 +118,13 @@ void OpenProject::openCopy(const QString& path, const QString& title)
 void OpenProject::saveAs(const QString& path, const Done& done)
 {
     const auto copy = [path, from = m_path, isUntitled = isUntitled()] {
-        if (QFileInfo(path).absoluteFilePath() != from &&
-            (!QFileInfo::exists(path) || QFileInfo(path) != QFileInfo(from)))
-            (isUntitled ? Project::openOrCreate(from) : Project::open(from)).saveCopy(path);
+        if (isSameFile(path, from))
+            return;
+        const Project project = isUntitled ? Project::openOrCreate(from) : Project::open(from);
+        Destination destination{path};
+        for (const Run& run : project.runs())
+            destination.protect(run);
+        project.saveCopy(path, [&] { destination.require(Content::Project); });
     };
     enqueue({copy, path, [this, done] {
                  m_untitled.reset();
@@ -142,7 +148,10 @@ void OpenProject::copyRuns(const QList<qint64>& ids, const QString& target, cons
 {
     const auto copy = [=, path = m_path] {
         Project::requireUsable(target);
-        Project::openOrCreate(target).addRunsOf(Project::open(path), ids);
+        const Project project = Project::open(path);
+        for (const qint64 id : ids)
+            project.requireWhole(id);
+        Project::openOrCreate(target).addRunsOf(project, ids);
     };
     enqueue({copy, {}, done});
 }

@@ -4,11 +4,15 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/path_fields.h"
 #include "ui/widgets/table_view.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QFontDatabase>
+#include <QFormLayout>
+#include <QLineEdit>
 #include <QPushButton>
 
 namespace warpbench::ui {
@@ -54,6 +58,7 @@ RerunDialog::RerunDialog(Rerun rerun, QWidget* parent)
     for (QWidget* widget : QWidgetList{m_caution, m_inputs, m_finders,
                                        new Label("As a command", Label::Style::Muted), m_command})
         content()->addWidget(widget);
+    addSecretFields();
     m_inputs->setHidden(m_rerun.inputs().isEmpty());
 
     connect(choose, &QPushButton::clicked, this, &RerunDialog::chooseFile);
@@ -63,6 +68,21 @@ RerunDialog::RerunDialog(Rerun rerun, QWidget* parent)
         });
     });
     refresh();
+}
+
+void RerunDialog::addSecretFields()
+{
+    QFormLayout* form = makeForm();
+    for (const QString& name : m_rerun.missingSecrets()) {
+        QLineEdit* field = makeField(name, "It was not saved, and will not be");
+        field->setEchoMode(QLineEdit::Password);
+        connect(field, &QLineEdit::textChanged, this, [this, name](const QString& value) {
+            m_rerun.setSecret(name, value.isEmpty() ? QString() : value);
+            refresh();
+        });
+        form->addRow(name, field);
+    }
+    content()->addLayout(form);
 }
 
 void RerunDialog::chooseFile()
@@ -114,7 +134,7 @@ void RerunDialog::refresh()
     m_command->setText(commandFor(repetition));
     m_finders->setVisible(isMissing);
     m_finders->setEnabled(true);
-    actionButton()->setEnabled(!isMissing);
+    actionButton()->setEnabled(!isMissing && m_rerun.missingSecrets().isEmpty());
 }
 
 } // namespace warpbench::ui

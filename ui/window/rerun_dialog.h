@@ -20,6 +20,7 @@ public:
 
 private:
     void change(const std::function<void(Rerun&, const std::stop_token&)>& step);
+    void addSecretFields();
     void chooseFile();
     void refresh();
 

@@ -24,6 +24,15 @@ QString subjectOf(const QList<Run>& runs)
     return runs.size() == 1 ? runs.front().name : formatCount(runs.size(), "run", "runs");
 }
 
+QString listOf(const QList<Run>& runs)
+{
+    constexpr qsizetype maxLetters = 300;
+    QStringList parts;
+    for (const Run& run : runs)
+        parts << QString("run %1, %2").arg(QString::number(run.id), run.name);
+    return runs.size() == 1 ? subjectOf(runs) : elided(subjectOf(runs) + ": " + parts.join("; "), maxLetters);
+}
+
 } // namespace
 
 RunActions::RunActions(QWidget* window, OpenProject& project, Sidebar& sidebar, MessageBar& messages,
@@ -102,9 +111,10 @@ void RunActions::refresh()
     m_compare->setEnabled(isReady && !sides().earlier.isEmpty());
     m_report->setEnabled(isReady && (m_comparison || !m_sidebar.listedIds().isEmpty()));
     const bool isWritable = !m_project.isReadOnly();
-    m_again->setEnabled(count == 1 && isWritable);
-    m_annotate->setEnabled(count == 1 && isWritable);
-    m_copy->setEnabled(count > 0);
+    const bool areIntact = std::ranges::none_of(selectedRuns(), isDamaged);
+    m_again->setEnabled(count == 1 && areIntact && isWritable);
+    m_annotate->setEnabled(count == 1 && areIntact && isWritable);
+    m_copy->setEnabled(count > 0 && areIntact);
     m_delete->setEnabled(count > 0 && isWritable);
     m_undo->setEnabled(isReady && m_project.canUndo());
 }
@@ -121,7 +131,8 @@ void RunActions::report()
         m_messages.post("One moment", "The last report is still being written.");
         return;
     }
-    const QList<Run> runs = selectedRuns().isEmpty() ? runsWith(m_sidebar.listedIds()) : selectedRuns();
+    const QList<Run> runs =
+        selectedRuns().isEmpty() ? intactAmong(runsWith(m_sidebar.listedIds())) : selectedRuns();
     const Sides chosen = m_comparison.value_or(Sides{{}, idsOf(runs)});
     const ReportOrder order{{m_project.path(), chosen.later}, {m_project.path(), chosen.earlier}, {}};
     askForReport(
@@ -156,25 +167,24 @@ void RunActions::annotate()
 void RunActions::runAgain()
 {
     emit statusChanged("Checking the inputs…");
-    m_inputTask.start(
-        [run = selectedRuns().front(), path = m_project.path()](const std::stop_token& stop) {
-            return Rerun(run, path, stop);
-        },
-        [this](const Rerun& rerun) {
-            emit statusChanged("Ready");
-            const auto isSame = [](const Rerun::Input& input) {
-                return input.state == Rerun::Input::State::Same;
-            };
-            if (rerun.repetition().cautions.isEmpty() && std::ranges::all_of(rerun.inputs(), isSame)) {
-                emit jobRequested(rerun.repetition().request, {});
-                return;
-            }
-            auto* dialog = new RerunDialog(rerun, m_window);
-            connect(dialog, &QDialog::accepted, this, [this, dialog] {
-                emit jobRequested(dialog->repetition().request, dialog->repetition().target);
-            });
-            dialog->open();
-        });
+    m_inputTask.start([run = selectedRuns().front(), path = m_project.path()](
+                          const std::stop_token& stop) { return Rerun(run, path, stop); },
+                      [this](const Rerun& rerun) {
+                          emit statusChanged("Ready");
+                          const auto isSame = [](const Rerun::Input& input) {
+                              return input.state == Rerun::Input::State::Same;
+                          };
+                          if (rerun.repetition().cautions.isEmpty() && rerun.missingSecrets().isEmpty() &&
+                              std::ranges::all_of(rerun.inputs(), isSame)) {
+                              emit jobRequested(rerun.repetition().request, {});
+                              return;
+                          }
+                          auto* dialog = new RerunDialog(rerun, m_window);
+                          connect(dialog, &QDialog::accepted, this, [this, dialog] {
+                              emit jobRequested(dialog->repetition().request, dialog->repetition().target);
+                          });
+                          dialog->open();
+                      });
 }
 
 void RunActions::copyToProject()
@@ -192,7 +202,7 @@ void RunActions::deleteRuns()
     const QList<Run> runs = selectedRuns();
     m_sidebar.selectRuns({}); // A second key press has nothing to delete.
     m_project.deleteRuns(idsOf(runs), [this, runs] {
-        m_messages.post("Deleted", subjectOf(runs), {{"Undo", [this] { m_undo->trigger(); }}});
+        m_messages.post("Deleted", listOf(runs), {{"Undo", [this] { m_undo->trigger(); }}});
     });
 }
 

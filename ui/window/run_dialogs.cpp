@@ -73,7 +73,7 @@ void askForReport(QWidget* parent, const ReportOrder& order, const QString& subj
         button->setChecked(buttons.size() == 1 || QSettings().value(formatKey) == format.extension);
         dialog->content()->addLayout(explained(button, format.use));
     }
-    auto* isAnonymous = new QCheckBox("Leave out user names, host names, paths and serial numbers");
+    auto* isAnonymous = new QCheckBox("Anonymous: no names, notes, paths, commands or serial numbers");
     isAnonymous->setChecked(QSettings().value(anonymousKey).toBool());
     dialog->content()->addSpacing(spacing::normal);
     dialog->content()->addWidget(isAnonymous);

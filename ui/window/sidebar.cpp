@@ -163,14 +163,18 @@ void Sidebar::listRuns(const QList<qint64>& selected)
     QSignalBlocker quiet(m_runs);
     const int position = m_runs->verticalScrollBar()->value();
     m_runs->clear();
+    const RunSearch search(m_search->text(), RunSearch::LastWord::Unfinished);
     for (const Run& run : m_allRuns) {
-        if (!m_search->text().isEmpty() && !mentions(run, m_search->text()))
+        if (!m_search->text().isEmpty() && !search.finds(run))
             continue;
         auto* item = new QListWidgetItem(run.name, m_runs);
         item->setData(idRole, run.id);
         item->setData(TwoLineDelegate::jobKindRole, run.request.kind);
-        item->setData(TwoLineDelegate::detailRole,
-                      QString("Run %1 · %2").arg(run.id).arg(formatMoment(run.started).chopped(3)));
+        item->setData(
+            TwoLineDelegate::detailRole,
+            QString("Run %1 · %2")
+                .arg(run.id)
+                .arg(run.started.isValid() ? formatMoment(run.started).chopped(3) : "Cannot be read"));
         item->setToolTip(plainToolTip((run.name + '\n' + run.note.left(200)).trimmed()));
         if (selected.contains(run.id))
             m_runs->setCurrentItem(item, QItemSelectionModel::Select);

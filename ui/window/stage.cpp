@@ -1,6 +1,7 @@
 #include "ui/window/stage.h"
 
 #include "core/base/units.h"
+#include "core/job/masked_run.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/nodes/survey.h"
 #include "core/kinds/report_order.h"
@@ -75,7 +76,7 @@ void Stage::showRun(qint64 id)
 {
     emit moving(nullptr);
     m_task.start([path = m_project.path(),
-                  id](const std::stop_token& /*stop*/) { return Project::open(path).run(id); },
+                  id](const std::stop_token& /*stop*/) { return masked(Project::open(path).run(id)); },
                  [this](const Run& run) {
                      try {
                          if (run.request.kind == nodes::runKind) {
@@ -169,7 +170,7 @@ void Stage::followProject()
             m_sidebar.selectPage(m_lastPage);
             return;
         }
-        if (run->name != shown.name || run->note != shown.note)
+        if (const Run listed = masked(*run); listed.name != shown.name || listed.note != shown.note)
             showAgain();
     }
 }

@@ -7,12 +7,18 @@ namespace {
 
 using Kind = Breakpoint::Kind;
 
-/// How many more bases the query has than the reference, between two alignments that follow on along it.
-std::int64_t querySurplus(const Placement& last, const Placement& next)
+/// The bases of the reference between two alignments that follow on along the query.
+std::int64_t referenceGap(const Placement& last, const Placement& next)
 {
-    const auto gap = [](RecordRange left, RecordRange right) { return std::int64_t{right.begin} - left.end; };
-    return gap(last.query, next.query) -
-           (next.isReverse ? gap(next.reference, last.reference) : gap(last.reference, next.reference));
+    return next.isReverse ? std::int64_t{last.reference.begin} - next.reference.end
+                          : std::int64_t{next.reference.begin} - last.reference.end;
+}
+
+/// One ends where the record does, and the other begins at its start: the query has a circle's other origin.
+bool crossesOrigin(const Placement& last, const Placement& next)
+{
+    const std::int64_t gap = referenceGap(last, next);
+    return gap + last.referenceRecordLength < std::min(Breakpoint::longIndelLength, -gap);
 }
 
 std::vector<std::size_t> indicesBy(std::size_t count, const auto& key)
@@ -46,14 +52,16 @@ std::vector<Breakpoint> findBreakpoints(std::span<const Placement> oneToOne)
         };
         if (next.query.record != last.query.record)
             continue;
+        const bool isAround = crossesOrigin(last, next);
+        const std::int64_t surplus = std::int64_t{next.query.begin} - last.query.end -
+                                     referenceGap(last, next) - (isAround ? last.referenceRecordLength : 0);
         if (next.reference.record != last.reference.record)
             add(Kind::Translocation);
         else if (next.isReverse != last.isReverse)
             add(Kind::Inversion);
-        else if (ranks[step] != (next.isReverse ? ranks[step - 1] - 1 : ranks[step - 1] + 1))
+        else if (!isAround && ranks[step] != (next.isReverse ? ranks[step - 1] - 1 : ranks[step - 1] + 1))
             add(Kind::Relocation);
-        else if (const std::int64_t surplus = querySurplus(last, next);
-                 std::abs(surplus) >= Breakpoint::longIndelLength)
+        else if (std::abs(surplus) >= Breakpoint::longIndelLength)
             add(surplus > 0 ? Kind::LongInsertion : Kind::LongDeletion, std::abs(surplus));
     }
     return breakpoints;

@@ -85,4 +85,31 @@ std::vector<bool> findOneToOne(std::span<const Placement> placements)
     return isKept;
 }
 
+OneToOne findOneToOne(std::span<const Placement> placements, std::span<const uint64_t> fileRecords)
+{
+    constexpr double mostLostShare = 0.05; // The parts of one genome share only their repeats.
+    const std::vector<bool> together = findOneToOne(placements);
+    if (fileRecords.size() < 2)
+        return {together};
+
+    std::vector<bool> apart;
+    uint64_t endRecord = 0;
+    for (std::span rest = placements; const uint64_t records : fileRecords) {
+        endRecord += records;
+        const std::span own(rest.begin(), std::ranges::find_if(rest, [&](const Placement& placement) {
+                                return placement.query.record >= endRecord;
+                            }));
+        std::ranges::copy(findOneToOne(own), std::back_inserter(apart));
+        rest = rest.subspan(own.size());
+    }
+    const auto basesIn = [&](const std::vector<bool>& isKept) {
+        double bases = 0;
+        for (std::size_t index = 0; index < isKept.size(); ++index)
+            bases += isKept[index] ? placements[index].query.length() : 0;
+        return bases;
+    };
+    return basesIn(together) < (1 - mostLostShare) * basesIn(apart) ? OneToOne{apart, true}
+                                                                    : OneToOne{together};
+}
+
 } // namespace warpbench::align

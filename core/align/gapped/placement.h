@@ -20,6 +20,7 @@ struct Placement {
     RecordRange query;
     bool isReverse;
     Tally tally;
+    uint32_t referenceRecordLength = 0;
 
     /// The query record is counted within the batch.
     static Placement of(const Path& path, const RecordTable& reference, const QueryBatch& batch)
@@ -31,7 +32,8 @@ struct Placement {
                  reference.offsetIn(record, path.referenceEnd)},
                 {strand.record, offset, offset + path.queryLength()},
                 strand.isReverse,
-                Tally::of(path.edits)};
+                Tally::of(path.edits),
+                reference.length(record)};
     }
 };
 

@@ -2,14 +2,15 @@
 
 #include "core/align/memory_plan.h"
 #include "core/base/error.h"
-#include "core/base/system.h"
+#include "core/base/file_names.h"
+#include "core/base/process_limits.h"
 
 namespace warpbench::align {
 namespace {
 
 std::size_t batchBytes(std::uint64_t gpuMemoryBytes)
 {
-    constexpr std::uint64_t usual = 32 << 20;
+    const std::uint64_t usual = MemoryPlan{usableMemoryBytes()}.batchBytes();
     return gpuMemoryBytes == 0 ? usual : std::clamp<std::uint64_t>(gpuMemoryBytes / 32, 1, usual);
 }
 
@@ -31,6 +32,10 @@ JobInputs::JobInputs(const Settings& settings, const JobContext& context)
         } else {
             m_totalQuerySize.reset();
         }
+    }
+    for (const QString& path : settings.inputPaths()) { // A run and a delta file hold their whole paths.
+        if (path != "-" && (context.keepBlock || settings.format.format == OutputFormat::Delta))
+            requireUtf8Path(path);
     }
     if (settings.compareDevices && !likelySizes())
         throw Error(ErrorCode::Usage, "Timing both devices reads the inputs twice, so they cannot be pipes.");
@@ -58,7 +63,7 @@ SequenceSet JobInputs::readReference()
     SequenceReader::Options options = readerOptions(m_referenceSize);
     options.batchBytes = std::numeric_limits<std::size_t>::max();
     options.limits = {
-        std::min<std::uint64_t>(maxReferenceBases, MemoryPlan{physicalMemoryBytes()}.mostReferenceBases()),
+        std::min<std::uint64_t>(maxReferenceBases, MemoryPlan{usableMemoryBytes()}.mostReferenceBases()),
         maxReferenceRecordBases};
     options.progress = [this](qint64 bytesRead) {
         m_context.progress({readReferencePhase,
@@ -81,6 +86,7 @@ std::optional<ReadQueries> JobInputs::nextQueries()
         std::optional<SequenceSet> sequences = m_queryReader->next();
         const qint64 bytesRead = m_bytesOfEarlierQueries + m_queryReader->source().storedBytesRead();
         if (sequences) {
+            m_queryFileRecords.back() += sequences->records.count();
             m_queryNames->check(sequences->records.names);
             const double end = shareOf(bytesRead, m_totalQuerySize.value_or(InputSize()).storedBytes);
             return ReadQueries{std::move(*sequences),
@@ -95,11 +101,12 @@ std::optional<ReadQueries> JobInputs::nextQueries()
 void JobInputs::openNextQuery()
 {
     const qsizetype index = m_queryFiles.size();
+    m_queryFileRecords.push_back(0);
     SequenceReader::Options options = readerOptions(m_querySizes[static_cast<std::size_t>(index)]);
     options.batchBytes = batchBytes(m_settings.gpuMemoryBytes);
     options.limits.recordBases = maxQueryRecordBases;
     m_queryReader = std::make_unique<SequenceReader>(m_settings.queryPaths[index], options);
-    if (m_queryNames && m_settings.gapped.isOn) // The files are parts of one genome.
+    if (m_queryNames && m_settings.gapped.isOn) // Its lists tell records apart by name alone.
         m_queryNames->goOnTo(m_queryReader->source().name());
     else
         m_queryNames = std::make_unique<NameChecker>(m_queryReader->source().name(), m_context);

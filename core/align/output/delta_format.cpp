@@ -67,7 +67,8 @@ public:
     {
         const RecordTable& queries = aligned.batch.records();
         for (std::size_t index = 0; index < aligned.paths.size(); ++index) {
-            const auto& [reference, query, isReverse, tally] = aligned.placements[index];
+            const auto& [reference, query, isReverse, tally, referenceRecordLength] =
+                aligned.placements[index];
             if (index == 0 || aligned.placements[index - 1].reference.record != reference.record)
                 out << '>' << columnName(m_reference.names[reference.record]) << ' '
                     << columnName(queries.names[query.record]) << ' ' << m_reference.length(reference.record)

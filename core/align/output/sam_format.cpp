@@ -129,7 +129,7 @@ private:
     void appendAlignment(TextBuffer& out, const AlignedRecord& aligned, std::size_t index,
                          uint32_t role) const
     {
-        const auto& [reference, query, isReverse, tally] = aligned.placements[index];
+        const auto& [reference, query, isReverse, tally, referenceRecordLength] = aligned.placements[index];
         const std::string_view letters = aligned.batch.lettersOf(aligned.record);
         const uint32_t after = static_cast<uint32_t>(letters.size()) - query.end;
         const char clip = role == 0 ? 'S' : 'H';

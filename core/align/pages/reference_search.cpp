@@ -2,7 +2,7 @@
 
 #include "core/align/pages/match_merger.h"
 #include "core/base/parallel.h"
-#include "core/base/system.h"
+#include "core/base/process_limits.h"
 
 #include <future>
 #include <map>
@@ -46,7 +46,7 @@ ReferenceSearch::ReferenceSearch(std::unique_ptr<Matcher> matcher, const Referen
       m_options(options),
       m_context(context),
       m_log(log),
-      m_plan{physicalMemoryBytes()},
+      m_plan{usableMemoryBytes()},
       m_limits(limits),
       m_pages(reference,
               limits.pageSize > 0 ? limits.pageSize
@@ -134,7 +134,8 @@ void ReferenceSearch::searchPage(const PackedText& text, const SearchOptions& op
     };
     Blocks found = findAll(*queries.front().text, options, mergers.front().sizeBytes());
     for (std::size_t index = 0; index < mergers.size(); ++index) {
-        std::future<void> merged = std::async(std::launch::async, merge, index, std::exchange(found, {}));
+        std::future<void> merged =
+            std::async(std::launch::async | std::launch::deferred, merge, index, std::exchange(found, {}));
         if (const std::size_t next = index + 1; next < mergers.size())
             found = findAll(*queries[next].text, options, mergers[next].sizeBytes());
         merged.get();

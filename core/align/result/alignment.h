@@ -75,6 +75,7 @@ struct Alignment {
     BulkVector<Match> matches;
     bool isGapped = false;
     GappedDetails gapped = {};
+    bool hasBothStrands = true; ///< Whether both were searched.
 
     std::uint32_t queryLength(std::size_t match) const
     {

@@ -144,6 +144,7 @@ Alignment loadWholeAlignment(const Project& project, const Run& run, const std::
                         loadRecords(project, run.id, "query"),
                         {},
                         summary.isGapped};
+    alignment.hasBothStrands = run.request.settings["strands"].toString("both") == "both";
     PerSeries<QList<QByteArray>> blocks;
     for (std::size_t series = 0; series < blocks.size(); ++series) {
         blocks[series] = project.blocks(run.id, matchSeries[series]);

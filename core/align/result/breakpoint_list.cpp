@@ -1,8 +1,6 @@
 #include "core/align/result/breakpoint_list.h"
 
 #include "core/align/output/text_buffer.h"
-#include "core/base/output_file.h"
-#include "core/project/output_guard.h"
 #include "core/report/csv.h"
 
 namespace warpbench::align {
@@ -13,7 +11,8 @@ Placement placementOf(const Alignment& gapped, std::size_t index)
     return {{match.referenceRecord, match.referenceStart, match.referenceStart + match.length},
             {match.queryRecord, match.queryStart, match.queryStart + gapped.queryLength(index)},
             match.isReverse != 0,
-            gapped.gapped.matches[index].tally};
+            gapped.gapped.matches[index].tally,
+            gapped.reference.lengths[match.referenceRecord]};
 }
 
 std::vector<BreakpointRow> listBreakpoints(const Alignment& alignment)
@@ -55,9 +54,9 @@ std::vector<BreakpointRow> listBreakpoints(const Alignment& alignment)
     return rows;
 }
 
-void writeBreakpointsCsv(const Alignment& alignment, std::span<const BreakpointRow> rows, const QString& path)
+void writeBreakpointsCsv(const Alignment& alignment, std::span<const BreakpointRow> rows,
+                         const Destination& destination)
 {
-    requireHarmlessOutput(path);
     TextBuffer out;
     out << "kind,length,query,query_before,reference_before,position_before,query_after,reference_after,"
            "position_after\n";
@@ -68,7 +67,7 @@ void writeBreakpointsCsv(const Alignment& alignment, std::span<const BreakpointR
                 << csvText(alignment.reference.names[side.referenceRecord]) << ',' << side.referencePosition;
         out << '\n';
     }
-    writeFile(path, QByteArrayView(out.text()));
+    destination.write(Content::Text, QByteArrayView(out.text()));
 }
 
 } // namespace warpbench::align

@@ -2,6 +2,7 @@
 
 #include "core/align/gapped/breakpoints.h"
 #include "core/align/result/alignment.h"
+#include "core/output/destination.h"
 
 namespace warpbench::align {
 
@@ -29,6 +30,6 @@ struct BreakpointRow {
 std::vector<BreakpointRow> listBreakpoints(const Alignment& alignment);
 
 void writeBreakpointsCsv(const Alignment& alignment, std::span<const BreakpointRow> rows,
-                         const QString& path);
+                         const Destination& destination);
 
 } // namespace warpbench::align

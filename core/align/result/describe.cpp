@@ -57,7 +57,7 @@ QList<Figure> gappedFigures(const Summary& summary)
              "and " + formatCount(sums.breakpoints.longIndels(), "long indel", "long indels")}};
 }
 
-Section differenceSection(const OneToOneSummary& sums)
+Section differenceSection(const OneToOneSummary& sums, Strands strands)
 {
     const auto runs = [](std::uint64_t count, std::uint64_t bases) {
         return count == 0 ? "0"
@@ -71,7 +71,8 @@ Section differenceSection(const OneToOneSummary& sums)
              {"Deletions", runs(sums.tally.deletions, sums.tally.deleted)},
              {"Long insertions", formatCount(sums.breakpoints.longInsertions)},
              {"Long deletions", formatCount(sums.breakpoints.longDeletions)},
-             {"Inversion breakpoints", formatCount(sums.breakpoints.inversions)},
+             {"Inversion breakpoints",
+              strands == Strands::Both ? formatCount(sums.breakpoints.inversions) : "Not looked for"},
              {"Relocation breakpoints", formatCount(sums.breakpoints.relocations)},
              {"Translocation breakpoints", formatCount(sums.breakpoints.translocations)}}};
 }
@@ -115,10 +116,11 @@ Section runSection(const Run& run, const Settings& settings, const Summary& summ
 {
     const QString what = summary.isGapped ? "alignments" : "matches";
     Section section{"Run",
-                    {{"Started", formatMoment(run.started)},
-                     {flagsLabel(settings), mummerFlags(settings)},
-                     {"Forward " + what, formatCount(summary.matches - summary.reverseMatches)},
-                     {"Reverse " + what, formatCount(summary.reverseMatches)}}};
+                    {{"Started", formatMoment(run.started)}, {flagsLabel(settings), mummerFlags(settings)}}};
+    if (settings.match.strands != Strands::Reverse)
+        section.facts << Fact{"Forward " + what, formatCount(summary.matches - summary.reverseMatches)};
+    if (settings.match.strands != Strands::Forward)
+        section.facts << Fact{"Reverse " + what, formatCount(summary.reverseMatches)};
     if (!settings.outputPath.isEmpty() && settings.outputPath != "-")
         section.facts << Fact{"Written to", settings.outputPath};
     for (const Timing& timing : summary.timings) {
@@ -150,6 +152,25 @@ QString formatIdentity(const Tally& tally)
     return QString::number(100 * tally.identity(), 'f', decimals) + '%';
 }
 
+std::optional<Verdict> missedStrand(const Run& run)
+{
+    const Settings settings = Settings::fromJson(run.request.settings);
+    const double share = Summary::fromJson(run.result).otherStrandShare;
+    if (share < Summary::notableShare)
+        return std::nullopt;
+    const bool isForward = settings.match.strands == Strands::Forward;
+    const QString flag = isForward ? "-f" : "-r";
+    const QString remedy = settings.gapped.isOn ? "Leave out " + flag
+                           : isForward          ? "Add -b"
+                                                : "Give -b in place of -r";
+    return Verdict{
+        Verdict::Tone::Open,
+        QString("Only the %1 strand was searched").arg(isForward ? "forward" : "reverse"),
+        QString(
+            "By a sample, about %1% of the query matches only on the %2 strand. %3 to search both strands.")
+            .arg(QString::number(rounded(100 * share)), isForward ? "reverse" : "forward", remedy)};
+}
+
 Description describe(const Run& run)
 {
     const Settings settings = Settings::fromJson(run.request.settings);
@@ -158,10 +179,11 @@ Description describe(const Run& run)
     description.title = run.name;
     description.subtitle = searchInWords(settings);
     description.notices = run.notices;
+    description.verdict = missedStrand(run);
     description.figures = figures(summary);
     description.sections = {inputSection(run), runSection(run, settings, summary)};
     if (summary.isGapped)
-        description.sections.prepend(differenceSection(summary.oneToOne));
+        description.sections.prepend(differenceSection(summary.oneToOne, settings.match.strands));
     description.histogram = lengthHistogram(summary);
     for (const Timing& timing : summary.timings)
         description.timelines << Timeline{QString("%1 (%2)").arg(deviceKind(timing), timing.deviceName),

@@ -2,8 +2,6 @@
 
 #include "core/align/output/text_buffer.h"
 #include "core/base/error.h"
-#include "core/base/output_file.h"
-#include "core/project/output_guard.h"
 #include "core/report/csv.h"
 
 namespace warpbench::align {
@@ -69,12 +67,11 @@ DifferenceRow::DifferenceRow(const Alignment& alignment, const Difference& diffe
 }
 
 void writeDifferencesCsv(const Alignment& alignment, std::span<const Difference> differences,
-                         const QString& path, const std::stop_token& stop)
+                         const Destination& destination, const std::stop_token& stop)
 {
     constexpr std::size_t rowsAtOnce = 1 << 14;
-    requireHarmlessOutput(path);
-    OutputFile file(path);
-    file.write(
+    const std::unique_ptr<OutputFile> file = destination.open(Content::Text);
+    file->write(
         "reference,reference_position,kind,length,reference_bases,query_bases,query,query_position,strand\n");
     for (std::size_t first = 0; first < differences.size(); first += rowsAtOnce) {
         throwIfStopped(stop);
@@ -88,9 +85,9 @@ void writeDifferencesCsv(const Alignment& alignment, std::span<const Difference>
                 << csvText(alignment.query.names[row.match.queryRecord]) << ',' << row.queryPosition
                 << (row.match.isReverse ? ",reverse\n" : ",forward\n");
         }
-        file.write(out.text());
+        file->write(out.text());
     }
-    file.commit();
+    file->commit();
 }
 
 } // namespace warpbench::align

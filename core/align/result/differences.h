@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/align/result/alignment.h"
+#include "core/output/destination.h"
 
 #include <stop_token>
 
@@ -45,6 +46,6 @@ struct DifferenceRow {
 uint32_t queryPositionAt(const Alignment& alignment, std::size_t match, uint32_t offset);
 
 void writeDifferencesCsv(const Alignment& alignment, std::span<const Difference> differences,
-                         const QString& path, const std::stop_token& stop = {});
+                         const Destination& destination, const std::stop_token& stop = {});
 
 } // namespace warpbench::align

@@ -1,6 +1,5 @@
 #include "core/align/result/gapped_collector.h"
 
-#include "core/align/gapped/one_to_one.h"
 #include "core/align/result/gapped_store.h"
 
 namespace warpbench::align {
@@ -64,10 +63,8 @@ uint32_t GappedCollector::appendDifferingLetters(const Path& path, const QueryBa
     return unknown;
 }
 
-Summary GappedCollector::finish(bool areFiltered)
+Summary GappedCollector::finish(const std::vector<bool>& isOneToOne)
 {
-    const std::vector<bool> isOneToOne =
-        areFiltered ? std::vector(m_placements.size(), true) : findOneToOne(m_placements);
     if (m_context.keepBlock) {
         storeOneToOne(isOneToOne, m_context);
         storeReferenceLetters(m_reference, m_placements, m_context);

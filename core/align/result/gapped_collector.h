@@ -5,10 +5,6 @@
 
 namespace warpbench::align {
 
-constexpr const char* oneGenomeWarning =
-    "The query files count as one genome, so where they overlap only one of them is one-to-one. To see the "
-    "differences of several strains, align each by itself.";
-
 /// The last two have a value for each placement.
 OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::vector<bool>& isOneToOne,
                             std::span<const uint32_t> unknownBases);
@@ -23,8 +19,11 @@ public:
 
     void add(const MatchBlock& block, std::span<const Placement> placements);
 
-    /// All but the timings. `areFiltered` says that only one-to-one alignments were added.
-    Summary finish(bool areFiltered);
+    /// All that were added, with query records counted over the whole job.
+    std::span<const Placement> placements() const { return m_placements; }
+
+    /// All but the timings.
+    Summary finish(const std::vector<bool>& isOneToOne);
 
 private:
     uint32_t appendDifferingLetters(const Path& path, const QueryBatch& batch, std::string& letters) const;
@@ -32,7 +31,7 @@ private:
     const Reference& m_reference;
     const JobContext& m_context;
     ResultCollector m_common;
-    std::vector<Placement> m_placements; ///< With query records counted over the whole job.
+    std::vector<Placement> m_placements;
     std::vector<uint32_t> m_unknownBases;
     uint32_t m_recordsBefore = 0;
 };

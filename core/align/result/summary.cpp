@@ -102,6 +102,12 @@ QJsonObject Summary::toJson() const
                      {"timings", timingList}};
     if (isGapped)
         json["one_to_one"] = oneToOneToJson(oneToOne);
+    if (otherStrandShare > 0)
+        json["other_strand_share"] = otherStrandShare;
+    if (QJsonArray counts; queryFileRecords.size() > 1) {
+        std::ranges::transform(queryFileRecords, std::back_inserter(counts), number);
+        json["query_file_records"] = counts;
+    }
     return json;
 }
 
@@ -117,6 +123,10 @@ Summary Summary::fromJson(const QJsonObject& json)
         summary.lengths.push_back({count(bin["from"]), count(bin["below"]), count(bin["count"])});
     for (const QJsonValue timing : json["timings"].toArray())
         summary.timings << timingFromJson(timing);
+    summary.otherStrandShare = std::clamp(json["other_strand_share"].toDouble(), 0.0, 1.0);
+    for (const QJsonValue records :
+         json["query_file_records"].toArray(QJsonArray{number(summary.query.records)}))
+        summary.queryFileRecords.push_back(count(records));
     summary.isGapped = json.contains("one_to_one");
     summary.oneToOne = oneToOneFromJson(json["one_to_one"]);
     return summary;

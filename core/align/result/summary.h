@@ -56,6 +56,13 @@ struct Summary {
     bool isGapped = false;
     OneToOneSummary oneToOne;
 
+    /// If one strand was searched, about how much of the query matches only on the other.
+    double otherStrandShare = 0;
+    std::vector<std::uint64_t> queryFileRecords; ///< How many each file has.
+
+    /// Less than this is what repeats give in any genome.
+    static constexpr double notableShare = 0.05;
+
     QJsonObject toJson() const;
     static Summary fromJson(const QJsonObject& json);
 };

@@ -1,6 +1,8 @@
 #include "core/doctor/binary/binary.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
+#include "core/input/change_watch.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -12,6 +14,8 @@ Binary readBinary(const QString& path, Binary::Depth depth)
     const QFileInfo info(path);
     if (info.exists() && !info.isFile())
         throw Error(ErrorCode::BadInput, QString("%1 is not a file.").arg(path));
+    requireUtf8Path(path);
+    const ChangeWatch watch(path);
     QFile file(path);
     const uchar* bytes =
         file.open(QIODevice::ReadOnly) && file.size() > 0 ? file.map(0, file.size()) : nullptr;
@@ -20,7 +24,9 @@ Binary readBinary(const QString& path, Binary::Depth depth)
     const std::string_view content =
         bytes ? std::string_view(reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(file.size()))
               : "";
-    return parseBinary(ByteView(content), path, depth);
+    Binary binary = parseBinary(ByteView(content), path, depth);
+    watch.requireUnchanged();
+    return binary;
 }
 
 Binary parseBinary(ByteView bytes, const QString& path, Binary::Depth depth)

@@ -1,5 +1,7 @@
 #include "core/doctor/log/squashed_text.h"
 
+#include "core/base/secrets.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -82,12 +84,20 @@ void SquashedText::addLine(std::string_view line)
 
 QString SquashedText::excerpt(std::size_t begin, std::size_t end) const
 {
-    static const QRegularExpression clutter(R"(\x1b\[[0-9;?]*.|[|\p{Cc}\x{2500}-\x{257f}])");
+    static const QRegularExpression colour(R"(\x1b\[[0-9;?]*.)");
+    static const QRegularExpression clutter(R"([|\p{Cc}\x{2500}-\x{257f}])");
     const auto first = std::prev(std::ranges::upper_bound(m_lines, begin, {}, &LineStart::squashed));
     const auto after = std::ranges::lower_bound(m_lines, end, {}, &LineStart::squashed);
     const qsizetype stop = after == m_lines.end() ? m_original.size() : after->original;
-    QString text = QString::fromUtf8(
-        m_original.mid(first->original, std::min<qsizetype>(stop - first->original, 4 * longestLine)));
+    const qsizetype start = first->original;
+    const qsizetype size = std::min<qsizetype>(stop - start, 4 * longestLine);
+    // A secret's name, or the rest of it, may lie just outside.
+    const auto part = [this](qsizetype from, qsizetype count) {
+        return QString::fromUtf8(m_original.mid(from, count)).remove(colour);
+    };
+    const QString before = part(start - static_cast<qsizetype>(longestLine), longestLine);
+    const QString inside = before + part(start, size);
+    QString text = maskSecrets(inside + part(start + size, longestLine), before.size(), inside.size());
     // What follows the last line break is only the next line's margin.
     if (const qsizetype margin = text.lastIndexOf('\n');
         margin > 0 && after != m_lines.end() && text.size() - margin < 48)

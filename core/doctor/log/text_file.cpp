@@ -1,27 +1,33 @@
 #include "core/doctor/log/text_file.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
 #include "core/base/units.h"
+#include "core/input/raw_input.h"
 
-#include <QFile>
+#include <QFileInfo>
 #include <QStringDecoder>
+
+#include <vector>
 
 namespace warpbench::doctor {
 
-QByteArray readTextFile(const QString& path, qint64 limitBytes)
+QByteArray readTextFile(const QString& path, qint64 limitBytes, const std::stop_token& stop)
 {
     const QString name = path == "-" ? "Standard input" : path;
-    QFile file(path);
-    if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
-        throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(path, file.errorString()));
+    if (path != "-")
+        requireUtf8Path(path);
+    RawInput input(path);
+    qint64 sizeBytes = path == "-" ? 0 : QFileInfo(path).size();
     QByteArray bytes;
-    for (QByteArray piece; std::max(file.size(), qint64{bytes.size()}) <= limitBytes &&
-                           !(piece = file.read(1 << 20)).isEmpty();)
-        bytes += piece;
-    if (std::max(file.size(), qint64{bytes.size()}) > limitBytes)
+    std::vector<char> piece(1 << 20);
+    for (std::size_t count = 0; sizeBytes <= limitBytes && (count = input.readSome(piece, stop)) > 0;)
+        sizeBytes = bytes.append(piece.data(), static_cast<qsizetype>(count)).size();
+    if (!input.problem().isEmpty())
+        throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(path, input.problem()));
+    if (sizeBytes > limitBytes)
         throw Error(ErrorCode::BadInput, QString("%1 is larger than the limit of %2.")
                                              .arg(name, formatBytes(static_cast<std::uint64_t>(limitBytes))));
-
     if (const auto encoding = QStringConverter::encodingForData(bytes))
         bytes = QString(QStringDecoder(*encoding)(bytes)).toUtf8();
     if (bytes.left(64).contains('\0'))

@@ -60,9 +60,10 @@ void probeByRunning(const Surroundings& surroundings, const QString& probeProgra
 {
     const ProcessOrder order{probeProgram, {"probe"}, limitSeconds, surroundings.variables};
     std::future<Facts> build =
-        std::async(std::launch::async, [&, toolkits = snapshot.toolkits, msvc = snapshot.facts.text("msvc")] {
-            return toolkits.isEmpty() ? Facts() : tryBuild(toolkits.front(), msvc, order, stop);
-        });
+        std::async(std::launch::async | std::launch::deferred,
+                   [&, toolkits = snapshot.toolkits, msvc = snapshot.facts.text("msvc")] {
+                       return toolkits.isEmpty() ? Facts() : tryBuild(toolkits.front(), msvc, order, stop);
+                   });
     const ProcessResult launch = runProcess(order, stop);
     const auto seen = decode<Snapshot>(QJsonDocument::fromJson(launch.output).object());
     snapshot.facts.fillFrom(seen.facts);

@@ -3,6 +3,7 @@
 #include "core/base/units.h"
 #include "core/kinds/kinds.h"
 #include "core/report/change.h"
+#include "core/report/public_fields.h"
 
 namespace warpbench::nodes {
 namespace {
@@ -174,6 +175,26 @@ Digest digest(const Run& run)
     for (const Survey::Spread& spread : survey.spreads())
         digest.measures.emplaceBack(spread.typical).group += " · typical " + spread.gpu;
     return digest;
+}
+
+/// It is put together again from what may go out of each node's run.
+Run anonymous(const Run& run, Anonymiser& anonymiser)
+{
+    QList<Outcome> outcomes = outcomesOf(run);
+    for (Outcome& outcome : outcomes) {
+        outcome.name = anonymiser.standIn("node", outcome.name);
+        outcome.problem = anonymiser.prose(outcome.problem);
+        if (outcome.run)
+            outcome.run = warpbench::anonymous(*outcome.run, anonymiser);
+    }
+    Run asked;
+    asked.request = jobOf(run);
+    const Run rebuilt = runOf(warpbench::anonymous(asked, anonymiser).request, outcomes);
+    Run kept = fields::publicRun(run, rebuilt.name, {}, anonymiser);
+    kept.request = rebuilt.request;
+    kept.result = rebuilt.result;
+    kept.bulk = rebuilt.bulk;
+    return kept;
 }
 
 Repetition repetitionOf(const Run& run)

@@ -108,8 +108,6 @@ QList<Outcome> outcomesOf(const Run& run)
     QList<Outcome> outcomes;
     for (const QJsonValue json : run.bulk["nodes"].toArray()) {
         Outcome outcome{json["host"].toString(), std::nullopt, json["problem"].toString()};
-        if (outcome.name.isEmpty()) // As in an anonymous report.
-            outcome.name = QString("Node %1").arg(outcomes.size() + 1);
         if (json["run"].isObject()) {
             Run own = Run::fromJson(json["run"].toObject());
             own.request = jobOf(run);

@@ -1,7 +1,7 @@
 #include "core/remote/agent/agent.h"
 
 #include "core/job/worker_protocol.h"
-#include "core/project/output_guard.h"
+#include "core/output/destination.h"
 #include "core/remote/agent/cache.h"
 #include "core/remote/agent/hosted_job.h"
 #include "core/remote/agent/wire.h"
@@ -28,7 +28,7 @@ QJsonObject locate(const QJsonObject& question)
     QString output = question["output"].toString();
     if (!output.isEmpty()) {
         output = absolutePathOf(output);
-        requireHarmlessOutput(output, paths);
+        Destination{output, paths, {}, question["force"].toBool()}.require(Content::Text);
     }
     return {{"inputs", inputs}, {"output", output}};
 }

@@ -82,7 +82,7 @@ private:
                                 {"maxBlocksPerMultiprocessor", qint64{gpu.maxBlocks}},
                                 {"regsPerMultiprocessor", qint64{gpu.registers}},
                                 {"sharedMemPerMultiprocessor", qint64{gpu.sharedBytes}}};
-        m_out << R"({"schemaVersion":1,"displayTimeUnit":"ns","dropped":)" << m_trace.dropped
+        m_out << traceExportStart << m_trace.dropped << (m_trace.isCutOff ? R"(,"cut_off":true)" : "")
               << R"(,"deviceProperties":)" << QJsonDocument(gpus).toJson(QJsonDocument::Compact).toStdString()
               << R"(,"traceEvents":[)";
     }

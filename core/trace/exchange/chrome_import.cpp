@@ -48,6 +48,7 @@ public:
 
     std::uint64_t count() const { return m_count; }
     std::uint64_t keptCount() const { return m_keptCount; }
+    std::uint64_t wholeCount() const { return m_wholeCount; }
     bool hasSeenPhase() const { return m_hasSeenPhase; }
 
     void read(const ChromeEvent& event)
@@ -151,6 +152,7 @@ private:
             Event span = eventOf(event, *kind, startNs);
             span.durationNs = durationNs;
             m_builder.add(laneOf(event, *kind), span);
+            ++m_wholeCount;
         }
     }
 
@@ -164,6 +166,7 @@ private:
             auto& [lane, span] = stack.back();
             span.durationNs = timeNs - span.startNs;
             m_builder.add(lane, span);
+            ++m_wholeCount;
             stack.pop_back();
         }
     }
@@ -186,6 +189,7 @@ private:
     TraceBuilder& m_builder;
     std::uint64_t m_count = 0;
     std::uint64_t m_keptCount = 0;
+    std::uint64_t m_wholeCount = 0; ///< Those that have a start and an end.
     bool m_hasSeenPhase = false;
     std::map<std::string, std::int64_t> m_numbers;
     std::unordered_set<std::int64_t> m_hosts;
@@ -272,13 +276,22 @@ Import importChromeJson(const QString& path, const JobContext& context, std::uin
             QString("%1 has something other than a trace after its event %2, or an event of over %3.")
                 .arg(source.name(), formatCount(reader.count()), formatBytes(JsonSplitter::maxPartBytes)));
 
-    if (splitter.isInEvents() || source.bytes().isCutOff())
+    const bool isCutOff = splitter.isInEvents() || source.bytes().isCutOff();
+    if (isCutOff && reader.wholeCount() == 0)
+        throw Error(ErrorCode::BadInput,
+                    QString("%1 is cut off before its first whole event.").arg(source.name()),
+                    "Copy it again, or record it again.");
+    if (isCutOff)
         context.notify({true, QString("%1 is cut off. Its first %2 were read.")
                                   .arg(source.name(), formatCount(reader.count(), "event", "events"))});
     reader.finish();
-    readGpus(parseObject(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).value_or(QJsonObject()),
-             builder);
+    const QJsonValue rest =
+        parseObject(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).value_or(QJsonObject());
+    readGpus(rest, builder);
     Trace trace = std::move(builder).finish();
+    trace.isCutOff = isCutOff || rest["cut_off"].toBool();
+    if (trace.isCutOff && !isCutOff)
+        context.notify({true, QString("%1 was exported from a trace that was cut off.").arg(source.name())});
     if (trace.dropped > 0)
         context.notify({true, formatCount(trace.dropped, "event is", "events are") +
                                   " missing, for want of a time or an end."});

@@ -1,6 +1,5 @@
 #include "core/trace/exchange/export.h"
 
-#include "core/project/output_guard.h"
 #include "core/trace/exchange/export_writer.h"
 
 namespace warpbench::trace {
@@ -14,11 +13,10 @@ std::optional<ExportFormat> exportFormatOf(const QString& path)
     return std::nullopt;
 }
 
-void exportTrace(const Trace& trace, Span span, ExportFormat format, const QString& path,
+void exportTrace(const Trace& trace, Span span, ExportFormat format, const Destination& destination,
                  const std::stop_token& stop)
 {
-    requireHarmlessOutput(path);
-    ExportWriter out(path, stop);
+    ExportWriter out(destination, stop);
     (format == ExportFormat::Csv ? writeCsv : writeChromeJson)(trace, span, out);
     out.commit();
 }

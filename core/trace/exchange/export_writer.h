@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/base/output_file.h"
+#include "core/output/destination.h"
 #include "core/trace/trace.h"
 
 #include <concepts>
@@ -11,7 +11,10 @@ namespace warpbench::trace {
 /// Buffers an export. Its numbers do not depend on the locale.
 class ExportWriter {
 public:
-    ExportWriter(const QString& path, std::stop_token stop) : m_file(path), m_stop(std::move(stop)) {}
+    ExportWriter(const Destination& destination, std::stop_token stop)
+        : m_file(destination.open(Content::TraceExport)), m_stop(std::move(stop))
+    {
+    }
 
     ExportWriter& operator<<(std::string_view text)
     {
@@ -26,18 +29,18 @@ public:
     void commit()
     {
         flush();
-        m_file.commit();
+        m_file->commit();
     }
 
 private:
     void flush()
     {
         throwIfStopped(m_stop);
-        m_file.write(m_buffer);
+        m_file->write(m_buffer);
         m_buffer.clear();
     }
 
-    OutputFile m_file;
+    std::unique_ptr<OutputFile> m_file;
     std::stop_token m_stop;
     std::string m_buffer;
 };

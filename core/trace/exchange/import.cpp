@@ -1,7 +1,10 @@
 #include "core/trace/exchange/import.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
 #include "core/base/output_file.h"
+#include "core/base/process_limits.h"
+#include "core/input/change_watch.h"
 #include "core/input/text_source.h"
 #include "core/project/project.h"
 #include "core/trace/record/raw_file.h"
@@ -28,9 +31,16 @@ bool isNsightReport(const QString& path)
     return path.endsWith(".nsys-rep") || path.endsWith(".qdrep") || path.endsWith(".qdstrm");
 }
 
+/// An event is held twice while the trace is put in order, and its lane's list grows by doubling.
+std::uint64_t mostEvents()
+{
+    return std::min<std::uint64_t>(maxEvents, usableMemoryBytes() / (3 * sizeof(Event)));
+}
+
 /// SQLite reads only real files.
 Import importSqlite(const QString& path, const JobContext& context)
 {
+    const ChangeWatch watch(path);
     ByteSource source(path, context.stop);
     source.setLimit(maxImportBytes);
     const QTemporaryDir scratch;
@@ -47,7 +57,9 @@ Import importSqlite(const QString& path, const JobContext& context)
     if (Project::isAt(plainPath))
         throw Error(ErrorCode::BadInput,
                     QString("%1 is a Warpbench trace, which must be unpacked first.").arg(path));
-    return {importNsightSqlite(plainPath, path, context),
+    Trace trace = importNsightSqlite(plainPath, path, context, mostEvents());
+    watch.requireUnchanged();
+    return {std::move(trace),
             {QFileInfo(path).absoluteFilePath(), QFileInfo(plainPath).size(), {}},
             "Nsight Systems"};
 }
@@ -57,17 +69,21 @@ Import importSqlite(const QString& path, const JobContext& context)
 Import importTrace(const QString& path, const JobContext& context)
 {
     context.progress({"Read the trace", std::nullopt});
-    if (!RawFile::allIn(path).isEmpty())
-        return {readRecording(path, context),
-                {QFileInfo(path).absoluteFilePath(), 0, {}},
-                "An unfinished recording"};
+    if (context.keepBlock && path != "-") // The run keeps its whole path.
+        requireUtf8Path(path);
+    if (!RawFile::allIn(path).isEmpty()) {
+        Trace trace = readRecording(path, context);
+        trace.isCutOff = !trace.isComplete;
+        return {std::move(trace), {QFileInfo(path).absoluteFilePath(), 0, {}}, "An unfinished recording"};
+    }
     const bool isPipe = !inspectInput(path);
     if (isNsightReport(path))
         throw Error(ErrorCode::BadInput,
                     QString("%1 is in Nsight Systems' own format, which only it can read.").arg(path),
                     "Open the file that 'nsys export --type sqlite' makes of it.");
-    return !isPipe && startOf(path).startsWith(Database::signature) ? importSqlite(path, context)
-                                                                    : importChromeJson(path, context);
+    return !isPipe && startOf(path).startsWith(Database::signature)
+               ? importSqlite(path, context)
+               : importChromeJson(path, context, mostEvents());
 }
 
 bool isImportable(const QString& path)

@@ -1,7 +1,9 @@
 #include "core/trace/record/traced_program.h"
 
 #include "core/base/error.h"
+#include "core/base/file_names.h"
 #include "core/base/process_tree.h"
+#include "core/base/secrets.h"
 #include "core/base/system.h"
 #include "core/trace/record/under_wine.h"
 #include "core/wine/bridge.h"
@@ -66,6 +68,7 @@ struct Start {
 
 Start startFor(const Settings& settings, const JobContext& context)
 {
+    requireUtf8Path(settings.folder);
     if (!QDir(settings.folder).exists())
         throw Error(ErrorCode::BadInput, QString("There is no folder %1.").arg(settings.folder));
     Start start;
@@ -147,13 +150,13 @@ Ending runProgram(const Settings& settings, const Recording* recording, const Jo
         if (settings.sharesTerminal)
             continue;
         const QByteArray bytes = program.readAll();
-        const QString printed = QString(decoder.decode(bytes)).right(maxOutputLetters);
-        ending.output = (ending.output + printed).right(maxOutputLetters);
+        const QString printed = decoder.decode(bytes);
+        ending.output = (ending.output + printed).right(2 * maxOutputLetters);
         QJsonObject update = recording ? recording->counts() : QJsonObject();
         if (settings.publishesBytes)
             update["bytes"] = QString::fromLatin1(bytes.toBase64());
         else
-            update["output"] = printed;
+            update["output"] = printed.right(maxOutputLetters);
         update["command"] = QJsonArray::fromStringList(settings.command);
         context.publish(update);
     } while (program.state() != QProcess::NotRunning);
@@ -163,6 +166,9 @@ Ending runProgram(const Settings& settings, const Recording* recording, const Jo
             QThread::msleep(pollMs);
         program.killAll();
     }
+    // The cut must not part a secret from its name.
+    ending.output = maskSecrets(
+        ending.output, std::max<qsizetype>(0, ending.output.size() - maxOutputLetters), ending.output.size());
     ending.exitCode = program.shellExitCode();
     ending.crash = program.crash();
     ending.survivorCount = ending.wasStopped ? 0 : program.survivorCount();

@@ -109,7 +109,7 @@ QByteArray differencesOf(const MatchCase& matchCase)
 {
     const Scratch scratch;
     const Alignment alignment = runAndLoad(matchCase).alignment;
-    writeDifferencesCsv(alignment, listDifferences(alignment, true), scratch.path("d.csv"));
+    writeDifferencesCsv(alignment, listDifferences(alignment, true), {scratch.path("d.csv")});
     const QByteArray text = readFile(scratch.path("d.csv")).replace('"', "");
     return text.mid(text.indexOf('\n') + 1);
 }
@@ -236,6 +236,9 @@ private slots:
         QCOMPARE(breakpoints(part[0] + reverseComplement(part[1]) + part[2]), (QList<quint64>{2, 0, 0}));
         QCOMPARE(breakpoints(part[0] + part[2] + part[1] + part[3]), (QList<quint64>{0, 3, 0}));
         QCOMPARE(breakpoints(reverseComplement(part[0] + part[2] + part[4])), (QList<quint64>{0, 0, 1}));
+        const std::string rotated = part[2] + part[3] + part[0] + part[1];
+        QCOMPARE(breakpoints(rotated) + breakpoints(reverseComplement(rotated)), QList<quint64>(6, 0));
+        QCOMPARE(breakpoints(part[2] + part[0]), (QList<quint64>{0, 1, 0}));
     }
 
     void longIndelsAreCountedBetweenAlignments()

@@ -54,6 +54,8 @@ private slots:
         row("CR", QByteArray(clean).replace("\n", "\r"));
         row("blank lines", "\n \n" + QByteArray(clean).replace("\n", "\n\n"));
         row("blanks in lines", ">a\n ACG GAT\t\nCCA\xc2\xa0GTT \n >empty\n>b\nacgtN\n\x1a");
+        row("from GenBank", ">a\n        1 ACGGAT CCA\n       10 GTT\n//\n>empty\n>b\n1 acgtN\n//");
+        row("from EMBL", ">a\n     ACGGAT CCA      9\r\n     GTT    12\r\n//\r\n>empty\n>b\nacgtN 5");
         row("UTF-8 mark", encoded(clean, QStringConverter::Utf8));
         row("UTF-16", encoded(QByteArray(clean).replace("\n", "\r\n"), QStringConverter::Utf16LE));
         row("joined files", ">a\nACGGATCCAGTT>empty\n\xef\xbb\xbf>b\nacgtN");

@@ -1,6 +1,7 @@
 #include "core/device/describe.h"
 #include "core/device/properties.h"
 #include "core/device/reading_views.h"
+#include "core/device/survey.h"
 #include "core/project/project.h"
 #include "tests/support/recorded.h"
 #include "tests/support/sample_devices.h"
@@ -34,6 +35,22 @@ class DeviceTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aLongWatchKeepsItsWholeSpanAndEveryThrottle()
+    {
+        Survey survey;
+        for (int second = 0; second < 1000; ++second) {
+            Reading reading = readingAt(second, 100);
+            reading.throttle = Throttle{second == 777 ? 4U : 0U};
+            survey.addRound({reading}, second, 100);
+        }
+        QCOMPARE(survey.readings.size(), 63);
+        for (int second = 0; const Reading& reading : survey.readings) {
+            QCOMPARE(reading.time.toSecsSinceEpoch(), second);
+            QCOMPARE(reading.throttle.value_or(Throttle()).bits, second == 768 ? 4U : 0U);
+            second += 16;
+        }
+    }
+
     void theTableNamesTheAttributesAsCudaHDoes()
     {
         const QString header = readFile(WARPBENCH_CUDA_H);

@@ -8,6 +8,7 @@
 #include "core/doctor/rules/rulebook.h"
 #include "core/doctor/rules/versions.h"
 #include "core/doctor/rules/wording.h"
+#include "core/doctor/snapshot_file.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
@@ -87,6 +88,18 @@ private slots:
         QTEST(findingsIn(pasted(log, 80, "2026-01-02T03:04:05.678Z ", "\r\n")).front().cause, "cause");
         QTEST(findingsIn(pasted(log, 37, "\x1b[1;31m", "\x1b[0m\n")).front().cause, "cause");
         QTEST(findingsIn(pasted(log, 200, "#12 3.456 │ ", " │\n")).front().cause, "cause");
+    }
+
+    void aSnapshotKeepsTheCause_data() { theCauseComesFirstHoweverItWasPasted_data(); }
+
+    void aSnapshotKeepsTheCause()
+    {
+        QFETCH(const QByteArray, log);
+        const Scratch scratch;
+        Snapshot snapshot;
+        snapshot.facts = readLog(log);
+        saveSnapshot(snapshot, {scratch.path("s.json")});
+        QTEST(diagnose(loadSnapshot(scratch.path("s.json"))).front().cause, "cause");
     }
 
     void innocentTextIsNoError()

@@ -254,12 +254,21 @@ private slots:
         machine.set("PATH",
                     "/srv/people/ada/bin:/scratch/ada/x:/mnt/c/Users/Ada L/bin:/net/rig7/bin:/opt/adapter");
         machine.set("SECRET_TOKEN", "hush");
-        const Snapshot plain = withoutNames(machine.probe(), {"ada", "rig7.example.org", "/srv/people/ada"});
+        saveSnapshot(machine.probe(), {m_scratch.path("s.json")});
+        const Snapshot plain = loadSnapshot(m_scratch.path("s.json"));
         QCOMPARE(plain.variables.keys(), (QStringList{"LD_LIBRARY_PATH", "PATH"}));
-        QCOMPARE(plain.variables["PATH"],
-                 "/home/user/bin:/scratch/user/x:/mnt/c/Users/user/bin:/net/host/bin:/opt/adapter");
-        saveSnapshot(plain, m_scratch.path("s.json"));
-        QCOMPARE(encode(diagnose(loadSnapshot(m_scratch.path("s.json")))), encode(diagnose(machine.probe())));
+        const QString text = readFile(m_scratch.path("s.json"));
+        QVERIFY2(!text.contains(QRegularExpression("\\b[Aa]da|rig7|hush")) &&
+                     !text.contains(machine.path("")),
+                 qPrintable(text));
+        const auto causesIn = [](const Snapshot& snapshot) {
+            QStringList causes;
+            for (const Finding& finding : diagnose(snapshot))
+                causes << finding.cause;
+            return causes;
+        };
+        QVERIFY(!causesIn(plain).isEmpty());
+        QCOMPARE(causesIn(plain), causesIn(machine.probe()));
         VERIFY_CONTAINS(
             messageFrom([&] { loadSnapshot(m_scratch.write("x", "{\"warpbench_snapshot\": 2}")); }),
             "later Warpbench");

@@ -65,10 +65,11 @@ private slots:
         VERIFY_CONTAINS(digest(run).command, "slurm://alice@frontend?nodes=rack[1-7]");
         QCOMPARE(repetitionOf(run).request.settings, request.settings);
 
-        const Run anonymous = Anonymiser(run)(run);
+        Anonymiser anonymiser;
+        const Run anonymous = warpbench::anonymous(run, anonymiser);
         const QString all = toPlainText(describe(anonymous)) +
                             QJsonDocument(QJsonArray{anonymous.toJson(), anonymous.bulk}).toJson();
-        VERIFY_CONTAINS(all, "Failed: Node 2.");
+        VERIFY_CONTAINS(all, "Failed: node2.");
         QVERIFY(!all.contains(QRegularExpression(R"(rack[\d\[]|alice|frontend)")));
     }
 

@@ -12,6 +12,7 @@
 #include "tests/support/scratch.h"
 
 #include <QCryptographicHash>
+#include <QJsonDocument>
 #include <QTest>
 
 using namespace warpbench;
@@ -42,14 +43,57 @@ private slots:
             "ee71a13bc540e121");
     }
 
+    /// Commit 33c6822 wrote the project, the trace, and with `runs --json` what the project holds.
+    void formatOneIsWholeBeforeAndAfterItsFirstChange()
+    {
+        const Scratch scratch;
+        const QByteArray released = readFile(dataPath("version-1-33c6822.wbproj"));
+        const QString path = scratch.write("p.wbproj", released);
+        const QJsonArray listed =
+            QJsonDocument::fromJson(readFile(dataPath("version-1-33c6822.json")))["runs"].toArray();
+        QCOMPARE(listed.size(), 5);
+        const auto contentOf = [&] {
+            const Project project = Project::open(path);
+            QJsonArray runs;
+            for (const Run& run : project.runs(Project::Check::Whole).first(5))
+                runs << run.toJson();
+            return std::tuple(runs, project.blocks(2, "match.length"), project.blocks(4, "text"),
+                              project.run(5).bulk);
+        };
+        const auto before = contentOf();
+        QCOMPARE(get<0>(before), listed);
+        QVERIFY(!get<1>(before).isEmpty() && !get<2>(before).isEmpty() && !get<3>(before).isEmpty());
+        QVERIFY(!Project::openOrCreate(path).hasChecksums());
+        QVERIFY(readFile(path) == released);
+
+        QCOMPARE(Project::open(path).addRun(Project::open(path).run(1), BlockSpool()), 7);
+        QVERIFY(Project::open(path).hasChecksums());
+        QVERIFY(contentOf() == before);
+        QCOMPARE(scratch.fileNames(), QStringList{"p.wbproj"});
+    }
+
+    void aTraceOfFormatOneOpensAndStaysAsItIs()
+    {
+        const Scratch scratch;
+        const QByteArray released = readFile(dataPath("version-1-33c6822.wbtrace"));
+        const Project project = Project::open(scratch.write("t.wbtrace", released));
+        const trace::Trace trace = trace::loadTrace(project, 1);
+        QVERIFY(!trace.events.empty());
+        QCOMPARE(summarise(trace, {0, trace.durationNs}).tablesToJson().value("totals"),
+                 project.run(1).bulk.value("totals"));
+        QVERIFY(project.isFreshRecording());
+        QVERIFY(readFile(project.path()) == released);
+    }
+
     void everyRunOfEveryReleaseCanBeReportedOn()
     {
         const QFileInfoList files = QFileInfo(everyKindPath()).dir().entryInfoList({"version-*.wbproj"});
         QVERIFY(files.size() >= 4);
         for (const QFileInfo& file : files) {
             const Selection all{file.filePath(), idsOf(Project::open(file.filePath()).runs())};
-            for (const bool isAnonymous : {false, true}) {
-                for (const DigestedRun& one : all.load(isAnonymous))
+            Anonymiser anonymiser;
+            for (Anonymiser* const used : std::array<Anonymiser*, 2>{nullptr, &anonymiser}) {
+                for (const DigestedRun& one : all.load(used))
                     QVERIFY2(!one.digest.description.verdict.value_or(Verdict()).headline.isEmpty(),
                              qPrintable(one.run.name));
             }

@@ -1,4 +1,5 @@
 #include "core/base/shell.h"
+#include "core/base/system.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/rerun.h"
 #include "core/project/project.h"
@@ -106,12 +107,32 @@ private slots:
                      .exitCode,
                  5);
         const Outcome refused = runProgram({"again", m_project});
-        VERIFY_CONTAINS(refused.err, "Go on only if you trust it.\nIt was given TOKEN.");
+        VERIFY_CONTAINS(refused.err, "Go on only if you trust it.");
         VERIFY_CONTAINS(commandFor(repetitionOf(Project::open(m_project).run(2))),
                         commandLine({"--env", "TOKEN=…"}));
         QCOMPARE(readFile(log), "ran ");
-        QCOMPARE(runProgram({"again", m_project, "--yes"}).exitCode, 5);
+        QCOMPARE(runProgram({"again", m_project, "--yes"}, {}, {"TOKEN=secret"}).exitCode, 5);
         QCOMPARE(readFile(log), "ran ran ");
+    }
+
+    void whatWasNotSavedIsAskedForOrInherited()
+    {
+        if (isWindows)
+            QSKIP("It needs sh.");
+        const QString seen = m_scratch->path("seen");
+        runProgram({"trace", "record", "--project", m_project, "--env", "batch=64", "--", "sh", "-c",
+                    R"(echo "$batch $2" > "$0")", seen, "--api-key", "Xy7pq0Zr"});
+        QCOMPARE(readFile(seen), "64 Xy7pq0Zr\n");
+        QCOMPARE(rerun(2).missingSecrets(), (QStringList{"API_KEY", "batch"}));
+
+        const QStringList again{"again", m_project, "--yes"};
+        VERIFY_CONTAINS(runProgram(again, {}, {"batch=1"}).err, "for want of API_KEY");
+        QCOMPARE(runProgram(again, "An0therOne\n32\n").exitCode, 0);
+        QCOMPARE(readFile(seen), "32 An0therOne\n");
+        QCOMPARE(runProgram(again, {}, {"API_KEY=Th1rdValue", "batch=16"}).exitCode, 0);
+        QCOMPARE(readFile(seen), "16 Th1rdValue\n");
+        QVERIFY(
+            !QString::fromLatin1(readFile(m_project)).contains(QRegularExpression("Xy7pq|An0ther|Th1rd")));
     }
 
     void aDiagnosisAndAnImportKnowTheirFiles()

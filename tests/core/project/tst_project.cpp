@@ -68,15 +68,11 @@ private slots:
         const Scratch scratch;
         Database(scratch.path("foreign"), Database::Mode::Create).execute("CREATE TABLE theirs (x)");
         Project::openOrCreate(scratch.path("newer"));
-        Database(scratch.path("newer"), Database::Mode::Existing).execute("PRAGMA user_version = 2");
+        Database(scratch.path("newer"), Database::Mode::Existing).execute("PRAGMA user_version = 3");
         Project::openOrCreate(scratch.path("whole"));
-        scratch.write("cut", readFile(scratch.path("whole")).left(5000));
+        scratch.write("start", readFile(scratch.path("whole")).replace(100, 16, QByteArray(16, 'x')));
         scratch.write("text", ">r\nACGT\n");
         scratch.write("byte", "x");
-        for (const qsizetype page :
-             {1, 2, 3, 4}) // Those of the runs, their count, the blocks and their index.
-            scratch.write(QString("page %1").arg(page),
-                          readFile(scratch.path("whole")).replace(page * 4096, 16, QByteArray(16, 'x')));
         // Another program's log, which opening the database would play back into it.
         Database logging(scratch.path("logging"), Database::Mode::Create);
         logging.execute("PRAGMA journal_mode = WAL");
@@ -89,17 +85,29 @@ private slots:
                                           {"byte", " is not a Warpbench project"},
                                           {"newer", " was saved by a newer"},
                                           {"logged", " is not a Warpbench project"},
-                                          {"page 1", " is damaged"},
-                                          {"page 2", " is damaged"},
-                                          {"page 3", " is damaged"},
-                                          {"page 4", " is damaged"},
-                                          {"cut", " is damaged"}}) {
+                                          {"start", " is damaged"}}) {
             const QString path = scratch.path(name);
             const QByteArray before = readFile(path);
             VERIFY_CONTAINS(name + messageFrom([&] { Project::openOrCreate(path); }), path + cause);
             QVERIFY(readFile(path) == before);
         }
         VERIFY_CONTAINS(messageFrom([&] { Project::open(scratch.path("absent")); }), "no such file");
+    }
+
+    void whatCouldNotBeOpenedIsNotSaved()
+    {
+        const Scratch scratch;
+        Project project = Project::openOrCreate(scratch.path("p"));
+        project.addRun(sampleRun(), BlockSpool());
+        QJsonArray crowd;
+        for (int index = 0; index <= 2'000'000; ++index)
+            crowd << QJsonArray();
+        for (QJsonObject Run::* part : {&Run::result, &Run::bulk}) {
+            Run run = sampleRun();
+            (run.*part)["crowd"] = crowd;
+            VERIFY_CONTAINS(messageFrom([&] { project.addRun(run, BlockSpool()); }), "too large");
+        }
+        QCOMPARE(project.runs().size(), 1);
     }
 
     void columnsSurviveEncoding()

@@ -103,7 +103,9 @@ private slots:
         const QByteArray text = pyTorchTrace;
         std::size_t before = 0;
         for (qsizetype size = text.indexOf(" : [") + 4; size < text.indexOf("\n ],"); ++size) {
-            const std::size_t count = importOf(text.left(size)).events.size();
+            std::size_t count = 0;
+            if (const auto error = errorFrom([&] { count = importOf(text.left(size)).events.size(); }))
+                m_notices = error->message();
             QVERIFY(std::exchange(before, count) <= count);
             VERIFY_CONTAINS(m_notices, "is cut off");
         }
@@ -214,7 +216,7 @@ private:
 
     QByteArray exportOf(const Trace& trace, ExportFormat format) const
     {
-        exportTrace(trace, allTime, format, m_scratch.path("export"), {});
+        exportTrace(trace, allTime, format, {m_scratch.path("export")}, {});
         return readFile(m_scratch.path("export"));
     }
 

@@ -124,7 +124,8 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(findNamed<QLabel>(*m_window, "New").text(), "1", patienceMs);
 
         click(*m_window, "Report…");
-        click(findNamed<FormDialog>(*m_window), "Leave out user names, host names, paths and serial numbers");
+        click(findNamed<FormDialog>(*m_window),
+              "Anonymous: no names, notes, paths, commands or serial numbers");
         click(findNamed<FormDialog>(*m_window), "Save as…");
         answerFileDialog(*m_window, m_scratch->path("sent"));
         VERIFY_CONTAINS(findNamed<Banner>(*m_window, "message").text(), "sent.html");

@@ -1,0 +1,40 @@
+#include "core/base/process_limits.h"
+
+#include <QThread>
+
+#include <windows.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace warpbench {
+
+void fitToProcessLimits() {}
+
+std::uint64_t usableMemoryBytes()
+{
+    MEMORYSTATUSEX status{};
+    status.dwLength = sizeof status;
+    GlobalMemoryStatusEx(&status);
+    std::uint64_t bytes = status.ullTotalPhys;
+
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION job{};
+    QueryInformationJobObject(nullptr, JobObjectExtendedLimitInformation, &job, sizeof job, nullptr);
+    if ((job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0)
+        bytes = std::min<std::uint64_t>(bytes, job.ProcessMemoryLimit);
+    if ((job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_JOB_MEMORY) != 0)
+        bytes = std::min<std::uint64_t>(bytes, job.JobMemoryLimit);
+    return bytes;
+}
+
+int usableCores()
+{
+    return QThread::idealThreadCount();
+}
+
+int mostThreads()
+{
+    return std::numeric_limits<int>::max();
+}
+
+} // namespace warpbench

@@ -1,0 +1,28 @@
+#include "core/bench/anonymous.h"
+
+#include "core/device/anonymous.h"
+
+namespace warpbench::bench {
+
+Run anonymous(const Run& run, Anonymiser& anonymiser)
+{
+    using namespace fields;
+    const Filter score =
+        object({{"name benchmark unit", prose()},
+                {"median spread clock_mhz peak share_of_peak share_of_peak_at_clock reference", number()}});
+    const Filter series =
+        object({{"name", prose()},
+                {"peer", number()},
+                {"points", object({{"x median samples clocks_mhz", number()}, {"throttle", prose()}})}});
+    const Filter benchmark = object({{"name notes error skipped", prose()},
+                                     {"other_processes", standIn("process")},
+                                     {"seconds pcie_generation pcie_width", number()},
+                                     {"series", series}});
+    return publicRun(run, "Benchmarks",
+                     {{"settings", object({{"benchmarks device", prose()}, {"effort trace", number()}})},
+                      {"result", object({{"results", score}, {"failed", prose()}})},
+                      {"bulk", object({{"gpu", device::publicProperties()}, {"benchmarks", benchmark}})}},
+                     anonymiser);
+}
+
+} // namespace warpbench::bench

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/report/public_fields.h"
+
+namespace warpbench::bench {
+
+/// What an anonymous report may say of a run.
+Run anonymous(const Run& run, Anonymiser& anonymiser);
+
+} // namespace warpbench::bench

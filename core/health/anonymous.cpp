@@ -1,0 +1,24 @@
+#include "core/health/anonymous.h"
+
+#include "core/device/anonymous.h"
+
+namespace warpbench::health {
+
+Run anonymous(const Run& run, Anonymiser& anonymiser)
+{
+    using namespace fields;
+    const Filter check = object({{"name kind", prose()},
+                                 {"rounds checked_bytes wrong_words", number()},
+                                 {"flipped_bits address", shape("0x[0-9a-f]{1,16}")}});
+    const Filter result =
+        object({{"verdict reason gpu_fault obstacle planted_in", prose()},
+                {"tested_bytes stress_seconds new_uncorrected_errors out_of_spare_rows", number()},
+                {"checks", check}});
+    return publicRun(run, "Health test",
+                     {{"settings", object({{"device planted_fault", prose()}, {"duration", number()}})},
+                      {"result", result},
+                      {"bulk", device::publicSurvey()}},
+                     anonymiser);
+}
+
+} // namespace warpbench::health

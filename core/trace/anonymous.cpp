@@ -1,0 +1,118 @@
+#include "core/trace/anonymous.h"
+
+#include "core/trace/wording.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace warpbench::trace {
+namespace {
+
+using namespace fields;
+
+/// A kernel or a range is its author's work, whatever it is called. An import can call anything a call.
+QString publicName(Kind kind, const QString& name, Anonymiser& anonymiser)
+{
+    if (kind == Kind::Kernel || kind == Kind::Range)
+        return name == "All others" ? name : anonymiser.standIn(kindKey(kind), name);
+    const bool isCudas =
+        name.startsWith("cu") || name.startsWith("nvml") || !isCall(kind) || name == "All others";
+    return isCudas && Anonymiser().prose(name) == name
+               ? name
+               : anonymiser.standIn(isCall(kind) ? "call" : "transfer", name);
+}
+
+QJsonValue publicTotal(const QJsonValue& total, Anonymiser& anonymiser)
+{
+    const Filter name =
+        text([kind = kindWithKey(total["kind"].toString())](const QString& given, Anonymiser& names) {
+            return publicName(kind, given, names);
+        });
+    return object({{"kind", prose()},
+                   {"name", name},
+                   {"count total_ns shortest_ns longest_ns bytes", number()}})(total, anonymiser);
+}
+
+/// Three pieces of advice name a kernel or a range, and its name may be of ordinary words.
+Filter evidence(const QJsonArray& totals)
+{
+    return text([totals](const QString& given, Anonymiser& anonymiser) {
+        static const QRegularExpression place(
+            R"((?s)(?<=range ').*(?=')|(?<=thread of ).*(?= has )|\A.*(?= occupies ))");
+        const QRegularExpressionMatch match = place.match(given);
+        if (!match.hasMatch())
+            return anonymiser.prose(given);
+        QString name = Anonymiser::omitted;
+        for (qsizetype index = totals.size() - 1; index >= 0; --index) {
+            const Kind kind = kindWithKey(totals[index]["kind"].toString());
+            if (const QString whole = totals[index]["name"].toString();
+                shortName(kind, whole).left(100) == match.captured())
+                name = publicName(kind, whole, anonymiser);
+        }
+        return anonymiser.prose(given.first(match.capturedStart())) + name +
+               anonymiser.prose(given.sliced(match.capturedEnd()));
+    });
+}
+
+/// Only the program's name and whether the rest is the same as in another run.
+QJsonObject withCommand(QJsonObject kept, const QJsonObject& settings, Anonymiser& anonymiser)
+{
+    const QStringList words = settings["command"].toVariant().toStringList();
+    if (words.isEmpty())
+        return kept;
+    QJsonArray command{anonymiser.file(words.front())};
+    if (words.size() > 1)
+        command << anonymiser.standIn("arguments", words.sliced(1).join('\n'));
+    kept["command"] = command;
+    QJsonObject variables;
+    for (const QString& name : settings["variables"].toObject().keys())
+        variables[name.startsWith("CUDA_") && Anonymiser::isPublicWord(name)
+                      ? name
+                      : anonymiser.standIn("VARIABLE", name)] = "";
+    kept["variables"] = variables;
+    return kept;
+}
+
+} // namespace
+
+Run anonymous(const Run& run, Anonymiser& anonymiser)
+{
+    const Filter call = text(
+        [](const QString& name, Anonymiser& names) { return publicName(Kind::RuntimeCall, name, names); });
+    const Filter bulk = object(
+        {{"totals", publicTotal},
+         {"failures", object({{"call", call}, {"error", prose()}, {"code count first_ns", number()}})},
+         {"processes", object({{"id", number()}, {"name", file()}, {"libraries", path()}})},
+         {"gpus", object({{"name", prose()},
+                          {"index multiprocessors max_warps max_blocks registers shared_bytes", number()}})},
+         {"output", blank()}});
+    const Filter advice = object({{"id title remedy", prose()},
+                                  {"evidence", evidence(run.bulk["totals"].toArray())},
+                                  {"stake_ns begin_ns end_ns", number()}});
+    const Filter result = object(
+        {{"calls kernels copies memsets ranges failed dropped duration_ns gpu_busy_ns busy_gpus bytes_to_gpu "
+          "bytes_from_gpu bytes_other peak_memory_bytes exit_code stopped cut_off",
+          number()},
+         {"source", prose()},
+         {"advice", advice}});
+    const Filter settings = object({{"import", file()},
+                                    {"wine_prefix", path()},
+                                    {"folder", blank()},
+                                    {"job", prose()},
+                                    {"arguments terminal", number()}});
+    Run kept =
+        publicRun(run, "Trace", {{"bulk", bulk}, {"result", result}, {"settings", settings}}, anonymiser);
+    kept.request.settings = withCommand(kept.request.settings, run.request.settings, anonymiser);
+    return kept;
+}
+
+void anonymise(Trace& trace, Anonymiser& anonymiser)
+{
+    for (Process& process : trace.processes)
+        process.name = anonymiser.file(process.name);
+    for (Lane& lane : trace.lanes)
+        lane.threadName.clear();
+    trace.rename([&](Kind kind, const QString& name) { return publicName(kind, name, anonymiser); });
+}
+
+} // namespace warpbench::trace
