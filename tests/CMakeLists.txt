@@ -159,7 +159,9 @@ else() # These compare with Linux's own compilers and tools.
     target_link_libraries(test_servers PUBLIC test_support)
     warpbench_test(app/tst_slurm.cpp LINK test_servers NEEDS warpbench fake_cuda)
     warpbench_test(app/tst_ssh.cpp LINK core_trace test_servers NEEDS warpbench fake_cuda fake_program)
-    warpbench_test(core/base/tst_process_limits.cpp NEEDS warpbench)
+    if(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES sanitize) # A sanitizer needs more addresses than it allows.
+        warpbench_test(core/base/tst_process_limits.cpp NEEDS warpbench)
+    endif()
     warpbench_test(core/doctor/tst_binaries.cpp LINK core_doctor)
     target_compile_definitions(tst_binaries PRIVATE WARPBENCH_NVCC="${WARPBENCH_NVCC}")
     warpbench_test(core/doctor/tst_loaders.cpp LINK core_doctor)

@@ -34,9 +34,9 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
     };
     if (m_matcher)
         tryGpu([&] { begin(std::move(m_matcher)); });
-    if (!search)
-        begin(makeCpuMatcher(cpuSearchLimits,
-                             MemoryPlan{usableMemoryBytes()}.cpuIndexBytes(reference.records.starts.back())));
+    if (const MemoryPlan plan{usableMemoryBytes()}; !search)
+        begin(makeCpuMatcher({plan.windowPositions(), plan.windowPositions() / 2},
+                             plan.cpuIndexBytes(reference.records.starts.back())));
 
     constexpr std::size_t manyPages = 50;
     if (const std::size_t pages = search->pageCount(); pages > 1)

@@ -51,11 +51,14 @@ const CgroupLimits& cgroupLimits()
 
 void fitToProcessLimits()
 {
-    if (addressLimitBytes() == RLIM_INFINITY)
-        return;
-    usableMemoryBytes();
-#ifdef M_ARENA_MAX // glibc sets 64 MiB of addresses aside for each thread that allocates.
-    mallopt(M_ARENA_MAX, static_cast<int>(std::clamp<std::uint64_t>(addressLimitBytes() >> 30, 1, 1024)));
+    [[maybe_unused]] const bool isTight = usableMemoryBytes() < std::uint64_t{2} << 30;
+#ifdef __GLIBC__
+    // glibc keeps freed blocks of up to 32 MiB, and sets 64 MiB of addresses aside for each thread that
+    // allocates.
+    if (isTight)
+        mallopt(M_MMAP_THRESHOLD, 256 << 10);
+    if (addressLimitBytes() != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, static_cast<int>(std::clamp<std::uint64_t>(addressLimitBytes() >> 30, 1, 1024)));
 #endif
 }
 

@@ -93,6 +93,10 @@ private:
         const std::span suffixes = m_suffixes.subspan(range.begin, range.size());
         const std::span starts = m_bucketStarts.subspan(part << m_partShift, std::size_t{1} << m_partShift);
         std::ranges::fill(starts, 0);
+        if (range.size() > std::max(m_text.size / 16, 1U << 16)) {
+            sortInPlace(range, starts, part << m_partShift);
+            return;
+        }
         BulkVector<Keyed> unsorted(suffixes.size());
         for (std::size_t index = 0; index < suffixes.size(); ++index) {
             if (index + lookAhead < suffixes.size())
@@ -123,6 +127,23 @@ private:
         }
     }
 
+    /// For a part that holds much of the text, as a run of N makes one. Its keys would outgrow the index.
+    void sortInPlace(Range range, std::span<uint32_t> starts, uint32_t firstBucket)
+    {
+        const std::span suffixes = m_suffixes.subspan(range.begin, range.size());
+        std::ranges::sort(suffixes, {},
+                          [&](uint32_t suffix) { return std::pair(m_text.sortKey(suffix), suffix); });
+        uint64_t lastKey = 0;
+        for (uint32_t entry = range.begin; entry < range.end; ++entry) {
+            const uint64_t key = m_text.sortKey(m_suffixes[entry]);
+            ++starts[m_shape.bucketOf(key, m_text) - firstBucket];
+            m_startsGroup[entry] = {std::exchange(lastKey, key) != key || entry == range.begin ||
+                                    m_text.keyHasStop(key)};
+        }
+        for (uint32_t next = range.begin; uint32_t& start : starts)
+            start = std::exchange(next, next + start);
+    }
+
     /// Calls `task` on runs of groups that are each worth a thread's while.
     void forRuns(std::span<const Range> groups, const std::function<void(std::span<const Range>)>& task) const
     {
@@ -146,6 +167,8 @@ private:
         forRuns(tied, [&](std::span<const Range> groups) {
             // The random reads come first, in a loop so short that many are under way at once.
             BulkVector<uint64_t> keys;
+            keys.reserve(std::transform_reduce(groups.begin(), groups.end(), std::size_t{0}, std::plus(),
+                                               std::mem_fn(&Range::size)));
             for (const Range group : groups) {
                 for (const uint32_t suffix : m_suffixes.subspan(group.begin, group.size()))
                     keys.push_back(suffix);

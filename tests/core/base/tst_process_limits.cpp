@@ -73,12 +73,19 @@ private slots:
         QVERIFY(!limitsWith({}).memoryBytes);
     }
 
+    void aRunOfNNeedsNoMoreMemoryThanWasPlanned()
+    {
+        const Scratch scratch;
+        const QByteArray piece = "ACGTTGCAAGGCTTAACCGGTATATCGCGATTAC";
+        const QString reference = scratch.write("r.fa", ">r\n" + QByteArray(5'000'000, 'N') + piece);
+        const Outcome outcome = runScript(R"(ulimit -v 280000 && "$0" align -C "$1" "$2")",
+                                          {reference, scratch.write("q.fa", ">q\n" + piece)});
+        QCOMPARE(outcome.out.simplified(), "> q 5000001 1 34");
+    }
+
     /// Large stacks in a small address space leave room for few threads, or none.
     void aJobUnderUlimitsIsRightOrFailsAndAlwaysEnds()
     {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-        QSKIP("A sanitizer needs more addresses than that.");
-#endif
         const Scratch scratch;
         QByteArray bases(500'000, 'A');
         std::ranges::generate(
