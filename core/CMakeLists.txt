@@ -56,6 +56,7 @@ target_link_libraries(core_input PUBLIC core_job PRIVATE ZLIB::ZLIB xxhash::xxha
 warpbench_library(core_project core
     project/block_codec.cpp
     project/database.cpp
+    project/page_scan.cpp
     project/project.cpp
     project/project_changes.cpp
     project/recovery.cpp

@@ -13,6 +13,7 @@
 #include "core/trace/trace_job.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace warpbench::cli {
 namespace {
@@ -30,13 +31,16 @@ QString gistOf(const Run& run, const QString& path)
              count("copies", "copy", "copies"), printableLine(path));
 }
 
-/// Any word of the command may be a file that it reads, and so may what follows an equals sign.
+/// Any word of the command may be a file that it reads, and so may a part of one, as in a script for a shell.
 TraceFile traceFileFor(const trace::Settings& settings, const Arguments& parser)
 {
-    Destination destination = parser.destination("output");
-    for (const QString& word : settings.command)
-        destination.jobInputs << settings.pathOf(unmarked(word, localMark))
-                              << settings.pathOf(word.section('=', -1));
+    static const QRegularExpression separator(R"([\s=;|&<>()'",]+)");
+    Destination destination = parser.destination("output", {"-"});
+    for (const QString& word : settings.command) {
+        const QStringList whole{unmarked(word, localMark), word.section('=', -1)};
+        for (const QString& part : whole + word.split(separator))
+            destination.jobInputs << settings.pathOf(part);
+    }
     if (!destination.path.isEmpty() || parser.isSet("project"))
         return {destination, parser.projectPath()};
     destination.path = QFileInfo(settings.command.front())

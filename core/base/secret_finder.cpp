@@ -23,7 +23,7 @@ QRegularExpression caseless(const QString& pattern)
 const QRegularExpression& hint()
 {
     static const QRegularExpression pattern =
-        caseless("token|secret|pass|pw|key|credential|auth|cookie|sig|pat");
+        caseless("token|secret|pass|pw|key|credential|auth|cookie|sig|pat|ngrok");
     return pattern;
 }
 
@@ -42,11 +42,11 @@ Certainty certaintyOf(const QString& name)
     static const QRegularExpression harmless(
         R"((\A|_)(pad|eos|bos|eot|unk|sep|cls|mask|start|end|stop|special|per|max|min|num|next|first|last|new)"
         R"(|image|placeholder|initializer|sort|label|input|output|text|target|cache|primary|foreign|partition|metric)"
-        R"(|dispatch|public|forward|backward|single|multi|two|second|query|use|enable|disable)_(token|key|pass|auth)(_|\z))");
+        R"(|dispatch|public|forward|backward|single|multi|two|second|query|class|instance|trigger|unique|think|eod|sos)_(token|key|pass|auth)(_|\z))");
     static const QRegularExpression sure(R"(pass(word|wd|phrase|code)|secret(?!ar)|credential|_pwd\z)");
     static const QRegularExpression likely(
         R"(token\z|(\A|_)token_|(api|access|private|license|auth)_?key|authorization\z|_(key|pass|auth|pat|pw|cookie|sig|signature)\z)");
-    static const QRegularExpression faint(R"(\A(key|pass|pwd|pw|auth|pat|cookie|sig|signature)\z)");
+    static const QRegularExpression faint(R"(\A(key|pass|pwd|pw|auth|pat|cookie|sig|signature|ngrok)\z)");
     if (!name.contains(hint()))
         return Certainty::None;
     const QString plain = plainName(name);
@@ -65,7 +65,7 @@ bool isValueSecret(const QString& value, Certainty certainty)
 {
     // A mask, a variable's name, or a word for nothing.
     static const QRegularExpression standIn = caseless(
-        R"(\A(\[masked[\]:].*|\[masked|\$\{?(?-i:[A-Z_]+)\}?|\$\(.*|%\w+%|[…*]*|true|false|none|null|yes|no)\z)");
+        R"(\A(\[masked[\]:].*|\[masked|\$\{?(?-i:[A-Z_]+)\}?|\$\(.*|%\w+%|<[^>]*>|[…*]*|true|false|none|null|yes|no)\z)");
     static const QRegularExpression number(R"(\A[-+]?\d{0,5}(\.\d+)?(e-?\d+)?\z)");
     return !value.contains(standIn) && (certainty == Certainty::Sure || !value.contains(number));
 }
@@ -86,8 +86,8 @@ bool isWholeWord(const QString& text, qsizetype begin, qsizetype end)
 Secret valueAfter(const QString& text, const QRegularExpressionMatch& named)
 {
     static const QRegularExpression inText = caseless(
-        R"(\G(?:(?:Bearer|Basic|Token) +)?+(?|\\"(.*?)\\"|[bfr]?"((?:[^"\\\n\x1f]|\\.)*+)|[bfr]?'([^'\n\x1f]*+))"
-        R"(|((?:(?!&&|&\w+=|[,)\]}]*+(?:[\s"'\x1f]|\z)|[;|](?:\s|\w+[=\s\x1f]|\w*\z))[^\s"'\x1f])*+)))");
+        R"(\G(?:(?:Bearer|Basic|Token) +|[(\[](?=["']))?+(?|\\"(.*?)\\"|[bfr]?"((?:[^"\\\n\x1f]|\\.)*+)|[bfr]?'([^'\n\x1f]*+))"
+        R"(|((?:(?!&&|</|&\w+=|[,)\]}]*+(?:[\s"'\x1f]|\z)|[;|](?:\s|\w+[=\s\x1f]|\w*\z))[^\s"'\x1f])*+)))");
     const qsizetype begin = named.capturedEnd();
     const qsizetype wordEnd = text.indexOf(wordSeparator, begin);
     if (named.captured(2) == wordSeparator ||
@@ -102,7 +102,7 @@ Secret valueAfter(const QString& text, const QRegularExpressionMatch& named)
 void findByName(const QString& text, QList<Secret>& secrets)
 {
     static const QRegularExpression named(
-        R"((?<![\w.-])([\w.-]{1,100}+)(?:\\?["'])?+\]?+(=(?!=)| *(?:=>|=(?!=)|:(?!:)) *|\x1f|["']?, ["']| is:? | +(?:\\\n\s*)?))");
+        R"((?<![\w.-])([\w.-]{1,100}+)(?:\\?["'])?+\]?+(=(?!=)|: (?:str|string) = | *(?:=>|=(?!=)|:(?!:)) *(?:\n\s*(?=["']))?| \.{3,} |>(?=[^<\s]+</)|\x1f|["']?, ["']| is:? | +(?:\\\n\s*)?))");
     static const QRegularExpression isProse = caseless(R"((unexpected|expected|invalid|before|illegal) \z)");
     if (!text.contains(hint()))
         return;
@@ -115,7 +115,7 @@ void findByName(const QString& text, QList<Secret>& secrets)
         const Secret secret = valueAfter(text, match);
         const QString value = text.mid(secret.begin, secret.end - secret.begin);
         bool isNamed = separator == '=';
-        if (separator == ':' || separator == "=>")
+        if (separator.startsWith(':') || separator.startsWith('.') || separator.endsWith('>'))
             isNamed = certainty > Certainty::Faint &&
                       !text.first(match.capturedStart()).right(12).contains(isProse);
         else if (name.startsWith('-'))
@@ -130,6 +130,28 @@ void findByName(const QString& text, QList<Secret>& secrets)
     }
 }
 
+/// However the two are set apart, as in a table, in YAML or in a sentence.
+void findNearName(const QString& text, QList<Secret>& secrets)
+{
+    // Letters and digits that change places several times, and are no address, symbol or part of a path.
+    static const QRegularExpression random(
+        R"((?<![\w/\\.-])(?!0x|_Z|GPU-)(?=[\w-]{0,100}?(?:\d++[A-Za-z]++){3})[\w-]{12,200}+(?![/\\]|\.\w))");
+    static const QRegularExpression word(R"([A-Za-z][\w-]*)");
+    constexpr qsizetype reach = 60;
+    if (!text.contains(hint()))
+        return;
+    for (const QRegularExpressionMatch& value : random.globalMatch(text)) {
+        const QString before = QStringView(text).first(value.capturedStart()).right(reach).toString();
+        QStringList words;
+        for (const QRegularExpressionMatch& match : word.globalMatch(before))
+            words.prepend(match.captured());
+        for (const QString& name : words.mid(0, 2)) {
+            if (certaintyOf(name) != Certainty::None)
+                secrets << Secret{value.capturedStart(), value.capturedEnd(), name};
+        }
+    }
+}
+
 struct Shape {
     const char* name;
     const char* pattern; ///< The secret is its match, from any \K on.
@@ -140,7 +162,7 @@ constexpr auto shapes = std::to_array<Shape>({
     {"github_token", R"(\b(?:gh[pousr]|github_pat)_\w{20,})"},
     {"aws_access_key_id", R"(\b(?:AKIA|ASIA)[A-Z0-9]{16}\b)"},
     {"api_key",
-     R"(\b(?:sk-|nvapi-|xai-|pplx-|gsk_|r8_|lsv2_|wandb_v1_|[sr]k_(?:live|test)_|AIza)(?=[\w-]*[A-Z\d])[\w-]{20,})"},
+     R"(\b(?:sk-|nvapi-|xai-|pplx-|gsk_|r8_|lsv2_|wandb_v1_|[sr]k_(?:live|test)_|AIza)(?=[\w-]*[A-Z\d])(?![a-z\d]{1,12}(?:-[a-z\d]{1,12})+(?![\w-]))[\w-]{20,})"},
     {"access_token",
      R"(\b(?:glpat-|xox[a-z]-|xapp-|pypi-Ag|dckr_pat_|tskey-|dop_v1_|hvs\.|ya29\.|SG\.)[\w.-]{16,}[\w-])"},
     {"access_token", R"(\b(?:npm_[A-Za-z0-9]{36}|dapi[0-9a-f]{32}|eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]*))"},
@@ -148,6 +170,7 @@ constexpr auto shapes = std::to_array<Shape>({
     {"access_token",
      R"((?:anaconda\.org/t/|hooks\.slack\.com/services/(?:\w+/){2}|api/webhooks/\d+/)\K[\w-]{16,})"},
     {"access_token", R"(https?://\K[\w-]{20,}+(?=(?::[\w-]*)?@))"},
+    {"access_token", R"(\bbot\d{6,}:\K[\w-]{30,})"},
     {"private_key", R"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\K(?:(?!-----END)[^\x1f])++)"},
     {"url_password",
      R"(://[^\s/:'"\x1f]{0,100}+:(?!\d{1,5}/|\[masked|\$[{A-Z])\K[^\s'"\x1f]{1,200}(?=@[\w\[]))"},
@@ -166,7 +189,9 @@ void findByShape(const QString& text, QList<Secret>& secrets)
         QStringList patterns;
         QList<QRegularExpression> expressions;
         for (const Shape& shape : shapes)
-            expressions.emplaceBack(patterns.emplaceBack(shape.pattern));
+            // A terminal's colour code ends in a letter, and so would hide where a word begins.
+            expressions.emplaceBack(
+                patterns.emplaceBack(QString(shape.pattern).replace(R"(\b(?:)", R"((?:\b|(?<=\dm))(?:)")));
         return std::pair(QRegularExpression(patterns.join('|')), expressions);
     }();
     if (!text.contains(any))
@@ -185,6 +210,7 @@ QList<Secret> findSecrets(const QString& text)
 {
     QList<Secret> secrets;
     findByName(text, secrets);
+    findNearName(text, secrets);
     findByShape(text, secrets);
     return secrets;
 }

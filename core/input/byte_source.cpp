@@ -56,6 +56,7 @@ struct ByteSource::Gzip {
     gz_header header{};
     std::array<Bytef, 256> extra{};
     bool isBetweenMembers = false;
+    bool isPadded = false;
     bool mayEndHere = false;
 };
 
@@ -151,8 +152,11 @@ std::size_t ByteSource::unpack(std::span<char> bytes)
     while (stream.avail_out > 0 && (!m_unread.empty() || refill())) {
         if (m_gzip->isBetweenMembers && m_unread.front() == '\0') { // Padding, which gzip allows too.
             m_unread = m_unread.subspan(1);
+            m_gzip->isPadded = true;
             continue;
         }
+        if (m_gzip->isPadded) // So it was a hole, as an unfinished download has them.
+            fail("its gzip data is damaged, or followed by something else", fetchAgain);
         stream.next_in = reinterpret_cast<Bytef*>(m_unread.data());
         stream.avail_in = static_cast<uInt>(m_unread.size());
         const int status = inflate(&stream, Z_NO_FLUSH);

@@ -7,6 +7,7 @@
 #include "core/input/checksum.h"
 #include "core/kinds/kinds.h"
 
+#include <QDir>
 #include <QDirIterator>
 #include <QHash>
 
@@ -154,9 +155,12 @@ Repetition Rerun::repetition() const
     QHash<QString, QString> moves;
     for (qsizetype index = 0; index < m_inputs.size(); ++index)
         moves[m_inputs[index].saved.path] = run.inputs[index].path = m_inputs[index].path;
+    moves.removeIf([](QHash<QString, QString>::iterator move) { return move.key() == move.value(); });
+    const QString folder =
+        run.request.settings.value("folder").toString(); // A program's words may start there.
     run.request.settings =
         withStrings(run.request.settings, [&](const QString& /*key*/, const QString& text) {
-            return moves.value(text, text);
+            return moves.value(folder.isEmpty() ? text : QDir::cleanPath(QDir(folder).filePath(text)), text);
         }).toObject();
     Repetition repetition = repetitionOf(run);
     repetition.request.settings =

@@ -23,13 +23,21 @@ bool isMatchList(const QString& start)
     return true;
 }
 
+/// Another program's may be the only copy of its reads. The @PG line follows all the reference's names.
+bool isOwnSam(const QString& start)
+{
+    static const QRegularExpression header(R"(\A@HD\t.*GO:query\n(@SQ.*+\n)*+(@PG\tID:warpbench\t|.*\z))");
+    return start.contains(header);
+}
+
 Content contentOfText(const QString& start)
 {
-    // FASTA, FASTQ but not SAM, GenBank and EMBL. Comments and blank lines may come first.
-    static const QRegularExpression sequences(R"(\A(\s|;.*+)*+(>|@(?!(HD|SQ|RG|PG|CO)\t)|LOCUS  |ID   ))");
+    // FASTA, FASTQ, GenBank, EMBL, GFA and bare bases. Comments and blank lines may come first.
+    static const QRegularExpression sequences(
+        R"(\A(\s|[;#].*+)*+(>|@|LOCUS  |ID   |H\tVN:Z:|S\t\S+\t[ACGTN*]|(?i)[ACGTUN]{30}))");
     static const QRegularExpression trace(R"re(\A\s*[\[{][\s\S]*?"(traceEvents|ph)"\s*:)re");
     if (start.contains(sequences))
-        return isMatchList(start) ? Content::Text : Content::Sequences;
+        return isMatchList(start) || isOwnSam(start) ? Content::Text : Content::Sequences;
     if (start.startsWith(traceExportStart) || start.startsWith("start_ns,duration_ns,"))
         return Content::TraceExport;
     return start.contains(trace) ? Content::OtherTrace : Content::Text;

@@ -163,16 +163,16 @@ std::optional<Run> Project::runFrom(const RunRow& row) const
 std::optional<RunRow> Project::intactRow(qint64 id) const
 {
     std::optional<RunRow> found;
+    const auto take = [&](const RunRow& row) {
+        if (row.id == id && runFrom(row))
+            found = row;
+    };
     for (const char* condition : {"id = ?", "+id = ?"}) {
-        survives([&] {
-            RunRow::forEach(m_database, condition, id, [&](const RunRow& row) {
-                if (row.id == id && runFrom(row))
-                    found = row;
-            });
-        });
-        if (found)
-            break;
+        if (!found)
+            survives([&] { RunRow::forEach(m_database, condition, id, take); });
     }
+    if (!found && hasChecksums() && contents().runIds.contains(id))
+        RunRow::scanFor(m_database, id, take);
     return found;
 }
 
@@ -205,8 +205,9 @@ std::optional<Series> Project::intactSeries(const RunRow& row, const QString& na
         survives([&] { isRead = series.read(m_database, decodeBytes).has_value(); });
         return isRead ? std::optional(series) : std::nullopt;
     }
-    for (const Series& series : {Series{row.id, name, true}, Series{row.id, name, false}}) {
-        if (series.read(m_database) == checksumsIn(row).value(name).toString())
+    for (const Series::Route route : Series::routes) {
+        if (const Series series{row.id, name, route};
+            series.read(m_database) == checksumsIn(row).value(name).toString())
             return series;
     }
     return std::nullopt;
@@ -238,8 +239,9 @@ QList<Run> Project::runs(Check check) const
     };
     survives([&] { RunRow::forEach(m_database, "+id > ?", 0, take); });
     for (const qint64 id : contents().runIds) {
-        if (!found.contains(id)) // Damage may have ended the walk before it.
-            survives([&] { RunRow::forEach(m_database, "id = ?", id, take); });
+        // Damage may have ended the walk before it.
+        if (const std::optional<RunRow> row = found.contains(id) ? std::nullopt : intactRow(id))
+            take(*row);
         if (!found.contains(id))
             found[id] = listedAsDamaged(id, {});
     }
@@ -265,11 +267,11 @@ QList<QByteArray> Project::blocks(qint64 runId, const QString& series) const
     const QJsonValue due = checksumsIn(row).value(series);
     if (!row.series.isEmpty() && due.isUndefined())
         return {};
-    for (const bool usesIndex : {true, false}) {
+    for (const Series::Route route : Series::routes) {
         QList<QByteArray> blocks;
-        const std::optional<QString> checksum = Series{runId, series, usesIndex}.read(
-            m_database, [&](const QByteArray& block) { blocks << block; });
-        if (row.series.isEmpty() ? usesIndex && checksum : checksum == due.toString())
+        const std::optional<QString> checksum =
+            Series{runId, series, route}.read(m_database, [&](const QByteArray& block) { blocks << block; });
+        if (row.series.isEmpty() ? route == Series::Route::Index && checksum : checksum == due.toString())
             return blocks;
     }
     throwDamaged(runId);

@@ -17,6 +17,7 @@ class Project::Change {
 public:
     explicit Change(Project& project, Check check = Check::Quick) : m_database(project.m_database)
     {
+        m_database.execute("PRAGMA secure_delete = ON"); // So that no old row is found again.
         m_transaction.emplace(m_database);
         const qint64 format = tables::formatOf(m_database);
         if (format == 0) {
@@ -226,7 +227,6 @@ void Project::annotate(qint64 id, const std::optional<QString>& name, const std:
 void Project::removeRuns(const QList<qint64>& ids)
 {
     requireWritable(path());
-    m_database.execute("PRAGMA secure_delete = ON");
     Change change(*this, Check::Whole);
     for (const qint64 id : ids) {
         if (!change.contents.runIds.removeOne(id))

@@ -35,17 +35,26 @@ QList<Run> chosenBy(const QString& word, QList<Run> runs)
     return runs.mid(word == "first" ? 0 : std::max<qsizetype>(0, runs.size() - 1), 1);
 }
 
+/// Such as 2, 12 or 0.1. Every run has some of those in its date and its versions.
+bool isShortNumber(const QString& word)
+{
+    static const QRegularExpression pattern(R"(\A\d\d?(\D|\z))");
+    return word.contains(pattern);
+}
+
 /// A short number stands alone, and is no part of 0.1.0 or 10:01. A longer one, such as 580, may begin a
 /// version or a date.
 QRegularExpression patternOf(const QString& word, bool isWhole)
 {
-    constexpr qsizetype shortDigits = 2;
+    const bool isSign = std::ranges::none_of(word, [](QChar letter) { return letter.isLetterOrNumber(); });
     QString pattern = QRegularExpression::escape(word);
+    if (isSign)
+        pattern = R"((?<!\S))" + pattern + R"((?!\S))";
     if (word.front().isLetterOrNumber())
         pattern.prepend(word.front().isDigit() ? R"((?<![\pL\pN]|\d[.:-]))" : R"((?<![\pL\pN]))");
     if (isWhole && word.back().isLetterOrNumber())
-        pattern += word.back().isDigit() && word.size() <= shortDigits ? R"((?![\pL\pN]|[.:-]\d))"
-                                                                       : R"((?![\pL\pN]))";
+        pattern +=
+            word.back().isDigit() && isShortNumber(word) ? R"((?![\pL\pN]|[.:-]\d))" : R"((?![\pL\pN]))";
     return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption |
                                            QRegularExpression::UseUnicodePropertiesOption);
 }
@@ -73,25 +82,32 @@ RunSearch::RunSearch(const QString& words, LastWord lastWord)
         if (word.compare("run", Qt::CaseInsensitive) == 0 && rest.value(0).toLongLong() > 0)
             m_ids << rest.takeFirst().toLongLong();
         else
-            m_words << patternOf(word,
-                                 lastWord == LastWord::Whole || !rest.isEmpty() || words.back().isSpace());
+            (isShortNumber(word) ? m_shortNumbers : m_words)
+                << patternOf(word, lastWord == LastWord::Whole || !rest.isEmpty() || words.back().isSpace());
     }
+    m_loneNumber = words.trimmed().toLongLong();
 }
 
 bool RunSearch::finds(const Run& run) const
 {
     if (m_ids.count(run.id) != m_ids.size())
         return false;
-    QStringList texts{QString::number(run.id), run.name, run.note, run.request.kind,
-                      formatMoment(run.started)};
+    QStringList typed{run.name, run.note};
+    for (const QJsonValue value : run.request.settings)
+        typed << (value.isArray() ? value.toVariant().toStringList() : QStringList());
+    QStringList texts = typed + QStringList{run.request.kind, formatMoment(run.started)};
     for (const QJsonObject& values : {run.environment, run.request.settings}) {
         for (const QJsonValue value : values)
             texts << value.toVariant().toStringList();
     }
     for (const InputFile& input : run.inputs)
         texts << input.path;
-    return std::ranges::all_of(
-        m_words, [all = texts.join('\n')](const QRegularExpression& word) { return all.contains(word); });
+    const auto hasAll = [](const QString& text, const QList<QRegularExpression>& words) {
+        return std::ranges::all_of(words,
+                                   [&](const QRegularExpression& word) { return text.contains(word); });
+    };
+    return (m_loneNumber > 0 && run.id == m_loneNumber) ||
+           (hasAll(texts.join('\n'), m_words) && hasAll(typed.join('\n'), m_shortNumbers));
 }
 
 QList<qint64> chosenIds(const QList<Run>& runs, const QString& choice, const QString& projectName)

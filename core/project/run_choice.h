@@ -13,8 +13,8 @@ QList<qint64> idsOf(const QList<Run>& runs);
 /// Those that are not damaged.
 QList<Run> intactAmong(QList<Run> runs);
 
-/// Finds the runs that have every word in their number, name, note, kind, date, machine, settings or inputs.
-/// "run 3" means that run alone.
+/// Finds the runs that have every word in their name, note, kind, date, machine, settings or inputs. A short
+/// number counts only in what the user wrote. "run 3" means that run alone, and "3" finds it too.
 class RunSearch {
 public:
     enum class LastWord : std::uint8_t {
@@ -28,7 +28,9 @@ public:
 
 private:
     QList<qint64> m_ids;
+    qint64 m_loneNumber = 0;
     QList<QRegularExpression> m_words;
+    QList<QRegularExpression> m_shortNumbers;
 };
 
 /// Reads such choices as 7, 2-5, first, last and previous, with commas between them. `previous` is the newest

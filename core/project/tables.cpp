@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/input/checksum.h"
+#include "core/project/page_scan.h"
 
 #include <QJsonArray>
 
@@ -22,6 +23,23 @@ QByteArray checksumOf(std::initializer_list<QByteArray> parts)
     for (const QByteArray& part : parts)
         addPart(checksum, part);
     return checksum.text().toLatin1();
+}
+
+QString scanSeries(const Database& database, const Series& series,
+                   const std::function<void(const QByteArray&)>& visit)
+{
+    const QByteArrayList key{QByteArray::number(series.runId), series.name.toUtf8()};
+    QMap<qint64, QByteArray> blocks;
+    scanPages(
+        database, 4, [&](const ScannedRow& row) { return row.columns.first(2) == key; },
+        [&](const ScannedRow& row) { blocks[row.columns[2].toLongLong()] = row.columns[3]; });
+    Checksum checksum;
+    for (const QByteArray& block : blocks) {
+        addPart(checksum, block);
+        if (visit)
+            visit(block);
+    }
+    return checksum.text();
 }
 
 } // namespace
@@ -86,6 +104,16 @@ void RunRow::forEach(const Database& database, const QByteArray& condition, qint
                rows.bytes(6)});
 }
 
+void RunRow::scanFor(const Database& database, qint64 id, const std::function<void(const RunRow&)>& visit)
+{
+    scanPages(
+        database, 7, [id](const ScannedRow& row) { return row.rowId == id; },
+        [&](const ScannedRow& row) {
+            const QByteArrayList& columns = row.columns;
+            visit({id, columns[1], columns[2], columns[3], columns[4], columns[5], columns[6]});
+        });
+}
+
 QByteArray RunRow::dueChecksum() const
 {
     return checksumOf({QByteArray::number(id), kind, name, started, details, series});
@@ -111,6 +139,9 @@ QStringList Series::namesIn(const Database& database, qint64 runId)
 std::optional<QString> Series::read(const Database& database,
                                     const std::function<void(const QByteArray&)>& visit) const
 {
+    if (route == Route::Pages)
+        return scanSeries(database, *this, visit);
+    const bool usesIndex = route == Route::Index;
     // Blocks are written in their order, so that is the table's too.
     const char* sql = usesIndex ? "SELECT data FROM blocks WHERE run = ? AND series = ? ORDER BY position"
                                 : "SELECT data FROM blocks NOT INDEXED WHERE run = ? AND series = ?";

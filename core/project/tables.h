@@ -6,6 +6,7 @@
 
 #include <QJsonObject>
 
+#include <array>
 #include <functional>
 #include <optional>
 
@@ -43,6 +44,9 @@ struct RunRow {
     static void forEach(const Database& database, const QByteArray& condition, qint64 id,
                         const std::function<void(const RunRow&)>& visit);
 
+    /// The same for one id, by going through the file's pages.
+    static void scanFor(const Database& database, qint64 id, const std::function<void(const RunRow&)>& visit);
+
     /// Of all the other members.
     QByteArray dueChecksum() const;
 
@@ -51,9 +55,13 @@ struct RunRow {
 
 /// The blocks of one series, read in order.
 struct Series {
+    /// Each gets round damage that stops the one before, and is slower.
+    enum class Route : std::uint8_t { Index, Table, Pages };
+    static constexpr std::array routes{Route::Index, Route::Table, Route::Pages};
+
     qint64 runId;
     QString name;
-    bool usesIndex = true; ///< Otherwise the table is gone through, which gets round a damaged index.
+    Route route = Route::Index;
 
     static QStringList namesIn(const Database& database, qint64 runId);
 

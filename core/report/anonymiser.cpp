@@ -69,8 +69,9 @@ QString Anonymiser::prose(const QString& text)
     // A host may be called by an ordinary word, and the system's log shows which by its place.
     static const QRegularExpression host(
         R"((?m)(?:^|\d\d:\d\d:\d\d\S* )\K[\w.-]+(?= (kernel|[\w.-]+\[\d+\]): ))");
-    // Some of the system's folders have blanks in their names.
+    // A folder may have blanks in its name, so a path takes in the words up to another separator.
     static const QRegularExpression words(
+        R"re((?:[A-Za-z]:\\|/)[^\s=(),"]*+(?:(?: [^\s=(),"/\\:]++){1,4}[/\\][^\s=(),"]*+)++|)re"
         R"re((?:Program Files(?: \(x86\))?|(?<=[/\\])(?:NVIDIA|Microsoft)(?: \w+){1,3}(?=[/\\])|[^\s=(),"])+)re");
     static const QRegularExpression omissions(R"(…(?:[\s=(),"'.:]*…)+)");
     return replaced(QString(text).replace(host, omitted), words,
@@ -83,6 +84,7 @@ QString Anonymiser::word(const QString& text)
     static const QRegularExpression punctuated(R"(\A(['\[<`]*(?:\.(?=\w))?)(.*?)(['\]>`.;:!?]*)\z)");
     static const QRegularExpression kernel(R"(\A\d\.\d{1,2}\.\d{1,3}(?=[-+])(?:[-+.])" +
                                            patternFor("kernel") + R"((?!\w))*)");
+    static const QRegularExpression list(R"(..:[/.~])");
     const QRegularExpressionMatch match = punctuated.match(text);
     QString core = match.captured(2);
     if (isPublicWord(text) || isPublicWord(core))
@@ -90,7 +92,7 @@ QString Anonymiser::word(const QString& text)
     if (const QRegularExpressionMatch version = kernel.match(core); version.hasMatch())
         core = version.captured();
     else if (core.contains(separator()) && !core.contains("://") && !core.contains('@'))
-        core = core.indexOf(':', 2) >= 0 ? folders(core) : path(core);
+        core = core.contains(list) ? folders(core) : path(core);
     else
         core = omitted;
     return match.captured(1) + core + match.captured(3);

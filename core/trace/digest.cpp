@@ -217,7 +217,7 @@ Repetition repetitionOf(const Run& run)
         return {{jobKind, settings.toJson()}, {jobKind, "summary", settings.importPath}};
     }
 
-    settings.command = resolvedCommand(run);
+    settings.command.front() = resolvedCommand(run).front(); // An argument may only look like a file.
     QStringList arguments{jobKind, "record"};
     if (!settings.winePrefix.isEmpty())
         arguments = QStringList{"wine", "run", "--trace", "--prefix", settings.winePrefix};

@@ -71,6 +71,7 @@ private slots:
             QVERIFY(!errorsFor(gzipped(content.first(20)) + gzipped(content.sliced(20))).contains("cut off"));
             VERIFY_CONTAINS(errorsFor(blocks), "cut off");
             VERIFY_CONTAINS(errorsFor(end + blocks), "cut off");
+            VERIFY_CONTAINS(errorsFor(blocks + QByteArray(100, '\0') + end), "damaged");
         }
     }
 

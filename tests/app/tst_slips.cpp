@@ -60,7 +60,10 @@ private slots:
         for (const QByteArray& precious :
              {QByteArray(genome), gzipped(genome), QByteArray("\xef\xbb\xbf\r\n") + genome,
               QByteArray("@r\nACGT\n+\nIIII\n"), QByteArray("LOCUS       X 4 bp\n"), QByteArray(chromeTrace),
-              QByteArray("#!/bin/sh\n"), readFile(m_scratch->path("empty")), readFile(everyKindPath())}) {
+              QByteArray("#!/bin/sh\n"), QByteArray("# mine\n") + genome, QByteArray("ACGTT").repeated(10),
+              QByteArray("H\tVN:Z:1.0\nS\t1\tACGT\n"),
+              QByteArray("@HD\tVN:1.6\nr\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\tIIII\n"),
+              readFile(m_scratch->path("empty")), readFile(everyKindPath())}) {
             const QString path = m_scratch->write(name, precious);
             VERIFY_CONTAINS(run(command + ' ' + name).err, "would destroy it");
             QVERIFY(readFile(path) == precious);
@@ -97,6 +100,18 @@ private slots:
             VERIFY_CONTAINS(run("trace export t.json -o t.wbtrace").err, "named or annotated");
             QCOMPARE(run("trace export t.json -o t.wbtrace --force").exitCode, 0);
         }
+    }
+
+    void aTracedProgramKeepsWhatItReads()
+    {
+        if (isWindows)
+            QSKIP("It needs sh.");
+        m_scratch->write("data.csv", "a,b\n");
+        for (const char* program : {"cat < data.csv", "sh -c 'cat data.csv; true'", "true --in=data.csv"})
+            VERIFY_CONTAINS(runScript(QString(R"(cd "$1" && "$0" trace record -o data.csv -- )") + program,
+                                      {m_scratch->path()})
+                                .err,
+                            "data.csv is an input");
     }
 
     void aDefaultNameIsTheNextFreeOne()
@@ -150,10 +165,11 @@ private slots:
         Run one;
         one.id = 12;
         one.name = "Test 10 of solver-v2";
-        one.environment = {{"driver", "580.1.04"}};
-        for (const char* words : {"test 10", "SOLVER", "run 12", "580", "580.1.04"})
+        one.environment = {{"driver", "580.1.04"}, {"system", "Debian 11"}, {"warpbench", "0.1.0"}};
+        for (const char* words : {"test 10", "SOLVER", "run 12", "12", "580", "580.1.04", "debian"})
             QVERIFY2(RunSearch(words).finds(one), words);
-        for (const char* words : {"test 1", "solve", "run 1", "run 10", "04", "est"})
+        for (const char* words :
+             {"test 1", "solve", "run 1", "run 10", "04", "est", "test 12", "test 11", "test 0.1", "-"})
             QVERIFY2(!RunSearch(words).finds(one), words);
         QVERIFY(RunSearch("solve", RunSearch::LastWord::Unfinished).finds(one));
     }

@@ -19,20 +19,40 @@ private slots:
     {
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("secret");
-        for (const char* text :
-             {"HF_TOKEN=§ python train.py", "export AWS_SECRET_ACCESS_KEY='§'; run",
-              "set DB_PASSWORD=§&& app", "train --api-key § --epochs 3", "train --wandb_key=§ --epochs 3",
-              R"({"accessToken": "§", "n": 1})", R"({\"password\": \"§\"})",
-              "  client_secret: §\n  user: kim", "login(token='§')", R"(os.environ["OPENAI_API_KEY"] = "§")",
-              R"(Popen(["app", "--token", "§"]))", "postgres://kim:§@db:5432/runs",
-              "https://host/file?x=1&sig=§&y=2", "Server=db;Pwd=§;Port=1",
-              "curl -H 'Authorization: Bearer §' host", "curl -u kim:§ https://host", "sshpass -p § ssh host",
-              "mysql -u kim -p§ runs", "The password is § for now."})
+        for (const char* text : {"HF_TOKEN=§ python train.py",
+                                 "export AWS_SECRET_ACCESS_KEY='§'; run",
+                                 "set DB_PASSWORD=§&& app",
+                                 "train --api-key § --epochs 3",
+                                 "train --wandb_key=§ --epochs 3",
+                                 R"({"accessToken": "§", "n": 1})",
+                                 R"({\"password\": \"§\"})",
+                                 "  client_secret: §\n  user: kim",
+                                 "login(token='§')",
+                                 R"(os.environ["OPENAI_API_KEY"] = "§")",
+                                 R"(Popen(["app", "--token", "§"]))",
+                                 "postgres://kim:§@db:5432/runs",
+                                 "https://host/file?x=1&sig=§&y=2",
+                                 "Server=db;Pwd=§;Port=1",
+                                 "curl -H 'Authorization: Bearer §' host",
+                                 "curl -u kim:§ https://host",
+                                 "sshpass -p § ssh host",
+                                 "mysql -u kim -p§ runs",
+                                 "The password is § for now.",
+                                 "train --use_auth_token § --n 1",
+                                 "  api_key ........ §",
+                                 R"(api_key: str = "§")",
+                                 "<password>§</password>",
+                                 "\"password\":\n  \"§\""})
             QTest::newRow(text) << text << "Xy7pq0Zr";
         const QString letters = "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8";
         for (const char* start :
              {"hf_", "ghp_", "github_pat_", "sk-proj-", "nvapi-", "glpat-", "xoxb-", "npm_"})
             QTest::newRow(start) << "401 for §, twice" << start + letters;
+        for (const char* text : {"Incorrect API key provided: §; sorry", "auth=('§', '§')", "| api_key | § |",
+                                 "webui --ngrok §", "- name: WANDB_API_KEY\n  value: §", "wandb key: §",
+                                 "https://api.telegram.org/bot123456789:§/send"})
+            QTest::newRow(text) << text << letters;
+        QTest::newRow("in colour") << "\x1b[32m§\x1b[0m" << "hf_" + letters;
         QTest::newRow("AWS") << "key § was refused" << "AKIA" + letters.toUpper().left(16);
         QTest::newRow("JWT") << "got § back" << "eyJ" + letters + ".eyJ" + letters + '.' + letters;
         QTest::newRow("odd password") << "https://kim:§@host/x" << "p@ss/w:rd";
@@ -59,7 +79,9 @@ private slots:
               "--token-dropout 0.1", "--key-file id.pem --password-stdin", "PWD=/home/kim PATH=/usr/bin",
               "HF_TOKEN=$HF_TOKEN", "KeyError: 'labels'", "syntax error near unexpected token: newline",
               "The password is wrong.", "ssh://kim@host:22/path", "https://host:8443/a@b",
-              "scikit-learn sk-learn", "sort_key=name forward pass: 3ms", "tokens_per_second=1234.5"})
+              "scikit-learn sk-learn", "sort_key=name forward pass: 3ms", "tokens_per_second=1234.5",
+              "--class_token person --think_token <think>", "--model sk-learn-baseline-model-large-v2",
+              "--use_auth_token True", "pass at 0x7f3a9c2b1d4e", "key /runs/a1b2c3d4e5f6/x.pem"})
             QTest::newRow(text) << text;
     }
 

@@ -135,6 +135,18 @@ private slots:
             !QString::fromLatin1(readFile(m_project)).contains(QRegularExpression("Xy7pq|An0ther|Th1rd")));
     }
 
+    void anArgumentThatNamesAFileStaysAsItWasTyped()
+    {
+        runProgram({"trace", "record", "--project", m_project, "--folder", m_scratch->path("in"), "--",
+                    fakeProgramPath(), "out.txt"});
+        const auto argument = [this] {
+            return rerun(2).repetition().request.settings.value("command")[1].toString();
+        };
+        QCOMPARE(argument(), "out.txt");
+        QFile::rename(m_scratch->path("in/out.txt"), m_scratch->path("far/out.txt"));
+        QCOMPARE(argument(), m_scratch->path("far/out.txt"));
+    }
+
     void aDiagnosisAndAnImportKnowTheirFiles()
     {
         const QString log =

@@ -28,7 +28,7 @@ void addRun(Project& project, unsigned number)
     run.request = {"kind", {{"setting", QString("x").repeated(1500)}}};
     run.result = {{"answer", 1000 + static_cast<int>(number)}};
     run.bulk = {{"samples", static_cast<int>(number)}};
-    std::vector<std::uint32_t> values(400);
+    std::vector<std::uint32_t> values(number == 3 ? 4000 : 400);
     BlockSpool spool;
     for (unsigned block = 0; block < 3; ++block) {
         std::ranges::generate(values, std::mt19937(10 * number + block));
@@ -81,13 +81,14 @@ private slots:
             lost += runCount - check(bytes);
             QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("byte %1").arg(at)));
         }
-        QVERIFY2(lost > 50 && lost < 200, qPrintable(QString::number(lost)));
+        QVERIFY2(lost > 20 && lost < 200, qPrintable(QString::number(lost)));
     }
 
     void aLostPageOrEndLeavesTheRest()
     {
         for (qsizetype at = pageBytes; at < m_whole.size(); at += pageBytes) {
-            check(QByteArray(m_whole).replace(at, pageBytes, QByteArray(pageBytes, '\0')));
+            QCOMPARE_GE(check(QByteArray(m_whole).replace(at, pageBytes, QByteArray(pageBytes, '\0'))),
+                        runCount - 2);
             check(m_whole.first(at));
             QVERIFY2(!QTest::currentTestFailed(), qPrintable(QString("byte %1").arg(at)));
         }

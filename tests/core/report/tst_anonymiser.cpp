@@ -22,7 +22,9 @@ private slots:
               "[kim@box3 orion]$ make", "box3:123:456 [0] init.cc:1 NCCL WARN",
               "Mar  3 09:15:01 driver kernel: NVRM: Xid 79",
               "connect to 10.20.30.40 or fe80::a00:27ff:fe4e:66a1 at 08:00:27:4e:66:a1",
-              "GPU-7b33380c-930f-c926-d5b8-6e17ec58896c fell", "Kim and KIM on Box3"})
+              "GPU-7b33380c-930f-c926-d5b8-6e17ec58896c fell",
+              R"(loading "C:\Users\Kim Lee\My Driver Work\torch\lib\cudnn64_9.dll" failed)",
+              "/a/vega.cu:58 and /b/orion:kim", "Kim and KIM on Box3"})
             QTest::newRow(given) << given;
     }
 
@@ -42,6 +44,7 @@ private slots:
              {"/usr/lib/x86_64-linux-gnu/libcuda.so.1", R"(C:\Windows\System32\nvcuda.dll)",
               "CUDA driver version is insufficient for CUDA runtime version",
               "cudaMalloc failed with cudaErrorMemoryAllocation", "NVIDIA H100 80GB HBM3",
+              "NVIDIA A100-PG509-200", "undefined symbol: __nvJitLinkComplete_12_4",
               "The driver is 580.178.04, and the program needs CUDA 13.0."})
             QTest::newRow(given) << given;
     }
