@@ -133,9 +133,10 @@ void findByName(const QString& text, QList<Secret>& secrets)
 /// However the two are set apart, as in a table, in YAML or in a sentence.
 void findNearName(const QString& text, QList<Secret>& secrets)
 {
-    // Letters and digits that change places several times, and are no address, symbol or part of a path.
+    // Digits, capitals and small letters that change places several times, and are no address, symbol or part
+    // of a path.
     static const QRegularExpression random(
-        R"((?<![\w/\\.-])(?!0x|_Z|GPU-)(?=[\w-]{0,100}?(?:\d++[A-Za-z]++){3})[\w-]{12,200}+(?![/\\]|\.\w))");
+        R"((?<![\w/\\.-])(?!0x|_Z|GPU-)(?=[\w-]{0,100}?(?:(?:\d++[A-Za-z]++){3}|(?:[a-z]{1,3}[A-Z\d]{1,4}){3}[a-z]{1,3}+(?![a-z])))[\w-]{12,200}+(?![/\\]|\.\w))");
     static const QRegularExpression word(R"([A-Za-z][\w-]*)");
     constexpr qsizetype reach = 60;
     if (!text.contains(hint()))

@@ -52,6 +52,7 @@ private slots:
                                  "webui --ngrok §", "- name: WANDB_API_KEY\n  value: §", "wandb key: §",
                                  "https://api.telegram.org/bot123456789:§/send"})
             QTest::newRow(text) << text << letters;
+        QTest::newRow("no digit") << "--api-key § §" << "kQzBwXrtLmPdeVnA";
         QTest::newRow("in colour") << "\x1b[32m§\x1b[0m" << "hf_" + letters;
         QTest::newRow("AWS") << "key § was refused" << "AKIA" + letters.toUpper().left(16);
         QTest::newRow("JWT") << "got § back" << "eyJ" + letters + ".eyJ" + letters + '.' + letters;
@@ -74,14 +75,26 @@ private slots:
     void lookalikesStay_data()
     {
         QTest::addColumn<QString>("text");
-        for (const char* text :
-             {"--max-new-tokens 128 --tokenizer gpt2 --pad_token eos", "TOKENIZERS_PARALLELISM=false",
-              "--token-dropout 0.1", "--key-file id.pem --password-stdin", "PWD=/home/kim PATH=/usr/bin",
-              "HF_TOKEN=$HF_TOKEN", "KeyError: 'labels'", "syntax error near unexpected token: newline",
-              "The password is wrong.", "ssh://kim@host:22/path", "https://host:8443/a@b",
-              "scikit-learn sk-learn", "sort_key=name forward pass: 3ms", "tokens_per_second=1234.5",
-              "--class_token person --think_token <think>", "--model sk-learn-baseline-model-large-v2",
-              "--use_auth_token True", "pass at 0x7f3a9c2b1d4e", "key /runs/a1b2c3d4e5f6/x.pem"})
+        for (const char* text : {"--max-new-tokens 128 --tokenizer gpt2 --pad_token eos",
+                                 "TOKENIZERS_PARALLELISM=false",
+                                 "--token-dropout 0.1",
+                                 "--key-file id.pem --password-stdin",
+                                 "PWD=/home/kim PATH=/usr/bin",
+                                 "HF_TOKEN=$HF_TOKEN",
+                                 "KeyError: 'labels'",
+                                 "syntax error near unexpected token: newline",
+                                 "The password is wrong.",
+                                 "ssh://kim@host:22/path",
+                                 "https://host:8443/a@b",
+                                 "scikit-learn sk-learn",
+                                 "sort_key=name forward pass: 3ms",
+                                 "tokens_per_second=1234.5",
+                                 "--class_token person --think_token <think>",
+                                 "--model sk-learn-baseline-model-large-v2",
+                                 "--use_auth_token True",
+                                 "the key cudaErrorNoKernelImageForDevice",
+                                 "pass at 0x7f3a9c2b1d4e",
+                                 "key /runs/a1b2c3d4e5f6/x.pem"})
             QTest::newRow(text) << text;
     }
 
