@@ -4,6 +4,9 @@ project(Warpbench VERSION 0.1.0 LANGUAGES CXX)
 option(WARPBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
+# The kinds of job, in the order of the help and of the window's pages. docs/architecture.md says what each one brings.
+set(WARPBENCH_KINDS align device bench health trace doctor)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -54,6 +57,7 @@ else()
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 include(Precompiled)
+include(Registry)
 
 add_subdirectory(core)
 add_subdirectory(cuda)

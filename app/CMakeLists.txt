@@ -1,17 +1,13 @@
+list(TRANSFORM WARPBENCH_KINDS REPLACE .+ cli/\\0_command.cpp OUTPUT_VARIABLE job_commands)
 add_executable(warpbench
+    ${job_commands}
     cli/again_command.cpp
     cli/agent_command.cpp
-    cli/align_command.cpp
-    cli/align_options.cpp
     cli/arguments.cpp
-    cli/bench_command.cpp
     cli/cancellation.cpp
     cli/console.cpp
-    cli/devices_command.cpp
-    cli/doctor_command.cpp
-    cli/gapped_options.cpp
-    cli/health_command.cpp
     cli/interrupts_${WARPBENCH_SYSTEM}.cpp
+    cli/job_arguments.cpp
     cli/jobs.cpp
     cli/main.cpp
     cli/plot_process.cpp
@@ -22,11 +18,10 @@ add_executable(warpbench
     cli/target_options.cpp
     cli/terminal_echo_${WARPBENCH_SYSTEM}.cpp
     cli/terminal_job.cpp
-    cli/trace_command.cpp
     cli/trace_file.cpp
     cli/wine_command.cpp
     cli/worker_command.cpp)
-target_link_libraries(warpbench PRIVATE core_remote cuda_align cuda_bench cuda_device cuda_doctor cuda_health)
+target_link_libraries(warpbench PRIVATE core_remote cuda_kinds)
 warpbench_use_precompiled(core warpbench)
 add_dependencies(warpbench warpbench-tracer)
 if(WARPBENCH_HAS_BRIDGE)

@@ -80,7 +80,7 @@ set_up_build() {
 # The bridge is built wherever this has run. Each runtime's DLL needs that runtime's own headers.
 set_up_bridge() {
     [[ $(uname -m) == x86_64 ]] || return 0
-    apt_install wine64-tools libwine-dev
+    apt_install wine wine64-tools libwine-dev # The command winegcc comes with the first.
     install_wheels "$cache/runtime-headers" nvidia-cuda-{runtime,profiler-api}-cu12==12.9.79 nvidia-cuda-nvcc-cu12==12.9.86 \
         nvidia-cuda-runtime==13.0.96 nvidia-cuda-profiler-api==13.0.85 nvidia-cuda-crt==13.0.88
 }

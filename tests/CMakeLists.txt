@@ -139,10 +139,11 @@ warpbench_test(cuda/driver/tst_kernel_sets.cpp LINK cuda_driver NEEDS warpbench 
 warpbench_test(cuda/primitives/tst_primitives.cpp LINK cuda_primitives LABELS gpu)
 warpbench_test(ui/align/tst_align_widgets.cpp LINK ui_align)
 warpbench_test(ui/doctor/tst_doctor_page.cpp LINK ui_window NEEDS warpbench fake_cuda)
-warpbench_test(ui/devices/tst_gpu_pages.cpp LINK ui_window NEEDS warpbench fake_cuda)
+warpbench_test(ui/device/tst_gpu_pages.cpp LINK ui_window NEEDS warpbench fake_cuda)
 warpbench_test(ui/window/tst_design.cpp LINK ui_window NEEDS warpbench fake_cuda)
 warpbench_test(ui/window/tst_project_window.cpp LINK ui_window NEEDS warpbench-gui)
 warpbench_test(ui/trace/tst_trace_page.cpp LINK ui_window NEEDS warpbench fake_cuda fake_program)
+warpbench_test(ui/window/tst_settings.cpp LINK ui_window)
 warpbench_test(ui/window/tst_window.cpp LINK ui_window NEEDS warpbench)
 add_subdirectory(fuzz)
 

@@ -15,6 +15,8 @@ warpbench_library(ui_widgets widgets
     widgets/question.cpp
     widgets/row_model.cpp
     widgets/row_table.cpp
+    widgets/setting_field.cpp
+    widgets/settings_form.cpp
     widgets/style.cpp
     widgets/tab_card.cpp
     widgets/table_view.cpp
@@ -30,72 +32,11 @@ warpbench_library(ui_plots plots
     plots/timeline_plot.cpp)
 target_link_libraries(ui_plots PUBLIC ui_widgets qcustomplot::qcustomplot)
 
-warpbench_library(ui_align plots
-    align/align_form.cpp
-    align/align_page.cpp
-    align/base_strip.cpp
-    align/base_view.cpp
-    align/breakpoint_view.cpp
-    align/chain_fields.cpp
-    align/difference_view.cpp
-    align/dot_plot.cpp
-    align/genome_ticker.cpp
-    align/match_colours.cpp
-    align/match_explorer.cpp
-    align/match_images.cpp
-    align/match_model.cpp
-    align/match_table.cpp
-    align/plot_export.cpp
-    align/record_guides.cpp
-    align/record_names.cpp
-    align/result_view.cpp
-    align/scene_painter.cpp)
-target_link_libraries(ui_align PUBLIC core_align ui_plots)
+warpbench_add_kinds(ui)
 
 warpbench_library(ui_report plots
     report/run_view.cpp)
 target_link_libraries(ui_report PUBLIC ui_plots)
-
-warpbench_library(ui_devices plots
-    devices/devices_page.cpp
-    devices/gpu_job_form.cpp
-    devices/gpu_watcher.cpp
-    devices/monitor_view.cpp
-    devices/property_browser.cpp
-    devices/survey_view.cpp)
-target_link_libraries(ui_devices PUBLIC core_device ui_plots)
-
-warpbench_library(ui_bench plots
-    bench/bench_page.cpp)
-target_link_libraries(ui_bench PUBLIC core_bench ui_devices ui_report)
-
-warpbench_library(ui_doctor widgets
-    doctor/doctor_form.cpp
-    doctor/doctor_page.cpp
-    doctor/findings_view.cpp
-    doctor/stack_view.cpp)
-target_link_libraries(ui_doctor PUBLIC core_doctor ui_widgets)
-
-warpbench_library(ui_health plots
-    health/health_page.cpp)
-target_link_libraries(ui_health PUBLIC core_health ui_devices ui_report)
-
-warpbench_library(ui_trace plots
-    trace/advice_view.cpp
-    trace/bridge_card.cpp
-    trace/event_model.cpp
-    trace/event_table.cpp
-    trace/output_view.cpp
-    trace/record_form.cpp
-    trace/summary_view.cpp
-    trace/timeline_layout.cpp
-    trace/timeline_painter.cpp
-    trace/timeline_panel.cpp
-    trace/timeline_view.cpp
-    trace/timing_view.cpp
-    trace/trace_page.cpp
-    trace/trace_view.cpp)
-target_link_libraries(ui_trace PUBLIC core_trace ui_plots)
 
 warpbench_library(ui_remote widgets
     remote/away_job.cpp
@@ -126,8 +67,8 @@ warpbench_library(ui_window plots
     window/run_actions.cpp
     window/run_dialogs.cpp
     window/sidebar.cpp
-    window/stage.cpp)
-target_link_libraries(ui_window PUBLIC core_kinds ui_align ui_bench ui_devices ui_doctor ui_health ui_remote ui_trace)
+    window/page_stack.cpp)
+target_link_libraries(ui_window PUBLIC core_kinds ui_remote ${kind_libraries})
 warpbench_embed_data(ui_window example.wbproj)
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
 qt_add_resources(ui_window manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}

@@ -1,17 +1,18 @@
-#include "app/cli/align_options.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/gapped_options.h"
+#include "app/cli/job_arguments.h"
 #include "app/cli/plot_process.h"
 #include "app/cli/terminal_job.h"
 #include "core/align/align_job.h"
+#include "core/align/mummer_dialect.h"
 #include "core/align/result/alignment_store.h"
 #include "core/align/result/breakpoint_list.h"
 #include "core/align/result/describe.h"
 #include "core/align/result/differences.h"
-#include "core/job/luggage.h"
+#include "core/job/path_marks.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
+#include "registry.h"
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -27,6 +28,8 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
     if (!settings.outputPath.isEmpty() && !(isMarked && arguments.isSet("on")))
         settings.destination().require(Content::Text);
     for (const QString& option : QStringList{"plot", "differences", "breakpoints"}) {
+        if (arguments.isSet(option) && option != "plot" && !settings.gapped.isOn)
+            throw arguments.usageError(QString("--%1 needs --gapped.").arg(option));
         if (arguments.value(option) == "-" && (settings.outputPath == "-" || arguments.isSet("json")))
             throw arguments.usageError(QString("--%1 needs a file of its own.").arg(option));
         if (arguments.isSet(option))
@@ -84,17 +87,20 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
     return run;
 }
 
-} // namespace
-
 void alignCommand(const QStringList& arguments)
 {
-    const Arguments parser(
-        withNucmerNames(arguments), "REFERENCE QUERY...",
+    const JobArguments parser(
+        align::settingTable(), align::withNucmerNames(arguments), "REFERENCE QUERY...",
         "Finds the maximal exact matches between a reference and queries, as mummer does,\n"
         "or with --gapped aligns them, as nucmer does.\n"
         "Files are FASTA or FASTQ, plain or gzip. '-' is standard input.",
-        alignOptions() + targetOptions());
-    const align::Settings settings = alignSettings(parser);
+        {{"plot", "Save a dot plot as PNG or PDF.", "file"},
+         {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."},
+         {"differences", "Save the SNPs and indels of the one-to-one alignments as CSV. It needs --gapped.",
+          "file"},
+         {"breakpoints",
+          "Save their inversions, other rearrangements and long indels as CSV. It needs --gapped.", "file"}});
+    const auto settings = align::Settings::fromJson(parser.request().settings);
     requireSafeOutputs(parser, settings);
 
     const Run run = alignAndPlot(parser, settings);
@@ -106,4 +112,11 @@ void alignCommand(const QStringList& arguments)
         printMessage(toPlainText(align::describe(run)));
 }
 
+} // namespace
+
 } // namespace warpbench::cli
+
+warpbench::cli::Command warpbench::align::Registration::command()
+{
+    return {jobKind, "Find the maximal exact matches between genomes, as mummer does", cli::alignCommand};
+}

@@ -10,13 +10,14 @@ namespace warpbench::cli {
 
 Arguments::Arguments(const QStringList& arguments, const QString& synopsis, const QString& description,
                      const QList<QCommandLineOption>& options,
-                     OptionsAfterPositionalArgumentsMode laterOptions)
+                     OptionsAfterPositionalArgumentsMode laterOptions,
+                     const QList<QCommandLineOption>& jobOptions)
     : m_command("warpbench " + arguments.front())
 {
     setSingleDashWordOptionMode(ParseAsLongOptions);
     setOptionsAfterPositionalArgumentsMode(laterOptions);
     setApplicationDescription(description);
-    addOptions(options);
+    addOptions(jobOptions + options);
     addOptions({{"version", "Show the version."}, {{"h", "help"}, "Show this help."}});
     if (!parse(arguments))
         throw usageError(errorText());
@@ -33,26 +34,17 @@ Arguments::Arguments(const QStringList& arguments, const QString& synopsis, cons
         throw usageError(
             QString("This command takes only options, not '%1'.").arg(positionalArguments().front()));
     requireSingleValues(options);
-    requireOwnFiles(options);
+    requireOwnFiles(jobOptions + options);
 }
 
 /// A second value would silently take the place of the first.
 void Arguments::requireSingleValues(const QList<QCommandLineOption>& options) const
 {
-    const QStringList lists{"env", "input", "inputs-in", "sbatch"};
-    const QStringList mummers{"l", "t", "k",        "save",     "mincluster", "g",
-                              "D", "d", "breaklen", "minalign", "p"}; // Their last one counts.
+    const QStringList lists{"input", "inputs-in", "sbatch"};
     for (const QCommandLineOption& option : options) {
-        const QString name = option.names().front();
-        QStringList given = values(option);
-        given.removeDuplicates();
-        if (given.size() > 1 && !lists.contains(name) && !mummers.contains(name))
+        const QStringList given = values(option);
+        if (given.count(given.value(0)) < given.size() && !lists.contains(option.names().front()))
             throw usageError(QString("--%1 is given twice, and takes one value.").arg(option.names().back()));
-        QStringList variables;
-        for (const QString& pair : name == "env" ? given : QStringList())
-            variables << pair.section('=', 0, 0);
-        if (variables.removeDuplicates() > 0)
-            throw usageError("--env gives one variable two values.");
     }
 }
 
@@ -72,28 +64,12 @@ void Arguments::requireOwnFiles(const QList<QCommandLineOption>& options) const
     }
 }
 
-int Arguments::wholeNumber(const QString& option, int fallback, int least) const
+int Arguments::positiveNumber(const QString& option, int fallback) const
 {
-    if (!isSet(option))
-        return fallback;
-    bool isNumber = false;
-    const int number = value(option).toInt(&isNumber);
-    if (!isNumber || number < least)
+    if (isSet(option) && value(option).toInt() < 1)
         throw usageError(
-            QString("%1 takes a whole number from %2 up, not '%3'.")
-                .arg((option.size() > 1 ? "--" : "-") + option, QString::number(least), value(option)));
-    return number;
-}
-
-double Arguments::seconds(const QString& option, double fallback) const
-{
-    if (!isSet(option))
-        return fallback;
-    const double seconds = parseSeconds(value(option)).value_or(0);
-    if (seconds <= 0)
-        throw usageError(
-            QString("--%1 takes a time such as 30s, 5m or 1h, not '%2'.").arg(option, value(option)));
-    return seconds;
+            QString("--%1 takes a whole number from 1 up, not '%2'.").arg(option, value(option)));
+    return isSet(option) ? value(option).toInt() : fallback;
 }
 
 QString Arguments::filePath(const QString& option) const
@@ -126,11 +102,6 @@ QCommandLineOption projectOption()
 QCommandLineOption quietOption()
 {
     return {"quiet", "Print no progress and no warnings."};
-}
-
-QCommandLineOption traceOption()
-{
-    return {"trace", "Also record the job's CUDA calls and phases, in this file.", "file"};
 }
 
 void dispatchSubcommand(const QStringList& arguments, const QList<Subcommand>& subcommands,

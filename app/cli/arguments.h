@@ -11,17 +11,14 @@ namespace warpbench::cli {
 class Arguments : public QCommandLineParser {
 public:
     /// Parses `arguments`, which begin with the command's name. Throws for wrong usage, and after help.
-    /// An empty `synopsis` means that the command takes only options.
+    /// An empty `synopsis` means that the command takes only options. Whoever reads `jobOptions` checks them.
     Arguments(const QStringList& arguments, const QString& synopsis, const QString& description,
               const QList<QCommandLineOption>& options,
-              OptionsAfterPositionalArgumentsMode laterOptions = ParseAsOptions);
+              OptionsAfterPositionalArgumentsMode laterOptions = ParseAsOptions,
+              const QList<QCommandLineOption>& jobOptions = {});
 
-    /// The value of an option that must be a whole number, `least` or more.
-    int wholeNumber(const QString& option, int fallback, int least) const;
-    int positiveNumber(const QString& option, int fallback) const { return wholeNumber(option, fallback, 1); }
-
-    /// The value of an option that must be a time above zero, such as 90s.
-    double seconds(const QString& option, double fallback) const;
+    /// The value of an option that must be a whole number above zero.
+    int positiveNumber(const QString& option, int fallback) const;
 
     /// The file that an option names, or nothing.
     QString filePath(const QString& option) const;
@@ -46,7 +43,6 @@ constexpr const char* runChoiceHelp =
 QCommandLineOption forceOption();
 QCommandLineOption projectOption();
 QCommandLineOption quietOption();
-QCommandLineOption traceOption();
 
 void printVersion();
 

@@ -1,11 +1,13 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/job_arguments.h"
 #include "app/cli/terminal_job.h"
 #include "core/bench/catalogue.h"
 #include "core/bench/describe.h"
 #include "core/bench/settings.h"
 #include "core/report/plain_text.h"
+#include "registry.h"
 
 namespace warpbench::cli {
 namespace {
@@ -30,33 +32,19 @@ void listBenchmarks(bool asJson)
         printResult(toPlainText(table));
 }
 
-} // namespace
-
 void benchCommand(const QStringList& arguments)
 {
-    const Arguments parser(
-        arguments, "[NAME...]", "Measures a GPU. Without names it runs every benchmark.",
-        QList<QCommandLineOption>{
-            {"list", "List the benchmarks."},
-            {"effort", "Multiply the time given to each measurement (1).", "factor", "1"},
-            {"device", "A GPU's index, or cpu for 'align' alone (the first usable GPU).", "device", "auto"},
-            projectOption(),
-            traceOption(),
-            forceOption(),
-            {"json", "Print JSON, with every sample."},
-            quietOption()} +
-            targetOptions());
+    const JobArguments parser(
+        bench::settingTable(), arguments, "[NAME...]",
+        "Measures a GPU. Without names it runs every benchmark.",
+        {{"list", "List the benchmarks."}, forceOption(), {"json", "Print JSON, with every sample."}});
     if (parser.isSet("list")) {
         listBenchmarks(parser.isSet("json"));
         return;
     }
-    const bench::Settings settings =
-        bench::Settings::fromJson({{"benchmarks", QJsonArray::fromStringList(parser.positionalArguments())},
-                                   {"device", parser.value("device")},
-                                   {"effort", parser.value("effort").toDouble()},
-                                   {"trace", parser.isSet("trace")}});
+    const Request request = parser.request();
     TraceFile traceFile(parser.destination("trace"), parser.projectPath());
-    const Run run = executeInTerminal({bench::jobKind, settings.toJson()}, parser, &traceFile);
+    const Run run = executeInTerminal(request, parser, &traceFile);
     if (parser.isSet("json"))
         printJson(bench::toFullJson(run));
     else
@@ -65,4 +53,11 @@ void benchCommand(const QStringList& arguments)
         throw Error(ErrorCode::Failed, QString("These benchmarks failed: %1.").arg(failed.join(", ")));
 }
 
+} // namespace
+
 } // namespace warpbench::cli
+
+warpbench::cli::Command warpbench::bench::Registration::command()
+{
+    return {jobKind, "Measure a GPU's bandwidth, arithmetic and latency", cli::benchCommand};
+}

@@ -12,6 +12,12 @@ namespace warpbench::cli {
 
 constexpr int noGpuExitCode = 3;
 
+struct Command {
+    const char* name;
+    const char* summary;
+    void (*run)(const QStringList&);
+};
+
 /// Ends a command with an error that another machine has met.
 struct RemoteFailure : Error {
     RemoteFailure(const Error& error, QString where) : Error(error), target(std::move(where)) {}
@@ -26,17 +32,11 @@ struct Exit : std::exception {
 
 void againCommand(const QStringList& arguments);
 void agentCommand(const QStringList& arguments);
-void alignCommand(const QStringList& arguments);
-void benchCommand(const QStringList& arguments);
 void compareCommand(const QStringList& arguments);
-void devicesCommand(const QStringList& arguments);
-void doctorCommand(const QStringList& arguments);
-void healthCommand(const QStringList& arguments);
 void probeCommand(const QStringList& arguments);
 void remoteCommand(const QStringList& arguments);
 void reportCommand(const QStringList& arguments);
 void runsCommand(const QStringList& arguments);
-void traceCommand(const QStringList& arguments);
 void wineCommand(const QStringList& arguments);
 void workerCommand(const QStringList& arguments);
 

@@ -1,15 +1,18 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/job_arguments.h"
 #include "app/cli/terminal_job.h"
 #include "core/base/file_names.h"
+#include "core/base/json_fields.h"
 #include "core/doctor/describe.h"
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/fix/journal.h"
-#include "core/doctor/json_fields.h"
 #include "core/doctor/snapshot_file.h"
+#include "core/kinds/kinds.h"
 #include "core/report/plain_text.h"
 #include "cuda/doctor/launch_probe.h"
+#include "registry.h"
 
 #include <QFileInfo>
 
@@ -20,73 +23,30 @@ using namespace doctor;
 
 QList<QCommandLineOption> options()
 {
-    return {{"program", "Also look at a program, a library or a Python environment's folder.", "file"},
-            {"log", "Diagnose a log, or '-' for standard input. Alone, it ignores this machine.", "file"},
-            {"inf", "Say whether this driver INF file lists the card in a dxdiag --log.", "file"},
-            {"snapshot", "Diagnose a saved machine instead of this one.", "file"},
-            {"save-snapshot", "Save what was seen, without names and private paths.", "file"},
+    return {{"save-snapshot", "Save what was seen, without names and private paths.", "file"},
             forceOption(),
-            {"env", "Check as if this variable were set. It can be given several times.", "name=value"},
-            {"timeout", "Seconds to wait for the test launch and build (10).", "seconds"},
             {"all", "Also list every library and the compatibility table."},
             {"apply", "Preview the fix with this number, apply it if confirmed, and check again.", "number"},
             {"yes", "Confirm --apply without being asked."},
             {"journal", "List the fixes that were applied."},
             {"undo", "Undo the change with this number in the journal.", "number"},
-            projectOption(),
-            {"json", "Print JSON."},
-            quietOption()};
+            {"json", "Print JSON."}};
 }
 
-Destination snapshotFile(const Arguments& arguments)
+/// With whole paths for this machine's files, since a fix's commands name them.
+Request requestFrom(const JobArguments& arguments)
 {
-    return arguments.destination("save-snapshot", {arguments.value("program"), arguments.value("log"),
-                                                   arguments.value("inf"), arguments.value("snapshot")});
-}
-
-void requireSense(const Arguments& arguments)
-{
-    for (const QString& option : QStringList{"program", "log", "inf", "snapshot", "save-snapshot"}) {
-        if (arguments.isSet(option) && arguments.value(option).isEmpty())
-            throw arguments.usageError(QString("--%1 needs the name of a file.").arg(option));
+    Request request = arguments.request();
+    const JobProfile profile = profileOf(request);
+    for (const QString& key : profile.inputKeys + profile.programKeys) {
+        const QString path = request.settings.value(key).toString();
+        if (path.isEmpty() || path == "-")
+            continue;
+        requireUtf8Path(path);
+        if (targetIn(arguments).isEmpty())
+            request.settings[key] = QFileInfo(path).absoluteFilePath();
     }
-    if (arguments.isSet("snapshot") &&
-        (arguments.isSet("program") || arguments.isSet("env") || arguments.isSet("apply")))
-        throw arguments.usageError(
-            "--program, --env and --apply are for this machine, not for a --snapshot.");
-    if (arguments.isSet("inf") && !arguments.isSet("log"))
-        throw arguments.usageError("--inf needs the --log that dxdiag saved.");
-    if (arguments.isSet("apply") && arguments.isSet("json"))
-        throw arguments.usageError("--apply shows a preview, so it does not go with --json.");
-    if (arguments.isSet("save-snapshot"))
-        snapshotFile(arguments).require(Content::Text);
-}
-
-Settings settingsFrom(const Arguments& arguments)
-{
-    requireSense(arguments);
-    const auto path = [&](const char* option) {
-        const QString given = arguments.value(option);
-        if (!given.isEmpty() && given != "-")
-            requireUtf8Path(given);
-        return given.isEmpty() || given == "-" || !targetIn(arguments).isEmpty()
-                   ? given
-                   : QFileInfo(given).absoluteFilePath();
-    };
-    Settings settings{!arguments.isSet("snapshot") && (!arguments.isSet("log") || arguments.isSet("program")),
-                      path("program"),
-                      path("log"),
-                      {},
-                      path("inf"),
-                      path("snapshot"),
-                      {},
-                      arguments.positiveNumber("timeout", Settings().limitSeconds)};
-    for (const QString& pair : arguments.values("env")) {
-        if (pair.indexOf('=') < 1)
-            throw arguments.usageError(QString("--env takes NAME=VALUE, not '%1'.").arg(pair));
-        settings.variables[pair.section('=', 0, 0)] = pair.section('=', 1);
-    }
-    return settings;
+    return request;
 }
 
 void printDiagnosis(const Run& run, const Arguments& arguments)
@@ -148,15 +108,13 @@ Run applyFix(const Run& before, Settings settings, const Arguments& arguments)
     return after;
 }
 
-} // namespace
-
 void doctorCommand(const QStringList& arguments)
 {
-    const Arguments parser(
-        arguments, {},
+    const JobArguments parser(
+        settingTable(), arguments, {},
         "Finds why CUDA does not work on this machine, for a program, or in a log, and guides the fix.\n"
         "The exit code is 1 if it finds an error.",
-        options() + targetOptions());
+        options());
     const auto isSet = [&](const QString& option) { return parser.isSet(option); };
     if (!targetIn(parser).isEmpty() && std::ranges::any_of(QStringList{"apply", "undo", "journal"}, isSet))
         throw parser.usageError("--apply, --undo and --journal are for this machine. Log in to the other, "
@@ -169,16 +127,28 @@ void doctorCommand(const QStringList& arguments)
         printJournal(parser.isSet("json"));
         return;
     }
-    const Settings settings = settingsFrom(parser);
-    Run run = executeInTerminal({jobKind, settings.toJson()}, parser);
+    const Request request = requestFrom(parser);
+    const Settings settings = Settings::fromJson(request.settings);
+    if (parser.isSet("apply") && !settings.snapshotPath.isEmpty())
+        throw parser.usageError("--apply is for this machine, not for a --snapshot.");
+    if (parser.isSet("apply") && parser.isSet("json"))
+        throw parser.usageError("--apply shows a preview, so it does not go with --json.");
+    const Destination snapshotFile =
+        parser.destination("save-snapshot", profileOf(request).inputsIn(request.settings));
+    if (!snapshotFile.path.isEmpty())
+        snapshotFile.require(Content::Text);
+
+    Run run = executeInTerminal(request, parser);
     if (parser.isSet("apply"))
         run = applyFix(run, settings, parser);
-    if (parser.isSet("save-snapshot"))
-        saveSnapshot(snapshotOf(run), snapshotFile(parser));
+    if (!snapshotFile.path.isEmpty())
+        saveSnapshot(snapshotOf(run), snapshotFile);
     printDiagnosis(run, parser);
     if (findingsOf(run).value(0).severity == "error")
         throw Exit(1);
 }
+
+} // namespace
 
 void probeCommand(const QStringList& arguments)
 {
@@ -188,3 +158,8 @@ void probeCommand(const QStringList& arguments)
 }
 
 } // namespace warpbench::cli
+
+warpbench::cli::Command warpbench::doctor::Registration::command()
+{
+    return {jobKind, "Find why CUDA fails on this machine, for a program or in a log", cli::doctorCommand};
+}

@@ -1,33 +1,25 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/job_arguments.h"
 #include "app/cli/terminal_job.h"
 #include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/health/settings.h"
 #include "core/report/plain_text.h"
+#include "registry.h"
 
 namespace warpbench::cli {
+namespace {
 
 void healthCommand(const QStringList& arguments)
 {
-    const Arguments parser(
-        arguments, {},
+    const JobArguments parser(
+        health::settingTable(), arguments, {},
         "Tests a GPU's memory with patterns, then stresses it and checks every result.\n"
         "The exit code is 0 if it passed, 1 if it failed, and 3 if the test did not run.",
-        QList<QCommandLineOption>{
-            {"duration", "How long to test, such as 90s or 2h (60s).", "time"},
-            {"plant-fault", "Flip one bit, in memory or compute, to see the test catch it.", "where", "none"},
-            {"device", "A GPU's index (the first usable GPU).", "index", "auto"},
-            projectOption(),
-            {"json", "Print JSON."},
-            quietOption()} +
-            targetOptions());
-    const health::Settings settings = health::Settings::fromJson(
-        {{"device", parser.value("device")},
-         {"duration", parser.seconds("duration", health::Settings().durationSeconds)},
-         {"planted_fault", parser.value("plant-fault")}});
-    const Run run = executeInTerminal({health::jobKind, settings.toJson()}, parser);
+        {{"json", "Print JSON."}});
+    const Run run = executeInTerminal(parser.request(), parser);
     if (parser.isSet("json")) {
         QJsonObject json = run.toJson();
         json["verdict"] = run.result["verdict"];
@@ -43,4 +35,11 @@ void healthCommand(const QStringList& arguments)
         throw Error(ErrorCode::NoGpu, "The health test did not run. " + findings.verdict().reason);
 }
 
+} // namespace
+
 } // namespace warpbench::cli
+
+warpbench::cli::Command warpbench::health::Registration::command()
+{
+    return {jobKind, "Stress a GPU and test its memory, checking every result", cli::healthCommand};
+}

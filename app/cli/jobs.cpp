@@ -2,45 +2,26 @@
 
 #include "app/cli/interrupts.h"
 #include "app/cli/trace_file.h"
-#include "core/align/align_job.h"
-#include "core/bench/settings.h"
-#include "core/device/survey.h"
-#include "core/doctor/doctor_job.h"
-#include "core/health/settings.h"
+#include "core/base/error.h"
+#include "core/kinds/kinds.h"
 #include "core/project/recovery.h"
 #include "core/trace/record/self_trace.h"
 #include "core/trace/settings.h"
 #include "core/trace/trace_job.h"
-#include "cuda/align/gpu_matcher.h"
-#include "cuda/bench/bench_job.h"
-#include "cuda/device/devices_job.h"
 #include "cuda/device/nvml.h"
-#include "cuda/health/health_job.h"
+#include "registry.h"
 
 namespace warpbench::cli {
 namespace {
 
-Run alignJob(const QJsonObject& settings, const JobContext& context)
-{
-    return align::runAlignment(align::Settings::fromJson(settings), gpu::alignmentGpuAccess(), context);
-}
-
 Job jobNamed(const QString& name)
 {
-    if (name == align::jobKind)
-        return alignJob;
-    if (name == device::jobKind)
-        return gpu::runDevicesJob;
-    if (name == bench::jobKind)
-        return gpu::runBenchJob;
-    if (name == health::jobKind)
-        return gpu::runHealthJob;
-    if (name == trace::jobKind)
-        return trace::runTraceJob;
-    if (name == doctor::jobKind)
-        return doctor::runDoctor;
-    throw Error(ErrorCode::BadInput,
-                QString("This version of Warpbench has no job of the kind '%1'.").arg(name));
+    Job job;
+    forEachKind([&]<typename Kind>(Kind) { job = name == Kind::kind().name ? Kind::job() : job; });
+    if (!job)
+        throw Error(ErrorCode::BadInput,
+                    QString("This version of Warpbench has no job of the kind '%1'.").arg(name));
+    return job;
 }
 
 /// Only NVML knows it, and starting NVML is worth its time only for a run that may be compared later.
@@ -77,7 +58,7 @@ Run runAndSave(const Request& request, JobContext context, const QString& projec
 Run execute(const Request& request, const JobContext& context, const QString& projectPath,
             TraceFile* traceFile, Rescue rescue)
 {
-    if (!request.settings["trace"].toBool())
+    if (!profileOf(request).isTraced)
         return runAndSave(request, context, projectPath, rescue);
 
     TraceFile file = traceFile ? *traceFile : TraceFile({}, projectPath);

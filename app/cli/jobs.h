@@ -1,7 +1,5 @@
 #pragma once
 
-// The one place that lists the kinds of job.
-
 #include "core/job/job.h"
 
 namespace warpbench::cli {

@@ -6,6 +6,7 @@
 #include "core/base/process_limits.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
+#include "registry.h"
 
 #include <QCoreApplication>
 
@@ -14,34 +15,29 @@
 namespace warpbench::cli {
 namespace {
 
-struct Command {
-    const char* name;
-    const char* summary;
-    void (*run)(const QStringList&);
-};
-
-constexpr std::array commands{
-    Command{"align", "Find the maximal exact matches between genomes, as mummer does", alignCommand},
-    Command{"devices", "List the GPUs and their properties, or log what they are doing", devicesCommand},
-    Command{"bench", "Measure a GPU's bandwidth, arithmetic and latency", benchCommand},
-    Command{"health", "Stress a GPU and test its memory, checking every result", healthCommand},
-    Command{"trace", "Record a program's CUDA calls, and show where the time went", traceCommand},
-    Command{"doctor", "Find why CUDA fails on this machine, for a program or in a log", doctorCommand},
-    Command{"wine", "Run Windows CUDA programs on the Linux driver, and see their calls", wineCommand},
-    Command{"remote", "Collect or cancel Slurm jobs, or copy Warpbench to another machine", remoteCommand},
-    Command{"runs", "List, show, name, copy or delete the runs saved in a project", runsCommand},
-    Command{"again", "Run a saved run's job again", againCommand},
-    Command{"compare", "Say what got faster or slower between runs, and what differed", compareCommand},
-    Command{"report", "Write runs as HTML, PDF, Markdown, CSV or JSON", reportCommand},
-    Command{"worker", "Do one job for the window (not for typing)", workerCommand},
-    Command{"agent", "Serve another computer's Warpbench (not for typing)", agentCommand},
-    Command{"probe", "Try a launch for the doctor (not for typing)", probeCommand},
-};
+QList<Command> commands()
+{
+    QList<Command> jobs;
+    forEachKind([&]<typename Kind>(Kind) { jobs << Kind::command(); });
+    return jobs +
+           QList<Command>{
+               {"wine", "Run Windows CUDA programs on the Linux driver, and see their calls", wineCommand},
+               {"remote", "Collect or cancel Slurm jobs, or copy Warpbench to another machine",
+                remoteCommand},
+               {"runs", "List, show, name, copy or delete the runs saved in a project", runsCommand},
+               {"again", "Run a saved run's job again", againCommand},
+               {"compare", "Say what got faster or slower between runs, and what differed", compareCommand},
+               {"report", "Write runs as HTML, PDF, Markdown, CSV or JSON", reportCommand},
+               {"worker", "Do one job for the window (not for typing)", workerCommand},
+               {"agent", "Serve another computer's Warpbench (not for typing)", agentCommand},
+               {"probe", "Try a launch for the doctor (not for typing)", probeCommand},
+           };
+}
 
 QString usage()
 {
     QString text = "Usage: warpbench COMMAND [options]\n\nCommands:\n";
-    for (const Command& command : commands)
+    for (const Command& command : commands())
         text += QString("  %1%2\n").arg(QString(command.name).leftJustified(9), command.summary);
     return text + "\n'warpbench COMMAND --help' lists a command's options. warpbench-gui opens the window.\n";
 }
@@ -49,9 +45,9 @@ QString usage()
 void dispatch(const QStringList& arguments)
 {
     const QString name = arguments.value(0);
-    const auto command =
-        std::ranges::find_if(commands, [&](const Command& known) { return name == known.name; });
-    if (command != commands.end())
+    const QList<Command> all = commands();
+    const auto command = std::ranges::find_if(all, [&](const Command& known) { return name == known.name; });
+    if (command != all.end())
         command->run(arguments);
     else if (QStringList{"-h", "-help", "--help", "help"}.contains(name))
         printResult(usage());

@@ -7,7 +7,7 @@
 #include "core/base/output_file.h"
 #include "core/base/printable.h"
 #include "core/base/units.h"
-#include "core/job/luggage.h"
+#include "core/job/path_marks.h"
 #include "core/trace/describe.h"
 #include "core/trace/record/traced_program.h"
 #include "core/trace/trace_job.h"
@@ -105,27 +105,16 @@ Run recordRemotely(trace::Settings settings, TraceFile& file, const Arguments& p
 
 QList<QCommandLineOption> programOptions()
 {
-    return QList<QCommandLineOption>{
-               {{"o", "output"},
-                "Save the trace here (the program's name, with .wbtrace and if need be a number).",
-                "file"},
-               {"env", "Set a variable for the program. It can be given several times.", "name=value"},
-               {"folder", "Run the program in this folder.", "folder"},
-               projectOption(),
-               forceOption(),
-               {"json", "Print the trace's summary as JSON, after the program's own output."},
-               quietOption()} +
-           targetOptions();
+    return {{{"o", "output"},
+             "Save the trace here (the program's name, with .wbtrace and if need be a number).",
+             "file"},
+            forceOption(),
+            {"json", "Print the trace's summary as JSON, after the program's own output."}};
 }
 
-trace::Settings programSettings(const Arguments& parser)
+trace::Settings programSettings(const JobArguments& parser)
 {
-    trace::Settings settings;
-    settings.command = parser.positionalArguments();
-    if (settings.command.value(0).isEmpty())
-        throw parser.usageError("Give the program to run, after --.");
-    settings.folder = parser.value("folder");
-    settings.addVariables(parser.values("env"));
+    auto settings = trace::Settings::fromJson(parser.request().settings);
     settings.sharesTerminal = true;
     return settings;
 }

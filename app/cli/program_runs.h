@@ -2,15 +2,15 @@
 
 // What the commands that run a user's program share. The program has the terminal.
 
-#include "app/cli/arguments.h"
+#include "app/cli/job_arguments.h"
 #include "core/trace/settings.h"
 
 namespace warpbench::cli {
 
 QList<QCommandLineOption> programOptions();
 
-/// From those options and the words after them.
-trace::Settings programSettings(const Arguments& parser);
+/// For a program that has the terminal.
+trace::Settings programSettings(const JobArguments& parser);
 
 /// Saves the trace and says where. Returns the program's exit code.
 int recordInTerminal(const trace::Settings& settings, const Arguments& parser);

@@ -33,7 +33,7 @@ QCommandLineOption yesOption()
 }
 
 /// How one job stands after a command.
-struct Standing {
+struct JobStatus {
     Submission submission;
     QString state;
     QString detail;
@@ -73,11 +73,11 @@ QList<Submission> chosenIn(const Arguments& parser, bool connects)
     return all;
 }
 
-void print(const QList<Standing>& standings, const Arguments& parser)
+void print(const QList<JobStatus>& statuses, const Arguments& parser)
 {
     Table table{{}, {{"Job"}, {"Sent"}, {"To"}, {"What"}, {"State"}}, {}};
     QJsonArray list;
-    for (const auto& [submission, state, detail, runIds, isBad] : standings) {
+    for (const auto& [submission, state, detail, runIds, isBad] : statuses) {
         QJsonArray runs;
         std::ranges::copy(runIds, std::back_inserter(runs));
         list << QJsonObject{{"id", submission.id},
@@ -95,35 +95,35 @@ void print(const QList<Standing>& standings, const Arguments& parser)
     if (parser.isSet("json"))
         printJson({{"jobs", list}});
     else if (!parser.isSet("quiet"))
-        printResult(standings.isEmpty() ? "No job is away.\n" : toPlainText(table));
+        printResult(statuses.isEmpty() ? "No job is away.\n" : toPlainText(table));
 }
 
 /// One that fails does not keep the others from their turn.
 void forEachJob(const Arguments& parser, bool connects,
-                const std::function<Standing(const Submission&, const Attendance&, JobContext)>& step)
+                const std::function<JobStatus(const Submission&, const ClientOptions&, JobContext)>& step)
 {
     const QList<Submission> submissions = chosenIn(parser, connects);
     const Cancellation cancellation(Cancellation::Signals::CancelRemote);
-    QList<Standing> standings;
+    QList<JobStatus> statuses;
     for (const Submission& submission : submissions) {
         try {
             Console console(parser.isSet("quiet"), false);
-            standings << step(submission, {parser.positionalArguments().front(), Prompts::Allowed},
-                              console.contextFor(cancellation.token()));
+            statuses << step(submission, {parser.positionalArguments().front(), Prompts::Allowed},
+                             console.contextFor(cancellation.token()));
         } catch (const Error& error) {
             printError(error, QString("job %1: ").arg(submission.shortId()));
-            standings << Standing{submission, "failed", error.message(), {}, true};
+            statuses << JobStatus{submission, "failed", error.message(), {}, true};
         }
     }
-    print(standings, parser);
-    if (std::ranges::any_of(standings, &Standing::isBad))
+    print(statuses, parser);
+    if (std::ranges::any_of(statuses, &JobStatus::isBad))
         throw Exit(1);
-    if (std::ranges::count(standings, "away", &Standing::state) > 0)
+    if (std::ranges::count(statuses, "away", &JobStatus::state) > 0)
         throw Exit(awayExitCode);
 }
 
 /// Nobody was there to see what a traced program printed, so the end of that is shown now.
-Standing collectedAs(const Submission& submission, const Runs& runs, const Arguments& parser)
+JobStatus collectedAs(const Submission& submission, const Runs& runs, const Arguments& parser)
 {
     const Run& run = runs.front();
     if (run.bulk.contains("output") && !parser.isSet("quiet"))
@@ -145,21 +145,21 @@ void collectJobs(const QStringList& arguments)
          yesOption(),
          {"json", "Print JSON."},
          quietOption()});
-    forEachJob(parser, true, [&](const Submission& submission, Attendance attendance, JobContext context) {
+    forEachJob(parser, true, [&](const Submission& submission, ClientOptions client, JobContext context) {
         if (submission.isClaimed())
-            return Standing{submission, "away", "Another Warpbench on this computer is waiting for it", {}};
+            return JobStatus{submission, "away", "Another Warpbench on this computer is waiting for it", {}};
         std::stop_source finish;
         if (parser.isSet("now") && submission.canFinishEarly)
             finish.request_stop();
-        attendance.waits = parser.isSet("wait") || finish.stop_requested();
+        client.waits = parser.isSet("wait") || finish.stop_requested();
         context.finish = finish.get_token();
         QString phase;
         context.progress = [&, show = context.progress](const Progress& progress) {
             phase = progress.phase;
             show(progress);
         };
-        const Runs runs = collect(submission, attendance, context);
-        return runs.isEmpty() ? Standing{submission, "away", phase, {}}
+        const Runs runs = collect(submission, client, context);
+        return runs.isEmpty() ? JobStatus{submission, "away", phase, {}}
                               : collectedAs(submission, runs, parser);
     });
 }
@@ -178,15 +178,15 @@ void cancelJobs(const QStringList& arguments)
         throw parser.usageError("Give a project file, and the jobs or 'all'.");
     const bool forgets = parser.isSet("forget");
     forEachJob(parser, !forgets,
-               [&](const Submission& submission, const Attendance& attendance, const JobContext& context) {
+               [&](const Submission& submission, const ClientOptions& client, const JobContext& context) {
                    if (forgets)
-                       forget(submission, attendance.projectPath);
+                       forget(submission, client.projectPath);
                    else
-                       withdraw(submission, attendance, context);
-                   return Standing{submission,
-                                   forgets ? "forgotten" : "cancelled",
-                                   forgets ? "Forgotten" : "Cancelled",
-                                   {}};
+                       withdraw(submission, client, context);
+                   return JobStatus{submission,
+                                    forgets ? "forgotten" : "cancelled",
+                                    forgets ? "Forgotten" : "Cancelled",
+                                    {}};
                });
 }
 

@@ -28,13 +28,13 @@ TerminalJob::TerminalJob(const Arguments& arguments, bool streamsResults, const 
     m_context.finish = m_cancellation.finishToken();
 }
 
-Run TerminalJob::run(const Request& request, const Keeping& keeping)
+Run TerminalJob::run(const Request& request, const SaveOptions& saving)
 {
     if (m_target.isEmpty())
-        return execute(request, m_context, keeping.projectPath, keeping.traceFile);
+        return execute(request, m_context, saving.projectPath, saving.traceFile);
     Run run;
     try {
-        run = runRemotely(request, keeping);
+        run = runRemotely(request, saving);
     } catch (const Error& error) {
         throw RemoteFailure(error, m_target);
     }
@@ -48,45 +48,45 @@ Run TerminalJob::run(const Request& request, const Keeping& keeping)
     throw Exit(exitCodeOf(run));
 }
 
-Run TerminalJob::runRemotely(const Request& request, const Keeping& keeping)
+Run TerminalJob::runRemotely(const Request& request, const SaveOptions& saving)
 {
     if (m_arguments.isSet("detach"))
-        requireDetachable(keeping);
+        requireDetachable(saving);
     std::optional<QTemporaryDir> scratch;
-    Keeping own = keeping;
-    if (keeping.projectPath.isEmpty() && keeping.hasTraceFile())
-        own = {scratch.emplace().filePath("trace.wbproj"), keeping.traceFile, false};
+    SaveOptions own = saving;
+    if (saving.projectPath.isEmpty() && saving.hasTraceFile())
+        own = {scratch.emplace().filePath("trace.wbproj"), saving.traceFile, false};
 
     QList<Run> runs = sendOrInstall(request, own);
     if (runs.isEmpty()) {
-        printSubmission(keeping.projectPath);
+        printSubmission(saving.projectPath);
         throw Exit(0);
     }
-    if (keeping.hasTraceFile())
-        keeping.traceFile->copy(runs.back(), Project::open(own.projectPath).spoolOf(runs.back().id),
-                                m_context.stop);
+    if (saving.hasTraceFile())
+        saving.traceFile->copy(runs.back(), Project::open(own.projectPath).spoolOf(runs.back().id),
+                               m_context.stop);
     if (scratch)
         runs.front().id = 0;
     return runs.front();
 }
 
-QList<Run> TerminalJob::sendOrInstall(const Request& request, const Keeping& keeping)
+QList<Run> TerminalJob::sendOrInstall(const Request& request, const SaveOptions& saving)
 {
     const remote::Target target = remote::Target::parse(m_target);
-    const remote::Attendance attendance{keeping.projectPath, remote::Prompts::Allowed,
-                                        !m_arguments.isSet("detach"), keeping.isProjectKept, [this] {
-                                            if (m_streamsResults)
-                                                m_console.beginResults();
-                                        }};
-    const Luggage luggage = luggageOf(request);
-    const auto meaning = luggage.runsUntilFinished && !luggage.keepsRunWhenStopped
+    const remote::ClientOptions client{saving.projectPath, remote::Prompts::Allowed,
+                                       !m_arguments.isSet("detach"), saving.isProjectKept, [this] {
+                                           if (m_streamsResults)
+                                               m_console.beginResults();
+                                       }};
+    const JobProfile profile = profileOf(request);
+    const auto meaning = profile.runsUntilFinished && !profile.keepsRunWhenStopped
                              ? Cancellation::Signals::FinishRemote
                              : Cancellation::Signals::CancelRemote;
-    if (!keeping.projectPath.isEmpty())
+    if (!saving.projectPath.isEmpty())
         outliveClosedPipes();
     try {
         m_cancellation.setMeaning(meaning);
-        return remote::runOn(target, request, attendance, m_context);
+        return remote::runOn(target, request, client, m_context);
     } catch (const Error& error) {
         if (error.code() != ErrorCode::Uninstalled || !remote::canCopyItself() || !isTerminal(stdin))
             throw;
@@ -96,19 +96,19 @@ QList<Run> TerminalJob::sendOrInstall(const Request& request, const Keeping& kee
             throw Cancelled();
     }
     m_cancellation.setMeaning(Cancellation::Signals::CancelRemote);
-    remote::install(target, {}, attendance.prompts, m_context);
+    remote::install(target, {}, client.prompts, m_context);
     m_cancellation.setMeaning(meaning);
-    return remote::runOn(target, request, attendance, m_context);
+    return remote::runOn(target, request, client, m_context);
 }
 
-void TerminalJob::requireDetachable(const Keeping& keeping) const
+void TerminalJob::requireDetachable(const SaveOptions& saving) const
 {
-    if (keeping.projectPath.isEmpty() || !keeping.isProjectKept)
+    if (saving.projectPath.isEmpty() || !saving.isProjectKept)
         throw m_arguments.usageError(
             "--detach needs a --project, in which the job is noted until it is collected.");
     const QStringList given = m_arguments.optionNames();
     const auto isGiven = [&](const QString& option) { return given.contains(option); };
-    if (keeping.hasTraceFile() ||
+    if (saving.hasTraceFile() ||
         std::ranges::any_of(QStringList{"plot", "differences", "breakpoints", "save-snapshot"}, isGiven))
         throw m_arguments.usageError("With --detach, a trace, a plot and the like are made from the project, "
                                      "once the job is collected.");

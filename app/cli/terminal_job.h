@@ -10,7 +10,7 @@ namespace warpbench::cli {
 /// A command's job, here or where --on says, with progress and warnings in the terminal and Ctrl+C to cancel.
 class TerminalJob {
 public:
-    struct Keeping {
+    struct SaveOptions {
         QString projectPath;
         TraceFile* traceFile = nullptr;
         bool isProjectKept = true; ///< Otherwise it is a temporary file.
@@ -25,12 +25,12 @@ public:
     JobContext& context() { return m_context; }
 
     /// Throws Exit after --detach, and once it has printed a run on several nodes.
-    Run run(const Request& request, const Keeping& keeping);
+    Run run(const Request& request, const SaveOptions& saving);
 
 private:
-    Run runRemotely(const Request& request, const Keeping& keeping);
-    QList<Run> sendOrInstall(const Request& request, const Keeping& keeping);
-    void requireDetachable(const Keeping& keeping) const;
+    Run runRemotely(const Request& request, const SaveOptions& saving);
+    QList<Run> sendOrInstall(const Request& request, const SaveOptions& saving);
+    void requireDetachable(const SaveOptions& saving) const;
     void printSubmission(const QString& projectPath) const;
 
     const Arguments& m_arguments;

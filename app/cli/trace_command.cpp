@@ -14,6 +14,7 @@
 #include "core/trace/settings.h"
 #include "core/trace/trace_job.h"
 #include "core/trace/trace_store.h"
+#include "registry.h"
 
 namespace warpbench::cli {
 namespace {
@@ -35,16 +36,12 @@ QCommandLineOption runOption()
 
 void record(const QStringList& arguments)
 {
-    const Arguments parser(
-        arguments, "-- PROGRAM [ARGS]",
+    const JobArguments parser(
+        trace::settingTable(), arguments, "-- PROGRAM [ARGS]",
         "Runs a program, and records its CUDA calls and GPU work and those of its children.\nThe exit code "
         "is the program's.",
-        QList<QCommandLineOption>{{{"a", "arguments", "args"}, "Also record the arguments of every call."}} +
-            programOptions(),
-        Arguments::ParseAsPositionalArguments);
-    trace::Settings settings = programSettings(parser);
-    settings.recordsArguments = parser.isSet("arguments");
-    throw Exit(recordInTerminal(settings, parser));
+        programOptions(), Arguments::ParseAsPositionalArguments);
+    throw Exit(recordInTerminal(programSettings(parser), parser));
 }
 
 QString fileIn(const Arguments& parser)
@@ -138,11 +135,16 @@ void convert(const QStringList& arguments)
                        trace::allTime, *format, destination, context.stop);
 }
 
-} // namespace
-
 void traceCommand(const QStringList& arguments)
 {
     dispatchSubcommand(arguments, {{"record", record}, {"summary", summarise}, {"export", convert}}, usage);
 }
 
+} // namespace
+
 } // namespace warpbench::cli
+
+warpbench::cli::Command warpbench::trace::Registration::command()
+{
+    return {jobKind, "Record a program's CUDA calls, and show where the time went", cli::traceCommand};
+}

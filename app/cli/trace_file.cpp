@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/file_names.h"
-#include "core/job/luggage.h"
+#include "core/job/path_marks.h"
 #include "core/project/recovery.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/trace_store.h"

@@ -3,7 +3,7 @@
 #include "app/cli/console.h"
 #include "app/cli/program_runs.h"
 #include "app/cli/target_options.h"
-#include "core/doctor/wine_outlook.h"
+#include "core/doctor/bridge_support.h"
 #include "core/wine/bridge.h"
 #include "core/wine/launch.h"
 
@@ -18,11 +18,6 @@ constexpr const char* usage =
     "       warpbench wine remove                            Leave the prefix as it was before\n"
     "       warpbench wine status                            Show what the bridge has and lacks\n\n"
     "'warpbench wine COMMAND --help' lists a command's options.";
-
-QCommandLineOption prefixOption()
-{
-    return {"prefix", "The Wine prefix (WINEPREFIX, or ~/.wine).", "folder"};
-}
 
 wine::Prefix prefixFrom(const Arguments& parser)
 {
@@ -43,7 +38,9 @@ void printOutcome(const Arguments& parser, const QString& text, QJsonObject deta
 
 QList<QCommandLineOption> prefixOptions()
 {
-    return {prefixOption(), {"json", "Print JSON."}, quietOption()};
+    return {{"prefix", "The Wine prefix (WINEPREFIX, or ~/.wine).", "folder"},
+            {"json", "Print JSON."},
+            quietOption()};
 }
 
 void install(const QStringList& arguments)
@@ -84,7 +81,7 @@ void status(const QStringList& arguments)
     const wine::Prefix prefix = prefixFrom(parser);
     prefix.requireUsable();
     const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    const QMap<QString, QString> found = doctor::wineOutlook({}, environment).runtimes;
+    const QMap<QString, QString> found = doctor::bridgeSupport({}, environment).runtimes;
     const QString wine = wine::findWine(environment);
     const QStringList states{"not installed", "installed, but not whole or of another version", "installed"};
     QString text = QString("Prefix   %1\nBridge   %2\nWine     %3")
@@ -103,23 +100,21 @@ void status(const QStringList& arguments)
 
 void run(const QStringList& arguments)
 {
-    const Arguments parser(
-        arguments, "-- PROGRAM [ARGS]",
+    const JobArguments parser(
+        trace::settingTable(), arguments, "-- PROGRAM [ARGS]",
         "Runs a Windows program under Wine, with its CUDA calls going to the Linux driver. It installs\n"
         "the bridge if that displaces nothing. The exit code is the program's.",
         QList<QCommandLineOption>{
-            prefixOption(),
             {"trace",
              "Record every call, with its arguments and result. -o, --project, --json and --on imply it."}} +
             programOptions(),
         Arguments::ParseAsPositionalArguments);
     trace::Settings settings = programSettings(parser);
-    const QString given = parser.isSet("prefix") ? QString() : settings.variables.value("WINEPREFIX");
     const bool isRemote = !targetIn(parser).isEmpty();
-    if (isRemote)
-        settings.winePrefix = parser.isSet("prefix") ? parser.filePath("prefix") : given;
-    else
-        settings.winePrefix = (given.isEmpty() ? prefixFrom(parser) : wine::Prefix(given)).path();
+    QString& prefix = settings.winePrefix;
+    prefix = prefix.isEmpty() ? settings.variables.value("WINEPREFIX") : prefix;
+    if (!isRemote)
+        prefix = wine::Prefix(prefix.isEmpty() ? wine::prefixPathIn() : prefix).path();
     const bool isTraced =
         isRemote || std::ranges::any_of(QStringList{"trace", "output", "project", "json"},
                                         [&](const QString& option) { return parser.isSet(option); });

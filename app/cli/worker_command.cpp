@@ -6,7 +6,7 @@
 #include "core/input/raw_input.h"
 #include "core/job/worker_folder.h"
 #include "core/kinds/kinds.h"
-#include "core/remote/errand.h"
+#include "core/remote/remote_task.h"
 
 #include <QFile>
 #include <QProcess>
@@ -72,14 +72,14 @@ qint64 workForWindow(JobContext context)
     context.stop = cancellation.token();
     context.finish = cancellation.finishToken();
     return order.target.isEmpty() ? execute(order.request, context, order.projectPath).id
-                                  : remote::runErrand(order, context);
+                                  : remote::runRemoteTask(order, context);
 }
 
 /// A recording that reaches its time limit keeps what it has. One that is cancelled finds its folder gone.
 qint64 workIn(const WorkerFolder& folder, JobContext context)
 {
     const WorkOrder order = orderIn(folder);
-    const Cancellation cancellation(luggageOf(order.request).runsUntilFinished
+    const Cancellation cancellation(profileOf(order.request).runsUntilFinished
                                         ? Cancellation::Signals::FinishRemote
                                         : Cancellation::Signals::Cancel);
     obey(folder);

@@ -17,7 +17,7 @@ Verdict verdictOn(const Summary& summary, Strands strands)
         return {Verdict::Tone::Neutral,
                 QString("%1 of the query aligns to the reference, at %2 identity")
                     .arg(formatShare(summary.query.coveredBases, summary.query.bases),
-                         formatIdentity(sums.tally)),
+                         formatIdentity(sums.counts)),
                 QString("The one-to-one alignments show %1, %2 and %3.")
                     .arg(formatCount(sums.snps(), "SNP", "SNPs"),
                          formatCount(sums.indels(), "indel", "indels"),
@@ -97,7 +97,7 @@ QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
     addResult("Query bases", summary.query.bases);
     addResult("Query bases covered", summary.query.coveredBases);
     if (summary.isGapped) {
-        addResult("Identical bases", summary.oneToOne.tally.identical);
+        addResult("Identical bases", summary.oneToOne.counts.identical);
         addResult("SNPs", summary.oneToOne.snps());
         addResult("Indels", summary.oneToOne.indels());
         addResult("Long indels", summary.oneToOne.breakpoints.longIndels());
@@ -131,36 +131,6 @@ Digest digest(const Run& run)
     digest.traits =
         machineTraits(run) + inputTraits(run, {"Reference", "Query"}) + traitsOf(settings, summary);
     return digest;
-}
-
-/// A run made on the command line may name its files relative to another folder. Its inputs are absolute.
-Repetition repetitionOf(const Run& run)
-{
-    Settings settings = Settings::fromJson(run.request.settings);
-    settings.outputPath.clear();
-    settings.isForced = false;
-    settings.format.forwardPositions &= settings.match.strands != Strands::Forward;
-    if (run.inputs.size() == settings.queryPaths.size() + 1) {
-        settings.referencePath = run.inputs.front().path;
-        for (qsizetype query = 0; query < settings.queryPaths.size(); ++query)
-            settings.queryPaths[query] = run.inputs[query + 1].path;
-    }
-
-    QStringList arguments = QStringList{jobKind} + mummerFlags(settings).split(' ');
-    if (settings.device.kind != DeviceChoice::Kind::Auto)
-        arguments << "--device" << settings.device.toString();
-    if (!settings.gpus.isEmpty())
-        arguments << "--gpus" << settings.gpus;
-    if (settings.compareDevices)
-        arguments << "--compare-devices";
-    if (settings.gpuMemoryBytes > 0)
-        arguments << "--gpu-memory" << QString::number(settings.gpuMemoryBytes);
-    if (settings.threads > 0)
-        arguments << "--threads" << QString::number(settings.threads);
-    if (settings.isTraced)
-        arguments << "--trace" << "align.wbtrace";
-    return {{jobKind, settings.toJson()},
-            arguments << "--summary" << settings.referencePath << settings.queryPaths};
 }
 
 } // namespace warpbench::align

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "core/job/repetition.h"
 #include "core/report/digest.h"
 
 namespace warpbench::align {
 
 Digest digest(const Run& run);
-Repetition repetitionOf(const Run& run);
 
 } // namespace warpbench::align

@@ -8,7 +8,7 @@ namespace {
 
 class ExactFinisher : public Finisher {
 public:
-    explicit ExactFinisher(const Surroundings& job)
+    explicit ExactFinisher(const Context& job)
         : m_job(job),
           m_formatter(job.reference, job.settings.format),
           m_collector(job.context.wantsResult
@@ -31,7 +31,7 @@ public:
     Summary finish() override { return m_collector ? m_collector->summary() : Summary(); }
 
 private:
-    Surroundings m_job;
+    Context m_job;
     MumFilter m_filter;
     BlockFormatter m_formatter;
     std::unique_ptr<ResultCollector> m_collector;
@@ -39,7 +39,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Finisher> makeExactFinisher(const Finisher::Surroundings& job)
+std::unique_ptr<Finisher> makeExactFinisher(const Finisher::Context& job)
 {
     return std::make_unique<ExactFinisher>(job);
 }

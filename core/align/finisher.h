@@ -12,7 +12,7 @@ namespace warpbench::align {
 /// The last stage of a job: it filters the blocks, spells them and sums them up.
 class Finisher {
 public:
-    struct Surroundings {
+    struct Context {
         const Settings& settings;
         const Reference& reference;
         const std::vector<std::uint64_t>& queryFileRecords; ///< Only finish() may read it.
@@ -35,7 +35,7 @@ public:
 constexpr const char* formatPhase = "Format the rows";
 constexpr const char* collectPhase = "Collect the result";
 
-std::unique_ptr<Finisher> makeExactFinisher(const Finisher::Surroundings& job);
-std::unique_ptr<Finisher> makeGappedFinisher(const Finisher::Surroundings& job);
+std::unique_ptr<Finisher> makeExactFinisher(const Finisher::Context& job);
+std::unique_ptr<Finisher> makeGappedFinisher(const Finisher::Context& job);
 
 } // namespace warpbench::align

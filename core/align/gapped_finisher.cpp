@@ -9,7 +9,7 @@ namespace {
 
 class GappedFinisher : public Finisher {
 public:
-    explicit GappedFinisher(const Surroundings& job)
+    explicit GappedFinisher(const Context& job)
         : m_job(job),
           m_format(job.write ? makeGappedFormat(job.settings, job.reference.records, job.context) : nullptr),
           m_collector(job.context.wantsResult ? std::make_unique<GappedCollector>(job.reference, job.context)
@@ -108,7 +108,7 @@ private:
         return texts;
     }
 
-    Surroundings m_job;
+    Context m_job;
     std::unique_ptr<GappedFormat> m_format;
     std::unique_ptr<GappedCollector> m_collector;
     std::vector<MatchBlock> m_held;
@@ -117,7 +117,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Finisher> makeGappedFinisher(const Finisher::Surroundings& job)
+std::unique_ptr<Finisher> makeGappedFinisher(const Finisher::Context& job)
 {
     return std::make_unique<GappedFinisher>(job);
 }

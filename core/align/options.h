@@ -5,9 +5,9 @@
 namespace warpbench::align {
 
 enum class MatchMode : std::uint8_t {
-    All,               ///< -maxmatch
     UniqueInReference, ///< -mumreference
     UniqueInBoth,      ///< -mum
+    All,               ///< -maxmatch
 };
 
 enum class Strands : std::uint8_t { Forward, Reverse, Both };

@@ -112,9 +112,9 @@ private:
                 batch->dropLetters();
             const auto blocks = std::make_shared<Channel<MatchBlock>>(blocksAhead, m_context.stop);
             m_blockQueues.push(blocks);
-            m_tickets.push({std::move(batch), queries->share, blocks});
+            m_batchQueue.push({std::move(batch), queries->share, blocks});
         }
-        m_tickets.close();
+        m_batchQueue.close();
         m_blockQueues.close();
     }
 
@@ -136,15 +136,15 @@ private:
             sizes && cpuWouldWin(sizes->reference, sizes->queries, m_settings.match.strands, threadCount()));
         m_referenceRead.pop();
         const std::unique_ptr<ReferenceSearch> search = selector.index(*m_reference);
-        Searcher(*search, m_reference->records, m_settings, m_context, m_log, m_flood).run(m_tickets);
+        Searcher(*search, m_reference->records, m_settings, m_context, m_log, m_countWarning)
+            .run(m_batchQueue);
         return search->deviceInfo();
     }
 
     void finishBlocks()
     {
         m_referenceRead.pop();
-        Finisher::Surroundings job{m_settings, *m_reference, m_inputs.queryFileRecords(),
-                                   m_context,  m_log,        {}};
+        Finisher::Context job{m_settings, *m_reference, m_inputs.queryFileRecords(), m_context, m_log, {}};
         if (m_output)
             job.write = [this](std::vector<TextBuffer> texts) {
                 m_log.wait(formatPhase, [&] { m_texts.push(std::move(texts)); });
@@ -179,13 +179,13 @@ private:
     Channel<std::monostate> m_referenceRead{0,
                                             m_context.stop}; ///< Carries nothing: closing it is the signal.
     Channel<ReadQueries> m_readQueries{2, m_context.stop};
-    Channel<BatchTicket> m_tickets{4, m_context.stop};
+    Channel<QueuedBatch> m_batchQueue{4, m_context.stop};
     Channel<std::shared_ptr<Channel<MatchBlock>>> m_blockQueues{unlimited, m_context.stop}; ///< One a batch.
     Channel<std::vector<TextBuffer>> m_texts{2, m_context.stop};
 
     Summary m_summary;
     StrandProbe m_probe{m_settings.match};
-    FloodWatch m_flood;
+    MatchCountWarning m_countWarning;
 };
 
 } // namespace

@@ -7,30 +7,30 @@
 
 namespace warpbench::align {
 
-void FloodWatch::count(uint64_t matches, std::optional<double> shareDone, const JobContext& context)
+void MatchCountWarning::count(uint64_t matches, std::optional<double> shareDone, const JobContext& context)
 {
     constexpr double enoughToJudge = 2e7;
-    constexpr double flood = 1e9;
+    constexpr double tooMany = 1e9;
     constexpr double bytesPerRow = 30;
     const auto found = static_cast<double>(m_matches += matches);
     const double expected = found / std::max(shareDone.value_or(1), 1e-9);
-    if (found >= enoughToJudge && expected >= flood && !m_hasWarned.test_and_set())
+    if (found >= enoughToJudge && expected >= tooMany && !m_hasWarned.test_and_set())
         context.notify(
             {true, QString("At this rate the job will find %1 matches, which are %2 as text. To find "
                            "fewer, raise the shortest match (-l) or keep only unique matches.")
                        .arg(formatShortCount(expected), formatByteSum(expected * bytesPerRow))});
 }
 
-void Searcher::run(Channel<BatchTicket>& tickets)
+void Searcher::run(Channel<QueuedBatch>& queue)
 {
-    for (gather(tickets); !m_waiting.empty(); gather(tickets)) {
+    for (gather(queue); !m_waiting.empty(); gather(queue)) {
         std::vector<ReferenceSearch::Query> queries;
         queries.reserve(m_waiting.size());
         for (Waiting& waiting : m_waiting)
             queries.push_back(
-                {&waiting.ticket.batch->text(), std::bind_front(&Searcher::take, this, std::ref(waiting))});
-        InputShare share = m_waiting.front().ticket.share;
-        share.end = m_waiting.back().ticket.share.end;
+                {&waiting.queued.batch->text(), std::bind_front(&Searcher::take, this, std::ref(waiting))});
+        InputShare share = m_waiting.front().queued.share;
+        share.end = m_waiting.back().queued.share.end;
         const auto progress = [&](double fraction) { m_context.progress({searchPhase, share.at(fraction)}); };
 
         progress(0);
@@ -43,30 +43,30 @@ void Searcher::run(Channel<BatchTicket>& tickets)
         alignSearched();
 }
 
-void Searcher::gather(Channel<BatchTicket>& tickets)
+void Searcher::gather(Channel<QueuedBatch>& queue)
 {
     uint64_t symbols = 0;
     for (const Waiting& waiting : m_waiting)
-        symbols += waiting.ticket.batch->text().size();
+        symbols += waiting.queued.batch->text().size();
     while (symbols <= m_search.symbolsAtOnce()) {
-        std::optional<BatchTicket> ticket = tickets.pop();
-        if (!ticket)
+        std::optional<QueuedBatch> queued = queue.pop();
+        if (!queued)
             return;
-        symbols += ticket->batch->text().size();
-        m_waiting.push_back({std::move(*ticket), {}});
+        symbols += queued->batch->text().size();
+        m_waiting.push_back({std::move(*queued), {}});
     }
 }
 
 void Searcher::take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t searchedTo)
 {
-    const BatchTicket& ticket = waiting.ticket;
+    const QueuedBatch& queued = waiting.queued;
     const std::optional<double> share =
-        ticket.share.at(static_cast<double>(searchedTo) / ticket.batch->text().size());
+        queued.share.at(static_cast<double>(searchedTo) / queued.batch->text().size());
     if (m_search.pageCount() == 1)
         m_context.progress({searchPhase, share});
-    m_flood.count(matches.size(), share, m_context);
+    m_countWarning.count(matches.size(), share, m_context);
     if (!m_settings.gapped.isOn) {
-        ticket.handOn({ticket.batch, std::move(matches), searchedTo});
+        queued.handOn({queued.batch, std::move(matches), searchedTo});
         return;
     }
 
@@ -83,8 +83,8 @@ void Searcher::holdForAligning(Waiting waiting)
     uint64_t symbols = 0;
     uint64_t anchors = 0;
     for (const Waiting& searched : m_searched) {
-        records += searched.ticket.batch->records().count();
-        symbols += searched.ticket.batch->text().size();
+        records += searched.queued.batch->records().count();
+        symbols += searched.queued.batch->text().size();
         anchors += searched.anchors.size();
     }
     if (std::cmp_greater_equal(records, threadCount()) || !m_plan.mayAlignMore(symbols, anchors))
@@ -94,9 +94,9 @@ void Searcher::holdForAligning(Waiting waiting)
 void Searcher::alignSearched()
 {
     std::vector<MatchBlock> blocks;
-    for (auto& [ticket, anchors] : m_searched) {
+    for (auto& [queued, anchors] : m_searched) {
         MatchBlock& block =
-            blocks.emplace_back(MatchBlock{ticket.batch, std::move(anchors), ticket.batch->text().size()});
+            blocks.emplace_back(MatchBlock{queued.batch, std::move(anchors), queued.batch->text().size()});
         if (m_settings.match.mode == MatchMode::UniqueInBoth)
             block = m_log.measure(uniquePhase, [&] { return MumFilter().filter(block, m_context.stop); });
     }
@@ -105,7 +105,7 @@ void Searcher::alignSearched()
     };
     alignBatches(blocks, m_reference, m_settings.gapped, extend, m_log, m_context.stop);
     for (std::size_t index = 0; index < blocks.size(); ++index)
-        m_searched[index].ticket.handOn(std::move(blocks[index]));
+        m_searched[index].queued.handOn(std::move(blocks[index]));
     m_searched.clear();
 }
 

@@ -12,7 +12,7 @@ namespace warpbench::align {
 
 /// A batch on its way through a job. Its blocks have a queue of their own, so that they stay in order
 /// whichever device takes it.
-struct BatchTicket {
+struct QueuedBatch {
     std::shared_ptr<const QueryBatch> batch;
     InputShare share;
     std::shared_ptr<Channel<MatchBlock>> blocks;
@@ -27,7 +27,7 @@ struct BatchTicket {
 };
 
 /// Warns once, as soon as a job looks like finding more matches than anyone is likely to want.
-class FloodWatch {
+class MatchCountWarning {
 public:
     /// `shareDone` is that of all queries. Any thread may call it.
     void count(uint64_t matches, std::optional<double> shareDone, const JobContext& context);
@@ -41,25 +41,25 @@ private:
 class Searcher {
 public:
     Searcher(ReferenceSearch& search, const RecordTable& reference, const Settings& settings,
-             const JobContext& context, PhaseLog& log, FloodWatch& flood)
+             const JobContext& context, PhaseLog& log, MatchCountWarning& countWarning)
         : m_search(search),
           m_reference(reference),
           m_settings(settings),
           m_context(context),
           m_log(log),
-          m_flood(flood)
+          m_countWarning(countWarning)
     {
     }
 
-    void run(Channel<BatchTicket>& tickets);
+    void run(Channel<QueuedBatch>& queue);
 
 private:
     struct Waiting {
-        BatchTicket ticket;
+        QueuedBatch queued;
         BulkVector<RawMatch> anchors; ///< Of a gapped job.
     };
 
-    void gather(Channel<BatchTicket>& tickets);
+    void gather(Channel<QueuedBatch>& queue);
     void take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t searchedTo);
     void holdForAligning(Waiting waiting);
     void alignSearched();
@@ -69,7 +69,7 @@ private:
     const Settings& m_settings;
     const JobContext& m_context;
     PhaseLog& m_log;
-    FloodWatch& m_flood;
+    MatchCountWarning& m_countWarning;
     MemoryPlan m_plan{usableMemoryBytes()};
     std::deque<Waiting> m_waiting;
     std::vector<Waiting> m_searched; ///< Of a gapped job, and not yet aligned.

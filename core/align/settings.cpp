@@ -1,184 +1,383 @@
 #include "core/align/settings.h"
 
-#include "core/base/error.h"
+#include "core/align/mummer_dialect.h"
+#include "core/job/command_line.h"
+#include "core/job/common_settings.h"
+#include "core/job/run.h"
 
 #include <QFileInfo>
-#include <QJsonArray>
-#include <QLocale>
 #include <QRegularExpression>
-
-#include <array>
 
 namespace warpbench::align {
 namespace {
 
-constexpr std::array modeNames{"maxmatch", "mumreference", "mum"};
-constexpr std::array strandNames{"forward", "reverse", "both"};
-constexpr std::array formatNames{"mummer", "paf", "delta", "sam"};
+using enum Setting::Place;
+using Role = Setting::Role;
 
-template <typename Enum, std::size_t Count>
-const char* nameOf(Enum value, const std::array<const char*, Count>& names)
+QJsonValue isGapped(const QJsonObject& values)
 {
-    return names.at(static_cast<std::size_t>(value));
+    return values["gapped"];
 }
 
-template <typename Enum, std::size_t Count>
-Enum fromName(const QJsonValue& name, const std::array<const char*, Count>& names, Enum fallback)
+QJsonValue usualStrands(const QJsonObject& values)
 {
-    if (name.isUndefined())
-        return fallback;
-    const auto found = std::find(names.begin(), names.end(), name.toString());
-    if (found == names.end())
-        throw Error(ErrorCode::Usage, QString("'%1' is not a setting of an alignment.").arg(name.toString()));
-    return static_cast<Enum>(found - names.begin());
+    return values["gapped"].toBool() ? "both" : "forward";
 }
 
-/// The whole numbers of a gapped job, by their key, which is also nucmer's flag.
-constexpr std::array gappedNumbers{
-    std::pair{"mincluster", &GappedOptions::minCluster}, std::pair{"maxgap", &GappedOptions::maxGap},
-    std::pair{"diagdiff", &GappedOptions::diagonalSlack}, std::pair{"breaklen", &GappedOptions::breakLength},
-    std::pair{"minalign", &GappedOptions::minAlignment}};
-
-QJsonObject gappedToJson(const GappedOptions& gapped)
+bool searchesReverse(const QJsonObject& values)
 {
-    QJsonObject json{{"diagfactor", gapped.diagonalShare},
-                     {"extend", gapped.extends},
-                     {"simplify", gapped.simplifies},
-                     {"one_to_one", gapped.isOneToOne}};
-    for (const auto& [key, number] : gappedNumbers)
-        json[key] = qint64{gapped.*number};
-    return json;
+    return values["strands"] != "forward";
 }
 
-GappedOptions gappedFromJson(const QJsonValue& json)
+/// The one that the output's extension names, or else MUMmer's own for that kind of job.
+QJsonValue usualFormat(const QJsonObject& values)
 {
-    GappedOptions gapped;
-    gapped.isOn = json.isObject();
-    for (const auto& [key, number] : gappedNumbers)
-        gapped.*number =
-            static_cast<std::uint32_t>(std::max(0, json[key].toInt(static_cast<int>(gapped.*number))));
-    gapped.diagonalShare = std::clamp(json["diagfactor"].toDouble(gapped.diagonalShare), 0.0, 1.0);
-    gapped.extends = json["extend"].toBool(true);
-    gapped.simplifies = json["simplify"].toBool(true);
-    gapped.isOneToOne = json["one_to_one"].toBool();
-    return gapped;
+    const QString suffix = QFileInfo(values["output"].toString()).suffix().toLower();
+    if (QStringList{"mummer", "paf", "delta", "sam"}.contains(suffix))
+        return suffix;
+    return values["gapped"].toBool() ? "delta" : "mummer";
 }
 
-QString nucmerFlags(const Settings& settings)
+ValueType gpuLists()
 {
-    const GappedOptions& gapped = settings.gapped;
-    const GappedOptions usual;
-    QString flags = QString("--gapped --%1 -l %2")
-                        .arg(nameOf(settings.match.mode, modeNames))
-                        .arg(settings.match.minLength);
-    for (const auto& [key, number] : gappedNumbers) {
-        if (gapped.*number != usual.*number)
-            flags += QString(" --%1 %2").arg(key).arg(gapped.*number);
-    }
-    if (gapped.diagonalShare != usual.diagonalShare)
-        flags +=
-            " --diagfactor " + QString::number(gapped.diagonalShare, 'g', QLocale::FloatingPointShortest);
-    for (const auto& [isSet, flag] :
-         {std::pair{settings.match.strands == Strands::Forward, " --forward"},
-          std::pair{settings.match.strands == Strands::Reverse, " --reverse"},
-          std::pair{!gapped.extends, " --noextend"}, std::pair{!gapped.simplifies, " --nosimplify"},
-          std::pair{gapped.isOneToOne, " --one-to-one"}}) {
-        if (isSet)
-            flags += flag;
-    }
-    return flags;
+    const auto parse = [](const QString& text) {
+        static const QRegularExpression list(R"(\A(all|\d{1,4}(,\d{1,4})*)\z)");
+        QStringList indices = text.toLower().split(',');
+        const bool isRight = text.toLower().contains(list) && indices.removeDuplicates() == 0;
+        return isRight ? QJsonValue(text.toLower()) : QJsonValue(QJsonValue::Undefined);
+    };
+    return ValueType{ValueType::Form::Text, "list", "all, or different indices such as 0,2", parse}.offering(
+        {{"all", "All GPUs"}});
 }
 
-void requireSense(const Settings& settings)
+QList<Setting> fileRows()
 {
-    if (settings.referencePath.isEmpty() || settings.queryPaths.isEmpty() || settings.match.minLength == 0)
-        throw Error(ErrorCode::Usage,
-                    "An alignment needs a reference, a query and a shortest match of at least 1.");
-    const OutputFormat format = settings.format.format;
-    if (settings.gapped.isOn && format == OutputFormat::Mummer)
-        throw Error(ErrorCode::Usage, "Gapped alignments are written as delta, PAF or SAM.");
-    if (!settings.gapped.isOn && format != OutputFormat::Mummer && format != OutputFormat::Paf)
-        throw Error(ErrorCode::Usage, "Delta and SAM hold gapped alignments, so they need --gapped.");
+    return {
+        {.key = "reference",
+         .member = member(&Settings::referencePath),
+         .type = values::path(),
+         .label = "Reference",
+         .place = Page,
+         .role = Role::Input,
+         .isPositional = true},
+        {.key = "queries",
+         .member = member(&Settings::queryPaths),
+         .type = values::listOf(values::path()),
+         .label = "Queries",
+         .place = Page,
+         .role = Role::SharedInput,
+         .isPositional = true},
+        {.key = "output",
+         .member = member(&Settings::outputPath),
+         .type = values::path(),
+         .flags = "-o --output",
+         .label = "Also write to",
+         .help = "Write the matches to a file.",
+         .place = Page,
+         .role = Role::Output},
+        {.key = "force",
+         .member = member(&Settings::isForced),
+         .flags = "--force",
+         .help = "Let an output replace any file, except an input of this job.",
+         .place = Nowhere,
+         .role = Role::Force,
+         .isOptionalInJson = true},
+        {.key = "delta_names",
+         .member = member(&Settings::deltaNames),
+         .type = values::listOf(values::text("name")),
+         .place = Nowhere,
+         .isOptionalInJson = true},
+    };
+}
 
-    static const QRegularExpression gpuList("^(all|[0-9]{1,4}(,[0-9]{1,4})*|)$");
-    if (QStringList indices = settings.gpus.split(',');
-        !gpuList.match(settings.gpus).hasMatch() || indices.removeDuplicates() > 0)
-        throw Error(
-            ErrorCode::Usage,
-            QString("--gpus takes all, or different indices such as 0,2, not '%1'.").arg(settings.gpus));
+QList<Setting> matchRows()
+{
+    return {
+        {.key = "gapped",
+         .member = member(&Settings::gapped, &GappedOptions::isOn),
+         .flags = "--gapped",
+         .label = "Find",
+         .help = "Chain the matches and align their gaps, as nucmer does, on both strands.",
+         .place = Page,
+         .isAboutResult = true},
+        {.key = "mode",
+         .member = member(&Settings::match, &MatchOptions::mode),
+         .type = values::oneOf(
+             {{"mumreference", "Unique in the reference", "-mumreference -mumcand",
+               "Matches whose text occurs once in the reference (the default).",
+               "Places contigs and reads, and skips repeats"},
+              {"mum", "Unique in both", "-mum", "Matches whose text also occurs once in the query record.",
+               "The cleanest picture of two genomes"},
+              {"maxmatch", "All matches", "-maxmatch", "All maximal matches.",
+               "Shows repeats too, and can be very many"}}),
+         .label = "Matches",
+         .place = Main,
+         .isAlwaysWritten = true,
+         .isAboutResult = true},
+        {.key = "min_length",
+         .member = member(&Settings::match, &MatchOptions::minLength),
+         .type = values::wholeNumber(1, "bases"),
+         .flags = "-l --minmatch",
+         .label = "Shortest match",
+         .help = "The shortest match.",
+         .hint = "In bases. Longer gives fewer chance matches",
+         .place = Main,
+         .isAlwaysWritten = true,
+         .lastCounts = true,
+         .isAboutResult = true},
+        {.key = "strands",
+         .member = member(&Settings::match, &MatchOptions::strands),
+         .type =
+             values::oneOf({{"forward", "Forward only", "-f --forward", "Search only the forward strand."},
+                            {"reverse", "Reverse only", "-r --reverse", "Search only the reverse strand."},
+                            {"both", "Both strands", "-b", "Search both strands."}}),
+         .label = "Strands",
+         .help = "Which strands of the queries are searched.",
+         .hint = "Inversions lie on the reverse strand",
+         .place = Main,
+         .usual = usualStrands,
+         .usualInWindow = [](const QJsonObject& /*values*/) { return "both"; },
+         .isAboutResult = true},
+        // The window writes them as mummerplot expects.
+        {.key = "forward_positions",
+         .member = member(&Settings::format, &FormatOptions::forwardPositions),
+         .flags = "-c",
+         .label = "Original positions",
+         .help = "Give reverse matches' positions on the original strand.",
+         .conditions = {notGiven("gapped"), {searchesReverse, "needs -b or -r"}},
+         .usualInWindow = [](const QJsonObject& values) { return values["output"] != ""; },
+         .isAboutResult = true},
+        {.key = "only_acgt",
+         .member = member(&Settings::match, &MatchOptions::onlyAcgt),
+         .flags = "-n",
+         .label = "Match only A, C, G and T",
+         .help = "Match only A, C, G and T.",
+         .hint = "Otherwise N matches N, and proteins match too",
+         .place = Main,
+         .conditions = {notGiven("gapped")},
+         .usual = isGapped,
+         .isAboutResult = true},
+        {.key = "always_names",
+         .member = member(&Settings::format, &FormatOptions::alwaysNames),
+         .flags = "-F",
+         .label = "Reference names",
+         .help = "Always print the reference record's name.",
+         .conditions = {notGiven("gapped")},
+         .isAboutResult = true},
+        {.key = "query_lengths",
+         .member = member(&Settings::format, &FormatOptions::queryLengths),
+         .flags = "-L",
+         .label = "Query lengths",
+         .help = "Print each query's length in its header.",
+         .conditions = {notGiven("gapped")},
+         .isAboutResult = true},
+        {.key = "matched_text",
+         .member = member(&Settings::format, &FormatOptions::matchedText),
+         .flags = "-s",
+         .label = "Matched text",
+         .help = "Print the matched text.",
+         .conditions = {notGiven("gapped")},
+         .isAboutResult = true},
+
+        {.key = "format",
+         .member = member(&Settings::format, &FormatOptions::format),
+         .type = values::oneOf(
+             {{"mummer", "MUMmer"}, {"paf", "PAF"}, {"delta", "nucmer delta"}, {"sam", "SAM"}}, "format"),
+         .flags = "--format",
+         .label = "Format",
+         .help = "mummer or paf, or with --gapped delta, paf or sam.",
+         .hint = "Of the file that is written",
+         .usual = usualFormat,
+         .noValue = "By the extension of -o"},
+    };
+}
+
+/// Their keys and flags are nucmer's.
+QList<Setting> chainRows()
+{
+    return {
+        {.key = "mincluster",
+         .member = member(&Settings::gapped, &GappedOptions::minCluster),
+         .type = values::wholeNumber(0, "bases"),
+         .flags = "--mincluster",
+         .label = "Shortest cluster",
+         .help = "The least that the matches of a chain may add up to. It is nucmer's -c.",
+         .within = "gapped",
+         .lastCounts = true,
+         .isAboutResult = true},
+        {.key = "maxgap",
+         .member = member(&Settings::gapped, &GappedOptions::maxGap),
+         .type = values::wholeNumber(0, "bases"),
+         .flags = "--maxgap -g",
+         .label = "Longest gap",
+         .help = "The longest gap between neighbours in a chain.",
+         .within = "gapped",
+         .lastCounts = true,
+         .isAboutResult = true},
+        {.key = "diagdiff",
+         .member = member(&Settings::gapped, &GappedOptions::diagonalSlack),
+         .type = values::wholeNumber(0, "bases"),
+         .flags = "--diagdiff -D",
+         .label = "Diagonal difference",
+         .help = "How far neighbours' diagonals may differ.",
+         .within = "gapped",
+         .lastCounts = true,
+         .isAboutResult = true},
+        {.key = "diagfactor",
+         .member = member(&Settings::gapped, &GappedOptions::diagonalShare),
+         .type = values::number(0, 1, "share"),
+         .flags = "--diagfactor -d",
+         .label = "Diagonal factor",
+         .help = "Or this share of their gap, if that is more.",
+         .within = "gapped",
+         .lastCounts = true,
+         .isAboutResult = true},
+        {.key = "breaklen",
+         .member = member(&Settings::gapped, &GappedOptions::breakLength),
+         .type = values::wholeNumber(1, "bases"),
+         .flags = "--breaklen",
+         .label = "Break length",
+         .help = "How far an extension goes without a gain. It is nucmer's -b.",
+         .within = "gapped",
+         .lastCounts = true,
+         .isAboutResult = true},
+        {.key = "minalign",
+         .member = member(&Settings::gapped, &GappedOptions::minAlignment),
+         .type = values::wholeNumber(0, "bases"),
+         .flags = "--minalign",
+         .label = "Shortest alignment",
+         .help = "The shortest alignment. It is nucmer's -L.",
+         .within = "gapped",
+         .lastCounts = true,
+         .isAboutResult = true},
+        {.key = "extend",
+         .member = member(&Settings::gapped, &GappedOptions::extends),
+         .flags = "--noextend",
+         .label = "Extend the ends",
+         .help = "Do not extend beyond the ends of chains.",
+         .hint = "Beyond the first and the last match of a chain",
+         .within = "gapped",
+         .isAboutResult = true},
+        {.key = "simplify",
+         .member = member(&Settings::gapped, &GappedOptions::simplifies),
+         .flags = "--nosimplify",
+         .label = "Drop contained alignments",
+         .help = "Keep alignments that lie inside others, such as a genome's own repeats.",
+         .hint = "Such as those of a genome's own repeats",
+         .within = "gapped",
+         .isAboutResult = true},
+        {.key = "one_to_one",
+         .member = member(&Settings::gapped, &GappedOptions::isOneToOne),
+         .flags = "--one-to-one",
+         .label = "One-to-one",
+         .help = "Keep only one-to-one alignments, as delta-filter -1 does.",
+         .place = Page,
+         .within = "gapped",
+         .isAboutResult = true},
+    };
+}
+
+QList<Setting> deviceRows()
+{
+    return {
+        {.key = "device",
+         .member = member(&Settings::device),
+         .type = deviceValues().offering(
+             {{"auto", "Automatic"}, {"cpu", "CPU", "-C", "The same as --device cpu."}, {"gpu", "GPU"}}),
+         .flags = "--device",
+         .label = "Device",
+         .help = "auto, cpu, gpu or a GPU's index.",
+         .hint = "Automatic takes the GPU unless the job is tiny",
+         .place = Main,
+         .role = Role::Device},
+        {.key = "gpus",
+         .member = member(&Settings::gpus),
+         .type = gpuLists(),
+         .flags = "--gpus",
+         .label = "Several GPUs",
+         .help = "Share the queries among all GPUs, or among some, such as 0,2.",
+         .noValue = "One GPU",
+         .isOptionalInJson = true},
+        {.key = "compare_devices",
+         .member = member(&Settings::compareDevices),
+         .flags = "--compare-devices",
+         .label = "Time on CPU and GPU",
+         .help = "Run on the GPU, then time the same job on the CPU."},
+        {.key = "gpu_memory_bytes",
+         .member = member(&Settings::gpuMemoryBytes),
+         .type = values::bytes(),
+         .flags = "--gpu-memory",
+         .label = "GPU memory",
+         .help = "The most GPU memory to use, such as 8G.",
+         .hint = "Such as 8G. Less can take longer, and gives the same result",
+         .noValue = "All that is free"},
+        {.key = "threads",
+         .member = member(&Settings::threads),
+         .type = values::wholeNumber(1, "count"),
+         .flags = "--threads -t -qthreads",
+         .label = "Threads",
+         .help = "How many CPU threads to use.",
+         .noValue = "All cores",
+         .lastCounts = true},
+        traceSetting(member(&Settings::isTraced), "align.wbtrace",
+                     "Adds a second run, with the job's CUDA calls and phases"),
+    };
+}
+
+void require(bool holds, const char* complaint)
+{
+    if (!holds)
+        throw Error(ErrorCode::Usage, complaint);
 }
 
 } // namespace
 
+const SettingTable& settingTable()
+{
+    static const auto table = SettingTable::of<Settings>(
+        jobKind, fileRows() + matchRows() + chainRows() + deviceRows(), mummerDialect());
+    return table;
+}
+
 QJsonObject Settings::toJson() const
 {
-    QJsonObject json{{"reference", referencePath},
-                     {"queries", QJsonArray::fromStringList(queryPaths)},
-                     {"mode", nameOf(match.mode, modeNames)},
-                     {"min_length", qint64{match.minLength}},
-                     {"strands", nameOf(match.strands, strandNames)},
-                     {"only_acgt", match.onlyAcgt},
-                     {"format", nameOf(format.format, formatNames)},
-                     {"forward_positions", format.forwardPositions},
-                     {"always_names", format.alwaysNames},
-                     {"query_lengths", format.queryLengths},
-                     {"matched_text", format.matchedText},
-                     {"output", outputPath},
-                     {"device", device.toString()},
-                     {"compare_devices", compareDevices},
-                     {"gpu_memory_bytes", static_cast<qint64>(gpuMemoryBytes)},
-                     {"threads", threads},
-                     {"trace", isTraced}};
-    if (gapped.isOn)
-        json["gapped"] = gappedToJson(gapped);
-    if (!gpus.isEmpty())
-        json["gpus"] = gpus;
-    if (isForced)
-        json["force"] = true;
-    return json;
+    return settingTable().write(*this);
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
-    Settings settings;
-    settings.referencePath = json["reference"].toString();
-    for (const QJsonValue path : json["queries"].toArray())
-        settings.queryPaths << path.toString();
-    MatchOptions& match = settings.match;
-    match.mode = fromName(json["mode"], modeNames, match.mode);
-    match.minLength =
-        static_cast<std::uint32_t>(std::max(0, json["min_length"].toInt(static_cast<int>(match.minLength))));
-    match.strands = fromName(json["strands"], strandNames, match.strands);
-    settings.gapped = gappedFromJson(json["gapped"]);
-    match.onlyAcgt = json["only_acgt"].toBool() || settings.gapped.isOn;
-    settings.format = {fromName(json["format"], formatNames, formatForName({}, settings.gapped.isOn)),
-                       json["forward_positions"].toBool(), json["always_names"].toBool(),
-                       json["query_lengths"].toBool(), json["matched_text"].toBool()};
-    settings.outputPath = json["output"].toString();
-    settings.isForced = json["force"].toBool();
-    settings.device = DeviceChoice::parse(json["device"].toString("auto"));
-    settings.gpus = json["gpus"].toString();
-    settings.compareDevices = json["compare_devices"].toBool();
-    settings.gpuMemoryBytes =
-        static_cast<std::uint64_t>(std::max<qint64>(0, json["gpu_memory_bytes"].toInteger()));
-    settings.threads = json["threads"].toInt();
-    settings.isTraced = json["trace"].toBool();
-    settings.deltaNames = json["delta_names"].toVariant().toStringList();
-    requireSense(settings);
+    auto settings = settingTable().read<Settings>(json);
+    const OutputFormat format = settings.format.format;
+    const bool isOnCpu = settings.device.kind == DeviceChoice::Kind::Cpu;
+    require(!settings.referencePath.isEmpty() && !settings.queryPaths.isEmpty(),
+            "Give a reference file and at least one query file.");
+    require(settings.inputPaths().count("-") <= 1, "Only one file can come from standard input.");
+    if (settings.gapped.isOn)
+        require(format != OutputFormat::Mummer, "Gapped alignments are written as delta, PAF or SAM.");
+    else
+        require(format <= OutputFormat::Paf, "Delta and SAM hold gapped alignments, so they need --gapped.");
+    require(!isOnCpu || !settings.compareDevices,
+            "Timing both devices (--compare-devices) needs a GPU, which contradicts the device given.");
+    if (!settings.gpus.isEmpty()) {
+        require(!isOnCpu && !settings.device.gpuIndex,
+                "Several GPUs (--gpus) take the place of one device (--device).");
+        settings.device.kind = DeviceChoice::Kind::Gpu;
+    }
     return settings;
 }
 
-std::optional<OutputFormat> formatNamed(const QString& name)
+Settings repeatedSettings(const Run& run)
 {
-    const auto found = std::ranges::find(formatNames, name.toLower());
-    return found == formatNames.end() ? std::nullopt
-                                      : std::optional(static_cast<OutputFormat>(found - formatNames.begin()));
-}
-
-OutputFormat formatForName(const QString& path, bool isGapped)
-{
-    return formatNamed(QFileInfo(path).suffix())
-        .value_or(isGapped ? OutputFormat::Delta : OutputFormat::Mummer);
+    Settings settings = Settings::fromJson(run.request.settings);
+    settings.outputPath.clear();
+    settings.isForced = false;
+    settings.format.format = settings.gapped.isOn ? OutputFormat::Delta : OutputFormat::Mummer;
+    if (run.inputs.size() == settings.queryPaths.size() + 1) {
+        settings.referencePath = run.inputs.front().path;
+        for (qsizetype query = 0; query < settings.queryPaths.size(); ++query)
+            settings.queryPaths[query] = run.inputs[query + 1].path;
+    }
+    return settings;
 }
 
 QString flagsLabel(const Settings& settings)
@@ -188,20 +387,7 @@ QString flagsLabel(const Settings& settings)
 
 QString mummerFlags(const Settings& settings)
 {
-    if (settings.gapped.isOn)
-        return nucmerFlags(settings);
-    const MatchOptions& match = settings.match;
-    const FormatOptions& format = settings.format;
-    QString flags = QString("-%1 -l %2").arg(nameOf(match.mode, modeNames)).arg(match.minLength);
-    for (const auto& [isSet, flag] :
-         {std::pair{match.strands == Strands::Both, " -b"},
-          std::pair{match.strands == Strands::Reverse, " -r"}, std::pair{format.forwardPositions, " -c"},
-          std::pair{match.onlyAcgt, " -n"}, std::pair{format.alwaysNames, " -F"},
-          std::pair{format.queryLengths, " -L"}, std::pair{format.matchedText, " -s"}}) {
-        if (isSet)
-            flags += flag;
-    }
-    return flags;
+    return resultOptionsOf(settingTable(), settings.toJson()).join(' ');
 }
 
 } // namespace warpbench::align

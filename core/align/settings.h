@@ -7,6 +7,10 @@
 #include <QJsonObject>
 #include <QStringList>
 
+namespace warpbench {
+class SettingTable;
+}
+
 namespace warpbench::align {
 
 constexpr const char* jobKind = "align";
@@ -39,11 +43,10 @@ struct Settings {
     static Settings fromJson(const QJsonObject& json);
 };
 
-/// The format that is called `name`, in any case.
-std::optional<OutputFormat> formatNamed(const QString& name);
+const SettingTable& settingTable();
 
-/// The one that a file's extension names, or else MUMmer's own for that kind of job.
-OutputFormat formatForName(const QString& path, bool isGapped);
+/// Those of a run, with its inputs by their whole paths and without its output.
+Settings repeatedSettings(const Run& run);
 
 /// The options as `mummer` would be given them, or for a gapped job `nucmer`.
 QString mummerFlags(const Settings& settings);

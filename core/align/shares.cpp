@@ -176,25 +176,21 @@ private:
 
 } // namespace
 
-Luggage luggageOf(const QJsonObject& json)
+void completeProfile(JobProfile& profile, const QJsonObject& json)
 {
     const Settings settings = Settings::fromJson(json);
-    Luggage luggage;
-    luggage.title = runName(settings).remove(remoteMark).remove(localMark);
-    luggage.dataKeys = {"reference", "queries"};
-    luggage.outputKey = "output";
+    profile.title = runName(settings).remove(remoteMark).remove(localMark);
     // Each of these is about all the queries at once.
-    if (!settings.gapped.isOneToOne && !settings.isTraced && !settings.compareDevices)
-        luggage.sharedKey = "queries";
+    if (settings.gapped.isOneToOne || settings.isTraced || settings.compareDevices)
+        profile.sharedKey.clear();
     QJsonArray names;
     for (const QString& word : {settings.referencePath, settings.queryPaths.front()})
         names << (localPathOf(word).isEmpty() ? QString() : deltaNameOf(localPathOf(word)));
     if (!settings.outputPath.startsWith(remoteMark))
-        luggage.extras["delta_names"] = names;
-    return luggage;
+        profile.extras["delta_names"] = names;
 }
 
-std::optional<Run> join(const Shares& shares, const JobContext& context)
+std::optional<Run> join(const PartialResults& shares, const JobContext& context)
 {
     const Settings settings = Settings::fromJson(shares.request.settings);
     if (!settings.outputPath.isEmpty())

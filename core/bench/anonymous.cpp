@@ -1,5 +1,6 @@
 #include "core/bench/anonymous.h"
 
+#include "core/bench/settings.h"
 #include "core/device/anonymous.h"
 
 namespace warpbench::bench {
@@ -19,7 +20,7 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
                                      {"seconds pcie_generation pcie_width", number()},
                                      {"series", series}});
     return publicRun(run, "Benchmarks",
-                     {{"settings", object({{"benchmarks device", prose()}, {"effort trace", number()}})},
+                     {{"settings", settingsOf(settingTable())},
                       {"result", object({{"results", score}, {"failed", prose()}})},
                       {"bulk", object({{"gpu", device::publicProperties()}, {"benchmarks", benchmark}})}},
                      anonymiser);

@@ -97,19 +97,4 @@ Digest digest(const Run& run)
     return digest;
 }
 
-Repetition repetitionOf(const Run& run)
-{
-    const Settings settings = Settings::fromJson(run.request.settings);
-    QStringList arguments{jobKind};
-    if (settings.benchmarks.size() < std::ssize(benchmarks()))
-        arguments << settings.benchmarks;
-    if (settings.device.kind != DeviceChoice::Kind::Auto)
-        arguments << "--device" << settings.device.toString();
-    if (settings.effort != 1)
-        arguments << "--effort" << QString::number(settings.effort);
-    if (settings.isTraced)
-        arguments << "--trace" << "bench.wbtrace";
-    return {run.request, arguments};
-}
-
 } // namespace warpbench::bench

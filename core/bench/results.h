@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json_fields.h"
 #include "core/device/device.h"
 #include "core/device/throttle.h"
 
@@ -16,6 +17,18 @@ struct Point {
     double spread() const;
     std::optional<double> clockMhz() const; ///< The median.
 
+    static void fields(auto& self, auto&& field)
+    {
+        field("x", self.x);
+        field("samples", self.samples);
+        field("clocks_mhz", self.clocksMhz);
+        field("throttle", converted(
+                              self.throttle, [](device::Throttle seen) { return encode(seen.keys()); },
+                              [](const QJsonValue& keys) {
+                                  return device::Throttle::fromKeys(decode<QStringList>(keys));
+                              }));
+    }
+
     QJsonObject toJson() const;
 };
 
@@ -23,6 +36,13 @@ struct Series {
     QString name;
     std::optional<int> peer; ///< The other GPU, in a series that there is one of for each.
     QList<Point> points;     ///< By rising x.
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("name", self.name);
+        field("peer", ifAny(self.peer));
+        field("points", self.points);
+    }
 };
 
 /// What came of one benchmark. One that failed has only the series that were checked before then.
@@ -36,6 +56,19 @@ struct Outcome {
     std::optional<double> linkGeneration; ///< Read under load, since an idle link slows down.
     std::optional<double> linkWidth;
     double seconds = 0;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("name", self.benchmark);
+        field("series", self.series);
+        field("error", ifAny(self.error));
+        field("skipped", ifAny(self.skipReason));
+        field("notes", self.notes);
+        field("other_processes", self.otherProcesses);
+        field("pcie_generation", ifAny(self.linkGeneration));
+        field("pcie_width", ifAny(self.linkWidth));
+        field("seconds", self.seconds);
+    }
 };
 
 /// The bulk of a run of benchmarks.
@@ -45,6 +78,12 @@ struct Results {
 
     /// Those of all benchmarks that failed.
     QString errors() const;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("gpu", self.device.properties);
+        field("benchmarks", self.outcomes);
+    }
 
     QJsonObject toJson() const;
 

@@ -1,56 +1,80 @@
 #include "core/bench/settings.h"
 
-#include "core/base/error.h"
 #include "core/bench/catalogue.h"
-
-#include <QJsonArray>
-
-#include <cmath>
+#include "core/job/common_settings.h"
+#include "core/job/setting_table.h"
 
 namespace warpbench::bench {
 namespace {
 
-QString benchmarkNamed(const QString& name)
+QJsonValue benchmarkNamed(const QString& name)
 {
     if (const Benchmark* benchmark = named(benchmarks(), name.toLower()))
-        return benchmark->name;
+        return QString(benchmark->name);
     if (const FigureKind* figure = named(figureKinds(), name.toLower()))
-        return benchmarkOf(*figure);
+        return QString(benchmarkOf(*figure));
     throw Error(ErrorCode::Usage, QString("There is no benchmark called '%1'.").arg(name),
                 "'warpbench bench --list' lists them.");
 }
 
+QJsonValue allPossible(const QJsonObject& values)
+{
+    QJsonArray names;
+    for (const Benchmark& benchmark : benchmarks())
+        names << QString(benchmark.name);
+    return values["device"] == "cpu" ? QJsonArray{"align"} : names;
+}
+
 } // namespace
+
+const SettingTable& settingTable()
+{
+    using enum Setting::Place;
+    static const auto table = SettingTable::of<Settings>(
+        jobKind, {
+
+                     {.key = "device",
+                      .member = member(&Settings::device),
+                      .type = deviceValues(),
+                      .flags = "--device",
+                      .label = "GPU",
+                      .help = "A GPU's index, or cpu for 'align' alone.",
+                      .place = Page,
+                      .role = Setting::Role::Device,
+                      .noValue = "The first usable GPU"},
+                     {.key = "benchmarks",
+                      .member = member(&Settings::benchmarks),
+                      .type = {.form = ValueType::Form::List, .parse = benchmarkNamed},
+                      .label = "What to measure",
+                      .place = Page,
+                      .usual = allPossible,
+                      .isPositional = true},
+                     {.key = "effort",
+                      .member = member(&Settings::effort),
+                      .type = values::number(0.001, 100, "factor"),
+                      .flags = "--effort",
+                      .label = "Effort",
+                      .help = "Multiply the time given to each measurement."},
+                     traceSetting(member(&Settings::isTraced), "bench.wbtrace",
+                                  "Adds a second run with the CUDA calls, and slows launches"),
+                 });
+    return table;
+}
 
 QJsonObject Settings::toJson() const
 {
-    return {{"benchmarks", QJsonArray::fromStringList(benchmarks)},
-            {"device", device.toString()},
-            {"effort", effort},
-            {"trace", isTraced}};
+    return settingTable().write(*this);
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
-    Settings settings{{},
-                      DeviceChoice::parse(json["device"].toString("auto")),
-                      json["effort"].toDouble(1),
-                      json["trace"].toBool()};
-    if (std::isnan(settings.effort) || settings.effort < 0.001 || settings.effort > 100)
-        throw Error(ErrorCode::Usage, "--effort takes a number from 0.001 to 100.");
-
-    QStringList wanted;
-    for (const QJsonValue name : json["benchmarks"].toArray())
-        wanted << benchmarkNamed(name.toString());
-    if (settings.device.kind == DeviceChoice::Kind::Cpu) {
-        if (wanted.count("align") != wanted.size())
-            throw Error(ErrorCode::Usage, "Only the benchmark 'align' can run with --device cpu.");
-        wanted = {"align"};
-    }
-    for (const Benchmark& benchmark : bench::benchmarks()) {
-        if (wanted.isEmpty() || wanted.contains(benchmark.name))
-            settings.benchmarks << benchmark.name;
-    }
+    auto settings = settingTable().read<Settings>(json);
+    const QStringList wanted = settings.benchmarks;
+    if (settings.device.kind == DeviceChoice::Kind::Cpu && wanted.count("align") != wanted.size())
+        throw Error(ErrorCode::Usage, "Only the benchmark 'align' can run with --device cpu.");
+    settings.benchmarks = decode<QStringList>(allPossible(json));
+    settings.benchmarks.removeIf(
+        [&](const QString& name) { return !wanted.isEmpty() && !wanted.contains(name); });
     return settings;
 }
 

@@ -5,6 +5,10 @@
 #include <QJsonObject>
 #include <QStringList>
 
+namespace warpbench {
+class SettingTable;
+}
+
 namespace warpbench::bench {
 
 constexpr const char* jobKind = "bench";
@@ -21,5 +25,7 @@ struct Settings {
     /// no sense.
     static Settings fromJson(const QJsonObject& json);
 };
+
+const SettingTable& settingTable();
 
 } // namespace warpbench::bench

@@ -2,6 +2,7 @@
 
 #include "core/device/properties.h"
 #include "core/device/reading.h"
+#include "core/device/settings.h"
 
 namespace warpbench::device {
 
@@ -39,7 +40,7 @@ Filter publicSurvey()
 Run anonymous(const Run& run, Anonymiser& anonymiser)
 {
     return publicRun(run, "GPUs",
-                     {{"settings", object({{"device", prose()}, {"watch interval duration", number()}})},
+                     {{"settings", settingsOf(settingTable())},
                       {"result", object({{"devices", publicProperties()}, {"readings", number()}})},
                       {"bulk", publicSurvey()}},
                      anonymiser);

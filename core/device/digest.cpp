@@ -84,29 +84,4 @@ Digest digest(const Run& run)
     return digest;
 }
 
-Repetition repetitionOf(const Run& run)
-{
-    Settings settings = Settings::fromJson(run.request.settings);
-    QStringList arguments = QStringList{jobKind} + deviceArguments(settings.gpuIndex);
-    if (settings.watches) {
-        // One that was stopped by hand is repeated for as long as it went on.
-        if (settings.durationSeconds <= 0 ||
-            settings.durationSeconds > run.seconds + settings.intervalSeconds)
-            settings.durationSeconds = std::max(1, rounded(run.seconds));
-        arguments << "--watch" << "--interval" << QString::number(settings.intervalSeconds) << "--duration"
-                  << QString::number(settings.durationSeconds, 'g', 10);
-    } else {
-        arguments << "--all";
-    }
-    return {{jobKind, settings.toJson()}, arguments};
-}
-
-Luggage luggageOf(const QJsonObject& settings)
-{
-    Luggage luggage;
-    luggage.isAboutMachine = true;
-    luggage.runsUntilFinished = luggage.keepsRunWhenStopped = Settings::fromJson(settings).watches;
-    return luggage;
-}
-
 } // namespace warpbench::device

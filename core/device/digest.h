@@ -1,13 +1,9 @@
 #pragma once
 
-#include "core/job/luggage.h"
-#include "core/job/repetition.h"
 #include "core/report/digest.h"
 
 namespace warpbench::device {
 
 Digest digest(const Run& run);
-Repetition repetitionOf(const Run& run);
-Luggage luggageOf(const QJsonObject& settings);
 
 } // namespace warpbench::device

@@ -8,23 +8,6 @@
 
 namespace warpbench::device {
 
-QJsonObject Settings::toJson() const
-{
-    return {{"device", DeviceChoice{DeviceChoice::Kind::Gpu, gpuIndex}.toString()},
-            {"watch", watches},
-            {"interval", intervalSeconds},
-            {"duration", durationSeconds}};
-}
-
-Settings Settings::fromJson(const QJsonObject& json)
-{
-    const Settings settings{DeviceChoice::parseGpu(json["device"].toString("gpu")), json["watch"].toBool(),
-                            json["interval"].toDouble(1), json["duration"].toDouble()};
-    if (settings.intervalSeconds < 0.05 || settings.intervalSeconds > 3600)
-        throw Error(ErrorCode::Usage, "The time between readings must be from 0.05 seconds to an hour.");
-    return settings;
-}
-
 QList<Reading> Survey::readingsOf(int gpu) const
 {
     QList<Reading> found;
@@ -61,13 +44,13 @@ void Survey::addRound(const QList<Reading>& fresh, qint64 round, qsizetype most)
 QJsonObject Survey::toJson() const
 {
     return {{"devices", device::toJson(devices)},
-            {"notices", warpbench::toJson(notices)},
+            {"notices", encode(notices)},
             {"readings", toColumns(readings)}};
 }
 
 Survey Survey::fromJson(const QJsonObject& json)
 {
-    return {devicesFromJson(json["devices"].toArray()), noticesFromJson(json["notices"].toArray()),
+    return {devicesFromJson(json["devices"].toArray()), decode<QList<Notice>>(json["notices"]),
             readingsFromColumns(json["readings"].toObject())};
 }
 

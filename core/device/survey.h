@@ -2,24 +2,10 @@
 
 #include "core/device/device.h"
 #include "core/device/reading.h"
+#include "core/device/settings.h"
 #include "core/job/run.h"
 
 namespace warpbench::device {
-
-constexpr const char* jobKind = "devices";
-
-/// What a job that looks at the GPUs is asked to do.
-struct Settings {
-    std::optional<int> gpuIndex; ///< Without it, all.
-    bool watches = false;        ///< Otherwise it takes one reading of each GPU.
-    double intervalSeconds = 1;
-    double durationSeconds = 0; ///< 0 to watch until stopped.
-
-    QJsonObject toJson() const;
-
-    /// Throws for settings that make no sense.
-    static Settings fromJson(const QJsonObject& json);
-};
 
 /// The GPUs and what they were seen doing: a run's bulk, and in pieces what its job publishes.
 struct Survey {

@@ -18,9 +18,4 @@ QList<Trait> machineTraits(const Run& run, const Device& device)
     return traits;
 }
 
-QStringList deviceArguments(std::optional<int> gpuIndex)
-{
-    return gpuIndex ? QStringList{"--device", QString::number(*gpuIndex)} : QStringList();
-}
-
 } // namespace warpbench::device

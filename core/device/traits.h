@@ -8,7 +8,4 @@ namespace warpbench::device {
 /// The machine of a run on one GPU, with those of the card's settings that can change a result.
 QList<Trait> machineTraits(const Run& run, const Device& device);
 
-/// --device and its value, unless the job was left to choose.
-QStringList deviceArguments(std::optional<int> gpuIndex);
-
 } // namespace warpbench::device

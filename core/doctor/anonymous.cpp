@@ -1,7 +1,7 @@
 #include "core/doctor/anonymous.h"
 
+#include "core/base/json_fields.h"
 #include "core/doctor/doctor_job.h"
-#include "core/doctor/json_fields.h"
 #include "core/doctor/rules/diagnose.h"
 
 namespace warpbench::doctor {
@@ -80,10 +80,8 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
 {
     const Filter pasted = text(
         [](const QString& log, Anonymiser& /*names*/) { return log.isEmpty() ? "" : Anonymiser::omitted; });
-    const Filter settings = object({{"machine timeout", number()},
-                                    {"program log inf snapshot", file()},
-                                    {"log_text", pasted},
-                                    {"variables", variables()}});
+    const Filter settings =
+        settingsOf(settingTable(), {{"program", file()}, {"log_text", pasted}, {"variables", variables()}});
     Run kept = publicRun(run, "Diagnosis",
                          {{"bulk", publicSnapshot()},
                           {"settings", settings},

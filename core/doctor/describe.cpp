@@ -71,7 +71,7 @@ QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& finding
     return stack;
 }
 
-QString tallyOf(const QList<Finding>& findings)
+QString countsInWords(const QList<Finding>& findings)
 {
     QStringList counts;
     for (const auto& [severity, one, many] : {std::array{"error", "error", "errors"},

@@ -18,7 +18,7 @@ struct StackLink {
 QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& findings);
 
 /// As in "1 error, 2 notes".
-QString tallyOf(const QList<Finding>& findings);
+QString countsInWords(const QList<Finding>& findings);
 
 /// Error, Likely cause, Also possible, Warning or Note.
 QString rankOf(const Finding& finding);

@@ -79,7 +79,7 @@ Digest digest(const Run& run)
     Digest digest;
     Description& description = digest.description;
     description.title = run.name;
-    description.subtitle = tallyOf(findings);
+    description.subtitle = countsInWords(findings);
     description.notices = run.notices;
     description.verdict = verdictOn(findings, snapshot);
     for (const StackLink& link : stack)
@@ -98,48 +98,13 @@ Digest digest(const Run& run)
               "build where it could, and judged what it saw by its rules. It changed nothing."
             : "The doctor matched a log against the messages that it knows. It did not see the machine "
               "itself.";
-    digest.isHearsay = !snapshot.facts.contains("machine");
+    digest.mayMissProblems = !snapshot.facts.contains("machine");
     digest.traits = traitsOf(run, snapshot, stack);
     for (const Finding& finding : findings) {
         if (finding.title != description.verdict->headline || toneOf(finding) != Tone::Neutral)
             digest.remarks << remarkOn(finding);
     }
     return digest;
-}
-
-Repetition repetitionOf(const Run& run)
-{
-    const Settings settings = Settings::fromJson(run.request.settings);
-    Repetition repetition{run.request, {jobKind}};
-    const QString log = settings.logText.isEmpty() ? settings.logPath : "-";
-    for (const auto& [option, path] : {std::pair{"--program", settings.programPath},
-                                       {"--log", log},
-                                       {"--inf", settings.infPath},
-                                       {"--snapshot", settings.snapshotPath}}) {
-        if (!path.isEmpty())
-            repetition.arguments << option << path;
-    }
-    for (const auto& [name, value] : settings.variables.asKeyValueRange())
-        repetition.arguments << "--env" << name + '=' + value;
-    if (settings.limitSeconds != Settings().limitSeconds)
-        repetition.arguments << "--timeout" << QString::number(settings.limitSeconds);
-    if (!settings.variables.isEmpty())
-        repetition.cautions
-            << "These variables decide what the test launch and build load. Go on only if you trust them.";
-    if (settings.logPath == "-")
-        repetition.obstacle = "Its log came from standard input, and was not kept.";
-    return repetition;
-}
-
-Luggage luggageOf(const QJsonObject& json)
-{
-    const Settings settings = Settings::fromJson(json);
-    Luggage luggage;
-    luggage.dataKeys = {"log", "inf", "snapshot"};
-    luggage.programKeys = {"program"};
-    luggage.isAboutMachine = settings.looksAtMachine && settings.snapshotPath.isEmpty();
-    luggage.isAboutFiles = !luggage.isAboutMachine;
-    return luggage;
 }
 
 } // namespace warpbench::doctor

@@ -1,14 +1,14 @@
 #include "core/doctor/doctor_job.h"
 
 #include "core/base/error.h"
-#include "core/doctor/json_fields.h"
+#include "core/base/json_fields.h"
 #include "core/doctor/log/log_reader.h"
 #include "core/doctor/log/text_file.h"
 #include "core/doctor/probe/probes.h"
 #include "core/doctor/rules/diagnose.h"
 #include "core/doctor/snapshot_file.h"
 #include "core/input/checksum.h"
-#include "core/job/luggage.h"
+#include "core/job/path_marks.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -18,7 +18,7 @@ namespace {
 
 Snapshot lookAtMachine(const Settings& settings, const JobContext& context)
 {
-    Surroundings here = Surroundings::current();
+    HostEnvironment here = HostEnvironment::current();
     for (const auto& [name, value] : settings.variables.asKeyValueRange())
         here.variables.insert(name, value);
     context.progress({"Look at this machine", std::nullopt});
@@ -58,18 +58,6 @@ QString subjectOf(const Settings& settings)
 }
 
 } // namespace
-
-QJsonObject Settings::toJson() const
-{
-    return encode(*this).toObject();
-}
-
-Settings Settings::fromJson(const QJsonObject& json)
-{
-    auto settings = decode<Settings>(json);
-    settings.limitSeconds = settings.limitSeconds > 0 ? settings.limitSeconds : Settings().limitSeconds;
-    return settings;
-}
 
 Run runDoctor(const QJsonObject& json, const JobContext& context)
 {

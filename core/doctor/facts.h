@@ -7,8 +7,8 @@
 namespace warpbench::doctor {
 
 /// Something that was seen or follows from what was seen, such as `driver`, 535.104.05, or `error-35`.
-struct Clue {
-    QStringList values; ///< In the order met. Many clues are only there or not, and have none.
+struct Observation {
+    QStringList values; ///< In the order met. Many observations are only there or not, and have none.
     QString evidence;   ///< The line of the log, or a sentence on what was found.
 
     static void fields(auto& self, auto&& field)
@@ -18,19 +18,19 @@ struct Clue {
     }
 };
 
-/// Clues by name: the one language that logs, probes and rules share.
-struct Facts : QMap<QString, Clue> {
+/// Observations by name: the one language that logs, probes and rules share.
+struct Facts : QMap<QString, Observation> {
     /// The first evidence and the first value are those that count.
     void add(const QString& name, const QString& evidence, const QString& text = {})
     {
-        Clue& clue = (*this)[name];
-        if (clue.evidence.isEmpty())
-            clue.evidence = evidence;
-        if (!text.isEmpty() && !clue.values.contains(text))
-            clue.values << text;
+        Observation& observation = (*this)[name];
+        if (observation.evidence.isEmpty())
+            observation.evidence = evidence;
+        if (!text.isEmpty() && !observation.values.contains(text))
+            observation.values << text;
     }
 
-    /// Adds the clues that are not here yet.
+    /// Adds the observations that are not here yet.
     void fillFrom(const Facts& others)
     {
         for (auto other = others.begin(); other != others.end(); ++other) {

@@ -1,9 +1,9 @@
 #include "core/doctor/snapshot_file.h"
 
 #include "core/base/error.h"
+#include "core/base/json_fields.h"
 #include "core/base/units.h"
 #include "core/doctor/anonymous.h"
-#include "core/doctor/json_fields.h"
 #include "core/doctor/log/text_file.h"
 
 #include <QJsonDocument>

@@ -1,6 +1,7 @@
 #include "core/health/anonymous.h"
 
 #include "core/device/anonymous.h"
+#include "core/health/settings.h"
 
 namespace warpbench::health {
 
@@ -14,11 +15,10 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
         object({{"verdict reason gpu_fault obstacle planted_in", prose()},
                 {"tested_bytes stress_seconds new_uncorrected_errors out_of_spare_rows", number()},
                 {"checks", check}});
-    return publicRun(run, "Health test",
-                     {{"settings", object({{"device planted_fault", prose()}, {"duration", number()}})},
-                      {"result", result},
-                      {"bulk", device::publicSurvey()}},
-                     anonymiser);
+    return publicRun(
+        run, "Health test",
+        {{"settings", settingsOf(settingTable())}, {"result", result}, {"bulk", device::publicSurvey()}},
+        anonymiser);
 }
 
 } // namespace warpbench::health

@@ -32,17 +32,6 @@ Digest digest(const Run& run)
     return digest;
 }
 
-Repetition repetitionOf(const Run& run)
-{
-    const Settings settings = Settings::fromJson(run.request.settings);
-    QStringList arguments =
-        QStringList{jobKind, "--duration", QString::number(settings.durationSeconds, 'g', 10)} +
-        device::deviceArguments(settings.gpuIndex);
-    if (settings.plantedFault != PlantedFault::None)
-        arguments << "--plant-fault" << settings.toJson()["planted_fault"].toString();
-    return {run.request, arguments};
-}
-
 bool hasNotRun(const Run& run)
 {
     return run.request.kind == jobKind && Findings::fromJson(run.result).answer() == Answer::DidNotRun;

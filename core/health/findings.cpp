@@ -38,11 +38,6 @@ QString faultsInWords(const Findings& findings)
     return sentences.join(' ');
 }
 
-QString hex(quint64 value)
-{
-    return "0x" + QString::number(value, 16);
-}
-
 } // namespace
 
 qint64 Findings::wrongWords() const
@@ -77,49 +72,27 @@ Verdict Findings::verdict() const
     }
 }
 
+QString hex(quint64 value)
+{
+    return "0x" + QString::number(value, 16);
+}
+
+quint64 fromHex(const QJsonValue& text)
+{
+    return text.toString().toULongLong(nullptr, 16);
+}
+
 QJsonObject Findings::toJson() const
 {
-    QJsonArray list;
-    for (const Check& check : checks)
-        list << QJsonObject{{"name", check.name},
-                            {"kind", check.isOfMemory ? "memory" : "stress"},
-                            {"rounds", check.rounds},
-                            {"checked_bytes", check.checkedBytes},
-                            {"wrong_words", check.wrongWords},
-                            {"flipped_bits", hex(check.flippedBits)},
-                            {"address", hex(check.someAddress)}};
-    const Verdict said = verdict();
-    return {{"verdict", said.headline.toLower()},
-            {"reason", said.reason},
-            {"checks", list},
-            {"tested_bytes", testedBytes},
-            {"stress_seconds", stressSeconds},
-            {"gpu_fault", gpuFault},
-            {"obstacle", obstacle},
-            {"planted_in", plantedIn},
-            {"new_uncorrected_errors", newUncorrectedErrors},
-            {"out_of_spare_rows", isOutOfSpareRows}};
+    QJsonObject json = encodeFields(*this);
+    json["verdict"] = verdict().headline.toLower();
+    json["reason"] = verdict().reason;
+    return json;
 }
 
 Findings Findings::fromJson(const QJsonObject& json)
 {
-    Findings findings{{},
-                      json["tested_bytes"].toInteger(),
-                      json["stress_seconds"].toDouble(),
-                      json["gpu_fault"].toString(),
-                      json["obstacle"].toString(),
-                      json["planted_in"].toString(),
-                      json["new_uncorrected_errors"].toInteger(),
-                      json["out_of_spare_rows"].toBool()};
-    for (const QJsonValue check : json["checks"].toArray())
-        findings.checks << Check{check["name"].toString(),
-                                 check["kind"] == "memory",
-                                 check["rounds"].toInteger(),
-                                 check["checked_bytes"].toInteger(),
-                                 check["wrong_words"].toInteger(),
-                                 check["flipped_bits"].toString().toULongLong(nullptr, 16),
-                                 check["address"].toString().toULongLong(nullptr, 16)};
-    return findings;
+    return decode<Findings>(json);
 }
 
 qint64 growthOf(Metric counter, const QList<device::Reading>& readings)

@@ -1,9 +1,13 @@
 #pragma once
 
+#include "core/base/json_fields.h"
 #include "core/device/survey.h"
 #include "core/report/description.h"
 
 namespace warpbench::health {
+
+QString hex(quint64 value);
+quint64 fromHex(const QJsonValue& text);
 
 /// One memory pattern, or one kind of work in the stress.
 struct Check {
@@ -14,6 +18,17 @@ struct Check {
     qint64 wrongWords = 0;
     quint64 flippedBits = 0; ///< Every bit that was ever wrong.
     quint64 someAddress = 0; ///< Of one of the first wrong words.
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("name", self.name);
+        field("kind", eitherWord(self.isOfMemory, "stress", "memory"));
+        field("rounds", self.rounds);
+        field("checked_bytes", self.checkedBytes);
+        field("wrong_words", self.wrongWords);
+        field("flipped_bits", converted(self.flippedBits, hex, fromHex));
+        field("address", converted(self.someAddress, hex, fromHex));
+    }
 };
 
 enum class Answer : std::uint8_t { Passed, Failed, DidNotRun };
@@ -34,6 +49,18 @@ struct Findings {
     /// It passes only if every check ran and nothing was wrong.
     Answer answer() const;
     Verdict verdict() const;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("checks", self.checks);
+        field("tested_bytes", self.testedBytes);
+        field("stress_seconds", self.stressSeconds);
+        field("gpu_fault", self.gpuFault);
+        field("obstacle", self.obstacle);
+        field("planted_in", self.plantedIn);
+        field("new_uncorrected_errors", self.newUncorrectedErrors);
+        field("out_of_spare_rows", self.isOutOfSpareRows);
+    }
 
     QJsonObject toJson() const;
     static Findings fromJson(const QJsonObject& json);

@@ -1,41 +1,54 @@
 #include "core/health/settings.h"
 
-#include "core/base/error.h"
-#include "core/job/device_choice.h"
-
-#include <QStringList>
+#include "core/job/common_settings.h"
+#include "core/job/setting_table.h"
 
 namespace warpbench::health {
-namespace {
 
-/// In the order of PlantedFault.
-QStringList faultNames()
+const SettingTable& settingTable()
 {
-    return {"none", "memory", "compute"};
-}
+    using enum Setting::Place;
+    static const auto table = SettingTable::of<Settings>(
+        jobKind,
+        {
 
-} // namespace
+            gpuSetting(gpuIndexMember(&Settings::gpuIndex), "The first usable GPU", Page),
+            {.key = "duration",
+             .member = member(&Settings::durationSeconds),
+             .type = values::time(1, 7 * 24 * 3600, "a time from one second to a week, such as 90s or 2h")
+                         .offering({{"10", "10 seconds"},
+                                    {"60", "1 minute"},
+                                    {"600", "10 minutes"},
+                                    {"3600", "1 hour"},
+                                    {"28800", "8 hours"}}),
+             .flags = "--duration",
+             .label = "Duration",
+             .help = "How long to test, such as 90s or 2h.",
+             .hint = "Poor cooling can take ten minutes to show",
+             .place = Main,
+             .isAlwaysWritten = true},
+            {.key = "planted_fault",
+             .member = member(&Settings::plantedFault),
+             .type = values::oneOf(
+                 {{"none", "None"}, {"memory", "One bit in memory"}, {"compute", "One bit in arithmetic"}},
+                 "where"),
+             .flags = "--plant-fault",
+             .label = "Planted fault",
+             .help = "Flip one bit, in memory or compute, to see the test catch it.",
+             .hint = "Flips a bit on purpose, to show that the test would catch it",
+             .place = Main},
+        });
+    return table;
+}
 
 QJsonObject Settings::toJson() const
 {
-    return {{"device", DeviceChoice{DeviceChoice::Kind::Gpu, gpuIndex}.toString()},
-            {"duration", durationSeconds},
-            {"planted_fault", faultNames().at(static_cast<int>(plantedFault))}};
+    return settingTable().write(*this);
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
-    const QString faultName = json["planted_fault"].toString("none");
-    const qsizetype fault = faultNames().indexOf(faultName.toLower());
-    if (fault < 0)
-        throw Error(ErrorCode::Usage,
-                    QString("--plant-fault takes memory or compute, not '%1'.").arg(faultName));
-    const Settings settings{DeviceChoice::parseGpu(json["device"].toString("gpu")),
-                            json["duration"].toDouble(Settings().durationSeconds),
-                            static_cast<PlantedFault>(fault)};
-    if (settings.durationSeconds < 1 || settings.durationSeconds > 7 * 24 * 3600)
-        throw Error(ErrorCode::Usage, "A health test lasts from one second to a week.");
-    return settings;
+    return settingTable().read<Settings>(json);
 }
 
 } // namespace warpbench::health

@@ -5,6 +5,10 @@
 #include <cstdint>
 #include <optional>
 
+namespace warpbench {
+class SettingTable;
+}
+
 namespace warpbench::health {
 
 constexpr const char* jobKind = "health";
@@ -22,5 +26,7 @@ struct Settings {
     /// Throws for settings that make no sense.
     static Settings fromJson(const QJsonObject& json);
 };
+
+const SettingTable& settingTable();
 
 } // namespace warpbench::health

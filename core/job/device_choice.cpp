@@ -18,14 +18,6 @@ DeviceChoice DeviceChoice::parse(const QString& text)
     return {Kind::Gpu, index};
 }
 
-std::optional<int> DeviceChoice::parseGpu(const QString& text)
-{
-    const DeviceChoice choice = parse(text);
-    if (choice.kind == Kind::Cpu)
-        throw Error(ErrorCode::Usage, "This job is about a GPU, so --device cannot be cpu.");
-    return choice.gpuIndex;
-}
-
 QString DeviceChoice::toString() const
 {
     if (kind == Kind::Gpu)

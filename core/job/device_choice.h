@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QJsonValue>
 #include <QString>
 
 #include <cstdint>
@@ -17,10 +18,10 @@ struct DeviceChoice {
     /// Reads auto, cpu, gpu or an index. Throws for anything else.
     static DeviceChoice parse(const QString& text);
 
-    /// For a job that only a GPU can do: its index, if one is given. Throws also for cpu.
-    static std::optional<int> parseGpu(const QString& text);
-
     QString toString() const;
+
+    QJsonValue toJson() const { return toString(); }
+    static DeviceChoice fromJson(const QJsonValue& json) { return parse(json.toString()); }
 };
 
 } // namespace warpbench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json_fields.h"
 #include "core/base/traced_range.h"
 
 #include <QElapsedTimer>
@@ -17,6 +18,14 @@ struct Phase {
     double startSeconds = 0;
     double endSeconds = 0;
     double busySeconds = 0;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("name", self.name);
+        field("start", self.startSeconds);
+        field("end", self.endSeconds);
+        field("busy", self.busySeconds);
+    }
 };
 
 /// Records where a job's time goes, from any thread.

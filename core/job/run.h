@@ -1,9 +1,6 @@
 #pragma once
 
-#include <QDateTime>
-#include <QJsonArray>
-#include <QJsonObject>
-#include <QList>
+#include "core/base/json_fields.h"
 
 namespace warpbench {
 
@@ -18,18 +15,25 @@ struct Notice {
     bool isWarning = false;
     QString text;
 
-    QJsonObject toJson() const;
-    static Notice fromJson(const QJsonObject& json);
+    static void fields(auto& self, auto&& field)
+    {
+        field("severity", eitherWord(self.isWarning, "info", "warning"));
+        field("text", self.text);
+    }
 };
-
-QJsonArray toJson(const QList<Notice>& notices);
-QList<Notice> noticesFromJson(const QJsonArray& json);
 
 /// A file that a job read. Size and checksum are of its content after decompression.
 struct InputFile {
     QString path;
     qint64 sizeBytes = 0;
     QString checksum;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("path", self.path);
+        field("bytes", self.sizeBytes);
+        field("checksum", self.checksum);
+    }
 };
 
 /// A finished job. Results too large for JSON are kept apart, as blocks.
@@ -48,6 +52,21 @@ struct Run {
     /// Samples and readings, which would slow a list of runs down. Only Project::run() loads them, and
     /// toJson() leaves them out.
     QJsonObject bulk;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("id", self.id);
+        field("kind", self.request.kind);
+        field("name", self.name);
+        field("note", ifAny(self.note));
+        field("started", self.started);
+        field("seconds", self.seconds);
+        field("settings", self.request.settings);
+        field("environment", self.environment);
+        field("inputs", self.inputs);
+        field("notices", self.notices);
+        field("result", self.result);
+    }
 
     QJsonObject toJson() const;
     static Run fromJson(const QJsonObject& json);

@@ -23,7 +23,7 @@ QJsonObject toJson(const Progress& progress)
 
 QJsonObject toJson(const Notice& notice)
 {
-    QJsonObject json = notice.toJson();
+    QJsonObject json = encodeFields(notice);
     json["event"] = "notice";
     return json;
 }
@@ -92,7 +92,7 @@ std::optional<WorkerEvent> decodeEvent(const QByteArray& line)
                         fraction.isDouble() ? std::optional(fraction.toDouble()) : std::nullopt};
     }
     if (event == "notice")
-        return Notice::fromJson(json);
+        return decode<Notice>(json);
     if (event == "update")
         return Update{json["content"].toObject()};
     if (event == "saved")

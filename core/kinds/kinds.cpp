@@ -1,94 +1,27 @@
 #include "core/kinds/kinds.h"
 
-#include "core/align/anonymous.h"
-#include "core/align/digest.h"
-#include "core/align/result/describe.h"
-#include "core/align/settings.h"
-#include "core/align/shares.h"
-#include "core/base/error.h"
 #include "core/base/printable.h"
-#include "core/base/secrets.h"
-#include "core/base/shell.h"
 #include "core/base/units.h"
-#include "core/bench/anonymous.h"
-#include "core/bench/describe.h"
-#include "core/bench/digest.h"
-#include "core/bench/settings.h"
-#include "core/device/anonymous.h"
-#include "core/device/describe.h"
-#include "core/device/digest.h"
-#include "core/doctor/anonymous.h"
-#include "core/doctor/describe.h"
-#include "core/doctor/digest.h"
-#include "core/doctor/doctor_job.h"
-#include "core/health/anonymous.h"
-#include "core/health/describe.h"
-#include "core/health/digest.h"
-#include "core/health/settings.h"
+#include "core/job/command_line.h"
 #include "core/kinds/nodes/describe.h"
-#include "core/trace/anonymous.h"
-#include "core/trace/describe.h"
-#include "core/trace/digest.h"
-#include "core/trace/settings.h"
-
-#include <QJsonArray>
+#include "registry.h"
 
 namespace warpbench {
 namespace {
 
-Luggage machineLuggage(const QJsonObject& /*settings*/)
+const JobKind& kindNamed(const QString& name)
 {
-    Luggage luggage;
-    luggage.isAboutMachine = true;
-    return luggage;
+    if (const JobKind* kind = findKind(name))
+        return *kind;
+    throw Error(ErrorCode::BadInput,
+                QString("This version of Warpbench does not know jobs of the kind '%1'.").arg(name));
 }
 
-struct Kind {
-    const char* name;
-    Description (*describe)(const Run&);
-    Digest (*digest)(const Run&);
-    Run (*anonymous)(const Run&, Anonymiser&);
-    Repetition (*repetitionOf)(const Run&);
-    Luggage (*luggageOf)(const QJsonObject&);
-    std::optional<Run> (*join)(const Shares&, const JobContext&) = nullptr;
-};
-
-constexpr auto kinds = std::to_array<Kind>({
-    {align::jobKind, align::describe, align::digest, align::anonymous, align::repetitionOf, align::luggageOf,
-     align::join},
-    {bench::jobKind, bench::describe, bench::digest, bench::anonymous, bench::repetitionOf, machineLuggage},
-    {device::jobKind, device::describe, device::digest, device::anonymous, device::repetitionOf,
-     device::luggageOf},
-    {doctor::jobKind, doctor::describe, doctor::digest, doctor::anonymous, doctor::repetitionOf,
-     doctor::luggageOf},
-    {health::jobKind, health::describe, health::digest, health::anonymous, health::repetitionOf,
-     machineLuggage},
-    {nodes::runKind, nodes::describe, nodes::digest, nodes::anonymous, nodes::repetitionOf, machineLuggage},
-    {trace::jobKind, trace::describe, trace::digest, trace::anonymous, trace::repetitionOf, trace::luggageOf},
-});
-
-const Kind& kindOf(const Run& run)
+QStringList argumentsOf(const Repetition& repetition)
 {
-    const auto kind =
-        std::ranges::find_if(kinds, [&](const Kind& known) { return run.request.kind == known.name; });
-    if (kind == kinds.end())
-        throw Error(ErrorCode::BadInput,
-                    QString("Run %1 is of the kind '%2', which this version of Warpbench does not know.")
-                        .arg(QString::number(run.id), run.request.kind));
-    return *kind;
-}
-
-QStringList maskedWords(const QStringList& words)
-{
-    const QJsonValue list = QJsonArray::fromStringList(words);
-    return SecretMasker(SecretMasker::Purpose::Sharing, list)(list).toVariant().toStringList();
-}
-
-Run runOf(const Request& request)
-{
-    Run run;
-    run.request = request;
-    return run;
+    const Request& request = repetition.request;
+    return repetition.arguments ? *repetition.arguments
+                                : argumentsOf(kindNamed(request.kind).settingTable(), request.settings);
 }
 
 /// Two processes may each load their own copy of a library. That is one trait, and no difference between
@@ -110,14 +43,25 @@ QList<Trait> merged(const QList<Trait>& traits)
 
 } // namespace
 
+const JobKind* findKind(const QString& name)
+{
+    static const QList<JobKind> kinds = [] {
+        QList<JobKind> all{nodes::kind()};
+        forEachKind([&]<typename Kind>(Kind) { all << Kind::kind(); });
+        return all;
+    }();
+    const auto found = std::ranges::find_if(kinds, [&](const JobKind& kind) { return name == kind.name; });
+    return found == kinds.end() ? nullptr : &*found;
+}
+
 Description describe(const Run& run)
 {
-    return kindOf(run).describe(run);
+    return kindNamed(run.request.kind).describe(run);
 }
 
 Digest digest(const Run& run)
 {
-    Digest digest = kindOf(run).digest(run);
+    Digest digest = kindNamed(run.request.kind).digest(run);
     digest.traits = merged(digest.traits);
     digest.command = commandFor(repetitionOf(run));
     return digest;
@@ -125,31 +69,38 @@ Digest digest(const Run& run)
 
 Repetition repetitionOf(const Run& run)
 {
-    Repetition repetition = kindOf(run).repetitionOf(run);
+    const auto repeat = kindNamed(run.request.kind).repetitionOf;
+    Repetition repetition = repeat ? repeat(run) : Repetition{run.request};
     repetition.target = run.environment["target"].toString();
     return repetition;
 }
 
 Run anonymous(const Run& run, Anonymiser& anonymiser)
 {
-    return kindOf(run).anonymous(run, anonymiser);
+    return kindNamed(run.request.kind).anonymous(run, anonymiser);
 }
 
-Luggage luggageOf(const Request& request)
+JobProfile profileOf(const Request& request)
 {
-    return kindOf(runOf(request)).luggageOf(request.settings);
+    const JobKind& kind = kindNamed(request.kind);
+    JobProfile profile =
+        kind.settingTable ? JobProfile::of(kind.settingTable(), request.settings) : JobProfile();
+    kind.completeProfile(profile, request.settings);
+    return profile;
 }
 
-std::optional<Run> join(const Shares& shares, const JobContext& context)
+std::optional<Run> join(const PartialResults& shares, const JobContext& context)
 {
-    return kindOf(runOf(shares.request)).join(shares, context);
+    return kindNamed(shares.request.kind).join(shares, context);
 }
 
 QString titleOf(const Request& request)
 {
     constexpr qsizetype maxLetters = 80;
+    Run run;
+    run.request = request;
     QStringList words;
-    for (const QString& word : maskedWords(repetitionOf(runOf(request)).arguments))
+    for (const QString& word : maskedWords(argumentsOf(repetitionOf(run))))
         words << word.section('/', -1);
     words.removeAll("--summary");
     return elided(printableLine(words.join(' ')), maxLetters);
@@ -157,17 +108,8 @@ QString titleOf(const Request& request)
 
 QString commandFor(const Repetition& repetition)
 {
-    QStringList arguments = maskedWords(repetition.arguments);
-    if (arguments.isEmpty())
-        return {};
-    if (!repetition.target.isEmpty()) {
-        const qsizetype place =
-            std::ranges::find_if(arguments, [](const QString& word) { return word.startsWith('-'); }) -
-            arguments.begin();
-        arguments = arguments.first(place) + QStringList{"--on", maskSecrets(repetition.target)} +
-                    arguments.sliced(place);
-    }
-    return "warpbench " + commandLine(arguments);
+    const QStringList arguments = argumentsOf(repetition);
+    return arguments.isEmpty() ? QString() : commandText(arguments, repetition.target);
 }
 
 } // namespace warpbench

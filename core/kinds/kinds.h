@@ -1,15 +1,13 @@
 #pragma once
 
-// The one place that lists what can be done with a request or a saved run of each kind.
+// What can be done with a request or a saved run of any kind.
 
-#include "core/job/job.h"
-#include "core/job/luggage.h"
-#include "core/job/repetition.h"
-#include "core/report/digest.h"
+#include "core/report/job_kind.h"
 
 namespace warpbench {
 
-class Anonymiser;
+/// Null if this version does not know it.
+const JobKind* findKind(const QString& name);
 
 // Each throws for a kind that this version does not know, or a run that makes no sense.
 
@@ -18,10 +16,10 @@ Digest digest(const Run& run);
 Repetition repetitionOf(const Run& run);
 Run anonymous(const Run& run, Anonymiser& anonymiser);
 
-Luggage luggageOf(const Request& request);
+JobProfile profileOf(const Request& request);
 
-/// For a request whose luggage has a shared key. There is no run unless the shares have theirs.
-std::optional<Run> join(const Shares& shares, const JobContext& context);
+/// For a request whose profile has a shared key. There is no run unless the shares have theirs.
+std::optional<Run> join(const PartialResults& shares, const JobContext& context);
 
 /// Its command, cut down to what tells one job from another.
 QString titleOf(const Request& request);

@@ -20,22 +20,6 @@ QStringList extensions()
     return {"html", "pdf", "md", "csv", "json"};
 }
 
-QJsonObject selectionToJson(const Selection& selection)
-{
-    QJsonArray ids;
-    for (const qint64 id : selection.ids)
-        ids << id;
-    return {{"project", selection.projectPath}, {"runs", ids}};
-}
-
-Selection selectionFromJson(const QJsonValue& json)
-{
-    Selection selection{json["project"].toString(), {}};
-    for (const QJsonValue id : json["runs"].toArray())
-        selection.ids << id.toInteger();
-    return selection;
-}
-
 } // namespace
 
 QList<DigestedRun> Selection::load(Anonymiser* anonymiser) const
@@ -128,8 +112,8 @@ void ReportOrder::save(const QByteArray& bytes) const
 
 QString ReportOrder::toJson() const
 {
-    const QJsonObject json{{"runs", selectionToJson(runs)},
-                           {"earlier", selectionToJson(earlier)},
+    const QJsonObject json{{"runs", encode(runs)},
+                           {"earlier", encode(earlier)},
                            {"output", outputPath},
                            {"format", extensions().at(static_cast<int>(format))},
                            {"anonymous", isAnonymous}};
@@ -139,7 +123,7 @@ QString ReportOrder::toJson() const
 ReportOrder ReportOrder::fromJson(const QString& text)
 {
     const QJsonObject json = QJsonDocument::fromJson(text.toUtf8()).object();
-    return {selectionFromJson(json["runs"]), selectionFromJson(json["earlier"]), json["output"].toString(),
+    return {decode<Selection>(json["runs"]), decode<Selection>(json["earlier"]), json["output"].toString(),
             formatNamed(json["format"].toString()), json["anonymous"].toBool()};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json_fields.h"
 #include "core/output/destination.h"
 #include "core/report/anonymiser.h"
 #include "core/report/document.h"
@@ -13,6 +14,12 @@ struct Selection {
 
     /// With their secrets masked, and anonymous if there is an anonymiser.
     QList<DigestedRun> load(Anonymiser* anonymiser = nullptr) const;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("project", self.projectPath);
+        field("runs", self.ids);
+    }
 };
 
 /// A report to write. The window and the command line both hand it to a child process as JSON.

@@ -176,43 +176,43 @@ private:
 
 Packed pack(const Request& request, Connection& connection, const JobContext& context)
 {
-    const Luggage luggage = luggageOf(request);
+    const JobProfile profile = profileOf(request);
     Packer packer(connection, context);
-    for (const QString& word : wordsOf(request.settings, luggage.dataKeys))
+    for (const QString& word : wordsOf(request.settings, profile.inputKeys))
         packer.addData(word);
-    for (const QString& word : wordsOf(request.settings, luggage.programKeys))
+    for (const QString& word : wordsOf(request.settings, profile.programKeys))
         packer.addProgram(word);
 
     Packed packed{request, {}, {}};
-    const QString output = request.settings[luggage.outputKey].toString();
-    const bool isForced = request.settings["force"].toBool();
+    const QString output = request.settings[profile.outputKey].toString();
     const bool staysThere = output.startsWith(remoteMark);
     if (!output.isEmpty() && !staysThere) {
         packed.outputPath = unmarked(output, localMark);
         if (packed.outputPath != "-") {
-            Destination{packed.outputPath, packer.localPaths(), {}, isForced}.require(Content::Text);
+            Destination{packed.outputPath, packer.localPaths(), {}, profile.isForced}.require(Content::Text);
             packed.outputPath = QFileInfo(packed.outputPath).absoluteFilePath();
         }
     }
-    const QString outputThere = packer.locate(staysThere ? output.sliced(remoteMark.size()) : "", isForced);
+    const QString outputThere =
+        packer.locate(staysThere ? output.sliced(remoteMark.size()) : "", profile.isForced);
     packer.sendMissing();
 
     QJsonObject& settings = packed.request.settings;
-    for (const QString& key : luggage.dataKeys + luggage.programKeys) {
+    for (const QString& key : profile.inputKeys + profile.programKeys) {
         if (settings.contains(key))
             settings[key] =
                 withStrings(settings.value(key), [&](const QString& /*key*/, const QString& word) {
                     return packer.pathThere(word);
                 });
     }
-    packed.renaming.paths = packer.keptPaths();
+    packed.mapping.paths = packer.keptPaths();
     if (!output.isEmpty()) {
-        settings[luggage.outputKey] = outputThere;
-        packed.renaming.restored[luggage.outputKey] = staysThere ? remoteMark + outputThere : output;
+        settings[profile.outputKey] = outputThere;
+        packed.mapping.restored[profile.outputKey] = staysThere ? remoteMark + outputThere : output;
     }
-    for (auto extra = luggage.extras.begin(); extra != luggage.extras.end(); ++extra) {
+    for (auto extra = profile.extras.begin(); extra != profile.extras.end(); ++extra) {
         settings[extra.key()] = *extra;
-        packed.renaming.restored[extra.key()] = QJsonValue();
+        packed.mapping.restored[extra.key()] = QJsonValue();
     }
     return packed;
 }

@@ -3,7 +3,7 @@
 // A request's files on their way to a target.
 
 #include "core/job/job.h"
-#include "core/remote/renaming.h"
+#include "core/remote/path_mapping.h"
 
 namespace warpbench::remote {
 
@@ -11,7 +11,7 @@ class Connection;
 
 struct Packed {
     Request request; ///< With the target's paths, and no output unless it stays there.
-    Renaming renaming;
+    PathMapping mapping;
     QString outputPath; ///< On this computer. Empty if no output comes back.
 };
 

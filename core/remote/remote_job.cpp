@@ -3,7 +3,7 @@
 #include "core/base/shell.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
-#include "core/remote/follower.h"
+#include "core/remote/job_monitor.h"
 #include "core/remote/packing.h"
 
 #include <QDir>
@@ -31,36 +31,36 @@ Error notCancelled(const Error& error, const Submission& submission, const QStri
 }
 
 /// For a job that would go on by itself.
-Runs submit(Follower& follower, const Request& request, const Submission& submission,
-            const Attendance& attendance)
+Runs submit(JobMonitor& monitor, const Request& request, const Submission& submission,
+            const ClientOptions& client)
 {
-    const Claim claim(submission);
+    const CollectionLock claim(submission);
     bool hasStarted = false;
     try {
-        follower.start(request);
+        monitor.start(request);
         hasStarted = true;
-        return attendance.waits ? follower.follow(submission.outputPath) : Runs();
+        return client.waits ? monitor.follow(submission.outputPath) : Runs();
     } catch (const Error& error) {
-        if (hasStarted && !follower.isGone())
-            throw stillAway(error, attendance.projectPath);
+        if (hasStarted && !monitor.isGone())
+            throw stillAway(error, client.projectPath);
         if (!hasStarted)
-            follower.tryToDiscard();
+            monitor.tryToDiscard();
         throw;
     } catch (const Cancelled&) {
-        if (const std::optional<Error> error = follower.isGone() ? std::nullopt : follower.tryToDiscard())
-            throw notCancelled(*error, submission, attendance.projectPath);
+        if (const std::optional<Error> error = monitor.isGone() ? std::nullopt : monitor.tryToDiscard())
+            throw notCancelled(*error, submission, client.projectPath);
         throw;
     }
 }
 
-Follower followerOf(const Submission& submission, const Attendance& attendance, const JobContext& context)
+JobMonitor monitorOf(const Submission& submission, const ClientOptions& client, const JobContext& context)
 {
-    Project::requireUsable(attendance.projectPath);
+    Project::requireUsable(client.projectPath);
     if (submission.target.isEmpty())
         throw Error(ErrorCode::BadInput, "The project's note of this job is damaged.",
                     "'warpbench remote cancel --forget' drops it.");
-    return {std::make_unique<Connection>(Target::parse(submission.target), attendance.prompts, context),
-            submission, attendance, context};
+    return {std::make_unique<Connection>(Target::parse(submission.target), client.prompts, context),
+            submission, client, context};
 }
 
 /// The command's streams are long gone. A file that somebody else chose is not to be written, nor one that
@@ -82,14 +82,14 @@ QString laterOutputPath(const Submission& submission, const QString& projectPath
 
 } // namespace
 
-Runs runOn(const Target& target, const Request& request, const Attendance& attendance,
+Runs runOn(const Target& target, const Request& request, const ClientOptions& client,
            const JobContext& context)
 {
-    if (!attendance.projectPath.isEmpty())
-        Project::requireUsable(attendance.projectPath);
-    const Luggage luggage = luggageOf(request);
-    const bool isSurvey = luggage.isAboutMachine && !target.slurm.nodes.isEmpty();
-    if (isSurvey && request.settings["trace"].toBool())
+    if (!client.projectPath.isEmpty())
+        Project::requireUsable(client.projectPath);
+    const JobProfile profile = profileOf(request);
+    const bool isSurvey = profile.isAboutMachine && !target.slurm.nodes.isEmpty();
+    if (isSurvey && profile.isTraced)
         throw Error(ErrorCode::Usage, "A job on a list of nodes cannot also be traced.");
 
     // Until the job has been sent, there is nothing to keep.
@@ -97,46 +97,46 @@ Runs runOn(const Target& target, const Request& request, const Attendance& atten
     std::stop_source stop;
     std::stop_source finish;
     const std::stop_callback onStop(
-        context.stop, [&] { (isSent && luggage.keepsRunWhenStopped ? finish : stop).request_stop(); });
+        context.stop, [&] { (isSent && profile.keepsRunWhenStopped ? finish : stop).request_stop(); });
     const std::stop_callback onFinish(context.finish, [&] { (isSent ? finish : stop).request_stop(); });
     JobContext own = context;
     own.stop = stop.get_token();
     own.finish = finish.get_token();
-    auto connection = std::make_unique<Connection>(target, attendance.prompts, own);
+    auto connection = std::make_unique<Connection>(target, client.prompts, own);
     const Packed packed = pack(request, *connection, own);
     isSent = true;
     throwIfStopped(own.stop);
 
     const Submission submission{QUuid::createUuid().toString(QUuid::Id128),
                                 target.toString(),
-                                luggage.title.isEmpty() ? titleOf(request) : luggage.title,
+                                profile.title.isEmpty() ? titleOf(request) : profile.title,
                                 QDateTime::currentDateTimeUtc(),
                                 packed.outputPath,
-                                packed.renaming,
-                                isSurvey || luggage.runsUntilFinished};
-    Follower follower(std::move(connection), submission, attendance, own);
-    if (follower.isLasting())
-        return submit(follower, packed.request, submission, attendance);
-    follower.start(packed.request);
-    return follower.follow(packed.outputPath);
+                                packed.mapping,
+                                isSurvey || profile.runsUntilFinished};
+    JobMonitor monitor(std::move(connection), submission, client, own);
+    if (monitor.isLasting())
+        return submit(monitor, packed.request, submission, client);
+    monitor.start(packed.request);
+    return monitor.follow(packed.outputPath);
 }
 
-Runs collect(const Submission& submission, const Attendance& attendance, const JobContext& context)
+Runs collect(const Submission& submission, const ClientOptions& client, const JobContext& context)
 {
-    const Claim claim(submission);
-    const QList<Submission> away = Submission::allIn(Project::open(attendance.projectPath));
+    const CollectionLock claim(submission);
+    const QList<Submission> away = Submission::allIn(Project::open(client.projectPath));
     if (std::ranges::find(away, submission.id, &Submission::id) == away.end())
         throw Error(ErrorCode::Failed, "That job has been collected or cancelled already.");
-    const QString outputPath = laterOutputPath(submission, attendance.projectPath);
-    Runs runs = followerOf(submission, attendance, context).follow(outputPath);
+    const QString outputPath = laterOutputPath(submission, client.projectPath);
+    Runs runs = monitorOf(submission, client, context).follow(outputPath);
     if (!runs.isEmpty() && !outputPath.isEmpty())
         context.notify({false, QString("The output is in %1.").arg(QDir::toNativeSeparators(outputPath))});
     return runs;
 }
 
-void withdraw(const Submission& submission, const Attendance& attendance, const JobContext& context)
+void withdraw(const Submission& submission, const ClientOptions& client, const JobContext& context)
 {
-    followerOf(submission, attendance, context).discard();
+    monitorOf(submission, client, context).discard();
 }
 
 } // namespace warpbench::remote

@@ -9,7 +9,7 @@
 namespace warpbench::remote {
 
 /// How this process takes part.
-struct Attendance {
+struct ClientOptions {
     QString projectPath; ///< Where the runs go. Empty if they are not saved.
     Prompts prompts = Prompts::Refused;
     bool waits = true; ///< Otherwise a Slurm job is left in the queue.
@@ -27,13 +27,13 @@ struct Attendance {
 using Runs = QList<Run>;
 
 /// A stop cancels the job.
-Runs runOn(const Target& target, const Request& request, const Attendance& attendance,
+Runs runOn(const Target& target, const Request& request, const ClientOptions& client,
            const JobContext& context);
 
 /// A stop leaves the job as it is. One that has failed is dropped from the project, and its error thrown.
-Runs collect(const Submission& submission, const Attendance& attendance, const JobContext& context);
+Runs collect(const Submission& submission, const ClientOptions& client, const JobContext& context);
 
 /// Cancels the job, and drops it and whatever it has made.
-void withdraw(const Submission& submission, const Attendance& attendance, const JobContext& context);
+void withdraw(const Submission& submission, const ClientOptions& client, const JobContext& context);
 
 } // namespace warpbench::remote

@@ -30,25 +30,12 @@ bool isTakenByAnother(QLockFile& lock)
 
 QJsonObject Submission::toJson() const
 {
-    return {{"id", id},
-            {"target", target},
-            {"title", title},
-            {"sent", sent.toString(Qt::ISODateWithMs)},
-            {"output", outputPath},
-            {"paths", renaming.paths},
-            {"restored", renaming.restored},
-            {"can_finish_early", canFinishEarly}};
+    return encodeFields(*this);
 }
 
 Submission Submission::fromJson(const QJsonObject& json)
 {
-    return {json["id"].toString(),
-            json["target"].toString(),
-            json["title"].toString(),
-            QDateTime::fromString(json["sent"].toString(), Qt::ISODate),
-            json["output"].toString(),
-            {json["paths"].toObject(), json["restored"].toObject()},
-            json["can_finish_early"].toBool()};
+    return decode<Submission>(json);
 }
 
 QList<Submission> Submission::allIn(const Project& project)
@@ -84,7 +71,7 @@ void forget(const Submission& submission, const QString& projectPath)
     submission.setOwn(false);
 }
 
-Claim::Claim(const Submission& submission) : m_lock(markPath(submission) + ".lock")
+CollectionLock::CollectionLock(const Submission& submission) : m_lock(markPath(submission) + ".lock")
 {
     if (isTakenByAnother(m_lock))
         throw Error(ErrorCode::Failed,

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/remote/renaming.h"
+#include "core/base/json_fields.h"
+#include "core/remote/path_mapping.h"
 
 #include <QLockFile>
 
@@ -17,11 +18,23 @@ struct Submission {
     QString title;
     QDateTime sent;
     QString outputPath;
-    Renaming renaming;
+    PathMapping mapping;
     bool canFinishEarly = false; ///< Finishing it keeps what it has.
 
     /// Enough of it to type.
     QString shortId() const { return id.left(6); }
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("id", self.id);
+        field("target", self.target);
+        field("title", self.title);
+        field("sent", self.sent);
+        field("output", self.outputPath);
+        field("paths", self.mapping.paths);
+        field("restored", self.mapping.restored);
+        field("can_finish_early", self.canFinishEarly);
+    }
 
     QJsonObject toJson() const;
     static Submission fromJson(const QJsonObject& json);
@@ -40,10 +53,10 @@ struct Submission {
 void forget(const Submission& submission, const QString& projectPath);
 
 /// Makes this process the only one on this computer that waits for a submission.
-class Claim {
+class CollectionLock {
 public:
     /// Throws if another has it.
-    explicit Claim(const Submission& submission);
+    explicit CollectionLock(const Submission& submission);
 
 private:
     QLockFile m_lock;

@@ -35,8 +35,8 @@ double studentQuantile(qsizetype freedom)
 }
 
 /// The logarithms of one side's values.
-struct Logs {
-    explicit Logs(const QList<Measure>& measures) : count(static_cast<double>(measures.size()))
+struct LogValues {
+    explicit LogValues(const QList<Measure>& measures) : count(static_cast<double>(measures.size()))
     {
         for (const Measure& measure : measures) {
             mean += std::log(measure.value) / count;
@@ -53,7 +53,7 @@ struct Logs {
 };
 
 /// Repeats show the noise themselves, but a few of them bound it so loosely that what is usual says more.
-double halfWidth(const Logs& before, const Logs& after)
+double halfWidth(const LogValues& before, const LogValues& after)
 {
     const double freedom = before.count + after.count - 2;
     const double seen =
@@ -71,7 +71,7 @@ std::optional<Measure> meanOf(const QList<Measure>& measures)
     if (measures.size() < 2)
         return measures.isEmpty() ? std::nullopt : std::optional(measures.front());
     Measure mean = measures.back();
-    mean.value = std::exp(Logs(measures).mean);
+    mean.value = std::exp(LogValues(measures).mean);
     mean.isMinor = std::ranges::all_of(measures, &Measure::isMinor);
     return mean;
 }
@@ -83,8 +83,8 @@ Change Change::between(const QList<Measure>& earlier, const QList<Measure>& late
     Change change{meanOf(earlier), meanOf(later), {}, earlier.isEmpty() ? Outcome::New : Outcome::Gone};
     if (earlier.isEmpty() || later.isEmpty())
         return change;
-    const Logs before(earlier);
-    const Logs after(later);
+    const LogValues before(earlier);
+    const LogValues after(later);
     const double shift = after.mean - before.mean;
     const double margin = halfWidth(before, after);
     change.estimate = {std::expm1(shift), std::expm1(shift - margin), std::expm1(shift + margin)};

@@ -38,7 +38,8 @@ struct Comparison {
     /// Whether what is no longer found can be called fixed.
     bool provesFixes() const
     {
-        return !before.back().digest.isHearsay && !after.back().digest.isHearsay && !hasPartialRun();
+        return !before.back().digest.mayMissProblems && !after.back().digest.mayMissProblems &&
+               !hasPartialRun();
     }
 
     Verdict verdict() const;

@@ -69,9 +69,9 @@ struct Digest {
     QList<Measure> measures;
     QList<Trait> traits;
     QList<Remark> remarks;
-    bool isPartial = false; ///< It has only a part of the work, so its sums say nothing of speed.
-    bool isHearsay = false; ///< A problem that its remarks do not name may still be there.
-    QString command;        ///< The one that repeats the run. Empty if none can.
+    bool isPartial = false;       ///< It has only a part of the work, so its sums say nothing of speed.
+    bool mayMissProblems = false; ///< A problem that its remarks do not name may still be there.
+    QString command;              ///< The one that repeats the run. Empty if none can.
 };
 
 /// The machine that a run was made on, as far as its environment says.

@@ -1,5 +1,7 @@
 #include "core/report/public_fields.h"
 
+#include "core/job/setting_table.h"
+
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -88,6 +90,26 @@ Filter path()
 Filter notices()
 {
     return object({{"severity text", prose()}});
+}
+
+Filter settingsOf(const SettingTable& table, const QList<Field>& others)
+{
+    QMap<QString, QList<Field>> byObject;
+    for (const Setting& row : table.rows()) {
+        const Filter known = [&row](const QJsonValue& value, Anonymiser& /*anonymiser*/) {
+            const bool isRight =
+                row.accepts(row.type.form == ValueType::Form::List ? QJsonArray{value} : value);
+            return isRight || value.isDouble() ? value : QJsonValue(QJsonValue::Undefined);
+        };
+        if (!row.type.isFreeText)
+            byObject[row.within] << Field{row.key, known};
+        else if (row.isInput() || row.role == Setting::Role::Output)
+            byObject[row.within] << Field{row.key, file()};
+    }
+    QList<Field> fields = byObject.take({});
+    for (const auto& [key, inner] : byObject.asKeyValueRange())
+        fields << Field{key, object(inner)};
+    return object(fields + others);
 }
 
 Run publicRun(const Run& run, const QString& name, const QList<Field>& parts, Anonymiser& anonymiser)

@@ -8,6 +8,10 @@
 
 #include <functional>
 
+namespace warpbench {
+class SettingTable;
+}
+
 namespace warpbench::fields {
 
 /// Gives what may go out of a value, or else undefined.
@@ -35,6 +39,10 @@ Filter version();
 Filter file();
 Filter path();
 Filter notices();
+
+/// A job's settings: switches, numbers and choices as they are, and files by stand-ins. Any other text goes
+/// out only if it is among `others`.
+Filter settingsOf(const SettingTable& table, const QList<Field>& others = {});
 
 /// With its kind's own parts as they are listed, and under a name that says only what it is.
 Run publicRun(const Run& run, const QString& name, const QList<Field>& parts, Anonymiser& anonymiser);

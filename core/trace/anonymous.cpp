@@ -1,5 +1,6 @@
 #include "core/trace/anonymous.h"
 
+#include "core/trace/settings.h"
 #include "core/trace/wording.h"
 
 #include <QJsonArray>
@@ -95,11 +96,8 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
           number()},
          {"source", prose()},
          {"advice", advice}});
-    const Filter settings = object({{"import", file()},
-                                    {"wine_prefix", path()},
-                                    {"folder", blank()},
-                                    {"job", prose()},
-                                    {"arguments terminal", number()}});
+    const Filter settings =
+        settingsOf(settingTable(), {{"wine_prefix", path()}, {"folder", blank()}, {"job", prose()}});
     Run kept =
         publicRun(run, "Trace", {{"bulk", bulk}, {"result", result}, {"settings", settings}}, anonymiser);
     kept.request.settings = withCommand(kept.request.settings, run.request.settings, anonymiser);

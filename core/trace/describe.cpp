@@ -88,7 +88,7 @@ Description describe(const Run& run)
         description.verdict = {Verdict::Tone::Open, "Only a part of the trace",
                                lack + " Every figure is of that part alone."};
     description.figures = figuresOf(summary);
-    description.topics = topicsOf(summary, adviceFromJson(run.result["advice"].toArray()));
+    description.topics = topicsOf(summary, decode<QList<Advice>>(run.result["advice"]));
     description.sections << sourceOf(run) << librariesOf(run);
     return description;
 }

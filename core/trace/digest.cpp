@@ -1,6 +1,5 @@
 #include "core/trace/digest.h"
 
-#include "core/base/secrets.h"
 #include "core/base/shell.h"
 #include "core/base/units.h"
 #include "core/trace/describe.h"
@@ -19,18 +18,6 @@ using Tone = Verdict::Tone;
 bool isRecording(const Run& run)
 {
     return run.result.contains("exit_code");
-}
-
-/// With its inputs by their whole paths, however they were typed.
-QStringList resolvedCommand(const Run& run)
-{
-    Settings settings = Settings::fromJson(run.request.settings);
-    for (QString& word : settings.command) {
-        if (const QString path = settings.pathOf(word);
-            std::ranges::count(run.inputs, path, &InputFile::path) > 0)
-            word = path;
-    }
-    return settings.command;
 }
 
 Verdict verdictOn(const Run& run, const Summary& summary, const QList<Advice>& advice)
@@ -181,10 +168,21 @@ QList<Trait> traitsOf(Run run)
 
 } // namespace
 
+QStringList resolvedCommand(const Run& run)
+{
+    Settings settings = Settings::fromJson(run.request.settings);
+    for (QString& word : settings.command) {
+        if (const QString path = settings.pathOf(word);
+            std::ranges::count(run.inputs, path, &InputFile::path) > 0)
+            word = path;
+    }
+    return settings.command;
+}
+
 Digest digest(const Run& run)
 {
     const Summary summary = Summary::fromJson(run.result, run.bulk);
-    const QList<Advice> advice = adviceFromJson(run.result["advice"].toArray());
+    const auto advice = decode<QList<Advice>>(run.result["advice"]);
     Digest digest;
     digest.description = describe(run);
     digest.description.verdict = verdictOn(run, summary, advice);
@@ -202,48 +200,6 @@ Digest digest(const Run& run)
     digest.traits = traitsOf(run);
     digest.remarks = remarksOn(summary, advice);
     return digest;
-}
-
-Repetition repetitionOf(const Run& run)
-{
-    if (!run.request.settings.contains("command") && !run.request.settings.contains("import"))
-        return {run.request,
-                {},
-                {},
-                "This is the trace of another job. Run that job again, and it is traced again."};
-    Settings settings = Settings::fromJson(run.request.settings);
-    if (!settings.importPath.isEmpty()) {
-        settings.importPath = run.inputs.value(0, {settings.importPath, 0, {}}).path;
-        return {{jobKind, settings.toJson()}, {jobKind, "summary", settings.importPath}};
-    }
-
-    settings.command.front() = resolvedCommand(run).front(); // An argument may only look like a file.
-    QStringList arguments{jobKind, "record"};
-    if (!settings.winePrefix.isEmpty())
-        arguments = QStringList{"wine", "run", "--trace", "--prefix", settings.winePrefix};
-    else if (settings.recordsArguments)
-        arguments << "--arguments";
-    for (const QString& name : settings.variables.keys())
-        arguments << "--env" << name + "=…";
-    if (!settings.folder.isEmpty())
-        arguments << "--folder" << settings.folder;
-    // Values are never saved, so each is asked for as a secret is.
-    for (auto [name, value] : settings.variables.asKeyValueRange())
-        value = namedMask(name);
-    settings.sharesTerminal = false;
-    return {{jobKind, settings.toJson()},
-            arguments << "--" << settings.command,
-            {"This starts the program that the project names. Go on only if you trust it."}};
-}
-
-Luggage luggageOf(const QJsonObject& settings)
-{
-    Luggage luggage;
-    luggage.dataKeys = {"import"};
-    luggage.programKeys = {"command", "folder"};
-    luggage.isAboutFiles = settings.contains("import");
-    luggage.runsUntilFinished = !luggage.isAboutFiles;
-    return luggage;
 }
 
 } // namespace warpbench::trace

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/job/luggage.h"
-#include "core/job/repetition.h"
 #include "core/report/digest.h"
 
 namespace warpbench::trace {
 
 Digest digest(const Run& run);
-Repetition repetitionOf(const Run& run);
-Luggage luggageOf(const QJsonObject& settings);
+
+/// With its inputs by their whole paths, however they were typed.
+QStringList resolvedCommand(const Run& run);
 
 } // namespace warpbench::trace

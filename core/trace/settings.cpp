@@ -1,42 +1,106 @@
 #include "core/trace/settings.h"
 
-#include "core/base/error.h"
+#include "core/job/setting_table.h"
 
 #include <QDir>
-#include <QJsonArray>
 
 namespace warpbench::trace {
+namespace {
+
+QStringList commandAround(const QJsonObject& values, const QStringList& options)
+{
+    if (values["import"] != "")
+        return {jobKind, "summary"};
+    return (values["wine_prefix"] == "" ? QStringList{jobKind, "record"}
+                                        : QStringList{"wine", "run", "--trace"}) +
+           options;
+}
+
+QJsonValue isUnderWine(const QJsonObject& values)
+{
+    return values["wine_prefix"] != "";
+}
+
+} // namespace
+
+const SettingTable& settingTable()
+{
+    using enum Setting::Place;
+    static const auto table = SettingTable::of<Settings>(
+        jobKind,
+        {
+
+            {.key = "import",
+             .member = member(&Settings::importPath),
+             .type = values::path(),
+             .place = Page,
+             .role = Setting::Role::Input,
+             .commands = {"trace summary"},
+             .isPositional = true,
+             .isOptionalInJson = true},
+            {.key = "command",
+             .member = member(&Settings::command),
+             .type = values::listOf(values::text("word")),
+             .place = Page,
+             .role = Setting::Role::Program,
+             .isPositional = true},
+            {.key = "wine_prefix",
+             .member = member(&Settings::winePrefix),
+             .type = values::path("folder"),
+             .flags = "--prefix",
+             .help = "The Wine prefix.",
+             .place = Page,
+             .noValue = "as in WINEPREFIX, or ~/.wine",
+             .commands = {"wine run"},
+             .isOptionalInJson = true},
+            // The bridge always records them.
+            {.key = "arguments",
+             .member = member(&Settings::recordsArguments),
+             .flags = "--arguments -a --args",
+             .label = "Record every call's arguments",
+             .help = "Also record the arguments of every call.",
+             .hint = "Adds under a microsecond to a call",
+             .place = Main,
+             .conditions = {notGiven("wine_prefix")},
+             .usual = isUnderWine,
+             .usualInWindow = [](const QJsonObject& /*values*/) { return true; },
+             .commands = {"trace record"}},
+            {.key = "variables",
+             .member = member(&Settings::variables),
+             .type = values::variables(),
+             .flags = "--env",
+             .label = "Environment",
+             .help = "Set a variable for the program. It can be given several times.",
+             .hint = "NAME=VALUE, with spaces between. The values are not saved",
+             .place = Main},
+            {.key = "folder",
+             .member = member(&Settings::folder),
+             .type = values::text("folder"),
+             .flags = "--folder",
+             .label = "Folder",
+             .help = "Run the program in this folder.",
+             .place = Page,
+             .role = Setting::Role::Program},
+            {.key = "terminal", .member = member(&Settings::sharesTerminal), .place = Nowhere},
+            {.key = "publish_bytes",
+             .member = member(&Settings::publishesBytes),
+             .place = Nowhere,
+             .isOptionalInJson = true},
+        },
+        {.write = commandAround});
+    return table;
+}
 
 QJsonObject Settings::toJson() const
 {
-    if (!importPath.isEmpty())
-        return {{"import", importPath}};
-    QJsonObject environment;
-    for (const auto& [name, value] : variables.asKeyValueRange())
-        environment[name] = value;
-    QJsonObject json{{"command", QJsonArray::fromStringList(command)},
-                     {"folder", folder},
-                     {"variables", environment},
-                     {"arguments", recordsArguments},
-                     {"terminal", sharesTerminal}};
-    if (!winePrefix.isEmpty())
-        json["wine_prefix"] = winePrefix;
-    if (publishesBytes)
-        json["publish_bytes"] = true;
-    return json;
+    return importPath.isEmpty() ? settingTable().write(*this) : QJsonObject{{"import", importPath}};
 }
 
 Settings Settings::fromJson(const QJsonObject& json)
 {
-    Settings settings{json["import"].toString(),      json["command"].toVariant().toStringList(),
-                      json["folder"].toString(),      {},
-                      json["arguments"].toBool(),     json["terminal"].toBool(),
-                      json["wine_prefix"].toString(), json["publish_bytes"].toBool()};
-    const QJsonObject environment = json["variables"].toObject();
-    for (const QString& name : environment.keys())
-        settings.variables[name] = environment[name].toString();
+    auto settings = settingTable().read<Settings>(json);
     if (settings.importPath.isEmpty() == settings.command.value(0).isEmpty())
-        throw Error(ErrorCode::Usage, "A trace needs either a program to record or a file to open.");
+        throw Error(ErrorCode::Usage, "Give the program to run, or else a trace to open.");
     return settings;
 }
 
@@ -48,16 +112,6 @@ QString Settings::pathOf(const QString& word) const
 bool Settings::namesProgramByPath() const
 {
     return QDir::fromNativeSeparators(command.front()).contains('/');
-}
-
-void Settings::addVariables(const QStringList& pairs)
-{
-    for (const QString& pair : pairs) {
-        if (pair.indexOf('=') < 1)
-            throw Error(ErrorCode::Usage,
-                        QString("A variable is written as NAME=VALUE, unlike '%1'.").arg(pair));
-        variables[pair.section('=', 0, 0)] = pair.section('=', 1);
-    }
 }
 
 } // namespace warpbench::trace

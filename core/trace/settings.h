@@ -4,6 +4,10 @@
 #include <QMap>
 #include <QStringList>
 
+namespace warpbench {
+class SettingTable;
+}
+
 namespace warpbench::trace {
 
 constexpr const char* jobKind = "trace";
@@ -33,9 +37,8 @@ struct Settings {
 
     /// Otherwise it is looked for on PATH.
     bool namesProgramByPath() const;
-
-    /// Takes NAME=VALUE pairs, and throws for anything else.
-    void addVariables(const QStringList& pairs);
 };
+
+const SettingTable& settingTable();
 
 } // namespace warpbench::trace

@@ -3,6 +3,7 @@
 // What a program asked of the GPU, whether recorded here or imported. Times count from its first event.
 
 #include "core/base/bulk_vector.h"
+#include "core/base/json_fields.h"
 
 #include <QStringList>
 
@@ -104,6 +105,13 @@ struct Process {
     std::int64_t id = 0; ///< 0 if it is not known.
     QString name;
     QStringList libraries;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("id", self.id);
+        field("name", self.name);
+        field("libraries", self.libraries);
+    }
 };
 
 /// The limits are those of one multiprocessor, and 0 where they are not known.
@@ -115,6 +123,17 @@ struct Gpu {
     std::uint32_t maxBlocks = 0;
     std::uint32_t registers = 0;
     std::uint32_t sharedBytes = 0;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("index", self.index);
+        field("name", self.name);
+        field("multiprocessors", self.multiprocessors);
+        field("max_warps", self.maxWarps);
+        field("max_blocks", self.maxBlocks);
+        field("registers", self.registers);
+        field("shared_bytes", self.sharedBytes);
+    }
 };
 
 /// Numbered texts in one block of UTF-8. The first is empty.

@@ -62,7 +62,7 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
 {
     context.progress({"Record the program", std::nullopt});
     const QList<InputFile> inputs = inputsOf(settings, context.stop);
-    const Ending ending = runProgram(settings, &recording, context);
+    const ProgramExit ending = runProgram(settings, &recording, context);
     if (ending.wasStopped)
         context.notify({false, "The program was stopped."});
     else if (!ending.crash.isEmpty())
@@ -114,10 +114,10 @@ Run runOf(const Trace& trace, const QString& subject, const JobContext& context)
     run.result["dropped"] = static_cast<qint64>(trace.dropped);
     if (trace.isCutOff)
         run.result["cut_off"] = true;
-    run.result["advice"] = toJson(adviceFor(trace));
+    run.result["advice"] = encode(adviceFor(trace));
     run.bulk = summary.tablesToJson();
-    run.bulk["processes"] = toJson(trace.processes);
-    run.bulk["gpus"] = toJson(trace.gpus);
+    run.bulk["processes"] = encode(trace.processes);
+    run.bulk["gpus"] = encode(trace.gpus);
     if (!trace.gpus.isEmpty())
         run.environment["gpu"] = trace.gpus.front().name;
     keepTrace(trace, context);

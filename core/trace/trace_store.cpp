@@ -101,8 +101,8 @@ QJsonObject layoutOf(const Trace& trace)
         lanes << QJsonArray{static_cast<int>(lane.type), qint64{lane.process}, qint64{lane.gpu},
                             qint64{lane.id}, lane.threadName};
     return {{"lanes", lanes},
-            {"processes", toJson(trace.processes)},
-            {"gpus", toJson(trace.gpus)},
+            {"processes", encode(trace.processes)},
+            {"gpus", encode(trace.gpus)},
             {"duration_ns", qint64{trace.durationNs}},
             {"dropped", static_cast<qint64>(trace.dropped)},
             {"unfreed_bytes", qint64{trace.unfreedBytes}},
@@ -114,13 +114,8 @@ QJsonObject layoutOf(const Trace& trace)
 void readLayout(const QJsonValue& layout, Trace& trace)
 {
     const auto word = [](const QJsonValue& value) { return static_cast<std::uint32_t>(value.toInteger()); };
-    for (const QJsonValue process : layout["processes"].toArray())
-        trace.processes << Process{process["id"].toInteger(), process["name"].toString(),
-                                   process["libraries"].toVariant().toStringList()};
-    for (const QJsonValue gpu : layout["gpus"].toArray())
-        trace.gpus << Gpu{word(gpu["index"]),       gpu["name"].toString(),  word(gpu["multiprocessors"]),
-                          word(gpu["max_warps"]),   word(gpu["max_blocks"]), word(gpu["registers"]),
-                          word(gpu["shared_bytes"])};
+    trace.processes = decode<QList<Process>>(layout["processes"]);
+    trace.gpus = decode<QList<Gpu>>(layout["gpus"]);
     for (const QJsonValue lane : layout["lanes"].toArray()) {
         requireIntact(word(lane[0]) <= static_cast<int>(Lane::Type::Calls) &&
                       word(lane[1]) < trace.processes.size());
@@ -200,30 +195,6 @@ Trace loadTrace(const Project& project, qint64 runId, const std::stop_token& sto
     requireIntact(isSound(trace));
     trace.maskSecrets();
     return trace;
-}
-
-QJsonArray toJson(const QList<Process>& processes)
-{
-    QJsonArray json;
-    for (const Process& process : processes)
-        json << QJsonObject{{"id", qint64{process.id}},
-                            {"name", process.name},
-                            {"libraries", QJsonArray::fromStringList(process.libraries)}};
-    return json;
-}
-
-QJsonArray toJson(const QList<Gpu>& gpus)
-{
-    QJsonArray json;
-    for (const Gpu& gpu : gpus)
-        json << QJsonObject{{"index", qint64{gpu.index}},
-                            {"name", gpu.name},
-                            {"multiprocessors", qint64{gpu.multiprocessors}},
-                            {"max_warps", qint64{gpu.maxWarps}},
-                            {"max_blocks", qint64{gpu.maxBlocks}},
-                            {"registers", qint64{gpu.registers}},
-                            {"shared_bytes", qint64{gpu.sharedBytes}}};
-    return json;
 }
 
 } // namespace warpbench::trace

@@ -17,7 +17,4 @@ void keepTrace(const Trace& trace, const JobContext& context);
 /// Throws if the blocks are damaged.
 Trace loadTrace(const Project& project, qint64 runId, const std::stop_token& stop = {});
 
-QJsonArray toJson(const QList<Process>& processes);
-QJsonArray toJson(const QList<Gpu>& gpus);
-
 } // namespace warpbench::trace

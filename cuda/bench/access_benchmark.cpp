@@ -6,10 +6,13 @@ namespace {
 
 class AccessBenchmark {
 public:
-    AccessBenchmark(Rig& rig, uint64_t sizeBytes)
-        : m_rig(rig), m_source(rig.gpu, sizeBytes / 4), m_target(rig.gpu, sizeBytes), m_total(rig.gpu)
+    AccessBenchmark(Harness& harness, uint64_t sizeBytes)
+        : m_harness(harness),
+          m_source(harness.gpu, sizeBytes / 4),
+          m_target(harness.gpu, sizeBytes),
+          m_total(harness.gpu)
     {
-        rig.checker.fill(m_source.data(), sizeBytes, m_table);
+        harness.checker.fill(m_source.data(), sizeBytes, m_table);
     }
 
     void measureCopy(const char* series, uint32_t x, const AccessPattern& pattern)
@@ -17,7 +20,7 @@ public:
         const uint64_t fitting = (m_target.size() / pattern.widthBytes - pattern.offset) / pattern.stride;
         const uint64_t count = fitting - fitting % AccessPattern::blockItems;
         Checker::poison(m_target.data(), m_target.size());
-        m_rig.measure(
+        m_harness.measure(
             {series, static_cast<double>(x)}, 2.0 * static_cast<double>(count) * pattern.widthBytes,
             bench::effort::sweep,
             [&] { m_module.launch(count, CopyPatternArguments{pattern, m_source.data(), m_target.data()}); });
@@ -29,17 +32,17 @@ public:
     void measureBanks(uint32_t stride)
     {
         using Arguments = ReadBanksArguments;
-        const uint32_t blocks = 24 * m_rig.gpu.multiprocessorCount();
+        const uint32_t blocks = 24 * m_harness.gpu.multiprocessorCount();
         const uint32_t sum = blocks * sumOfBanks(m_table, stride);
         const double readBytes = 4.0 * blocks * Arguments::blockThreads * Arguments::rounds * Arguments::span;
-        m_rig.measure({"banks", static_cast<double>(stride)}, readBytes, bench::effort::sweep, [&] {
+        m_harness.measure({"banks", static_cast<double>(stride)}, readBytes, bench::effort::sweep, [&] {
             m_module.launch(blocks, Arguments{m_source.data(), m_total.expecting(sum), stride});
         });
         m_total.require("reading shared memory");
     }
 
 private:
-    Rig& m_rig;
+    Harness& m_harness;
     Module m_module{"access_kernels"};
     Words m_table = randomWords(1);
     DeviceBuffer<uint32_t> m_source;
@@ -49,9 +52,9 @@ private:
 
 } // namespace
 
-void measureAccess(Rig& rig)
+void measureAccess(Harness& harness)
 {
-    AccessBenchmark benchmark(rig, rig.uncachedArrayBytes(gibibyte, 2));
+    AccessBenchmark benchmark(harness, harness.uncachedArrayBytes(gibibyte, 2));
     for (uint32_t offset = 0; offset <= 32; ++offset)
         benchmark.measureCopy("offset", offset, {4, offset, 1});
     for (const uint32_t stride : {1U, 2U, 3U, 4U, 6U, 8U, 12U, 16U, 24U, 32U, 64U})

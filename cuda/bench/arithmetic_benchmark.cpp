@@ -4,54 +4,55 @@
 namespace warpbench::gpu {
 namespace {
 
-double measureChecked(Rig& rig, const bench::Place& place, Workload& workload, const bench::Effort& effort)
+double measureChecked(Harness& harness, const bench::Place& place, Workload& workload,
+                      const bench::Effort& effort)
 {
-    const double seconds = rig.measure(place, workload.amount(), effort, [&] { workload.launch(); });
-    requireRight(workload.check(rig.checker), place.series);
+    const double seconds = harness.measure(place, workload.amount(), effort, [&] { workload.launch(); });
+    requireRight(workload.check(harness.checker), place.series);
     return seconds;
 }
 
-void measureRoof(Rig& rig, const char* series, NumberType type, uint64_t sizeBytes)
+void measureRoof(Harness& harness, const char* series, NumberType type, uint64_t sizeBytes)
 {
     constexpr double longLaunchSeconds = 0.004;
-    ChainWorkload chains(rig.gpu, rig.checker, type, sizeBytes);
+    ChainWorkload chains(harness.gpu, harness.checker, type, sizeBytes);
     for (uint32_t steps = 1; steps <= ChainWorkload::peakSteps; steps *= 2) {
         chains.resize(sizeBytes, steps);
         const double intensity = chains.amount() / (2 * static_cast<double>(sizeBytes));
         // Once arithmetic is the limit the array's size no longer matters, and it shrinks to bound the time.
         const bool isLong =
-            measureChecked(rig, {series, intensity}, chains, bench::effort::sweep) > longLaunchSeconds;
-        if (isLong && sizeBytes / 2 >= ChainWorkload::peakBytes(rig.gpu))
+            measureChecked(harness, {series, intensity}, chains, bench::effort::sweep) > longLaunchSeconds;
+        if (isLong && sizeBytes / 2 >= ChainWorkload::peakBytes(harness.gpu))
             sizeBytes /= 2;
     }
 }
 
 } // namespace
 
-void measureArithmetic(Rig& rig)
+void measureArithmetic(Harness& harness)
 {
     for (const auto& [name, type] : {std::pair{"fp64", NumberType::Fp64},
                                      {"fp32", NumberType::Fp32},
                                      {"fp16", NumberType::Fp16},
                                      {"int32", NumberType::Int32}}) {
-        ChainWorkload chains(rig.gpu, rig.checker, type, ChainWorkload::peakBytes(rig.gpu));
-        measureChecked(rig, {name}, chains, bench::effort::figure);
-        rig.recorder.confirm();
+        ChainWorkload chains(harness.gpu, harness.checker, type, ChainWorkload::peakBytes(harness.gpu));
+        measureChecked(harness, {name}, chains, bench::effort::figure);
+        harness.recorder.confirm();
     }
-    if (!rig.device.hasTensorCores()) {
-        rig.recorder.outcome().notes << "This card has no tensor cores.";
+    if (!harness.device.hasTensorCores()) {
+        harness.recorder.outcome().notes << "This card has no tensor cores.";
         return;
     }
-    TensorWorkload tensor(rig.gpu);
-    measureChecked(rig, {"tensor"}, tensor, bench::effort::sustained);
+    TensorWorkload tensor(harness.gpu);
+    measureChecked(harness, {"tensor"}, tensor, bench::effort::sustained);
 }
 
-void measureRoofline(Rig& rig)
+void measureRoofline(Harness& harness)
 {
-    const uint64_t sizeBytes = rig.uncachedArrayBytes(gibibyte, 2);
-    measureRoof(rig, "roofline-fp32", NumberType::Fp32, sizeBytes);
-    rig.recorder.confirm();
-    measureRoof(rig, "roofline-fp64", NumberType::Fp64, sizeBytes);
+    const uint64_t sizeBytes = harness.uncachedArrayBytes(gibibyte, 2);
+    measureRoof(harness, "roofline-fp32", NumberType::Fp32, sizeBytes);
+    harness.recorder.confirm();
+    measureRoof(harness, "roofline-fp64", NumberType::Fp64, sizeBytes);
 }
 
 } // namespace warpbench::gpu

@@ -10,29 +10,31 @@
 #include "cuda/align/gpu_matcher.h"
 #include "cuda/bench/benchmarks.h"
 #include "cuda/device/inventory.h"
+#include "registry.h"
 
 namespace warpbench::gpu {
 namespace {
 
 using bench::Outcome;
 
-void measureAlignment(Rig& rig)
+void measureAlignment(Harness& harness)
 {
     bench::measureAlignment(
-        rig.recorder, [&] { return makeGpuMatcher(rig.gpu.card().index(), 0); }, rig.gpu.availableBytes());
+        harness.recorder, [&] { return makeGpuMatcher(harness.gpu.card().index(), 0); },
+        harness.gpu.availableBytes());
 }
 
 void measureOn(Gpu& gpu, const device::Device& device, const QString& name, bench::Recorder& recorder)
 {
-    static const QHash<QString, void (*)(Rig&)> functions{
+    static const QHash<QString, void (*)(Harness&)> functions{
         {"host-link", measureHostLink}, {"peer", measurePeers},      {"memory", measureMemory},
         {"cache", measureCaches},       {"access", measureAccess},   {"arithmetic", measureArithmetic},
         {"roofline", measureRoofline},  {"latency", measureLatency}, {"align", measureAlignment}};
-    Rig rig(gpu, device, recorder);
+    Harness harness(gpu, device, recorder);
     QStringList& others = recorder.outcome().otherProcesses;
-    others = rig.sensors.otherProcesses();
-    functions[name](rig);
-    others << rig.sensors.otherProcesses();
+    others = harness.sensors.otherProcesses();
+    functions[name](harness);
+    others << harness.sensors.otherProcesses();
     others.removeDuplicates();
 }
 
@@ -135,3 +137,8 @@ Run runBenchJob(const QJsonObject& json, const JobContext& context)
 }
 
 } // namespace warpbench::gpu
+
+warpbench::Job warpbench::bench::Registration::job()
+{
+    return gpu::runBenchJob;
+}

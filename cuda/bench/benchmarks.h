@@ -2,20 +2,20 @@
 
 // The benchmarks that core/bench/catalogue.cpp describes. Each throws if a result is wrong.
 
-#include "cuda/bench/rig.h"
+#include "cuda/bench/harness.h"
 
 namespace warpbench::gpu {
 
-void measureHostLink(Rig& rig);
-void measurePeers(Rig& rig);
-void measureMemory(Rig& rig);
-void measureCaches(Rig& rig);
-void measureAccess(Rig& rig);
-void measureArithmetic(Rig& rig);
-void measureRoofline(Rig& rig);
-void measureLatency(Rig& rig);
+void measureHostLink(Harness& harness);
+void measurePeers(Harness& harness);
+void measureMemory(Harness& harness);
+void measureCaches(Harness& harness);
+void measureAccess(Harness& harness);
+void measureArithmetic(Harness& harness);
+void measureRoofline(Harness& harness);
+void measureLatency(Harness& harness);
 
-/// Copies to and from the memory of one other GPU, after which the rig's own is current again.
-void measurePeer(Rig& rig, int peerIndex);
+/// Copies to and from the memory of one other GPU, after which the harness's own is current again.
+void measurePeer(Harness& harness, int peerIndex);
 
 } // namespace warpbench::gpu

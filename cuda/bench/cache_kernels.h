@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/bench/rig_kernels.h"
+#include "cuda/bench/harness_kernels.h"
 
 namespace warpbench::gpu {
 

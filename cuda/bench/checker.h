@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/bench/expected.h"
-#include "cuda/bench/rig_kernels.h"
+#include "cuda/bench/harness_kernels.h"
 #include "cuda/driver/device_buffer.h"
 #include "cuda/driver/module.h"
 
@@ -28,7 +28,7 @@ public:
 private:
     RepeatedWords repeated(void* array, uint64_t sizeBytes, const Words& table);
 
-    Module m_module{"rig_kernels"};
+    Module m_module{"harness_kernels"};
     DeviceBuffer<uint32_t> m_table;
     DeviceBuffer<Faults> m_faults;
 };

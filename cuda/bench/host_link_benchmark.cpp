@@ -10,8 +10,8 @@ namespace {
 class HostLink : public Link {
 public:
     /// `memory` holds the source, then the target.
-    HostLink(Rig& rig, std::span<uint32_t> memory, bool isPinned)
-        : Link(rig, memory.size_bytes() / 2),
+    HostLink(Harness& harness, std::span<uint32_t> memory, bool isPinned)
+        : Link(harness, memory.size_bytes() / 2),
           m_source(memory.first(memory.size() / 2)),
           m_target(memory.last(memory.size() / 2)),
           m_isPinned(isPinned)
@@ -45,30 +45,30 @@ private:
     bool m_isPinned;
 };
 
-void measureFromNearbyThread(Rig& rig)
+void measureFromNearbyThread(Harness& harness)
 {
-    rig.sensors.moveThreadNearby();
-    rig.gpu.makeCurrent();
-    const uint64_t sizeBytes = rig.arrayBytes(256 * mebibyte, 2);
+    harness.sensors.moveThreadNearby();
+    harness.gpu.makeCurrent();
+    const uint64_t sizeBytes = harness.arrayBytes(256 * mebibyte, 2);
     const std::size_t wordCount = 2 * sizeBytes / 4;
     {
         const PinnedMemory pinned = allocatePinned(2 * sizeBytes);
-        HostLink(rig, {static_cast<uint32_t*>(pinned.get()), wordCount}, true)
+        HostLink(harness, {static_cast<uint32_t*>(pinned.get()), wordCount}, true)
             .measure({"pinned-to-device", "pinned-to-host", "pinned-both"});
-        rig.recorder.outcome().linkGeneration = rig.sensors.linkGeneration();
-        rig.recorder.outcome().linkWidth = rig.sensors.linkWidth();
-        rig.recorder.confirm();
+        harness.recorder.outcome().linkGeneration = harness.sensors.linkGeneration();
+        harness.recorder.outcome().linkWidth = harness.sensors.linkWidth();
+        harness.recorder.confirm();
     }
     Words pageable(wordCount);
-    HostLink(rig, pageable, false).measure({"pageable-to-device", "pageable-to-host", "pageable-both"});
+    HostLink(harness, pageable, false).measure({"pageable-to-device", "pageable-to-host", "pageable-both"});
 }
 
 } // namespace
 
-void measureHostLink(Rig& rig)
+void measureHostLink(Harness& harness)
 {
     // A thread of its own, so that later benchmarks still have all CPUs.
-    std::async(std::launch::async, measureFromNearbyThread, std::ref(rig)).get();
+    std::async(std::launch::async, measureFromNearbyThread, std::ref(harness)).get();
 }
 
 } // namespace warpbench::gpu

@@ -6,14 +6,14 @@ namespace {
 
 class LatencyBenchmark {
 public:
-    explicit LatencyBenchmark(Rig& rig) : m_rig(rig), m_launches(rig.gpu) {}
+    explicit LatencyBenchmark(Harness& harness) : m_harness(harness), m_launches(harness.gpu) {}
 
     void measureSingleCalls()
     {
         onHost({"synchronise"}, 1, bench::effort::figure, [] {});
-        m_rig.measure({"launch"}, 1, bench::effort::figure, [this] { launch(1, 1); });
+        m_harness.measure({"launch"}, 1, bench::effort::figure, [this] { launch(1, 1); });
         const GraphExecutable graph = capture(1);
-        m_rig.measure({"graph-launch"}, 1, bench::effort::figure, [&] { launch(graph, 1); });
+        m_harness.measure({"graph-launch"}, 1, bench::effort::figure, [&] { launch(graph, 1); });
         m_launches.require("counting launches");
     }
 
@@ -32,8 +32,8 @@ private:
     void onHost(const bench::Place& place, uint32_t kernels, const bench::Effort& effort,
                 const std::function<void()>& queue)
     {
-        m_rig.recorder.measure(place, kernels, effort, [&](unsigned repeats) {
-            return m_rig.stopwatch.onHost([&] {
+        m_harness.recorder.measure(place, kernels, effort, [&](unsigned repeats) {
+            return m_harness.stopwatch.onHost([&] {
                 for (unsigned done = 0; done < repeats; ++done) {
                     queue();
                     driver().cuStreamSynchronize(m_stream.get());
@@ -46,7 +46,8 @@ private:
     void launch(uint32_t kernels, uint32_t runsEach)
     {
         for (uint32_t done = 0; done < kernels; ++done)
-            m_rig.checker.module().launch(1, CountArguments{m_launches.expecting(runsEach)}, m_stream.get());
+            m_harness.checker.module().launch(1, CountArguments{m_launches.expecting(runsEach)},
+                                              m_stream.get());
     }
 
     void launch(const GraphExecutable& graph, uint32_t kernels)
@@ -67,16 +68,16 @@ private:
         return GraphExecutable(executable);
     }
 
-    Rig& m_rig;
+    Harness& m_harness;
     RunningTotal<uint32_t> m_launches;
     Stream m_stream = makeStream();
 };
 
 } // namespace
 
-void measureLatency(Rig& rig)
+void measureLatency(Harness& harness)
 {
-    LatencyBenchmark benchmark(rig);
+    LatencyBenchmark benchmark(harness);
     benchmark.measureSingleCalls();
     for (uint32_t kernels = 1; kernels <= 1024; kernels *= 2)
         benchmark.measureBatch(kernels);

@@ -4,10 +4,10 @@
 
 namespace warpbench::gpu {
 
-Link::Link(Rig& rig, uint64_t largestBytes)
-    : m_rig(rig), m_source(rig.gpu, largestBytes), m_target(rig.gpu, largestBytes)
+Link::Link(Harness& harness, uint64_t largestBytes)
+    : m_harness(harness), m_source(harness.gpu, largestBytes), m_target(harness.gpu, largestBytes)
 {
-    rig.checker.fill(m_source.data(), largestBytes, m_table);
+    harness.checker.fill(m_source.data(), largestBytes, m_table);
 }
 
 void Link::measure(const Names& names)
@@ -28,8 +28,8 @@ void Link::measureAt(const bench::Place& place, uint64_t sizeBytes, bool goesIn,
     const bench::Effort& largestEffort = blocks() ? bench::effort::slow : bench::effort::shared;
     const bench::Effort& effort = sizeBytes == m_source.size() ? largestEffort : bench::effort::sweep;
     Checker::poison(m_target.data(), sizeBytes);
-    m_rig.recorder.measure(place, (goesIn && goesOut ? 2 : 1) * place.x, effort, [&](unsigned repeats) {
-        return m_rig.stopwatch.onGpu([&] {
+    m_harness.recorder.measure(place, (goesIn && goesOut ? 2 : 1) * place.x, effort, [&](unsigned repeats) {
+        return m_harness.stopwatch.onGpu([&] {
             if (goesIn && goesOut)
                 copyBothWays(sizeBytes, repeats);
             else
@@ -37,7 +37,7 @@ void Link::measureAt(const bench::Place& place, uint64_t sizeBytes, bool goesIn,
         });
     });
     if (goesIn)
-        requireRight(m_rig.checker.compare(m_target.data(), sizeBytes, m_table), "copying to the GPU");
+        requireRight(m_harness.checker.compare(m_target.data(), sizeBytes, m_table), "copying to the GPU");
     if (goesOut)
         requireRight(takeFarTarget(sizeBytes), "copying from the GPU");
 }
@@ -52,7 +52,7 @@ void Link::copyBothWays(uint64_t sizeBytes, unsigned repeats)
         return;
     }
     std::future<void> outward = std::async(std::launch::async, [&] {
-        m_rig.gpu.makeCurrent();
+        m_harness.gpu.makeCurrent();
         repeat(Direction::Out, sizeBytes, repeats);
     });
     repeat(Direction::In, sizeBytes, repeats);

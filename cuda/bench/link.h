@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/bench/rig.h"
+#include "cuda/bench/harness.h"
 
 namespace warpbench::gpu {
 
@@ -18,7 +18,7 @@ public:
         std::optional<int> peer = std::nullopt;
     };
 
-    Link(Rig& rig, uint64_t largestBytes);
+    Link(Harness& harness, uint64_t largestBytes);
     virtual ~Link() = default;
     Q_DISABLE_COPY_MOVE(Link)
 
@@ -35,7 +35,7 @@ protected:
     /// Whether copy() returns only when it is done, so that both directions at once need two threads.
     virtual bool blocks() const { return false; }
 
-    Rig& rig() const { return m_rig; }
+    Harness& harness() const { return m_harness; }
     const Words& table() const { return m_table; }
     CUdeviceptr nearSource() const { return addressOf(m_source.data()); }
     CUdeviceptr nearTarget() const { return addressOf(m_target.data()); }
@@ -45,7 +45,7 @@ private:
     void copyBothWays(uint64_t sizeBytes, unsigned repeats);
     void repeat(Direction direction, uint64_t sizeBytes, unsigned repeats);
 
-    Rig& m_rig;
+    Harness& m_harness;
     Words m_table = randomWords(1);
     DeviceBuffer<std::uint8_t> m_source;
     DeviceBuffer<std::uint8_t> m_target;

@@ -4,24 +4,24 @@
 
 namespace warpbench::gpu {
 
-void measureMemory(Rig& rig)
+void measureMemory(Harness& harness)
 {
-    const uint64_t sizeBytes = rig.uncachedArrayBytes(2 * gibibyte, 3);
-    StreamWorkload stream(rig.gpu, rig.checker, sizeBytes);
+    const uint64_t sizeBytes = harness.uncachedArrayBytes(2 * gibibyte, 3);
+    StreamWorkload stream(harness.gpu, harness.checker, sizeBytes);
     for (const auto& [name, operation] : {std::pair{"copy", StreamOperation::Copy},
                                           {"scale", StreamOperation::Scale},
                                           {"add", StreamOperation::Add},
                                           {"triad", StreamOperation::Triad}}) {
         stream.select(operation);
-        rig.measure({name}, stream.amount(), bench::effort::figure, [&] { stream.launch(); });
-        requireRight(stream.check(rig.checker), name);
-        rig.recorder.confirm();
+        harness.measure({name}, stream.amount(), bench::effort::figure, [&] { stream.launch(); });
+        requireRight(stream.check(harness.checker), name);
+        harness.recorder.confirm();
     }
 
-    RunningTotal<double> total(rig.gpu);
+    RunningTotal<double> total(harness.gpu);
     const double product = stream.expectedDot();
-    rig.measure({"dot"}, 2 * static_cast<double>(sizeBytes), bench::effort::figure,
-                [&] { stream.launchDot(total.expecting(product)); });
+    harness.measure({"dot"}, 2 * static_cast<double>(sizeBytes), bench::effort::figure,
+                    [&] { stream.launchDot(total.expecting(product)); });
     total.require("dot");
 }
 

@@ -8,8 +8,8 @@ namespace warpbench::gpu {
 namespace {
 
 /// The other GPU's side. It is current when it is made, and must be when it ends.
-struct FarEnd {
-    FarEnd(int index, uint64_t wantedBytes)
+struct PeerSide {
+    PeerSide(int index, uint64_t wantedBytes)
         : gpu(index),
           checker(gpu),
           source(gpu, std::clamp(std::bit_floor(gpu.availableBytes() / 3), mebibyte, wantedBytes)),
@@ -25,7 +25,7 @@ struct FarEnd {
 
 class PeerLink : public Link {
 public:
-    PeerLink(Rig& rig, FarEnd& peer) : Link(rig, peer.source.size()), m_peer(peer)
+    PeerLink(Harness& harness, PeerSide& peer) : Link(harness, peer.source.size()), m_peer(peer)
     {
         onPeer([&] { peer.checker.fill(peer.source.data(), peer.source.size(), table()); });
     }
@@ -33,7 +33,7 @@ public:
 protected:
     void copy(Direction direction, uint64_t sizeBytes, CUstream stream) override
     {
-        CUcontext own = rig().gpu.context();
+        CUcontext own = harness().gpu.context();
         CUcontext other = m_peer.gpu.context();
         if (direction == Direction::In)
             driver().cuMemcpyPeerAsync(nearTarget(), own, addressOf(m_peer.source.data()), other, sizeBytes,
@@ -58,10 +58,10 @@ private:
         work();
         Checker::poison(m_peer.target.data(), m_peer.target.size());
         driver().cuCtxSynchronize();
-        rig().gpu.makeCurrent();
+        harness().gpu.makeCurrent();
     }
 
-    FarEnd& m_peer;
+    PeerSide& m_peer;
 };
 
 /// Returns whether `from` can now reach the memory of `to`.
@@ -76,32 +76,32 @@ bool enableAccess(const Gpu& from, const Gpu& to)
 
 } // namespace
 
-void measurePeer(Rig& rig, int peerIndex)
+void measurePeer(Harness& harness, int peerIndex)
 {
-    const QScopeGuard returnHome([&] { driver().cuCtxSetCurrent.status(rig.gpu.context()); });
-    FarEnd peer(peerIndex, rig.arrayBytes(256 * mebibyte, 2));
+    const QScopeGuard returnHome([&] { driver().cuCtxSetCurrent.status(harness.gpu.context()); });
+    PeerSide peer(peerIndex, harness.arrayBytes(256 * mebibyte, 2));
     const QScopeGuard endOnPeer([&] { driver().cuCtxSetCurrent.status(peer.gpu.context()); });
-    const bool reachesHere = enableAccess(peer.gpu, rig.gpu);
-    if (!enableAccess(rig.gpu, peer.gpu) || !reachesHere)
-        rig.recorder.outcome().notes
+    const bool reachesHere = enableAccess(peer.gpu, harness.gpu);
+    if (!enableAccess(harness.gpu, peer.gpu) || !reachesHere)
+        harness.recorder.outcome().notes
             << QString("There is no peer access to GPU %1, so its copies went through the host.")
                    .arg(peerIndex);
-    PeerLink(rig, peer).measure({"peer-from", "peer-to", "peer-both", peerIndex});
+    PeerLink(harness, peer).measure({"peer-from", "peer-to", "peer-both", peerIndex});
 }
 
-void measurePeers(Rig& rig)
+void measurePeers(Harness& harness)
 {
-    bench::Outcome& outcome = rig.recorder.outcome();
+    bench::Outcome& outcome = harness.recorder.outcome();
     for (int other = 0; other < Card::count(); ++other) {
         try {
-            if (other != rig.gpu.card().index())
-                measurePeer(rig, other);
-            rig.recorder.confirm();
+            if (other != harness.gpu.card().index())
+                measurePeer(harness, other);
+            harness.recorder.confirm();
         } catch (const Error& error) {
             const QString text =
                 QString("GPU %1 was left out. %2").arg(QString::number(other), error.message());
             if (error.code() == ErrorCode::Failed)
-                rig.recorder.fail(text);
+                harness.recorder.fail(text);
             else
                 outcome.notes << text;
         }

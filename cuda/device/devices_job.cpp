@@ -1,9 +1,10 @@
 #include "cuda/device/devices_job.h"
 
 #include "core/base/error.h"
-#include "core/base/metronome.h"
+#include "core/base/interval_timer.h"
 #include "cuda/device/inventory.h"
 #include "cuda/device/sensors.h"
+#include "registry.h"
 
 namespace warpbench::gpu {
 namespace {
@@ -14,7 +15,7 @@ void takeReadings(const device::Settings& settings, Survey& survey, const JobCon
 {
     const QList<Sensors> allSensors(survey.devices.begin(), survey.devices.end());
     const bool hasEnd = settings.durationSeconds > 0;
-    const Metronome metronome(settings.intervalSeconds);
+    const IntervalTimer ticker(settings.intervalSeconds);
     std::stop_source end;
     const std::stop_callback onStop(context.stop, [&] { end.request_stop(); });
     const std::stop_callback onFinish(context.finish, [&] { end.request_stop(); });
@@ -26,11 +27,11 @@ void takeReadings(const device::Settings& settings, Survey& survey, const JobCon
         context.publish(round.toJson());
         if (context.wantsResult)
             survey.addRound(round.readings, rounds++);
-        if (!settings.watches || (hasEnd && metronome.nextBeatSeconds() > settings.durationSeconds + 1e-6))
+        if (!settings.watches || (hasEnd && ticker.nextTickSeconds() > settings.durationSeconds + 1e-6))
             return;
         if (hasEnd)
-            context.progress({"Record the GPUs", metronome.nextBeatSeconds() / settings.durationSeconds});
-    } while (metronome.wait(end.get_token()));
+            context.progress({"Record the GPUs", ticker.nextTickSeconds() / settings.durationSeconds});
+    } while (ticker.wait(end.get_token()));
 }
 
 QString runName(const Survey& survey, const device::Settings& settings)
@@ -63,3 +64,8 @@ Run runDevicesJob(const QJsonObject& json, const JobContext& context)
 }
 
 } // namespace warpbench::gpu
+
+warpbench::Job warpbench::device::Registration::job()
+{
+    return gpu::runDevicesJob;
+}

@@ -1,10 +1,11 @@
 #include "cuda/health/health_job.h"
 
 #include "core/base/error.h"
-#include "core/base/metronome.h"
+#include "core/base/interval_timer.h"
 #include "cuda/device/inventory.h"
 #include "cuda/device/sensors.h"
-#include "cuda/health/examination.h"
+#include "cuda/health/health_test.h"
+#include "registry.h"
 
 #include <future>
 
@@ -14,23 +15,23 @@ namespace {
 using device::Survey;
 
 /// Reads the sensors from before the first launch until after the last.
-class Observer {
+class SensorLogger {
 public:
-    Observer(const Sensors& sensors, double durationSeconds, Survey& survey, const JobContext& context)
+    SensorLogger(const Sensors& sensors, double durationSeconds, Survey& survey, const JobContext& context)
         : m_sensors(sensors), m_survey(survey), m_context(context)
     {
         constexpr double wantedReadings = 2000;
         read();
         m_thread = std::async(std::launch::async, [this, durationSeconds] {
-            const Metronome metronome(std::max(0.25, durationSeconds / wantedReadings));
-            while (metronome.wait(m_stop.get_token()))
+            const IntervalTimer ticker(std::max(0.25, durationSeconds / wantedReadings));
+            while (ticker.wait(m_stop.get_token()))
                 read();
             read();
         });
     }
 
-    ~Observer() { m_stop.request_stop(); }
-    Q_DISABLE_COPY_MOVE(Observer)
+    ~SensorLogger() { m_stop.request_stop(); }
+    Q_DISABLE_COPY_MOVE(SensorLogger)
 
 private:
     void read()
@@ -61,10 +62,10 @@ void examine(const health::Settings& settings, Survey& survey, health::Findings&
             {true,
              QString("The GPU is shared with %1. Memory in use is not tested.").arg(others.join(", "))});
 
-    const Observer observer(sensors, settings.durationSeconds, survey, context);
-    Examination examination(gpu, device, settings, context, findings);
-    testMemory(examination, 0.25);
-    stress(examination, 1);
+    const SensorLogger observer(sensors, settings.durationSeconds, survey, context);
+    HealthTest test(gpu, device, settings, context, findings);
+    testMemory(test, 0.25);
+    stress(test, 1);
 }
 
 } // namespace
@@ -106,3 +107,8 @@ Run runHealthJob(const QJsonObject& json, const JobContext& context)
 }
 
 } // namespace warpbench::gpu
+
+warpbench::Job warpbench::health::Registration::job()
+{
+    return gpu::runHealthJob;
+}

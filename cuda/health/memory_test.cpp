@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "cuda/health/examination.h"
+#include "cuda/health/health_test.h"
 #include "cuda/health/pattern_kernels.h"
 
 namespace warpbench::gpu {
@@ -42,36 +42,36 @@ Chunks takeFreeMemory(Gpu& gpu)
 
 } // namespace
 
-void testMemory(Examination& examination, double untilShare)
+void testMemory(HealthTest& test, double untilShare)
 {
     for (const auto& pattern : patterns)
-        examination.announce(pattern.first, true);
+        test.announce(pattern.first, true);
     const Module module("pattern_kernels");
-    const Chunks chunks = takeFreeMemory(examination.gpu());
+    const Chunks chunks = takeFreeMemory(test.gpu());
     uint64_t sizeBytes = 0;
     for (const DeviceBuffer<uint64_t>& chunk : chunks)
         sizeBytes += chunk.sizeBytes();
-    examination.findings().testedBytes = static_cast<qint64>(sizeBytes);
+    test.findings().testedBytes = static_cast<qint64>(sizeBytes);
 
     // Each step goes through all memory before the next, so that no cache can answer for it.
     const auto sweep = [&](Pattern pattern, uint32_t round, PatternStep step) {
-        examination.proceed("Test the memory");
+        test.proceed("Test the memory");
         for (const DeviceBuffer<uint64_t>& chunk : chunks)
-            module.launch(chunk.size(), PatternArguments{chunk.data(), examination.checker().faults(), round,
-                                                         pattern, step});
+            module.launch(chunk.size(),
+                          PatternArguments{chunk.data(), test.checker().faults(), round, pattern, step});
         driver().cuCtxSynchronize();
     };
     uint64_t* middle = chunks.back().data() + chunks.back().size() / 2;
-    for (uint32_t round = 0; round == 0 || !examination.isPast(untilShare); ++round) {
+    for (uint32_t round = 0; round == 0 || !test.isPast(untilShare); ++round) {
         for (const auto& [name, pattern] : patterns) {
             sweep(pattern, round, PatternStep::Write);
-            examination.plant(health::PlantedFault::Memory, name, reinterpret_cast<uint32_t*>(middle));
+            test.plant(health::PlantedFault::Memory, name, reinterpret_cast<uint32_t*>(middle));
             sweep(pattern, round, PatternStep::CheckAndInvert);
             sweep(pattern, round, PatternStep::CheckInverted);
             // The host looks at one word too, since a kernel that did nothing would find nothing wrong.
-            Faults faults = examination.checker().takeFaults();
+            Faults faults = test.checker().takeFaults();
             checkWord(middle, download(middle), ~patternWord(pattern, addressOf(middle), round), &faults);
-            examination.record(name, 2 * sizeBytes, faults);
+            test.record(name, 2 * sizeBytes, faults);
         }
     }
 }

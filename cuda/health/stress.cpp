@@ -1,5 +1,5 @@
 #include "cuda/bench/workloads.h"
-#include "cuda/health/examination.h"
+#include "cuda/health/health_test.h"
 
 namespace warpbench::gpu {
 namespace {
@@ -19,46 +19,46 @@ uint32_t fp64Steps(const device::Device& device)
 
 } // namespace
 
-void stress(Examination& examination, double untilShare)
+void stress(HealthTest& test, double untilShare)
 {
-    Gpu& gpu = examination.gpu();
-    Checker& checker = examination.checker();
+    Gpu& gpu = test.gpu();
+    Checker& checker = test.checker();
     const auto chains = [&](NumberType type) {
         return std::make_unique<ChainWorkload>(gpu, checker, type, 2 * ChainWorkload::peakBytes(gpu));
     };
     std::unique_ptr<ChainWorkload> fp32 = chains(NumberType::Fp32);
     uint32_t* const fp32Input = fp32->input();
     std::unique_ptr<ChainWorkload> fp64 = chains(NumberType::Fp64);
-    fp64->resize(fp64->outputBytes(), fp64Steps(examination.device()));
+    fp64->resize(fp64->outputBytes(), fp64Steps(test.device()));
     std::vector<Load> loads;
     loads.push_back({"FP32", std::move(fp32), 0.006});
     loads.push_back({"FP64", std::move(fp64)});
     loads.push_back({"FP16", chains(NumberType::Fp16)});
     loads.push_back({"INT32", chains(NumberType::Int32)});
     // Tensor cores draw the most power, so they get most of the time.
-    if (examination.device().hasTensorCores())
+    if (test.device().hasTensorCores())
         loads.push_back({"Tensor cores", std::make_unique<TensorWorkload>(gpu), 0.024});
     const uint64_t arrayBytes =
         std::clamp<uint64_t>(std::bit_floor(gpu.availableBytes() / 8), 1 << 20, 1 << 30);
     loads.push_back({"Memory traffic", std::make_unique<StreamWorkload>(gpu, checker, arrayBytes)});
     for (const Load& load : loads)
-        examination.announce(load.name, false);
+        test.announce(load.name, false);
 
-    const double startSeconds = examination.elapsedSeconds();
+    const double startSeconds = test.elapsedSeconds();
     do {
         for (const Load& load : loads) {
-            const double turnEnd = examination.elapsedSeconds() + load.turnSeconds;
+            const double turnEnd = test.elapsedSeconds() + load.turnSeconds;
             do {
-                examination.proceed("Stress the GPU");
-                const bool isPlanted = examination.plant(health::PlantedFault::Compute, load.name, fp32Input);
+                test.proceed("Stress the GPU");
+                const bool isPlanted = test.plant(health::PlantedFault::Compute, load.name, fp32Input);
                 load.workload->launch();
-                examination.record(load.name, load.workload->outputBytes(), load.workload->check(checker));
+                test.record(load.name, load.workload->outputBytes(), load.workload->check(checker));
                 if (isPlanted)
-                    Examination::flipBit(fp32Input);
-            } while (examination.elapsedSeconds() < turnEnd);
+                    HealthTest::flipBit(fp32Input);
+            } while (test.elapsedSeconds() < turnEnd);
         }
-        examination.findings().stressSeconds = examination.elapsedSeconds() - startSeconds;
-    } while (!examination.isPast(untilShare));
+        test.findings().stressSeconds = test.elapsedSeconds() - startSeconds;
+    } while (!test.isPast(untilShare));
 }
 
 } // namespace warpbench::gpu

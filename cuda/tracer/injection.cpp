@@ -55,7 +55,7 @@ void keepFlushing()
 
 void start()
 {
-    const system::Undisturbed here;
+    const system::ThreadStateGuard here;
     if (!openFile())
         return;
     const bool isRecording = loadCupti() && startRecordingCalls();

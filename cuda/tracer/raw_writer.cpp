@@ -52,7 +52,7 @@ bool mayGrowTo(std::uint64_t sizeBytes)
 
 char* mapPart(std::uint64_t offset, std::size_t sizeBytes)
 {
-    const system::Undisturbed here;
+    const system::ThreadStateGuard here;
     return mayGrowTo(offset + sizeBytes) ? system::mapFile(file.path.data(), offset, sizeBytes) : nullptr;
 }
 
@@ -156,7 +156,7 @@ void append(ThreadChunk& to, raw::Type type, const void* fields, std::size_t fie
 [[gnu::cold, gnu::noinline]] bool makeRoom(raw::Type type, std::size_t sizeBytes)
 {
     const bool isFirst = chunk.begin == nullptr;
-    const system::Undisturbed here;
+    const system::ThreadStateGuard here;
     const bool hasRoom = takeChunk(sizeBytes);
     if (const system::Text name = hasRoom && isFirst ? system::threadName() : system::Text();
         name.front() != '\0') {

@@ -15,12 +15,12 @@ using Text = std::array<char, 4096>;
 
 /// Keeps what the tracer does on a program's thread from showing there: its system calls leave the last error
 /// as it was, and pthread_cancel() does not end the thread in them.
-class Undisturbed {
+class ThreadStateGuard {
 public:
-    Undisturbed();
-    ~Undisturbed();
-    Undisturbed(const Undisturbed&) = delete;
-    Undisturbed& operator=(const Undisturbed&) = delete;
+    ThreadStateGuard();
+    ~ThreadStateGuard();
+    ThreadStateGuard(const ThreadStateGuard&) = delete;
+    ThreadStateGuard& operator=(const ThreadStateGuard&) = delete;
 
 private:
     int m_errno;

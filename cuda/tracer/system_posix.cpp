@@ -46,14 +46,14 @@ try {
 
 } // namespace
 
-Undisturbed::Undisturbed() : m_errno(errno)
+ThreadStateGuard::ThreadStateGuard() : m_errno(errno)
 {
     int before = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before);
     m_systemState = static_cast<std::uint32_t>(before);
 }
 
-Undisturbed::~Undisturbed()
+ThreadStateGuard::~ThreadStateGuard()
 {
     pthread_setcancelstate(static_cast<int>(m_systemState), nullptr);
     errno = m_errno;

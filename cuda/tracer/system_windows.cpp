@@ -95,9 +95,9 @@ void WINAPI finishAndExit(UINT exitCode)
 
 } // namespace
 
-Undisturbed::Undisturbed() : m_errno(errno), m_systemState(GetLastError()) {}
+ThreadStateGuard::ThreadStateGuard() : m_errno(errno), m_systemState(GetLastError()) {}
 
-Undisturbed::~Undisturbed()
+ThreadStateGuard::~ThreadStateGuard()
 {
     errno = m_errno;
     SetLastError(m_systemState);
@@ -197,7 +197,7 @@ Stack threadStack()
 
 bool copyIfReadable(void* target, const void* source, std::size_t sizeBytes)
 {
-    const Undisturbed here;
+    const ThreadStateGuard here;
     return ReadProcessMemory(GetCurrentProcess(), source, target, sizeBytes, nullptr) != 0;
 }
 

@@ -42,12 +42,12 @@ private:
     sem_t m_semaphore{};
 };
 
-struct Errand {
+struct RemoteTask {
     const std::function<void()>& work;
     Signal isDone{0};
 };
 
-Errand* tray = nullptr;
+RemoteTask* tray = nullptr;
 Signal trayIsFree(1);
 Signal trayIsFull(0);
 std::atomic<int> idleCount = 0;
@@ -67,13 +67,13 @@ void serve()
 {
     isKnownToWine = true;
     while (trayIsFull.take()) {
-        Errand& errand = *tray;
+        RemoteTask& task = *tray;
         if (--idleCount == 0)
             addThread();
         trayIsFree.give();
-        errand.work();
+        task.work();
         ++idleCount;
-        errand.isDone.give();
+        task.isDone.give();
     }
 }
 
@@ -92,10 +92,10 @@ void runOnWineThread(const std::function<void()>& work)
     if (isKnownToWine) {
         work();
     } else if (trayIsFree.take()) {
-        Errand errand{work};
-        tray = &errand;
+        RemoteTask task{work};
+        tray = &task;
         trayIsFull.give();
-        errand.isDone.take();
+        task.isDone.take();
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "cuda/align/extension_kernels.h"
 #include "cuda/bench/expected.h"
-#include "cuda/bench/rig_kernels.h"
+#include "cuda/bench/harness_kernels.h"
 #include "cuda/health/pattern_kernels.h"
 
 #include <chrono>

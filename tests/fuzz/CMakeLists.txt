@@ -8,7 +8,7 @@ warpbench_library(fuzz_targets core
     trace_targets.cpp)
 target_link_libraries(fuzz_targets PUBLIC core_remote test_support)
 set_property(SOURCE doctor_targets.cpp PROPERTY COMPILE_DEFINITIONS
-    WARPBENCH_FATBIN="${PROJECT_BINARY_DIR}/cuda/${WARPBENCH_CUDA_MAJOR}/pattern_kernels.fatbin")
+    WARPBENCH_FATBIN="${PROJECT_BINARY_DIR}/cuda/health/${WARPBENCH_CUDA_MAJOR}/pattern_kernels.fatbin")
 add_dependencies(fuzz_targets cuda_health fake_cupti)
 
 warpbench_test(tst_fuzz.cpp LINK fuzz_targets)

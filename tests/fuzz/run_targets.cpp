@@ -68,7 +68,7 @@ void reportOn(const QByteArray& input)
 {
     const Run run = runIn(input);
     toPlainText(describe(run));
-    luggageOf(run.request);
+    profileOf(run.request);
     titleOf(run.request);
     Anonymiser anonymiser;
     const QList<DigestedRun> runs{{{}, run, digest(anonymous(masked(run), anonymiser))}};

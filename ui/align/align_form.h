@@ -4,19 +4,16 @@
 
 #include <QWidget>
 
-class QButtonGroup;
-class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
 class QPushButton;
-class QSpinBox;
 
 namespace warpbench::ui {
 
-class ChainFields;
 class FileBox;
-struct Venue;
+class SettingsForm;
+struct JobHost;
 
 /// The files and options of a new alignment.
 class AlignForm : public QWidget {
@@ -25,27 +22,26 @@ class AlignForm : public QWidget {
 public:
     explicit AlignForm(QWidget* parent = nullptr);
 
-    align::Settings settings() const;
+    const SettingsForm& options() const { return *m_options; }
 
-    /// Takes all but the output file, which another run would overwrite.
     void setSettings(const align::Settings& settings);
 
     /// The first becomes the reference if there is none yet, and the others queries.
     void addFiles(QStringList paths);
 
-    /// Call it once a job has written the file, so that the next does not replace it unasked.
-    void clearOutput();
+    /// Once a job has written the chosen file, the next must not replace it unasked.
+    void forgetOutput(const QString& writtenPath);
 
     void setBusy(bool isBusy);
-    void setVenue(const Venue& venue);
+    void setJobHost(const JobHost& jobHost);
 
 signals:
     void submitted();
     void exampleRequested();
 
 private:
-    QWidget* buildOptions();
-    QLayout* buildModeChoices();
+    SettingsForm* buildOptions();
+    QJsonObject ownValues() const;
     QLayout* buildOutputRow();
     QLayout* buildButtons();
     bool isGapped() const;
@@ -54,15 +50,8 @@ private:
     FileBox* m_reference;
     FileBox* m_queries;
     QComboBox* m_result;
-    QButtonGroup* m_mode;
-    QSpinBox* m_minLength;
-    QComboBox* m_strands;
-    QCheckBox* m_onlyAcgt;
-    ChainFields* m_chains;
-    QCheckBox* m_isTraced;
-    QComboBox* m_device;
-    QSpinBox* m_gpuMebibytes;
     QLineEdit* m_output;
+    SettingsForm* m_options;
     QPushButton* m_run;
     QPushButton* m_example;
     QLabel* m_hint;

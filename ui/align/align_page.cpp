@@ -2,6 +2,7 @@
 
 #include "core/align/digest.h"
 #include "core/align/example.h"
+#include "registry.h"
 #include "ui/align/align_form.h"
 #include "ui/align/result_view.h"
 
@@ -11,8 +12,7 @@ AlignPage::AlignPage(QWidget* parent) : Page(parent), m_form(new AlignForm)
 {
     setStartView(m_form);
     connect(this, &Page::busyChanged, m_form, &AlignForm::setBusy);
-    connect(m_form, &AlignForm::submitted, this,
-            [this] { emit jobRequested({jobKind(), m_form->settings().toJson()}, false); });
+    connect(m_form, &AlignForm::submitted, this, [this] { requestJob(m_form->options()); });
     connect(m_form, &AlignForm::exampleRequested, this, &AlignPage::runExample);
 }
 
@@ -21,16 +21,15 @@ QString AlignPage::jobKind() const
     return align::jobKind;
 }
 
-void AlignPage::setVenue(const Venue& venue)
+void AlignPage::setJobHost(const JobHost& jobHost)
 {
-    m_form->setVenue(venue);
+    m_form->setJobHost(jobHost);
 }
 
 void AlignPage::showRun(const QString& projectPath, const Run& run)
 {
-    const align::Settings settings = align::Settings::fromJson(align::repetitionOf(run).request.settings);
-    if (run.request.settings == m_form->settings().toJson())
-        m_form->clearOutput();
+    const align::Settings settings = align::repeatedSettings(run);
+    m_form->forgetOutput(align::Settings::fromJson(run.request.settings).outputPath);
     auto* result = new ResultView(projectPath, run);
     setResultView(result);
     connect(result, &ResultView::failed, this, &Page::failed);
@@ -40,6 +39,8 @@ void AlignPage::showRun(const QString& projectPath, const Run& run)
     });
     connect(result, &ResultView::comparisonRequested, this, [this, both = settings]() mutable {
         both.compareDevices = true;
+        if (both.device.kind == DeviceChoice::Kind::Cpu)
+            both.device = {};
         emit jobRequested({jobKind(), both.toJson()}, false);
     });
 }
@@ -60,3 +61,8 @@ void AlignPage::runExample()
 }
 
 } // namespace warpbench::ui
+
+warpbench::ui::Page* warpbench::align::Registration::makePage(ui::GpuWatcher* /*watcher*/)
+{
+    return new ui::AlignPage;
+}

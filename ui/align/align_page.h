@@ -15,7 +15,7 @@ public:
     QString title() const override { return "Align"; }
     QString jobKind() const override;
     void showRun(const QString& projectPath, const Run& run) override;
-    void setVenue(const Venue& venue) override;
+    void setJobHost(const JobHost& jobHost) override;
 
     void addFiles(const QStringList& paths);
     void runExample();

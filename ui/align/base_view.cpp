@@ -16,10 +16,10 @@ namespace {
 QString titleOf(const align::Alignment& alignment, std::size_t index)
 {
     const align::Match& match = alignment.matches[index];
-    const align::Tally& tally = alignment.gapped.matches[index].tally;
+    const align::EditCounts& counts = alignment.gapped.matches[index].counts;
     return QString("%1 identical, with %2 and %3: %4%5 against %6")
-        .arg(align::formatIdentity(tally), formatCount(tally.mismatched, "mismatch", "mismatches"),
-             formatCount(tally.insertions + tally.deletions, "indel", "indels"),
+        .arg(align::formatIdentity(counts), formatCount(counts.mismatched, "mismatch", "mismatches"),
+             formatCount(counts.insertions + counts.deletions, "indel", "indels"),
              alignment.query.displayName(match.queryRecord), match.isReverse ? ", reversed," : "",
              alignment.reference.displayName(match.referenceRecord));
 }

@@ -75,7 +75,7 @@ QVariant MatchModel::cell(int row, int column) const
     case MatchField::Length:
         return uint{match.length};
     case MatchField::Identity:
-        return align::formatIdentity(m_alignment->gapped.matches[matchAt(row)].tally);
+        return align::formatIdentity(m_alignment->gapped.matches[matchAt(row)].counts);
     case MatchField::Strand:
         break;
     }

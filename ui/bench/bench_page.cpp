@@ -4,12 +4,14 @@
 #include "core/bench/describe.h"
 #include "core/bench/digest.h"
 #include "core/bench/settings.h"
-#include "ui/devices/gpu_job_form.h"
+#include "registry.h"
+#include "ui/device/gpu_job_form.h"
 #include "ui/report/run_view.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/settings_form.h"
 #include "ui/widgets/theme.h"
 
 #include <QCheckBox>
@@ -19,7 +21,10 @@ namespace warpbench::ui {
 
 BenchPage::BenchPage(GpuWatcher* watcher, QWidget* parent)
     : Page(parent),
-      m_isTraced(new QCheckBox("Trace this job")),
+      m_options(new SettingsForm(bench::settingTable(), {[this] {
+                                     return QJsonObject{{"device", m_form->deviceValue()},
+                                                        {"benchmarks", encode(chosenNames())}};
+                                 }})),
       m_form(new GpuJobForm(watcher,
                             makeHeader("Benchmarks", "Measure a GPU against its theoretical peak and a "
                                                      "reference. All of them take about half a minute."),
@@ -27,7 +32,7 @@ BenchPage::BenchPage(GpuWatcher* watcher, QWidget* parent)
 {
     setStartView(m_form);
     connect(m_form, &GpuJobForm::doctorRequested, this, &Page::doctorRequested);
-    connect(m_form, &GpuJobForm::submitted, this, &BenchPage::start);
+    connect(m_form, &GpuJobForm::submitted, this, [this] { requestJob(*m_options); });
     connect(this, &Page::busyChanged, m_form, &GpuJobForm::setBusy);
     connect(this, &Page::busyChanged, this, [this] {
         for (const Row& row : m_rows)
@@ -56,8 +61,7 @@ QWidget* BenchPage::buildList()
         m_rows[benchmark.name] = row;
     }
     card->content()->addSpacing(spacing::normal);
-    card->content()->addLayout(
-        explained(m_isTraced, "Adds a second run with the CUDA calls, and slows launches"));
+    card->content()->addWidget(m_options);
     return card;
 }
 
@@ -69,13 +73,6 @@ QStringList BenchPage::chosenNames() const
             names << benchmark.name;
     }
     return names;
-}
-
-void BenchPage::start()
-{
-    const bench::Settings settings{
-        chosenNames(), {DeviceChoice::Kind::Gpu, m_form->gpuIndex()}, 1, m_isTraced->isChecked()};
-    emit jobRequested({jobKind(), settings.toJson()}, false);
 }
 
 void BenchPage::showUpdate(const QJsonObject& content)
@@ -94,3 +91,8 @@ void BenchPage::showRun(const QString& /*projectPath*/, const Run& run)
 }
 
 } // namespace warpbench::ui
+
+warpbench::ui::Page* warpbench::bench::Registration::makePage(ui::GpuWatcher* watcher)
+{
+    return new ui::BenchPage(watcher);
+}

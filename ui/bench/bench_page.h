@@ -31,10 +31,9 @@ private:
 
     QWidget* buildList();
     QStringList chosenNames() const;
-    void start();
 
     QMap<QString, Row> m_rows; ///< By benchmark.
-    QCheckBox* m_isTraced;
+    SettingsForm* m_options;
     GpuJobForm* m_form;
 };
 

@@ -8,14 +8,13 @@
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/path_fields.h"
+#include "ui/widgets/settings_form.h"
 
 #include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace warpbench::ui {
 namespace {
-
-using doctor::Settings;
 
 /// The last button stands at the right.
 Card* makeWayIn(const QString& title, const QString& explanation, QWidget* body,
@@ -42,6 +41,12 @@ DoctorForm::DoctorForm(QWidget* parent)
     : QWidget(parent),
       m_machineCard(buildMachineCard()),
       m_log(new QPlainTextEdit),
+      m_options(new SettingsForm(doctor::settingTable(), {[this] {
+                                     const QString log = m_log->toPlainText();
+                                     return m_subject.isEmpty() && !log.isEmpty()
+                                                ? QJsonObject{{"log_text", log}}
+                                                : m_subject;
+                                 }})),
       m_layout(makeColumn(this))
 {
     auto* top = new QHBoxLayout;
@@ -51,40 +56,42 @@ DoctorForm::DoctorForm(QWidget* parent)
         makeHeader("Doctor", "Find why CUDA fails, and fix it. Nothing is changed unless you say so."));
     m_layout->addLayout(top);
     m_layout->addWidget(buildLogCard(), 1);
+    m_layout->addWidget(m_options);
 }
 
-void DoctorForm::setVenue(const Venue& venue)
+void DoctorForm::setJobHost(const JobHost& jobHost)
 {
-    m_venue = venue;
+    m_jobHost = jobHost;
     replaceWidget(m_machineCard, buildMachineCard());
 }
 
-QWidget* DoctorForm::fileButton(const QString& text, const QString& filter, PathSetting setting)
+void DoctorForm::submit(const QJsonObject& subject)
+{
+    m_subject = subject;
+    emit submitted();
+    m_subject = {};
+}
+
+QWidget* DoctorForm::fileButton(const QString& text, const QString& filter, const QString& key)
 {
     QPushButton* button = makeLargeButton(text + "…");
-    connect(button, &QPushButton::clicked, this, [this, text, filter, setting] {
-        const auto submit = [this, setting](const QStringList& paths) {
-            Settings settings;
-            settings.*setting = paths.front();
-            settings.looksAtMachine = !settings.programPath.isEmpty();
-            emit submitted(settings);
-        };
-        if (m_venue.isRemote() && setting == &Settings::programPath)
-            askForRemotePaths(this, m_venue.name, false, submit);
+    connect(button, &QPushButton::clicked, this, [this, text, filter, key] {
+        const auto take = [this, key](const QStringList& paths) { submit({{key, paths.front()}}); };
+        if (m_jobHost.isRemote() && key == "program")
+            askForRemotePaths(this, m_jobHost.name, false, take);
         else
-            askForFiles(this, text, {filter}, false, submit);
+            askForFiles(this, text, {filter}, false, take);
     });
     return button;
 }
 
 QWidget* DoctorForm::buildMachineCard()
 {
-    QPushButton* check = makeLargeButton(m_venue.isRemote() ? "Check that machine" : "Check this machine");
-    connect(check, &QPushButton::clicked, this, [this] { emit submitted({}); });
-    return makeWayIn(m_venue.isRemote() ? m_venue.name : "This machine",
+    QPushButton* check = makeLargeButton(m_jobHost.isRemote() ? "Check that machine" : "Check this machine");
+    connect(check, &QPushButton::clicked, this, [this] { submit({{"machine", true}}); });
+    return makeWayIn(m_jobHost.isRemote() ? m_jobHost.name : "This machine",
                      "The GPU, the driver, every toolkit and library, a test launch and a test build.",
-                     nullptr,
-                     {fileButton("Open a snapshot", "Snapshots (*.json)", &Settings::snapshotPath), check});
+                     nullptr, {fileButton("Open a snapshot", "Snapshots (*.json)", "snapshot"), check});
 }
 
 QWidget* DoctorForm::buildProgramCard()
@@ -92,8 +99,7 @@ QWidget* DoctorForm::buildProgramCard()
     return makeWayIn("A program",
                      "Which libraries it will load, and whether its code suits the GPU. It is read, not run. "
                      "For a Python environment, choose its python.",
-                     nullptr,
-                     {fileButton("Choose a program", "Programs and libraries (*)", &Settings::programPath)});
+                     nullptr, {fileButton("Choose a program", "Programs and libraries (*)", "program")});
 }
 
 QWidget* DoctorForm::buildLogCard()
@@ -107,19 +113,14 @@ QWidget* DoctorForm::buildLogCard()
     diagnose->setEnabled(false);
     connect(m_log, &QPlainTextEdit::textChanged, diagnose,
             [this, diagnose] { diagnose->setDisabled(m_log->document()->isEmpty()); });
-    connect(diagnose, &QPushButton::clicked, this, [this] {
-        Settings settings;
-        settings.looksAtMachine = false;
-        settings.logText = m_log->toPlainText();
-        emit submitted(settings);
-    });
+    connect(diagnose, &QPushButton::clicked, this, &DoctorForm::submitted);
     QPushButton* inf = makeLargeButton("Check an INF file…");
     inf->setToolTip("Say whether a Windows driver lists the card in a dxdiag report");
     connect(inf, &QPushButton::clicked, this, &DoctorForm::chooseDxdiagAndInf);
     return makeWayIn("A log",
                      "An error message, a build log, or the output of nvidia-smi, deviceQuery, dxdiag or "
                      "dmesg, from any machine.",
-                     m_log, {fileButton("Open a log", "Logs (*)", &Settings::logPath), inf, diagnose});
+                     m_log, {fileButton("Open a log", "Logs (*)", "log"), inf, diagnose});
 }
 
 void DoctorForm::chooseDxdiagAndInf()
@@ -128,11 +129,7 @@ void DoctorForm::chooseDxdiagAndInf()
                 [this](const QStringList& reports) {
                     askForFiles(this, "Choose the driver's INF file", {"INF files (*.inf *.INF)"}, false,
                                 [this, reports](const QStringList& infs) {
-                                    Settings settings;
-                                    settings.looksAtMachine = false;
-                                    settings.logPath = reports.front();
-                                    settings.infPath = infs.front();
-                                    emit submitted(settings);
+                                    submit({{"log", reports.front()}, {"inf", infs.front()}});
                                 });
                 });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/doctor/doctor_job.h"
-#include "ui/widgets/venue.h"
+#include "ui/widgets/job_host.h"
 
 #include <QWidget>
 
@@ -10,6 +10,8 @@ class QPlainTextEdit;
 
 namespace warpbench::ui {
 
+class SettingsForm;
+
 /// The doctor's three ways in, and the fixes that can still be undone.
 class DoctorForm : public QWidget {
     Q_OBJECT
@@ -17,29 +19,32 @@ class DoctorForm : public QWidget {
 public:
     explicit DoctorForm(QWidget* parent = nullptr);
 
+    const SettingsForm& options() const { return *m_options; }
+
     void showJournal();
 
-    void setVenue(const Venue& venue);
+    void setJobHost(const JobHost& jobHost);
 
 signals:
-    void submitted(const warpbench::doctor::Settings& settings);
+    void submitted();
     void undoRequested(int changeId);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    using PathSetting = QString doctor::Settings::*;
-
     QWidget* buildMachineCard();
     QWidget* buildProgramCard();
     QWidget* buildLogCard();
-    QWidget* fileButton(const QString& text, const QString& filter, PathSetting setting);
+    QWidget* fileButton(const QString& text, const QString& filter, const QString& key);
     void chooseDxdiagAndInf();
+    void submit(const QJsonObject& subject);
 
-    Venue m_venue;
+    JobHost m_jobHost;
     QWidget* m_machineCard;
     QPlainTextEdit* m_log;
+    QJsonObject m_subject; ///< The settings that say what to look at.
+    SettingsForm* m_options;
     QBoxLayout* m_layout;
     QWidget* m_journal = nullptr;
 };

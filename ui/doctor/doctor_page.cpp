@@ -3,6 +3,7 @@
 #include "core/base/units.h"
 #include "core/doctor/fix/journal.h"
 #include "core/doctor/snapshot_file.h"
+#include "registry.h"
 #include "ui/doctor/doctor_form.h"
 #include "ui/doctor/findings_view.h"
 #include "ui/doctor/stack_view.h"
@@ -41,7 +42,7 @@ QWidget* makeTableTab(const Topic& topic)
 DoctorPage::DoctorPage(QWidget* parent) : Page(parent), m_form(new DoctorForm)
 {
     setStartView(m_form);
-    connect(m_form, &DoctorForm::submitted, this, &DoctorPage::start);
+    connect(m_form, &DoctorForm::submitted, this, [this] { requestJob(m_form->options()); });
     connect(m_form, &DoctorForm::undoRequested, this, [this](int changeId) {
         reportingErrors([&] { doctor::Journal().undo(changeId); });
         m_form->showJournal();
@@ -94,9 +95,9 @@ void DoctorPage::offer(const Finding& finding, const doctor::Action& action, con
     box->open();
 }
 
-void DoctorPage::setVenue(const Venue& venue)
+void DoctorPage::setJobHost(const JobHost& jobHost)
 {
-    m_form->setVenue(venue);
+    m_form->setJobHost(jobHost);
 }
 
 void DoctorPage::showRun(const QString& /*projectPath*/, const Run& run)
@@ -133,7 +134,8 @@ QWidget* DoctorPage::buildHeader(const Run& run)
                        });
     });
     connect(again, &QPushButton::clicked, this, &Page::startRequested);
-    return makeHeader(run.name, doctor::tallyOf(doctor::findingsOf(run)) + " · " + formatMoment(run.started),
+    return makeHeader(run.name,
+                      doctor::countsInWords(doctor::findingsOf(run)) + " · " + formatMoment(run.started),
                       {copy, save, again});
 }
 
@@ -217,3 +219,8 @@ QWidget* DoctorPage::buildTabs(const Run& run)
 }
 
 } // namespace warpbench::ui
+
+warpbench::ui::Page* warpbench::doctor::Registration::makePage(ui::GpuWatcher* /*watcher*/)
+{
+    return new ui::DoctorPage;
+}

@@ -16,9 +16,9 @@ public:
     QString title() const override { return "Doctor"; }
     QString jobKind() const override { return doctor::jobKind; }
     void showRun(const QString& projectPath, const Run& run) override;
-    void setVenue(const Venue& venue) override;
+    void setJobHost(const JobHost& jobHost) override;
 
-    /// Checks the venue, with another job's error as the log.
+    /// Checks the jobs' host, with another job's error as the log.
     void diagnose(const Error& error);
 
 private:

@@ -4,24 +4,25 @@
 #include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/health/settings.h"
-#include "ui/devices/gpu_job_form.h"
+#include "registry.h"
+#include "ui/device/gpu_job_form.h"
 #include "ui/plots/chart_grid.h"
 #include "ui/report/run_view.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/settings_form.h"
 
-#include <QComboBox>
-#include <QFormLayout>
+#include <QBoxLayout>
 #include <QPushButton>
 
 namespace warpbench::ui {
 
 HealthPage::HealthPage(GpuWatcher* watcher, QWidget* parent)
     : Page(parent),
-      m_duration(new QComboBox),
-      m_fault(new QComboBox),
+      m_options(new SettingsForm(health::settingTable(),
+                                 {[this] { return QJsonObject{{"device", m_form->deviceValue()}}; }})),
       m_form(new GpuJobForm(
           watcher,
           makeHeader("Health test",
@@ -30,7 +31,10 @@ HealthPage::HealthPage(GpuWatcher* watcher, QWidget* parent)
 {
     setStartView(m_form);
     connect(m_form, &GpuJobForm::doctorRequested, this, &Page::doctorRequested);
-    connect(m_form, &GpuJobForm::submitted, this, &HealthPage::start);
+    connect(m_form, &GpuJobForm::submitted, this, [this] { requestJob(*m_options); });
+    connect(this, &Page::jobRequested, this, [this](const Request& request) {
+        m_durationSeconds = health::Settings::fromJson(request.settings).durationSeconds;
+    });
     connect(this, &Page::busyChanged, m_form, &GpuJobForm::setBusy);
     connect(this, &Page::busyChanged, this, [this] {
         delete std::exchange(m_live, nullptr);
@@ -45,36 +49,13 @@ QString HealthPage::jobKind() const
 
 QWidget* HealthPage::buildOptions()
 {
-    for (const auto& [text, seconds] : {std::pair{"10 seconds", 10},
-                                        {"1 minute", 60},
-                                        {"10 minutes", 600},
-                                        {"1 hour", 3600},
-                                        {"8 hours", 8 * 3600}})
-        m_duration->addItem(text, seconds);
-    m_duration->setCurrentIndex(m_duration->findData(qRound(health::Settings().durationSeconds)));
-    m_duration->setAccessibleName("Duration");
-    m_fault->addItems(
-        {"None", "One bit in memory", "One bit in arithmetic"}); // In the order of PlantedFault.
-    m_fault->setAccessibleName("Planted fault");
-
-    QFormLayout* form = makeForm();
-    form->addRow("Duration", explained(m_duration, "Poor cooling can take ten minutes to show"));
-    form->addRow("Planted fault",
-                 explained(m_fault, "Flips a bit on purpose, to show that the test would catch it"));
     auto* card = new Card;
     card->content()->addWidget(new Label("Options", Label::Style::Heading));
-    card->content()->addLayout(form);
+    card->content()->addWidget(m_options);
     card->content()->addWidget(
         makeParagraph("The test takes nearly all free GPU memory and draws full power, so other programs on "
                       "the GPU will be slow or short of memory. It changes no setting."));
     return card;
-}
-
-void HealthPage::start()
-{
-    const health::Settings settings{m_form->gpuIndex(), m_duration->currentData().toDouble(),
-                                    static_cast<health::PlantedFault>(m_fault->currentIndex())};
-    emit jobRequested({jobKind(), settings.toJson()}, false);
 }
 
 void HealthPage::showUpdate(const QJsonObject& content)
@@ -82,7 +63,7 @@ void HealthPage::showUpdate(const QJsonObject& content)
     m_readings << device::Survey::fromJson(content).readings;
     QList<Chart> charts = health::sensorCharts(m_readings);
     for (Chart& chart : charts)
-        chart.x.atLeast = m_duration->currentData().toDouble();
+        chart.x.atLeast = m_durationSeconds;
     if (m_live) {
         m_charts->setCharts(charts);
         return;
@@ -104,3 +85,8 @@ void HealthPage::showRun(const QString& /*projectPath*/, const Run& run)
 }
 
 } // namespace warpbench::ui
+
+warpbench::ui::Page* warpbench::health::Registration::makePage(ui::GpuWatcher* watcher)
+{
+    return new ui::HealthPage(watcher);
+}

@@ -3,8 +3,6 @@
 #include "core/device/reading.h"
 #include "ui/widgets/page.h"
 
-class QComboBox;
-
 namespace warpbench::ui {
 
 class ChartGrid;
@@ -24,10 +22,9 @@ public:
 
 private:
     QWidget* buildOptions();
-    void start();
 
-    QComboBox* m_duration;
-    QComboBox* m_fault;
+    SettingsForm* m_options;
+    double m_durationSeconds = 0; ///< Of the test that was last asked for.
     GpuJobForm* m_form;
     QWidget* m_live = nullptr; ///< The plots of the test that is running.
     ChartGrid* m_charts = nullptr;

@@ -2,7 +2,7 @@
 
 #include "core/base/saturated.h"
 #include "core/base/units.h"
-#include "core/remote/errand.h"
+#include "core/remote/remote_task.h"
 
 namespace warpbench::ui {
 

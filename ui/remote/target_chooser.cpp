@@ -68,8 +68,8 @@ void TargetChooser::choose(const QString& target)
 {
     const Target parsed = target.isEmpty() ? Target() : Target::parse(target);
     const QString label = labelOf(target);
-    const bool hasChanged = target != m_venue.target;
-    m_venue = {target, parsed.name(), parsed.usesSlurm};
+    const bool hasChanged = target != m_jobHost.target;
+    m_jobHost = {target, parsed.name(), parsed.usesSlurm};
     m_button->setText(
         fontMetrics().elidedText(label, Qt::ElideRight, fontMetrics().horizontalAdvance(QString(17, '0'))));
     m_button->setToolTip(plainToolTip(
@@ -110,14 +110,15 @@ void TargetChooser::listChoices()
         QAction* action =
             m_choices->addAction(menu.addAction(labelOf(target), this, [this, target] { choose(target); }));
         action->setCheckable(true);
-        action->setChecked(target == m_venue.target);
+        action->setChecked(target == m_jobHost.target);
         action->setToolTip(plainToolTip(target.isEmpty() ? action->text() : target));
     }
     menu.addSeparator();
     menu.addAction("&Add a machine…", this, [this] { edit({}); });
-    menu.addAction("&Edit this one…", this, [this] { edit(m_venue.target); })->setEnabled(m_venue.isRemote());
-    menu.addAction("&Remove this one", this, [this] { replace(QString(m_venue.target), {}); })
-        ->setEnabled(m_venue.isRemote());
+    menu.addAction("&Edit this one…", this, [this] { edit(m_jobHost.target); })
+        ->setEnabled(m_jobHost.isRemote());
+    menu.addAction("&Remove this one", this, [this] { replace(QString(m_jobHost.target), {}); })
+        ->setEnabled(m_jobHost.isRemote());
 }
 
 } // namespace warpbench::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/venue.h"
+#include "ui/widgets/job_host.h"
 
 #include <QWidget>
 
@@ -16,7 +16,7 @@ class TargetChooser : public QWidget {
 public:
     explicit TargetChooser(QWidget* parent = nullptr);
 
-    const Venue& venue() const { return m_venue; }
+    const JobHost& jobHost() const { return m_jobHost; }
 
 signals:
     void changed();
@@ -30,7 +30,7 @@ private:
     QPushButton* m_button;
     QActionGroup* m_choices;
     QStringList m_targets;
-    Venue m_venue;
+    JobHost m_jobHost;
 };
 
 } // namespace warpbench::ui

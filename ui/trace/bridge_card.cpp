@@ -1,6 +1,6 @@
 #include "ui/trace/bridge_card.h"
 
-#include "core/doctor/wine_outlook.h"
+#include "core/doctor/bridge_support.h"
 #include "core/trace/record/traced_program.h"
 #include "core/wine/bridge.h"
 #include "core/wine/prefix.h"
@@ -49,7 +49,7 @@ BridgeCard::BridgeCard(QWidget* parent)
       m_prefix(makeField("Wine prefix", wine::prefixPathIn())),
       m_state(new Label({}, Label::Style::Muted)),
       m_install(new QPushButton),
-      m_examination([this](const Error& error) { showError(error); }),
+      m_test([this](const Error& error) { showError(error); }),
       m_start([this](const Error& error) { showError(error); })
 {
     m_verdict->setObjectName("verdict");
@@ -109,12 +109,12 @@ void BridgeCard::refresh()
 {
     showState();
     m_verdict->showMessage(Severity::Note, "Reading the program and its DLLs…", "Checking");
-    m_examination.start(
+    m_test.start(
         [program = m_program, prefix = prefixPath()](const std::stop_token& /*stop*/) {
             wine::Prefix(prefix).requireUsable();
             QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
             environment.insert("WINEPREFIX", prefix);
-            return doctor::wineOutlook(program, environment).findings;
+            return doctor::bridgeSupport(program, environment).findings;
         },
         [this](const QList<doctor::Finding>& findings) { showVerdict(*m_verdict, findings); });
 }
@@ -151,7 +151,7 @@ void BridgeCard::installOrRemove()
 void BridgeCard::startUntraced(const std::function<trace::Settings()>& settings)
 {
     try {
-        m_examination.cancel();
+        m_test.cancel();
         m_start.start(
             [chosen = settings()](const std::stop_token& /*stop*/) { return trace::startDetached(chosen); },
             [this](qint64 /*processId*/) {

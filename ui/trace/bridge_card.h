@@ -46,7 +46,7 @@ private:
     QLineEdit* m_prefix;
     QLabel* m_state;
     QPushButton* m_install;
-    BackgroundTask m_examination;
+    BackgroundTask m_test;
     BackgroundTask m_start;
 };
 

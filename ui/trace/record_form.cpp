@@ -1,7 +1,7 @@
 #include "ui/trace/record_form.h"
 
 #include "core/base/units.h"
-#include "core/job/luggage.h"
+#include "core/job/path_marks.h"
 #include "ui/trace/bridge_card.h"
 #include "ui/trace/output_view.h"
 #include "ui/widgets/card.h"
@@ -10,10 +10,9 @@
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/path_fields.h"
+#include "ui/widgets/settings_form.h"
 
-#include <QCheckBox>
 #include <QDir>
-#include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QProcess>
@@ -39,8 +38,6 @@ RecordForm::RecordForm(QWidget* parent)
       m_program(makeField("Program", {})),
       m_arguments(makeField("Arguments", "Put double quotes around one that has spaces")),
       m_folder(makeField("Folder", {})),
-      m_variables(makeField("Environment", "NAME=VALUE, with spaces between. The values are not saved")),
-      m_recordsArguments(new QCheckBox("Record every call's arguments")),
       m_bridge(new BridgeCard),
       m_fields(buildFields()),
       m_open(makeLargeButton("Open a trace…")),
@@ -64,31 +61,32 @@ RecordForm::RecordForm(QWidget* parent)
     layout->addStretch();
     connect(m_program, &QLineEdit::textChanged, this, &RecordForm::refresh);
     connect(m_folder, &QLineEdit::textChanged, this, &RecordForm::refresh);
-    connect(m_bridge, &BridgeCard::startRequested, this,
-            [this] { m_bridge->startUntraced([this] { return settings(); }); });
-    setVenue({});
+    connect(m_bridge, &BridgeCard::startRequested, this, [this] {
+        m_bridge->startUntraced([this] { return trace::Settings::fromJson(m_options->request().settings); });
+    });
+    setJobHost({});
 }
 
 QWidget* RecordForm::buildFields()
 {
-    m_recordsArguments->setChecked(true);
-    QFormLayout* form = makeForm();
-    form->addRow("Program", withChooser(m_program, [this] {
-                     askForFiles(this, "Choose a program", {}, false,
-                                 [this](const QStringList& paths) { setProgram(paths.front()); });
-                 }));
-    form->addRow("Arguments", m_arguments);
+    QBoxLayout* programRow = withChooser(m_program, [this] {
+        askForFiles(this, "Choose a program", {}, false,
+                    [this](const QStringList& paths) { setProgram(paths.front()); });
+    });
+    auto* argumentsRow = new QHBoxLayout;
+    argumentsRow->addWidget(m_arguments);
     QBoxLayout* folderRow = withChooser(m_folder, [this] {
         askForFolder(this, "Choose the folder to run in",
                      [this](const QString& path) { m_folder->setText(path); });
     });
     m_chooseFolder = qobject_cast<QPushButton*>(folderRow->itemAt(1)->widget());
-    form->addRow("Folder", folderRow);
-    form->addRow("Environment", m_variables);
-    form->addRow("Detail", explained(m_recordsArguments, "Adds under a microsecond to a call"));
+    m_options =
+        new SettingsForm(trace::settingTable(),
+                         {[this] { return ownValues(); },
+                          {{"Program", programRow}, {"Arguments", argumentsRow}, {"Folder", folderRow}}});
     auto* card = new Card;
     card->content()->addWidget(new Label("Record a program", Label::Style::Heading));
-    card->content()->addLayout(form);
+    card->content()->addWidget(m_options);
     auto* fields = new QWidget;
     QVBoxLayout* column = makeColumn(fields);
     column->addWidget(card);
@@ -122,7 +120,7 @@ QLayout* RecordForm::buildButtons()
 QString RecordForm::wordIn(const QLineEdit& field) const
 {
     const QString typed = field.text().trimmed();
-    if (!m_venue.isRemote())
+    if (!m_jobHost.isRemote())
         return pathIn(field);
     return typed.startsWith('~') ? remoteMark + typed : typed;
 }
@@ -132,37 +130,32 @@ QStringList RecordForm::command() const
     return QStringList{wordIn(*m_program)} + QProcess::splitCommand(m_arguments->text());
 }
 
-trace::Settings RecordForm::settings() const
+QJsonObject RecordForm::ownValues() const
 {
-    trace::Settings settings;
-    settings.command = command();
-    const QString program = settings.command.front();
-    settings.folder = wordIn(*m_folder);
-    if (!m_venue.isRemote() && settings.folder.isEmpty() && QDir::isAbsolutePath(program) &&
+    const QString program = command().front();
+    QString folder = wordIn(*m_folder);
+    if (!m_jobHost.isRemote() && folder.isEmpty() && QDir::isAbsolutePath(program) &&
         QFileInfo(program).isFile())
-        settings.folder = QFileInfo(program).path();
-    settings.addVariables(QProcess::splitCommand(m_variables->text()));
-    settings.recordsArguments = m_recordsArguments->isChecked();
-    settings.winePrefix = m_bridge->prefixPath();
-    return settings;
+        folder = QFileInfo(program).path();
+    return {{"command", encode(command())}, {"folder", folder}, {"wine_prefix", m_bridge->prefixPath()}};
 }
 
 void RecordForm::setProgram(const QString& path)
 {
-    m_program->setText((m_venue.isRemote() ? localMark : QLatin1StringView()) +
+    m_program->setText((m_jobHost.isRemote() ? localMark : QLatin1StringView()) +
                        QFileInfo(path).absoluteFilePath());
 }
 
-void RecordForm::setVenue(const Venue& venue)
+void RecordForm::setJobHost(const JobHost& jobHost)
 {
-    m_venue = venue;
+    m_jobHost = jobHost;
     m_program->setPlaceholderText(
-        venue.isRemote()
-            ? QString("A path or a name on %1. One that you choose here is sent there").arg(venue.name)
+        jobHost.isRemote()
+            ? QString("A path or a name on %1. One that you choose here is sent there").arg(jobHost.name)
             : "A path, or a name such as python3");
-    m_folder->setPlaceholderText(venue.isRemote() ? "Your home folder there"
-                                                  : "The program's own, if it is given as a path");
-    m_chooseFolder->setDisabled(venue.isRemote());
+    m_folder->setPlaceholderText(jobHost.isRemote() ? "Your home folder there"
+                                                    : "The program's own, if it is given as a path");
+    m_chooseFolder->setDisabled(jobHost.isRemote());
     refresh();
 }
 
@@ -194,7 +187,7 @@ void RecordForm::showUpdate(const QJsonObject& content)
 bool RecordForm::hasArgumentsInProgram() const
 {
     const QString program = pathIn(*m_program);
-    return !m_venue.isRemote() && program.contains(' ') && !QDir(pathIn(*m_folder)).exists(program);
+    return !m_jobHost.isRemote() && program.contains(' ') && !QDir(pathIn(*m_folder)).exists(program);
 }
 
 void RecordForm::refresh()
@@ -209,12 +202,10 @@ void RecordForm::refresh()
         hint = "There is no such file. What follows the program's name goes under Arguments.";
     m_hint->setText(hint);
     // While recording, the output needs its room.
-    m_bridge->setProgram(m_isRecording || m_venue.isRemote()
+    m_bridge->setProgram(m_isRecording || m_jobHost.isRemote()
                              ? QString()
                              : QDir(pathIn(*m_folder)).absoluteFilePath(pathIn(*m_program)));
-    const bool isBridged = !m_bridge->prefixPath().isEmpty(); // The bridge always records them.
-    m_recordsArguments->setChecked(isBridged || m_recordsArguments->isChecked());
-    m_recordsArguments->setDisabled(isBridged);
+    m_options->refresh();
     m_record->setEnabled(hasProgram);
     m_record->setVisible(!m_isRecording);
     m_stop->setVisible(m_isRecording);

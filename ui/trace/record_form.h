@@ -1,11 +1,10 @@
 #pragma once
 
 #include "core/trace/settings.h"
-#include "ui/widgets/venue.h"
+#include "ui/widgets/job_host.h"
 
 #include <QWidget>
 
-class QCheckBox;
 class QLabel;
 class QLineEdit;
 class QPlainTextEdit;
@@ -14,6 +13,7 @@ class QPushButton;
 namespace warpbench::ui {
 
 class BridgeCard;
+class SettingsForm;
 
 /// What to record and, while that runs, its output and counts.
 class RecordForm : public QWidget {
@@ -22,12 +22,11 @@ class RecordForm : public QWidget {
 public:
     explicit RecordForm(QWidget* parent = nullptr);
 
-    /// Throws if a field makes no sense.
-    trace::Settings settings() const;
+    const SettingsForm& options() const { return *m_options; }
 
     void setProgram(const QString& path);
     void setBusy(bool isBusy);
-    void setVenue(const Venue& venue);
+    void setJobHost(const JobHost& jobHost);
     void showUpdate(const QJsonObject& content);
 
 signals:
@@ -39,17 +38,17 @@ private:
     QWidget* buildFields();
     QLayout* buildButtons();
     QStringList command() const;
+    QJsonObject ownValues() const;
     QString wordIn(const QLineEdit& field) const;
     bool hasArgumentsInProgram() const;
     void refresh();
 
-    Venue m_venue;
+    JobHost m_jobHost;
     QPushButton* m_chooseFolder = nullptr;
     QLineEdit* m_program;
     QLineEdit* m_arguments;
     QLineEdit* m_folder;
-    QLineEdit* m_variables;
-    QCheckBox* m_recordsArguments;
+    SettingsForm* m_options = nullptr;
     BridgeCard* m_bridge;
     QWidget* m_fields;
     QPushButton* m_open;

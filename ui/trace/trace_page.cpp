@@ -1,6 +1,7 @@
 #include "ui/trace/trace_page.h"
 
 #include "core/project/project.h"
+#include "registry.h"
 #include "ui/trace/record_form.h"
 #include "ui/trace/trace_view.h"
 
@@ -17,13 +18,7 @@ TracePage::TracePage(QWidget* parent) : Page(parent), m_form(new RecordForm)
         else
             importFile(path);
     });
-    connect(m_form, &RecordForm::submitted, this, [this] {
-        try {
-            emit jobRequested({jobKind(), m_form->settings().toJson()}, false);
-        } catch (const Error& error) {
-            emit failed(error);
-        }
-    });
+    connect(m_form, &RecordForm::submitted, this, [this] { requestJob(m_form->options()); });
 }
 
 QString TracePage::jobKind() const
@@ -31,9 +26,9 @@ QString TracePage::jobKind() const
     return trace::jobKind;
 }
 
-void TracePage::setVenue(const Venue& venue)
+void TracePage::setJobHost(const JobHost& jobHost)
 {
-    m_form->setVenue(venue);
+    m_form->setJobHost(jobHost);
 }
 
 void TracePage::showRun(const QString& projectPath, const Run& run)
@@ -65,3 +60,8 @@ void TracePage::importFile(const QString& path)
 }
 
 } // namespace warpbench::ui
+
+warpbench::ui::Page* warpbench::trace::Registration::makePage(ui::GpuWatcher* /*watcher*/)
+{
+    return new ui::TracePage;
+}

@@ -15,7 +15,7 @@ public:
     QString title() const override { return "Trace"; }
     QString jobKind() const override;
     void showRun(const QString& projectPath, const Run& run) override;
-    void setVenue(const Venue& venue) override;
+    void setJobHost(const JobHost& jobHost) override;
     void showUpdate(const QJsonObject& content) override;
 
     /// Adds another tool's trace to the project.

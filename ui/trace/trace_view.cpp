@@ -58,7 +58,7 @@ TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent
     m_splitter->setHandleWidth(spacing::normal);
     m_splitter->addWidget(buildTabs(description));
     showSummary({0, summary.durationNs}, summary);
-    showAdvice(trace::adviceFromJson(run.result["advice"].toArray()));
+    showAdvice(decode<QList<trace::Advice>>(run.result["advice"]));
     connect(m_summary, &SummaryView::doctorRequested, this, &TraceView::doctorRequested);
 
     m_task.start(

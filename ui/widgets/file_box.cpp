@@ -1,7 +1,7 @@
 #include "ui/widgets/file_box.h"
 
 #include "core/base/units.h"
-#include "core/job/luggage.h"
+#include "core/job/path_marks.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/path_fields.h"
@@ -88,14 +88,14 @@ FileBox::FileBox(const QString& title, const QString& hint, QStringList filters,
                           [this](const QStringList& paths) { addPaths(paths); });
     });
     setPaths({});
-    setVenue({});
+    setJobHost({});
 }
 
-void FileBox::setVenue(const Venue& venue)
+void FileBox::setJobHost(const JobHost& jobHost)
 {
-    m_machine = venue.name;
-    m_addRemote->setVisible(venue.isRemote());
-    m_addRemote->setToolTip(plainToolTip(QString("Use a file that is on %1").arg(venue.name)));
+    m_machine = jobHost.name;
+    m_addRemote->setVisible(jobHost.isRemote());
+    m_addRemote->setToolTip(plainToolTip(QString("Use a file that is on %1").arg(jobHost.name)));
 }
 
 QStringList FileBox::paths() const

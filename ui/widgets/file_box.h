@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/widgets/card.h"
-#include "ui/widgets/venue.h"
+#include "ui/widgets/job_host.h"
 
 class QListWidget;
 class QPushButton;
@@ -24,7 +24,7 @@ public:
     void addPaths(const QStringList& paths);
 
     /// Another machine's own files can then be added too.
-    void setVenue(const Venue& venue);
+    void setJobHost(const JobHost& jobHost);
 
 signals:
     void changed();

@@ -10,7 +10,7 @@ namespace warpbench::ui {
 
 constexpr int glyphSize = 16;
 
-/// The icon of a kind of job. It is made of lines, so it is sharp at any scale and takes any colour.
-void paintGlyph(QPainter& painter, const QString& jobKind, QPointF corner, const QColor& colour);
+/// Paints an icon as a JobKind has it. It is made of lines, so it is sharp at any scale and takes any colour.
+void paintGlyph(QPainter& painter, const QString& lines, QPointF corner, const QColor& colour);
 
 } // namespace warpbench::ui

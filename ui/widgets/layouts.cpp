@@ -15,7 +15,7 @@ namespace warpbench::ui {
 namespace {
 
 /// A scroll area would give a layout with wrapped text its preferred height, and so scroll needlessly.
-class LeastColumn : public QVBoxLayout {
+class MinimumHeightLayout : public QVBoxLayout {
 public:
     using QVBoxLayout::QVBoxLayout;
 
@@ -113,7 +113,7 @@ void fitToCurrent(QStackedLayout* stack)
 QWidget* makeScrollingIfCramped(QWidget* content)
 {
     auto* holder = new QWidget;
-    auto* column = new LeastColumn(holder);
+    auto* column = new MinimumHeightLayout(holder);
     column->setContentsMargins({});
     column->addWidget(content);
     auto* area = new QScrollArea;

@@ -1,6 +1,7 @@
 #include "ui/widgets/page.h"
 
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/settings_form.h"
 #include "ui/widgets/style.h"
 
 #include <QKeyEvent>
@@ -23,6 +24,17 @@ void Page::setBusy(bool isBusy)
 void Page::setStartView(QWidget* view)
 {
     m_stack->addWidget(view);
+    for (const SettingsForm* form : view->findChildren<SettingsForm*>())
+        connect(form, &SettingsForm::failed, this, &Page::failed);
+}
+
+void Page::requestJob(const SettingsForm& form)
+{
+    try {
+        emit jobRequested(form.request(), false);
+    } catch (const Error& error) {
+        emit failed(error);
+    }
 }
 
 QList<QWidget*> Page::withDoctor(const QString& errorText, QList<QWidget*> controls)

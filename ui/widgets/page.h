@@ -2,13 +2,15 @@
 
 #include "core/base/error.h"
 #include "core/job/run.h"
-#include "ui/widgets/venue.h"
+#include "ui/widgets/job_host.h"
 
 #include <QWidget>
 
 class QStackedLayout;
 
 namespace warpbench::ui {
+
+class SettingsForm;
 
 /// One capability's part of the window: a place to start its jobs, and a view of their runs.
 class Page : public QWidget {
@@ -30,7 +32,7 @@ public:
     /// Takes what a running job of its kind has published.
     virtual void showUpdate(const QJsonObject& /*content*/) {}
 
-    virtual void setVenue(const Venue& /*venue*/) {}
+    virtual void setJobHost(const JobHost& /*jobHost*/) {}
 
     /// Whether a job is running. It is false for a moment between one and the next.
     void setBusy(bool isBusy);
@@ -39,7 +41,7 @@ public:
 signals:
     /// The run of an example, or of an import, is not worth a question about saving it.
     void jobRequested(const warpbench::Request& request, bool isExample);
-    void localJobRequested(const warpbench::Request& request); ///< Whatever the venue.
+    void localJobRequested(const warpbench::Request& request); ///< Whichever host is chosen.
     void startRequested();
     void finishRequested();
     void failed(const warpbench::Error& error);
@@ -50,6 +52,9 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
     void setStartView(QWidget* view);
+
+    /// Asks for the form's job, or reports what is wrong with it.
+    void requestJob(const SettingsForm& form);
 
     /// Shows `view` in place of the last one, which it deletes. Null shows the start view.
     void setResultView(QWidget* view);

@@ -1,6 +1,6 @@
 #include "ui/widgets/path_fields.h"
 
-#include "core/job/luggage.h"
+#include "core/job/path_marks.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"

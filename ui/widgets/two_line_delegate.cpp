@@ -28,8 +28,8 @@ void TwoLineDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
     }
 
     QRect line = option.rect.adjusted(spacing::normal, padding, -spacing::normal, 0);
-    if (const QVariant kind = index.data(jobKindRole); kind.isValid()) {
-        paintGlyph(*painter, kind.toString(),
+    if (const QVariant icon = index.data(iconRole); icon.isValid()) {
+        paintGlyph(*painter, icon.toString(),
                    line.topLeft() + QPoint(0, (option.fontMetrics.height() - glyphSize) / 2),
                    isSelected ? colours.primary : colours.mutedText);
         line.adjust(glyphSize + padding, 0, spacing::tight, 0);

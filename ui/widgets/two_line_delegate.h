@@ -10,7 +10,7 @@ class TwoLineDelegate : public QStyledItemDelegate {
 
 public:
     static constexpr int detailRole = Qt::UserRole + 1;
-    static constexpr int jobKindRole = Qt::UserRole + 2; ///< Gives the item that kind's icon.
+    static constexpr int iconRole = Qt::UserRole + 2; ///< As paintGlyph() takes it.
 
     using QStyledItemDelegate::QStyledItemDelegate;
 

@@ -3,30 +3,29 @@
 #include "core/base/version.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
-#include "core/remote/errand.h"
+#include "core/remote/remote_task.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/settings.h"
 #include "core/wine/bridge.h"
+#include "registry.h"
 #include "ui/align/align_page.h"
-#include "ui/bench/bench_page.h"
-#include "ui/devices/devices_page.h"
-#include "ui/devices/gpu_watcher.h"
+#include "ui/device/gpu_watcher.h"
 #include "ui/doctor/doctor_page.h"
-#include "ui/health/health_page.h"
 #include "ui/trace/trace_page.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/question.h"
+#include "ui/widgets/settings_form.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/appearance.h"
 #include "ui/window/job_status_bar.h"
 #include "ui/window/manual.h"
 #include "ui/window/message_bar.h"
+#include "ui/window/page_stack.h"
 #include "ui/window/project_actions.h"
 #include "ui/window/remote_actions.h"
 #include "ui/window/run_actions.h"
 #include "ui/window/sidebar.h"
-#include "ui/window/stage.h"
 
 #include <QAbstractButton>
 #include <QBoxLayout>
@@ -51,12 +50,9 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
       m_sidebar(new Sidebar),
       m_problem(new Banner),
       m_messages(new MessageBar),
-      m_stage(new Stage(m_project, *m_sidebar)),
+      m_pageStack(new PageStack(m_project, *m_sidebar)),
       m_status(new JobStatusBar(m_jobs)),
       m_watcher(new GpuWatcher(workerProgram, this)),
-      m_alignPage(new AlignPage),
-      m_tracePage(new TracePage),
-      m_doctorPage(new DoctorPage),
       m_askDoctor(m_problem->addButton("Ask the doctor")),
       m_projectActions(new ProjectActions(this, m_project, *m_messages)),
       m_runActions(new RunActions(this, m_project, *m_sidebar, *m_messages,
@@ -65,17 +61,16 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
 {
     setAcceptDrops(true);
     buildBody();
+    forEachKind([this]<typename Kind>(Kind) { m_pageStack->addPage(Kind::makePage(m_watcher)); });
+    m_alignPage = findChild<AlignPage*>();
+    m_tracePage = findChild<TracePage*>();
+    m_doctorPage = findChild<DoctorPage*>();
+    std::ranges::for_each(m_pageStack->pages(), [this](Page* page) { connectPage(page); });
     connectJobs();
     connectProject();
     connectRemote();
-    addPage(m_alignPage);
-    addPage(new DevicesPage(m_watcher));
-    addPage(new BenchPage(m_watcher));
-    addPage(new HealthPage(m_watcher));
-    addPage(m_tracePage);
-    addPage(m_doctorPage);
     buildMenus();
-    applyVenue();
+    applyJobHost();
     refreshTitle();
     m_sidebar->selectPage(0);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
@@ -90,7 +85,7 @@ void MainWindow::buildBody()
     content->setSpacing(spacing::normal);
     content->addWidget(m_problem);
     content->addWidget(m_messages);
-    content->addWidget(m_stage, 1);
+    content->addWidget(m_pageStack, 1);
 
     setCentralWidget(new QWidget);
     auto* body = new QHBoxLayout(centralWidget());
@@ -114,14 +109,15 @@ void MainWindow::buildMenus()
     runs->addAction("&Search", Qt::CTRL | Qt::Key_K, m_sidebar, &Sidebar::startSearch);
 
     QMenu* go = menuBar()->addMenu("&Go");
-    for (int index = 0; index < m_stage->pages().size(); ++index)
-        go->addAction(m_stage->pages()[index]->title(), QKeySequence(QString("Ctrl+%1").arg(index + 1)), this,
-                      [this, index] { m_sidebar->selectPage(index); });
+    for (int index = 0; index < m_pageStack->pages().size(); ++index)
+        go->addAction(m_pageStack->pages()[index]->title(), QKeySequence(QString("Ctrl+%1").arg(index + 1)),
+                      this, [this, index] { m_sidebar->selectPage(index); });
 
     m_appearance->addChoicesTo(*menuBar()->addMenu("&Appearance"));
     QMenu* help = menuBar()->addMenu("&Help");
-    help->addAction("&Manual", Qt::Key_F1, this,
-                    [this] { showManual(this, m_stage->pages()[m_stage->lastPage()]->title().toLower()); });
+    help->addAction("&Manual", Qt::Key_F1, this, [this] {
+        showManual(this, m_pageStack->pages()[m_pageStack->lastPage()]->title().toLower());
+    });
     help->addAction("&Keys", this, [this] { showManual(this, "window", "keys"); });
     help->addAction("&About Warpbench", this, [this] {
         QMessageBox::about(
@@ -137,7 +133,7 @@ void MainWindow::connectJobs()
     const WorkerProcess* worker = &m_jobs.worker();
     connect(&m_jobs, &JobQueue::changed, this, &MainWindow::refreshState);
     connect(worker, &WorkerProcess::updated, this, [this](const QJsonObject& content) {
-        m_stage->pageFor(m_jobs.current().order.request.kind)->showUpdate(content);
+        m_pageStack->pageFor(m_jobs.current().order.request.kind)->showUpdate(content);
     });
     connect(worker, &WorkerProcess::failed, this, &MainWindow::announceFailure);
     connect(worker, &WorkerProcess::failed, m_projectActions, &ProjectActions::offerRecovery);
@@ -148,28 +144,28 @@ void MainWindow::connectJobs()
 
 void MainWindow::connectProject()
 {
-    connect(m_stage, &Stage::moving, this, [this](const Page* page) {
+    connect(m_pageStack, &PageStack::moving, this, [this](const Page* page) {
         clearProblem();
         if (!page)
             m_messages->dropIfPassing();
         // A job's own page shows how it is going.
         m_awaitsResult = page && m_jobs.isRunning() && page->jobKind() == m_jobs.current().order.request.kind;
     });
-    connect(m_stage, &Stage::failed, this, &MainWindow::showProblem);
-    connect(m_stage, &Stage::comparisonChanged, m_runActions, &RunActions::setComparison);
+    connect(m_pageStack, &PageStack::failed, this, &MainWindow::showProblem);
+    connect(m_pageStack, &PageStack::comparisonChanged, m_runActions, &RunActions::setComparison);
     connect(m_sidebar, &Sidebar::runSelected, this, [this](qint64 id) {
         if (id == std::exchange(m_announcedRun, 0))
             m_messages->hide();
     });
-    connect(m_runActions, &RunActions::comparisonRequested, m_stage, &Stage::showComparison);
+    connect(m_runActions, &RunActions::comparisonRequested, m_pageStack, &PageStack::showComparison);
     connect(m_runActions, &RunActions::statusChanged, m_status, &JobStatusBar::setText);
     connect(m_runActions, &RunActions::failed, this, &MainWindow::showProblem);
     connect(m_tracePage, &TracePage::projectChosen, this, [this](const QString& path) { openFiles({path}); });
-    connect(m_projectActions, &ProjectActions::recovered, m_stage, &Stage::showNewestRun);
+    connect(m_projectActions, &ProjectActions::recovered, m_pageStack, &PageStack::showNewestRun);
     connect(m_projectActions, &ProjectActions::saved, this, [this] {
         m_status->setText("Saved. New runs are added to this file as they finish.");
         m_messages->hide();
-        m_stage->showAgain(); // A view reads the file that it was made from.
+        m_pageStack->showAgain(); // A view reads the file that it was made from.
     });
 
     connect(&m_project, &OpenProject::busyChanged, this, &MainWindow::refreshState);
@@ -186,7 +182,7 @@ void MainWindow::connectProject()
 
 void MainWindow::connectRemote()
 {
-    connect(m_remoteActions, &RemoteActions::venueChanged, this, &MainWindow::applyVenue);
+    connect(m_remoteActions, &RemoteActions::jobHostChanged, this, &MainWindow::applyJobHost);
     connect(m_remoteActions, &RemoteActions::collected, this, [this](qint64 id) {
         m_project.markChanged();
         announceRun(id);
@@ -198,22 +194,24 @@ void MainWindow::connectRemote()
     connect(m_watcher, &GpuWatcher::devicesChanged, this, [this] {
         if (const std::optional<Error>& problem = m_watcher->problem();
             problem && problem->code() == ErrorCode::Uninstalled)
-            m_remoteActions->offerInstall(*problem, m_watcher->venue().target, [this] { m_watcher->look(); });
+            m_remoteActions->offerInstall(*problem, m_watcher->jobHost().target,
+                                          [this] { m_watcher->look(); });
     });
 }
 
-void MainWindow::applyVenue()
+void MainWindow::applyJobHost()
 {
-    m_watcher->setVenue(m_remoteActions->venue());
-    for (Page* page : m_stage->pages())
-        page->setVenue(m_remoteActions->venue());
+    m_watcher->setJobHost(m_remoteActions->jobHost());
+    for (Page* page : m_pageStack->pages())
+        page->setJobHost(m_remoteActions->jobHost());
+    for (SettingsForm* form : findChildren<SettingsForm*>())
+        form->setTarget(m_remoteActions->jobHost().target);
 }
 
-void MainWindow::addPage(Page* page)
+void MainWindow::connectPage(Page* page)
 {
-    m_stage->addPage(page);
     connect(page, &Page::jobRequested, this, [this](const Request& request, bool isExample) {
-        startJob(request, luggageOf(request).isAboutFiles ? QString() : m_remoteActions->venue().target,
+        startJob(request, profileOf(request).isAboutFiles ? QString() : m_remoteActions->jobHost().target,
                  isExample);
     });
     connect(page, &Page::localJobRequested, this,
@@ -223,13 +221,13 @@ void MainWindow::addPage(Page* page)
     connect(page, &Page::failed, this, &MainWindow::showProblem);
 }
 
-void MainWindow::greet(bool isEmptyHanded)
+void MainWindow::greet(bool hasNoFiles)
 {
-    if (!isEmptyHanded) {
+    if (!hasNoFiles) {
         m_projectActions->offerRecovery();
         return;
     }
-    if (const int page = QSettings().value(pageKey).toInt(); page > 0 && page < m_stage->pages().size())
+    if (const int page = QSettings().value(pageKey).toInt(); page > 0 && page < m_pageStack->pages().size())
         m_sidebar->selectPage(page);
     m_projectActions->greet();
 }
@@ -310,13 +308,13 @@ void MainWindow::announceFailure(const Error& error)
         });
         return;
     }
-    const bool isPlainWhich = m_awaitsResult && m_jobs.isIdle();
-    showProblem(isPlainWhich
+    const bool isAwaitedJob = m_awaitsResult && m_jobs.isIdle();
+    showProblem(isAwaitedJob
                     ? error
                     : Error(error.code(),
                             QString("The job '%1' failed. %2").arg(m_jobs.current().title, error.message()),
                             error.advice()));
-    m_isProblemKept = !isPlainWhich;
+    m_isProblemKept = !isAwaitedJob;
 }
 
 void MainWindow::showProblem(const Error& error)
@@ -346,14 +344,14 @@ void MainWindow::refreshTitle()
 void MainWindow::refreshState()
 {
     m_projectActions->setEnabled(m_jobs.isIdle() && !m_project.isBusy());
-    for (Page* page : m_stage->pages())
+    for (Page* page : m_pageStack->pages())
         page->setBusy(m_jobs.isRunning());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings().setValue(geometryKey, saveGeometry());
-    QSettings().setValue(pageKey, m_stage->lastPage());
+    QSettings().setValue(pageKey, m_pageStack->lastPage());
     event->setAccepted(m_jobs.isIdle() && m_project.isIdle() && (m_mayDropUnsaved || !m_project.isUnsaved()));
     const auto closeWhenRead = [this] { m_project.reload([this] { close(); }); };
     if (!m_jobs.isIdle()) {

@@ -21,7 +21,7 @@ class ProjectActions;
 class RemoteActions;
 class RunActions;
 class Sidebar;
-class Stage;
+class PageStack;
 class TracePage;
 
 /// Joins the pages, the project and the jobs. It never loads the GPU driver.
@@ -33,7 +33,7 @@ public:
     explicit MainWindow(const QString& workerProgram, QWidget* parent = nullptr);
 
     /// Once, at the start. A window that was given something to do only mentions what a crash left.
-    void greet(bool isEmptyHanded);
+    void greet(bool hasNoFiles);
 
     /// Opens a project, imports a trace, or puts sequence files into the Align page.
     void openFiles(const QStringList& paths);
@@ -50,8 +50,8 @@ private:
     void connectJobs();
     void connectProject();
     void connectRemote();
-    void applyVenue();
-    void addPage(Page* page);
+    void applyJobHost();
+    void connectPage(Page* page);
 
     void startJob(const Request& request, const QString& target, bool isExample);
     void announceEnd(qint64 runId);
@@ -69,12 +69,12 @@ private:
     Sidebar* m_sidebar;
     Banner* m_problem;
     MessageBar* m_messages;
-    Stage* m_stage;
+    PageStack* m_pageStack;
     JobStatusBar* m_status;
     GpuWatcher* m_watcher;
-    AlignPage* m_alignPage;
-    TracePage* m_tracePage;
-    DoctorPage* m_doctorPage;
+    AlignPage* m_alignPage = nullptr;
+    TracePage* m_tracePage = nullptr;
+    DoctorPage* m_doctorPage = nullptr;
     QAbstractButton* m_askDoctor;
     ProjectActions* m_projectActions;
     RunActions* m_runActions;

@@ -1,7 +1,7 @@
 #include "ui/window/remote_actions.h"
 
-#include "core/remote/errand.h"
 #include "core/remote/installation.h"
+#include "core/remote/remote_task.h"
 #include "ui/remote/away_list.h"
 #include "ui/remote/target_chooser.h"
 #include "ui/widgets/file_dialogs.h"
@@ -26,7 +26,7 @@ RemoteActions::RemoteActions(QWidget* window, OpenProject& project, JobQueue& jo
 {
     sidebar.addSection(m_chooser);
     sidebar.addSection(m_away);
-    connect(m_chooser, &TargetChooser::changed, this, &RemoteActions::venueChanged);
+    connect(m_chooser, &TargetChooser::changed, this, &RemoteActions::jobHostChanged);
     connect(m_away, &AwayList::collected, this, &RemoteActions::collected);
     connect(m_away, &AwayList::failed, this, &RemoteActions::announceFailure);
     connect(m_away, &AwayList::ended, this, [this] { m_project.reload([] {}); });
@@ -38,9 +38,9 @@ RemoteActions::RemoteActions(QWidget* window, OpenProject& project, JobQueue& jo
     });
 }
 
-const Venue& RemoteActions::venue() const
+const JobHost& RemoteActions::jobHost() const
 {
-    return m_chooser->venue();
+    return m_chooser->jobHost();
 }
 
 /// A run that came while the project was being saved elsewhere would be left behind.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "ui/widgets/venue.h"
+#include "ui/widgets/job_host.h"
 
 #include <QObject>
 
@@ -29,13 +29,13 @@ public:
     RemoteActions(QWidget* window, OpenProject& project, JobQueue& jobs, Sidebar& sidebar,
                   MessageBar& messages, const QString& workerProgram);
 
-    const Venue& venue() const;
+    const JobHost& jobHost() const;
 
     /// For an error that says that `target` lacks Warpbench. `then` follows once it has it.
     void offerInstall(const Error& error, const QString& target, const std::function<void()>& then);
 
 signals:
-    void venueChanged();
+    void jobHostChanged();
     void collected(qint64 runId);
     void failed(const warpbench::Error& error);
 

@@ -85,7 +85,7 @@ QList<Run> RunActions::selectedRuns() const
 }
 
 /// Both are empty if the selection cannot be compared.
-Sides RunActions::sides() const
+ComparedRuns RunActions::sides() const
 {
     QList<Run> runs = selectedRuns();
     const auto isOfAnotherKind = [kind = runs.value(0).request.kind](const Run& run) {
@@ -133,7 +133,7 @@ void RunActions::report()
     }
     const QList<Run> runs =
         selectedRuns().isEmpty() ? intactAmong(runsWith(m_sidebar.listedIds())) : selectedRuns();
-    const Sides chosen = m_comparison.value_or(Sides{{}, idsOf(runs)});
+    const ComparedRuns chosen = m_comparison.value_or(ComparedRuns{{}, idsOf(runs)});
     const ReportOrder order{{m_project.path(), chosen.later}, {m_project.path(), chosen.earlier}, {}};
     askForReport(
         m_window, order, m_comparison ? "Comparison" : subjectOf(runs), [this](const ReportOrder& complete) {

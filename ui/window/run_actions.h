@@ -2,7 +2,7 @@
 
 #include "core/job/run.h"
 #include "ui/widgets/background_task.h"
-#include "ui/window/sides.h"
+#include "ui/window/compared_runs.h"
 
 class QAction;
 class QMenu;
@@ -26,20 +26,20 @@ public:
     void addTo(QMenu& menu);
 
     /// While a comparison is on show, a report is of that. Null says that none is.
-    void setComparison(const std::optional<Sides>& sides) { m_comparison = sides; }
+    void setComparison(const std::optional<ComparedRuns>& sides) { m_comparison = sides; }
 
     /// Asks how and where, then has a child process write it, so that the window goes on.
     void report();
 
 signals:
     void jobRequested(const warpbench::Request& request, const QString& target);
-    void comparisonRequested(const warpbench::ui::Sides& sides);
+    void comparisonRequested(const warpbench::ui::ComparedRuns& sides);
     void statusChanged(const QString& text);
     void failed(const warpbench::Error& error);
 
 private:
     QList<Run> selectedRuns() const;
-    Sides sides() const;
+    ComparedRuns sides() const;
     QList<Run> runsWith(const QList<qint64>& ids) const;
     void refresh();
     void fail(const Error& error);
@@ -55,7 +55,7 @@ private:
     Sidebar& m_sidebar;
     MessageBar& m_messages;
     QString m_reportProgram;
-    std::optional<Sides> m_comparison;
+    std::optional<ComparedRuns> m_comparison;
     QAction* m_compare = nullptr;
     QAction* m_report = nullptr;
     QAction* m_again = nullptr;

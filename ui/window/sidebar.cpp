@@ -1,6 +1,8 @@
 #include "ui/window/sidebar.h"
 
 #include "core/base/units.h"
+#include "core/kinds/kinds.h"
+#include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/theme.h"
@@ -35,6 +37,13 @@ QLabel* indented(QLabel* label, int top)
 {
     label->setContentsMargins(spacing::normal, top, 0, spacing::tight);
     return label;
+}
+
+QString iconOf(const QString& jobKind)
+{
+    if (const JobKind* kind = findKind(jobKind))
+        return kind->icon;
+    return jobKind == damagedKind ? "7,1 14,14 0,14 7,1; 7,6 7,9; 7,11 7,12" : "";
 }
 
 } // namespace
@@ -87,7 +96,7 @@ Sidebar::Sidebar(QWidget* parent)
 
 void Sidebar::addPage(const QString& title, const QString& jobKind)
 {
-    (new QListWidgetItem(title, m_pages))->setData(TwoLineDelegate::jobKindRole, jobKind);
+    (new QListWidgetItem(title, m_pages))->setData(TwoLineDelegate::iconRole, iconOf(jobKind));
     m_pages->setFixedHeight(m_pages->count() * m_pages->sizeHintForRow(0));
 }
 
@@ -169,7 +178,7 @@ void Sidebar::listRuns(const QList<qint64>& selected)
             continue;
         auto* item = new QListWidgetItem(run.name, m_runs);
         item->setData(idRole, run.id);
-        item->setData(TwoLineDelegate::jobKindRole, run.request.kind);
+        item->setData(TwoLineDelegate::iconRole, iconOf(run.request.kind));
         item->setData(
             TwoLineDelegate::detailRole,
             QString("Run %1 · %2")

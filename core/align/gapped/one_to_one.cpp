@@ -56,7 +56,7 @@ std::vector<bool> findCover(std::span<const Placement> placements, RecordRange P
 {
     std::vector<Candidate> candidates;
     for (const Placement& placement : placements) {
-        const double identity = placement.tally.identity();
+        const double identity = placement.counts.identity();
         candidates.push_back({placement.*side, identity * identity, candidates.size()});
     }
     std::ranges::sort(candidates, {}, [](const Candidate& candidate) {

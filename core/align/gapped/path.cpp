@@ -14,31 +14,31 @@ void Path::append(EditKind kind, uint32_t length)
         edits.push_back(Edit::of(kind, smaller(length, Edit::maxLength)));
 }
 
-Tally Tally::of(std::span<const Edit> edits)
+EditCounts EditCounts::of(std::span<const Edit> edits)
 {
-    Tally tally;
+    EditCounts counts;
     for (const Edit edit : edits) {
         switch (edit.kind()) {
         case EditKind::Match:
-            tally.identical += edit.length();
+            counts.identical += edit.length();
             break;
         case EditKind::Mismatch:
-            tally.mismatched += edit.length();
+            counts.mismatched += edit.length();
             break;
         case EditKind::Insertion:
-            tally.inserted += edit.length();
-            ++tally.insertions;
+            counts.inserted += edit.length();
+            ++counts.insertions;
             break;
         case EditKind::Deletion:
-            tally.deleted += edit.length();
-            ++tally.deletions;
+            counts.deleted += edit.length();
+            ++counts.deletions;
             break;
         }
     }
-    return tally;
+    return counts;
 }
 
-Tally& Tally::operator+=(const Tally& other)
+EditCounts& EditCounts::operator+=(const EditCounts& other)
 {
     identical += other.identical;
     mismatched += other.mismatched;
@@ -49,7 +49,7 @@ Tally& Tally::operator+=(const Tally& other)
     return *this;
 }
 
-std::int64_t Tally::score() const
+std::int64_t EditCounts::score() const
 {
     const auto times = [](uint64_t count, int32_t each) { return static_cast<std::int64_t>(count) * each; };
     return times(identical, score::match) + times(mismatched, score::mismatch) +

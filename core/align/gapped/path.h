@@ -38,7 +38,7 @@ struct Path : Box {
 };
 
 /// The columns of one or more alignments, by kind.
-struct Tally {
+struct EditCounts {
     uint64_t identical = 0;
     uint64_t mismatched = 0;
     uint64_t inserted = 0;
@@ -46,8 +46,8 @@ struct Tally {
     uint64_t insertions = 0; ///< These two count runs.
     uint64_t deletions = 0;
 
-    static Tally of(std::span<const Edit> edits);
-    Tally& operator+=(const Tally& other);
+    static EditCounts of(std::span<const Edit> edits);
+    EditCounts& operator+=(const EditCounts& other);
 
     uint64_t errors() const { return mismatched + inserted + deleted; }
     uint64_t columns() const { return identical + errors(); }

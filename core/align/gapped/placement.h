@@ -19,7 +19,7 @@ struct Placement {
     RecordRange reference;
     RecordRange query;
     bool isReverse;
-    Tally tally;
+    EditCounts counts;
     uint32_t referenceRecordLength = 0;
 
     /// The query record is counted within the batch.
@@ -32,7 +32,7 @@ struct Placement {
                  reference.offsetIn(record, path.referenceEnd)},
                 {strand.record, offset, offset + path.queryLength()},
                 strand.isReverse,
-                Tally::of(path.edits),
+                EditCounts::of(path.edits),
                 reference.length(record)};
     }
 };

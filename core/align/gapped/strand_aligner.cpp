@@ -1,6 +1,6 @@
 #include "core/align/gapped/strand_aligner.h"
 
-#include "core/align/gapped/shadows.h"
+#include "core/align/gapped/containment_filter.h"
 
 #include <numeric>
 #include <ranges>
@@ -76,19 +76,19 @@ std::vector<uint32_t> indicesBy(std::size_t count, const Key& key)
 }
 
 /// An extension that may not join its target after all ends where its score is highest.
-std::span<const Edit> bestPart(std::span<const Edit> fromFarEnd)
+std::span<const Edit> bestPart(std::span<const Edit> fromPeer)
 {
     std::int64_t score = 0;
     std::int64_t best = 0;
     std::size_t bestCount = 0;
-    for (std::size_t count = 1; count <= fromFarEnd.size(); ++count) {
-        score += fromFarEnd[fromFarEnd.size() - count].score();
+    for (std::size_t count = 1; count <= fromPeer.size(); ++count) {
+        score += fromPeer[fromPeer.size() - count].score();
         if (score >= best) {
             best = score;
             bestCount = count;
         }
     }
-    return fromFarEnd.last(bestCount);
+    return fromPeer.last(bestCount);
 }
 
 } // namespace
@@ -133,12 +133,12 @@ void StrandAligner::takeAnchors(std::vector<Chain> chains)
         const Box box = boxOf(chain.front(), chain.back());
         return std::tuple(box.query, ~box.queryEnd, box.reference);
     });
-    Shadows shadows;
+    ContainmentFilter containment;
     for (const Chain& chain : chains) {
         const Box box = boxOf(chain.front(), chain.back());
-        if (m_options.simplifies && shadows.hides(box))
+        if (m_options.simplifies && containment.hides(box))
             continue;
-        shadows.add(box);
+        containment.add(box);
         const auto last = static_cast<uint32_t>(m_anchors.size() + chain.size() - 1);
         for (const RawMatch& match : chain)
             m_anchors.push_back({match, last});
@@ -199,13 +199,13 @@ std::vector<Extension> StrandAligner::planBackward(const Answers& nearby, const 
 std::vector<Path> StrandAligner::followAll(const Answers& nearby, const Answers* distant)
 {
     std::vector<Path> paths;
-    Shadows shadows;
+    ContainmentFilter containment;
     for (const uint32_t index : m_anchorsByQuery) {
         const Anchor& anchor = m_anchors[index];
-        if (anchor.isUsed ||
-            (m_options.simplifies && shadows.hides(boxOf(anchor.match, m_anchors[anchor.lastOfChain].match))))
+        if (anchor.isUsed || (m_options.simplifies &&
+                              containment.hides(boxOf(anchor.match, m_anchors[anchor.lastOfChain].match))))
             continue;
-        shadows.add(paths.emplace_back(follow(index, nearby, distant)));
+        containment.add(paths.emplace_back(follow(index, nearby, distant)));
     }
     return paths;
 }
@@ -265,7 +265,7 @@ std::vector<Path> StrandAligner::finish(const Answers& backward)
             endedBy[index] = std::exchange(endedBy[m_pathTargets[index]], none);
         if (endedBy[index] == none) {
             edits = bestPart(edits);
-            const Tally added = Tally::of(edits);
+            const EditCounts added = EditCounts::of(edits);
             endedBy[index] = static_cast<uint32_t>(finished.size());
             finished.push_back(Path::emptyAt(path.reference - added.referenceLength(),
                                              path.query - static_cast<uint32_t>(added.queryLength())));

@@ -52,9 +52,9 @@ LetterCounts countLetters(std::span<const char> letters, const std::stop_token& 
         for (std::size_t index = begin; index < end; ++index)
             ++tallies[index % 4][byteOf(letters[index])];
         const std::scoped_lock lock(mutex);
-        for (const auto& tally : tallies) {
-            for (std::size_t byte = 0; byte < tally.size(); ++byte)
-                total[byteOf(toLower(static_cast<char>(byte)))] += tally[byte];
+        for (const auto& counts : tallies) {
+            for (std::size_t byte = 0; byte < counts.size(); ++byte)
+                total[byteOf(toLower(static_cast<char>(byte)))] += counts[byte];
         }
     });
     return total;

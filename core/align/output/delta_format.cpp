@@ -67,7 +67,7 @@ public:
     {
         const RecordTable& queries = aligned.batch.records();
         for (std::size_t index = 0; index < aligned.paths.size(); ++index) {
-            const auto& [reference, query, isReverse, tally, referenceRecordLength] =
+            const auto& [reference, query, isReverse, counts, referenceRecordLength] =
                 aligned.placements[index];
             if (index == 0 || aligned.placements[index - 1].reference.record != reference.record)
                 out << '>' << columnName(m_reference.names[reference.record]) << ' '
@@ -75,8 +75,8 @@ public:
                     << ' ' << queries.length(query.record) << '\n';
             out << reference.begin + 1 << ' ' << reference.end << ' '
                 << (isReverse ? query.end : query.begin + 1) << ' '
-                << (isReverse ? query.begin + 1 : query.end) << ' ' << tally.errors() << ' ' << tally.errors()
-                << " 0\n";
+                << (isReverse ? query.begin + 1 : query.end) << ' ' << counts.errors() << ' '
+                << counts.errors() << " 0\n";
             appendIndels(out, aligned.paths[index].edits);
         }
     }

@@ -22,8 +22,8 @@ inline void appendPafColumns(TextBuffer& out, const Placement& placement, const 
     appendRange(query, placement.query);
     out << (placement.isReverse ? '-' : '+') << '\t';
     appendRange(reference, placement.reference);
-    out << placement.tally.identical << '\t' << placement.tally.columns()
-        << "\t255\tNM:i:" << placement.tally.errors() << "\tcg:Z:";
+    out << placement.counts.identical << '\t' << placement.counts.columns()
+        << "\t255\tNM:i:" << placement.counts.errors() << "\tcg:Z:";
 }
 
 inline void appendCigar(TextBuffer& out, std::span<const Edit> edits)

@@ -113,7 +113,7 @@ public:
         std::vector<std::size_t> order(aligned.paths.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::sort(order, {}, [&](std::size_t index) {
-            return std::pair(-aligned.placements[index].tally.score(), index);
+            return std::pair(-aligned.placements[index].counts.score(), index);
         });
         TakenParts taken;
         for (const std::size_t index : order) {
@@ -129,7 +129,7 @@ private:
     void appendAlignment(TextBuffer& out, const AlignedRecord& aligned, std::size_t index,
                          uint32_t role) const
     {
-        const auto& [reference, query, isReverse, tally, referenceRecordLength] = aligned.placements[index];
+        const auto& [reference, query, isReverse, counts, referenceRecordLength] = aligned.placements[index];
         const std::string_view letters = aligned.batch.lettersOf(aligned.record);
         const uint32_t after = static_cast<uint32_t>(letters.size()) - query.end;
         const char clip = role == 0 ? 'S' : 'H';
@@ -141,7 +141,7 @@ private:
         appendClip(out, isReverse ? query.begin : after, clip);
         out << "\t*\t0\t0\t";
         appendSequence(out, role == 0 ? letters : letters.substr(query.begin, query.length()), isReverse);
-        out << "\t*\tNM:i:" << tally.errors() << '\n';
+        out << "\t*\tNM:i:" << counts.errors() << '\n';
     }
 
     const RecordTable& m_reference;

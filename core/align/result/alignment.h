@@ -36,7 +36,7 @@ struct RecordList {
 /// What a gapped run knows beyond where its alignments lie.
 struct GappedDetails {
     struct OfMatch {
-        Tally tally;
+        EditCounts counts;
         std::uint64_t firstEdit;
         std::uint64_t firstLetter;
         std::uint32_t editCount;
@@ -79,11 +79,14 @@ struct Alignment {
 
     std::uint32_t queryLength(std::size_t match) const
     {
-        return isGapped ? static_cast<std::uint32_t>(gapped.matches[match].tally.queryLength())
+        return isGapped ? static_cast<std::uint32_t>(gapped.matches[match].counts.queryLength())
                         : matches[match].length;
     }
 
-    double identity(std::size_t match) const { return isGapped ? gapped.matches[match].tally.identity() : 1; }
+    double identity(std::size_t match) const
+    {
+        return isGapped ? gapped.matches[match].counts.identity() : 1;
+    }
 };
 
 } // namespace warpbench::align

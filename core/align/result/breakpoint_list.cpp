@@ -11,7 +11,7 @@ Placement placementOf(const Alignment& gapped, std::size_t index)
     return {{match.referenceRecord, match.referenceStart, match.referenceStart + match.length},
             {match.queryRecord, match.queryStart, match.queryStart + gapped.queryLength(index)},
             match.isReverse != 0,
-            gapped.gapped.matches[index].tally,
+            gapped.gapped.matches[index].counts,
             gapped.reference.lengths[match.referenceRecord]};
 }
 

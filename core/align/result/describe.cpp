@@ -48,7 +48,7 @@ QString timeDetail(const QList<Timing>& timings)
 QList<Figure> gappedFigures(const Summary& summary)
 {
     const OneToOneSummary& sums = summary.oneToOne;
-    return {{"Identity", sums.alignments > 0 ? formatIdentity(sums.tally) : "–",
+    return {{"Identity", sums.alignments > 0 ? formatIdentity(sums.counts) : "–",
              "in " + formatCount(sums.alignments, "alignment", "alignments")},
             coverageFigure("Reference aligned", summary.reference),
             coverageFigure("Query aligned", summary.query),
@@ -64,11 +64,11 @@ Section differenceSection(const OneToOneSummary& sums, Strands strands)
                           : QString("%1, of %2").arg(formatCount(count), formatCount(bases, "base", "bases"));
     };
     return {"Differences in one-to-one alignments",
-            {{"Identical bases", formatCount(sums.tally.identical)},
+            {{"Identical bases", formatCount(sums.counts.identical)},
              {"SNPs", formatCount(sums.snps())},
              {"Unknown bases", formatCount(sums.unknownBases)},
-             {"Insertions", runs(sums.tally.insertions, sums.tally.inserted)},
-             {"Deletions", runs(sums.tally.deletions, sums.tally.deleted)},
+             {"Insertions", runs(sums.counts.insertions, sums.counts.inserted)},
+             {"Deletions", runs(sums.counts.deletions, sums.counts.deleted)},
              {"Long insertions", formatCount(sums.breakpoints.longInsertions)},
              {"Long deletions", formatCount(sums.breakpoints.longDeletions)},
              {"Inversion breakpoints",
@@ -143,13 +143,13 @@ Histogram lengthHistogram(const Summary& summary)
 
 } // namespace
 
-QString formatIdentity(const Tally& tally)
+QString formatIdentity(const EditCounts& counts)
 {
     // As many decimals as keep one difference in a genome from reading as none.
-    const double differing = 100 * (1 - tally.identity());
+    const double differing = 100 * (1 - counts.identity());
     const int decimals =
-        tally.errors() == 0 ? 0 : std::max(2, saturated<int>(std::ceil(-std::log10(differing))));
-    return QString::number(100 * tally.identity(), 'f', decimals) + '%';
+        counts.errors() == 0 ? 0 : std::max(2, saturated<int>(std::ceil(-std::log10(differing))));
+    return QString::number(100 * counts.identity(), 'f', decimals) + '%';
 }
 
 std::optional<Verdict> missedStrand(const Run& run)

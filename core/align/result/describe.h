@@ -4,7 +4,7 @@
 
 namespace warpbench::align {
 
-struct Tally;
+struct EditCounts;
 
 Description describe(const Run& run);
 
@@ -12,6 +12,6 @@ Description describe(const Run& run);
 std::optional<Verdict> missedStrand(const Run& run);
 
 /// Only a perfect alignment is 100%.
-QString formatIdentity(const Tally& tally);
+QString formatIdentity(const EditCounts& counts);
 
 } // namespace warpbench::align

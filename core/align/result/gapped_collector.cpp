@@ -11,7 +11,7 @@ OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::ve
     std::vector<Placement> kept;
     for (std::size_t index = 0; index < placements.size(); ++index) {
         if (isOneToOne[index]) {
-            sums.tally += kept.emplace_back(placements[index]).tally;
+            sums.counts += kept.emplace_back(placements[index]).counts;
             sums.unknownBases += unknownBases[index];
         }
     }

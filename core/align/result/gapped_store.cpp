@@ -109,21 +109,23 @@ GappedDetails loadGappedDetails(const Project& project, qint64 runId, const Alig
     for (const QByteArray& block : project.blocksToLoad(runId, letterSeries))
         details.letters += decodeBytes(block).toStdString();
     details.referenceBlocks = project.blocks(runId, referenceSeries);
-    const auto counts = loadNumbers<uint32_t>(project, runId, editCountSeries, stop);
+    const auto editCounts = loadNumbers<uint32_t>(project, runId, editCountSeries, stop);
     const auto isOneToOne = loadNumbers<uint32_t>(project, runId, oneToOneSeries, stop);
-    requireIntact(counts.size() == alignment.matches.size() && isOneToOne.size() == counts.size());
+    requireIntact(editCounts.size() == alignment.matches.size() && isOneToOne.size() == editCounts.size());
 
     uint64_t firstEdit = 0;
     uint64_t firstLetter = 0;
-    for (std::size_t index = 0; index < counts.size(); ++index) {
-        requireIntact(firstEdit + counts[index] <= details.edits.size());
-        const Tally tally = Tally::of(std::span(details.edits).subspan(firstEdit, counts[index]));
+    for (std::size_t index = 0; index < editCounts.size(); ++index) {
+        requireIntact(firstEdit + editCounts[index] <= details.edits.size());
+        const EditCounts counts =
+            EditCounts::of(std::span(details.edits).subspan(firstEdit, editCounts[index]));
         const Match& match = alignment.matches[index];
-        requireIntact(tally.identical > 0 && tally.referenceLength() == match.length &&
-                      match.queryStart + tally.queryLength() <= alignment.query.lengths[match.queryRecord]);
-        details.matches.push_back({tally, firstEdit, firstLetter, counts[index], isOneToOne[index] != 0});
-        firstEdit += counts[index];
-        firstLetter += tally.errors() + tally.mismatched;
+        requireIntact(counts.identical > 0 && counts.referenceLength() == match.length &&
+                      match.queryStart + counts.queryLength() <= alignment.query.lengths[match.queryRecord]);
+        details.matches.push_back(
+            {counts, firstEdit, firstLetter, editCounts[index], isOneToOne[index] != 0});
+        firstEdit += editCounts[index];
+        firstLetter += counts.errors() + counts.mismatched;
     }
     requireIntact(firstLetter == details.letters.size());
     return details;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/align/gapped/breakpoints.h"
+#include "core/base/json_fields.h"
 #include "core/job/phase_log.h"
 
 #include <QJsonObject>
@@ -14,6 +15,13 @@ struct GenomeSummary {
     std::uint64_t records = 0;
     std::uint64_t bases = 0;
     std::uint64_t coveredBases = 0;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("records", self.records);
+        field("bases", self.bases);
+        field("covered_bases", self.coveredBases);
+    }
 };
 
 struct LengthBin {
@@ -22,6 +30,13 @@ struct LengthBin {
     std::uint64_t count = 0;
 
     bool operator==(const LengthBin&) const = default;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("from", self.from);
+        field("below", self.below);
+        field("count", self.count);
+    }
 };
 
 /// One pass over the job on one device.
@@ -31,17 +46,42 @@ struct Timing {
     double seconds = 0;
     std::uint64_t peakGpuBytes = 0;
     QList<Phase> phases;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("device", eitherWord(self.isGpu, "cpu", "gpu"));
+        field("device_name", self.deviceName);
+        field("seconds", self.seconds);
+        field("peak_gpu_bytes", self.peakGpuBytes);
+        field("phases", self.phases);
+    }
 };
 
 /// How the genomes differ where each base has one partner.
 struct OneToOneSummary {
     std::uint64_t alignments = 0;
-    Tally tally;
+    EditCounts counts;
     std::uint64_t unknownBases = 0; ///< Mismatches with a letter other than A, C, G and T.
     Breakpoints breakpoints;
 
-    std::uint64_t snps() const { return tally.mismatched - unknownBases; }
-    std::uint64_t indels() const { return tally.insertions + tally.deletions; }
+    std::uint64_t snps() const { return counts.mismatched - unknownBases; }
+    std::uint64_t indels() const { return counts.insertions + counts.deletions; }
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("alignments", self.alignments);
+        field("identical_bases", self.counts.identical);
+        field("unknown_bases", self.unknownBases);
+        field("insertions", self.counts.insertions);
+        field("inserted_bases", self.counts.inserted);
+        field("deletions", self.counts.deletions);
+        field("deleted_bases", self.counts.deleted);
+        field("inversions", self.breakpoints.inversions);
+        field("relocations", self.breakpoints.relocations);
+        field("translocations", self.breakpoints.translocations);
+        field("long_insertions", self.breakpoints.longInsertions);
+        field("long_deletions", self.breakpoints.longDeletions);
+    }
 };
 
 /// The `result` of an alignment's run. The matches of a gapped one are its alignments.
@@ -62,6 +102,18 @@ struct Summary {
 
     /// Less than this is what repeats give in any genome.
     static constexpr double notableShare = 0.05;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("matches", self.matches);
+        field("reverse_matches", self.reverseMatches);
+        field("longest", self.longest);
+        field("reference", self.reference);
+        field("query", self.query);
+        field("lengths", self.lengths);
+        field("timings", self.timings);
+        field("other_strand_share", ifAny(self.otherStrandShare));
+    }
 
     QJsonObject toJson() const;
     static Summary fromJson(const QJsonObject& json);

@@ -2,9 +2,9 @@
 
 #include "core/base/data_folder.h"
 #include "core/base/error.h"
+#include "core/base/json_fields.h"
 #include "core/base/output_file.h"
 #include "core/base/shell.h"
-#include "core/doctor/json_fields.h"
 #include "core/doctor/library_names.h"
 #include "core/doctor/log/text_file.h"
 #include "core/wine/prefix.h"

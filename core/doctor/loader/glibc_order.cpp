@@ -20,11 +20,13 @@ QString tripletOf(const Binary& program)
 
 class GlibcOrder : public SearchOrder {
 public:
-    GlibcOrder(const Surroundings& surroundings, const Binary& program)
-        : m_surroundings(surroundings), m_cache(readLoaderCache(surroundings)), m_triplet(tripletOf(program))
+    GlibcOrder(const HostEnvironment& hostEnvironment, const Binary& program)
+        : m_hostEnvironment(hostEnvironment),
+          m_cache(readLoaderCache(hostEnvironment)),
+          m_triplet(tripletOf(program))
     {
         // Debian's loader knows folders by processor, and Fedora's by word size.
-        if (surroundings.has("/usr/lib/" + m_triplet))
+        if (hostEnvironment.has("/usr/lib/" + m_triplet))
             m_libFolder = "lib/" + m_triplet;
         else
             m_libFolder = program.bits == 64 ? "lib64" : "lib";
@@ -33,7 +35,7 @@ public:
     QStringList preloaded() const override
     {
         static const QRegularExpression separator(R"([\s:]+)");
-        return (m_surroundings.variable("LD_PRELOAD") + ' ' + m_surroundings.read("/etc/ld.so.preload"))
+        return (m_hostEnvironment.variable("LD_PRELOAD") + ' ' + m_hostEnvironment.read("/etc/ld.so.preload"))
             .split(separator, Qt::SkipEmptyParts);
     }
 
@@ -41,7 +43,7 @@ public:
     {
         QList<Candidate> found;
         const auto add = [&](const QString& path, const QString& reason) {
-            if (const QString whole = QDir(m_surroundings.workingFolder).absoluteFilePath(path);
+            if (const QString whole = QDir(m_hostEnvironment.workingFolder).absoluteFilePath(path);
                 QFileInfo(whole).isFile())
                 found << Candidate{whole, reason};
         };
@@ -59,16 +61,16 @@ public:
                 addFolders(chain[link]->rpath, chain.mid(link),
                            "RPATH of " + QFileInfo(chain[link]->path).fileName());
         }
-        addFolders(m_surroundings.variable("LD_LIBRARY_PATH").replace(';', ':'), {chain.back()},
+        addFolders(m_hostEnvironment.variable("LD_LIBRARY_PATH").replace(';', ':'), {chain.back()},
                    "LD_LIBRARY_PATH");
         addFolders(asker.runpath, chain, "RUNPATH of " + QFileInfo(asker.path).fileName());
         const QStringList defaults{'/' + m_libFolder, "/usr/" + m_libFolder, "/lib", "/usr/lib"};
         for (const QString& path : m_cache.value(name)) {
             if (!asker.skipsDefaultFolders || !defaults.contains(path.section('/', 0, -2)))
-                add(m_surroundings.root + path, "ld.so.cache");
+                add(m_hostEnvironment.root + path, "ld.so.cache");
         }
         for (const QString& folder : asker.skipsDefaultFolders ? QStringList() : defaults)
-            add(m_surroundings.root + folder + '/' + name, "a default folder");
+            add(m_hostEnvironment.root + folder + '/' + name, "a default folder");
         return found;
     }
 
@@ -86,7 +88,7 @@ private:
         return text;
     }
 
-    Surroundings m_surroundings;
+    HostEnvironment m_hostEnvironment;
     QMap<QString, QStringList> m_cache;
     QString m_triplet;
     QString m_libFolder;
@@ -94,15 +96,15 @@ private:
 
 } // namespace
 
-std::unique_ptr<SearchOrder> makeGlibcOrder(const Surroundings& surroundings, const Binary& program)
+std::unique_ptr<SearchOrder> makeGlibcOrder(const HostEnvironment& hostEnvironment, const Binary& program)
 {
-    return std::make_unique<GlibcOrder>(surroundings, program);
+    return std::make_unique<GlibcOrder>(hostEnvironment, program);
 }
 
 /// A 48-byte header with the count at 20, then entries of 24 bytes with the offsets of a name and a path.
-QMap<QString, QStringList> readLoaderCache(const Surroundings& surroundings)
+QMap<QString, QStringList> readLoaderCache(const HostEnvironment& hostEnvironment)
 {
-    QFile file(surroundings.root + "/etc/ld.so.cache");
+    QFile file(hostEnvironment.root + "/etc/ld.so.cache");
     const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
     QMap<QString, QStringList> paths;
     try {

@@ -8,9 +8,9 @@
 
 namespace warpbench::doctor {
 
-Loader::Loader(Binary program, const Surroundings& surroundings, Binary::Depth depth)
+Loader::Loader(Binary program, const HostEnvironment& hostEnvironment, Binary::Depth depth)
     : m_depth(depth),
-      m_order((program.isForWindows ? makeWindowsOrder : makeGlibcOrder)(surroundings, program))
+      m_order((program.isForWindows ? makeWindowsOrder : makeGlibcOrder)(hostEnvironment, program))
 {
     Node& root = m_nodes.emplace_back(Node{std::move(program), {}});
     root.chain = {&root.binary};

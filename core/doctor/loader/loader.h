@@ -11,7 +11,7 @@ namespace warpbench::doctor {
 class Loader {
 public:
     /// Follows all that the program needs, breadth first, as the real loaders do.
-    Loader(Binary program, const Surroundings& surroundings, Binary::Depth depth);
+    Loader(Binary program, const HostEnvironment& hostEnvironment, Binary::Depth depth);
 
     /// Adds a library that the file at `byPath` opens while running.
     void openLater(const QString& name, const QString& byPath);

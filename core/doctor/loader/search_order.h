@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/doctor/binary/binary.h"
-#include "core/doctor/loader/surroundings.h"
+#include "core/doctor/loader/host_environment.h"
 
 #include <memory>
 
@@ -32,10 +32,10 @@ public:
     virtual bool isBuiltIn(const QString& /*name*/) const { return false; }
 };
 
-std::unique_ptr<SearchOrder> makeGlibcOrder(const Surroundings& surroundings, const Binary& program);
-std::unique_ptr<SearchOrder> makeWindowsOrder(const Surroundings& surroundings, const Binary& program);
+std::unique_ptr<SearchOrder> makeGlibcOrder(const HostEnvironment& hostEnvironment, const Binary& program);
+std::unique_ptr<SearchOrder> makeWindowsOrder(const HostEnvironment& hostEnvironment, const Binary& program);
 
 /// The paths in /etc/ld.so.cache by library name, in the file's order.
-QMap<QString, QStringList> readLoaderCache(const Surroundings& surroundings);
+QMap<QString, QStringList> readLoaderCache(const HostEnvironment& hostEnvironment);
 
 } // namespace warpbench::doctor

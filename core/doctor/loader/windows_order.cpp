@@ -37,14 +37,14 @@ QString registryPath(const QString& file)
 
 class WindowsOrder : public SearchOrder {
 public:
-    WindowsOrder(const Surroundings& surroundings, const Binary& program)
+    WindowsOrder(const HostEnvironment& hostEnvironment, const Binary& program)
     {
-        QString windows = surroundings.variable("SystemRoot");
-        QString path = surroundings.variable("PATH");
+        QString windows = hostEnvironment.variable("SystemRoot");
+        QString path = hostEnvironment.variable("PATH");
         if (!isWindows) {
-            m_prefix = wine::prefixPathIn(surroundings.variables);
+            m_prefix = wine::prefixPathIn(hostEnvironment.variables);
             windows = "C:\\windows";
-            path = QStringList{surroundings.variable("WINEPATH"), registryPath(m_prefix + "/system.reg"),
+            path = QStringList{hostEnvironment.variable("WINEPATH"), registryPath(m_prefix + "/system.reg"),
                                registryPath(m_prefix + "/user.reg")}
                        .join(';');
         }
@@ -54,7 +54,7 @@ public:
             {onDisk(windows + (isWow ? "\\syswow64" : "\\system32")), isWow ? "SysWOW64" : "System32"},
             {onDisk(windows + "\\system"), "the 16-bit system folder"},
             {onDisk(windows), "the Windows folder"},
-            {surroundings.workingFolder, "the current folder"}};
+            {hostEnvironment.workingFolder, "the current folder"}};
         for (QString folder : path.split(';', Qt::SkipEmptyParts))
             m_folders << Candidate{
                 onDisk(folder.remove('"').replace("%SystemRoot%", windows, Qt::CaseInsensitive)), "PATH"};
@@ -99,9 +99,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<SearchOrder> makeWindowsOrder(const Surroundings& surroundings, const Binary& program)
+std::unique_ptr<SearchOrder> makeWindowsOrder(const HostEnvironment& hostEnvironment, const Binary& program)
 {
-    return std::make_unique<WindowsOrder>(surroundings, program);
+    return std::make_unique<WindowsOrder>(hostEnvironment, program);
 }
 
 } // namespace warpbench::doctor

@@ -17,8 +17,8 @@ constexpr std::size_t stretchBytes = 4 << 20;
 constexpr int maxMatches = 30; ///< A pattern that has matched this often has said what it has to say.
 
 struct Pattern {
-    QString clue;  ///< May hold $1.
-    QString value; ///< Empty for the first capture.
+    QString observation; ///< May hold $1.
+    QString value;       ///< Empty for the first capture.
     QByteArray lead;
     QRegularExpression expression;
 };
@@ -80,7 +80,7 @@ void note(const Pattern& pattern, const QRegularExpressionMatch& match, const QS
     const auto filled = [&](QString text) {
         return text.replace("$1", match.captured(1)).replace("$2", match.captured(2));
     };
-    facts.add(filled(pattern.clue), evidence, filled(pattern.value.isEmpty() ? "$1" : pattern.value));
+    facts.add(filled(pattern.observation), evidence, filled(pattern.value.isEmpty() ? "$1" : pattern.value));
 }
 
 /// The matches that begin in one stretch of the text.
@@ -123,9 +123,9 @@ Facts readLog(QByteArray text, const std::stop_token& stop)
     });
     Facts facts;
     for (const Facts& part : parts) {
-        for (const auto& [name, clue] : part.asKeyValueRange()) {
-            for (const QString& value : clue.values + QStringList{""})
-                facts.add(name, clue.evidence, value);
+        for (const auto& [name, observation] : part.asKeyValueRange()) {
+            for (const QString& value : observation.values + QStringList{""})
+                facts.add(name, observation.evidence, value);
         }
     }
     return facts;

@@ -6,7 +6,7 @@
 
 namespace warpbench::doctor {
 
-/// The clues in any text, by resources/doctor/patterns.tsv.
+/// The facts in any text, by resources/doctor/patterns.tsv.
 Facts readLog(QByteArray text, const std::stop_token& stop = {});
 
 /// The patterns that cannot work, for a test.

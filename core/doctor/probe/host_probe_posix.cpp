@@ -7,7 +7,7 @@
 namespace warpbench::doctor {
 namespace {
 
-void probeKindOfSystem(const Surroundings& here, Facts& facts)
+void probeKindOfSystem(const HostEnvironment& here, Facts& facts)
 {
     const QString kernel = here.read("/proc/sys/kernel/osrelease");
     facts.add("kernel", {}, kernel);
@@ -28,7 +28,7 @@ void probeKindOfSystem(const Surroundings& here, Facts& facts)
     facts.add("distribution", {}, "other");
 }
 
-void probeBus(const Surroundings& here, Snapshot& snapshot)
+void probeBus(const HostEnvironment& here, Snapshot& snapshot)
 {
     for (const QString& device : expandWildcards(here.root + "/sys/bus/pci/devices/*")) {
         const auto read = [&](const char* name) { return readStart(device + '/' + name).trimmed().mid(2); };
@@ -49,7 +49,7 @@ void probeBus(const Surroundings& here, Snapshot& snapshot)
         snapshot.facts.add("bus-empty", "No NVIDIA GPU is on the PCI bus.");
 }
 
-void probeKernel(const Surroundings& here, Facts& facts)
+void probeKernel(const HostEnvironment& here, Facts& facts)
 {
     // Four bytes of attributes, then the value.
     if (here.read("/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c").endsWith('\1'))
@@ -71,24 +71,24 @@ void probeKernel(const Surroundings& here, Facts& facts)
 
 } // namespace
 
-void probeHost(const Surroundings& surroundings, Snapshot& snapshot)
+void probeHost(const HostEnvironment& hostEnvironment, Snapshot& snapshot)
 {
-    probeKindOfSystem(surroundings, snapshot.facts);
-    probeBus(surroundings, snapshot);
-    probeKernel(surroundings, snapshot.facts);
+    probeKindOfSystem(hostEnvironment, snapshot.facts);
+    probeBus(hostEnvironment, snapshot);
+    probeKernel(hostEnvironment, snapshot.facts);
 }
 
-void probeDeviceNodes(const Surroundings& surroundings, Snapshot& snapshot)
+void probeDeviceNodes(const HostEnvironment& hostEnvironment, Snapshot& snapshot)
 {
     Facts& facts = snapshot.facts;
     if (!facts.contains("module"))
         return;
-    if (!surroundings.has("/dev/nvidiactl"))
+    if (!hostEnvironment.has("/dev/nvidiactl"))
         facts.add("no-device-nodes", "/dev/nvidiactl does not exist.");
-    else if (!surroundings.has("/dev/nvidia-uvm"))
+    else if (!hostEnvironment.has("/dev/nvidia-uvm"))
         facts.add("uvm-missing", "/dev/nvidia-uvm does not exist.");
     for (const char* name : {"/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/nvidia0"}) {
-        if (const QFileInfo node(surroundings.root + name);
+        if (const QFileInfo node(hostEnvironment.root + name);
             node.exists() && !(node.isReadable() && node.isWritable())) {
             facts.add("no-permission", QString("This account may not open %1.").arg(name));
             facts.add("device-group", {}, node.group() == "root" ? "" : node.group());

@@ -57,7 +57,7 @@ void probeWatchdog(Facts& facts)
 }
 
 /// vswhere comes with every Visual Studio since 2017, and knows those in unusual places.
-QStringList visualStudios(const Surroundings& here)
+QStringList visualStudios(const HostEnvironment& here)
 {
     const QString older = here.folder("ProgramFiles(x86)") + "/Microsoft Visual Studio";
     const ProcessResult listed =
@@ -74,7 +74,7 @@ QStringList visualStudios(const Surroundings& here)
     return folders;
 }
 
-void probeVisualStudio(const Surroundings& here, Facts& facts)
+void probeVisualStudio(const HostEnvironment& here, Facts& facts)
 {
     const QString onPath = QStandardPaths::findExecutable("cl", here.folders("PATH"));
     facts.add("msvc", {}, onPath);
@@ -92,15 +92,15 @@ void probeVisualStudio(const Surroundings& here, Facts& facts)
 
 } // namespace
 
-void probeHost(const Surroundings& surroundings, Snapshot& snapshot)
+void probeHost(const HostEnvironment& hostEnvironment, Snapshot& snapshot)
 {
     snapshot.facts.add("kernel", {}, QSysInfo::kernelVersion());
     snapshot.facts.add("os", "This is " + QSysInfo::prettyProductName() + '.', "windows");
     probeAdapters(snapshot);
     probeWatchdog(snapshot.facts);
-    probeVisualStudio(surroundings, snapshot.facts);
+    probeVisualStudio(hostEnvironment, snapshot.facts);
 }
 
-void probeDeviceNodes(const Surroundings& /*surroundings*/, Snapshot& /*snapshot*/) {}
+void probeDeviceNodes(const HostEnvironment& /*hostEnvironment*/, Snapshot& /*snapshot*/) {}
 
 } // namespace warpbench::doctor

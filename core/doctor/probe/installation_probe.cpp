@@ -25,7 +25,7 @@ QString firstExisting(const QString& top, const QStringList& folders, const QStr
 }
 
 /// Conda's and Python's environments, as far as anything points to them.
-QStringList environmentPrefixes(const Surroundings& here)
+QStringList environmentPrefixes(const HostEnvironment& here)
 {
     const QString home = here.folder(isWindows ? "USERPROFILE" : "HOME");
     QStringList prefixes =
@@ -64,7 +64,7 @@ Toolkit toolkitAt(const QString& compiler)
     return toolkit;
 }
 
-void probeToolkits(const Surroundings& here, const QStringList& prefixes, Snapshot& snapshot)
+void probeToolkits(const HostEnvironment& here, const QStringList& prefixes, Snapshot& snapshot)
 {
     const QString onPath =
         here.variable("PATH").isEmpty() ? "" : QStandardPaths::findExecutable("nvcc", here.folders("PATH"));
@@ -104,7 +104,7 @@ void probeToolkits(const Surroundings& here, const QStringList& prefixes, Snapsh
     }
 }
 
-void probeTools(const Surroundings& here, const Toolkit& toolkit, Facts& facts)
+void probeTools(const HostEnvironment& here, const Toolkit& toolkit, Facts& facts)
 {
     for (const char* name :
          {"nvcc", "ptxas", "cuobjdump", "cuda-gdb", "cuda-gdb-minimal", "compute-sanitizer", "nvprof"}) {
@@ -126,7 +126,7 @@ void probeTools(const Surroundings& here, const Toolkit& toolkit, Facts& facts)
 }
 
 /// One that needs the driver and nothing else, and has no libraries beside it.
-Binary plainProgram(const Surroundings& here)
+Binary plainProgram(const HostEnvironment& here)
 {
     const bool isArm = QSysInfo::currentCpuArchitecture() == "arm64";
     Binary plain;
@@ -142,7 +142,7 @@ Binary plainProgram(const Surroundings& here)
     return plain;
 }
 
-void probeDriverLibrary(const Surroundings& here, Facts& facts)
+void probeDriverLibrary(const HostEnvironment& here, Facts& facts)
 {
     const Binary plain = plainProgram(here);
     const Loader loader(plain, here, Binary::Depth::Needs);
@@ -189,14 +189,14 @@ QList<LibraryCopy> librariesIn(const QString& folder)
     return copies;
 }
 
-void probeInstallations(const Surroundings& surroundings, Snapshot& snapshot)
+void probeInstallations(const HostEnvironment& hostEnvironment, Snapshot& snapshot)
 {
-    const QStringList prefixes = environmentPrefixes(surroundings);
-    probeToolkits(surroundings, prefixes, snapshot);
+    const QStringList prefixes = environmentPrefixes(hostEnvironment);
+    probeToolkits(hostEnvironment, prefixes, snapshot);
     for (const Toolkit& toolkit : snapshot.toolkits)
-        probeTools(surroundings, toolkit, snapshot.facts);
+        probeTools(hostEnvironment, toolkit, snapshot.facts);
     QSet<QString> seen;
-    QStringList folders = libraryFolders(surroundings, prefixes, snapshot.toolkits);
+    QStringList folders = libraryFolders(hostEnvironment, prefixes, snapshot.toolkits);
     folders.removeAll(QString());
     folders.removeDuplicates();
     for (const QString& folder : folders) {
@@ -211,7 +211,7 @@ void probeInstallations(const Surroundings& surroundings, Snapshot& snapshot)
                                    copy.path);
         }
     }
-    probeDriverLibrary(surroundings, snapshot.facts);
+    probeDriverLibrary(hostEnvironment, snapshot.facts);
 }
 
 } // namespace warpbench::doctor

@@ -2,18 +2,18 @@
 
 // Where CUDA's parts are usually found on this kind of system. Paths have forward slashes.
 
-#include "core/doctor/loader/surroundings.h"
+#include "core/doctor/loader/host_environment.h"
 #include "core/doctor/snapshot.h"
 
 namespace warpbench::doctor {
 
 /// Conda's and Python's, apart from those in the home folder that both systems have.
-QStringList usualEnvironments(const Surroundings& here);
+QStringList usualEnvironments(const HostEnvironment& here);
 
 /// Where a toolkit's installer would put it.
-QStringList usualToolkitFolders(const Surroundings& here);
+QStringList usualToolkitFolders(const HostEnvironment& here);
 
-QStringList libraryFolders(const Surroundings& here, const QStringList& prefixes,
+QStringList libraryFolders(const HostEnvironment& here, const QStringList& prefixes,
                            const QList<Toolkit>& toolkits);
 
 } // namespace warpbench::doctor

@@ -6,7 +6,7 @@
 
 namespace warpbench::doctor {
 
-QStringList usualEnvironments(const Surroundings& here)
+QStringList usualEnvironments(const HostEnvironment& here)
 {
     QStringList prefixes{here.folder("HOME") + "/.local", here.root + "/usr/local", here.root + "/usr"};
     for (const QString& base : expandWildcards(here.root + "/opt/*conda*"))
@@ -14,12 +14,12 @@ QStringList usualEnvironments(const Surroundings& here)
     return prefixes;
 }
 
-QStringList usualToolkitFolders(const Surroundings& here)
+QStringList usualToolkitFolders(const HostEnvironment& here)
 {
     return expandWildcards(here.root + "/usr/local/cuda*") + expandWildcards(here.root + "/opt/cuda*");
 }
 
-QStringList libraryFolders(const Surroundings& here, const QStringList& prefixes,
+QStringList libraryFolders(const HostEnvironment& here, const QStringList& prefixes,
                            const QList<Toolkit>& toolkits)
 {
     QStringList folders = here.folders("LD_LIBRARY_PATH");

@@ -5,7 +5,7 @@
 
 namespace warpbench::doctor {
 
-QStringList usualEnvironments(const Surroundings& here)
+QStringList usualEnvironments(const HostEnvironment& here)
 {
     QStringList prefixes = expandWildcards(here.folder("LOCALAPPDATA") + "/Programs/Python/Python3*") +
                            expandWildcards(here.folder("ProgramFiles") + "/Python3*");
@@ -17,7 +17,7 @@ QStringList usualEnvironments(const Surroundings& here)
 }
 
 /// Each installed version leaves a variable such as CUDA_PATH_V12_4.
-QStringList usualToolkitFolders(const Surroundings& here)
+QStringList usualToolkitFolders(const HostEnvironment& here)
 {
     QStringList folders =
         expandWildcards(here.folder("ProgramFiles") + "/NVIDIA GPU Computing Toolkit/CUDA/*");
@@ -26,7 +26,7 @@ QStringList usualToolkitFolders(const Surroundings& here)
     return folders;
 }
 
-QStringList libraryFolders(const Surroundings& here, const QStringList& prefixes,
+QStringList libraryFolders(const HostEnvironment& here, const QStringList& prefixes,
                            const QList<Toolkit>& toolkits)
 {
     const QString windows = here.folder("SystemRoot");

@@ -2,7 +2,7 @@
 
 // The probes look, and judge nothing.
 
-#include "core/doctor/loader/surroundings.h"
+#include "core/doctor/loader/host_environment.h"
 #include "core/doctor/snapshot.h"
 
 #include <stop_token>
@@ -10,28 +10,28 @@
 namespace warpbench::doctor {
 
 /// The host and the variables, without starting the driver.
-void probeSystem(const Surroundings& surroundings, Snapshot& snapshot);
+void probeSystem(const HostEnvironment& hostEnvironment, Snapshot& snapshot);
 
 /// The system and the PCI bus; on Linux the kernel's modules, and on Windows the watchdog and Visual Studio.
-void probeHost(const Surroundings& surroundings, Snapshot& snapshot);
+void probeHost(const HostEnvironment& hostEnvironment, Snapshot& snapshot);
 
 /// The device nodes. Starting the driver may create them, so this comes after probeByRunning().
-void probeDeviceNodes(const Surroundings& surroundings, Snapshot& snapshot);
+void probeDeviceNodes(const HostEnvironment& hostEnvironment, Snapshot& snapshot);
 
 /// Every toolkit and copy of a CUDA library, and the driver library that the loader takes.
-void probeInstallations(const Surroundings& surroundings, Snapshot& snapshot);
+void probeInstallations(const HostEnvironment& hostEnvironment, Snapshot& snapshot);
 
 /// A test launch by `probeProgram` and a tiny build, side by side, each in a process that is killed if it
 /// hangs.
-void probeByRunning(const Surroundings& surroundings, const QString& probeProgram, double limitSeconds,
+void probeByRunning(const HostEnvironment& hostEnvironment, const QString& probeProgram, double limitSeconds,
                     Snapshot& snapshot, const std::stop_token& stop);
 
 /// A program or library, or a Python environment by its folder or interpreter. It needs the snapshot's
 /// libraries.
-void probeProgram(const QString& path, const Surroundings& surroundings, Snapshot& snapshot);
+void probeProgram(const QString& path, const HostEnvironment& hostEnvironment, Snapshot& snapshot);
 
 /// Wine, its prefix and the bridge, on Linux. probeProgram() does it for a Windows program.
-void probeWine(const Surroundings& surroundings, Snapshot& snapshot);
+void probeWine(const HostEnvironment& hostEnvironment, Snapshot& snapshot);
 
 /// The site-packages folders under a Python installation or environment.
 QStringList packageFoldersIn(const QString& prefix);

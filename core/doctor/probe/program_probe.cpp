@@ -38,9 +38,9 @@ void examine(Load& load, const Binary& program, const QStringList& wanted,
             return;
     }
     for (const LibraryCopy& copy : load.shadowed + installed) {
-        const bool isNamesake = copy.path.endsWith('/' + load.name, program.isForWindows ? Qt::CaseInsensitive
-                                                                                         : Qt::CaseSensitive);
-        if (isNamesake && copy.origin != "stub" && lacking(copy.path, program, wanted) == QStringList()) {
+        const bool hasSameName = copy.path.endsWith(
+            '/' + load.name, program.isForWindows ? Qt::CaseInsensitive : Qt::CaseSensitive);
+        if (hasSameName && copy.origin != "stub" && lacking(copy.path, program, wanted) == QStringList()) {
             load.betterCopy = copy.path;
             return;
         }
@@ -68,7 +68,7 @@ QString cudaVersionOf(const Binary& binary, const QList<Load>& loads)
     return version.toString();
 }
 
-Program examineProgram(const QString& path, const Surroundings& here, QList<LibraryCopy> installed)
+Program examineProgram(const QString& path, const HostEnvironment& here, QList<LibraryCopy> installed)
 {
     const Binary binary = readBinary(path, Binary::Depth::GpuCode);
     for (const char* nearby : {"../lib64", "../lib", "lib", "."})
@@ -78,8 +78,9 @@ Program examineProgram(const QString& path, const Surroundings& here, QList<Libr
     const auto runtime = std::ranges::find_if(loader.loads(), isRuntimeLibrary, &Load::name);
     const bool hasSharedRuntime = runtime != loader.loads().end();
     const bool isRuntime = isRuntimeLibrary(QFileInfo(path).fileName());
-    const bool isAncient = hasSharedRuntime && runtime->name.compare("cudart.dll", Qt::CaseInsensitive) == 0;
-    if ((hasSharedRuntime && !isAncient) || binary.namesTheDriver || isRuntime ||
+    const bool isUnversionedRuntime =
+        hasSharedRuntime && runtime->name.compare("cudart.dll", Qt::CaseInsensitive) == 0;
+    if ((hasSharedRuntime && !isUnversionedRuntime) || binary.namesTheDriver || isRuntime ||
         !loader.staticRuntimes().isEmpty())
         loader.openLater(binary.isForWindows ? "nvcuda.dll" : "libcuda.so.1",
                          hasSharedRuntime && !binary.namesTheDriver ? QString(runtime->path) : path);
@@ -107,7 +108,7 @@ Program examineProgram(const QString& path, const Surroundings& here, QList<Libr
 }
 
 /// Packages load the libraries of NVIDIA's wheels by their paths, after any that LD_LIBRARY_PATH offers.
-Surroundings withWheels(Surroundings here, const QString& packages)
+HostEnvironment withWheels(HostEnvironment here, const QString& packages)
 {
     QStringList folders = here.variable("LD_LIBRARY_PATH").split(':', Qt::SkipEmptyParts);
     folders << expandWildcards(packages + "/nvidia/*/lib") << expandWildcards(packages + "/cusparselt/lib");
@@ -115,7 +116,7 @@ Surroundings withWheels(Surroundings here, const QString& packages)
     return here;
 }
 
-void probePackages(const QString& packages, const Surroundings& here, Snapshot& snapshot)
+void probePackages(const QString& packages, const HostEnvironment& here, Snapshot& snapshot)
 {
     for (const QString& folder : expandWildcards(packages + "/nvidia/*/lib"))
         snapshot.libraries = librariesIn(folder) + snapshot.libraries;
@@ -145,7 +146,7 @@ void probePackages(const QString& packages, const Surroundings& here, Snapshot& 
     }
 }
 
-void probePython(const QString& prefix, const Surroundings& here, Snapshot& snapshot)
+void probePython(const QString& prefix, const HostEnvironment& here, Snapshot& snapshot)
 {
     QStringList folders = prefix.endsWith("-packages") ? QStringList{prefix} : packageFoldersIn(prefix);
     if (prefix == "/usr")
@@ -163,18 +164,18 @@ void probePython(const QString& prefix, const Surroundings& here, Snapshot& snap
 
 } // namespace
 
-void probeProgram(const QString& path, const Surroundings& surroundings, Snapshot& snapshot)
+void probeProgram(const QString& path, const HostEnvironment& hostEnvironment, Snapshot& snapshot)
 {
     const QFileInfo file(path);
     if (file.isDir())
-        probePython(QDir::cleanPath(file.absoluteFilePath()), surroundings, snapshot);
+        probePython(QDir::cleanPath(file.absoluteFilePath()), hostEnvironment, snapshot);
     else if (file.exists() && file.fileName().contains(QRegularExpression(R"(^python[\d.]*(\.exe)?$)")))
         probePython(QDir::cleanPath(file.absolutePath() + (file.dir().exists("Lib") ? "" : "/..")),
-                    surroundings, snapshot);
+                    hostEnvironment, snapshot);
     else
-        snapshot.programs << examineProgram(file.absoluteFilePath(), surroundings, snapshot.libraries);
+        snapshot.programs << examineProgram(file.absoluteFilePath(), hostEnvironment, snapshot.libraries);
     if (!isWindows && std::ranges::any_of(snapshot.programs, &Program::isForWindows))
-        probeWine(surroundings, snapshot);
+        probeWine(hostEnvironment, snapshot);
 }
 
 } // namespace warpbench::doctor

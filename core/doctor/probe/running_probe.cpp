@@ -1,8 +1,8 @@
+#include "core/base/json_fields.h"
 #include "core/base/output_file.h"
 #include "core/base/process.h"
 #include "core/base/system.h"
 #include "core/base/units.h"
-#include "core/doctor/json_fields.h"
 #include "core/doctor/log/log_reader.h"
 #include "core/doctor/probe/probes.h"
 
@@ -55,10 +55,10 @@ void mergeGpus(const QList<GpuInfo>& fromDriver, QList<GpuInfo>& gpus)
 
 } // namespace
 
-void probeByRunning(const Surroundings& surroundings, const QString& probeProgram, double limitSeconds,
+void probeByRunning(const HostEnvironment& hostEnvironment, const QString& probeProgram, double limitSeconds,
                     Snapshot& snapshot, const std::stop_token& stop)
 {
-    const ProcessOrder order{probeProgram, {"probe"}, limitSeconds, surroundings.variables};
+    const ProcessOrder order{probeProgram, {"probe"}, limitSeconds, hostEnvironment.variables};
     std::future<Facts> build =
         std::async(std::launch::async | std::launch::deferred,
                    [&, toolkits = snapshot.toolkits, msvc = snapshot.facts.text("msvc")] {

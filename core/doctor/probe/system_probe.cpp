@@ -2,19 +2,19 @@
 
 namespace warpbench::doctor {
 
-void probeSystem(const Surroundings& surroundings, Snapshot& snapshot)
+void probeSystem(const HostEnvironment& hostEnvironment, Snapshot& snapshot)
 {
     snapshot.facts.add("machine", {});
-    probeHost(surroundings, snapshot);
+    probeHost(hostEnvironment, snapshot);
     for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD", "CUDA_HOME", "CUDA_PATH",
                              "CUDA_VISIBLE_DEVICES", "WINEPREFIX", "WINEPATH"}) {
-        if (surroundings.variables.contains(name))
-            snapshot.variables[name] = surroundings.variable(name);
+        if (hostEnvironment.variables.contains(name))
+            snapshot.variables[name] = hostEnvironment.variable(name);
     }
     if (snapshot.variables.contains("CUDA_VISIBLE_DEVICES"))
         snapshot.facts.add(
             "devices-variable",
-            QString("CUDA_VISIBLE_DEVICES is '%1'.").arg(surroundings.variable("CUDA_VISIBLE_DEVICES")));
+            QString("CUDA_VISIBLE_DEVICES is '%1'.").arg(hostEnvironment.variable("CUDA_VISIBLE_DEVICES")));
 }
 
 } // namespace warpbench::doctor

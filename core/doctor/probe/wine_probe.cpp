@@ -7,12 +7,12 @@
 
 namespace warpbench::doctor {
 
-void probeWine(const Surroundings& surroundings, Snapshot& snapshot)
+void probeWine(const HostEnvironment& hostEnvironment, Snapshot& snapshot)
 {
     Facts& facts = snapshot.facts;
-    const wine::Prefix prefix(wine::prefixPathIn(surroundings.variables));
+    const wine::Prefix prefix(wine::prefixPathIn(hostEnvironment.variables));
     facts.add("wine-prefix", {}, prefix.path());
-    if (wine::findWine(surroundings.variables).isEmpty())
+    if (wine::findWine(hostEnvironment.variables).isEmpty())
         facts.add("no-wine", "There is no wine on PATH.");
     if (!wine::bridgeDlls().isEmpty())
         facts.add("prefix-for-bridge", {}, prefix.path());
@@ -20,7 +20,7 @@ void probeWine(const Surroundings& surroundings, Snapshot& snapshot)
         facts.add("bridge-installed", QString("%1 has the bridge.").arg(prefix.path()));
     for (const QString& dll : wine::bridgeDlls()) {
         const QString version = wine::runtimeVersionOf(dll);
-        const QString path = surroundings.variables.value(WARPBENCH_RUNTIME_VARIABLE + version);
+        const QString path = hostEnvironment.variables.value(WARPBENCH_RUNTIME_VARIABLE + version);
         const QFileInfo file(path);
         if (!version.isEmpty() && !path.isEmpty())
             facts.add("chosen-runtime-" + version,

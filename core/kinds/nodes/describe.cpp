@@ -204,4 +204,16 @@ Repetition repetitionOf(const Run& run)
     return warpbench::repetitionOf(each);
 }
 
+JobKind kind()
+{
+    return {runKind,
+            "1,2 14,2 14,6 1,6 1,2; 1,9 14,9 14,13 1,13 1,9",
+            nullptr,
+            describe,
+            digest,
+            anonymous,
+            JobKind::isAlwaysAboutMachine,
+            repetitionOf};
+}
+
 } // namespace warpbench::nodes

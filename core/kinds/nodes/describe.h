@@ -3,8 +3,12 @@
 #include "core/job/repetition.h"
 #include "core/kinds/nodes/survey.h"
 #include "core/report/anonymiser.h"
+#include "core/report/job_kind.h"
 
 namespace warpbench::nodes {
+
+/// It is no job of its own, but what another job makes on many nodes.
+JobKind kind();
 
 Description describe(const Run& run);
 Digest digest(const Run& run);

@@ -2,9 +2,9 @@
 
 #include "core/job/worker_protocol.h"
 #include "core/output/destination.h"
+#include "core/remote/agent/agent_stream.h"
 #include "core/remote/agent/cache.h"
 #include "core/remote/agent/hosted_job.h"
-#include "core/remote/agent/wire.h"
 
 #include <QDir>
 
@@ -43,16 +43,16 @@ QJsonObject find(const QJsonObject& question, const InputCache& cache)
 
 class Agent {
 public:
-    explicit Agent(Wire& wire) : m_wire(wire) {}
+    explicit Agent(AgentStream& stream) : m_stream(stream) {}
 
     void answerNext()
     {
-        const QJsonObject question = m_wire.readQuestion();
+        const QJsonObject question = m_stream.readQuestion();
         const QString verb = question["ask"].toString();
         if (verb == "fetch")
-            m_wire.writeFile(question["path"].toString());
+            m_stream.writeFile(question["path"].toString());
         else
-            m_wire.writeLine(toLine({{"answer", answer(verb, question)}}));
+            m_stream.writeLine(toLine({{"answer", answer(verb, question)}}));
     }
 
 private:
@@ -66,23 +66,23 @@ private:
         if (verb == "find")
             return find(question, inputs());
         if (verb == "store")
-            return {{"path", inputs().store(question, m_wire)}};
+            return {{"path", inputs().store(question, m_stream)}};
 
         if (!m_job)
             m_job = std::make_unique<HostedJob>(question["id"].toString());
         if (verb == "start") {
-            m_wire.setPatience(question["patience"].toDouble());
-            return {{"notices", toJson(m_job->start(question["plan"].toObject(), m_wire.goneToken()))}};
+            m_stream.setPatience(question["patience"].toDouble());
+            return {{"notices", encode(m_job->start(question["plan"].toObject(), m_stream.goneToken()))}};
         }
         if (verb == "untie") {
-            m_wire.setPatience(0);
+            m_stream.setPatience(0);
             m_job->untie();
             return {};
         }
         if (verb == "poll")
             return m_job->poll(question["finish"].toBool());
         if (verb == "gather") {
-            m_wire.setPatience(0); // No worker is left, and the output may go to a slow reader.
+            m_stream.setPatience(0); // No worker is left, and the output may go to a slow reader.
             return m_job->gather();
         }
         if (verb == "discard") {
@@ -92,7 +92,7 @@ private:
         throw Error(ErrorCode::Usage, QString("The agent cannot be asked to '%1'.").arg(verb));
     }
 
-    Wire& m_wire;
+    AgentStream& m_stream;
     std::optional<InputCache> m_inputs;
     std::unique_ptr<HostedJob> m_job; ///< A connection is about one.
 };
@@ -101,15 +101,15 @@ private:
 
 void serve(const std::stop_token& stop)
 {
-    Wire wire;
-    const std::stop_callback onStop(stop, [&] { wire.close(); });
+    AgentStream stream;
+    const std::stop_callback onStop(stop, [&] { stream.close(); });
     try {
-        for (Agent agent(wire);;)
+        for (Agent agent(stream);;)
             agent.answerNext();
     } catch (const Cancelled&) {
         return;
     } catch (...) {
-        wire.writeLine(encodeEvent(Error::fromCurrentException()));
+        stream.writeLine(encodeEvent(Error::fromCurrentException()));
     }
 }
 

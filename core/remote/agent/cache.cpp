@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/output_file.h"
-#include "core/remote/agent/wire.h"
+#include "core/remote/agent/agent_stream.h"
 #include "core/remote/content_key.h"
 #include "core/remote/installation.h"
 
@@ -74,7 +74,7 @@ QString InputCache::find(const QJsonObject& label) const
     return path;
 }
 
-QString InputCache::store(const QJsonObject& label, Wire& wire) const
+QString InputCache::store(const QJsonObject& label, AgentStream& stream) const
 {
     const QString entry = folderOf(label);
     QDir().mkpath(entry + namesFolder);
@@ -83,7 +83,7 @@ QString InputCache::store(const QJsonObject& label, Wire& wire) const
     OutputFile file(incoming);
     Checksum checksum;
     const qint64 size = label["bytes"].toInteger();
-    wire.readBytes(size, [&](std::span<const char> bytes) {
+    stream.readBytes(size, [&](std::span<const char> bytes) {
         checksum.add(bytes);
         file.write({bytes.data(), bytes.size()});
     });

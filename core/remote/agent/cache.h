@@ -6,7 +6,7 @@
 
 namespace warpbench::remote {
 
-class Wire;
+class AgentStream;
 
 /// A folder there that only the user can enter. It is made if need be.
 QString cacheFolder(const QString& name);
@@ -23,8 +23,8 @@ public:
     /// Empty if that content has not been sent.
     QString find(const QJsonObject& label) const;
 
-    /// Takes the label's "bytes" from the wire, and returns their path.
-    QString store(const QJsonObject& label, Wire& wire) const;
+    /// Takes the label's "bytes" from the stream, and returns their path.
+    QString store(const QJsonObject& label, AgentStream& stream) const;
 
 private:
     QString folderOf(const QJsonObject& label) const;

@@ -80,9 +80,9 @@ void HostedJob::adopt(const QJsonObject& plan)
     m_plan = plan;
     m_target = Target::parse(plan["target"].toString());
     m_request = {plan["kind"].toString(), plan["settings"].toObject()};
-    m_luggage = luggageOf(m_request);
-    m_launcher =
-        m_target.usesSlurm ? makeSlurmLauncher(m_id, m_target.slurm, usesGpu()) : makeChildLauncher();
+    m_profile = profileOf(m_request);
+    m_launcher = m_target.usesSlurm ? makeSlurmLauncher(m_id, m_target.slurm, m_profile.mayUseGpu)
+                                    : makeChildLauncher();
 }
 
 QList<Notice> HostedJob::start(const QJsonObject& plan, std::stop_token stop)
@@ -107,7 +107,7 @@ QList<Notice> HostedJob::start(const QJsonObject& plan, std::stop_token stop)
 /// A node that can take no job is part of the result.
 void HostedJob::launchOnEachNode()
 {
-    for (const Node& node : listNodes(m_target.slurm, usesGpu())) {
+    for (const Node& node : listNodes(m_target.slurm, m_profile.mayUseGpu)) {
         try {
             launch(m_request.settings, node, false);
         } catch (const Error& error) {
@@ -123,7 +123,7 @@ void HostedJob::launchOnEachNode()
 void HostedJob::launchShares()
 {
     const bool choosesNodes = !m_target.slurm.nodes.isEmpty() && m_target.slurm.nodes != "all";
-    const QList<Node> nodes = choosesNodes ? listNodes(m_target.slurm, usesGpu()) : QList<Node>(1);
+    const QList<Node> nodes = choosesNodes ? listNodes(m_target.slurm, m_profile.mayUseGpu) : QList<Node>(1);
     const QList<QJsonObject> all = shares();
     for (qsizetype index = 0; index < all.size(); ++index) {
         const Node& node = nodes[index % nodes.size()];
@@ -136,7 +136,7 @@ void HostedJob::launchShares()
 /// Each has files that follow one another, so that their outputs in turn are the output of the whole.
 QList<QJsonObject> HostedJob::shares() const
 {
-    const QVariantList files = m_request.settings[m_luggage.sharedKey].toArray().toVariantList();
+    const QVariantList files = m_request.settings[m_profile.sharedKey].toArray().toVariantList();
     const qsizetype count =
         m_target.usesSlurm ? std::min<qsizetype>(files.size(), m_target.slurm.maxJobs) : 1;
     if (count <= 1)
@@ -144,7 +144,7 @@ QList<QJsonObject> HostedJob::shares() const
     QList<QJsonObject> shares(count, m_request.settings);
     for (qsizetype index = 0; index < count; ++index) {
         const qsizetype begin = files.size() * index / count;
-        shares[index][m_luggage.sharedKey] =
+        shares[index][m_profile.sharedKey] =
             QJsonArray::fromVariantList(files.sliced(begin, files.size() * (index + 1) / count - begin));
     }
     return shares;
@@ -163,8 +163,8 @@ void HostedJob::launch(QJsonObject settings, const Node& node, bool isAlone)
         throw Error(ErrorCode::Failed, node.obstacle);
     QDir().mkpath(part.folder.path);
     if (m_plan.value("sends_output").toBool() ||
-        (!isAlone && !settings.value(m_luggage.outputKey).toString().isEmpty()))
-        settings[m_luggage.outputKey] = part.folder.output();
+        (!isAlone && !settings.value(m_profile.outputKey).toString().isEmpty()))
+        settings[m_profile.outputKey] = part.folder.output();
     const bool keepsRun = m_plan.value("keeps_run").toBool() || isSurvey();
     writeFile(part.folder.order(),
               encodeOrder({{m_request.kind, settings}, keepsRun ? part.folder.project() : ""}));
@@ -189,7 +189,7 @@ void HostedJob::finish()
         if (part.isSettled())
             continue;
         writeFile(part.folder.finishMark(), {});
-        if (isSurvey() && !m_luggage.runsUntilFinished)
+        if (isSurvey() && !m_profile.runsUntilFinished)
             part.failure = Error(ErrorCode::Failed, "It had not finished when the result was collected.");
     }
     m_launcher->cancelWaiting();
@@ -273,9 +273,9 @@ void HostedJob::gatherSurvey(const WorkerFolder& whole) const
 
 void HostedJob::gatherShares(const WorkerFolder& whole) const
 {
-    Shares shares{m_request, {}, {}};
-    shares.request.settings[m_luggage.outputKey] =
-        m_plan["sends_output"].toBool() ? whole.output() : m_request.settings[m_luggage.outputKey];
+    PartialResults shares{m_request, {}, {}};
+    shares.request.settings[m_profile.outputKey] =
+        m_plan["sends_output"].toBool() ? whole.output() : m_request.settings[m_profile.outputKey];
     for (const Part& part : m_parts) {
         shares.outputPaths << part.folder.output();
         if (m_plan["keeps_run"].toBool())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/luggage.h"
+#include "core/job/job_profile.h"
 #include "core/remote/agent/part.h"
 
 #include <QSet>
@@ -36,8 +36,7 @@ public:
 
 private:
     void adopt(const QJsonObject& plan);
-    bool isSurvey() const { return m_luggage.isAboutMachine && !m_target.slurm.nodes.isEmpty(); }
-    bool usesGpu() const { return m_request.settings["device"] != "cpu"; }
+    bool isSurvey() const { return m_profile.isAboutMachine && !m_target.slurm.nodes.isEmpty(); }
     QList<QJsonObject> shares() const;
     void launchOnEachNode();
     void launchShares();
@@ -55,7 +54,7 @@ private:
     QJsonObject m_plan;
     Target m_target;
     Request m_request;
-    Luggage m_luggage;
+    JobProfile m_profile;
     std::unique_ptr<Launcher> m_launcher; ///< Null if there is no such job.
     QList<Part> m_parts;
     QSet<QString> m_toldNotices;

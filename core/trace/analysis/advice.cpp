@@ -48,29 +48,4 @@ QList<Advice> adviceFor(const Trace& trace, Span span)
     return all;
 }
 
-QJsonArray toJson(const QList<Advice>& advice)
-{
-    QJsonArray json;
-    for (const Advice& piece : advice)
-        json << QJsonObject{{"id", piece.id},
-                            {"title", piece.title},
-                            {"evidence", piece.evidence},
-                            {"remedy", piece.remedy},
-                            {"stake_ns", piece.stakeNs},
-                            {"begin_ns", qint64{piece.example.beginNs}},
-                            {"end_ns", qint64{piece.example.endNs}}};
-    return json;
-}
-
-QList<Advice> adviceFromJson(const QJsonArray& json)
-{
-    QList<Advice> advice;
-    for (const QJsonValue piece : json)
-        advice << Advice{
-            piece["id"].toString(),       piece["title"].toString(),
-            piece["evidence"].toString(), piece["remedy"].toString(),
-            piece["stake_ns"].toDouble(), {piece["begin_ns"].toInteger(), piece["end_ns"].toInteger()}};
-    return advice;
-}
-
 } // namespace warpbench::trace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json_fields.h"
 #include "core/trace/trace.h"
 
 #include <QJsonArray>
@@ -14,12 +15,20 @@ struct Advice {
     double stakeNs =
         0;        ///< The most that following it could save. Two pieces of advice may claim the same time.
     Span example; ///< Where it can be seen.
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("id", self.id);
+        field("title", self.title);
+        field("evidence", self.evidence);
+        field("remedy", self.remedy);
+        field("stake_ns", self.stakeNs);
+        field("begin_ns", self.example.beginNs);
+        field("end_ns", self.example.endNs);
+    }
 };
 
 /// The most time at stake first. What could save under 2% of the GPU's working period is left out.
 QList<Advice> adviceFor(const Trace& trace, Span span = allTime);
-
-QJsonArray toJson(const QList<Advice>& advice);
-QList<Advice> adviceFromJson(const QJsonArray& json);
 
 } // namespace warpbench::trace

@@ -13,24 +13,14 @@
 namespace warpbench::trace {
 namespace {
 
-constexpr std::array countKeys{
-    std::pair{"calls", &Summary::calls},       std::pair{"kernels", &Summary::kernels},
-    std::pair{"copies", &Summary::copies},     std::pair{"memsets", &Summary::memsets},
-    std::pair{"ranges", &Summary::ranges},     std::pair{"failed", &Summary::failed},
-    std::pair{"busy_gpus", &Summary::gpuCount}};
-constexpr std::array sumKeys{
-    std::pair{"gpu_busy_ns", &Summary::busyNs}, std::pair{"bytes_to_gpu", &Summary::bytesToGpu},
-    std::pair{"bytes_from_gpu", &Summary::bytesFromGpu}, std::pair{"bytes_other", &Summary::bytesOther},
-    std::pair{"peak_memory_bytes", &Summary::peakMemoryBytes}};
-
-struct Tally {
+struct Durations {
     std::uint64_t count = 0;
     double totalNs = 0;
     double shortestNs = static_cast<double>(farthestNs);
     double longestNs = 0;
     double bytes = 0;
 
-    void add(const Tally& other)
+    void add(const Durations& other)
     {
         count += other.count;
         totalNs += other.totalNs;
@@ -42,47 +32,52 @@ struct Tally {
 
 using Name = std::pair<Kind, std::uint32_t>;
 
-void addCounts(Kind kind, std::string_view name, const Tally& tally, Summary& summary)
+void addCounts(Kind kind, std::string_view name, const Durations& durations, Summary& summary)
 {
-    summary.calls += isCall(kind) ? tally.count : 0;
-    summary.kernels += kind == Kind::Kernel ? tally.count : 0;
-    summary.memsets += kind == Kind::Memset ? tally.count : 0;
-    summary.ranges += kind == Kind::Range ? tally.count : 0;
+    summary.calls += isCall(kind) ? durations.count : 0;
+    summary.kernels += kind == Kind::Kernel ? durations.count : 0;
+    summary.memsets += kind == Kind::Memset ? durations.count : 0;
+    summary.ranges += kind == Kind::Range ? durations.count : 0;
     if (kind != Kind::Copy)
         return;
-    summary.copies += tally.count;
+    summary.copies += durations.count;
     const std::array sums{&summary.bytesToGpu, &summary.bytesFromGpu, &summary.bytesOther};
-    *sums.at(static_cast<std::size_t>(directionOf(name))) += tally.bytes;
+    *sums.at(static_cast<std::size_t>(directionOf(name))) += durations.bytes;
 }
 
-void addTotals(const Trace& trace, const std::vector<Tally>& ofActions, Summary& summary)
+void addTotals(const Trace& trace, const std::vector<Durations>& ofActions, Summary& summary)
 {
-    std::map<Name, Tally> ofNames;
+    std::map<Name, Durations> ofNames;
     for (std::size_t index = 0; index < ofActions.size(); ++index) {
         const Action& action = trace.actions[index];
-        if (Tally tally = ofActions[index]; tally.count > 0) {
-            tally.bytes = static_cast<double>(action.bytes) * static_cast<double>(tally.count);
-            ofNames[{action.kind, action.name}].add(tally);
+        if (Durations durations = ofActions[index]; durations.count > 0) {
+            durations.bytes = static_cast<double>(action.bytes) * static_cast<double>(durations.count);
+            ofNames[{action.kind, action.name}].add(durations);
         }
     }
-    std::vector<std::pair<Name, Tally>> ranked(ofNames.begin(), ofNames.end());
+    std::vector<std::pair<Name, Durations>> ranked(ofNames.begin(), ofNames.end());
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second.totalNs; });
 
-    const auto addTotal = [&](Kind kind, const QString& name, const Tally& tally) {
-        summary.totals << Total{
-            kind, name, tally.count, tally.totalNs, tally.shortestNs, tally.longestNs, tally.bytes};
+    const auto addTotal = [&](Kind kind, const QString& name, const Durations& durations) {
+        summary.totals << Total{kind,
+                                name,
+                                durations.count,
+                                durations.totalNs,
+                                durations.shortestNs,
+                                durations.longestNs,
+                                durations.bytes};
     };
     std::map<Kind, qsizetype> listed;
-    std::map<Kind, Tally> others;
-    for (const auto& [name, tally] : ranked) {
-        addCounts(name.first, trace.texts[name.second], tally, summary);
+    std::map<Kind, Durations> others;
+    for (const auto& [name, durations] : ranked) {
+        addCounts(name.first, trace.texts[name.second], durations, summary);
         if (listed[name.first]++ < Summary::maxNamesOfKind)
-            addTotal(name.first, toQString(trace.texts[name.second]), tally);
+            addTotal(name.first, toQString(trace.texts[name.second]), durations);
         else
-            others[name.first].add(tally);
+            others[name.first].add(durations);
     }
-    for (const auto& [kind, tally] : others)
-        addTotal(kind, "All others", tally);
+    for (const auto& [kind, durations] : others)
+        addTotal(kind, "All others", durations);
 }
 
 void addFailures(const Trace& trace, Span span, Summary& summary)
@@ -124,7 +119,7 @@ void addBusyTime(const Trace& trace, Span span, Summary& summary)
 
 Summary summarise(const Trace& trace, Span span)
 {
-    std::vector<Tally> ofActions(trace.actions.size());
+    std::vector<Durations> ofActions(trace.actions.size());
     for (const Row& row : trace.rows) {
         for (const Event& event : trace.eventsIn(row, span)) {
             const auto durationNs = static_cast<double>(event.durationNs);
@@ -142,58 +137,19 @@ Summary summarise(const Trace& trace, Span span)
 
 QJsonObject Summary::countsToJson() const
 {
-    QJsonObject json{{"duration_ns", qint64{durationNs}}};
-    for (const auto& [key, count] : countKeys)
-        json[key] = static_cast<qint64>(this->*count);
-    for (const auto& [key, sum] : sumKeys)
-        json[key] = this->*sum;
-    return json;
+    return encodeFields(*this);
 }
 
 QJsonObject Summary::tablesToJson() const
 {
-    QJsonArray totalList;
-    for (const Total& total : totals)
-        totalList << QJsonObject{{"kind", kindKey(total.kind)},
-                                 {"name", total.name},
-                                 {"count", static_cast<qint64>(total.count)},
-                                 {"total_ns", total.totalNs},
-                                 {"shortest_ns", total.shortestNs},
-                                 {"longest_ns", total.longestNs},
-                                 {"bytes", total.bytes}};
-    QJsonArray failureList;
-    for (const Failure& failure : failures)
-        failureList << QJsonObject{{"call", failure.call},
-                                   {"error", failure.error},
-                                   {"code", failure.code},
-                                   {"count", static_cast<qint64>(failure.count)},
-                                   {"first_ns", qint64{failure.firstNs}}};
-    return {{"totals", totalList}, {"failures", failureList}};
+    return {{"totals", encode(totals)}, {"failures", encode(failures)}};
 }
 
 Summary Summary::fromJson(const QJsonObject& counts, const QJsonObject& tables)
 {
-    const auto countIn = [](const QJsonValue& value) {
-        return static_cast<std::uint64_t>(value.toInteger());
-    };
-    Summary summary;
-    summary.durationNs = counts["duration_ns"].toInteger();
-    for (const auto& [key, count] : countKeys)
-        summary.*count = countIn(counts[key]);
-    for (const auto& [key, sum] : sumKeys)
-        summary.*sum = counts[key].toDouble();
-    for (const QJsonValue total : tables["totals"].toArray())
-        summary.totals << Total{kindWithKey(total["kind"].toString()),
-                                total["name"].toString(),
-                                countIn(total["count"]),
-                                total["total_ns"].toDouble(),
-                                total["shortest_ns"].toDouble(),
-                                total["longest_ns"].toDouble(),
-                                total["bytes"].toDouble()};
-    for (const QJsonValue failure : tables["failures"].toArray())
-        summary.failures << Failure{failure["call"].toString(), failure["error"].toString(),
-                                    failure["code"].toInt(), countIn(failure["count"]),
-                                    failure["first_ns"].toInteger()};
+    auto summary = decode<Summary>(counts);
+    summary.totals = decode<QList<Total>>(tables["totals"]);
+    summary.failures = decode<QList<Failure>>(tables["failures"]);
     return summary;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/json_fields.h"
 #include "core/trace/trace.h"
+#include "core/trace/wording.h"
 
 #include <QJsonObject>
 
@@ -15,6 +17,18 @@ struct Total {
     double shortestNs = 0;
     double longestNs = 0;
     double bytes = 0;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("kind", converted(self.kind, kindKey,
+                                [](const QJsonValue& key) { return kindWithKey(key.toString()); }));
+        field("name", self.name);
+        field("count", self.count);
+        field("total_ns", self.totalNs);
+        field("shortest_ns", self.shortestNs);
+        field("longest_ns", self.longestNs);
+        field("bytes", self.bytes);
+    }
 };
 
 /// All calls of one function that gave one error.
@@ -24,6 +38,15 @@ struct Failure {
     int code = 0;
     std::uint64_t count = 0;
     std::int64_t firstNs = 0;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("call", self.call);
+        field("error", self.error);
+        field("code", self.code);
+        field("count", self.count);
+        field("first_ns", self.firstNs);
+    }
 };
 
 /// Of the events that touch a span of time.
@@ -45,6 +68,24 @@ struct Summary {
     double peakMemoryBytes = 0;
     QList<Total> totals;     ///< The most time first. Past the limit, one stands for all other names.
     QList<Failure> failures; ///< The earliest first.
+
+    /// All but the two tables.
+    static void fields(auto& self, auto&& field)
+    {
+        field("duration_ns", self.durationNs);
+        field("calls", self.calls);
+        field("kernels", self.kernels);
+        field("copies", self.copies);
+        field("memsets", self.memsets);
+        field("ranges", self.ranges);
+        field("failed", self.failed);
+        field("busy_gpus", self.gpuCount);
+        field("gpu_busy_ns", self.busyNs);
+        field("bytes_to_gpu", self.bytesToGpu);
+        field("bytes_from_gpu", self.bytesFromGpu);
+        field("bytes_other", self.bytesOther);
+        field("peak_memory_bytes", self.peakMemoryBytes);
+    }
 
     QJsonObject countsToJson() const;
     QJsonObject tablesToJson() const;

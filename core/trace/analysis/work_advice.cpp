@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t tinyCopyBytes = 32 << 10;
 
 /// The GPU work that a rule objects to.
-struct Culprits {
+struct FlaggedWork {
     std::uint64_t count = 0;
     double totalNs = 0;
     double idleNsBefore = 0; ///< In short gaps just before each.
@@ -28,10 +28,10 @@ struct Culprits {
     }
 };
 
-Culprits findCulprits(const Trace& trace, const GpuActivity& activity, Kind kind, const auto& objectsTo)
+FlaggedWork findFlaggedWork(const Trace& trace, const GpuActivity& activity, Kind kind, const auto& objectsTo)
 {
     constexpr std::int64_t shortGapNs = 50'000;
-    Culprits culprits;
+    FlaggedWork flagged;
     for (const Row& row : trace.rows) {
         const Lane& lane = trace.lanes[row.lane];
         for (const Event& event : lane.type == Lane::Type::Stream ? trace.eventsIn(row, activity.span())
@@ -39,20 +39,20 @@ Culprits findCulprits(const Trace& trace, const GpuActivity& activity, Kind kind
             const Action& action = trace.actionOf(event);
             if (action.kind != kind || !objectsTo(action, event, lane))
                 continue;
-            ++culprits.count;
-            culprits.totalNs += static_cast<double>(event.durationNs);
-            culprits.bytes += static_cast<double>(action.bytes);
+            ++flagged.count;
+            flagged.totalNs += static_cast<double>(event.durationNs);
+            flagged.bytes += static_cast<double>(action.bytes);
             if (const auto gap = activity.gapAt(event.startNs - 1))
-                culprits.idleNsBefore +=
+                flagged.idleNsBefore +=
                     static_cast<double>(std::min(activity.gap(*gap).lengthNs(), shortGapNs));
-            culprits.nsByName[action.name] += static_cast<double>(event.durationNs);
+            flagged.nsByName[action.name] += static_cast<double>(event.durationNs);
             EventIndex& longest =
-                culprits.longestByName.try_emplace(action.name, trace.indexOf(event)).first->second;
+                flagged.longestByName.try_emplace(action.name, trace.indexOf(event)).first->second;
             if (event.durationNs > trace.events[longest].durationNs)
                 longest = trace.indexOf(event);
         }
     }
-    return culprits;
+    return flagged;
 }
 
 bool crossesLink(const Trace& trace, const Action& copy)
@@ -66,9 +66,9 @@ Gpu gpuOf(const Trace& trace, const Lane& lane)
     return gpu == trace.gpus.end() ? Gpu() : *gpu;
 }
 
-QString andOthers(const Culprits& culprits)
+QString andOthers(const FlaggedWork& flagged)
 {
-    const std::size_t others = culprits.nsByName.size() - 1;
+    const std::size_t others = flagged.nsByName.size() - 1;
     return others == 0
                ? ""
                : QString(" The same holds for %1.").arg(formatCount(others, "other kernel", "other kernels"));
@@ -78,8 +78,8 @@ QString andOthers(const Culprits& culprits)
 
 std::optional<Advice> pageableCopies(const Trace& trace, const GpuActivity& activity)
 {
-    const Culprits copies =
-        findCulprits(trace, activity, Kind::Copy, [&](const Action& copy, const Event&, const Lane&) {
+    const FlaggedWork copies =
+        findFlaggedWork(trace, activity, Kind::Copy, [&](const Action& copy, const Event&, const Lane&) {
             return copy.bytes > tinyCopyBytes && isPageable(trace.texts[copy.name]) &&
                    crossesLink(trace, copy);
         });
@@ -100,8 +100,8 @@ std::optional<Advice> pageableCopies(const Trace& trace, const GpuActivity& acti
 std::optional<Advice> tinyCopies(const Trace& trace, const GpuActivity& activity)
 {
     constexpr std::uint64_t many = 100;
-    const Culprits copies =
-        findCulprits(trace, activity, Kind::Copy, [&](const Action& copy, const Event&, const Lane&) {
+    const FlaggedWork copies =
+        findFlaggedWork(trace, activity, Kind::Copy, [&](const Action& copy, const Event&, const Lane&) {
             return copy.bytes <= tinyCopyBytes && crossesLink(trace, copy);
         });
     if (copies.count < many)
@@ -125,8 +125,8 @@ std::optional<Advice> tinyCopies(const Trace& trace, const GpuActivity& activity
 std::optional<Advice> heavyLocalMemory(const Trace& trace, const GpuActivity& activity)
 {
     constexpr std::uint32_t heavyBytes = 128;
-    const Culprits kernels =
-        findCulprits(trace, activity, Kind::Kernel, [](const Action& kernel, const Event&, const Lane&) {
+    const FlaggedWork kernels =
+        findFlaggedWork(trace, activity, Kind::Kernel, [](const Action& kernel, const Event&, const Lane&) {
             return kernel.localBytes >= heavyBytes;
         });
     if (kernels.count == 0)
@@ -174,7 +174,7 @@ std::optional<Advice> lowOccupancy(const Trace& trace, const GpuActivity& activi
 {
     constexpr double lowShare = 0.11;
     constexpr std::int64_t longNs = 20'000;
-    const Culprits kernels = findCulprits(
+    const FlaggedWork kernels = findFlaggedWork(
         trace, activity, Kind::Kernel, [&](const Action& kernel, const Event& event, const Lane& lane) {
             return event.durationNs >= longNs && occupancyOf(kernel, gpuOf(trace, lane)).share < lowShare &&
                    !trace.nameOf(event).starts_with("nccl");

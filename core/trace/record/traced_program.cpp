@@ -124,7 +124,7 @@ void launch(ProcessTree& program, const Settings& settings, const Start& start)
 
 } // namespace
 
-Ending runProgram(const Settings& settings, const Recording* recording, const JobContext& context)
+ProgramExit runProgram(const Settings& settings, const Recording* recording, const JobContext& context)
 {
     Start start = startFor(settings, context);
     std::optional<wine::Services> services;
@@ -134,7 +134,7 @@ Ending runProgram(const Settings& settings, const Recording* recording, const Jo
         addTracing(start, settings, *recording, context);
     ProcessTree program(settings.sharesTerminal, recording ? recording->mark() : QString());
     launch(program, settings, start);
-    Ending ending;
+    ProgramExit ending;
     ending.winePrefix = start.winePrefix;
     QStringDecoder decoder(QStringDecoder::System);
     QDeadlineTimer killAt(QDeadlineTimer::Forever);

@@ -6,7 +6,7 @@
 
 namespace warpbench::trace {
 
-struct Ending {
+struct ProgramExit {
     int exitCode = 0;
     QString crash; ///< What ended it, if it did not end by itself.
     qsizetype survivorCount = 0;
@@ -17,7 +17,7 @@ struct Ending {
 
 /// Runs the program to its end, or until the job is asked to finish. Meanwhile it publishes the recording's
 /// counts, and as `output` whatever the program has printed since. With no recording it runs untraced.
-Ending runProgram(const Settings& settings, const Recording* recording, const JobContext& context);
+ProgramExit runProgram(const Settings& settings, const Recording* recording, const JobContext& context);
 
 /// Starts it untraced and leaves it to itself. Returns its process id.
 qint64 startDetached(const Settings& settings);

@@ -1,7 +1,7 @@
 #include "core/trace/record/under_wine.h"
 
 #include "core/base/error.h"
-#include "core/doctor/wine_outlook.h"
+#include "core/doctor/bridge_support.h"
 #include "core/wine/launch.h"
 
 namespace warpbench::trace {
@@ -34,13 +34,13 @@ QString prepareForWine(const QString& prefixPath, const QString& programPath,
     prefix.requireUsable();
     QString wine = wine::requireWine(environment);
     environment.insert("WINEPREFIX", prefix.path());
-    const doctor::WineOutlook outlook = doctor::wineOutlook(programPath, environment);
+    const doctor::BridgeSupport support = doctor::bridgeSupport(programPath, environment);
     installIfHarmless(prefix, context);
-    for (const doctor::Finding& finding : outlook.findings) {
+    for (const doctor::Finding& finding : support.findings) {
         if (finding.severity == "error")
             context.notify({true, finding.summary + " 'warpbench doctor --program' says what to do."});
     }
-    wine::addBridge(environment, prefix, outlook.runtimes);
+    wine::addBridge(environment, prefix, support.runtimes);
     return wine;
 }
 

@@ -76,10 +76,10 @@ private slots:
                 const PlainScores plain = plainScores(pair.reference, pair.query);
                 QCOMPARE(results.answers[index].reachedTarget, hasTarget);
                 QVERIFY(replays(results.editsOf(results.answers[index]), pair));
-                const Tally tally = Tally::of(results.editsOf(results.answers[index]));
-                QCOMPARE(tally.score(), hasTarget ? plain.atCorner : plain.anywhere);
-                QVERIFY(!hasTarget || (tally.referenceLength() == pair.reference.size() &&
-                                       tally.queryLength() == pair.query.size()));
+                const EditCounts counts = EditCounts::of(results.editsOf(results.answers[index]));
+                QCOMPARE(counts.score(), hasTarget ? plain.atCorner : plain.anywhere);
+                QVERIFY(!hasTarget || (counts.referenceLength() == pair.reference.size() &&
+                                       counts.queryLength() == pair.query.size()));
             }
         }
     }
@@ -101,7 +101,7 @@ private slots:
         const ExtensionResults results = extendOnCpu(
             {{reference.data(), reference.size(), 0}, {query.data(), query.size(), 0}, {&extension, 1}, 400},
             {});
-        QCOMPARE(Tally::of(results.edits).score(), 3 * 3680 - 10 * (10 + 31 * 7));
+        QCOMPARE(EditCounts::of(results.edits).score(), 3 * 3680 - 10 * (10 + 31 * 7));
     }
 
     void longExtensionsReplayAndNeverBeatThePlainScore()
@@ -114,8 +114,8 @@ private slots:
             const PlainScores plain = plainScores(cases.pair(index).reference, cases.pair(index).query);
             const std::int64_t best = results.answers[index].reachedTarget ? plain.atCorner : plain.anywhere;
             QVERIFY(replays(edits, cases.pair(index)));
-            QCOMPARE_LE(Tally::of(edits).score(), best);
-            optimal += Tally::of(edits).score() == best ? 1 : 0;
+            QCOMPARE_LE(EditCounts::of(edits).score(), best);
+            optimal += EditCounts::of(edits).score() == best ? 1 : 0;
         }
         QCOMPARE_GE(optimal, 96);
     }
@@ -135,7 +135,7 @@ private slots:
         for (const int gap : {4560, 4570, 4580, 4700, 9990}) {
             const Extension extension{0, 0, 10, static_cast<std::uint16_t>(10 + gap), false, true};
             const ExtensionResults results = extendOnCpu({text, text, {&extension, 1}, 100'000}, {});
-            QCOMPARE(Tally::of(results.edits).score(), 3 * 10 - 3 - 7 * gap);
+            QCOMPARE(EditCounts::of(results.edits).score(), 3 * 10 - 3 - 7 * gap);
         }
     }
 

@@ -182,7 +182,7 @@ private slots:
         QStringList warnings;
         JobContext context;
         context.notify = [&](const Notice& notice) { warnings << notice.text; };
-        FloodWatch watch;
+        MatchCountWarning watch;
         watch.count(30'000'000, 0.5, context);
         QVERIFY(warnings.isEmpty());
         watch.count(10'000'000, 0.01, context);

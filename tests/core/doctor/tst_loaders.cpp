@@ -26,7 +26,7 @@ QString folderOf(const QString& path)
     return path.isEmpty() ? path : QFileInfo(path).dir().canonicalPath();
 }
 
-QString predicted(const QString& program, const Surroundings& here, const QString& name)
+QString predicted(const QString& program, const HostEnvironment& here, const QString& name)
 {
     const Loader loader(readBinary(program, Binary::Depth::Needs), here, Binary::Depth::Needs);
     for (const Load& load : loader.loads()) {
@@ -37,7 +37,7 @@ QString predicted(const QString& program, const Surroundings& here, const QStrin
 }
 
 /// Through a shell, to start it in its working folder.
-QString actual(const QStringList& command, const Surroundings& here)
+QString actual(const QStringList& command, const HostEnvironment& here)
 {
     QString path =
         runProcess({"sh", QStringList{"-c", R"(cd "$0" && exec "$@")", here.workingFolder} + command, 300,
@@ -96,7 +96,7 @@ private slots:
             QString program = copyTo(oneOf(mains), top + "/bin/main");
             if (m_random() % 2 == 0 && QFile::link(program, top + "/cwd/d/link"))
                 program = top + "/cwd/d/link";
-            Surroundings here{{}, {}, top + "/cwd"};
+            HostEnvironment here{{}, {}, top + "/cwd"};
             here.variables.insert("LD_LIBRARY_PATH",
                                   oneOf({"%1/m", "%1/c:%1/m", ":%1/m", "../b;%1/m"}).arg(top));
             here.variables.insert("LD_PRELOAD", m_random() % 8 == 0 ? top + "/c/" + name : "");
@@ -115,7 +115,7 @@ private slots:
         QVERIFY(lines.size() > 5);
         for (const QString& line : lines) {
             const QStringList words = line.simplified().split(' ');
-            QCOMPARE(predicted(program, Surroundings::current(), words[0]), folderOf(words[2]));
+            QCOMPARE(predicted(program, HostEnvironment::current(), words[0]), folderOf(words[2]));
         }
     }
 
@@ -134,7 +134,7 @@ private slots:
             compile(mingw64, middleSource, scratch.path("lib/middle.dll"), {"-shared", good});
         const QString program = compile(mingw64, mainSource, scratch.path("app/main.exe"), {middle});
 
-        Surroundings here{{}, QProcessEnvironment::systemEnvironment(), scratch.path("cwd")};
+        HostEnvironment here{{}, QProcessEnvironment::systemEnvironment(), scratch.path("cwd")};
         for (const auto& [variable, value] :
              {std::pair<QString, QString>{"WINEPREFIX", scratch.path("prefix")},
               {"WINEDEBUG", "-all"},

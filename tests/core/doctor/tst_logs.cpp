@@ -123,8 +123,8 @@ private slots:
 
     void theTallyCountsWhatIsThere()
     {
-        QCOMPARE(tallyOf(findingsIn("CUDA out of memory. Tried to allocate 2.00 GiB")), "1 note");
-        QCOMPARE(tallyOf({}), "No findings");
+        QCOMPARE(countsInWords(findingsIn("CUDA out of memory. Tried to allocate 2.00 GiB")), "1 note");
+        QCOMPARE(countsInWords({}), "No findings");
     }
 
     void noFixInstallsADriverInsideWsl()

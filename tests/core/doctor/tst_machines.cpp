@@ -1,7 +1,7 @@
 // Whole machines as folders, probed and diagnosed.
 
+#include "core/base/json_fields.h"
 #include "core/doctor/fix/journal.h"
-#include "core/doctor/json_fields.h"
 #include "core/doctor/probe/probes.h"
 #include "core/doctor/rules/diagnose.h"
 #include "core/doctor/snapshot_file.h"
@@ -73,7 +73,7 @@ public:
 
     Snapshot probe(const QString& program = {}) const
     {
-        const Surroundings here{m_root.path(), m_variables, m_root.path()};
+        const HostEnvironment here{m_root.path(), m_variables, m_root.path()};
         Snapshot snapshot;
         probeSystem(here, snapshot);
         probeInstallations(here, snapshot);

@@ -178,7 +178,7 @@ private:
     }
 
     std::unique_ptr<Scratch> m_scratch;
-    Surroundings m_here;
+    HostEnvironment m_here;
 };
 
 QTEST_GUILESS_MAIN(MachinesTest)

@@ -93,7 +93,7 @@ private slots:
         for (int count = 0; count < 201; ++count)
             round(maker);
         const Trace trace = maker.finish();
-        const QList<Advice> advice = adviceFromJson(toJson(adviceFor(trace)));
+        const auto advice = decode<QList<Advice>>(encode(adviceFor(trace)));
         QCOMPARE(advice.size(), id.isEmpty() ? 0 : 1);
         for (const Advice& piece : advice) {
             QCOMPARE(piece.id, id);

@@ -212,7 +212,7 @@ private slots:
         const Summary summary = summarise(trace, {0, trace.durationNs});
         QCOMPARE(summary.kernels, 9219);
         QCOMPARE(summary.countsToJson(), Summary::fromJson(run.result, run.bulk).countsToJson());
-        QCOMPARE(adviceFromJson(run.result["advice"].toArray()).size(), 9);
+        QCOMPARE(decode<QList<Advice>>(run.result["advice"]).size(), 9);
         QCOMPARE(adviceFor(trace).size(), 9);
     }
 

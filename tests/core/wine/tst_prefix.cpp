@@ -1,7 +1,7 @@
 // Installing and removing the bridge, and what the doctor says before a program is run. Nothing here starts
 // Wine.
 
-#include "core/doctor/wine_outlook.h"
+#include "core/doctor/bridge_support.h"
 #include "core/wine/bridge.h"
 #include "core/wine/contract.h"
 #include "core/wine/prefix.h"
@@ -152,23 +152,23 @@ private slots:
                     m_scratch->path(dll + ".dll"), {"-shared"});
         const QString program = compile(compiler, QString("void %1(); int main() { %1(); }").arg(function),
                                         m_scratch->path("a.exe"), {library});
-        QCOMPARE(outlookOf(program, "LD_LIBRARY_PATH=" + echoFolder()).findings.value(0).cause, cause);
+        QCOMPARE(supportOf(program, "LD_LIBRARY_PATH=" + echoFolder()).findings.value(0).cause, cause);
     }
 
     void theDoctorNamesTheLinuxRuntime()
     {
         const QString program = clientPath("runtime_12.exe");
         const QString wheels = ".local/share/warpbench/cuda-12/nvidia/cuda_runtime/lib/";
-        if (const doctor::WineOutlook without = outlookOf(program); !without.runtimes.contains("12")) {
+        if (const doctor::BridgeSupport without = supportOf(program); !without.runtimes.contains("12")) {
             QCOMPARE(without.findings.value(0).cause, "wine-linux-runtime-missing");
             VERIFY_CONTAINS(without.findings[0].fixes[0].commands[0], "cuda-12 nvidia-cuda-runtime-cu12");
         }
-        QCOMPARE(outlookOf(program, "WARPBENCH_CUDART_12=/nowhere.so").findings.value(0).cause,
+        QCOMPARE(supportOf(program, "WARPBENCH_CUDART_12=/nowhere.so").findings.value(0).cause,
                  "wine-linux-runtime-missing");
         const QString newest =
             copyTo(echoFolder() + "/libcudart.so.12", m_scratch->path(wheels + "libcudart.so.12.99.1"));
         QFile::link(newest, m_scratch->path(wheels + "libcudart.so.12"));
-        const doctor::WineOutlook with = outlookOf(program, "LD_LIBRARY_PATH=" + echoFolder());
+        const doctor::BridgeSupport with = supportOf(program, "LD_LIBRARY_PATH=" + echoFolder());
         QCOMPARE(with.runtimes["12"], m_scratch->path(wheels + "libcudart.so.12"));
         VERIFY_CONTAINS(with.findings.back().summary,
                         "needs the Linux runtime libcudart.so.12. That is at " + with.runtimes["12"]);
@@ -191,9 +191,10 @@ private:
         return m_scratch->write(QString("a prefix") + system32 + name, content);
     }
 
-    static doctor::WineOutlook outlookOf(const QString& program, const QString& variable = "LD_LIBRARY_PATH=")
+    static doctor::BridgeSupport supportOf(const QString& program,
+                                           const QString& variable = "LD_LIBRARY_PATH=")
     {
-        return doctor::wineOutlook(program, environmentWith({variable}));
+        return doctor::bridgeSupport(program, environmentWith({variable}));
     }
 
     std::unique_ptr<Scratch> m_scratch;

@@ -3,7 +3,7 @@
 #include "core/bench/score.h"
 #include "cuda/bench/benchmarks.h"
 #include "cuda/device/inventory.h"
-#include "cuda/health/examination.h"
+#include "cuda/health/health_test.h"
 #include "tests/support/real_gpu.h"
 
 using namespace warpbench;
@@ -32,7 +32,7 @@ private slots:
     /// Peer copies also work between a GPU and itself, so one is enough.
     void peer()
     {
-        expectFigures([](Rig& rig) { measurePeer(rig, rig.gpu.card().index()); }, 3);
+        expectFigures([](Harness& harness) { measurePeer(harness, harness.gpu.card().index()); }, 3);
     }
 
     void theCheckerFindsOneWrongBit()
@@ -44,7 +44,7 @@ private slots:
             checker.fill(array.data(), array.sizeBytes(), table);
             QCOMPARE(checker.compare(array.data(), array.sizeBytes(), table).wrongWords, 0U);
             uint32_t* last = array.data() + wordCount - 1;
-            Examination::flipBit(last);
+            HealthTest::flipBit(last);
             const Faults faults = checker.compare(array.data(), array.sizeBytes(), table);
             QCOMPARE(faults.wrongWords, 1U);
             QCOMPARE(faults.someAddress, addressOf(last));
@@ -59,21 +59,21 @@ private slots:
             const health::Settings settings{std::nullopt, 1, fault};
             const JobContext context;
             health::Findings findings;
-            Examination examination(gpu, m_device, settings, context, findings);
-            testMemory(examination, 0);
-            stress(examination, 0);
+            HealthTest test(gpu, m_device, settings, context, findings);
+            testMemory(test, 0);
+            stress(test, 0);
             QCOMPARE(findings.wrongWords(), fault == None ? 0 : 1);
             QCOMPARE(findings.answer(), fault == None ? health::Answer::Passed : health::Answer::Failed);
         }
     }
 
 private:
-    void expectFigures(void (*benchmark)(Rig&), qsizetype count, uint64_t memoryBytes = 16 * mebibyte)
+    void expectFigures(void (*benchmark)(Harness&), qsizetype count, uint64_t memoryBytes = 16 * mebibyte)
     {
         Gpu gpu(m_gpu->card().index(), memoryBytes);
         bench::Recorder recorder(0.001, {});
-        Rig rig(gpu, m_device, recorder);
-        QCOMPARE(test::errorFrom([&] { benchmark(rig); }).value_or(Error({}, "")).message(), "");
+        Harness harness(gpu, m_device, recorder);
+        QCOMPARE(test::errorFrom([&] { benchmark(harness); }).value_or(Error({}, "")).message(), "");
         const QList<bench::Score> scores = bench::scoresOf(recorder.outcome(), m_device);
         QCOMPARE(scores.size(), count);
         for (const bench::Score& score : scores)

@@ -53,7 +53,7 @@ void startSpoilt(const FreshWindow& window, const QString& page, const std::func
         if (page == "Health")
             find<QComboBox>(*window, [](const QComboBox& box) {
                 return box.accessibleName() == "Duration";
-            }).setItemData(1, 1);
+            }).setCurrentText("1s");
         click(*window, QMap<QString, QString>{{"Devices", "Save a snapshot"},
                                               {"Health", "Start the test"},
                                               {"Doctor", "Check this machine"}}[page]);

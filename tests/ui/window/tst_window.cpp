@@ -13,6 +13,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/row_table.h"
+#include "ui/widgets/settings_form.h"
 
 #include <QAbstractItemModelTester>
 
@@ -157,21 +158,23 @@ private slots:
                     .endsWith("chr,3003,Deletion,2,CC,,<b>q,3002,forward\n"));
 
         click(*m_window, "Change options");
-        QVERIFY(findNamed<AlignForm>(*m_window).settings().gapped.isOn);
+        QVERIFY(findNamed<SettingsForm>(*m_window).request().settings.contains("gapped"));
     }
 
     void aLimitOnGpuMemoryReachesTheJobAndComesBack()
     {
-        auto& form = findNamed<AlignForm>(*m_window);
-        auto& limit =
-            find<QSpinBox>(form, [](const QSpinBox& box) { return box.accessibleName() == "GPU memory"; });
-        QCOMPARE(form.settings().gpuMemoryBytes, 0U);
-        limit.setValue(8192);
+        click(*m_window, "More options");
+        auto& limit = findNamed<QLineEdit>(*m_window, "GPU memory");
+        limit.setText("lots");
         alignDroppedFiles({m_reference, m_reference});
+        VERIFY_CONTAINS(findNamed<Banner>(*m_window, "problem").text(),
+                        "GPU memory (--gpu-memory) takes a size");
+        limit.setText("8192M");
+        click(*m_window, "Align");
         QVERIFY(!figure("Matches").isEmpty());
-        limit.setValue(0);
+        limit.clear();
         click(*m_window, "Change options");
-        QCOMPARE(form.settings().gpuMemoryBytes, std::uint64_t{8} << 30);
+        QCOMPARE(limit.text(), "8G");
     }
 
     void aBadFileIsExplainedAsPlainText()
@@ -224,7 +227,7 @@ private slots:
     {
         alignDroppedFiles({m_reference, m_query});
         click(*m_window, "Change options");
-        findNamed<QSpinBox>(*m_window).setValue(5000);
+        findNamed<QLineEdit>(*m_window, "Shortest match").setText("5000");
         click(*m_window, "Choose…");
         answerFileDialog(*m_window, m_scratch.path("long.paf"));
         click(*m_window, "Align");

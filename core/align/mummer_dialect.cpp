@@ -1,0 +1,86 @@
+#include "core/align/mummer_dialect.h"
+
+#include "core/align/example.h"
+
+#include <QCommandLineParser>
+#include <QFileInfo>
+
+namespace warpbench::align {
+namespace {
+
+QList<QCommandLineOption> options()
+{
+    QList<QCommandLineOption> options{
+        {{"p", "prefix"}, "The same as -o PREFIX.delta. It needs --gapped.", "prefix"},
+        {"example", "Align a generated pair of genomes, on both strands."},
+        {"summary", "Print a summary and the timings instead of the matches."},
+        {"json", "As --summary, in JSON."}};
+    // MUMmer 4 tunes and caches its index with these. None changes the result, so scripts may keep them.
+    for (const QStringList& names :
+         {QStringList{"k", "kmer", "skip", "suflink", "child", "max-chunk"}, QStringList{"save", "load"}})
+        options.emplace_back(names, QString(), "value").setFlags(QCommandLineOption::HiddenFromHelp);
+    return options;
+}
+
+QString outputPath(const QCommandLineParser& parser)
+{
+    const bool printsSummary = parser.isSet("json") || parser.isSet("summary");
+    if (parser.isSet("prefix")) {
+        if (!parser.isSet("gapped"))
+            throw Error(ErrorCode::Usage, "--prefix needs --gapped.");
+        if (parser.isSet("o") || parser.isSet("format"))
+            throw Error(ErrorCode::Usage,
+                        "--prefix names a delta file, and takes the place of -o and --format.");
+        return parser.value("prefix") + ".delta";
+    }
+    if (!parser.isSet("o"))
+        return printsSummary ? "" : "-";
+    if (printsSummary && parser.value("o") == "-")
+        throw Error(ErrorCode::Usage, "-o needs the name of a file.");
+    if (const QString suffix = QFileInfo(parser.value("o")).suffix().toLower();
+        !parser.isSet("format") && QStringList{"gz", "bam", "wbproj"}.contains(suffix))
+        throw Error(ErrorCode::Usage, QString("-o writes plain text, not a .%1 file.").arg(suffix));
+    return parser.value("o");
+}
+
+void read(const QCommandLineParser& parser, QJsonObject& given)
+{
+    given["output"] = outputPath(parser);
+    if (!parser.isSet("example"))
+        return;
+    if (given.contains("reference"))
+        throw Error(ErrorCode::Usage, "--example brings its own files.");
+    const QJsonObject example = writeExample().toJson();
+    for (const char* key : {"reference", "queries", "strands"})
+        given.insert(key, given.contains(key) ? given.value(key) : example[key]);
+}
+
+QStringList commandAround(const QJsonObject& values, const QStringList& options)
+{
+    return QStringList{jobKind} + options + QStringList(values["output"] == "" ? 1 : 0, "--summary");
+}
+
+} // namespace
+
+SettingTable::Dialect mummerDialect()
+{
+    return {options, read, commandAround};
+}
+
+QStringList withNucmerNames(QStringList arguments)
+{
+    static const QMap<QString, QString> names{
+        {"-b", "--breaklen"}, {"-c", "--mincluster"}, {"-L", "--minalign"}};
+    if (!arguments.contains("--gapped") && !arguments.contains("-gapped"))
+        return arguments;
+    for (qsizetype index = 0; index + 1 < arguments.size() && arguments[index] != "--"; ++index) {
+        const QString next = arguments[index + 1];
+        bool isNumber = false;
+        next.toDouble(&isNumber);
+        if (isNumber || (!next.isEmpty() && next.front().isDigit() && !QFileInfo::exists(next)))
+            arguments[index] = names.value(arguments[index], arguments[index]);
+    }
+    return arguments;
+}
+
+} // namespace warpbench::align

@@ -1,0 +1,16 @@
+warpbench_library(core_device core
+    anonymous.cpp
+    describe.cpp
+    device.cpp
+    digest.cpp
+    peaks.cpp
+    properties.cpp
+    reading.cpp
+    reading_views.cpp
+    kind.cpp
+    settings.cpp
+    survey.cpp
+    throttle.cpp
+    traits.cpp)
+target_link_libraries(core_device PUBLIC core_project core_report)
+warpbench_embed_data(core_device device_properties.tsv)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QJsonObject>
+
+#include <optional>
+
+namespace warpbench {
+class SettingTable;
+}
+
+namespace warpbench::device {
+
+constexpr const char* jobKind = "devices";
+
+/// What a job that looks at the GPUs is asked to do.
+struct Settings {
+    std::optional<int> gpuIndex; ///< Without it, all.
+    bool watches = false;        ///< Otherwise it takes one reading of each GPU.
+    double intervalSeconds = 1;
+    double durationSeconds = 0; ///< 0 to watch until stopped.
+
+    QJsonObject toJson() const;
+
+    /// Throws for settings that make no sense.
+    static Settings fromJson(const QJsonObject& json);
+};
+
+const SettingTable& settingTable();
+
+} // namespace warpbench::device

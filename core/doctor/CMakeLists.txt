@@ -1,0 +1,47 @@
+warpbench_library(core_doctor core
+    anonymous.cpp
+    binary/binary.cpp
+    binary/elf_reader.cpp
+    binary/fatbin_reader.cpp
+    binary/gpu_code.cpp
+    binary/pe_reader.cpp
+    describe.cpp
+    digest.cpp
+    doctor_job.cpp
+    evidence_topics.cpp
+    fix/journal.cpp
+    loader/glibc_order.cpp
+    library_names.cpp
+    loader/library_files.cpp
+    loader/loader.cpp
+    loader/host_environment.cpp
+    loader/windows_order.cpp
+    log/inf_reader.cpp
+    log/log_reader.cpp
+    log/squashed_text.cpp
+    log/text_file.cpp
+    probe/host_probe_${WARPBENCH_SYSTEM}.cpp
+    probe/installation_probe.cpp
+    probe/places_${WARPBENCH_SYSTEM}.cpp
+    probe/program_probe.cpp
+    probe/running_probe.cpp
+    probe/system_probe.cpp
+    probe/wine_probe.cpp
+    rules/build_inference.cpp
+    rules/diagnose.cpp
+    rules/inference.cpp
+    rules/program_inference.cpp
+    rules/rulebook.cpp
+    rules/versions.cpp
+    rules/wine_inference.cpp
+    rules/wording.cpp
+    kind.cpp
+    settings.cpp
+    snapshot_file.cpp
+    bridge_support.cpp)
+target_link_libraries(core_doctor PUBLIC core_output core_report core_wine)
+if(WIN32)
+    target_sources(core_doctor PRIVATE probe/adapters_windows.cpp)
+    target_link_libraries(core_doctor PRIVATE cfgmgr32 setupapi)
+endif()
+warpbench_embed_data(core_doctor doctor/capabilities.tsv doctor/causes.txt doctor/patterns.tsv doctor/toolkits.tsv)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QJsonObject>
+#include <QMap>
+
+namespace warpbench {
+class SettingTable;
+}
+
+namespace warpbench::doctor {
+
+constexpr const char* jobKind = "doctor";
+
+/// What to look at. All that is given is judged together.
+struct Settings {
+    bool looksAtMachine = true;
+    QString programPath;
+    QString logPath;
+    QString logText;
+    QString infPath;
+    QString snapshotPath;
+    QMap<QString, QString> variables; ///< Set for the check, to try a fix before making it.
+    int limitSeconds = 10;            ///< For each probe that starts a process.
+
+    QJsonObject toJson() const;
+    static Settings fromJson(const QJsonObject& json);
+};
+
+const SettingTable& settingTable();
+
+} // namespace warpbench::doctor

@@ -1,0 +1,52 @@
+#include "core/job/common_settings.h"
+
+namespace warpbench {
+namespace {
+
+QJsonValue indexIn(const QString& text)
+{
+    const QJsonValue index = values::wholeNumber(0, {}).parse(text);
+    return index.isUndefined() ? index : QString::number(index.toInt());
+}
+
+} // namespace
+
+ValueType deviceValues()
+{
+    const auto parse = [](const QString& text) {
+        return QStringList{"auto", "cpu", "gpu"}.contains(text.toLower()) ? text.toLower() : indexIn(text);
+    };
+    return {ValueType::Form::Text, "device", "auto, cpu, gpu or a GPU's index", parse};
+}
+
+Setting traceSetting(SettingMember member, const QString& file, const QString& hint)
+{
+    return {.key = "trace",
+            .member = std::move(member),
+            .type = {.name = "file", .format = [file](const QJsonValue& /*isOn*/) { return file; }},
+            .flags = "--trace",
+            .label = "Trace this job",
+            .help = "Also record the job's CUDA calls and phases, as a trace.",
+            .hint = hint,
+            .place = Setting::Place::Main,
+            .role = Setting::Role::Trace};
+}
+
+Setting gpuSetting(SettingMember member, const QString& noIndex, Setting::Place place)
+{
+    const auto parse = [](const QString& text) {
+        return text.toLower() == "auto" || text.toLower() == "gpu" ? "gpu" : indexIn(text);
+    };
+    return {.key = "device",
+            .member = std::move(member),
+            .type = ValueType{ValueType::Form::Text, "index", "a GPU's index", parse}.offering(
+                {{"gpu", noIndex}}),
+            .flags = "--device",
+            .label = "GPU",
+            .help = "The index of a GPU.",
+            .place = place,
+            .role = Setting::Role::Device,
+            .noValue = noIndex};
+}
+
+} // namespace warpbench

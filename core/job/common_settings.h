@@ -1,0 +1,32 @@
+#pragma once
+
+// Rows that several jobs have.
+
+#include "core/job/device_choice.h"
+#include "core/job/setting.h"
+
+namespace warpbench {
+
+/// For a DeviceChoice.
+ValueType deviceValues();
+
+/// `file` is where a command that is written out saves the trace.
+Setting traceSetting(SettingMember member, const QString& file, const QString& hint);
+
+/// `noIndex` says what the job does without one.
+Setting gpuSetting(SettingMember member, const QString& noIndex, Setting::Place place);
+
+/// For a job that only a GPU can do.
+template <typename Settings>
+SettingMember gpuIndexMember(std::optional<int> Settings::* index)
+{
+    return {[index](const void* settings, const ValueType& /*type*/) {
+                return DeviceChoice{DeviceChoice::Kind::Gpu, static_cast<const Settings*>(settings)->*index}
+                    .toJson();
+            },
+            [index](void* settings, const ValueType& /*type*/, const QJsonValue& json) {
+                static_cast<Settings*>(settings)->*index = DeviceChoice::fromJson(json).gpuIndex;
+            }};
+}
+
+} // namespace warpbench

@@ -1,0 +1,52 @@
+#include "core/job/job_profile.h"
+
+#include "core/job/setting_table.h"
+
+#include <QVariant>
+
+namespace warpbench {
+
+JobProfile JobProfile::of(const SettingTable& table, const QJsonObject& settings)
+{
+    using enum Setting::Role;
+    JobProfile profile;
+    for (const Setting& row : table.rows()) {
+        const QJsonValue value = settings[row.key];
+        switch (row.role) {
+        case SharedInput:
+            profile.inputKeys << (profile.sharedKey = row.key);
+            break;
+        case Input:
+            profile.inputKeys << row.key;
+            break;
+        case Program:
+            profile.programKeys << row.key;
+            break;
+        case Output:
+            profile.outputKey = row.key;
+            break;
+        case Force:
+            profile.isForced = value.toBool();
+            break;
+        case Trace:
+            profile.isTraced = value.toBool();
+            break;
+        case Device:
+            profile.mayUseGpu = value != "cpu";
+            break;
+        case Plain:
+            break;
+        }
+    }
+    return profile;
+}
+
+QStringList JobProfile::inputsIn(const QJsonObject& settings) const
+{
+    QStringList paths;
+    for (const QString& key : inputKeys + programKeys)
+        paths << settings[key].toVariant().toStringList();
+    return paths;
+}
+
+} // namespace warpbench

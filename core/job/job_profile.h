@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/job/path_marks.h"
+#include "core/job/run.h"
+
+namespace warpbench {
+
+class SettingTable;
+
+/// What the code that serves all jobs must know of a request, mainly to do it on another machine. Each key is
+/// that of a setting with one path or a list.
+struct JobProfile {
+    QStringList inputKeys;
+    QStringList programKeys;
+    QString outputKey;
+    QString sharedKey;
+    bool isForced = false;
+    bool isTraced = false;
+    bool mayUseGpu = true;
+
+    // A kind of job adds these.
+    QString title;      ///< What to call it while it is away, if its command would say too little.
+    QJsonObject extras; ///< Settings that only the other machine needs, and that the run does not keep.
+    bool isAboutMachine = false;      ///< So it can be done on each node of a cluster.
+    bool isAboutFiles = false;        ///< It only looks at its inputs, and gives the same anywhere.
+    bool runsUntilFinished = false;   ///< JobContext::finish ends it, and keeps its run.
+    bool keepsRunWhenStopped = false; ///< So does JobContext::stop.
+
+    /// By the roles of the table's rows.
+    static JobProfile of(const SettingTable& table, const QJsonObject& settings);
+
+    QStringList inputsIn(const QJsonObject& settings) const;
+};
+
+/// A request whose shared files have been done by several jobs.
+struct PartialResults {
+    Request request;          ///< The whole, with the output that is to be made.
+    QStringList projectPaths; ///< Each holds one job's run. There are none if no run is wanted.
+    QStringList outputPaths;
+};
+
+} // namespace warpbench

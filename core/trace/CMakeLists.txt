@@ -1,0 +1,43 @@
+warpbench_library(core_trace core
+    analysis/advice.cpp
+    analysis/gpu_activity.cpp
+    analysis/host_advice.cpp
+    analysis/memory_use.cpp
+    analysis/summary.cpp
+    analysis/work_advice.cpp
+    anonymous.cpp
+    cupti_names.cpp
+    describe.cpp
+    digest.cpp
+    exchange/chrome_event.cpp
+    exchange/chrome_export.cpp
+    exchange/chrome_import.cpp
+    exchange/csv_export.cpp
+    exchange/event_limit.cpp
+    exchange/export.cpp
+    exchange/import.cpp
+    exchange/json_splitter.cpp
+    exchange/nsight_import.cpp
+    record/definitions.cpp
+    record/raw_file.cpp
+    record/raw_reader.cpp
+    record/recording.cpp
+    record/self_trace.cpp
+    record/traced_program.cpp
+    record/under_wine.cpp
+    selection.cpp
+    kind.cpp
+    settings.cpp
+    trace.cpp
+    trace_builder.cpp
+    trace_job.cpp
+    trace_store.cpp
+    view/charts.cpp
+    view/time_scale.cpp
+    wording.cpp)
+target_link_libraries(core_trace PUBLIC core_doctor core_output core_report PRIVATE simdjson::simdjson)
+set_property(SOURCE record/recording.cpp PROPERTY COMPILE_DEFINITIONS
+    WARPBENCH_CUDA_MAJOR=${WARPBENCH_CUDA_MAJOR} WARPBENCH_CUPTI_ROOT="${WARPBENCH_CUPTI_ROOT}")
+set_source_files_properties(${WARPBENCH_GENERATED}/cuda_results.tsv PROPERTIES GENERATED ON)
+qt_add_resources(core_trace core_trace_data PREFIX / BASE ${WARPBENCH_GENERATED} FILES ${WARPBENCH_GENERATED}/cuda_results.tsv)
+add_dependencies(core_trace generated)

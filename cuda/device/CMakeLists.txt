@@ -1,0 +1,8 @@
+warpbench_library(cuda_device core
+    devices_job.cpp
+    inventory.cpp
+    nvml.cpp
+    nvml_properties.cpp
+    sensors.cpp
+    smi_properties.cpp)
+target_link_libraries(cuda_device PUBLIC core_device cuda_driver)

@@ -1,0 +1,119 @@
+#include "ui/device/gpu_job_form.h"
+
+#include "core/job/device_choice.h"
+#include "ui/device/gpu_watcher.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
+
+#include <QComboBox>
+#include <QPushButton>
+
+namespace warpbench::ui {
+
+GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action,
+                       QWidget* parent)
+    : QWidget(parent),
+      m_watcher(watcher),
+      m_layout(makeColumn(this)),
+      m_problem(new Banner),
+      m_askDoctor(m_problem->addButton("Ask the doctor")),
+      m_chooser(new QComboBox),
+      m_hint(new Label({}, Label::Style::Muted)),
+      m_start(makeMainButton(action))
+{
+    m_problem->setObjectName("why");
+    m_chooser->setAccessibleName("GPU");
+    m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_chooser->setMinimumHeight(m_start->minimumHeight());
+    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_chooser);
+    buttons->addWidget(m_hint, 1);
+    buttons->addWidget(m_start);
+    m_layout->addWidget(header);
+    m_layout->addWidget(m_problem);
+    m_layout->addWidget(options);
+    m_layout->addLayout(buttons);
+    m_layout->addStretch();
+
+    connect(m_askDoctor, &QAbstractButton::clicked, this,
+            [this] { emit doctorRequested({ErrorCode::NoGpu, m_problem->text()}); });
+    connect(m_start, &QPushButton::clicked, this, &GpuJobForm::submitted);
+    connect(watcher, &GpuWatcher::devicesChanged, this, &GpuJobForm::listGpus);
+    listGpus();
+}
+
+std::optional<int> GpuJobForm::gpuIndex() const
+{
+    return m_chooser->count() > 0 ? std::optional(m_chooser->currentData().toInt()) : std::nullopt;
+}
+
+QJsonValue GpuJobForm::deviceValue() const
+{
+    return DeviceChoice{DeviceChoice::Kind::Gpu, gpuIndex()}.toJson();
+}
+
+void GpuJobForm::addBelow(QWidget* widget)
+{
+    m_layout->insertWidget(m_layout->count() - 1, widget, 1);
+}
+
+void GpuJobForm::setBusy(bool isBusy)
+{
+    m_isBusy = isBusy;
+    refresh();
+}
+
+void GpuJobForm::setObstacle(const QString& obstacle)
+{
+    m_obstacle = obstacle;
+    refresh();
+}
+
+void GpuJobForm::showEvent(QShowEvent* /*event*/)
+{
+    if (!gpuIndex())
+        m_watcher->look();
+}
+
+void GpuJobForm::listGpus()
+{
+    if (std::exchange(m_listedTarget, m_watcher->jobHost().target) != m_watcher->jobHost().target &&
+        isVisible())
+        m_watcher->look();
+    const QVariant chosen = m_chooser->currentData();
+    m_chooser->clear();
+    QStringList problems;
+    if (const std::optional<Error>& problem = m_watcher->problem())
+        problems << problem->messageAndAdvice();
+    for (const device::Device& device : m_watcher->survey().devices) {
+        if (device.problem().isEmpty())
+            m_chooser->addItem(device.label(), device.index());
+        else
+            problems << QString("GPU %1: %2").arg(QString::number(device.index()), device.problem());
+    }
+    m_chooser->setCurrentIndex(std::max(0, m_chooser->findData(chosen)));
+    m_chooser->setVisible(m_chooser->count() > 0);
+    m_askDoctor->setHidden(m_watcher->isUnreachable());
+    if (problems.isEmpty())
+        m_problem->hide();
+    else
+        m_problem->showMessage(Banner::Severity::Warning, problems.join('\n'),
+                               gpuIndex() ? "Left out" : "No GPU");
+    refresh();
+}
+
+void GpuJobForm::refresh()
+{
+    QString obstacle = m_obstacle;
+    const bool usesSlurm = m_watcher->jobHost().usesSlurm;
+    if (!gpuIndex() && !usesSlurm)
+        obstacle = m_problem->isHidden() ? "Looking for GPUs…" : "This needs a GPU.";
+    const char* remark = usesSlurm ? "Slurm chooses the GPU." : "";
+    remark = m_isBusy ? queueHint : remark;
+    m_hint->setText(obstacle.isEmpty() ? remark : obstacle);
+    m_start->setEnabled(obstacle.isEmpty());
+}
+
+} // namespace warpbench::ui
