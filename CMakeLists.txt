@@ -58,6 +58,7 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR})
 include(Precompiled)
 include(Registry)
+include(Stages)
 
 add_subdirectory(core)
 add_subdirectory(cuda)

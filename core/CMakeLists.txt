@@ -96,6 +96,7 @@ set_source_files_properties(${WARPBENCH_GENERATED}/public_words.txt PROPERTIES G
 qt_add_resources(core_report core_report_words PREFIX / BASE ${WARPBENCH_GENERATED} FILES ${WARPBENCH_GENERATED}/public_words.txt)
 add_dependencies(core_report generated)
 
+add_subdirectory(genome)
 warpbench_add_kinds(core)
 
 warpbench_library(core_wine core

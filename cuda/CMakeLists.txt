@@ -13,6 +13,7 @@ warpbench_library(cuda_primitives core
 target_link_libraries(cuda_primitives PUBLIC cuda_driver)
 warpbench_embed_kernels(cuda_primitives primitives/primitive_kernels.cu)
 
+add_subdirectory(genome)
 warpbench_add_kinds(cuda)
 add_library(cuda_kinds INTERFACE)
 target_link_libraries(cuda_kinds INTERFACE ${kind_libraries})

@@ -6,9 +6,10 @@
 #include "core/align/align_job.h"
 #include "core/align/mummer_dialect.h"
 #include "core/align/result/alignment_store.h"
-#include "core/align/result/breakpoint_list.h"
 #include "core/align/result/describe.h"
-#include "core/align/result/differences.h"
+#include "core/genome/call/breakpoint_list.h"
+#include "core/genome/call/differences.h"
+#include "core/genome/formats/difference_csv.h"
 #include "core/job/path_marks.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
@@ -42,14 +43,14 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
         throw arguments.usageError("--sort-contigs applies to a plot, so it needs --plot.");
 }
 
-void writeLists(const Arguments& arguments, const align::Alignment& alignment, const std::stop_token& stop)
+void writeLists(const Arguments& arguments, const genome::Alignment& alignment, const std::stop_token& stop)
 {
     if (arguments.isSet("differences"))
-        align::writeDifferencesCsv(alignment, align::listDifferences(alignment, true, stop),
-                                   arguments.destination("differences"), stop);
+        genome::writeDifferencesCsv(alignment, genome::listDifferences(alignment, true, stop),
+                                    arguments.destination("differences"), stop);
     if (arguments.isSet("breakpoints"))
-        align::writeBreakpointsCsv(alignment, align::listBreakpoints(alignment),
-                                   arguments.destination("breakpoints"));
+        genome::writeBreakpointsCsv(alignment, genome::listBreakpoints(alignment),
+                                    arguments.destination("breakpoints"));
 }
 
 Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)

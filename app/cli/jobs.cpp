@@ -18,9 +18,8 @@ Job jobNamed(const QString& name)
 {
     Job job;
     forEachKind([&]<typename Kind>(Kind) { job = name == Kind::kind().name ? Kind::job() : job; });
-    if (!job)
-        throw Error(ErrorCode::BadInput,
-                    QString("This version of Warpbench has no job of the kind '%1'.").arg(name));
+    if (!job) // Such as that of a run on many nodes.
+        throw Error(ErrorCode::BadInput, QString("'%1' is no job by itself.").arg(name));
     return job;
 }
 

@@ -5,60 +5,23 @@ warpbench_library(core_align core
     digest.cpp
     exact_finisher.cpp
     example.cpp
-    gapped/batch_aligner.cpp
-    gapped/breakpoints.cpp
-    gapped/chainer.cpp
-    gapped/extender.cpp
-    gapped/one_to_one.cpp
-    gapped/path.cpp
-    gapped/strand_aligner.cpp
     gapped_finisher.cpp
-    index/alphabet.cpp
-    index/cpu_index.cpp
-    index/cpu_matcher.cpp
-    index/matcher.cpp
-    index/packed_text.cpp
-    index/query_batch.cpp
-    index/reference.cpp
-    index/suffix_sorter.cpp
-    input/fasta_parser.cpp
-    input/fastq_parser.cpp
-    input/fragment_writer.cpp
-    input/job_inputs.cpp
-    input/name_checker.cpp
-    input/parser.cpp
-    input/sequence_reader.cpp
-    input/size_checker.cpp
+    kind.cpp
     mummer_dialect.cpp
-    output/block_formatter.cpp
-    output/delta_format.cpp
-    output/gapped_format.cpp
-    output/match_block.cpp
-    output/mum_filter.cpp
-    output/row_format.cpp
-    output/sam_format.cpp
-    pages/match_merger.cpp
-    pages/page_set.cpp
-    pages/reference_search.cpp
     pipeline.cpp
     result/alignment_store.cpp
-    result/breakpoint_list.cpp
-    result/coverage.cpp
     result/describe.cpp
-    result/differences.cpp
     result/gapped_collector.cpp
     result/gapped_store.cpp
     result/length_counter.cpp
     result/result_collector.cpp
     result/summary.cpp
     searcher.cpp
-    kind.cpp
     settings.cpp
     shares.cpp
-    strand_probe.cpp
     view/aligned_columns.cpp
     view/genome_axis.cpp
     view/match_order.cpp
     view/plot_layout.cpp
     view/plot_scene.cpp)
-target_link_libraries(core_align PUBLIC core_output core_report)
+target_link_libraries(core_align PUBLIC core_formats)

@@ -8,6 +8,9 @@
 #include <QRegularExpression>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 QString genomeName(const QString& path)

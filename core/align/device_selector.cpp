@@ -1,13 +1,15 @@
 #include "core/align/device_selector.h"
 
-#include "core/align/index/cpu_matcher.h"
-#include "core/align/memory_plan.h"
 #include "core/base/process_limits.h"
 #include "core/base/units.h"
+#include "core/genome/seed/cpu_matcher.h"
+#include "core/genome/sequence/memory_plan.h"
 
 #include <cmath>
 
 namespace warpbench::align {
+
+using namespace genome;
 
 void DeviceSelector::start(bool cpuWouldWin)
 {
@@ -21,7 +23,7 @@ void DeviceSelector::start(bool cpuWouldWin)
             return;
         }
         const PhaseLog::Scope scope(m_log, "Start the GPU");
-        m_matcher = m_gpu.openMatcher(m_device.gpuIndex, m_settings.gpuMemoryBytes);
+        m_backend = m_gpu.open(m_device.gpuIndex, m_settings.gpuMemoryBytes);
     });
 }
 
@@ -32,8 +34,8 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
         search = std::make_unique<ReferenceSearch>(std::move(matcher), reference, m_settings.match, m_context,
                                                    m_log, ReferenceSearch::Limits());
     };
-    if (m_matcher)
-        tryGpu([&] { begin(std::move(m_matcher)); });
+    if (m_backend.matcher)
+        tryGpu([&] { begin(std::move(m_backend.matcher)); });
     if (const MemoryPlan plan{usableMemoryBytes()}; !search)
         begin(makeCpuMatcher({plan.windowPositions(), plan.windowPositions() / 2},
                              plan.cpuIndexBytes(reference.records.starts.back())));
@@ -56,7 +58,7 @@ void DeviceSelector::tryGpu(const std::function<void()>& step)
         if (m_device.kind != DeviceChoice::Kind::Auto)
             throw Error(error.code(), error.message(),
                         (error.advice() + " The job can also run on the CPU.").trimmed());
-        m_matcher.reset();
+        m_backend = {};
         m_context.notify({false, "Using the CPU. " + error.message()});
     }
 }

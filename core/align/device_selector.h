@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/align/pages/reference_search.h"
 #include "core/align/settings.h"
+#include "core/genome/extend/backend.h"
 
 #include <memory>
 
@@ -11,8 +11,7 @@ namespace warpbench::align {
 struct GpuAccess {
     /// Loads the driver without starting it, which is quick.
     std::function<void()> requireDriver;
-    std::function<std::unique_ptr<Matcher>(std::optional<int> index, std::uint64_t memoryCapBytes)>
-        openMatcher;
+    std::function<genome::Backend(std::optional<int> index, std::uint64_t memoryCapBytes)> open;
     std::function<int()> countGpus;
 };
 
@@ -29,7 +28,10 @@ public:
     void start(bool cpuWouldWin);
 
     /// A search that has built its first index.
-    std::unique_ptr<ReferenceSearch> index(const Reference& reference);
+    std::unique_ptr<genome::ReferenceSearch> index(const genome::Reference& reference);
+
+    /// For the device of that search.
+    const genome::Extender& extender() const { return m_backend.extend; }
 
 private:
     void tryGpu(const std::function<void()>& step);
@@ -39,13 +41,14 @@ private:
     const GpuAccess& m_gpu;
     const JobContext& m_context;
     PhaseLog& m_log;
-    std::unique_ptr<Matcher> m_matcher;
+    genome::Backend m_backend;
 };
 
 /// The devices that share a job's queries.
 QList<DeviceChoice> devicesFor(const Settings& settings, const GpuAccess& gpu);
 
 /// Whether the CPU would finish a job of this size before a GPU had started and stopped.
-bool cpuWouldWin(std::uint64_t referenceBases, std::uint64_t queryBases, Strands strands, int threads);
+bool cpuWouldWin(std::uint64_t referenceBases, std::uint64_t queryBases, genome::Strands strands,
+                 int threads);
 
 } // namespace warpbench::align

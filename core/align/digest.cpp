@@ -6,6 +6,9 @@
 #include "core/base/units.h"
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 Verdict verdictOn(const Summary& summary, Strands strands)

@@ -1,9 +1,12 @@
 #include "core/align/finisher.h"
-#include "core/align/output/block_formatter.h"
-#include "core/align/output/mum_filter.h"
 #include "core/align/result/result_collector.h"
+#include "core/genome/formats/block_formatter.h"
+#include "core/genome/seed/mum_filter.h"
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 class ExactFinisher : public Finisher {
@@ -17,8 +20,9 @@ public:
     {
     }
 
-    void add(MatchBlock block) override
+    void add(AlignedBlock found) override
     {
+        MatchBlock& block = found;
         const std::stop_token& stop = m_job.context.stop;
         if (m_job.settings.match.mode == MatchMode::UniqueInBoth)
             block = m_job.log.measure(uniquePhase, [&] { return m_filter.filter(block, stop); });

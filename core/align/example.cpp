@@ -1,7 +1,7 @@
 #include "core/align/example.h"
 
-#include "core/align/genome_maker.h"
 #include "core/base/output_file.h"
+#include "core/genome/sequence/genome_maker.h"
 
 #include <QDir>
 #include <QStandardPaths>
@@ -10,6 +10,9 @@
 #include <numeric>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 constexpr std::size_t kb = 1000;

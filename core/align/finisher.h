@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/align/index/reference.h"
-#include "core/align/output/match_block.h"
-#include "core/align/output/text_buffer.h"
 #include "core/align/result/summary.h"
 #include "core/align/settings.h"
+#include "core/genome/extend/batch_aligner.h"
+#include "core/genome/formats/text_buffer.h"
+#include "core/genome/sequence/reference.h"
 #include "core/job/job.h"
 
 namespace warpbench::align {
@@ -14,11 +14,11 @@ class Finisher {
 public:
     struct Context {
         const Settings& settings;
-        const Reference& reference;
+        const genome::Reference& reference;
         const std::vector<std::uint64_t>& queryFileRecords; ///< Only finish() may read it.
         const JobContext& context;
         PhaseLog& log;
-        std::function<void(std::vector<TextBuffer>)> write; ///< Empty if no text is wanted.
+        std::function<void(std::vector<genome::TextBuffer>)> write; ///< Empty if no text is wanted.
     };
 
     Finisher() = default;
@@ -26,7 +26,7 @@ public:
     Q_DISABLE_COPY_MOVE(Finisher)
 
     /// They come in the order of the output.
-    virtual void add(MatchBlock block) = 0;
+    virtual void add(genome::AlignedBlock block) = 0;
 
     /// Returns all but the timings, if the job wants a result.
     virtual Summary finish() = 0;

@@ -1,11 +1,22 @@
 #include "core/align/finisher.h"
-#include "core/align/gapped/one_to_one.h"
-#include "core/align/output/gapped_format.h"
 #include "core/align/result/gapped_collector.h"
 #include "core/base/parallel.h"
+#include "core/genome/call/one_to_one.h"
+#include "core/genome/formats/gapped_format.h"
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
+
+std::unique_ptr<GappedFormat> makeGappedFormat(const Settings& settings, const RecordTable& reference,
+                                               const JobContext& context)
+{
+    if (settings.format.format == OutputFormat::Delta)
+        return makeDeltaFormat(settings.inputs(), settings.deltaNames, reference, context);
+    return settings.format.format == OutputFormat::Sam ? makeSamFormat(reference) : makePafFormat(reference);
+}
 
 class GappedFinisher : public Finisher {
 public:
@@ -18,7 +29,7 @@ public:
     }
 
     /// Which alignments are one-to-one depends on all the queries, so that filter holds everything back.
-    void add(MatchBlock block) override
+    void add(AlignedBlock block) override
     {
         if (m_job.settings.gapped.isOneToOne)
             m_held.push_back(std::move(block));
@@ -30,7 +41,7 @@ public:
     {
         if (m_job.settings.gapped.isOneToOne)
             m_job.log.measure("Keep one-to-one alignments", [&] { filterHeld(); });
-        for (const MatchBlock& block : m_held)
+        for (const AlignedBlock& block : m_held)
             pass(block);
         if (!m_collector)
             return {};
@@ -50,7 +61,7 @@ private:
         return std::move(found.isKept);
     }
 
-    std::vector<Placement> placementsOf(const MatchBlock& block) const
+    std::vector<Placement> placementsOf(const AlignedBlock& block) const
     {
         std::vector<Placement> placements(block.paths.size());
         parallelChunks(placements.size(), 256, m_job.context.stop, [&](std::size_t begin, std::size_t end) {
@@ -63,13 +74,13 @@ private:
     void filterHeld()
     {
         std::vector<Placement> all;
-        for (uint32_t recordsBefore = 0; const MatchBlock& block : m_held) {
+        for (uint32_t recordsBefore = 0; const AlignedBlock& block : m_held) {
             for (const Placement& placement : placementsOf(block))
                 all.emplace_back(placement).query.record += recordsBefore;
             recordsBefore += block.batch->records().count();
         }
         const std::vector<bool> isKept = oneToOneAmong(all);
-        for (std::size_t index = 0; MatchBlock & block : m_held) {
+        for (std::size_t index = 0; AlignedBlock & block : m_held) {
             for (Path& path : std::exchange(block.paths, {})) {
                 if (isKept[index++])
                     block.paths.push_back(std::move(path));
@@ -77,7 +88,7 @@ private:
         }
     }
 
-    void pass(const MatchBlock& block)
+    void pass(const AlignedBlock& block)
     {
         const std::vector<Placement> placements = placementsOf(block);
         if (m_format)
@@ -86,7 +97,7 @@ private:
             m_job.log.measure(collectPhase, [&] { m_collector->add(block, placements); });
     }
 
-    std::vector<TextBuffer> format(const MatchBlock& block, std::span<const Placement> placements)
+    std::vector<TextBuffer> format(const AlignedBlock& block, std::span<const Placement> placements)
     {
         const uint32_t recordCount = block.batch->records().count();
         const std::size_t chunkSize = recordCount / 64 + 1;
@@ -111,7 +122,7 @@ private:
     Context m_job;
     std::unique_ptr<GappedFormat> m_format;
     std::unique_ptr<GappedCollector> m_collector;
-    std::vector<MatchBlock> m_held;
+    std::vector<AlignedBlock> m_held;
     bool m_hasHeader = false;
 };
 

@@ -2,13 +2,16 @@
 
 #include "core/align/finisher.h"
 #include "core/align/searcher.h"
-#include "core/align/strand_probe.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
 #include "core/base/stage_group.h"
 #include "core/base/units.h"
+#include "core/genome/seed/strand_probe.h"
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 /// The first device stands for all, under their joined names.
@@ -42,8 +45,11 @@ public:
           m_gpu(gpu),
           m_stages(context.stop),
           m_context(withStopToken(context, m_stages.stopToken())),
-          m_inputs(settings, m_context)
+          m_inputs(settings.inputs(), m_context)
     {
+        if (settings.compareDevices && !m_inputs.likelySizes())
+            throw Error(ErrorCode::Usage,
+                        "Timing both devices reads the inputs twice, so they cannot be pipes.");
     }
 
     PassResult run()
@@ -93,8 +99,8 @@ private:
     void prepare(std::size_t blocksAhead)
     {
         m_log.measure(readReferencePhase, [&] {
-            m_reference =
-                std::make_unique<Reference>(m_inputs.readReference(), m_settings.match, m_context.stop);
+            m_reference = std::make_unique<Reference>(m_inputs.readReference(), m_settings.match.onlyAcgt,
+                                                      m_context.stop);
         });
         if (!m_settings.gapped.isOn && !m_settings.format.matchedText)
             m_reference->letters = BulkVector<char>();
@@ -110,7 +116,7 @@ private:
             });
             if (!m_settings.gapped.isOn)
                 batch->dropLetters();
-            const auto blocks = std::make_shared<Channel<MatchBlock>>(blocksAhead, m_context.stop);
+            const auto blocks = std::make_shared<Channel<AlignedBlock>>(blocksAhead, m_context.stop);
             m_blockQueues.push(blocks);
             m_batchQueue.push({std::move(batch), queries->share, blocks});
         }
@@ -136,7 +142,8 @@ private:
             sizes && cpuWouldWin(sizes->reference, sizes->queries, m_settings.match.strands, threadCount()));
         m_referenceRead.pop();
         const std::unique_ptr<ReferenceSearch> search = selector.index(*m_reference);
-        Searcher(*search, m_reference->records, m_settings, m_context, m_log, m_countWarning)
+        Searcher(*search, selector.extender(), m_reference->records, m_settings, m_context, m_log,
+                 m_countWarning)
             .run(m_batchQueue);
         return search->deviceInfo();
     }
@@ -151,7 +158,7 @@ private:
             };
         const auto finisher = m_settings.gapped.isOn ? makeGappedFinisher(job) : makeExactFinisher(job);
         while (const auto blocks = m_blockQueues.pop()) {
-            while (std::optional<MatchBlock> block = (*blocks)->pop())
+            while (std::optional<AlignedBlock> block = (*blocks)->pop())
                 finisher->add(std::move(*block));
         }
         m_summary = finisher->finish();
@@ -180,7 +187,8 @@ private:
                                             m_context.stop}; ///< Carries nothing: closing it is the signal.
     Channel<ReadQueries> m_readQueries{2, m_context.stop};
     Channel<QueuedBatch> m_batchQueue{4, m_context.stop};
-    Channel<std::shared_ptr<Channel<MatchBlock>>> m_blockQueues{unlimited, m_context.stop}; ///< One a batch.
+    Channel<std::shared_ptr<Channel<AlignedBlock>>> m_blockQueues{unlimited,
+                                                                  m_context.stop}; ///< One a batch.
     Channel<std::vector<TextBuffer>> m_texts{2, m_context.stop};
 
     Summary m_summary;

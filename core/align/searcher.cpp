@@ -1,11 +1,13 @@
 #include "core/align/searcher.h"
 
-#include "core/align/gapped/batch_aligner.h"
-#include "core/align/output/mum_filter.h"
 #include "core/base/parallel.h"
 #include "core/base/units.h"
+#include "core/genome/extend/batch_aligner.h"
+#include "core/genome/seed/mum_filter.h"
 
 namespace warpbench::align {
+
+using namespace genome;
 
 void MatchCountWarning::count(uint64_t matches, std::optional<double> shareDone, const JobContext& context)
 {
@@ -66,7 +68,7 @@ void Searcher::take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t sea
         m_context.progress({searchPhase, share});
     m_countWarning.count(matches.size(), share, m_context);
     if (!m_settings.gapped.isOn) {
-        queued.handOn({queued.batch, std::move(matches), searchedTo});
+        queued.handOn({{queued.batch, std::move(matches), searchedTo}, {}});
         return;
     }
 
@@ -93,15 +95,15 @@ void Searcher::holdForAligning(Waiting waiting)
 
 void Searcher::alignSearched()
 {
-    std::vector<MatchBlock> blocks;
+    std::vector<AlignedBlock> blocks;
     for (auto& [queued, anchors] : m_searched) {
-        MatchBlock& block =
-            blocks.emplace_back(MatchBlock{queued.batch, std::move(anchors), queued.batch->text().size()});
+        MatchBlock& block = blocks.emplace_back(
+            AlignedBlock{{queued.batch, std::move(anchors), queued.batch->text().size()}, {}});
         if (m_settings.match.mode == MatchMode::UniqueInBoth)
             block = m_log.measure(uniquePhase, [&] { return MumFilter().filter(block, m_context.stop); });
     }
     const auto extend = [&](const QueryBatch& batch, std::span<const Extension> extensions) {
-        return m_search.extend(batch.text(), extensions, m_settings.gapped.breakLength);
+        return extendInPages(m_search, m_extend, batch.text(), extensions, m_settings.gapped, m_context.stop);
     };
     alignBatches(blocks, m_reference, m_settings.gapped, extend, m_log, m_context.stop);
     for (std::size_t index = 0; index < blocks.size(); ++index)

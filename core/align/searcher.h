@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/align/input/job_inputs.h"
-#include "core/align/output/match_block.h"
-#include "core/align/pages/reference_search.h"
+#include "core/align/settings.h"
 #include "core/base/channel.h"
 #include "core/base/process_limits.h"
+#include "core/genome/extend/backend.h"
+#include "core/genome/extend/batch_aligner.h"
+#include "core/genome/sequence/job_inputs.h"
 
 #include <atomic>
 
@@ -13,11 +14,11 @@ namespace warpbench::align {
 /// A batch on its way through a job. Its blocks have a queue of their own, so that they stay in order
 /// whichever device takes it.
 struct QueuedBatch {
-    std::shared_ptr<const QueryBatch> batch;
-    InputShare share;
-    std::shared_ptr<Channel<MatchBlock>> blocks;
+    std::shared_ptr<const genome::QueryBatch> batch;
+    genome::InputShare share;
+    std::shared_ptr<Channel<genome::AlignedBlock>> blocks;
 
-    void handOn(MatchBlock block) const
+    void handOn(genome::AlignedBlock block) const
     {
         const bool isLast = block.endsBatch();
         blocks->push(std::move(block));
@@ -40,9 +41,11 @@ private:
 /// The stage that keeps one device busy. Several may take from one queue.
 class Searcher {
 public:
-    Searcher(ReferenceSearch& search, const RecordTable& reference, const Settings& settings,
-             const JobContext& context, PhaseLog& log, MatchCountWarning& countWarning)
+    Searcher(genome::ReferenceSearch& search, genome::Extender extend, const genome::RecordTable& reference,
+             const Settings& settings, const JobContext& context, PhaseLog& log,
+             MatchCountWarning& countWarning)
         : m_search(search),
+          m_extend(std::move(extend)),
           m_reference(reference),
           m_settings(settings),
           m_context(context),
@@ -56,21 +59,22 @@ public:
 private:
     struct Waiting {
         QueuedBatch queued;
-        BulkVector<RawMatch> anchors; ///< Of a gapped job.
+        BulkVector<genome::RawMatch> anchors; ///< Of a gapped job.
     };
 
     void gather(Channel<QueuedBatch>& queue);
-    void take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t searchedTo);
+    void take(Waiting& waiting, BulkVector<genome::RawMatch> matches, uint32_t searchedTo);
     void holdForAligning(Waiting waiting);
     void alignSearched();
 
-    ReferenceSearch& m_search;
-    const RecordTable& m_reference;
+    genome::ReferenceSearch& m_search;
+    genome::Extender m_extend;
+    const genome::RecordTable& m_reference;
     const Settings& m_settings;
     const JobContext& m_context;
     PhaseLog& m_log;
     MatchCountWarning& m_countWarning;
-    MemoryPlan m_plan{usableMemoryBytes()};
+    genome::MemoryPlan m_plan{usableMemoryBytes()};
     std::deque<Waiting> m_waiting;
     std::vector<Waiting> m_searched; ///< Of a gapped job, and not yet aligned.
 };

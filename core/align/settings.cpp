@@ -9,6 +9,9 @@
 #include <QRegularExpression>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 using enum Setting::Place;

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/align/options.h"
+#include "core/genome/extend/extend_options.h"
+#include "core/genome/formats/format_options.h"
+#include "core/genome/seed/match_options.h"
+#include "core/genome/sequence/input_options.h"
 #include "core/job/device_choice.h"
 #include "core/output/destination.h"
 
@@ -15,13 +18,18 @@ namespace warpbench::align {
 
 constexpr const char* jobKind = "align";
 
+struct GappedOptions : genome::ExtendOptions {
+    bool isOn = false;
+    bool isOneToOne = false;
+};
+
 /// Everything that an alignment job is asked to do.
 struct Settings {
     QString referencePath;
     QStringList queryPaths;
-    MatchOptions match;
+    genome::MatchOptions match;
     GappedOptions gapped;
-    FormatOptions format;
+    genome::FormatOptions format;
     QString outputPath;    ///< Empty for no text, and "-" for standard output.
     bool isForced = false; ///< The output may replace any file but an input.
     DeviceChoice device;
@@ -35,6 +43,11 @@ struct Settings {
     QStringList deltaNames;
 
     QStringList inputPaths() const { return QStringList{referencePath} + queryPaths; }
+    genome::InputOptions inputs() const
+    {
+        return {referencePath, queryPaths, gpuMemoryBytes, format.format == genome::OutputFormat::Delta,
+                gapped.isOn};
+    }
     Destination destination() const { return {outputPath, inputPaths(), {}, isForced}; }
 
     QJsonObject toJson() const;

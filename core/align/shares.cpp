@@ -1,17 +1,20 @@
 #include "core/align/shares.h"
 
 #include "core/align/align_job.h"
-#include "core/align/gapped/one_to_one.h"
-#include "core/align/output/gapped_format.h"
 #include "core/align/result/alignment_store.h"
-#include "core/align/result/breakpoint_list.h"
 #include "core/align/result/gapped_collector.h"
 #include "core/align/result/gapped_store.h"
+#include "core/genome/call/breakpoint_list.h"
+#include "core/genome/call/one_to_one.h"
+#include "core/genome/formats/gapped_format.h"
 #include "core/project/project.h"
 
 #include <QFile>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 void skipHeader(QFile& file, OutputFormat format)

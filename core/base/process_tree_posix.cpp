@@ -44,11 +44,13 @@ struct ProcessTree::Family {
 ProcessTree::ProcessTree(bool sharesTerminal, const QString& mark)
     : m_family(new Family{!sharesTerminal, QFile::encodeName(mark)})
 {
-    setChildProcessModifier([sharesTerminal] {
+    setChildProcessModifier([sharesTerminal, parent = getpid()] {
         (void)std::signal(SIGXFSZ, SIG_DFL);
         if (!sharesTerminal) {
             setpgid(0, 0);
             prctl(PR_SET_PDEATHSIG, SIGKILL);
+            if (getppid() != parent) // It has died already, so no signal will come.
+                _exit(1);
         }
     });
 }

@@ -14,5 +14,5 @@ warpbench_library(core_bench core
     kind.cpp
     settings.cpp
     statistics.cpp)
-target_link_libraries(core_bench PUBLIC core_align core_device)
+target_link_libraries(core_bench PUBLIC core_seed core_device)
 warpbench_embed_data(core_bench reference_results.json)

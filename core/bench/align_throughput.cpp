@@ -1,19 +1,20 @@
 #include "core/bench/align_throughput.h"
 
-#include "core/align/genome_maker.h"
-#include "core/align/index/cpu_matcher.h"
-#include "core/align/index/query_batch.h"
-#include "core/align/index/reference.h"
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/units.h"
+#include "core/genome/seed/cpu_matcher.h"
+#include "core/genome/seed/match_options.h"
+#include "core/genome/sequence/genome_maker.h"
+#include "core/genome/sequence/query_batch.h"
+#include "core/genome/sequence/reference.h"
 
 #include <QElapsedTimer>
 
 namespace warpbench::bench {
 namespace {
 
-using namespace align;
+using namespace genome;
 
 constexpr MatchOptions options{MatchMode::UniqueInReference, 20, Strands::Both, true};
 
@@ -29,7 +30,7 @@ SequenceSet asOneRecord(const std::string& dna)
 
 struct GenomePair {
     GenomePair(GenomeMaker& maker, const std::string& dna, const std::stop_token& stop)
-        : reference(asOneRecord(dna), options, stop),
+        : reference(asOneRecord(dna), options.onlyAcgt, stop),
           query(asOneRecord(maker.mutated(dna, 100)), options.strands, reference.alphabet, stop)
     {
     }
@@ -52,7 +53,7 @@ std::size_t timeAlignment(Recorder& recorder, const Place& place, const GenomePa
         QElapsedTimer timer;
         timer.start();
         const PackedText& text = pair.reference.volumes.front().text;
-        matcher->buildIndex(text, pair.reference.alphabet.indexShape(text.size(), options.minLength),
+        matcher->buildIndex(text, indexShapeFor(pair.reference.alphabet, text.size(), options.minLength),
                             context);
         const auto keep = [&](const BulkVector<RawMatch>& matches, uint32_t /*searchedTo*/) {
             found.insert(found.end(), matches.begin(), matches.end());

@@ -17,7 +17,7 @@ warpbench_library(cuda_bench core
     harness.cpp
     stopwatch.cpp
     workloads.cpp)
-target_link_libraries(cuda_bench PUBLIC core_bench cuda_align cuda_device cuda_expected)
+target_link_libraries(cuda_bench PUBLIC core_bench cuda_seed cuda_device cuda_expected)
 warpbench_embed_kernels(cuda_bench
     access_kernels.cu
     cache_kernels.cu

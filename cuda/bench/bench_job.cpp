@@ -7,9 +7,9 @@
 #include "core/bench/explain.h"
 #include "core/bench/score.h"
 #include "core/bench/settings.h"
-#include "cuda/align/gpu_matcher.h"
 #include "cuda/bench/benchmarks.h"
 #include "cuda/device/inventory.h"
+#include "cuda/genome/seed/gpu_matcher.h"
 #include "registry.h"
 
 namespace warpbench::gpu {

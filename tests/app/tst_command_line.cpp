@@ -103,6 +103,13 @@ private slots:
         }
     }
 
+    void aSummaryNamesItsSortOfMatch()
+    {
+        VERIFY_CONTAINS(runAlign("--summary r.fa q.fa").out, "Matches unique in the reference, 20 bases");
+        VERIFY_CONTAINS(runAlign("--summary -mum r.fa q.fa").out, "Matches unique in both, 20 bases");
+        VERIFY_CONTAINS(runAlign("--summary -maxmatch r.fa q.fa").out, "All matches, 20 bases");
+    }
+
     void wrongUsageExitsWith2()
     {
         for (const char* arguments : {"r.fa",

@@ -225,8 +225,8 @@ private slots:
         QCOMPARE(joined.name, whole.name);
         QCOMPARE(joined.request.settings, whole.request.settings);
         QCOMPARE(joined.toJson()["inputs"], whole.toJson()["inputs"]);
-        const align::Alignment expected = align::loadAlignment(project, whole);
-        const align::Alignment found = align::loadAlignment(project, joined);
+        const genome::Alignment expected = align::loadAlignment(project, whole);
+        const genome::Alignment found = align::loadAlignment(project, joined);
         QVERIFY(expected.matches.size() >= 10);
         QVERIFY(std::ranges::equal(found.matches, expected.matches));
         QCOMPARE(found.query.lengths, expected.query.lengths);

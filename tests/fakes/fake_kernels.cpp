@@ -2,9 +2,9 @@
 
 #include "tests/fakes/fake_kernels.h"
 
-#include "cuda/align/extension_kernels.h"
 #include "cuda/bench/expected.h"
 #include "cuda/bench/harness_kernels.h"
+#include "cuda/genome/extend/extension_kernels.h"
 #include "cuda/health/pattern_kernels.h"
 
 #include <chrono>
@@ -80,18 +80,19 @@ void run(const PatternArguments& arguments, uint64_t items)
 }
 
 /// The real lanes, one after another.
-align::Band fillBand(const ExtendArguments& arguments, const align::Extension& extension,
-                     std::uint16_t* moves)
+genome::Band fillBand(const ExtendArguments& arguments, const genome::Extension& extension,
+                      std::uint16_t* moves)
 {
     std::vector<ExtensionLane> lanes;
     while (lanes.size() < 32)
         lanes.emplace_back(static_cast<uint32_t>(lanes.size()), arguments, extension);
-    align::Band band(extension, arguments.breakLength);
+    genome::Band band(extension, arguments.breakLength, arguments.scores);
     while (band.advance()) {
         ExtensionLane::Edge before = lanes.back().edge();
         int32_t highest = std::numeric_limits<int32_t>::min();
         for (ExtensionLane& lane : lanes) {
-            const ExtensionLane::Outcome outcome = lane.step(band, std::exchange(before, lane.edge()));
+            const ExtensionLane::Outcome outcome =
+                lane.step(band, std::exchange(before, lane.edge()), arguments.scores);
             *moves++ = static_cast<std::uint16_t>(outcome.moves);
             highest = std::max(highest, outcome.highestRank);
         }

@@ -1,10 +1,11 @@
 #include "core/align/align_job.h"
 #include "core/align/result/alignment_store.h"
-#include "core/align/result/breakpoint_list.h"
-#include "core/align/result/differences.h"
 #include "core/align/view/aligned_columns.h"
 #include "core/align/view/match_order.h"
 #include "core/align/view/plot_scene.h"
+#include "core/genome/call/breakpoint_list.h"
+#include "core/genome/call/differences.h"
+#include "core/genome/formats/difference_csv.h"
 #include "tests/fuzz/saved_run.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/match_case.h"
@@ -13,6 +14,7 @@ namespace warpbench::fuzz {
 namespace {
 
 using namespace align;
+using namespace genome;
 
 QByteArray twoRelatives()
 {

@@ -5,7 +5,7 @@
 namespace warpbench::test {
 namespace {
 
-using align::MatchMode;
+using genome::MatchMode;
 
 struct Found {
     std::size_t record;
@@ -29,7 +29,7 @@ int occurrences(const std::string& text, const std::string& within)
 }
 
 std::vector<Found> maximalMatches(const std::vector<Record>& reference, const std::string& query,
-                                  const align::MatchOptions& options)
+                                  const genome::MatchOptions& options)
 {
     std::vector<Found> matches;
     for (std::size_t q = 0; q < query.size(); ++q) {
@@ -55,7 +55,7 @@ std::vector<Found> maximalMatches(const std::vector<Record>& reference, const st
 }
 
 std::vector<Found> wantedMatches(const std::vector<Record>& reference, const std::string& query,
-                                 const align::MatchOptions& options)
+                                 const genome::MatchOptions& options)
 {
     std::string wholeReference;
     for (const Record& record : reference)
@@ -75,7 +75,7 @@ std::vector<Found> wantedMatches(const std::vector<Record>& reference, const std
 QString strandOutput(const MatchCase& matchCase, const std::vector<Record>& reference, const Record& query,
                      bool isReverse)
 {
-    const align::FormatOptions& format = matchCase.settings.format;
+    const genome::FormatOptions& format = matchCase.settings.format;
     const std::size_t size = query.letters.size();
     QString out = QString("> %1%2%3\n")
                       .arg(query.name.c_str(), isReverse ? " Reverse" : "",
@@ -106,9 +106,9 @@ QByteArray bruteForceOutput(const MatchCase& matchCase)
         record.letters = lowered(record.letters);
     QString out;
     for (const Record& query : matchCase.query) {
-        if (matchCase.settings.match.strands != align::Strands::Reverse)
+        if (matchCase.settings.match.strands != genome::Strands::Reverse)
             out += strandOutput(matchCase, reference, query, false);
-        if (matchCase.settings.match.strands != align::Strands::Forward)
+        if (matchCase.settings.match.strands != genome::Strands::Forward)
             out += strandOutput(matchCase, reference, query, true);
     }
     return out.toUtf8();

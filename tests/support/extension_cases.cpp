@@ -47,7 +47,7 @@ ExtensionCases::ExtensionCases(unsigned seed, std::size_t count, std::size_t max
     m_query = packed(query);
 }
 
-align::ExtensionJob ExtensionCases::job(uint32_t breakLength) const
+genome::ExtensionJob ExtensionCases::job(uint32_t breakLength) const
 {
     return {{m_reference.data(), m_reference.size(), 0},
             {m_query.data(), m_query.size(), 0},
@@ -55,12 +55,15 @@ align::ExtensionJob ExtensionCases::job(uint32_t breakLength) const
             breakLength};
 }
 
-void checkAgainstCpu(const Extender& extend, std::size_t count, std::size_t maxLength)
+void checkAgainstCpu(const ExtenderUnderTest& extend, std::size_t count, std::size_t maxLength)
 {
     for (const uint32_t breakLength : {1U, 30U, 200U, 100'000U}) {
         const ExtensionCases cases(breakLength, count, maxLength);
-        const align::ExtensionResults expected = align::extendOnCpu(cases.job(breakLength), {});
-        const align::ExtensionResults actual = extend(cases.job(breakLength));
+        genome::ExtensionJob job = cases.job(breakLength);
+        job.scores =
+            breakLength == 200 || breakLength == 1 ? genome::Scores() : genome::Scores{5, -4, -8, -2};
+        const genome::ExtensionResults expected = genome::extendOnCpu(job, {});
+        const genome::ExtensionResults actual = extend(job);
         QCOMPARE(actual.answers.size(), count);
         for (std::size_t index = 0; index < count; ++index) {
             QCOMPARE(actual.answers[index].reachedTarget, expected.answers[index].reachedTarget);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/gapped/extender.h"
+#include "core/genome/extend/extender.h"
 #include "tests/support/match_case.h"
 
 #include <functional>
@@ -18,19 +18,19 @@ public:
 
     ExtensionCases(unsigned seed, std::size_t count, std::size_t maxLength);
 
-    align::ExtensionJob job(uint32_t breakLength) const;
+    genome::ExtensionJob job(uint32_t breakLength) const;
     const Pair& pair(std::size_t index) const { return m_pairs[index]; }
 
 private:
     std::vector<Pair> m_pairs;
-    std::vector<align::Extension> m_extensions;
+    std::vector<genome::Extension> m_extensions;
     std::vector<uint64_t> m_reference;
     std::vector<uint64_t> m_query;
 };
 
-using Extender = std::function<align::ExtensionResults(const align::ExtensionJob&)>;
+using ExtenderUnderTest = std::function<genome::ExtensionResults(const genome::ExtensionJob&)>;
 
 /// It must give the CPU's edits. This uses Qt Test's macros.
-void checkAgainstCpu(const Extender& extend, std::size_t count, std::size_t maxLength);
+void checkAgainstCpu(const ExtenderUnderTest& extend, std::size_t count, std::size_t maxLength);
 
 } // namespace warpbench::test

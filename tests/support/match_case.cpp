@@ -78,13 +78,18 @@ MatchCase CaseMaker::gappedCase(std::size_t scale)
     const auto number = [this](std::size_t least, std::size_t most) {
         return static_cast<std::uint32_t>(least + below(most - least));
     };
-    result.settings.match = {static_cast<align::MatchMode>(below(3)), number(10, 22), align::Strands::Both,
+    result.settings.match = {static_cast<genome::MatchMode>(below(3)), number(10, 22), genome::Strands::Both,
                              true};
-    result.settings.format.format = align::OutputFormat::Paf;
+    result.settings.format.format = genome::OutputFormat::Paf;
     if (below(2) == 0)
-        result.settings.gapped = {true,          number(0, 90),  number(0, 500), number(0, 40),
-                                  0.3,           number(1, 600), number(0, 60),  below(4) != 0,
-                                  below(4) != 0, below(4) == 0};
+        result.settings.gapped = {{{number(0, 90), number(0, 500), number(0, 40), 0.3},
+                                   {},
+                                   number(1, 600),
+                                   number(0, 60),
+                                   below(4) != 0,
+                                   below(4) != 0},
+                                  true,
+                                  below(4) == 0};
     result.settings.gapped.isOn = true;
     return result;
 }
@@ -141,13 +146,14 @@ MatchCase CaseMaker::randomCase(std::size_t scale)
     result.query = records("q", scale, below(4) == 0 ? alphabet + "UXR7" : alphabet, earlier);
 
     const auto flip = [this] { return below(2) == 0; };
-    align::MatchOptions& match = result.settings.match;
-    match.mode = static_cast<align::MatchMode>(below(3));
+    genome::MatchOptions& match = result.settings.match;
+    match.mode = static_cast<genome::MatchMode>(below(3));
     match.minLength = static_cast<std::uint32_t>(1 + scale / 100 + below(flip() ? 8 : scale / 4 + 1));
-    match.strands = static_cast<align::Strands>(below(3));
+    match.strands = static_cast<genome::Strands>(below(3));
     match.onlyAcgt = below(3) == 0;
-    result.settings.format = {align::OutputFormat::Mummer, flip() && match.strands != align::Strands::Forward,
-                              flip(), flip(), scale < 1000 && flip()};
+    result.settings.format = {genome::OutputFormat::Mummer,
+                              flip() && match.strands != genome::Strands::Forward, flip(), flip(),
+                              scale < 1000 && flip()};
     return result;
 }
 

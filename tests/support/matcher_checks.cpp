@@ -1,19 +1,19 @@
 #include "tests/support/matcher_checks.h"
 
 #include "core/align/align_job.h"
-#include "core/align/index/cpu_matcher.h"
+#include "core/genome/seed/cpu_matcher.h"
 #include "tests/support/scratch.h"
 
 #include <QTest>
 
 namespace warpbench::test {
 
-using align::MatchMode;
-using align::SearchLimits;
+using genome::MatchMode;
+using genome::SearchLimits;
 
-std::unique_ptr<align::Matcher> cpuMatcher(std::optional<SearchLimits> limits)
+genome::Backend cpuMatcher(std::optional<SearchLimits> limits)
 {
-    return limits ? align::makeCpuMatcher(*limits) : align::makeCpuMatcher();
+    return {limits ? genome::makeCpuMatcher(*limits) : genome::makeCpuMatcher()};
 }
 
 CaseResult runCase(const MatchCase& matchCase, const MatcherFactory& factory,
@@ -61,7 +61,7 @@ void checkLongMatches(const MatcherFactory& factory)
     const std::string genome = maker.randomLetters(300'000);
     const auto output = [&](const std::vector<Record>& reference, const std::string& query, MatchMode mode) {
         MatchCase matchCase{reference, {{"q", query}}, {}};
-        matchCase.settings.match = {mode, 30, align::Strands::Forward, false};
+        matchCase.settings.match = {mode, 30, genome::Strands::Forward, false};
         return runCase(matchCase, factory).output.simplified();
     };
 
@@ -94,7 +94,7 @@ void checkManyBatches(const MatcherFactory& factory)
             {"read" + std::to_string(read), read % 2 == 0 ? letters : reverseComplement(letters)});
     }
     for (const MatchMode mode : {MatchMode::All, MatchMode::UniqueInBoth}) {
-        reads.settings.match = {mode, 16, align::Strands::Both, false};
+        reads.settings.match = {mode, 16, genome::Strands::Both, false};
         reads.settings.gpuMemoryBytes = 0;
         const CaseResult inOne = runCase(reads);
         reads.settings.gpuMemoryBytes = 1 << 20;

@@ -2,7 +2,7 @@
 
 // Checks that every matcher must pass. They use Qt Test's macros, so call them from a test function.
 
-#include "core/align/index/matcher.h"
+#include "core/genome/extend/backend.h"
 #include "tests/support/match_case.h"
 
 #include <memory>
@@ -10,9 +10,9 @@
 namespace warpbench::test {
 
 /// Makes the matcher under test, with its own limits if none are given.
-using MatcherFactory = std::function<std::unique_ptr<align::Matcher>(std::optional<align::SearchLimits>)>;
+using MatcherFactory = std::function<genome::Backend(std::optional<genome::SearchLimits>)>;
 
-std::unique_ptr<align::Matcher> cpuMatcher(std::optional<align::SearchLimits> limits);
+genome::Backend cpuMatcher(std::optional<genome::SearchLimits> limits);
 
 struct CaseResult {
     QByteArray output;
@@ -21,7 +21,7 @@ struct CaseResult {
 
 /// Runs the whole job, from files to text, on the given matcher.
 CaseResult runCase(const MatchCase& matchCase, const MatcherFactory& factory = cpuMatcher,
-                   std::optional<align::SearchLimits> limits = std::nullopt, const JobContext& context = {});
+                   std::optional<genome::SearchLimits> limits = std::nullopt, const JobContext& context = {});
 
 /// Half of the cases run with tiny windows and blocks.
 void checkAgainstBruteForce(const MatcherFactory& factory, std::size_t scale, unsigned caseCount);

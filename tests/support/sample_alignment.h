@@ -1,15 +1,15 @@
 #pragma once
 
-#include "core/align/result/alignment.h"
+#include "core/genome/call/alignment.h"
 
 #include <memory>
 
 namespace warpbench::test {
 
 /// Against one record of 1,000 bases: "late" matches its end, "lost" nothing, and "back" its start, reversed.
-inline std::shared_ptr<align::Alignment> sampleAlignment()
+inline std::shared_ptr<genome::Alignment> sampleAlignment()
 {
-    auto alignment = std::make_shared<align::Alignment>();
+    auto alignment = std::make_shared<genome::Alignment>();
     alignment->reference.names.append("chr");
     alignment->reference.lengths = {1000};
     for (const char* name : {"late", "lost", "<b>back"})

@@ -13,7 +13,7 @@
 namespace warpbench::ui {
 namespace {
 
-using align::EditKind;
+using genome::EditKind;
 
 enum Line : std::uint8_t { ReferenceRuler, ReferenceLetters, QueryLetters, QueryRuler, LineCount };
 

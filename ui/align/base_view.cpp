@@ -13,10 +13,10 @@
 namespace warpbench::ui {
 namespace {
 
-QString titleOf(const align::Alignment& alignment, std::size_t index)
+QString titleOf(const genome::Alignment& alignment, std::size_t index)
 {
-    const align::Match& match = alignment.matches[index];
-    const align::EditCounts& counts = alignment.gapped.matches[index].counts;
+    const genome::Match& match = alignment.matches[index];
+    const genome::EditCounts& counts = alignment.gapped.matches[index].counts;
     return QString("%1 identical, with %2 and %3: %4%5 against %6")
         .arg(align::formatIdentity(counts), formatCount(counts.mismatched, "mismatch", "mismatches"),
              formatCount(counts.insertions + counts.deletions, "indel", "indels"),
@@ -26,7 +26,7 @@ QString titleOf(const align::Alignment& alignment, std::size_t index)
 
 } // namespace
 
-BaseView::BaseView(std::shared_ptr<const align::Alignment> alignment, QWidget* parent)
+BaseView::BaseView(std::shared_ptr<const genome::Alignment> alignment, QWidget* parent)
     : QWidget(parent),
       m_alignment(std::move(alignment)),
       m_title(new Label),

@@ -19,7 +19,7 @@ class BaseView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit BaseView(std::shared_ptr<const align::Alignment> alignment, QWidget* parent = nullptr);
+    explicit BaseView(std::shared_ptr<const genome::Alignment> alignment, QWidget* parent = nullptr);
 
     void showColumn(std::size_t match, std::uint32_t column);
     void showBase(std::size_t match, std::uint32_t referenceOffset);
@@ -31,7 +31,7 @@ private:
     void load(std::size_t match);
     void refresh();
 
-    std::shared_ptr<const align::Alignment> m_alignment;
+    std::shared_ptr<const genome::Alignment> m_alignment;
     std::unique_ptr<align::AlignedColumns> m_columns;
     QLabel* m_title;
     QPushButton* m_previous;

@@ -1,6 +1,7 @@
 #include "ui/align/breakpoint_view.h"
 
 #include "core/base/units.h"
+#include "core/genome/formats/difference_csv.h"
 #include "ui/align/record_names.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_dialogs.h"
@@ -13,7 +14,7 @@
 
 namespace warpbench::ui {
 
-BreakpointView::BreakpointView(std::shared_ptr<const align::Alignment> alignment, QString title,
+BreakpointView::BreakpointView(std::shared_ptr<const genome::Alignment> alignment, QString title,
                                QWidget* parent)
     : QWidget(parent),
       m_alignment(std::move(alignment)),
@@ -25,9 +26,9 @@ BreakpointView::BreakpointView(std::shared_ptr<const align::Alignment> alignment
     makeColumn(this)->addWidget(m_content);
     m_task.start(
         [alignment = m_alignment](const std::stop_token& /*stop*/) {
-            return align::listBreakpoints(*alignment);
+            return genome::listBreakpoints(*alignment);
         },
-        [this](std::vector<align::BreakpointRow> rows) {
+        [this](std::vector<genome::BreakpointRow> rows) {
             m_rows = std::move(rows);
             replaceWidget(
                 m_content,
@@ -87,10 +88,10 @@ QWidget* BreakpointView::buildList()
     return list;
 }
 
-QVariantList BreakpointView::cellsOf(const align::BreakpointRow& row) const
+QVariantList BreakpointView::cellsOf(const genome::BreakpointRow& row) const
 {
-    const align::RecordList& reference = m_alignment->reference;
-    const auto placeOf = [&](const align::BreakpointRow::Side& side) {
+    const genome::RecordList& reference = m_alignment->reference;
+    const auto placeOf = [&](const genome::BreakpointRow::Side& side) {
         return (reference.count() > 1 ? reference.displayName(side.referenceRecord) + ": " : "") +
                formatCount(side.referencePosition);
     };
@@ -105,7 +106,7 @@ QVariantList BreakpointView::cellsOf(const align::BreakpointRow& row) const
 void BreakpointView::save(const QString& path)
 {
     try {
-        align::writeBreakpointsCsv(*m_alignment, m_rows, {path});
+        genome::writeBreakpointsCsv(*m_alignment, m_rows, {path});
     } catch (const Error& error) {
         emit failed(error);
     }

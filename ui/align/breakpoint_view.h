@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/result/breakpoint_list.h"
+#include "core/genome/call/breakpoint_list.h"
 #include "ui/widgets/background_task.h"
 
 #include <QWidget>
@@ -12,7 +12,7 @@ class BreakpointView : public QWidget {
     Q_OBJECT
 
 public:
-    BreakpointView(std::shared_ptr<const align::Alignment> alignment, QString title,
+    BreakpointView(std::shared_ptr<const genome::Alignment> alignment, QString title,
                    QWidget* parent = nullptr);
 
 signals:
@@ -21,12 +21,12 @@ signals:
 
 private:
     QWidget* buildList();
-    QVariantList cellsOf(const align::BreakpointRow& row) const;
+    QVariantList cellsOf(const genome::BreakpointRow& row) const;
     void save(const QString& path);
 
-    std::shared_ptr<const align::Alignment> m_alignment;
+    std::shared_ptr<const genome::Alignment> m_alignment;
     QString m_title;
-    std::vector<align::BreakpointRow> m_rows;
+    std::vector<genome::BreakpointRow> m_rows;
     QWidget* m_content;
     BackgroundTask m_task;
 };

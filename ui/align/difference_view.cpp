@@ -1,6 +1,7 @@
 #include "ui/align/difference_view.h"
 
 #include "core/base/units.h"
+#include "core/genome/formats/difference_csv.h"
 #include "ui/align/base_view.h"
 #include "ui/align/record_names.h"
 #include "ui/widgets/file_dialogs.h"
@@ -16,9 +17,9 @@
 namespace warpbench::ui {
 namespace {
 
-QVariantList cellsOf(const align::Alignment& alignment, const align::Difference& difference)
+QVariantList cellsOf(const genome::Alignment& alignment, const genome::Difference& difference)
 {
-    const align::DifferenceRow row(alignment, difference);
+    const genome::DifferenceRow row(alignment, difference);
     const QString from = QString::fromLatin1(QByteArrayView(row.referenceLetters));
     const QString to = QString::fromLatin1(QByteArrayView(row.queryLetters));
     return {alignment.reference.displayName(row.match.referenceRecord),
@@ -32,7 +33,7 @@ QVariantList cellsOf(const align::Alignment& alignment, const align::Difference&
 
 } // namespace
 
-DifferenceView::DifferenceView(std::shared_ptr<const align::Alignment> alignment, const QString& title,
+DifferenceView::DifferenceView(std::shared_ptr<const genome::Alignment> alignment, const QString& title,
                                QWidget* parent)
     : QWidget(parent),
       m_alignment(std::move(alignment)),
@@ -85,7 +86,7 @@ QWidget* DifferenceView::buildTable()
 
     auto* bases = new BaseView(m_alignment);
     connect(table, &RowTable::rowSelected, bases, [this, bases](int row) {
-        const align::Difference& difference = (*m_differences)[static_cast<std::size_t>(row)];
+        const genome::Difference& difference = (*m_differences)[static_cast<std::size_t>(row)];
         bases->showColumn(difference.match, difference.at.column);
     });
 
@@ -109,8 +110,8 @@ void DifferenceView::refresh()
     m_export->setEnabled(false);
     const auto list = [alignment = m_alignment,
                        only = m_onlyOneToOne->isChecked()](const std::stop_token& stop) {
-        return std::make_shared<const std::vector<align::Difference>>(
-            align::listDifferences(*alignment, only, stop));
+        return std::make_shared<const std::vector<genome::Difference>>(
+            genome::listDifferences(*alignment, only, stop));
     };
     m_task.start(list, [this](const SharedDifferences& differences) {
         m_count->setText(RowTable::countText(differences->size(), "difference", "differences"));
@@ -126,7 +127,7 @@ void DifferenceView::save(const QString& path)
     m_export->setEnabled(false);
     const auto write = [alignment = m_alignment, differences = m_differences,
                         path](const std::stop_token& stop) {
-        align::writeDifferencesCsv(*alignment, *differences, {path}, stop);
+        genome::writeDifferencesCsv(*alignment, *differences, {path}, stop);
         return differences->size();
     };
     m_exportTask.start(write, [this](std::size_t count) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/result/differences.h"
+#include "core/genome/call/differences.h"
 #include "ui/widgets/background_task.h"
 
 #include <QWidget>
@@ -19,7 +19,7 @@ class DifferenceView : public QWidget {
     Q_OBJECT
 
 public:
-    DifferenceView(std::shared_ptr<const align::Alignment> alignment, const QString& title,
+    DifferenceView(std::shared_ptr<const genome::Alignment> alignment, const QString& title,
                    QWidget* parent = nullptr);
 
 signals:
@@ -29,13 +29,13 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    using SharedDifferences = std::shared_ptr<const std::vector<align::Difference>>;
+    using SharedDifferences = std::shared_ptr<const std::vector<genome::Difference>>;
 
     QWidget* buildTable();
     void refresh();
     void save(const QString& path);
 
-    std::shared_ptr<const align::Alignment> m_alignment;
+    std::shared_ptr<const genome::Alignment> m_alignment;
     SharedDifferences m_differences;
     RowModel* m_model;
     QCheckBox* m_onlyOneToOne;

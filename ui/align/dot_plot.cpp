@@ -21,13 +21,13 @@ align::Interval around(double centre, double size)
     return {centre - size / 2, centre + size / 2};
 }
 
-QString axisTitle(const QString& genome, const align::RecordList& records,
+QString axisTitle(const QString& genome, const genome::RecordList& records,
                   std::optional<std::uint32_t> focused)
 {
     return focused ? genome + ": " + records.displayName(*focused) : genome;
 }
 
-QString placeOn(const align::GenomeAxis& axis, const align::RecordList& records, double position)
+QString placeOn(const align::GenomeAxis& axis, const genome::RecordList& records, double position)
 {
     const std::uint32_t record = axis.slot(axis.slotAt(position)).record;
     const double offset =
@@ -128,7 +128,7 @@ void DotPlot::titleAxes()
 {
     if (!m_layout)
         return;
-    const align::Alignment& alignment = m_layout->alignment();
+    const genome::Alignment& alignment = m_layout->alignment();
     const auto fitted = [this](const QString& title, int length) {
         return fontMetrics().elidedText(title, Qt::ElideRight, std::max(length, 5 * spacing::wide));
     };
@@ -261,7 +261,7 @@ void DotPlot::mouseMoveEvent(QMouseEvent* event)
         }
     }
     const QPointF at = coordinatesAt(event->position());
-    const align::Alignment& alignment = m_layout->alignment();
+    const genome::Alignment& alignment = m_layout->alignment();
     emit pointedAt(axisRect()->rect().contains(event->pos())
                        ? placeOn(m_layout->referenceAxis(), alignment.reference, at.x()) + "   ×   " +
                              placeOn(m_layout->queryAxis(), alignment.query, at.y())

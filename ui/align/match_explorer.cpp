@@ -26,16 +26,16 @@ MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run, QWidget
     m_placeholder->setAlignment(Qt::AlignCenter);
     addWidget(m_placeholder);
     const auto load = [projectPath, run](const std::stop_token& stop) {
-        return std::make_shared<const align::Alignment>(
+        return std::make_shared<const genome::Alignment>(
             align::loadAlignment(Project::open(projectPath), run, stop));
     };
-    m_task.start(load, [this](std::shared_ptr<const align::Alignment> alignment) {
+    m_task.start(load, [this](std::shared_ptr<const genome::Alignment> alignment) {
         showAlignment(std::move(alignment));
         emit loaded(m_alignment);
     });
 }
 
-void MatchExplorer::showAlignment(std::shared_ptr<const align::Alignment> alignment)
+void MatchExplorer::showAlignment(std::shared_ptr<const genome::Alignment> alignment)
 {
     m_alignment = std::move(alignment);
     m_plot = new DotPlot;

@@ -26,12 +26,12 @@ public:
     void showMatch(std::size_t match);
 
 signals:
-    void loaded(const std::shared_ptr<const warpbench::align::Alignment>& alignment);
+    void loaded(const std::shared_ptr<const warpbench::genome::Alignment>& alignment);
     void loadingFailed(const QString& message);
     void failed(const warpbench::Error& error);
 
 private:
-    void showAlignment(std::shared_ptr<const align::Alignment> alignment);
+    void showAlignment(std::shared_ptr<const genome::Alignment> alignment);
     QWidget* buildBaseView();
     QLayout* buildToolRow();
     void zoomTo(std::size_t match);
@@ -46,7 +46,7 @@ private:
     QCheckBox* m_sortContigs = nullptr;
     QCheckBox* m_hideUnmatched = nullptr;
     QCheckBox* m_byStrand = nullptr;
-    std::shared_ptr<const align::Alignment> m_alignment;
+    std::shared_ptr<const genome::Alignment> m_alignment;
     std::shared_ptr<const align::PlotLayout> m_layout;
     BackgroundTask m_task;
     BackgroundTask m_exportTask;

@@ -42,7 +42,7 @@ int alignmentOf(int column)
 
 } // namespace
 
-MatchModel::MatchModel(std::shared_ptr<const align::Alignment> alignment, QObject* parent)
+MatchModel::MatchModel(std::shared_ptr<const genome::Alignment> alignment, QObject* parent)
     : QAbstractTableModel(parent),
       m_alignment(std::move(alignment)),
       m_sorting([this](const Error& error) { emit failed(error); })
@@ -62,7 +62,7 @@ int MatchModel::columnCount(const QModelIndex& parent) const
 
 QVariant MatchModel::cell(int row, int column) const
 {
-    const align::Match& match = m_alignment->matches[matchAt(row)];
+    const genome::Match& match = m_alignment->matches[matchAt(row)];
     switch (static_cast<MatchField>(column)) {
     case MatchField::Reference:
         return m_alignment->reference.displayName(match.referenceRecord);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/align/result/alignment.h"
+#include "core/genome/call/alignment.h"
 #include "ui/widgets/background_task.h"
 
 #include <QAbstractTableModel>
@@ -13,7 +13,7 @@ class MatchModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    explicit MatchModel(std::shared_ptr<const align::Alignment> alignment, QObject* parent = nullptr);
+    explicit MatchModel(std::shared_ptr<const genome::Alignment> alignment, QObject* parent = nullptr);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -40,7 +40,7 @@ private:
     QVariant cell(int row, int column) const;
     void fetchThrough(int row);
 
-    std::shared_ptr<const align::Alignment> m_alignment;
+    std::shared_ptr<const genome::Alignment> m_alignment;
     std::vector<std::uint32_t> m_order; ///< Empty until sorted.
     int m_rowCount = 0;
     BackgroundTask m_sorting;

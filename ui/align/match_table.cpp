@@ -12,7 +12,7 @@ namespace warpbench::ui {
 
 using align::MatchField;
 
-MatchTable::MatchTable(const std::shared_ptr<const align::Alignment>& alignment, QWidget* parent)
+MatchTable::MatchTable(const std::shared_ptr<const genome::Alignment>& alignment, QWidget* parent)
     : RowTable("Matches", new MatchModel(alignment), parent), m_model(qobject_cast<MatchModel*>(model()))
 {
     m_model->setParent(this);
@@ -38,7 +38,7 @@ MatchTable::MatchTable(const std::shared_ptr<const align::Alignment>& alignment,
 }
 
 /// From the records, since measuring the rows would take too long.
-void MatchTable::sizeColumns(const align::Alignment& alignment)
+void MatchTable::sizeColumns(const genome::Alignment& alignment)
 {
     const auto fit = [&](MatchField field, int textWidth) {
         const int column = static_cast<int>(field);

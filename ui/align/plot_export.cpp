@@ -42,7 +42,7 @@ void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutO
     if (runs.isEmpty())
         throw Error(ErrorCode::BadInput, QString("%1 has no runs.").arg(projectPath));
     const auto layout = std::make_shared<const align::PlotLayout>(
-        std::make_shared<const align::Alignment>(align::loadAlignment(project, runs.back())), options);
+        std::make_shared<const genome::Alignment>(align::loadAlignment(project, runs.back())), options);
     PlotFigure(layout, layout->whole()).save(maskSecrets(runs.back().name), destination.protect(runs.back()));
 }
 

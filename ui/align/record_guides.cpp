@@ -77,7 +77,7 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
     const QFontMetrics metrics = painter.fontMetrics();
     const QRectF& frame = projection.target;
     painter.setPen(colours.mutedText);
-    const align::Alignment& alignment = layout.alignment();
+    const genome::Alignment& alignment = layout.alignment();
     const int maxWidth = metrics.horizontalAdvance(QString(maxNameLetters, '0'));
     QList<QRectF> taken;
     const auto paintIfFree = [&](const QRectF& place, const QString& name) {

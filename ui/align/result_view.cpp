@@ -28,7 +28,7 @@ QWidget* makeTimingTab(const QList<Timeline>& timelines)
     return tab;
 }
 
-using SharedAlignment = std::shared_ptr<const align::Alignment>;
+using SharedAlignment = std::shared_ptr<const genome::Alignment>;
 
 /// A tab that shares what the explorer loads.
 QWidget* onceLoaded(const MatchExplorer& explorer,

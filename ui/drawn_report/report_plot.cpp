@@ -28,11 +28,11 @@ std::unique_ptr<Plot> owned(QWidget* plot)
 }
 
 /// Only a record that is long enough to be seen can have its name shown.
-void makeFitToShare(align::RecordList& records, const char* sort, Anonymiser* anonymiser)
+void makeFitToShare(genome::RecordList& records, const char* sort, Anonymiser* anonymiser)
 {
     const std::uint64_t visible =
         std::reduce(records.lengths.begin(), records.lengths.end(), std::uint64_t{0}) / 2000;
-    align::NameList names;
+    genome::NameList names;
     for (std::uint32_t record = 0; record < records.count(); ++record) {
         const QString name = records.lengths[record] >= visible ? records.displayName(record) : QString();
         names.append((anonymiser ? anonymiser->standIn(sort, name) : maskSecrets(name)).toStdString());
@@ -40,11 +40,11 @@ void makeFitToShare(align::RecordList& records, const char* sort, Anonymiser* an
     records.names = std::move(names);
 }
 
-QByteArray dotPlotOf(align::Alignment alignment, QSize size)
+QByteArray dotPlotOf(genome::Alignment alignment, QSize size)
 {
     const auto options = align::LayoutOptions::suitedTo(alignment);
     const auto layout = std::make_shared<const align::PlotLayout>(
-        std::make_shared<const align::Alignment>(std::move(alignment)), options);
+        std::make_shared<const genome::Alignment>(std::move(alignment)), options);
     return PlotFigure(layout, layout->whole(), {}, size.width() / 2)
         .draw(options.sortsContigs ? "Contigs sorted and flipped" : "")
         ->toPng(size);
@@ -107,7 +107,7 @@ void ReportPlot::drawRun(const Document::RunPlot& source, int width, Anonymiser*
         if (const std::uint64_t count = align::Summary::fromJson(run.result).matches;
             count == 0 || count > align::maxViewableMatches)
             return;
-        align::Alignment alignment = align::loadAlignment(project, run);
+        genome::Alignment alignment = align::loadAlignment(project, run);
         makeFitToShare(alignment.reference, "reference", anonymiser);
         makeFitToShare(alignment.query, "query", anonymiser);
         m_size = {width, width * 2 / 3};

@@ -51,10 +51,10 @@ QWidget* HealthPage::buildOptions()
 {
     auto* card = new Card;
     card->content()->addWidget(new Label("Options", Label::Style::Heading));
-    card->content()->addWidget(m_options);
     card->content()->addWidget(
         makeParagraph("The test takes nearly all free GPU memory and draws full power, so other programs on "
                       "the GPU will be slow or short of memory. It changes no setting."));
+    card->content()->addWidget(m_options);
     return card;
 }
 

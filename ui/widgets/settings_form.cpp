@@ -42,7 +42,10 @@ void SettingsForm::addFields(Place place)
         if (row.place != place)
             continue;
         const SettingField& field = *m_fields.insert(row.key, SettingField::of(row, [this] { refresh(); }));
-        m_form->addRow(field.label, field.layout);
+        if (field.label.isEmpty() && m_form->rowCount() == 0) // There are no labels for it to stand beside.
+            m_form->addRow(field.layout);
+        else
+            m_form->addRow(field.label, field.layout);
         m_form->setRowVisible(field.layout, place == Place::Main);
     }
 }
@@ -53,7 +56,10 @@ QLayout* SettingsForm::buildButtons()
     copy->setToolTip("The same job as a command line");
     connect(copy, &QPushButton::clicked, this, &SettingsForm::copyCommand);
     m_more->setCheckable(true);
-    connect(m_more, &QPushButton::toggled, this, &SettingsForm::refresh);
+    connect(m_more, &QPushButton::toggled, this, [this](bool isOpen) {
+        m_more->setText(isOpen ? "Fewer options" : "More options");
+        refresh();
+    });
     auto* row = new QHBoxLayout;
     row->addWidget(m_more);
     row->addStretch();

@@ -12,6 +12,9 @@
 #include <array>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 constexpr std::size_t rowsPerBlock = 1 << 16;

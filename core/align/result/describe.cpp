@@ -8,6 +8,9 @@
 #include <cmath>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 QString deviceKind(const Timing& timing)
@@ -18,7 +21,7 @@ QString deviceKind(const Timing& timing)
 QString searchInWords(const Settings& settings)
 {
     const MatchOptions& options = settings.match;
-    const QStringList modes{"All matches", "Matches unique in the reference", "Matches unique in both"};
+    const QStringList modes{"Matches unique in the reference", "Matches unique in both", "All matches"};
     const QStringList strands{"forward strand", "reverse strand", "both strands"};
     if (settings.gapped.isOn)
         return QString("%1 from %2, %3 bases or longer, %4")

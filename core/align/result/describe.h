@@ -2,9 +2,11 @@
 
 #include "core/report/description.h"
 
-namespace warpbench::align {
-
+namespace warpbench::genome {
 struct EditCounts;
+}
+
+namespace warpbench::align {
 
 Description describe(const Run& run);
 
@@ -12,6 +14,6 @@ Description describe(const Run& run);
 std::optional<Verdict> missedStrand(const Run& run);
 
 /// Only a perfect alignment is 100%.
-QString formatIdentity(const EditCounts& counts);
+QString formatIdentity(const genome::EditCounts& counts);
 
 } // namespace warpbench::align

@@ -4,6 +4,8 @@
 
 namespace warpbench::align {
 
+using namespace genome;
+
 OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::vector<bool>& isOneToOne,
                             std::span<const uint32_t> unknownBases)
 {
@@ -20,7 +22,7 @@ OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::ve
     return sums;
 }
 
-void GappedCollector::add(const MatchBlock& block, std::span<const Placement> placements)
+void GappedCollector::add(const AlignedBlock& block, std::span<const Placement> placements)
 {
     std::vector<Match> matches;
     std::vector<uint32_t> queryLengths;

@@ -6,6 +6,9 @@
 #include "core/project/project.h"
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 constexpr std::size_t blockSize = 1 << 20;

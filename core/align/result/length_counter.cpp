@@ -5,6 +5,8 @@
 
 namespace warpbench::align {
 
+using namespace genome;
+
 LengthCounter::LengthCounter()
 {
     constexpr int binsPerDoubling = 4;

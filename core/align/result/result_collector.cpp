@@ -6,6 +6,8 @@
 
 namespace warpbench::align {
 
+using namespace genome;
+
 ResultCollector::ResultCollector(const RecordTable& reference, const JobContext& context)
     : m_reference(reference), m_context(context), m_referenceCoverage(reference.starts.back())
 {

@@ -2,6 +2,8 @@
 
 namespace warpbench::align {
 
+using namespace genome;
+
 QJsonObject Summary::toJson() const
 {
     QJsonObject json = encodeFields(*this);

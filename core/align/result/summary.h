@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/align/gapped/breakpoints.h"
 #include "core/base/json_fields.h"
+#include "core/genome/call/breakpoints.h"
 #include "core/job/phase_log.h"
 
 #include <QJsonObject>
@@ -60,9 +60,9 @@ struct Timing {
 /// How the genomes differ where each base has one partner.
 struct OneToOneSummary {
     std::uint64_t alignments = 0;
-    EditCounts counts;
+    genome::EditCounts counts;
     std::uint64_t unknownBases = 0; ///< Mismatches with a letter other than A, C, G and T.
-    Breakpoints breakpoints;
+    genome::Breakpoints breakpoints;
 
     std::uint64_t snps() const { return counts.mismatched - unknownBases; }
     std::uint64_t indels() const { return counts.insertions + counts.deletions; }

@@ -2,6 +2,8 @@
 
 namespace warpbench::align {
 
+using namespace genome;
+
 AlignedColumns::AlignedColumns(const Alignment& alignment, std::size_t match)
     : m_alignment(alignment),
       m_match(match),

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/align/result/differences.h"
 #include "core/align/result/gapped_store.h"
+#include "core/genome/call/differences.h"
 
 namespace warpbench::align {
 
@@ -9,7 +9,7 @@ namespace warpbench::align {
 class AlignedColumns {
 public:
     struct Column {
-        EditKind kind;
+        genome::EditKind kind;
         char reference; ///< '-' where a sequence has no base.
         char query;
         uint32_t referencePosition; ///< From 1, or 0 for no base.
@@ -17,7 +17,7 @@ public:
     };
 
     /// `alignment` must outlive it.
-    AlignedColumns(const Alignment& alignment, std::size_t match);
+    AlignedColumns(const genome::Alignment& alignment, std::size_t match);
 
     std::size_t match() const { return m_match; }
     uint32_t size() const { return m_starts.back().column; }
@@ -34,10 +34,10 @@ public:
 private:
     std::size_t editAt(uint32_t column) const;
 
-    const Alignment& m_alignment;
+    const genome::Alignment& m_alignment;
     std::size_t m_match;
-    std::span<const Edit> m_edits;
-    std::vector<AlignmentCursor> m_starts; ///< Of each edit, then the end.
+    std::span<const genome::Edit> m_edits;
+    std::vector<genome::AlignmentCursor> m_starts; ///< Of each edit, then the end.
     ReferenceLetters m_reference;
 };
 

@@ -3,6 +3,9 @@
 #include "core/base/parallel.h"
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 struct Keyed {

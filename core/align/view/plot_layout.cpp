@@ -8,6 +8,9 @@
 #include <numeric>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();

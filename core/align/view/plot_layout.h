@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/align/result/alignment.h"
 #include "core/align/view/genome_axis.h"
+#include "core/genome/call/alignment.h"
 
 #include <memory>
 #include <optional>
@@ -14,7 +14,7 @@ struct LayoutOptions {
     bool coloursByStrand = false; ///< Exact matches always are.
 
     /// The contigs of an assembly come in no order, and unsorted they would make only a cloud.
-    static LayoutOptions suitedTo(const Alignment& alignment)
+    static LayoutOptions suitedTo(const genome::Alignment& alignment)
     {
         const bool isAssembly = alignment.query.count() > 20;
         return {isAssembly, isAssembly, isAssembly};
@@ -50,9 +50,9 @@ struct Segment {
 /// Where every match of an alignment lies on a dot plot. It never changes, so threads can share it.
 class PlotLayout {
 public:
-    PlotLayout(std::shared_ptr<const Alignment> alignment, LayoutOptions options);
+    PlotLayout(std::shared_ptr<const genome::Alignment> alignment, LayoutOptions options);
 
-    const Alignment& alignment() const { return *m_alignment; }
+    const genome::Alignment& alignment() const { return *m_alignment; }
     bool showsIdentity() const { return m_showsIdentity; }
     const GenomeAxis& referenceAxis() const { return m_referenceAxis; }
     const GenomeAxis& queryAxis() const { return m_queryAxis; }
@@ -60,7 +60,7 @@ public:
 
     Segment segment(std::size_t index) const
     {
-        const Match& match = m_alignment->matches[index];
+        const genome::Match& match = m_alignment->matches[index];
         const double x = m_referenceAxis.position(match.referenceRecord, match.referenceStart);
         const double first = m_queryAxis.position(match.queryRecord, match.queryStart);
         const double last =
@@ -92,7 +92,7 @@ public:
 private:
     static constexpr std::size_t runSize = 1024;
 
-    std::shared_ptr<const Alignment> m_alignment;
+    std::shared_ptr<const genome::Alignment> m_alignment;
     bool m_showsIdentity;
     GenomeAxis m_referenceAxis;
     GenomeAxis m_queryAxis;

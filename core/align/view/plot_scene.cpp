@@ -6,6 +6,9 @@
 #include <atomic>
 
 namespace warpbench::align {
+
+using namespace genome;
+
 namespace {
 
 std::optional<std::vector<Segment>> fewSegments(const PlotLayout& layout, const Region& view,

@@ -1,4 +1,4 @@
-#include "core/align/gapped/path.h"
+#include "core/genome/extend/path.h"
 #include "tests/support/extension_cases.h"
 
 #include <QTest>
@@ -6,7 +6,7 @@
 #include <ranges>
 
 using namespace warpbench;
-using namespace warpbench::align;
+using namespace warpbench::genome;
 using namespace warpbench::test;
 
 namespace {
@@ -16,8 +16,8 @@ struct PlainScores {
     std::int64_t anywhere;
 };
 
-/// Gotoh's recurrences over the whole matrix, with nucmer's scores.
-PlainScores plainScores(const std::string& reference, const std::string& query)
+/// Gotoh's recurrences over the whole matrix.
+PlainScores plainScores(const std::string& reference, const std::string& query, const Scores& scores = {})
 {
     constexpr std::int64_t never = -1'000'000'000;
     std::vector<std::int64_t> best(query.size() + 1, never);
@@ -29,10 +29,11 @@ PlainScores plainScores(const std::string& reference, const std::string& query)
         for (std::size_t column = 0; column <= query.size(); ++column) {
             std::int64_t paired = row + column == 0 ? 0 : never;
             if (row > 0 && column > 0)
-                paired = above[column - 1] + (reference[row - 1] == query[column - 1] ? 3 : -7);
+                paired = above[column - 1] +
+                         (reference[row - 1] == query[column - 1] ? scores.match : scores.mismatch);
             if (column > 0)
-                insertion = std::max(insertion - 7, best[column - 1] - 10);
-            deletion[column] = std::max(deletion[column] - 7, above[column] - 10);
+                insertion = std::max(insertion + scores.gapExtend, best[column - 1] + scores.gapOpen);
+            deletion[column] = std::max(deletion[column] + scores.gapExtend, above[column] + scores.gapOpen);
             best[column] = std::max({paired, insertion, deletion[column]});
             anywhere = std::max(anywhere, best[column]);
         }
@@ -66,18 +67,23 @@ class ExtensionTest : public QObject {
 private slots:
     void scoresEqualPlainDynamicProgrammingInsideTheBand()
     {
-        for (const std::size_t maxLength : {3, 20, 126}) {
+        for (const auto& [maxLength, scores] : {std::pair{3U, Scores()},
+                                                {20, {}},
+                                                {126, {}},
+                                                {126, {2, -4, -6, -2}},
+                                                {126, {100, -90, -100, -30}}}) {
             const ExtensionCases cases(1, 1500, maxLength);
-            const ExtensionJob job = cases.job(1000);
+            ExtensionJob job = cases.job(10'000);
+            job.scores = scores;
             const ExtensionResults results = extendOnCpu(job, {});
             for (std::size_t index = 0; index < job.extensions.size(); ++index) {
                 const ExtensionCases::Pair& pair = cases.pair(index);
                 const bool hasTarget = job.extensions[index].hasTarget;
-                const PlainScores plain = plainScores(pair.reference, pair.query);
+                const PlainScores plain = plainScores(pair.reference, pair.query, scores);
                 QCOMPARE(results.answers[index].reachedTarget, hasTarget);
                 QVERIFY(replays(results.editsOf(results.answers[index]), pair));
                 const EditCounts counts = EditCounts::of(results.editsOf(results.answers[index]));
-                QCOMPARE(counts.score(), hasTarget ? plain.atCorner : plain.anywhere);
+                QCOMPARE(counts.score(scores), hasTarget ? plain.atCorner : plain.anywhere);
                 QVERIFY(!hasTarget || (counts.referenceLength() == pair.reference.size() &&
                                        counts.queryLength() == pair.query.size()));
             }
@@ -101,7 +107,7 @@ private slots:
         const ExtensionResults results = extendOnCpu(
             {{reference.data(), reference.size(), 0}, {query.data(), query.size(), 0}, {&extension, 1}, 400},
             {});
-        QCOMPARE(EditCounts::of(results.edits).score(), 3 * 3680 - 10 * (10 + 31 * 7));
+        QCOMPARE(EditCounts::of(results.edits).score({}), 3 * 3680 - 10 * (10 + 31 * 7));
     }
 
     void longExtensionsReplayAndNeverBeatThePlainScore()
@@ -114,8 +120,8 @@ private slots:
             const PlainScores plain = plainScores(cases.pair(index).reference, cases.pair(index).query);
             const std::int64_t best = results.answers[index].reachedTarget ? plain.atCorner : plain.anywhere;
             QVERIFY(replays(edits, cases.pair(index)));
-            QCOMPARE_LE(EditCounts::of(edits).score(), best);
-            optimal += EditCounts::of(edits).score() == best ? 1 : 0;
+            QCOMPARE_LE(EditCounts::of(edits).score({}), best);
+            optimal += EditCounts::of(edits).score({}) == best ? 1 : 0;
         }
         QCOMPARE_GE(optimal, 96);
     }
@@ -135,7 +141,7 @@ private slots:
         for (const int gap : {4560, 4570, 4580, 4700, 9990}) {
             const Extension extension{0, 0, 10, static_cast<std::uint16_t>(10 + gap), false, true};
             const ExtensionResults results = extendOnCpu({text, text, {&extension, 1}, 100'000}, {});
-            QCOMPARE(EditCounts::of(results.edits).score(), 3 * 10 - 3 - 7 * gap);
+            QCOMPARE(EditCounts::of(results.edits).score({}), 3 * 10 - 3 - 7 * gap);
         }
     }
 

@@ -2,6 +2,7 @@
 #include "core/align/result/describe.h"
 #include "core/align/result/summary.h"
 #include "core/align/view/aligned_columns.h"
+#include "core/genome/formats/difference_csv.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "tests/support/matcher_checks.h"
@@ -12,6 +13,7 @@
 
 using namespace warpbench;
 using namespace warpbench::align;
+using namespace warpbench::genome;
 using namespace warpbench::test;
 
 namespace {

@@ -1,4 +1,4 @@
-#include "core/align/input/sequence_reader.h"
+#include "core/genome/sequence/sequence_reader.h"
 #include "tests/support/match_case.h"
 #include "tests/support/scratch.h"
 
@@ -7,6 +7,7 @@
 
 using namespace warpbench;
 using namespace warpbench::align;
+using namespace warpbench::genome;
 using namespace warpbench::test;
 
 namespace {

@@ -18,7 +18,7 @@ private slots:
     void threadsDoNotChangeTheOrderOfTies()
     {
         MatchCase repeats = CaseMaker(3).randomCase(40'000);
-        repeats.settings.match = {align::MatchMode::All, 12, align::Strands::Both, true};
+        repeats.settings.match = {genome::MatchMode::All, 12, genome::Strands::Both, true};
         repeats.settings.threads = 1;
         const QByteArray alone = runCase(repeats).output;
         repeats.settings.threads = 7;
@@ -29,7 +29,7 @@ private slots:
     void anUnrelatedRecordChangesNoOtherRow()
     {
         MatchCase plain{{{"a", "TTACGGATCCAGT"}, {"b", "CCACGGATT"}}, {{"q", "CACGGATCC"}}, {}};
-        plain.settings.match = {align::MatchMode::All, 5, align::Strands::Both, false};
+        plain.settings.match = {genome::MatchMode::All, 5, genome::Strands::Both, false};
         MatchCase withNs = plain;
         withNs.reference.push_back({"c", std::string(500, 'N')});
         QCOMPARE(runCase(withNs).output, runCase(plain).output);
@@ -38,8 +38,8 @@ private slots:
     void pafCountsFromZeroOnTheTypedStrand()
     {
         MatchCase pair{{{"x", "GG"}, {"r", "TTACGGATCCAGT"}}, {{"q", "TTGATCCGTGG"}}, {}};
-        pair.settings.match = {align::MatchMode::UniqueInReference, 5, align::Strands::Both, false};
-        pair.settings.format.format = align::OutputFormat::Paf;
+        pair.settings.match = {genome::MatchMode::UniqueInReference, 5, genome::Strands::Both, false};
+        pair.settings.format.format = genome::OutputFormat::Paf;
         QCOMPARE(runCase(pair).output, "q\t11\t2\t7\t+\tr\t13\t5\t10\t5\t5\t255\tNM:i:0\tcg:Z:5=\n"
                                        "q\t11\t2\t9\t-\tr\t13\t2\t9\t7\t7\t255\tNM:i:0\tcg:Z:7=\n");
     }

@@ -1,9 +1,9 @@
-#include "core/align/gapped/batch_aligner.h"
-#include "core/align/index/cpu_matcher.h"
-#include "core/align/input/job_inputs.h"
-#include "core/align/memory_plan.h"
-#include "core/align/pages/reference_search.h"
 #include "core/align/searcher.h"
+#include "core/genome/extend/batch_aligner.h"
+#include "core/genome/seed/cpu_matcher.h"
+#include "core/genome/seed/reference_search.h"
+#include "core/genome/sequence/job_inputs.h"
+#include "core/genome/sequence/memory_plan.h"
 #include "tests/support/matcher_checks.h"
 #include "tests/support/scratch.h"
 
@@ -11,6 +11,7 @@
 
 using namespace warpbench;
 using namespace warpbench::align;
+using namespace warpbench::genome;
 using namespace warpbench::test;
 
 namespace {
@@ -31,16 +32,15 @@ Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits =
     settings.queryPaths = {scratch.write("q.fa", toFasta(matchCase.query))};
     const JobContext context;
     PhaseLog log;
-    JobInputs inputs(settings, context);
-    const Reference reference(inputs.readReference(), settings.match, {}, volumeSize);
+    JobInputs inputs(settings.inputs(), context);
+    const Reference reference(inputs.readReference(), settings.match.onlyAcgt, {}, volumeSize);
     ReferenceSearch pages(makeCpuMatcher(), reference, settings.match, context, log, limits);
 
     Found found{{}, {}, pages.pageCount()};
     while (std::optional<ReadQueries> queries = inputs.nextQueries()) {
-        MatchBlock all{std::make_shared<QueryBatch>(std::move(queries->sequences), settings.match.strands,
-                                                    reference.alphabet, context.stop),
-                       {},
-                       0};
+        AlignedBlock all{};
+        all.batch = std::make_shared<QueryBatch>(std::move(queries->sequences), settings.match.strands,
+                                                 reference.alphabet, context.stop);
         const PackedText& text = all.batch->text();
         const ReferenceSearch::Query query{
             &text, [&](const BulkVector<RawMatch>& matches, uint32_t searchedTo) {
@@ -53,7 +53,7 @@ Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits =
         if (!settings.gapped.isOn)
             continue;
         const auto extend = [&](const QueryBatch& batch, std::span<const Extension> extensions) {
-            return pages.extend(batch.text(), extensions, settings.gapped.breakLength);
+            return extendInPages(pages, extendOnCpu, batch.text(), extensions, settings.gapped, {});
         };
         alignBatches({&all, 1}, reference.records, settings.gapped, extend, log, {});
         for (const Path& path : all.paths)
@@ -82,7 +82,8 @@ void checkPages(const std::function<MatchCase(CaseMaker&)>& makeCase, std::size_
 
 MatcherFactory withMemory(std::uint64_t sizeBytes)
 {
-    return [=](std::optional<SearchLimits>) { return makeCpuMatcher({1 << 16, 1 << 12}, sizeBytes); };
+    return
+        [=](std::optional<SearchLimits>) { return Backend{makeCpuMatcher({1 << 16, 1 << 12}, sizeBytes)}; };
 }
 
 } // namespace
@@ -113,8 +114,8 @@ private slots:
         settings.queryPaths = {scratch.write("q.fa", toFasta({{"q", CaseMaker(2).mutated(letters, 50)}}))};
         const JobContext context;
         PhaseLog log;
-        JobInputs inputs(settings, context);
-        const Reference reference(inputs.readReference(), settings.match, {}, maxTextSize);
+        JobInputs inputs(settings.inputs(), context);
+        const Reference reference(inputs.readReference(), settings.match.onlyAcgt, {}, maxTextSize);
         const QueryBatch batch(inputs.nextQueries().value_or(ReadQueries()).sequences, settings.match.strands,
                                reference.alphabet, context.stop);
         const auto matchCounts = [&](uint64_t heldBytes) {

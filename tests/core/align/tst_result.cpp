@@ -1,7 +1,7 @@
 #include "core/align/result/alignment_store.h"
-#include "core/align/result/coverage.h"
 #include "core/align/result/describe.h"
 #include "core/align/result/length_counter.h"
+#include "core/genome/call/coverage.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "tests/support/matcher_checks.h"
@@ -14,6 +14,7 @@
 
 using namespace warpbench;
 using namespace warpbench::align;
+using namespace warpbench::genome;
 using namespace warpbench::test;
 
 namespace {

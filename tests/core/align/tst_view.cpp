@@ -7,6 +7,7 @@
 
 using namespace warpbench;
 using namespace warpbench::align;
+using namespace warpbench::genome;
 using namespace warpbench::test;
 
 namespace {

@@ -67,7 +67,7 @@ private slots:
         VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start(orderFor(scratch, "absent.fa")); }),
                         "absent.fa: there is no such file");
         VERIFY_CONTAINS(outcomeAfter(worker, [&] { worker.start({{"juggle", {}}, order.projectPath}); }),
-                        "no job of the kind");
+                        "does not know jobs of the kind");
         QCOMPARE(Project::open(order.projectPath).runs().size(), 1);
     }
 

@@ -1,5 +1,7 @@
+#include "core/align/settings.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
+#include "core/job/command_line.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/rerun.h"
 #include "core/project/project.h"
@@ -16,7 +18,7 @@ using namespace warpbench::test;
 
 namespace {
 
-constexpr const char* genome = ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n";
+constexpr const char* fasta = ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n";
 constexpr const char* piece = ">p\nACGTTGCAAGGCTTAACCGGTATAT\n";
 
 QString statesOf(const Rerun& rerun)
@@ -39,7 +41,7 @@ private slots:
         QDir(m_scratch->path()).mkpath("far/away/it's deep");
         QDir(m_scratch->path()).mkpath("in/puts");
         m_project = m_scratch->path("p.wbproj");
-        m_reference = m_scratch->write("in/puts/my ref.fa", genome);
+        m_reference = m_scratch->write("in/puts/my ref.fa", fasta);
         m_query = m_scratch->write("in/puts/q.fa", piece);
         QProcess process;
         process.setWorkingDirectory(m_scratch->path("in"));
@@ -76,7 +78,7 @@ private slots:
         QFile::remove(m_reference);
         QFile::remove(m_query);
         m_scratch->write("far/away/q.fa", QByteArray(piece).replace("TATAT", "TATAA"));
-        const QString packed = m_scratch->write("far/away/it's deep/my ref.fa.gz", gzipped(genome));
+        const QString packed = m_scratch->write("far/away/it's deep/my ref.fa.gz", gzipped(fasta));
         const QString renamed = m_scratch->write("far/away/it's deep/renamed", piece);
         Rerun found = rerun();
         QCOMPARE(statesOf(found), "Missing Missing");
@@ -84,7 +86,8 @@ private slots:
 
         found.search(m_scratch->path("far"));
         QCOMPARE(statesOf(found), "Moved Moved");
-        QCOMPARE(found.repetition().arguments.last(2), (QStringList{packed, renamed}));
+        QCOMPARE(argumentsOf(align::settingTable(), found.repetition().request.settings).last(2),
+                 (QStringList{packed, renamed}));
         QCOMPARE(runProgram({"again", m_project, "--inputs-in", m_scratch->path("far")}).exitCode, 0);
         QCOMPARE(Project::open(m_project).run(2).inputs[1].path, renamed);
     }

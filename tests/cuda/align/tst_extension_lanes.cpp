@@ -1,6 +1,6 @@
 // The GPU's extender on the fake driver, which runs the kernel's own lanes on the CPU.
 
-#include "cuda/align/gpu_extender.h"
+#include "cuda/genome/extend/gpu_extender.h"
 #include "tests/support/extension_cases.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
@@ -13,9 +13,9 @@ using namespace warpbench::test;
 
 namespace {
 
-Extender withMemory(std::uint64_t sizeBytes)
+ExtenderUnderTest withMemory(std::uint64_t sizeBytes)
 {
-    return [=](const align::ExtensionJob& job) {
+    return [=](const genome::ExtensionJob& job) {
         gpu::Gpu gpu(std::nullopt, sizeBytes);
         return gpu::extendOnGpu(gpu, job, {}, {});
     };
@@ -35,7 +35,7 @@ private slots:
     }
 
     void shortOnesEqualTheCpus() { checkAgainstCpu(withMemory(0), 600, 40); }
-    void theLongestEqualTheCpus() { checkAgainstCpu(withMemory(0), 8, align::maxExtensionLength); }
+    void theLongestEqualTheCpus() { checkAgainstCpu(withMemory(0), 8, genome::maxExtensionLength); }
     void littleMemoryTakesManyLaunches() { checkAgainstCpu(withMemory(900'000), 1500, 400); }
 
     void tooLittleMemorySaysWhatIsNeeded()

@@ -1,5 +1,5 @@
-#include "cuda/align/gpu_extender.h"
-#include "cuda/align/gpu_matcher.h"
+#include "cuda/genome/extend/gpu_extender.h"
+#include "cuda/genome/seed/gpu_matcher.h"
 #include "tests/support/extension_cases.h"
 #include "tests/support/matcher_checks.h"
 #include "tests/support/real_gpu.h"
@@ -11,8 +11,8 @@ namespace {
 
 MatcherFactory gpuMatcher(std::uint64_t memoryCapBytes = 0)
 {
-    return [=](std::optional<align::SearchLimits> limits) {
-        return gpu::makeGpuMatcher(std::nullopt, memoryCapBytes, limits);
+    return [=](std::optional<genome::SearchLimits> limits) {
+        return gpu::makeGpuBackend(std::nullopt, memoryCapBytes, limits);
     };
 }
 
@@ -53,12 +53,12 @@ private slots:
 
     void extensionsEqualTheCpus()
     {
-        const auto extend = [&](const align::ExtensionJob& job) {
+        const auto extend = [&](const genome::ExtensionJob& job) {
             m_gpu->makeCurrent();
             return gpu::extendOnGpu(*m_gpu, job, {}, {});
         };
         checkAgainstCpu(extend, 20'000, 150);
-        checkAgainstCpu(extend, 60, align::maxExtensionLength);
+        checkAgainstCpu(extend, 60, genome::maxExtensionLength);
     }
 
     void gappedAlignmentsEqualTheCpus()
@@ -76,7 +76,7 @@ private slots:
         for (const bool isGapped : {false, true}) {
             MatchCase genomes = relatedGenomes(2'000'000);
             genomes.settings.gapped.isOn = isGapped;
-            genomes.settings.format.format = align::OutputFormat::Paf;
+            genomes.settings.format.format = genome::OutputFormat::Paf;
             const CaseResult paged = runCase(genomes, gpuMatcher(cap));
             QCOMPARE_LE(peakGpuBytes(paged), cap);
             QVERIFY(paged.output == runCase(genomes).output);
@@ -101,7 +101,7 @@ private slots:
 
         VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 4)); }),
                         "Indexing this reference needs");
-        genomes.settings.match.strands = align::Strands::Both;
+        genomes.settings.match.strands = genome::Strands::Both;
         VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap)); }), "longest query record");
     }
 

@@ -1,7 +1,9 @@
 // Windows programs under real Wine, on Linux libraries that print what reaches them.
 
 #include "core/doctor/binary/binary.h"
+#include "core/job/command_line.h"
 #include "core/trace/digest.h"
+#include "core/trace/settings.h"
 #include "core/wine/bridge.h"
 #include "core/wine/contract.h"
 #include "tests/support/toolchain.h"
@@ -185,7 +187,7 @@ private slots:
         QCOMPARE(saved.trace.processes.value(0).name, "driver.exe");
         QCOMPARE(subjectsIn(saved.notices()).size(), 4);
         QCOMPARE(saved.run.notices.size(), 4);
-        QCOMPARE(trace::repetitionOf(saved.run).arguments.mid(0, 5),
+        QCOMPARE(argumentsOf(trace::settingTable(), saved.run.request.settings).mid(0, 5),
                  (QStringList{"wine", "run", "--trace", "--prefix", m_prefix.path()}));
     }
 

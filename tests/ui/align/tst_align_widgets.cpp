@@ -9,6 +9,7 @@
 
 using namespace warpbench;
 using namespace warpbench::align;
+using namespace warpbench::genome;
 using namespace warpbench::test;
 using namespace warpbench::ui;
 

@@ -11,7 +11,7 @@ using namespace warpbench::ui;
 
 namespace {
 
-constexpr const char* genome = ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n";
+constexpr const char* fasta = ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n";
 
 QList<qint64> childrenOf(qint64 process)
 {
@@ -25,7 +25,7 @@ QList<qint64> childrenOf(qint64 process)
 
 void align(const FreshWindow& window, const QString& device)
 {
-    const QString path = window.scratch.write("g.fa", genome);
+    const QString path = window.scratch.write("g.fa", fasta);
     window->openFiles({path, path});
     find<QComboBox>(*window, [](const QComboBox& box) {
         return box.accessibleName() == "Device";

@@ -20,7 +20,7 @@ using namespace warpbench::ui;
 
 namespace {
 
-constexpr const char* genome = ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n";
+constexpr const char* fasta = ">g\nACGTTGCAAGGCTTAACCGGTATATCGCGATTAC\n";
 
 } // namespace
 
@@ -41,7 +41,7 @@ private slots:
         qputenv("WARPBENCH_DATA", qPrintable(m_scratch->path("data")));
         qunsetenv("XDG_RUNTIME_DIR");
         m_project = m_scratch->write("p.wbproj", readFile(everyKindPath()));
-        m_genome = m_scratch->write("g.fa", genome);
+        m_genome = m_scratch->write("g.fa", fasta);
         openWindow();
     }
 

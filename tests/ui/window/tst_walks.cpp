@@ -1,7 +1,7 @@
 // Five people's first hour with the window, from start to end.
 
-#include "core/align/input/sequence_reader.h"
 #include "core/base/process.h"
+#include "core/genome/sequence/sequence_reader.h"
 #include "tests/support/match_case.h"
 #include "tests/support/toolchain.h"
 #include "tests/ui/window_fixture.h"
@@ -38,9 +38,10 @@ void report(const FreshWindow& window, const QString& format, const QString& pat
 /// The assembly has no inversion of this size, so bases 40,001 to 70,000 of one contig are turned round.
 QByteArray withInversion(const QString& path, std::string_view contig)
 {
-    align::SequenceReader::Options options;
+    genome::SequenceReader::Options options;
     options.batchBytes = SIZE_MAX;
-    const align::SequenceSet set = align::SequenceReader(path, options).next().value_or(align::SequenceSet());
+    const genome::SequenceSet set =
+        genome::SequenceReader(path, options).next().value_or(genome::SequenceSet());
     std::vector<Record> records;
     for (std::uint32_t index = 0; index < set.records.count(); ++index) {
         std::string letters(&set.letters[set.records.starts[index]], set.records.length(index));

@@ -236,7 +236,7 @@ private slots:
 
         // The next run must not replace that file unasked.
         clickRow(findNamed<QListWidget>(*m_window, "Pages"), 0);
-        QCOMPARE(findNamed<AlignForm>(*m_window).settings().outputPath, "");
+        QCOMPARE(findNamed<SettingsForm>(*m_window).request().settings.value("output"), "");
         clickRow(findNamed<QListWidget>(*m_window, "Runs"), 1);
         QCOMPARE(figure("Matches"), "2");
     }

@@ -1,0 +1,60 @@
+# The stages of a genome job. Each uses only those before it, and none knows a job.
+
+warpbench_library(core_sequence core
+    sequence/alphabet.cpp
+    sequence/fasta_parser.cpp
+    sequence/fastq_parser.cpp
+    sequence/fragment_writer.cpp
+    sequence/job_inputs.cpp
+    sequence/name_checker.cpp
+    sequence/packed_text.cpp
+    sequence/parser.cpp
+    sequence/query_batch.cpp
+    sequence/reference.cpp
+    sequence/sequence_reader.cpp
+    sequence/size_checker.cpp)
+target_link_libraries(core_sequence PUBLIC core_input)
+
+warpbench_library(core_seed core
+    seed/cpu_index.cpp
+    seed/cpu_matcher.cpp
+    seed/match_block.cpp
+    seed/match_merger.cpp
+    seed/matcher.cpp
+    seed/mum_filter.cpp
+    seed/page_set.cpp
+    seed/reference_search.cpp
+    seed/strand_probe.cpp
+    seed/suffix_sorter.cpp)
+target_link_libraries(core_seed PUBLIC core_sequence)
+
+warpbench_library(core_chain core
+    chain/chainer.cpp)
+target_link_libraries(core_chain PUBLIC core_seed)
+
+warpbench_library(core_extend core
+    extend/backend.cpp
+    extend/batch_aligner.cpp
+    extend/extender.cpp
+    extend/path.cpp
+    extend/strand_aligner.cpp)
+target_link_libraries(core_extend PUBLIC core_chain)
+
+warpbench_library(core_call core
+    call/breakpoint_list.cpp
+    call/breakpoints.cpp
+    call/coverage.cpp
+    call/differences.cpp
+    call/one_to_one.cpp)
+target_link_libraries(core_call PUBLIC core_extend)
+
+warpbench_library(core_formats core
+    formats/block_formatter.cpp
+    formats/delta_format.cpp
+    formats/difference_csv.cpp
+    formats/gapped_format.cpp
+    formats/row_format.cpp
+    formats/sam_format.cpp)
+target_link_libraries(core_formats PUBLIC core_call core_output core_report)
+
+warpbench_require_stage_order()

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/genome/chain/chainer.h"
+#include "core/genome/extend/extend_options.h"
+#include "core/genome/extend/extender.h"
+#include "core/genome/extend/path.h"
+#include "core/genome/sequence/query_batch.h"
+
+namespace warpbench::genome {
+
+/// Turns the chains of one query strand into alignments, in three rounds. Each round asks for extensions that
+/// do not depend on one another, so that a GPU can take those of all strands at once.
+///
+/// 1. Anchors are extended forwards: to the next of their chain, or else towards the nearest other. Those
+///    with far to go wait, because most are copies in a repeat, which the paths of this round hide.
+/// 2. Those that waited and are not hidden are extended likewise.
+/// 3. Every path that this gives is extended backwards, towards the nearest end of another.
+class StrandAligner {
+public:
+    /// One round's answers to this strand's extensions.
+    struct Answers {
+        const ExtensionResults& results;
+        std::size_t first;
+
+        const Extended& operator[](std::size_t index) const { return results.answers[first + index]; }
+    };
+
+    StrandAligner(const RecordTable& reference, const QueryStrand& strand, const ExtendOptions& options)
+        : m_reference(reference), m_strand(strand), m_options(options)
+    {
+    }
+
+    std::vector<Extension> planNear(std::vector<Chain> chains);
+    std::vector<Extension> planFar(const Answers& nearby);
+    std::vector<Extension> planBackward(const Answers& nearby, const Answers& distant);
+    std::vector<Path> finish(const Answers& backward);
+
+private:
+    struct Anchor {
+        RawMatch match;
+        uint32_t lastOfChain;
+        uint32_t target = none;
+        uint32_t answer = none; ///< Among those of its round.
+        bool isFar = false;
+        bool isUsed = false;
+    };
+
+    void takeAnchors(std::vector<Chain> chains);
+    Extension extendAnchor(uint32_t index);
+    std::vector<Path> followAll(const Answers& nearby, const Answers* distant);
+    Path follow(uint32_t index, const Answers& nearby, const Answers* distant);
+    Extension extendPath(uint32_t index, std::span<const uint32_t> pathsByEnd);
+    Box limitsAround(uint64_t referencePosition) const;
+
+    const RecordTable& m_reference;
+    QueryStrand m_strand;
+    const ExtendOptions& m_options;
+    std::vector<Anchor> m_anchors; ///< Chain by chain.
+    std::vector<uint32_t> m_anchorsByQuery;
+    std::vector<Path> m_paths; ///< By query position.
+    std::vector<uint32_t> m_pathTargets;
+};
+
+} // namespace warpbench::genome

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/base/host_device.h"
+
+#include <array>
+#include <span>
+#include <stop_token>
+#include <string>
+
+namespace warpbench::genome {
+
+/// The code of each byte.
+using CodeTable = std::array<std::uint8_t, 256>;
+
+/// Fills `codes` from the letters that start at `letter`.
+template <typename Iterator>
+void translate(Iterator letter, const CodeTable& table, std::span<std::uint8_t> codes)
+{
+    for (std::uint8_t& code : codes)
+        code = table[static_cast<std::uint8_t>(*letter++)];
+}
+
+/// How often each byte occurs, with upper-case letters counted as lower-case ones.
+using LetterCounts = std::array<std::uint64_t, 256>;
+
+LetterCounts countLetters(std::span<const char> letters, const std::stop_token& stop);
+
+constexpr char toLower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+constexpr char toUpper(char letter)
+{
+    return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+}
+
+/// The IUPAC complement, in lower case. As in MUMmer 3, any other letter becomes 'n'.
+char complement(char letter);
+
+/// The codes of the letters that can match, which are the reference's letters, the commonest first.
+/// Up to 14 of them fit 4 bits beside the two stops. More, as in proteins, take 8.
+struct Alphabet {
+    std::string letters; ///< By code, in lower case.
+    CodeTable referenceCodes{};
+    CodeTable queryCodes{};
+    CodeTable complementCodes{}; ///< For the reverse strand of a query.
+    uint32_t digitBits = 0;
+    uint32_t symbolShift = 0;
+
+    static Alphabet forReference(const LetterCounts& counts, bool onlyAcgt);
+
+    uint32_t referenceStop() const { return (1U << (1U << symbolShift)) - 1; }
+    uint32_t queryStop() const { return referenceStop() - 1; }
+};
+
+} // namespace warpbench::genome

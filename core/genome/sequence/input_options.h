@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QStringList>
+
+namespace warpbench::genome {
+
+struct InputOptions {
+    QString referencePath;
+    QStringList queryPaths;
+    std::uint64_t gpuMemoryBytes = 0; ///< Batches of queries stay small beside it. 0 for no limit.
+    bool needsWholePaths = false;     ///< The result holds them, even if no run is kept.
+    bool needsDistinctNames = false;  ///< In all query files together, and not only in each.
+};
+
+} // namespace warpbench::genome

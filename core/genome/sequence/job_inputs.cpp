@@ -1,0 +1,115 @@
+#include "core/genome/sequence/job_inputs.h"
+
+#include "core/base/error.h"
+#include "core/base/file_names.h"
+#include "core/base/process_limits.h"
+#include "core/genome/sequence/memory_plan.h"
+
+namespace warpbench::genome {
+namespace {
+
+std::size_t batchBytes(std::uint64_t gpuMemoryBytes)
+{
+    const std::uint64_t usual = MemoryPlan{usableMemoryBytes()}.batchBytes();
+    return gpuMemoryBytes == 0 ? usual : std::clamp<std::uint64_t>(gpuMemoryBytes / 32, 1, usual);
+}
+
+double shareOf(qint64 part, qint64 whole)
+{
+    return part < whole ? static_cast<double>(part) / static_cast<double>(whole) : 1;
+}
+
+} // namespace
+
+JobInputs::JobInputs(InputOptions options, const JobContext& context)
+    : m_options(std::move(options)),
+      m_context(context),
+      m_referenceSize(inspectInput(m_options.referencePath))
+{
+    for (const QString& path : m_options.queryPaths) {
+        const std::optional<InputSize> size = m_querySizes.emplace_back(inspectInput(path));
+        if (size && m_totalQuerySize) {
+            m_totalQuerySize->storedBytes += size->storedBytes;
+            m_totalQuerySize->likelyBytes += size->likelyBytes;
+        } else {
+            m_totalQuerySize.reset();
+        }
+    }
+    for (const QString& path : QStringList{m_options.referencePath} + m_options.queryPaths) {
+        if (path != "-" && (context.keepBlock || m_options.needsWholePaths))
+            requireUtf8Path(path);
+    }
+}
+
+std::optional<JobInputs::Sizes> JobInputs::likelySizes() const
+{
+    if (!m_referenceSize || !m_totalQuerySize)
+        return std::nullopt;
+    return Sizes{static_cast<std::uint64_t>(m_referenceSize->likelyBytes),
+                 static_cast<std::uint64_t>(m_totalQuerySize->likelyBytes)};
+}
+
+SequenceReader::Options JobInputs::readerOptions(const std::optional<InputSize>& size) const
+{
+    SequenceReader::Options options;
+    options.size = size.value_or(InputSize());
+    options.wantsChecksum = m_context.wantsResult;
+    options.stop = m_context.stop;
+    return options;
+}
+
+SequenceSet JobInputs::readReference()
+{
+    SequenceReader::Options options = readerOptions(m_referenceSize);
+    options.batchBytes = std::numeric_limits<std::size_t>::max();
+    options.limits = {
+        std::min<std::uint64_t>(maxReferenceBases, MemoryPlan{usableMemoryBytes()}.mostReferenceBases()),
+        maxReferenceRecordBases};
+    options.progress = [this](qint64 bytesRead) {
+        m_context.progress({readReferencePhase,
+                            m_referenceSize ? std::optional(shareOf(bytesRead, m_referenceSize->storedBytes))
+                                            : std::nullopt});
+    };
+    options.progress(0);
+    SequenceReader reader(m_options.referencePath, options);
+    SequenceSet reference = reader.next().value_or(SequenceSet()); // A file with no record throws.
+    NameChecker(reader.source().name(), m_context).check(reference.records.names);
+    m_referenceFile = reader.source().describe();
+    return reference;
+}
+
+std::optional<ReadQueries> JobInputs::nextQueries()
+{
+    while (m_queryFiles.size() < m_options.queryPaths.size()) {
+        if (!m_queryReader)
+            openNextQuery();
+        std::optional<SequenceSet> sequences = m_queryReader->next();
+        const qint64 bytesRead = m_bytesOfEarlierQueries + m_queryReader->source().storedBytesRead();
+        if (sequences) {
+            m_queryFileRecords.back() += sequences->records.count();
+            m_queryNames->check(sequences->records.names);
+            const double end = shareOf(bytesRead, m_totalQuerySize.value_or(InputSize()).storedBytes);
+            return ReadQueries{std::move(*sequences),
+                               {std::exchange(m_shareRead, end), end, m_totalQuerySize.has_value()}};
+        }
+        m_bytesOfEarlierQueries = bytesRead;
+        m_queryFiles << std::exchange(m_queryReader, nullptr)->source().describe();
+    }
+    return std::nullopt;
+}
+
+void JobInputs::openNextQuery()
+{
+    const qsizetype index = m_queryFiles.size();
+    m_queryFileRecords.push_back(0);
+    SequenceReader::Options options = readerOptions(m_querySizes[static_cast<std::size_t>(index)]);
+    options.batchBytes = batchBytes(m_options.gpuMemoryBytes);
+    options.limits.recordBases = maxQueryRecordBases;
+    m_queryReader = std::make_unique<SequenceReader>(m_options.queryPaths[index], options);
+    if (m_queryNames && m_options.needsDistinctNames)
+        m_queryNames->goOnTo(m_queryReader->source().name());
+    else
+        m_queryNames = std::make_unique<NameChecker>(m_queryReader->source().name(), m_context);
+}
+
+} // namespace warpbench::genome

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/genome/sequence/input_options.h"
+#include "core/genome/sequence/name_checker.h"
+#include "core/genome/sequence/sequence_reader.h"
+#include "core/job/job.h"
+
+namespace warpbench::genome {
+
+constexpr const char* readReferencePhase = "Read the reference";
+
+constexpr std::size_t maxReferenceBases = 100'000'000'000;
+
+/// Positions in a record are 32-bit, and a query record is packed together with its reverse strand.
+constexpr std::size_t maxReferenceRecordBases = 4'000'000'000;
+constexpr std::size_t maxQueryRecordBases = 2'000'000'000;
+
+/// The part of all query files that a batch came from, if their size is known.
+struct InputShare {
+    double begin = 0;
+    double end = 0;
+    bool isKnown = false;
+
+    std::optional<double> at(double fraction) const
+    {
+        return isKnown ? std::optional(begin + (end - begin) * fraction) : std::nullopt;
+    }
+};
+
+struct ReadQueries {
+    SequenceSet sequences;
+    InputShare share;
+};
+
+/// The files of one job. The reference and the queries may be read by two threads at once.
+class JobInputs {
+public:
+    struct Sizes {
+        std::uint64_t reference;
+        std::uint64_t queries;
+    };
+
+    /// Throws at once if any file is missing.
+    JobInputs(InputOptions options, const JobContext& context);
+
+    /// A guess from the files' sizes, or nothing if one is a pipe.
+    std::optional<Sizes> likelySizes() const;
+
+    SequenceSet readReference();
+
+    /// The next batch, going from one file to the next. Nothing after the last.
+    std::optional<ReadQueries> nextQueries();
+
+    /// The reference, then the queries.
+    QList<InputFile> filesRead() const { return QList{m_referenceFile} + m_queryFiles; }
+
+    /// How many each query file has. It is whole once nextQueries() has given nothing.
+    const std::vector<std::uint64_t>& queryFileRecords() const { return m_queryFileRecords; }
+
+private:
+    SequenceReader::Options readerOptions(const std::optional<InputSize>& size) const;
+    void openNextQuery();
+
+    InputOptions m_options;
+    const JobContext& m_context;
+    std::optional<InputSize> m_referenceSize;
+    std::vector<std::optional<InputSize>> m_querySizes;
+    std::optional<InputSize> m_totalQuerySize = InputSize();
+    InputFile m_referenceFile;
+    QList<InputFile> m_queryFiles;
+    std::vector<std::uint64_t> m_queryFileRecords;
+    std::unique_ptr<SequenceReader> m_queryReader;
+    std::unique_ptr<NameChecker> m_queryNames;
+    qint64 m_bytesOfEarlierQueries = 0;
+    double m_shareRead = 0;
+};
+
+} // namespace warpbench::genome

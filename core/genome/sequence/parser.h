@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/genome/sequence/sequence_set.h"
+
+#include <QString>
+
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace warpbench::genome {
+
+/// Inputs are read and parsed in blocks of this size, which is also the longest header line.
+constexpr unsigned blockBytes = 1U << 19;
+
+/// A block of an input. Parsing rewrites it in place, and leaves only letters and record separators.
+struct Fragment {
+    struct Problem {
+        std::size_t line = 0; ///< Counted from 0, within the fragment.
+        QString cause;
+    };
+
+    BulkVector<char> text;
+    NameList names;                    ///< Of the records that begin here.
+    std::vector<std::uint32_t> starts; ///< Where in `text` their letters begin.
+    std::size_t lineCount = 0;
+    std::optional<Problem> problem;
+};
+
+/// Turns the blocks of one file into records.
+class Parser {
+public:
+    Parser() = default;
+    virtual ~Parser() = default;
+    Q_DISABLE_COPY_MOVE(Parser)
+
+    /// Parses the file's next blocks. Each ends at a line end, or inside a line of letters or qualities.
+    virtual void parse(std::span<Fragment> fragments) = 0;
+
+    /// How much of `text`, which has no line end, may be parsed without the rest of the line.
+    virtual std::size_t parsablePart(std::string_view text) const = 0;
+
+    /// What is missing if the file ends here. Empty if nothing is.
+    virtual QString missingAtEnd() const = 0;
+};
+
+std::unique_ptr<Parser> makeFastaParser();
+std::unique_ptr<Parser> makeFastqParser();
+
+/// The parser for a file that begins with `text`, which is not blank. Throws if it is no sequence file.
+std::unique_ptr<Parser> parserFor(std::string_view text, const QString& fileName);
+
+} // namespace warpbench::genome

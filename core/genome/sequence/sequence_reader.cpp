@@ -1,0 +1,174 @@
+#include "core/genome/sequence/sequence_reader.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/genome/sequence/fragment_writer.h"
+
+namespace warpbench::genome {
+namespace {
+
+constexpr std::size_t blocksAtOnce = 16;
+
+} // namespace
+
+SequenceReader::SequenceReader(const QString& path, Options options)
+    : m_path(path),
+      m_options(std::move(options)),
+      m_source(path, m_options.wantsChecksum, m_options.stop),
+      m_sizeChecker(m_source.name(), m_options.limits),
+      m_fragments(blocksAtOnce)
+{
+}
+
+std::optional<SequenceSet> SequenceReader::next()
+{
+    SequenceSet batch;
+    const std::size_t likelyBytes =
+        std::min({static_cast<std::uint64_t>(m_options.size.likelyBytes), std::uint64_t{m_options.batchBytes},
+                  m_options.limits.fileBases});
+    batch.letters.reserve(likelyBytes + likelyBytes / 2);
+    for (bool isFull = false; !isFull && (!m_untaken.empty() || parseMore());) {
+        isFull = takeFragments(batch);
+        if (weightBytes(batch.records.names, batch.letters.size()) > m_options.uncheckedBytes)
+            checkAhead();
+    }
+    if (batch.records.count() == 0)
+        return std::nullopt;
+    batch.letters.push_back(recordSeparator);
+    batch.records.starts.push_back(batch.letters.size());
+    return batch;
+}
+
+/// Moves parsed fragments into the batch, and says whether that has filled it.
+bool SequenceReader::takeFragments(SequenceSet& batch)
+{
+    struct Copy {
+        std::span<const char> letters;
+        std::size_t destination;
+    };
+    std::vector<Copy> copies;
+    std::size_t size = batch.letters.size();
+    bool isFull = false;
+    while (!isFull && !m_untaken.empty()) {
+        const Fragment& fragment = m_untaken.front();
+        isFull = !fragment.starts.empty() && weightBytes(batch.records.names, size) >= m_options.batchBytes;
+        const std::size_t end = isFull ? fragment.starts.front() - 1 : fragment.text.size();
+        copies.push_back({std::span(fragment.text).first(end).subspan(m_takenOfFirst), size});
+        if (!isFull) {
+            batch.records.names.append(fragment.names);
+            for (const std::uint32_t start : fragment.starts)
+                batch.records.starts.push_back(size + start - m_takenOfFirst);
+            m_untaken = m_untaken.subspan(1);
+        }
+        size += end - m_takenOfFirst;
+        m_takenOfFirst = isFull ? end : 0;
+    }
+
+    batch.letters.resize(size);
+    parallelFor(copies.size(), [&](std::size_t index) {
+        std::ranges::copy(copies[index].letters, batch.letters.data() + copies[index].destination);
+    });
+    return isFull;
+}
+
+/// Reads a file that may be too large once more, keeping nothing, so that refusing it takes little memory.
+void SequenceReader::checkAhead()
+{
+    const auto storedBytes = static_cast<double>(m_options.size.storedBytes);
+    if (m_hasCheckedAhead || storedBytes == 0 ||
+        !m_sizeChecker.isAtRisk(static_cast<double>(m_source.storedBytesRead()) / storedBytes))
+        return;
+    m_hasCheckedAhead = true;
+    Options options = m_options;
+    options.wantsChecksum = false;
+    for (SequenceReader scout(m_path, options); scout.parseMore();) {
+    }
+}
+
+/// Reads and parses the next few blocks, and says whether there were any.
+bool SequenceReader::parseMore()
+{
+    std::size_t count = 0;
+    for (; count < m_fragments.size(); ++count) {
+        Fragment& fragment = m_fragments[count];
+        fragment = {std::move(fragment.text), {}, {}, 0, {}};
+        if (!readBlock(fragment.text))
+            break;
+    }
+    if (count == 0) {
+        requireComplete();
+        return false;
+    }
+
+    m_untaken = std::span(m_fragments).first(count);
+    m_parser->parse(m_untaken);
+    for (const Fragment& fragment : m_untaken) {
+        if (fragment.problem)
+            refuseLine(m_linesParsed + fragment.problem->line + 1, fragment.problem->cause);
+        m_sizeChecker.check(fragment);
+        m_linesParsed += fragment.lineCount;
+        m_hasLetters = m_hasLetters || fragment.text.size() > fragment.starts.size();
+    }
+    if (m_options.progress)
+        m_options.progress(m_source.storedBytesRead());
+    return true;
+}
+
+/// Fills `text` with a block that ends where the parser can stop. Returns false at the end of the file.
+bool SequenceReader::readBlock(BulkVector<char>& text)
+{
+    text.assign(m_unfinishedLine.begin(), m_unfinishedLine.end());
+    bool hasMore = true;
+    while (hasMore && text.size() < blockBytes) {
+        throwIfStopped(m_options.stop);
+        hasMore = m_source.read(text, blockBytes);
+        if (!m_parser)
+            chooseParser(text);
+    }
+    if (text.empty())
+        return false;
+    if (!hasMore && text.back() != '\n')
+        text.push_back('\n');
+
+    const std::string_view view(text.data(), text.size());
+    const std::size_t lastLineEnd = view.rfind('\n');
+    const std::size_t size =
+        lastLineEnd == std::string_view::npos ? m_parser->parsablePart(view) : lastLineEnd + 1;
+    m_unfinishedLine.assign(view.begin() + size, view.end());
+    text.resize(size);
+    return true;
+}
+
+/// Drops leading blanks and comments, and chooses by what follows them, if anything does yet.
+void SequenceReader::chooseParser(BulkVector<char>& text)
+{
+    std::string_view rest(text.data(), text.size());
+    const auto commentSize = [&] {
+        return rest.starts_with(';') ? std::min(rest.size(), rest.find('\n')) : 0;
+    };
+    while (const std::size_t size = FragmentWriter::blankSize(rest) + commentSize()) {
+        m_linesParsed += rest.front() == '\n' ? 1 : 0;
+        rest.remove_prefix(size);
+    }
+    if (!rest.empty())
+        m_parser = parserFor(rest, m_source.name());
+    text.erase(text.begin(), text.end() - std::ssize(rest));
+}
+
+void SequenceReader::requireComplete() const
+{
+    if (!m_parser)
+        throw Error(ErrorCode::BadInput, QString("%1 is empty.").arg(m_source.name()));
+    if (const QString missing = m_parser->missingAtEnd(); !missing.isEmpty())
+        refuseLine(m_linesParsed, missing);
+    if (!m_hasLetters)
+        throw Error(ErrorCode::BadInput, QString("%1 has headers but no sequence.").arg(m_source.name()));
+}
+
+void SequenceReader::refuseLine(std::size_t line, const QString& cause) const
+{
+    throw Error(ErrorCode::BadInput,
+                QString("%1, line %2: %3.").arg(m_source.name(), QString::number(line), cause));
+}
+
+} // namespace warpbench::genome

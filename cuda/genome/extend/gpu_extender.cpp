@@ -1,0 +1,147 @@
+#include "cuda/genome/extend/gpu_extender.h"
+
+#include "core/base/error.h"
+#include "cuda/driver/device_buffer.h"
+#include "cuda/driver/module.h"
+#include "cuda/genome/extend/extension_kernels.h"
+
+#include <algorithm>
+
+namespace warpbench::gpu {
+namespace {
+
+using genome::Edit;
+using genome::Extended;
+using genome::Extension;
+
+uint32_t stepsOf(const Extension& extension)
+{
+    return uint32_t{extension.referenceLength} + extension.queryLength;
+}
+
+/// The GPU memory in which one launch works.
+struct Workspace {
+    struct Shape {
+        uint32_t warps;
+        uint32_t longestSteps; ///< Of one extension.
+        uint32_t extensions;
+        uint32_t totalSteps;
+    };
+
+    /// Half of what is free goes to the warps, a quarter to their edits, and an eighth to their extensions.
+    static Shape shapeFor(const Gpu& gpu, std::span<const Extension> extensions)
+    {
+        constexpr uint64_t block = ExtendArguments::blockItems;
+        constexpr uint64_t bytesPerWarpStep = 32 * sizeof(std::uint16_t) + sizeof(Edit);
+        constexpr uint64_t bytesPerExtension = sizeof(Extension) + sizeof(Extended);
+        uint32_t longest = 1;
+        uint64_t total = 0;
+        for (const Extension& extension : extensions) {
+            longest = std::max(longest, stepsOf(extension));
+            total += stepsOf(extension);
+        }
+        const uint64_t blockBytes = block * longest * bytesPerWarpStep;
+        gpu.requireMemory(2 * blockBytes, "Aligning the gaps");
+        const uint64_t free = gpu.availableBytes();
+        const uint64_t warps =
+            block * std::min({uint64_t{gpu.multiprocessorCount()} * 8, free / 2 / blockBytes,
+                              divideRoundingUp(extensions.size(), block)});
+        // Even if all went as far as they may, a launch would end well before a display's watchdog.
+        const uint64_t stepsInTime = warps * genome::maxSteps * 8;
+        return {static_cast<uint32_t>(warps), longest,
+                static_cast<uint32_t>(std::min<uint64_t>(extensions.size(), free / 8 / bytesPerExtension)),
+                static_cast<uint32_t>(std::min<uint64_t>(
+                    {total, stepsInTime, free / 4 / sizeof(Edit), std::numeric_limits<uint32_t>::max()}))};
+    }
+
+    Workspace(Gpu& gpu, Shape wanted)
+        : shape(wanted),
+          extensions(gpu, shape.extensions),
+          answers(gpu, shape.extensions),
+          edits(gpu, shape.totalSteps),
+          counters(gpu, 1),
+          warpMoves(gpu, uint64_t{shape.warps} * shape.longestSteps * 32),
+          warpEdits(gpu, uint64_t{shape.warps} * shape.longestSteps)
+    {
+    }
+
+    /// As many of the first as one launch can take, which is at least one.
+    std::span<const Extension> firstThatFit(std::span<const Extension> waiting) const
+    {
+        const std::size_t most = std::min<std::size_t>(waiting.size(), shape.extensions);
+        std::size_t count = 0;
+        for (uint64_t steps = 0; count < most && (steps += stepsOf(waiting[count])) <= shape.totalSteps;)
+            ++count;
+        return waiting.first(count);
+    }
+
+    Shape shape;
+    DeviceBuffer<Extension> extensions;
+    DeviceBuffer<Extended> answers;
+    DeviceBuffer<Edit> edits;
+    DeviceBuffer<ExtensionCounters> counters;
+    DeviceBuffer<std::uint16_t> warpMoves;
+    DeviceBuffer<Edit> warpEdits;
+};
+
+/// The text itself if it is `resident`, and otherwise a copy in `buffer`.
+genome::Bases onGpu(genome::Bases text, const uint64_t* resident, DeviceBuffer<uint64_t>& buffer)
+{
+    if (!resident)
+        buffer.upload({text.words, text.wordCount});
+    text.words = resident ? resident : buffer.data();
+    return text;
+}
+
+} // namespace
+
+genome::ExtensionResults extendOnGpu(Gpu& gpu, const genome::ExtensionJob& job, ResidentTexts resident,
+                                     const std::stop_token& stop)
+{
+    if (job.extensions.empty())
+        return {};
+    DeviceBuffer<uint64_t> referenceCopy(gpu);
+    DeviceBuffer<uint64_t> queryCopy(gpu);
+    const genome::Bases reference = onGpu(job.reference, resident.reference, referenceCopy);
+    const genome::Bases query = onGpu(job.query, resident.query, queryCopy);
+    const Module module("extension_kernels");
+    Workspace space(gpu, Workspace::shapeFor(gpu, job.extensions));
+
+    genome::ExtensionResults results{std::vector<Extended>(job.extensions.size()), {}};
+    for (std::size_t done = 0; done < job.extensions.size();) {
+        throwIfStopped(stop);
+        const std::span extensions = space.firstThatFit(job.extensions.subspan(done));
+        space.extensions.upload(extensions);
+        clear(space.counters.data(), 1);
+        module.launch(space.shape.warps,
+                      ExtendArguments{reference, query, space.extensions.data(), space.answers.data(),
+                                      space.edits.data(), space.counters.data(), space.warpMoves.data(),
+                                      space.warpEdits.data(), static_cast<uint32_t>(extensions.size()),
+                                      space.shape.longestSteps, static_cast<int32_t>(job.breakLength),
+                                      job.scores});
+
+        const std::span answers = std::span(results.answers).subspan(done, extensions.size());
+        space.answers.download(answers);
+        const auto firstEdit = static_cast<uint32_t>(results.edits.size());
+        space.edits.download(results.addEdits(download(space.counters.data()).editCount));
+        for (Extended& answer : answers)
+            answer.firstEdit += firstEdit;
+        done += extensions.size();
+    }
+    return results;
+}
+
+genome::Backend makeGpuBackend(std::optional<int> index, std::uint64_t memoryCapBytes,
+                               std::optional<genome::SearchLimits> limits)
+{
+    std::unique_ptr<GpuMatcher> owned = makeGpuMatcher(index, memoryCapBytes, limits);
+    const auto extend = [matcher = owned.get()](const genome::ExtensionJob& job,
+                                                const std::stop_token& stop) {
+        const ResidentTexts resident = matcher->keepOnly({job.reference.words, job.reference.wordCount},
+                                                         {job.query.words, job.query.wordCount});
+        return extendOnGpu(matcher->gpu(), job, resident, stop);
+    };
+    return {std::move(owned), extend};
+}
+
+} // namespace warpbench::gpu
