@@ -31,7 +31,6 @@ warpbench_describe_program(warpbench "Warpbench command line")
 
 add_executable(warpbench-gui WIN32 gui/main.cpp)
 target_link_libraries(warpbench-gui PRIVATE ui_drawn_report ui_window)
-warpbench_use_precompiled(plots warpbench-gui)
 qt_add_resources(warpbench-gui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpbench.png)
 add_dependencies(warpbench-gui warpbench)

@@ -15,7 +15,7 @@ public:
         TraceFile* traceFile = nullptr;
         bool isProjectKept = true; ///< Otherwise it is a temporary file.
 
-        bool hasTraceFile() const { return traceFile && !traceFile->path().isEmpty(); }
+        bool hasTraceFile() const { return traceFile != nullptr && !traceFile->path().isEmpty(); }
     };
 
     /// `arguments` have the target's options, --json and --quiet.

@@ -12,10 +12,11 @@ struct Run;
 /// A file that a user has named for a result. All such files are written through this, so that a slip of the
 /// hand replaces nothing but an earlier result of the same sort.
 struct Destination {
-    QString path;               ///< "-" is standard output.
-    QStringList jobInputs = {}; ///< Never replaced. NOLINT(*-redundant-member-init)
-    QStringList runInputs =
-        {}; ///< Those of the runs that the result is about. NOLINT(*-redundant-member-init)
+    QString path; ///< "-" is standard output.
+    // NOLINTBEGIN(*-redundant-member-init)
+    QStringList jobInputs = {}; ///< Never replaced.
+    QStringList runInputs = {}; ///< Those of the runs that the result is about.
+    // NOLINTEND(*-redundant-member-init)
     bool isForced = false;
 
     /// Adds its inputs to `runInputs`.

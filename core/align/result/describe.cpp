@@ -162,10 +162,9 @@ std::optional<Verdict> missedStrand(const Run& run)
     if (share < Summary::notableShare)
         return std::nullopt;
     const bool isForward = settings.match.strands == Strands::Forward;
-    const QString flag = isForward ? "-f" : "-r";
-    const QString remedy = settings.gapped.isOn ? "Leave out " + flag
-                           : isForward          ? "Add -b"
-                                                : "Give -b in place of -r";
+    QString remedy = isForward ? "Add -b" : "Give -b in place of -r";
+    if (settings.gapped.isOn)
+        remedy = isForward ? "Leave out -f" : "Leave out -r";
     return Verdict{
         Verdict::Tone::Open,
         QString("Only the %1 strand was searched").arg(isForward ? "forward" : "reverse"),
