@@ -8,10 +8,9 @@
 #include <limits>
 
 namespace warpbench {
+namespace {
 
-void fitToProcessLimits() {}
-
-std::uint64_t usableMemoryBytes()
+std::uint64_t askForMemoryBytes()
 {
     MEMORYSTATUSEX status{};
     status.dwLength = sizeof status;
@@ -24,6 +23,17 @@ std::uint64_t usableMemoryBytes()
         bytes = std::min<std::uint64_t>(bytes, job.ProcessMemoryLimit);
     if ((job.BasicLimitInformation.LimitFlags & JOB_OBJECT_LIMIT_JOB_MEMORY) != 0)
         bytes = std::min<std::uint64_t>(bytes, job.JobMemoryLimit);
+    return bytes;
+}
+
+} // namespace
+
+void fitToProcessLimits() {}
+
+/// Only once, because under Wine a thread that asks at the same moment as another is told 0.
+std::uint64_t usableMemoryBytes()
+{
+    static const std::uint64_t bytes = askForMemoryBytes();
     return bytes;
 }
 

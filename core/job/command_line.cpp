@@ -86,7 +86,7 @@ QStringList optionsFor(const Setting& row, const QJsonValue& value)
 
 bool isWritten(const Setting& row, const QJsonObject& values)
 {
-    return !row.unmetIn(values) && (row.isAlwaysWritten || values[row.key] != row.usual(values));
+    return row.unmetIn(values) == nullptr && (row.isAlwaysWritten || values[row.key] != row.usual(values));
 }
 
 } // namespace

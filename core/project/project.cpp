@@ -206,7 +206,7 @@ std::optional<Series> Project::intactSeries(const RunRow& row, const QString& na
         return isRead ? std::optional(series) : std::nullopt;
     }
     for (const Series::Route route : Series::routes) {
-        if (const Series series{row.id, name, route};
+        if (Series series{row.id, name, route};
             series.read(m_database) == checksumsIn(row).value(name).toString())
             return series;
     }

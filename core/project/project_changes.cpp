@@ -15,6 +15,7 @@ using tables::Series;
 /// could overwrite the pages of any run.
 class Project::Change {
 public:
+    // NOLINTNEXTLINE(misc-no-recursion): a rebuild changes only a new file, which needs none.
     explicit Change(Project& project, Check check = Check::Quick) : m_database(project.m_database)
     {
         m_database.execute("PRAGMA secure_delete = ON"); // So that no old row is found again.
@@ -91,7 +92,7 @@ void Project::upgrade()
 
 /// Makes the file anew from what is intact. The old one is kept beside it, since a specialist's tool may get
 /// more out of it.
-void Project::rebuild()
+void Project::rebuild() // NOLINT(misc-no-recursion)
 {
     const Database::ExclusiveLock lock(m_database);
     if (isSound()) // Another process was quicker.

@@ -118,7 +118,7 @@ private slots:
     {
         for (int time = 0; time < 3; ++time)
             run("trace record -- " + programPath() + " --version");
-        QCOMPARE(m_scratch->fileNames().filter("wbtrace"),
+        QCOMPARE(m_scratch->fileNames().filter("wbtrace").replaceInStrings(".exe", ""),
                  (QStringList{"warpbench-2.wbtrace", "warpbench-3.wbtrace", "warpbench.wbtrace"}));
     }
 

@@ -228,6 +228,25 @@ Error whyNoTrace(const TextSource& source, const JsonSplitter& splitter, bool is
             : "It reads its own traces, Chrome JSON such as PyTorch's, and Nsight Systems' SQLite exports."};
 }
 
+void reportCutOff(const QString& name, const EventReader& reader, const JobContext& context)
+{
+    if (reader.wholeCount() == 0)
+        throw Error(ErrorCode::BadInput, QString("%1 is cut off before its first whole event.").arg(name),
+                    "Copy it again, or record it again.");
+    context.notify({true, QString("%1 is cut off. Its first %2 were read.")
+                              .arg(name, formatCount(reader.count(), "event", "events"))});
+}
+
+void reportWhatIsMissing(const QString& name, bool wasCutOff, std::uint64_t dropped,
+                         const JobContext& context)
+{
+    if (wasCutOff)
+        context.notify({true, QString("%1 was exported from a trace that was cut off.").arg(name)});
+    if (dropped > 0)
+        context.notify({true, formatCount(dropped, "event is", "events are") +
+                                  " missing, for want of a time or an end."});
+}
+
 } // namespace
 
 Import importChromeJson(const QString& path, const JobContext& context, std::uint64_t mostEvents)
@@ -277,24 +296,15 @@ Import importChromeJson(const QString& path, const JobContext& context, std::uin
                 .arg(source.name(), formatCount(reader.count()), formatBytes(JsonSplitter::maxPartBytes)));
 
     const bool isCutOff = splitter.isInEvents() || source.bytes().isCutOff();
-    if (isCutOff && reader.wholeCount() == 0)
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is cut off before its first whole event.").arg(source.name()),
-                    "Copy it again, or record it again.");
     if (isCutOff)
-        context.notify({true, QString("%1 is cut off. Its first %2 were read.")
-                                  .arg(source.name(), formatCount(reader.count(), "event", "events"))});
+        reportCutOff(source.name(), reader, context);
     reader.finish();
     const QJsonValue rest =
         parseObject(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).value_or(QJsonObject());
     readGpus(rest, builder);
     Trace trace = std::move(builder).finish();
     trace.isCutOff = isCutOff || rest["cut_off"].toBool();
-    if (trace.isCutOff && !isCutOff)
-        context.notify({true, QString("%1 was exported from a trace that was cut off.").arg(source.name())});
-    if (trace.dropped > 0)
-        context.notify({true, formatCount(trace.dropped, "event is", "events are") +
-                                  " missing, for want of a time or an end."});
+    reportWhatIsMissing(source.name(), rest["cut_off"].toBool(), trace.dropped, context);
     return {std::move(trace), source.describe(), "Chrome JSON"};
 }
 
