@@ -1,8 +1,9 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-if(NOT MSVC)
-    add_compile_options($<$<CONFIG:Release>:-O1>) # Tests take longer to optimise than that would save.
+# Tests take longer to optimise than that would save. With MinGW, a program that mixes two levels can run wrongly.
+if(NOT WIN32)
+    add_compile_options($<$<CONFIG:Release>:-O1>)
 endif()
 
 warpbench_library(test_support core
