@@ -31,8 +31,8 @@ using Change = std::function<QString(const QString& place, const QString& text)>
 
 /// A place is such as /run/inputs/path, and so stands for all the items of a list. Each object also gets a
 /// field that no version has.
-QJsonValue planted(const QJsonValue& json, const QString& place,
-                   const Change& change) // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+QJsonValue planted(const QJsonValue& json, const QString& place, const Change& change)
 {
     if (json.isString())
         return change(place, json.toString());
