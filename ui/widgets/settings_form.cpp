@@ -94,7 +94,7 @@ void SettingsForm::setSettings(const QJsonObject& settings)
     bool needsMore = false;
     for (const Setting& row : m_table.rows()) {
         const auto field = m_fields.constFind(row.key);
-        if (field == m_fields.constEnd() || row.unmetIn(m_given))
+        if (field == m_fields.constEnd() || row.unmetIn(m_given) != nullptr)
             continue;
         field->setValue(m_given.value(row.key));
         m_usual.insert(row.key, row.usualInWindow(m_given));
