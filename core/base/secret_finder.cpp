@@ -178,6 +178,7 @@ constexpr auto shapes = std::to_array<Shape>({
     {"cookie", R"(\b[Cc]ookie: \K(?!\[masked)[^\n'"\x1f]++)"},
     {"user_password",
      R"(\bcurl\b[^\n]{0,300}?[ \x1f](?:-u|--user)[ =\x1f]?['"]?[^\s:\x1f]++:\K(?!\[masked|\$)[^\s'"\x1f]++)"},
+    {"user_password", R"([Aa]uth ?[=(] ?[(\[]?["'][^"'\n]{1,100}["'], ?["']\K[^"'\n]++)"},
     {"login_password",
      R"(\b(?:sshpass|login|mysql\w*)[ \x1f](?:[^\n]{0,200}?[ \x1f])??-p[ \x1f]?['"]?\K(?!\[masked|\$)[^\s'"\x1f]++)"},
     {"wandb_api_key", R"(\bwandb[ \x1f]login(?:[ \x1f]--\w+)*[ \x1f]\K[\w-]{20,})"},

@@ -38,6 +38,8 @@ private slots:
                                  "sshpass -p § ssh host",
                                  "mysql -u kim -p§ runs",
                                  "The password is § for now.",
+                                 "get(url, auth=('§', '§'))",
+                                 "HTTPBasicAuth('kim', '§')",
                                  "train --use_auth_token § --n 1",
                                  "  api_key ........ §",
                                  R"(api_key: str = "§")",
