@@ -2,11 +2,9 @@ list(TRANSFORM WARPBENCH_KINDS REPLACE .+ cli/\\0_command.cpp OUTPUT_VARIABLE jo
 add_executable(warpbench
     ${job_commands}
     cli/again_command.cpp
-    cli/agent_command.cpp
     cli/arguments.cpp
     cli/cancellation.cpp
     cli/console.cpp
-    cli/interrupts_${WARPBENCH_SYSTEM}.cpp
     cli/job_arguments.cpp
     cli/jobs.cpp
     cli/main.cpp
@@ -15,8 +13,7 @@ add_executable(warpbench
     cli/remote_command.cpp
     cli/report_command.cpp
     cli/runs_command.cpp
-    cli/target_options.cpp
-    cli/terminal_echo_${WARPBENCH_SYSTEM}.cpp
+    cli/terminal_${WARPBENCH_SYSTEM}.cpp
     cli/terminal_job.cpp
     cli/trace_file.cpp
     cli/wine_command.cpp

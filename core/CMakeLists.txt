@@ -12,7 +12,6 @@ warpbench_library(core_base core
     base/cgroup.cpp
     base/error.cpp
     base/file_names.cpp
-    base/file_start.cpp
     base/json.cpp
     base/interval_timer.cpp
     base/output_file.cpp
@@ -37,10 +36,8 @@ qt_wrap_cpp(job_mocs job/worker_process.h)
 warpbench_library(core_job core
     job/command_line.cpp
     job/common_settings.cpp
-    job/device_choice.cpp
     job/job.cpp
     job/job_profile.cpp
-    job/masked_run.cpp
     job/path_marks.cpp
     job/phase_log.cpp
     job/run.cpp
@@ -123,9 +120,6 @@ warpbench_library(core_remote core
     remote/agent/slurm_output.cpp
     remote/agent/agent_stream.cpp
     remote/connection.cpp
-    remote/remote_task.cpp
-    remote/content_key.cpp
-    remote/path_mapping.cpp
     remote/job_monitor.cpp
     remote/installation.cpp
     remote/packing.cpp

@@ -1,24 +1,20 @@
 set(CMAKE_AUTOMOC ON)
 
 warpbench_library(ui_widgets widgets
-    widgets/background_task.cpp
     widgets/banner.cpp
     widgets/card.cpp
     widgets/description_views.cpp
     widgets/file_box.cpp
     widgets/file_dialogs.cpp
-    widgets/glyphs.cpp
     widgets/label.cpp
     widgets/layouts.cpp
     widgets/page.cpp
     widgets/path_fields.cpp
     widgets/question.cpp
-    widgets/row_model.cpp
     widgets/row_table.cpp
     widgets/setting_field.cpp
     widgets/settings_form.cpp
     widgets/style.cpp
-    widgets/tab_card.cpp
     widgets/table_view.cpp
     widgets/theme.cpp
     widgets/two_line_delegate.cpp)
@@ -39,8 +35,8 @@ warpbench_library(ui_report plots
 target_link_libraries(ui_report PUBLIC ui_plots)
 
 warpbench_library(ui_remote widgets
-    remote/away_job.cpp
-    remote/away_list.cpp
+    remote/submitted_job.cpp
+    remote/submitted_job_list.cpp
     remote/target_chooser.cpp
     remote/target_dialog.cpp)
 target_link_libraries(ui_remote PUBLIC core_remote ui_widgets)
@@ -51,7 +47,7 @@ warpbench_library(ui_drawn_report plots
     drawn_report/pdf_strips.cpp
     drawn_report/report_plot.cpp
     drawn_report/strip.cpp)
-target_link_libraries(ui_drawn_report PUBLIC core_kinds ui_align ui_trace)
+target_link_libraries(ui_drawn_report PUBLIC core_kinds ${kind_libraries})
 
 warpbench_library(ui_window plots
     window/appearance.cpp
@@ -59,7 +55,6 @@ warpbench_library(ui_window plots
     window/job_status_bar.cpp
     window/main_window.cpp
     window/manual.cpp
-    window/message_bar.cpp
     window/open_project.cpp
     window/project_actions.cpp
     window/remote_actions.cpp

@@ -30,8 +30,7 @@ void findInputs(Rerun& rerun, const Arguments& arguments)
         rerun.search(folder);
     const auto missing = std::ranges::find(rerun.inputs(), State::Missing, &Rerun::Input::state);
     if (missing != rerun.inputs().end())
-        throw Error(
-            ErrorCode::BadInput,
+        throw InputError(
             missing->path == "-" ? "An input came from standard input, and was not kept."
                                  : QString("The input %1 is not there.").arg(missing->path),
             "--inputs-in FOLDER looks for it by its content, and --input FILE takes a file in its place.");
@@ -52,12 +51,12 @@ Request agreedRequest(Rerun& rerun, const Arguments& arguments)
     for (const QString& line : asks || !arguments.isSet("quiet") ? notes + cautions : QStringList())
         printMessage(printableLine(line));
     if (asks && !isConfirmed())
-        throw Error(ErrorCode::Failed, "The job was not run.", "--yes runs it without asking.");
+        throw JobError("The job was not run.", "--yes runs it without asking.");
     for (const QString& name : rerun.missingSecrets()) {
         const QString value = askForSecret(QString("The value of %1 was not saved. Type it:").arg(name));
         if (value.isEmpty())
-            throw Error(ErrorCode::Failed, QString("The job was not run, for want of %1.").arg(name),
-                        "Type it when asked, or set the variable of that name.");
+            throw JobError(QString("The job was not run, for want of %1.").arg(name),
+                           "Type it when asked, or set the variable of that name.");
         rerun.setSecret(name, value);
     }
     return rerun.repetition().request;
@@ -99,6 +98,12 @@ void againCommand(const QStringList& arguments)
     const Request request = agreedRequest(rerun, parser);
 
     const Run run = TerminalJob(parser, false, where).run(request, {target, {}});
+    for (qsizetype index = 0; const auto& [saved, path, state] : rerun.inputs()) {
+        // Only the job itself can read what is on the target.
+        if (run.inputs.value(index++).checksum != saved.checksum && state == State::Remote)
+            printMessage(
+                printableLine(QString("Warning: %1 no longer holds what the earlier run read.").arg(path)));
+    }
     if (run.bulk.contains("output") && !parser.isSet("quiet"))
         printMessage(run.bulk["output"].toString());
     if (parser.isSet("json"))

@@ -4,10 +4,10 @@
 #include "app/cli/plot_process.h"
 #include "app/cli/terminal_job.h"
 #include "core/align/align_job.h"
-#include "core/align/mummer_dialect.h"
-#include "core/align/result/alignment_store.h"
 #include "core/align/result/describe.h"
-#include "core/genome/call/breakpoint_list.h"
+#include "core/align/result/match_store.h"
+#include "core/align/settings.h"
+#include "core/genome/call/breakpoints.h"
 #include "core/genome/call/differences.h"
 #include "core/genome/formats/difference_csv.h"
 #include "core/job/path_marks.h"
@@ -27,7 +27,7 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
     const bool isMarked =
         settings.outputPath.startsWith(remoteMark) || settings.outputPath.startsWith(localMark);
     if (!settings.outputPath.isEmpty() && !(isMarked && arguments.isSet("on")))
-        settings.destination().require(Content::Text);
+        settings.destination().require(Content::JobOutput);
     for (const QString& option : QStringList{"plot", "differences", "breakpoints"}) {
         if (arguments.isSet(option) && option != "plot" && !settings.gapped.isOn)
             throw arguments.usageError(QString("--%1 needs --gapped.").arg(option));
@@ -35,7 +35,7 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
             throw arguments.usageError(QString("--%1 needs a file of its own.").arg(option));
         if (arguments.isSet(option))
             arguments.destination(option, settings.inputPaths())
-                .require(option == "plot" ? Content::Picture : Content::Text);
+                .require(option == "plot" ? Content::Picture : Content::Differences);
     }
     if (arguments.isSet("plot"))
         requirePlotPossible(arguments.value("plot"));
@@ -43,13 +43,14 @@ void requireSafeOutputs(const Arguments& arguments, const align::Settings& setti
         throw arguments.usageError("--sort-contigs applies to a plot, so it needs --plot.");
 }
 
-void writeLists(const Arguments& arguments, const genome::Alignment& alignment, const std::stop_token& stop)
+void writeLists(const Arguments& arguments, const align::MatchSet& set, const std::stop_token& stop)
 {
+    const std::vector<genome::Segment> segments = genome::oneToOneSegments(set);
     if (arguments.isSet("differences"))
-        genome::writeDifferencesCsv(alignment, genome::listDifferences(alignment, true, stop),
+        genome::writeDifferencesCsv(set, genome::listDifferences(set, segments, stop),
                                     arguments.destination("differences"), stop);
     if (arguments.isSet("breakpoints"))
-        genome::writeBreakpointsCsv(alignment, genome::listBreakpoints(alignment),
+        genome::writeBreakpointsCsv(set, genome::findBreakpoints(set, segments),
                                     arguments.destination("breakpoints"));
 }
 
@@ -67,8 +68,7 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
     std::optional<QTemporaryDir> scratch;
     if (project.isEmpty() && (arguments.isSet("plot") || wantsLists)) {
         if (!scratch.emplace().isValid())
-            throw Error(ErrorCode::Failed,
-                        QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
+            throw JobError(QString("Cannot make a temporary folder: %1.").arg(scratch->errorString()));
         project = scratch->filePath("plot.wbproj");
     }
 
@@ -82,7 +82,7 @@ Run alignAndPlot(const Arguments& arguments, const align::Settings& settings)
             {project, run.id, arguments.value("plot"), arguments.isSet("sort-contigs"), settings.isForced},
             context);
     if (wantsLists)
-        writeLists(arguments, align::loadAlignment(Project::open(project), run, context.stop), context.stop);
+        writeLists(arguments, align::loadMatchSet(Project::open(project), run, context.stop), context.stop);
     if (scratch)
         run.id = 0;
     return run;

@@ -3,7 +3,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "core/base/file_names.h"
-#include "core/base/units.h"
 #include "core/base/version.h"
 
 namespace warpbench::cli {
@@ -34,7 +33,6 @@ Arguments::Arguments(const QStringList& arguments, const QString& synopsis, cons
         throw usageError(
             QString("This command takes only options, not '%1'.").arg(positionalArguments().front()));
     requireSingleValues(options);
-    requireOwnFiles(jobOptions + options);
 }
 
 /// A second value would silently take the place of the first.
@@ -45,22 +43,6 @@ void Arguments::requireSingleValues(const QList<QCommandLineOption>& options) co
         const QStringList given = values(option);
         if (given.count(given.value(0)) < given.size() && !lists.contains(option.names().front()))
             throw usageError(QString("--%1 is given twice, and takes one value.").arg(option.names().back()));
-    }
-}
-
-void Arguments::requireOwnFiles(const QList<QCommandLineOption>& options) const
-{
-    const QStringList written{"o",           "p",           "project", "plot",
-                              "differences", "breakpoints", "trace",   "save-snapshot"};
-    QStringList paths;
-    for (const QCommandLineOption& option : options) {
-        const QString name = option.names().front();
-        if (!written.contains(name) || !isSet(option))
-            continue;
-        const QString path = value(option) + (name == "p" ? ".delta" : "");
-        if (std::ranges::any_of(paths, [&](const QString& other) { return isSameFile(path, other); }))
-            throw usageError(QString("--%1 needs a file of its own.").arg(option.names().back()));
-        paths << path;
     }
 }
 
@@ -81,7 +63,20 @@ QString Arguments::filePath(const QString& option) const
 
 Destination Arguments::destination(const QString& option, const QStringList& inputs) const
 {
+    claim(option, filePath(option));
+    m_hasDestinations = m_hasDestinations || isSet(option);
     return {filePath(option), inputs, {}, isSet("force")};
+}
+
+void Arguments::claim(const QString& option, const QString& path) const
+{
+    if (optionNames().contains("project"))
+        m_claims.insert("project", projectPath());
+    for (const auto& [other, taken] : m_claims.asKeyValueRange()) {
+        if (other != option && !path.isEmpty() && !taken.isEmpty() && isSameFile(path, taken))
+            throw usageError(QString("--%1 needs a file of its own.").arg(option));
+    }
+    m_claims.insert(option, path);
 }
 
 Error Arguments::usageError(const QString& message) const
@@ -116,10 +111,9 @@ void dispatchSubcommand(const QStringList& arguments, const QList<Subcommand>& s
     else if (QStringList{"-h", "-help", "--help", "help"}.contains(name))
         printResult(usage + '\n');
     else
-        throw Error(ErrorCode::Usage,
-                    QString("After '%1' comes %2 or %3.")
-                        .arg(arguments.front(), names.first(names.size() - 1).join(", "), names.back()),
-                    usage);
+        throw UsageError(QString("After '%1' comes %2 or %3.")
+                             .arg(arguments.front(), names.first(names.size() - 1).join(", "), names.back()),
+                         usage);
 }
 
 void printVersion()

@@ -30,11 +30,19 @@ public:
 
     Error usageError(const QString& message) const;
 
+    /// Whether destination() has given any file.
+    bool hasDestinations() const { return m_hasDestinations; }
+
+protected:
+    /// Throws if another option writes that file too.
+    void claim(const QString& option, const QString& path) const;
+
 private:
     void requireSingleValues(const QList<QCommandLineOption>& options) const;
-    void requireOwnFiles(const QList<QCommandLineOption>& options) const;
 
     QString m_command;
+    mutable QMap<QString, QString> m_claims; ///< Files that will be written, by option.
+    mutable bool m_hasDestinations = false;
 };
 
 constexpr const char* runChoiceHelp =

@@ -14,7 +14,7 @@ namespace {
 
 void listBenchmarks(bool asJson)
 {
-    Table table{{}, {{"Name"}, {"Measures"}}, {}};
+    Table table{{}, {{"Name"}, {"Measures"}}};
     QJsonArray list;
     for (const bench::Benchmark& benchmark : bench::benchmarks()) {
         QJsonArray figures;
@@ -50,7 +50,7 @@ void benchCommand(const QStringList& arguments)
     else
         printResult(toPlainText(bench::describe(run)));
     if (const QStringList failed = run.result["failed"].toVariant().toStringList(); !failed.isEmpty())
-        throw Error(ErrorCode::Failed, QString("These benchmarks failed: %1.").arg(failed.join(", ")));
+        throw JobError(QString("These benchmarks failed: %1.").arg(failed.join(", ")));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "app/cli/cancellation.h"
 
-#include "app/cli/interrupts.h"
+#include "app/cli/terminal.h"
 
 #include <condition_variable>
 #include <cstdlib>
@@ -19,18 +19,12 @@ std::atomic<bool> isFinishRequested = false;
 Cancellation::Cancellation(Signals meaning)
     : m_watcher([this](const std::stop_token& finished) { watch(finished); })
 {
-    setMeaning(meaning);
+    catchInterrupts(meaning);
 }
 
 Cancellation::~Cancellation()
 {
     releaseInterrupts();
-}
-
-void Cancellation::setMeaning(Signals meaning)
-{
-    m_isRemote = meaning == Signals::CancelRemote || meaning == Signals::FinishRemote;
-    catchInterrupts(meaning);
 }
 
 void Cancellation::requestFinishFirst()
@@ -69,7 +63,7 @@ void Cancellation::watch(const std::stop_token& finished)
             return;
     }
     m_source.request_stop();
-    if (!finishesWithin(m_isRemote ? 25s : 2s))
+    if (!finishesWithin(m_isPatient ? 25s : 2s))
         std::_Exit(cancelledExitCode);
 }
 

@@ -12,7 +12,7 @@ namespace warpbench::cli {
 constexpr int cancelledExitCode = 130;
 
 /// While it lives, Ctrl+C and a termination request cancel the job instead of ending the process.
-/// A job that cannot stop, because it is stuck in a write or in the driver, is ended after two seconds.
+/// A job that cannot stop, because it is stuck in a write or in the driver, is ended after a while.
 class Cancellation {
 public:
     enum class Signals : std::uint8_t {
@@ -22,8 +22,8 @@ public:
         /// the job to finish.
         Finish,
 
-        /// For a job on another machine, which takes longer to call off. A terminal that closes ends the
-        /// process at once, and so leaves a job that is to last.
+        /// For a job on another machine. A terminal that closes ends the process at once, and so leaves a job
+        /// that is to last.
         CancelRemote,
 
         /// The same, but the first asks the job to finish.
@@ -34,7 +34,8 @@ public:
     ~Cancellation();
     Q_DISABLE_COPY_MOVE(Cancellation)
 
-    void setMeaning(Signals meaning);
+    /// For a job that takes long to call off, as one on another machine does.
+    void allowTimeToClearUp() { m_isPatient = true; }
 
     std::stop_token token() const { return m_source.get_token(); }
     std::stop_token finishToken() const { return m_finishSource.get_token(); }
@@ -50,7 +51,7 @@ public:
 private:
     void watch(const std::stop_token& finished);
 
-    std::atomic<bool> m_isRemote = false;
+    std::atomic<bool> m_isPatient = false;
     std::stop_source m_source;
     std::stop_source m_finishSource;
     std::jthread m_watcher;

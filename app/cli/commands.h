@@ -10,8 +10,6 @@
 
 namespace warpbench::cli {
 
-constexpr int noGpuExitCode = 3;
-
 struct Command {
     const char* name;
     const char* summary;

@@ -1,6 +1,6 @@
 #include "app/cli/console.h"
 
-#include "app/cli/terminal_echo.h"
+#include "app/cli/terminal.h"
 #include "core/base/output_file.h"
 #include "core/base/printable.h"
 #include "core/base/secrets.h"

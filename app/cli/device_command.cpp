@@ -5,7 +5,6 @@
 #include "app/cli/terminal_job.h"
 #include "core/base/json.h"
 #include "core/device/describe.h"
-#include "core/job/device_choice.h"
 #include "core/report/plain_text.h"
 #include "registry.h"
 
@@ -59,7 +58,7 @@ void printList(const Survey& found, const Arguments& arguments)
     for (const device::Device& device : found.devices)
         sections << matching(device::deviceSections(found, device, wantsAll), arguments.value("find"));
     if (sections.isEmpty())
-        throw Error(ErrorCode::Failed, QString("No property matches '%1'.").arg(arguments.value("find")));
+        throw JobError(QString("No property matches '%1'.").arg(arguments.value("find")));
     printResult(toPlainText(sections) +
                 (wantsAll ? "" : "\n--all lists every property, and --find searches them.\n"));
 }

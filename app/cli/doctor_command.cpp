@@ -8,7 +8,6 @@
 #include "core/doctor/describe.h"
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/fix/journal.h"
-#include "core/doctor/snapshot_file.h"
 #include "core/kinds/kinds.h"
 #include "core/report/plain_text.h"
 #include "cuda/doctor/launch_probe.h"
@@ -38,12 +37,13 @@ Request requestFrom(const JobArguments& arguments)
 {
     Request request = arguments.request();
     const JobProfile profile = profileOf(request);
+    const bool isLocal = targetIn(arguments).isEmpty();
     for (const QString& key : profile.inputKeys + profile.programKeys) {
         const QString path = request.settings.value(key).toString();
         if (path.isEmpty() || path == "-")
             continue;
         requireUtf8Path(path);
-        if (targetIn(arguments).isEmpty())
+        if (isLocal)
             request.settings[key] = QFileInfo(path).absoluteFilePath();
     }
     return request;
@@ -71,7 +71,7 @@ void printDiagnosis(const Run& run, const Arguments& arguments)
 void printJournal(bool asJson)
 {
     const QList<Change> changes = Journal().changes();
-    Table table{{}, {{"Change", true}, {"Time"}, {"State"}, {"What"}}, {}};
+    Table table{{}, {{"Change", true}, {"Time"}, {"State"}, {"What"}}};
     for (const Change& change : changes)
         table.rows << Table::Row{{QString::number(change.id), change.time,
                                   change.isUndone ? "Undone" : "Applied", change.description}};
@@ -91,8 +91,8 @@ Run applyFix(const Run& before, Settings settings, const Arguments& arguments)
     }
     const auto [finding, action] = offers.value(arguments.positiveNumber("apply", 0) - 1);
     if (action.kind.isEmpty())
-        throw Error(ErrorCode::Usage,
-                    QString("Fix %1 is not one that Warpbench can apply.").arg(arguments.value("apply")));
+        throw UsageError(
+            QString("Fix %1 is not one that Warpbench can apply.").arg(arguments.value("apply")));
     Journal journal;
     const Change planned = journal.plan(action);
     printResult(planned.preview() + '\n');
@@ -136,7 +136,7 @@ void doctorCommand(const QStringList& arguments)
     const Destination snapshotFile =
         parser.destination("save-snapshot", profileOf(request).inputsIn(request.settings));
     if (!snapshotFile.path.isEmpty())
-        snapshotFile.require(Content::Text);
+        snapshotFile.require(Content::Snapshot);
 
     Run run = executeInTerminal(request, parser);
     if (parser.isSet("apply"))

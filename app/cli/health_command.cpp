@@ -30,7 +30,7 @@ void healthCommand(const QStringList& arguments)
 
     const health::Findings findings = health::Findings::fromJson(run.result);
     if (findings.answer() == health::Answer::Failed)
-        throw Error(ErrorCode::Failed, "The GPU failed the health test.");
+        throw JobError("The GPU failed the health test.");
     if (findings.answer() == health::Answer::DidNotRun)
         throw Error(ErrorCode::NoGpu, "The health test did not run. " + findings.verdict().reason);
 }

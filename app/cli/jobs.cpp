@@ -1,11 +1,11 @@
 #include "app/cli/jobs.h"
 
-#include "app/cli/interrupts.h"
+#include "app/cli/terminal.h"
 #include "app/cli/trace_file.h"
 #include "core/base/error.h"
 #include "core/kinds/kinds.h"
 #include "core/project/recovery.h"
-#include "core/trace/record/self_trace.h"
+#include "core/trace/record/recording.h"
 #include "core/trace/settings.h"
 #include "core/trace/trace_job.h"
 #include "cuda/device/nvml.h"
@@ -17,9 +17,12 @@ namespace {
 Job jobNamed(const QString& name)
 {
     Job job;
-    forEachKind([&]<typename Kind>(Kind) { job = name == Kind::kind().name ? Kind::job() : job; });
+    forEachKind([&]<typename Kind>(Kind) {
+        if (!job && name == Kind::kind().name)
+            job = Kind::job();
+    });
     if (!job) // Such as that of a run on many nodes.
-        throw Error(ErrorCode::BadInput, QString("'%1' is no job by itself.").arg(name));
+        throw InputError(QString("'%1' is no job by itself.").arg(name));
     return job;
 }
 
@@ -32,7 +35,7 @@ void addDriverVersion(Run& run)
         run.environment["driver"] = version;
 }
 
-Run runAndSave(const Request& request, JobContext context, const QString& projectPath, Rescue rescue)
+Run runAndSave(const Request& request, JobContext context, const QString& projectPath, SaveElsewhere rescue)
 {
     const Job job = jobNamed(request.kind);
     if (projectPath.isEmpty())
@@ -47,15 +50,15 @@ Run runAndSave(const Request& request, JobContext context, const QString& projec
     Run run = runJob(job, request, context);
     context.progress({"Save the run", std::nullopt});
     addDriverVersion(run);
-    run.id = rescue == Rescue::Yes ? addOrRescue(projectPath, run, spool)
-                                   : Project::openOrCreate(projectPath).addRun(run, spool);
+    run.id = rescue == SaveElsewhere::Yes ? addOrRescue(projectPath, run, spool)
+                                          : Project::openOrCreate(projectPath).addRun(run, spool);
     return run;
 }
 
 } // namespace
 
 Run execute(const Request& request, const JobContext& context, const QString& projectPath,
-            TraceFile* traceFile, Rescue rescue)
+            TraceFile* traceFile, SaveElsewhere rescue)
 {
     if (!profileOf(request).isTraced)
         return runAndSave(request, context, projectPath, rescue);

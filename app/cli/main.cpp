@@ -6,6 +6,7 @@
 #include "core/base/process_limits.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
+#include "core/report/job_kind.h"
 #include "registry.h"
 
 #include <QCoreApplication>
@@ -54,9 +55,8 @@ void dispatch(const QStringList& arguments)
     else if (QStringList{"-v", "-version", "--version"}.contains(name))
         printVersion();
     else
-        throw Error(ErrorCode::Usage,
-                    name.isEmpty() ? "Give a command." : QString("'%1' is not a command.").arg(name),
-                    usage().trimmed());
+        throw UsageError(name.isEmpty() ? "Give a command." : QString("'%1' is not a command.").arg(name),
+                         usage().trimmed());
 }
 
 /// Returns the exit code.

@@ -2,7 +2,7 @@
 
 #include "core/base/process.h"
 #include "core/kinds/report_order.h"
-#include "core/report/plot_format.h"
+#include "core/output/file_content.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -16,7 +16,7 @@ QString guiProgram()
     const QString path =
         QStandardPaths::findExecutable("warpbench-gui", {QCoreApplication::applicationDirPath()});
     if (path.isEmpty())
-        throw Error(ErrorCode::Failed, "warpbench-gui draws the plots, and it is not beside this program.");
+        throw JobError("warpbench-gui draws the plots, and it is not beside this program.");
     return path;
 }
 
@@ -39,8 +39,7 @@ void drawPlot(const PlotOrder& order, const JobContext& context)
         arguments << "--force";
     if (const ProcessResult result = runProcess({guiProgram(), arguments}, context.stop);
         result.exitCode != 0)
-        throw Error(ErrorCode::Failed, "The matches were found, but the plot could not be drawn.",
-                    result.messages);
+        throw JobError("The matches were found, but the plot could not be drawn.", result.messages);
 }
 
 void drawReport(ReportOrder order, const std::stop_token& stop)
@@ -48,7 +47,7 @@ void drawReport(ReportOrder order, const std::stop_token& stop)
     const QString outputPath = std::exchange(order.outputPath, "-");
     const ProcessResult result = runProcess({guiProgram(), {"--report", order.toJson()}}, stop);
     if (result.exitCode != 0)
-        throw Error(ErrorCode::Failed, "The report could not be drawn.", result.messages);
+        throw JobError("The report could not be drawn.", result.messages);
     order.outputPath = outputPath;
     order.save(result.output);
 }

@@ -4,7 +4,6 @@
 #include "app/cli/console.h"
 #include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
-#include "core/base/output_file.h"
 #include "core/base/printable.h"
 #include "core/base/units.h"
 #include "core/job/path_marks.h"
@@ -90,10 +89,8 @@ Run recordRemotely(trace::Settings settings, TraceFile& file, const Arguments& p
 {
     settings.sharesTerminal = false;
     settings.publishesBytes = !parser.isSet("detach");
-    for (QString* path : {&settings.command.front(), &settings.folder}) {
-        if (path->startsWith('~'))
-            path->prepend(remoteMark);
-    }
+    for (QString* path : {&settings.command.front(), &settings.folder})
+        *path = withRemoteHome(*path);
     TerminalJob job(parser, true);
     job.context().publish = [](const QJsonObject& update) {
         writeFile("-", QByteArray::fromBase64(update["bytes"].toString().toLatin1()));

@@ -54,8 +54,8 @@ QList<Submission> chosenIn(const Arguments& parser, bool connects)
     for (const QString& word : given.sliced(1)) {
         if (word != "all" &&
             std::ranges::count_if(all, [&](const Submission& one) { return isNamed(one, word); }) != 1)
-            throw Error(ErrorCode::BadInput, QString("'%1' names no one job of %2.").arg(word, given.front()),
-                        "'warpbench remote collect' lists them.");
+            throw InputError(QString("'%1' names no one job of %2.").arg(word, given.front()),
+                             "'warpbench remote collect' lists them.");
     }
     all.removeIf([&](const Submission& one) {
         return given.size() > 1 &&
@@ -68,14 +68,14 @@ QList<Submission> chosenIn(const Arguments& parser, bool connects)
             printableLine(QString("Job %1 was not sent from this computer. This would connect to %2.")
                               .arg(submission.shortId(), Target::parse(submission.target).toString())));
         if (!isConfirmed())
-            throw Error(ErrorCode::Failed, "Nothing was done.", "--yes connects without asking.");
+            throw JobError("Nothing was done.", "--yes connects without asking.");
     }
     return all;
 }
 
 void print(const QList<JobStatus>& statuses, const Arguments& parser)
 {
-    Table table{{}, {{"Job"}, {"Sent"}, {"To"}, {"What"}, {"State"}}, {}};
+    Table table{{}, {{"Job"}, {"Sent"}, {"To"}, {"What"}, {"State"}}};
     QJsonArray list;
     for (const auto& [submission, state, detail, runIds, isBad] : statuses) {
         QJsonArray runs;

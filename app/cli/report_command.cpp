@@ -2,7 +2,6 @@
 #include "app/cli/cancellation.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/damage.h"
 #include "app/cli/plot_process.h"
 #include "core/kinds/report_order.h"
 #include "core/project/project.h"
@@ -96,13 +95,11 @@ QString listOf(const QList<Change>& changes)
 void requireNoSlower(const Comparison& comparison, double limit, const Arguments& arguments)
 {
     if (comparison.hasNewlyFailed())
-        throw Error(ErrorCode::Failed, "A later run failed, so its times cannot be trusted.");
+        throw JobError("A later run failed, so its times cannot be trusted.");
     if (comparison.hasPartialRun())
-        throw Error(ErrorCode::BadInput,
-                    "A run has only a part of its work, so --fail-if-slower cannot judge it.");
+        throw InputError("A run has only a part of its work, so --fail-if-slower cannot judge it.");
     if (!comparison.hasTimings())
-        throw Error(ErrorCode::BadInput,
-                    "These runs have no timed figure in common, so --fail-if-slower cannot judge them.");
+        throw InputError("These runs have no timed figure in common, so --fail-if-slower cannot judge them.");
 
     const auto beyondLimit = [&](Outcome outcome) {
         QList<Change> changes = comparison.decisive(outcome);
@@ -112,8 +109,7 @@ void requireNoSlower(const Comparison& comparison, double limit, const Arguments
         return changes;
     };
     if (const QList<Change> slower = beyondLimit(Outcome::Slower); !slower.isEmpty())
-        throw Error(
-            ErrorCode::Failed,
+        throw JobError(
             QString("Slower by more than %1%: %2.").arg(QString::number(100 * limit), listOf(slower)));
     if (const QList<Change> unsure = beyondLimit(Outcome::WithinNoise);
         !unsure.isEmpty() && !arguments.isSet("quiet"))

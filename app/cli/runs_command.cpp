@@ -1,11 +1,10 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/cli/damage.h"
 #include "core/base/printable.h"
 #include "core/base/secrets.h"
 #include "core/base/units.h"
-#include "core/job/masked_run.h"
+#include "core/job/run.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
@@ -83,14 +82,12 @@ void check(const Project& project, const QList<Run>& runs, const Arguments& argu
     const bool isSound = project.isSound();
     print(runs, arguments, {{"damaged", idsAsJson(damaged)}, {"sound", isSound}});
     if (!damaged.isEmpty())
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 has %2.")
-                        .arg(project.path(), formatCount(damaged.size(), "damaged run", "damaged runs")),
-                    "The others can still be used. --delete removes a damaged one.");
+        throw InputError(QString("%1 has %2.")
+                             .arg(project.path(), formatCount(damaged.size(), "damaged run", "damaged runs")),
+                         "The others can still be used. --delete removes a damaged one.");
     if (!isSound)
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is damaged, though not in these runs.").arg(project.path()),
-                    "--copy-to takes them to a new project.");
+        throw InputError(QString("%1 is damaged, though not in these runs.").arg(project.path()),
+                         "--copy-to takes them to a new project.");
     say(project.hasChecksums()
             ? "No damage was found."
             : "No damage was found, but only bulk results could be checked. The project is of "
@@ -106,7 +103,7 @@ void requireAgreement(const QList<Run>& runs, const Arguments& arguments)
     printMessage(table(runs) +
                  QString("This deletes %1 for good.").arg(formatCount(runs.size(), "run", "runs")));
     if (!isConfirmed())
-        throw Error(ErrorCode::Failed, "Nothing was deleted.", "--yes deletes without asking.");
+        throw JobError("Nothing was deleted.", "--yes deletes without asking.");
 }
 
 void annotate(Project& project, const QList<Run>& runs, const Arguments& arguments)
@@ -125,7 +122,7 @@ void annotate(Project& project, const QList<Run>& runs, const Arguments& argumen
 void change(Project& project, const QList<Run>& runs, const Arguments& arguments)
 {
     if (runs.isEmpty())
-        throw Error(ErrorCode::BadInput, QString("%1 has no such runs.").arg(project.path()));
+        throw InputError(QString("%1 has no such runs.").arg(project.path()));
     const QList<qint64> ids = idsOf(runs);
     const QString counted = formatCount(ids.size(), "run", "runs");
     const QString target = arguments.filePath("copy-to");

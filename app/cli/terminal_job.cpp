@@ -1,18 +1,15 @@
 #include "app/cli/terminal_job.h"
 
 #include "app/cli/commands.h"
-#include "app/cli/interrupts.h"
 #include "app/cli/jobs.h"
+#include "app/cli/terminal.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
-#include "core/health/digest.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/nodes/survey.h"
-#include "core/project/project.h"
 #include "core/remote/installation.h"
 #include "core/remote/remote_job.h"
 #include "core/report/plain_text.h"
-#include "core/trace/settings.h"
 
 #include <QTemporaryDir>
 
@@ -82,10 +79,11 @@ QList<Run> TerminalJob::sendOrInstall(const Request& request, const SaveOptions&
     const auto meaning = profile.runsUntilFinished && !profile.keepsRunWhenStopped
                              ? Cancellation::Signals::FinishRemote
                              : Cancellation::Signals::CancelRemote;
+    m_cancellation.allowTimeToClearUp();
     if (!saving.projectPath.isEmpty())
         outliveClosedPipes();
     try {
-        m_cancellation.setMeaning(meaning);
+        catchInterrupts(meaning);
         return remote::runOn(target, request, client, m_context);
     } catch (const Error& error) {
         if (error.code() != ErrorCode::Uninstalled || !remote::canCopyItself() || !isTerminal(stdin))
@@ -95,9 +93,9 @@ QList<Run> TerminalJob::sendOrInstall(const Request& request, const SaveOptions&
         if (!isConfirmed())
             throw Cancelled();
     }
-    m_cancellation.setMeaning(Cancellation::Signals::CancelRemote);
+    catchInterrupts(Cancellation::Signals::CancelRemote);
     remote::install(target, {}, client.prompts, m_context);
-    m_cancellation.setMeaning(meaning);
+    catchInterrupts(meaning);
     return remote::runOn(target, request, client, m_context);
 }
 
@@ -106,10 +104,7 @@ void TerminalJob::requireDetachable(const SaveOptions& saving) const
     if (saving.projectPath.isEmpty() || !saving.isProjectKept)
         throw m_arguments.usageError(
             "--detach needs a --project, in which the job is noted until it is collected.");
-    const QStringList given = m_arguments.optionNames();
-    const auto isGiven = [&](const QString& option) { return given.contains(option); };
-    if (saving.hasTraceFile() ||
-        std::ranges::any_of(QStringList{"plot", "differences", "breakpoints", "save-snapshot"}, isGiven))
+    if (saving.hasTraceFile() || m_arguments.hasDestinations())
         throw m_arguments.usageError("With --detach, a trace, a plot and the like are made from the project, "
                                      "once the job is collected.");
 }
@@ -126,15 +121,6 @@ void TerminalJob::printSubmission(const QString& projectPath) const
 Run executeInTerminal(const Request& request, const Arguments& arguments, TraceFile* traceFile)
 {
     return TerminalJob(arguments, false).run(request, {arguments.projectPath(), traceFile});
-}
-
-int exitCodeOf(const Run& run)
-{
-    if (run.request.kind == trace::jobKind)
-        return run.result["exit_code"].toInt();
-    if (health::hasNotRun(run))
-        return noGpuExitCode;
-    return digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad ? 1 : 0;
 }
 
 } // namespace warpbench::cli

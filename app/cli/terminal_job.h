@@ -2,7 +2,7 @@
 
 #include "app/cli/cancellation.h"
 #include "app/cli/console.h"
-#include "app/cli/target_options.h"
+#include "app/cli/job_arguments.h"
 #include "app/cli/trace_file.h"
 
 namespace warpbench::cli {
@@ -43,8 +43,5 @@ private:
 
 /// One with the option --project.
 Run executeInTerminal(const Request& request, const Arguments& arguments, TraceFile* traceFile = nullptr);
-
-/// The one that the run's own command gives.
-int exitCodeOf(const Run& run);
 
 } // namespace warpbench::cli

@@ -5,7 +5,7 @@
 #include "app/cli/program_runs.h"
 #include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
-#include "core/job/masked_run.h"
+#include "core/job/run.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
 #include "core/trace/describe.h"
@@ -63,8 +63,7 @@ Run savedRun(const Project& project, const Arguments& parser)
             found = run.id;
     }
     if (found == 0)
-        throw Error(
-            ErrorCode::BadInput,
+        throw InputError(
             wanted == 0
                 ? QString("%1 holds no trace.").arg(fileIn(parser))
                 : QString("Run %2 of %1 is not a trace.").arg(fileIn(parser), QString::number(wanted)));

@@ -1,6 +1,5 @@
 #include "app/cli/trace_file.h"
 
-#include "core/base/error.h"
 #include "core/base/file_names.h"
 #include "core/job/path_marks.h"
 #include "core/project/recovery.h"
@@ -21,11 +20,11 @@ TraceFile::TraceFile(Destination destination, QString projectPath, Name name)
     if (name == Name::Default)
         m_destination.path = nextFreePath(m_defaultPath = path());
     if (path() == "-")
-        throw Error(ErrorCode::Usage, "The trace needs a file of its own.");
+        throw UsageError("The trace needs a file of its own.");
     if (path().startsWith(remoteMark) || path().startsWith(localMark))
-        throw Error(ErrorCode::Usage, "A trace is always saved on this computer, so its path takes no mark.");
+        throw UsageError("A trace is always saved on this computer, so its path takes no mark.");
     if (path().endsWith(".gz"))
-        throw Error(ErrorCode::Usage, "A trace is compressed already, so its name must not end in .gz.");
+        throw UsageError("A trace is compressed already, so its name must not end in .gz.");
     m_destination.require(trace::exportFormatOf(path()) ? Content::TraceExport : Content::Recording);
 }
 

@@ -1,9 +1,9 @@
 #include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/job_arguments.h"
 #include "app/cli/program_runs.h"
-#include "app/cli/target_options.h"
-#include "core/doctor/bridge_support.h"
+#include "core/doctor/doctor_job.h"
 #include "core/wine/bridge.h"
 #include "core/wine/launch.h"
 

@@ -3,10 +3,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/jobs.h"
+#include "app/cli/terminal.h"
 #include "core/input/raw_input.h"
-#include "core/job/worker_folder.h"
+#include "core/job/worker_protocol.h"
 #include "core/kinds/kinds.h"
-#include "core/remote/remote_task.h"
+#include "core/remote/agent/agent.h"
+#include "core/remote/remote_job.h"
 
 #include <QFile>
 #include <QProcess>
@@ -20,7 +22,7 @@ std::shared_ptr<RawInput> takeStandardInput()
 {
     auto input = std::make_shared<RawInput>("-");
     if (std::freopen(qPrintable(QProcess::nullDevice()), "r", stdin) == nullptr)
-        throw Error(ErrorCode::Failed, "Cannot open " + QProcess::nullDevice() + '.');
+        throw JobError("Cannot open " + QProcess::nullDevice() + '.');
     return input;
 }
 
@@ -48,8 +50,8 @@ WorkOrder orderIn(const WorkerFolder& folder)
 {
     QFile file(folder.order());
     if (!file.open(QIODevice::ReadOnly))
-        throw Error(ErrorCode::Failed, QString("Cannot read %1: %2.").arg(folder.order(), file.errorString()),
-                    "A cluster's nodes must share the cache folder with its login node.");
+        throw JobError(QString("Cannot read %1: %2.").arg(folder.order(), file.errorString()),
+                       "A cluster's nodes must share the cache folder with its login node.");
     return decodeOrder(file.readAll());
 }
 
@@ -86,7 +88,7 @@ qint64 workIn(const WorkerFolder& folder, JobContext context)
     context.stop = cancellation.token();
     context.finish = cancellation.finishToken();
     context.wantsResult = false; // Unless it has a project.
-    const qint64 id = execute(order.request, context, order.projectPath, {}, Rescue::No).id;
+    const qint64 id = execute(order.request, context, order.projectPath, {}, SaveElsewhere::No).id;
     // Slurm signals the program too, which may end the job before the token does.
     if (Cancellation::wasAskedToFinish() && !QFile::exists(folder.finishMark()))
         context.notify({true, "The recording was cut short on that machine, as by Slurm's time limit."});
@@ -121,6 +123,16 @@ void workerCommand(const QStringList& arguments)
         send(Error::fromCurrentException());
         throw;
     }
+}
+
+void agentCommand(const QStringList& arguments)
+{
+    const Arguments parser(arguments, {},
+                           "Answers another computer's Warpbench on standard input and output.", {});
+    Cancellation cancellation;
+    cancellation.allowTimeToClearUp();
+    outliveClosedPipes();
+    remote::serve(cancellation.token());
 }
 
 } // namespace warpbench::cli

@@ -81,7 +81,7 @@ void drawFile(const QCommandLineParser& parser)
 {
     for (const char* option : {"plot", "run"}) {
         if (parser.values(option).size() > 1)
-            throw Error(ErrorCode::Usage, QString("--%1 is given twice, and takes one value.").arg(option));
+            throw UsageError(QString("--%1 is given twice, and takes one value.").arg(option));
     }
     startPaintingThread();
     if (parser.isSet("report")) {
@@ -92,7 +92,7 @@ void drawFile(const QCommandLineParser& parser)
         return;
     }
     if (parser.positionalArguments().size() != 1)
-        throw Error(ErrorCode::Usage, "--plot needs one project file.");
+        throw UsageError("--plot needs one project file.");
     ui::exportSavedDotPlot(parser.positionalArguments().front(), parser.value("run").toLongLong(),
                            {parser.isSet("sort-contigs"), parser.isSet("sort-contigs")},
                            {parser.value("plot"), parser.positionalArguments(), {}, parser.isSet("force")});

@@ -1,19 +1,17 @@
 warpbench_library(core_align core
     align_job.cpp
-    anonymous.cpp
     device_selector.cpp
     digest.cpp
-    exact_finisher.cpp
+    exact_output.cpp
     example.cpp
-    gapped_finisher.cpp
+    gapped_output.cpp
     kind.cpp
     mummer_dialect.cpp
     pipeline.cpp
-    result/alignment_store.cpp
     result/describe.cpp
     result/gapped_collector.cpp
     result/gapped_store.cpp
-    result/length_counter.cpp
+    result/match_store.cpp
     result/result_collector.cpp
     result/summary.cpp
     searcher.cpp

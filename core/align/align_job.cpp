@@ -1,6 +1,5 @@
 #include "core/align/align_job.h"
 
-#include "core/align/pipeline.h"
 #include "core/base/parallel.h"
 
 #include <QFileInfo>
@@ -38,8 +37,8 @@ Timing timeOnCpu(Settings settings, const Summary& expected, const GpuAccess& gp
     Summary summary = runPipeline(settings, discarded.get(), gpu, context).summary;
     Timing timing = std::exchange(summary.timings, expected.timings).front();
     if (summary.toJson() != expected.toJson())
-        throw Error(ErrorCode::Failed, "The CPU and the GPU found different matches.",
-                    "An input may have changed meanwhile, or the GPU may be faulty.");
+        throw JobError("The CPU and the GPU found different matches.",
+                       "An input may have changed meanwhile, or the GPU may be faulty.");
     return timing;
 }
 
@@ -49,7 +48,7 @@ Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContex
 {
     setThreadCount(settings.threads);
     const std::unique_ptr<OutputFile> output =
-        settings.outputPath.isEmpty() ? nullptr : settings.destination().open(Content::Text);
+        settings.outputPath.isEmpty() ? nullptr : settings.destination().open(Content::JobOutput);
 
     Settings first = settings;
     if (settings.compareDevices)

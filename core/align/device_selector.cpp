@@ -3,7 +3,6 @@
 #include "core/base/process_limits.h"
 #include "core/base/units.h"
 #include "core/genome/seed/cpu_matcher.h"
-#include "core/genome/sequence/memory_plan.h"
 
 #include <cmath>
 
@@ -37,7 +36,7 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
     if (m_backend.matcher)
         tryGpu([&] { begin(std::move(m_backend.matcher)); });
     if (const MemoryPlan plan{usableMemoryBytes()}; !search)
-        begin(makeCpuMatcher({plan.windowPositions(), plan.windowPositions() / 2},
+        begin(makeCpuMatcher(cpuSearchLimits(plan.totalBytes),
                              plan.cpuIndexBytes(reference.records.starts.back())));
 
     constexpr std::size_t manyPages = 50;

@@ -3,8 +3,6 @@
 #include "core/align/settings.h"
 #include "core/genome/extend/backend.h"
 
-#include <memory>
-
 namespace warpbench::align {
 
 /// The way to a GPU, which `core` cannot reach by itself. Its functions throw an Error that says why not.

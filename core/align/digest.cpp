@@ -1,4 +1,3 @@
-#include "core/align/digest.h"
 
 #include "core/align/result/describe.h"
 #include "core/align/result/summary.h"
@@ -14,9 +13,9 @@ namespace {
 Verdict verdictOn(const Summary& summary, Strands strands)
 {
     if (summary.matches == 0)
-        return {Verdict::Tone::Open, summary.isGapped ? "No alignments" : "No matches",
+        return {Verdict::Tone::Open, "No " + summary.many(),
                 "The sequences share no stretch that these options allow."};
-    if (const OneToOneSummary& sums = summary.oneToOne; sums.alignments > 0)
+    if (const OneToOneSummary& sums = summary.oneToOne.value_or(OneToOneSummary()); sums.alignments > 0)
         return {Verdict::Tone::Neutral,
                 QString("%1 of the query aligns to the reference, at %2 identity")
                     .arg(formatShare(summary.query.coveredBases, summary.query.bases),
@@ -24,13 +23,13 @@ Verdict verdictOn(const Summary& summary, Strands strands)
                 QString("The one-to-one alignments show %1, %2 and %3.")
                     .arg(formatCount(sums.snps(), "SNP", "SNPs"),
                          formatCount(sums.indels(), "indel", "indels"),
-                         formatCount(sums.breakpoints.ofRearrangements(), "breakpoint", "breakpoints"))};
+                         formatCount(sums.rearrangements(), "breakpoint", "breakpoints"))};
     return {
         Verdict::Tone::Neutral,
         formatShare(summary.query.coveredBases, summary.query.bases) + " of the query matches the reference",
         QString("%1 of the reference is covered by %2%3.")
             .arg(formatShare(summary.reference.coveredBases, summary.reference.bases),
-                 summary.isGapped ? formatCount(summary.matches, "alignment", "alignments")
+                 summary.oneToOne ? formatCount(summary.matches, "alignment", "alignments")
                                   : formatCount(summary.matches, "exact match", "exact matches"),
                  strands == Strands::Both ? ", of which " + formatCount(summary.reverseMatches, "is", "are") +
                                                 " on the opposite strand"
@@ -91,20 +90,20 @@ QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
     const auto addResult = [&](const QString& label, std::uint64_t count) {
         traits << Trait{Trait::result, label, formatCount(count), static_cast<double>(count)};
     };
-    addResult(summary.isGapped ? "Alignments" : "Matches", summary.matches);
+    addResult(capitalised(summary.many()), summary.matches);
     if (settings.match.strands != Strands::Forward)
-        addResult(summary.isGapped ? "Reverse alignments" : "Reverse matches", summary.reverseMatches);
-    addResult(summary.isGapped ? "Longest alignment" : "Longest match", summary.longest);
+        addResult("Reverse " + summary.many(), summary.reverseMatches);
+    addResult("Longest " + summary.one(), summary.longest);
     addResult("Reference bases", summary.reference.bases);
     addResult("Reference bases covered", summary.reference.coveredBases);
     addResult("Query bases", summary.query.bases);
     addResult("Query bases covered", summary.query.coveredBases);
-    if (summary.isGapped) {
-        addResult("Identical bases", summary.oneToOne.counts.identical);
-        addResult("SNPs", summary.oneToOne.snps());
-        addResult("Indels", summary.oneToOne.indels());
-        addResult("Long indels", summary.oneToOne.breakpoints.longIndels());
-        addResult("Breakpoints", summary.oneToOne.breakpoints.ofRearrangements());
+    if (summary.oneToOne) {
+        addResult("Identical bases", summary.oneToOne->counts.identical);
+        addResult("SNPs", summary.oneToOne->snps());
+        addResult("Indels", summary.oneToOne->indels());
+        addResult("Long indels", summary.oneToOne->longIndels());
+        addResult("Breakpoints", summary.oneToOne->rearrangements());
     }
     return traits;
 }
@@ -118,9 +117,9 @@ Digest digest(const Run& run)
     Digest digest;
     digest.description = describe(run);
     digest.description.verdict = verdictOn(run, summary, settings.match.strands);
-    digest.description.sections.resize(summary.isGapped ? 1 : 0); // Only its differences.
+    digest.description.sections.resize(summary.oneToOne ? 1 : 0); // Only its differences.
     digest.method =
-        summary.isGapped
+        summary.oneToOne
             ? "Exact matches are chained, and their gaps and ends are aligned with nucmer's scores. "
               "Identity and differences count only one-to-one alignments, which leave out repeats. A "
               "breakpoint is where the query "

@@ -1,5 +1,4 @@
-#include "core/align/example.h"
-
+#include "core/align/settings.h"
 #include "core/base/output_file.h"
 #include "core/genome/sequence/genome_maker.h"
 

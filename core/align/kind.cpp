@@ -1,8 +1,6 @@
-#include "core/align/anonymous.h"
-#include "core/align/digest.h"
+#include "core/align/align_job.h"
 #include "core/align/result/describe.h"
 #include "core/align/settings.h"
-#include "core/align/shares.h"
 #include "registry.h"
 
 namespace warpbench::align {
@@ -17,15 +15,30 @@ Repetition repetitionOf(const Run& run)
 
 JobKind Registration::kind()
 {
-    return {jobKind,
-            "1,1 1,14 14,14; 4,11 6,9; 7,5 10,8; 11,4 14,1",
-            settingTable,
-            describe,
-            digest,
-            anonymous,
-            completeProfile,
-            repetitionOf,
+    return {jobKind,      "Alignment",     "1,1 1,14 14,14; 4,11 6,9; 7,5 10,8; 11,4 14,1",
+            settingTable, describe,        digest,
+            anonymous,    completeProfile, repetitionOf,
             join};
+}
+
+Run anonymous(const Run& run, Anonymiser& anonymiser)
+{
+    using namespace fields;
+    const Filter timing = object({{"device device_name", prose()},
+                                  {"seconds peak_gpu_bytes", number()},
+                                  {"phases", object({{"name", prose()}, {"start end busy", number()}})}});
+    const Filter result =
+        object({{"matches reverse_matches longest other_strand_share query_file_records", number()},
+                {"reference query", object({{"records bases covered_bases", number()}})},
+                {"lengths", object({{"from below count", number()}})},
+                {"timings", timing},
+                {"one_to_one",
+                 object({{"alignments identity identical_bases snps unknown_bases insertions inserted_bases "
+                          "deletions deleted_bases inversions relocations translocations long_insertions "
+                          "long_deletions",
+                          number()}})}});
+    return publicRun(run, "Alignment", {{"settings", settingsOf(settingTable())}, {"result", result}},
+                     anonymiser);
 }
 
 } // namespace warpbench::align

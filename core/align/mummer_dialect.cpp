@@ -1,6 +1,5 @@
-#include "core/align/mummer_dialect.h"
 
-#include "core/align/example.h"
+#include "core/align/settings.h"
 
 #include <QCommandLineParser>
 #include <QFileInfo>
@@ -27,19 +26,18 @@ QString outputPath(const QCommandLineParser& parser)
     const bool printsSummary = parser.isSet("json") || parser.isSet("summary");
     if (parser.isSet("prefix")) {
         if (!parser.isSet("gapped"))
-            throw Error(ErrorCode::Usage, "--prefix needs --gapped.");
+            throw UsageError("--prefix needs --gapped.");
         if (parser.isSet("o") || parser.isSet("format"))
-            throw Error(ErrorCode::Usage,
-                        "--prefix names a delta file, and takes the place of -o and --format.");
+            throw UsageError("--prefix names a delta file, and takes the place of -o and --format.");
         return parser.value("prefix") + ".delta";
     }
     if (!parser.isSet("o"))
         return printsSummary ? "" : "-";
     if (printsSummary && parser.value("o") == "-")
-        throw Error(ErrorCode::Usage, "-o needs the name of a file.");
+        throw UsageError("-o needs the name of a file.");
     if (const QString suffix = QFileInfo(parser.value("o")).suffix().toLower();
         !parser.isSet("format") && QStringList{"gz", "bam", "wbproj"}.contains(suffix))
-        throw Error(ErrorCode::Usage, QString("-o writes plain text, not a .%1 file.").arg(suffix));
+        throw UsageError(QString("-o writes plain text, not a .%1 file.").arg(suffix));
     return parser.value("o");
 }
 
@@ -49,7 +47,7 @@ void read(const QCommandLineParser& parser, QJsonObject& given)
     if (!parser.isSet("example"))
         return;
     if (given.contains("reference"))
-        throw Error(ErrorCode::Usage, "--example brings its own files.");
+        throw UsageError("--example brings its own files.");
     const QJsonObject example = writeExample().toJson();
     for (const char* key : {"reference", "queries", "strands"})
         given.insert(key, given.contains(key) ? given.value(key) : example[key]);

@@ -1,6 +1,5 @@
-#include "core/align/pipeline.h"
-
-#include "core/align/finisher.h"
+#include "core/align/align_job.h"
+#include "core/align/output_stage.h"
 #include "core/align/searcher.h"
 #include "core/base/output_file.h"
 #include "core/base/parallel.h"
@@ -48,8 +47,7 @@ public:
           m_inputs(settings.inputs(), m_context)
     {
         if (settings.compareDevices && !m_inputs.likelySizes())
-            throw Error(ErrorCode::Usage,
-                        "Timing both devices reads the inputs twice, so they cannot be pipes.");
+            throw UsageError("Timing both devices reads the inputs twice, so they cannot be pipes.");
     }
 
     PassResult run()
@@ -64,7 +62,6 @@ public:
         stages.insert(stages.end(),
                       {[this] { readQueries(); }, [this] { finishBlocks(); }, [this] { writeText(); }});
         m_stages.run(stages);
-        m_summary.queryFileRecords = m_inputs.queryFileRecords();
         probeOtherStrand();
 
         const DeviceInfo device = joined(devices);
@@ -74,15 +71,14 @@ public:
     }
 
 private:
-    bool probesOtherStrand() const
-    {
-        return m_context.wantsResult && m_settings.match.strands != Strands::Both;
-    }
+    bool probesOtherStrand() const { return m_settings.match.strands != Strands::Both; }
 
+    /// Without a result, nothing says how much is covered, and the sample alone decides.
     void probeOtherStrand()
     {
-        const auto bases = static_cast<double>(m_summary.query.bases);
-        const double uncovered = 1 - static_cast<double>(m_summary.query.coveredBases) / bases;
+        const GenomeSummary& query = m_summary.query;
+        const double uncovered =
+            1 - static_cast<double>(query.coveredBases) / std::max(1.0, static_cast<double>(query.bases));
         if (probesOtherStrand() && uncovered >= Summary::notableShare)
             m_summary.otherStrandShare =
                 std::min(uncovered, m_probe.otherStrandShare(*m_reference, m_context.stop));
@@ -151,17 +147,17 @@ private:
     void finishBlocks()
     {
         m_referenceRead.pop();
-        Finisher::Context job{m_settings, *m_reference, m_inputs.queryFileRecords(), m_context, m_log, {}};
+        OutputStage::Context job{m_settings, *m_reference, m_context, m_log, {}};
         if (m_output)
             job.write = [this](std::vector<TextBuffer> texts) {
                 m_log.wait(formatPhase, [&] { m_texts.push(std::move(texts)); });
             };
-        const auto finisher = m_settings.gapped.isOn ? makeGappedFinisher(job) : makeExactFinisher(job);
+        const auto stage = m_settings.gapped.isOn ? makeGappedOutput(job) : makeExactOutput(job);
         while (const auto blocks = m_blockQueues.pop()) {
             while (std::optional<AlignedBlock> block = (*blocks)->pop())
-                finisher->add(std::move(*block));
+                stage->add(std::move(*block));
         }
-        m_summary = finisher->finish();
+        m_summary = stage->finish();
         m_texts.close();
     }
 

@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.h"
 #include "core/base/units.h"
-#include "core/genome/extend/batch_aligner.h"
 #include "core/genome/seed/mum_filter.h"
 
 namespace warpbench::align {

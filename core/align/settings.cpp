@@ -1,8 +1,6 @@
 #include "core/align/settings.h"
 
-#include "core/align/mummer_dialect.h"
 #include "core/job/command_line.h"
-#include "core/job/common_settings.h"
 #include "core/job/run.h"
 
 #include <QFileInfo>
@@ -330,7 +328,7 @@ QList<Setting> deviceRows()
 void require(bool holds, const char* complaint)
 {
     if (!holds)
-        throw Error(ErrorCode::Usage, complaint);
+        throw UsageError(complaint);
 }
 
 } // namespace
@@ -340,11 +338,6 @@ const SettingTable& settingTable()
     static const auto table = SettingTable::of<Settings>(
         jobKind, fileRows() + matchRows() + chainRows() + deviceRows(), mummerDialect());
     return table;
-}
-
-QJsonObject Settings::toJson() const
-{
-    return settingTable().write(*this);
 }
 
 Settings Settings::fromJson(const QJsonObject& json)

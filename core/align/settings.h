@@ -4,17 +4,13 @@
 #include "core/genome/formats/format_options.h"
 #include "core/genome/seed/match_options.h"
 #include "core/genome/sequence/input_options.h"
-#include "core/job/device_choice.h"
+#include "core/job/common_settings.h"
+#include "core/job/setting_table.h"
 #include "core/output/destination.h"
 
-#include <QJsonObject>
-#include <QStringList>
-
-namespace warpbench {
-class SettingTable;
-}
-
 namespace warpbench::align {
+
+const SettingTable& settingTable();
 
 constexpr const char* jobKind = "align";
 
@@ -50,13 +46,11 @@ struct Settings {
     }
     Destination destination() const { return {outputPath, inputPaths(), {}, isForced}; }
 
-    QJsonObject toJson() const;
+    QJsonObject toJson() const { return settingTable().write(*this); }
 
     /// Throws for settings that make no sense.
     static Settings fromJson(const QJsonObject& json);
 };
-
-const SettingTable& settingTable();
 
 /// Those of a run, with its inputs by their whole paths and without its output.
 Settings repeatedSettings(const Run& run);
@@ -64,5 +58,15 @@ Settings repeatedSettings(const Run& run);
 /// The options as `mummer` would be given them, or for a gapped job `nucmer`.
 QString mummerFlags(const Settings& settings);
 QString flagsLabel(const Settings& settings);
+
+/// Writes a generated pair of genomes into the user's cache folder, and returns settings that suit them.
+/// The query is the reference with point changes, two inversions, two moved blocks and an insertion.
+Settings writeExample();
+
+SettingTable::Dialect mummerDialect();
+
+/// -b, -c and -L are switches to mummer, and take a number for nucmer. With --gapped, one that a number
+/// follows gets nucmer's long name.
+QStringList withNucmerNames(QStringList arguments);
 
 } // namespace warpbench::align

@@ -1,11 +1,7 @@
-#include "core/align/shares.h"
 
 #include "core/align/align_job.h"
-#include "core/align/result/alignment_store.h"
 #include "core/align/result/gapped_collector.h"
-#include "core/align/result/gapped_store.h"
-#include "core/genome/call/breakpoint_list.h"
-#include "core/genome/call/one_to_one.h"
+#include "core/align/result/match_store.h"
 #include "core/genome/formats/gapped_format.h"
 #include "core/project/project.h"
 
@@ -29,7 +25,7 @@ void skipHeader(QFile& file, OutputFormat format)
 void joinOutputs(const QStringList& paths, const Settings& settings)
 {
     constexpr qint64 chunkBytes = 1 << 20;
-    const std::unique_ptr<OutputFile> output = settings.destination().open(Content::Text);
+    const std::unique_ptr<OutputFile> output = settings.destination().open(Content::JobOutput);
     for (const QString& path : paths) {
         QFile part(path);
         if (part.open(QIODevice::ReadOnly) && path != paths.front())
@@ -37,67 +33,52 @@ void joinOutputs(const QStringList& paths, const Settings& settings)
         while (part.error() == QFile::NoError && !part.atEnd())
             output->write(part.read(chunkBytes).toStdString());
         if (part.error() != QFile::NoError)
-            throw Error(ErrorCode::Failed, QString("Cannot read %1: %2.").arg(path, part.errorString()));
+            throw JobError(QString("Cannot read %1: %2.").arg(path, part.errorString()));
     }
     output->commit();
-}
-
-uint32_t unknownBasesIn(std::span<const Edit> edits, std::string_view letters)
-{
-    uint32_t unknown = 0;
-    for (const Edit edit : edits) {
-        if (edit.kind() == EditKind::Insertion || edit.kind() == EditKind::Deletion)
-            letters.remove_prefix(edit.length());
-        for (uint32_t base = 0; edit.kind() == EditKind::Mismatch && base < edit.length(); ++base) {
-            unknown += isSubstitution(letters[0], letters[1]) ? 0U : 1U;
-            letters.remove_prefix(2);
-        }
-    }
-    return unknown;
 }
 
 /// Takes runs against one reference in the order of their queries, and holds the matches of one at a time.
 class RunJoiner {
 public:
-    explicit RunJoiner(const JobContext& context) : m_context(context) {}
+    explicit RunJoiner(JobContext context) : m_context(std::move(context))
+    {
+        m_context.notify = [this](const Notice& notice) { note(notice); };
+    }
 
     void add(const Project& project)
     {
         const Run run = project.run(project.runs().value(0).id);
-        Alignment alignment = loadWholeAlignment(project, run, m_context.stop);
-        const bool isFirst = m_starts.empty();
-        if (isFirst)
-            begin(run, alignment);
-        copyRecords(project, run.id, isFirst, m_context);
-        for (Match& match : alignment.matches) {
-            match.queryRecord += static_cast<uint32_t>(m_summary.query.records);
-            m_coverage->add(m_starts[match.referenceRecord] + match.referenceStart, match.length);
-            m_lengths.add(match.length);
+        const Summary part = Summary::fromJson(run.result);
+        MatchSet set = loadWholeMatchSet(project, run, m_context.stop);
+        if (m_hosts.isEmpty())
+            begin(run, set, part);
+        set.query.genomeStarts.insert(set.query.genomeStarts.begin(), m_genomeCount, 0);
+        m_genomeCount = set.query.genomeStarts.size() + 1;
+        if (m_gapped) {
+            m_gapped->add(set.query, std::move(set.alignments), set.queryGaps);
+        } else {
+            for (const uint32_t firstRecord = m_exact->beginQueries(set.query); Match & match : set.matches)
+                match.queryRecord += firstRecord;
+            m_exact->add(set.matches);
         }
-        storeMatches(alignment.matches, m_context);
-        if (alignment.isGapped) {
-            copyEdits(project, run.id, m_context);
-            addGapped(alignment);
-        }
-        addSummary(Summary::fromJson(run.result));
+        // A block holds its letters only if the run has an alignment there.
+        m_referenceBlocks.resize(set.referenceBlocks.size());
+        for (qsizetype index = 0; QByteArray & block : m_referenceBlocks)
+            block = std::ranges::max(block, set.referenceBlocks.at(index++), {}, &QByteArray::size);
+
+        m_otherStrandBases += part.otherStrandShare * static_cast<double>(part.query.bases);
+        if (part.timings.value(0).seconds >= m_slowest.value(0).seconds)
+            m_slowest = part.timings;
         addCircumstances(run);
     }
 
     Run finish()
     {
-        m_summary.reference.coveredBases = m_coverage->coveredCount();
-        m_summary.lengths = m_lengths.bins();
-        m_summary.otherStrandShare = m_otherStrandBases / static_cast<double>(m_summary.query.bases);
-        if (m_summary.isGapped) {
-            const auto [isOneToOne, areSeveralGenomes] =
-                findOneToOne(m_placements, m_summary.queryFileRecords);
-            storeOneToOne(isOneToOne, m_context);
-            storeReferenceBlocks(m_referenceBlocks, m_context);
-            m_summary.oneToOne = sumOneToOne(m_placements, isOneToOne, m_unknownBases);
-            if (areSeveralGenomes)
-                note({false, severalGenomesNote});
-        }
-        m_run.result = m_summary.toJson();
+        Summary summary = m_gapped ? m_gapped->finish(m_referenceBlocks) : m_exact->finish();
+        summary.otherStrandShare = m_otherStrandBases / static_cast<double>(summary.query.bases);
+        summary.timings = m_slowest;
+        m_run.result = summary.toJson();
         m_run.seconds = static_cast<double>(m_run.started.msecsTo(m_ended)) / 1000;
         m_run.environment["host"] = m_hosts.join(", ");
         return m_run;
@@ -110,46 +91,16 @@ public:
     }
 
 private:
-    void begin(const Run& run, const Alignment& alignment)
+    void begin(const Run& run, const MatchSet& set, const Summary& summary)
     {
-        m_starts = {0};
-        for (const uint32_t length : alignment.reference.lengths)
-            m_starts.push_back(m_starts.back() + length);
-        m_coverage = std::make_unique<Coverage>(m_starts.back());
-        m_summary.reference = {alignment.reference.count(), m_starts.back(), 0};
-        m_summary.isGapped = alignment.isGapped;
+        m_reference = set.reference;
+        if (summary.oneToOne)
+            m_gapped = std::make_unique<GappedCollector>(m_reference, set.referenceGaps, false, m_context);
+        else
+            m_exact = std::make_unique<ResultCollector>(m_reference, m_context);
         m_run.environment = run.environment;
         m_run.inputs = run.inputs.mid(0, 1);
         m_run.started = m_ended = run.started;
-    }
-
-    void addGapped(const Alignment& alignment)
-    {
-        const GappedDetails& details = alignment.gapped;
-        for (std::size_t index = 0; index < alignment.matches.size(); ++index) {
-            m_placements.push_back(placementOf(alignment, index));
-            m_unknownBases.push_back(unknownBasesIn(details.editsOf(index), details.lettersOf(index)));
-        }
-        // A block holds its letters only if the run has an alignment there.
-        m_referenceBlocks.resize(details.referenceBlocks.size());
-        for (qsizetype index = 0; index < m_referenceBlocks.size(); ++index)
-            m_referenceBlocks[index] = std::ranges::max(
-                m_referenceBlocks.at(index), details.referenceBlocks[index], {}, &QByteArray::size);
-    }
-
-    /// The timings are those of the slowest job.
-    void addSummary(const Summary& part)
-    {
-        m_summary.matches += part.matches;
-        m_summary.reverseMatches += part.reverseMatches;
-        m_summary.longest = std::max(m_summary.longest, part.longest);
-        m_summary.query.records += part.query.records;
-        m_summary.query.bases += part.query.bases;
-        m_otherStrandBases += part.otherStrandShare * static_cast<double>(part.query.bases);
-        std::ranges::copy(part.queryFileRecords, std::back_inserter(m_summary.queryFileRecords));
-        m_summary.query.coveredBases += part.query.coveredBases;
-        if (part.timings.value(0).seconds >= m_summary.timings.value(0).seconds)
-            m_summary.timings = part.timings;
     }
 
     void addCircumstances(const Run& run)
@@ -163,17 +114,16 @@ private:
             note(notice);
     }
 
-    const JobContext& m_context;
+    JobContext m_context;
     Run m_run;
     QDateTime m_ended;
     QStringList m_hosts;
-    Summary m_summary;
+    QList<Timing> m_slowest;
     double m_otherStrandBases = 0;
-    std::vector<uint64_t> m_starts; ///< Of the reference's records.
-    std::unique_ptr<Coverage> m_coverage;
-    LengthCounter m_lengths;
-    std::vector<Placement> m_placements;
-    std::vector<uint32_t> m_unknownBases;
+    std::size_t m_genomeCount = 0;
+    RecordTable m_reference;
+    std::unique_ptr<ResultCollector> m_exact;
+    std::unique_ptr<GappedCollector> m_gapped;
     QList<QByteArray> m_referenceBlocks;
 };
 

@@ -1,6 +1,6 @@
 #include "core/base/cgroup.h"
 
-#include "core/base/file_start.h"
+#include "core/base/file_names.h"
 
 #include <QStringList>
 
@@ -9,7 +9,7 @@ namespace {
 
 QStringList linesOf(const QString& path)
 {
-    return QString::fromUtf8(readFileStart(path)).split('\n', Qt::SkipEmptyParts);
+    return readTextStart(path).split('\n', Qt::SkipEmptyParts);
 }
 
 /// The folders of the process's group and of all above it that are mounted. Version 2 has no controller's

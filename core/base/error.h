@@ -41,6 +41,17 @@ private:
     QString m_advice;
 };
 
+template <ErrorCode Code>
+struct ErrorWith : Error {
+    explicit ErrorWith(const QString& message, QString advice = {}) : Error(Code, message, std::move(advice))
+    {
+    }
+};
+
+using InputError = ErrorWith<ErrorCode::BadInput>;
+using UsageError = ErrorWith<ErrorCode::Usage>;
+using JobError = ErrorWith<ErrorCode::Failed>;
+
 /// Unwinds a job that was asked to stop. It is an outcome of its own, not an Error.
 struct Cancelled : std::exception {};
 

@@ -52,8 +52,7 @@ void requireUtf8Arguments(std::span<char* const> arguments)
 {
     for (const char* argument : arguments.subspan(std::min<std::size_t>(1, arguments.size()))) {
         if (!isWindows && !isUtf8(argument))
-            throw Error(
-                ErrorCode::Usage,
+            throw UsageError(
                 QString("'%1' is not UTF-8, and Warpbench cannot keep its bytes.").arg(shown(argument)),
                 "Rename the file, for which convmv serves, or have the shell open it with < or >. Put a "
                 "traced command in a script.");
@@ -65,8 +64,7 @@ void requireUtf8Path(const QString& path)
     if (isWindows)
         return;
     const auto refuse = [&](const QString& part) {
-        throw Error(
-            ErrorCode::BadInput,
+        throw InputError(
             QString("Cannot use %1: %2 is not UTF-8, and Warpbench cannot keep its bytes.").arg(path, part),
             "Rename it, for which convmv serves.");
     };
@@ -107,6 +105,12 @@ QString claimFreePath(const QString& path)
         if (file.open(QIODevice::NewOnly) || !isTaken(file.fileName())) // Any other failure shows on writing.
             return file.fileName();
     }
+}
+
+QByteArray readFileStart(const QString& path, qint64 limitBytes)
+{
+    QFile file(path);
+    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) ? file.read(limitBytes) : QByteArray();
 }
 
 } // namespace warpbench

@@ -21,4 +21,12 @@ QString nextFreePath(const QString& path);
 /// Makes an empty file at the next free path, so that no other process takes it too.
 QString claimFreePath(const QString& path);
 
+/// Empty if it cannot be read, or is not a regular file: a pipe could keep its reader waiting for ever.
+QByteArray readFileStart(const QString& path, qint64 limitBytes = 1 << 20);
+
+inline QString readTextStart(const QString& path, qint64 limitBytes = 1 << 20)
+{
+    return QString::fromUtf8(readFileStart(path, limitBytes));
+}
+
 } // namespace warpbench

@@ -51,8 +51,7 @@ QByteArray storedText(const QJsonObject& json)
 {
     QByteArray text = compactText(json);
     if (hasTooManyParts(text))
-        throw Error(
-            ErrorCode::BadInput,
+        throw InputError(
             QString("The result is too large to save: the limit is %1 values in %2 lists and records.")
                 .arg(formatCount(maxValues), formatCount(maxContainers)));
     return text;

@@ -4,8 +4,6 @@
 
 #include <QElapsedTimer>
 
-#include <memory>
-
 namespace warpbench {
 
 ProcessResult runProcess(const ProcessOrder& command, const std::stop_token& stop)

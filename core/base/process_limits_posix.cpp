@@ -1,5 +1,5 @@
 #include "core/base/cgroup.h"
-#include "core/base/file_start.h"
+#include "core/base/file_names.h"
 #include "core/base/process_limits.h"
 #include "core/base/saturated.h"
 

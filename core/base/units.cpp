@@ -124,6 +124,11 @@ std::optional<double> parseSeconds(const QString& text)
     return match.captured(1).toDouble() * unitSeconds.value(match.captured(2), 1);
 }
 
+QString capitalised(QString text)
+{
+    return text.replace(0, 1, text.left(1).toUpper());
+}
+
 QString elided(const QString& text, qsizetype maxLetters)
 {
     return text.size() > maxLetters ? text.left(maxLetters - 1) + "…" : text;
@@ -137,6 +142,17 @@ double roundStep(double rough)
             return factor * magnitude;
     }
     return 10 * magnitude;
+}
+
+int capabilityNumber(const QString& capability)
+{
+    return rounded(capability.toDouble() * 10);
+}
+
+QString joinedParts(QStringList parts, const QString& separator)
+{
+    parts.removeAll(QString());
+    return parts.join(separator);
 }
 
 } // namespace warpbench

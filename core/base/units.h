@@ -2,7 +2,7 @@
 
 // Every figure that people read is spelled here, so that tables, plots and the terminal agree.
 
-#include <QString>
+#include <QStringList>
 
 #include <concepts>
 #include <cstdint>
@@ -40,6 +40,8 @@ QString formatPercent(double ratio);                     ///< 92.5%
 /// A share as a percentage. Only the whole is 100%, and only nothing is 0%.
 QString formatShare(std::uint64_t part, std::uint64_t whole);
 
+QString capitalised(QString text);
+
 /// Cut short with an ellipsis, if it is too long.
 QString elided(const QString& text, qsizetype maxLetters);
 
@@ -51,5 +53,11 @@ std::optional<std::uint64_t> parseBytes(const QString& text);
 
 /// Reads a time such as 0.5, 90s, 5m or 1h.
 std::optional<double> parseSeconds(const QString& text);
+
+/// 86 for compute capability 8.6.
+int capabilityNumber(const QString& capability);
+
+/// Without those that are empty.
+QString joinedParts(QStringList parts, const QString& separator);
 
 } // namespace warpbench

@@ -1,8 +1,6 @@
 #include "core/bench/align_throughput.h"
 
-#include "core/base/error.h"
 #include "core/base/parallel.h"
-#include "core/base/units.h"
 #include "core/genome/seed/cpu_matcher.h"
 #include "core/genome/seed/match_options.h"
 #include "core/genome/sequence/genome_maker.h"
@@ -82,7 +80,7 @@ void measureAlignment(Recorder& recorder, const MatcherMaker& makeGpuMatcher, st
         const std::size_t onCpu =
             timeAlignment(recorder, {"align-cpu", x}, pair, [] { return makeCpuMatcher(); });
         if (makeGpuMatcher && onGpu != onCpu)
-            throw Error(ErrorCode::Failed, "The GPU and the CPU found different matches.");
+            throw JobError("The GPU and the CPU found different matches.");
     }
     recorder.outcome().notes
         << QString("The CPU used %1.").arg(formatCount(threadCount(), "thread", "threads"));

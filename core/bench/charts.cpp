@@ -1,5 +1,4 @@
-#include "core/bench/charts.h"
-
+#include "core/bench/describe.h"
 #include "core/bench/score.h"
 
 namespace warpbench::bench {

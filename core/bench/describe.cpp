@@ -1,9 +1,5 @@
 #include "core/bench/describe.h"
 
-#include "core/base/units.h"
-#include "core/bench/charts.h"
-#include "core/bench/explain.h"
-#include "core/bench/reference.h"
 #include "core/bench/score.h"
 #include "core/device/describe.h"
 
@@ -44,8 +40,7 @@ Table tableOf(const QString& title, const QList<Score>& scores, const Reference&
                  {"Clock", true},
                  {"Peak", true},
                  {"Of peak", true, true},
-                 {(reference.shortName + " reference").trimmed(), true}},
-                {}};
+                 {(reference.shortName + " reference").trimmed(), true}}};
     const auto text = [](std::optional<double> value, const char* unit) {
         return value ? formatNumber(*value, unit) : "–";
     };

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/bench/results.h"
-#include "core/report/description.h"
+#include "core/job/run.h"
+#include "core/report/chart.h"
+#include "core/report/digest.h"
+#include "core/report/public_fields.h"
 
 namespace warpbench::bench {
 
@@ -12,5 +15,16 @@ QJsonObject toFullJson(const Run& run);
 
 /// A few words on how a benchmark went, such as "Triad 3,102 GB/s".
 QString gistOf(const Outcome& outcome, const device::Device& device);
+
+Digest digest(const Run& run);
+
+/// What an anonymous report may say of a run.
+Run anonymous(const Run& run, Anonymiser& anonymiser);
+
+QList<Chart> chartsOf(const Outcome& outcome, const device::Device& device);
+
+/// What a reader should know about a benchmark's figures: that it failed, that they are low and why, that the
+/// clock was held down or the GPU shared. Only what casts doubt on the card or the figures is a warning.
+QList<Notice> explain(const Outcome& outcome, const device::Device& device);
 
 } // namespace warpbench::bench

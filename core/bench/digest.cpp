@@ -1,12 +1,9 @@
-#include "core/bench/digest.h"
 
-#include "core/base/units.h"
 #include "core/bench/describe.h"
-#include "core/bench/reference.h"
+#include "core/bench/results.h"
 #include "core/bench/score.h"
 #include "core/bench/settings.h"
-#include "core/bench/statistics.h"
-#include "core/device/traits.h"
+#include "core/device/describe.h"
 
 namespace warpbench::bench {
 namespace {

@@ -1,9 +1,7 @@
-#include "core/bench/explain.h"
-
 #include "core/base/units.h"
-#include "core/bench/reference.h"
+#include "core/bench/describe.h"
 #include "core/bench/score.h"
-#include "core/device/peaks.h"
+#include "core/device/properties.h"
 
 namespace warpbench::bench {
 namespace {

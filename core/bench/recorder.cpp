@@ -1,10 +1,10 @@
 #include "core/bench/recorder.h"
 
-#include "core/base/error.h"
+#include "core/base/process.h"
 #include "core/bench/catalogue.h"
-#include "core/bench/statistics.h"
 
-#include <cmath>
+#include <QCoreApplication>
+#include <QJsonDocument>
 
 namespace warpbench::bench {
 namespace {
@@ -56,7 +56,7 @@ Timing Recorder::run(const Batch& batch, unsigned repeats) const
     throwIfStopped(m_stop);
     const Timing timing = batch(repeats);
     if (timing.seconds <= 0 || !std::isfinite(timing.seconds))
-        throw Error(ErrorCode::Failed, "The GPU's timer gave no usable time.");
+        throw JobError("The GPU's timer gave no usable time.");
     return timing;
 }
 
@@ -83,6 +83,20 @@ Series& Recorder::seriesAt(const Place& place)
     return found != m_outcome.series.end()
                ? *found
                : m_outcome.series.emplaceBack(Series{place.series, place.peer, {}});
+}
+
+Outcome measureInChild(const Settings& settings, const std::stop_token& stop)
+{
+    const ProcessResult child =
+        runProcess({QCoreApplication::applicationFilePath(),
+                    QStringList{"bench", "--json", "--quiet", "--device", settings.device.toString(),
+                                "--effort", QString::number(settings.effort)} +
+                        settings.benchmarks},
+                   stop);
+    const QJsonObject json = QJsonDocument::fromJson(child.output).object();
+    if (json.isEmpty())
+        throw JobError("The GPU did not recover from an earlier fault. " + child.messages);
+    return Results::fromJson(json).outcomes.front();
 }
 
 } // namespace warpbench::bench

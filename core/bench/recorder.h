@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/bench/results.h"
-
-#include <functional>
-#include <stop_token>
+#include "core/bench/settings.h"
 
 namespace warpbench::bench {
 
@@ -70,5 +68,8 @@ private:
     Outcome m_outcome;
     QList<Series> m_confirmed;
 };
+
+/// Runs one benchmark in another copy of this program, which gets a fresh start with the driver.
+Outcome measureInChild(const Settings& settings, const std::stop_token& stop);
 
 } // namespace warpbench::bench

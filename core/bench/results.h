@@ -4,6 +4,8 @@
 #include "core/device/device.h"
 #include "core/device/throttle.h"
 
+#include <QList>
+
 namespace warpbench::bench {
 
 /// All samples of one measurement, in its series' unit.
@@ -90,5 +92,15 @@ struct Results {
     /// Throws if it is damaged.
     static Results fromJson(const QJsonObject& json);
 };
+
+// Statistics that one disturbed sample does not move. None takes an empty list.
+
+double medianOf(QList<double> values);
+
+/// Half the distance between the quartiles, as a share of the median.
+double spreadOf(const QList<double>& values);
+
+/// The standard error of the median, as a share of it.
+double noiseOf(const QList<double>& values);
 
 } // namespace warpbench::bench

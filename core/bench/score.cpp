@@ -1,7 +1,7 @@
 #include "core/bench/score.h"
 
-#include "core/base/units.h"
-#include "core/bench/reference.h"
+#include <QFile>
+#include <QJsonDocument>
 
 namespace warpbench::bench {
 namespace {
@@ -94,6 +94,23 @@ QList<Score> scoresOf(const Results& results)
 QString labelFor(const char* label, const Series& series)
 {
     return series.peer ? QString("%1 GPU %2").arg(label).arg(*series.peer) : label;
+}
+
+Reference Reference::closestTo(const QString& gpuName)
+{
+    static const QJsonArray cards = [] {
+        QFile file(":/reference_results.json");
+        return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).array()
+                                              : QJsonArray();
+    }();
+    QJsonValue closest = cards.at(0);
+    for (const QJsonValue card : cards) {
+        if (card["gpu"] == gpuName)
+            closest = card;
+    }
+    const QJsonObject json = closest.toObject();
+    return {json["gpu"].toString(), json["short_name"].toString(), json["method"].toString(),
+            json["medians"].toObject()};
 }
 
 } // namespace warpbench::bench

@@ -1,8 +1,6 @@
 #include "core/bench/settings.h"
 
 #include "core/bench/catalogue.h"
-#include "core/job/common_settings.h"
-#include "core/job/setting_table.h"
 
 namespace warpbench::bench {
 namespace {
@@ -13,8 +11,8 @@ QJsonValue benchmarkNamed(const QString& name)
         return QString(benchmark->name);
     if (const FigureKind* figure = named(figureKinds(), name.toLower()))
         return QString(benchmarkOf(*figure));
-    throw Error(ErrorCode::Usage, QString("There is no benchmark called '%1'.").arg(name),
-                "'warpbench bench --list' lists them.");
+    throw UsageError(QString("There is no benchmark called '%1'.").arg(name),
+                     "'warpbench bench --list' lists them.");
 }
 
 QJsonValue allPossible(const QJsonObject& values)
@@ -61,17 +59,12 @@ const SettingTable& settingTable()
     return table;
 }
 
-QJsonObject Settings::toJson() const
-{
-    return settingTable().write(*this);
-}
-
 Settings Settings::fromJson(const QJsonObject& json)
 {
     auto settings = settingTable().read<Settings>(json);
     const QStringList wanted = settings.benchmarks;
     if (settings.device.kind == DeviceChoice::Kind::Cpu && wanted.count("align") != wanted.size())
-        throw Error(ErrorCode::Usage, "Only the benchmark 'align' can run with --device cpu.");
+        throw UsageError("Only the benchmark 'align' can run with --device cpu.");
     settings.benchmarks = decode<QStringList>(allPossible(json));
     settings.benchmarks.removeIf(
         [&](const QString& name) { return !wanted.isEmpty() && !wanted.contains(name); });

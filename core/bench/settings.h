@@ -1,15 +1,11 @@
 #pragma once
 
-#include "core/job/device_choice.h"
-
-#include <QJsonObject>
-#include <QStringList>
-
-namespace warpbench {
-class SettingTable;
-}
+#include "core/job/common_settings.h"
+#include "core/job/setting_table.h"
 
 namespace warpbench::bench {
+
+const SettingTable& settingTable();
 
 constexpr const char* jobKind = "bench";
 
@@ -19,13 +15,11 @@ struct Settings {
     double effort = 1; ///< Multiplies the time given to each measurement.
     bool isTraced = false;
 
-    QJsonObject toJson() const;
+    QJsonObject toJson() const { return settingTable().write(*this); }
 
     /// No names mean all benchmarks, and a figure's name means its benchmark. Throws for settings that make
     /// no sense.
     static Settings fromJson(const QJsonObject& json);
 };
-
-const SettingTable& settingTable();
 
 } // namespace warpbench::bench

@@ -1,5 +1,4 @@
 warpbench_library(core_device core
-    anonymous.cpp
     describe.cpp
     device.cpp
     digest.cpp
@@ -10,7 +9,6 @@ warpbench_library(core_device core
     kind.cpp
     settings.cpp
     survey.cpp
-    throttle.cpp
-    traits.cpp)
+    throttle.cpp)
 target_link_libraries(core_device PUBLIC core_project core_report)
 warpbench_embed_data(core_device device_properties.tsv)

@@ -1,7 +1,5 @@
 #include "core/device/describe.h"
 
-#include "core/base/saturated.h"
-#include "core/base/units.h"
 #include "core/device/properties.h"
 #include "core/device/reading_views.h"
 
@@ -32,7 +30,7 @@ Figure linkFigure(const Device& device)
 
 Section stateSection(const Reading& reading)
 {
-    Section section{"At " + formatMoment(reading.time), {}};
+    Section section{"At " + formatMoment(reading.time)};
     for (const Gauge gauge : allGauges)
         section.facts << gaugeFact(gauge, reading);
     section.facts << stateFacts(reading);
@@ -49,10 +47,10 @@ Section stateSection(const Reading& reading)
 QString subtitleOf(const Device& device)
 {
     const QString driver = ("driver " + device.text("driver_version")).trimmed();
-    QStringList parts{device.text("architecture"), "compute capability " + device.text("compute_capability"),
-                      driver + " for CUDA " + device.text("driver_cuda_version")};
-    parts.removeAll(QString());
-    return parts.join(" · ");
+    return joinedParts({device.text("architecture"),
+                        "compute capability " + device.text("compute_capability"),
+                        driver + " for CUDA " + device.text("driver_cuda_version")},
+                       " · ");
 }
 
 QList<Figure> headlineFigures(const Device& device)

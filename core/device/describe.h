@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/device/device.h"
 #include "core/device/survey.h"
-#include "core/report/description.h"
+#include "core/report/digest.h"
+#include "core/report/public_fields.h"
 
 namespace warpbench::device {
 
@@ -14,5 +16,16 @@ QList<Figure> headlineFigures(const Device& device);
 QList<Section> deviceSections(const Survey& survey, const Device& device, bool wantsAll);
 
 Description describe(const Run& run);
+
+Digest digest(const Run& run);
+
+/// What an anonymous report may say of a run.
+Run anonymous(const Run& run, Anonymiser& anonymiser);
+
+fields::Filter publicProperties();
+fields::Filter publicSurvey();
+
+/// The machine of a run on one GPU, with those of the card's settings that can change a result.
+QList<Trait> machineTraits(const Run& run, const Device& device);
 
 } // namespace warpbench::device

@@ -2,9 +2,9 @@
 
 #include "core/base/json.h"
 #include "core/base/saturated.h"
+#include "core/base/units.h"
 
 #include <QJsonArray>
-#include <QJsonObject>
 
 namespace warpbench::device {
 
@@ -18,8 +18,7 @@ struct Device {
     QString shortName() const { return name().remove("NVIDIA ").remove("GeForce "); }
     QString label() const { return QString("GPU %1: %2").arg(QString::number(index()), name()); }
 
-    /// 86 for compute capability 8.6.
-    int capability() const { return rounded(text("compute_capability").toDouble() * 10); }
+    int capability() const { return capabilityNumber(text("compute_capability")); }
 
     /// An architecture newer than the table is taken to have them.
     bool hasTensorCores() const { return number("peak_tensor_tflops") || text("architecture").isEmpty(); }

@@ -1,11 +1,7 @@
-#include "core/device/digest.h"
 
-#include "core/base/saturated.h"
-#include "core/base/units.h"
 #include "core/device/describe.h"
 #include "core/device/properties.h"
 #include "core/device/reading_views.h"
-#include "core/device/traits.h"
 
 namespace warpbench::device {
 namespace {
@@ -38,7 +34,7 @@ Verdict verdictOn(const Survey& survey)
 
 Topic readingTopic(const Device& device, const QList<Reading>& readings)
 {
-    Topic topic{QString("GPU %1 · Readings").arg(device.index()), {}, {}, {}, {}};
+    Topic topic{QString("GPU %1 · Readings").arg(device.index())};
     for (const Gauge gauge : allGauges)
         topic.charts.emplaceBack(gaugeChart(gauge, readings, readings.front().time)).caption.clear();
     return topic;
@@ -82,6 +78,20 @@ Digest digest(const Run& run)
         digest.traits << propertyTraits(device, &device == &survey.devices.front());
     }
     return digest;
+}
+
+QList<Trait> machineTraits(const Run& run, const Device& device)
+{
+    QList<Trait> traits = warpbench::machineTraits(run);
+    for (const char* key :
+         {"memory_bytes", "multiprocessors", "clock_rate_khz", "application_graphics_clock_mhz",
+          "memory_clock_rate_khz", "power_limit_watts", "pcie_generation_max", "pcie_width_max",
+          "ecc_enabled", "mig_mode", "display_active", "vbios_version", "uuid"}) {
+        const Property& property = *std::ranges::find(knownProperties(), key, &Property::key);
+        if (const QString text = textOf(property, device); device.properties.contains(key) && !text.isEmpty())
+            traits << Trait{Trait::machine, property.label, text, device.number(key)};
+    }
+    return traits;
 }
 
 } // namespace warpbench::device

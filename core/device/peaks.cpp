@@ -1,4 +1,4 @@
-#include "core/device/peaks.h"
+#include "core/device/properties.h"
 
 #include <QRegularExpression>
 

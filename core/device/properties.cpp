@@ -1,7 +1,6 @@
 #include "core/device/properties.h"
 
 #include "core/base/resource_table.h"
-#include "core/base/units.h"
 
 namespace warpbench::device {
 namespace {
@@ -115,7 +114,7 @@ QList<Section> propertySections(const Device& device)
     QList<Section> sections;
     const auto add = [&](const QString& group, const Fact& fact) {
         if (sections.isEmpty() || sections.back().title != group)
-            sections << Section{group, {}};
+            sections << Section{group};
         sections.back().facts << fact;
     };
     for (const Property& property : knownProperties())

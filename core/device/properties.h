@@ -24,4 +24,11 @@ QString textOf(const Property& property, const Device& device);
 /// All properties in words, by group.
 QList<Section> propertySections(const Device& device);
 
+/// Adds the architecture, the core counts and the theoretical peaks that follow from what the driver
+/// reported. An architecture newer than the table gets no arithmetic peaks, rather than guessed ones.
+void addPeaks(Device& device);
+
+/// What a PCIe link carries each way after line coding, in GB/s.
+std::optional<double> linkBandwidthGbs(std::optional<double> generation, std::optional<double> lanes);
+
 } // namespace warpbench::device

@@ -144,7 +144,7 @@ QList<Fact> stateFacts(const Reading& reading)
 
 Table processTable(const Reading& reading)
 {
-    Table table{"Processes", {{"Process"}, {"Type"}, {"PID", true}, {"Memory", true}}, {}};
+    Table table{"Processes", {{"Process"}, {"Type"}, {"PID", true}, {"Memory", true}}};
     for (const Process& process : reading.processes.value_or(QList<Process>()))
         table.rows << Table::Row{
             {process.name.isEmpty() ? notReported : process.name.simplified(),

@@ -1,7 +1,6 @@
 #include "core/device/settings.h"
 
 #include "core/job/common_settings.h"
-#include "core/job/setting_table.h"
 
 namespace warpbench::device {
 namespace {
@@ -55,16 +54,6 @@ const SettingTable& settingTable()
         },
         {.write = commandAround});
     return table;
-}
-
-QJsonObject Settings::toJson() const
-{
-    return settingTable().write(*this);
-}
-
-Settings Settings::fromJson(const QJsonObject& json)
-{
-    return settingTable().read<Settings>(json);
 }
 
 } // namespace warpbench::device

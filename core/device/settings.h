@@ -1,14 +1,10 @@
 #pragma once
 
-#include <QJsonObject>
-
-#include <optional>
-
-namespace warpbench {
-class SettingTable;
-}
+#include "core/job/setting_table.h"
 
 namespace warpbench::device {
+
+const SettingTable& settingTable();
 
 constexpr const char* jobKind = "devices";
 
@@ -19,12 +15,10 @@ struct Settings {
     double intervalSeconds = 1;
     double durationSeconds = 0; ///< 0 to watch until stopped.
 
-    QJsonObject toJson() const;
+    QJsonObject toJson() const { return settingTable().write(*this); }
 
     /// Throws for settings that make no sense.
-    static Settings fromJson(const QJsonObject& json);
+    static Settings fromJson(const QJsonObject& json) { return settingTable().read<Settings>(json); }
 };
-
-const SettingTable& settingTable();
 
 } // namespace warpbench::device

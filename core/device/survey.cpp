@@ -1,7 +1,5 @@
 #include "core/device/survey.h"
 
-#include "core/base/error.h"
-#include "core/job/device_choice.h"
 #include "core/project/block_codec.h"
 
 #include <bit>

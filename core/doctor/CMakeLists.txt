@@ -37,8 +37,7 @@ warpbench_library(core_doctor core
     rules/wording.cpp
     kind.cpp
     settings.cpp
-    snapshot_file.cpp
-    bridge_support.cpp)
+    snapshot_file.cpp)
 target_link_libraries(core_doctor PUBLIC core_output core_report core_wine)
 if(WIN32)
     target_sources(core_doctor PRIVATE probe/adapters_windows.cpp)

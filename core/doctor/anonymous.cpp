@@ -1,8 +1,7 @@
-#include "core/doctor/anonymous.h"
-
 #include "core/base/json_fields.h"
+#include "core/doctor/describe.h"
 #include "core/doctor/doctor_job.h"
-#include "core/doctor/rules/diagnose.h"
+#include "core/doctor/rules/rulebook.h"
 
 namespace warpbench::doctor {
 namespace {

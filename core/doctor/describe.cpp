@@ -94,7 +94,7 @@ QString rankOf(const Finding& finding)
 
 QString toPlainText(const Snapshot& snapshot, const QList<Finding>& findings)
 {
-    Section stack{"From the GPU to the program", {}};
+    Section stack{"From the GPU to the program"};
     for (const StackLink& link : stackOf(snapshot, findings))
         stack.facts << Fact{link.title, link.value + QStringList{"", "", "   <- suspect", "   <- broken"}.at(
                                                          static_cast<int>(link.state))};

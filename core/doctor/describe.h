@@ -2,7 +2,8 @@
 
 #include "core/doctor/finding.h"
 #include "core/doctor/snapshot.h"
-#include "core/report/description.h"
+#include "core/report/digest.h"
+#include "core/report/public_fields.h"
 
 namespace warpbench::doctor {
 
@@ -30,5 +31,13 @@ QList<Topic> evidenceTopics(const Snapshot& snapshot);
 QString toPlainText(const Snapshot& snapshot, const QList<Finding>& findings);
 
 Description describe(const Run& run);
+
+Digest digest(const Run& run);
+
+/// What an anonymous report may say of a run.
+Run anonymous(const Run& run, Anonymiser& anonymiser);
+
+/// It leads to the same causes as the whole one.
+Snapshot anonymous(const Snapshot& snapshot, Anonymiser& anonymiser);
 
 } // namespace warpbench::doctor

@@ -1,4 +1,3 @@
-#include "core/doctor/digest.h"
 
 #include "core/doctor/describe.h"
 #include "core/doctor/doctor_job.h"
@@ -42,7 +41,7 @@ Remark remarkOn(const Finding& finding)
 
 Section toSection(const QString& title, const Table& table)
 {
-    Section section{title, {}};
+    Section section{title};
     for (const Table::Row& row : table.rows)
         section.facts << Fact{row.cells.front(), row.cells.back()};
     return section;

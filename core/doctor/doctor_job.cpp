@@ -1,14 +1,12 @@
 #include "core/doctor/doctor_job.h"
 
-#include "core/base/error.h"
-#include "core/base/json_fields.h"
 #include "core/doctor/log/log_reader.h"
-#include "core/doctor/log/text_file.h"
 #include "core/doctor/probe/probes.h"
-#include "core/doctor/rules/diagnose.h"
-#include "core/doctor/snapshot_file.h"
+#include "core/doctor/rules/inference.h"
+#include "core/doctor/rules/rulebook.h"
 #include "core/input/checksum.h"
 #include "core/job/path_marks.h"
+#include "core/wine/bridge.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -40,8 +38,8 @@ Facts lookAtLog(const Settings& settings, const JobContext& context)
     QByteArray text = settings.logPath.isEmpty() ? settings.logText.toUtf8()
                                                  : readTextFile(settings.logPath, maxLogBytes, context.stop);
     if (text.isEmpty())
-        throw Error(ErrorCode::BadInput, "The log is empty.",
-                    "Most programs print errors to standard error, which 2>&1 captures.");
+        throw InputError("The log is empty.",
+                         "Most programs print errors to standard error, which 2>&1 captures.");
     Facts facts = readLog(std::move(text), context.stop);
     if (!settings.infPath.isEmpty())
         checkInf(readTextFile(settings.infPath, maxLogBytes), settings.infPath, facts);
@@ -111,6 +109,31 @@ Settings settingsAfter(const Action& action, Settings settings)
 Snapshot snapshotOf(const Run& run)
 {
     return decode<Snapshot>(run.bulk);
+}
+
+BridgeSupport bridgeSupport(const QString& programPath, const QProcessEnvironment& environment)
+{
+    HostEnvironment here = HostEnvironment::current();
+    here.variables = environment;
+    Snapshot snapshot;
+    probeSystem(here, snapshot);
+    probeInstallations(here, snapshot);
+    if (programPath.isEmpty())
+        probeWine(here, snapshot);
+    else
+        probeProgram(programPath, here, snapshot);
+    snapshot.facts.add("bridge-installed", {});
+
+    BridgeSupport support{diagnose(snapshot), {}};
+    support.findings.removeIf([](const Finding& finding) {
+        return !finding.cause.startsWith("wine-") || finding.cause.startsWith("wine-nvcuda-");
+    });
+    for (const QString& dll : wine::bridgeDlls()) {
+        const QString version = wine::runtimeVersionOf(dll);
+        if (const QString path = linuxRuntimeFor(version, snapshot); !path.isEmpty())
+            support.runtimes[version] = path;
+    }
+    return support;
 }
 
 } // namespace warpbench::doctor

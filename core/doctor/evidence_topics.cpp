@@ -30,7 +30,7 @@ void addLoad(const Load& load, Table& table)
 
 Topic loadTopic(const Snapshot& snapshot)
 {
-    Table table{"Loading", {{"Library"}, {"Version"}, {"What the loader does"}, {"File"}}, {}};
+    Table table{"Loading", {{"Library"}, {"Version"}, {"What the loader does"}, {"File"}}};
     QSet<QString> shown; // The packages of an environment share most of theirs.
     for (const Program& program : snapshot.programs) {
         for (const Load& load : program.loads) {
@@ -49,11 +49,11 @@ Topic loadTopic(const Snapshot& snapshot)
 
 Topic codeTopic(const Snapshot& snapshot, const Facts& facts)
 {
-    // In the order of Fit.
+    // In the order of CodeSupport.
     const QStringList verdicts{"Runs natively", "Runs by JIT",
                                "Does not run: the driver is too old for its PTX",
                                "Does not run: the GPU is too new", "Does not run: the GPU is too old"};
-    Table table{"GPU code", {{"File"}, {"CUDA"}, {"GPU"}, {"Verdict"}, {"Embedded code"}}, {}};
+    Table table{"GPU code", {{"File"}, {"CUDA"}, {"GPU"}, {"Verdict"}, {"Embedded code"}}};
     for (const Program& program : snapshot.programs) {
         const QString cuda = orDash(program.cudaVersion) + (program.hasStaticRuntime ? ", static" : "");
         for (const GpuInfo& gpu :
@@ -102,8 +102,8 @@ QString placeIn(const Release& release, const Facts& facts)
 Topic compatibilityTopic(const Facts& facts)
 {
     const bool isWindows = hasWindowsDriver(facts);
-    Table table{
-        "Compatibility", {{"CUDA"}, {"Oldest driver"}, {"Full support from"}, {"Newest GCC"}, {"Here"}}, {}};
+    Table table{"Compatibility",
+                {{"CUDA"}, {"Oldest driver"}, {"Full support from"}, {"Newest GCC"}, {"Here"}}};
     for (const Release& release : releases())
         table.rows.prepend({{release.cuda.toString(), driverText(driverFloorOf(release.cuda, isWindows)),
                              driverText(release.driver(isWindows)), orDash(release.newestGcc.toString()),
@@ -118,7 +118,7 @@ Topic compatibilityTopic(const Facts& facts)
 
 Topic machineTopic(const Snapshot& snapshot, const Facts& facts)
 {
-    Section section{"Machine", {}};
+    Section section{"Machine"};
     for (const GpuInfo& gpu : snapshot.gpus) {
         const QString generation = generationOf(QVersionNumber::fromString(gpu.capability)).name;
         section.facts << Fact{
@@ -161,7 +161,7 @@ Topic machineTopic(const Snapshot& snapshot, const Facts& facts)
 
 Topic libraryTopic(const Snapshot& snapshot)
 {
-    Table table{"Libraries", {{"Library"}, {"Version"}, {"From"}, {"Folder"}}, {}};
+    Table table{"Libraries", {{"Library"}, {"Version"}, {"From"}, {"Folder"}}};
     for (const LibraryCopy& copy : snapshot.libraries)
         table.rows << Table::Row{
             {copy.path.section('/', -1), orDash(copy.version), copy.origin, copy.path.section('/', 0, -2)}};

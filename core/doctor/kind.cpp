@@ -1,6 +1,4 @@
-#include "core/doctor/anonymous.h"
 #include "core/doctor/describe.h"
-#include "core/doctor/digest.h"
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/settings.h"
 #include "registry.h"
@@ -31,10 +29,9 @@ Repetition repetitionOf(const Run& run)
 
 JobKind Registration::kind()
 {
-    return {jobKind,         "5,1 10,1 10,5 14,5 14,10 10,10 10,14 5,14 5,10 1,10 1,5 5,5 5,1",
-            settingTable,    describe,
-            digest,          anonymous,
-            completeProfile, repetitionOf};
+    return {jobKind,      "Diagnosis",     "5,1 10,1 10,5 14,5 14,10 10,10 10,14 5,14 5,10 1,10 1,5 5,5 5,1",
+            settingTable, describe,        digest,
+            anonymous,    completeProfile, repetitionOf};
 }
 
 Job Registration::job()

@@ -1,7 +1,5 @@
 #include "core/doctor/settings.h"
 
-#include "core/job/setting_table.h"
-
 namespace warpbench::doctor {
 namespace {
 
@@ -91,16 +89,6 @@ const SettingTable& settingTable()
         },
         {.write = commandAround});
     return table;
-}
-
-QJsonObject Settings::toJson() const
-{
-    return settingTable().write(*this);
-}
-
-Settings Settings::fromJson(const QJsonObject& json)
-{
-    return settingTable().read<Settings>(json);
 }
 
 } // namespace warpbench::doctor

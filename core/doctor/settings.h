@@ -1,13 +1,12 @@
 #pragma once
 
-#include <QJsonObject>
+#include "core/job/setting_table.h"
+
 #include <QMap>
 
-namespace warpbench {
-class SettingTable;
-}
-
 namespace warpbench::doctor {
+
+const SettingTable& settingTable();
 
 constexpr const char* jobKind = "doctor";
 
@@ -22,10 +21,8 @@ struct Settings {
     QMap<QString, QString> variables; ///< Set for the check, to try a fix before making it.
     int limitSeconds = 10;            ///< For each probe that starts a process.
 
-    QJsonObject toJson() const;
-    static Settings fromJson(const QJsonObject& json);
+    QJsonObject toJson() const { return settingTable().write(*this); }
+    static Settings fromJson(const QJsonObject& json) { return settingTable().read<Settings>(json); }
 };
-
-const SettingTable& settingTable();
 
 } // namespace warpbench::doctor

@@ -1,12 +1,12 @@
-#include "core/doctor/snapshot_file.h"
-
 #include "core/base/error.h"
 #include "core/base/json_fields.h"
 #include "core/base/units.h"
-#include "core/doctor/anonymous.h"
-#include "core/doctor/log/text_file.h"
+#include "core/doctor/describe.h"
+#include "core/doctor/doctor_job.h"
+#include "core/doctor/log/log_reader.h"
 
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 namespace warpbench::doctor {
 namespace {
@@ -19,10 +19,10 @@ void requireWithinLimits(const QJsonObject& json, const QByteArray& text, const 
 {
     constexpr qsizetype maxEntries = 1024;
     constexpr qsizetype maxValues = 500'000;
-    if (text.size() > limitBytes || text.count(',') > maxValues ||
+    static const QRegularExpression string(R"("(?:[^"\\]++|\\.)*+")");
+    if (text.size() > limitBytes || QString(text).remove(string).count(',') > maxValues ||
         std::max(json["gpus"].toArray().size(), json["programs"].toArray().size()) > maxEntries)
-        throw Error(
-            ErrorCode::BadInput,
+        throw InputError(
             QString("%1 is too large: the limit is %2 GPUs, as many programs, %3 values and %4 in all.")
                 .arg(path, formatCount(maxEntries), formatCount(maxValues), formatBytes(limitBytes)));
 }
@@ -36,7 +36,7 @@ void saveSnapshot(const Snapshot& snapshot, const Destination& destination)
     json[versionKey] = version;
     const QByteArray text = QJsonDocument(json).toJson();
     requireWithinLimits(json, text, destination.path);
-    destination.write(Content::Text, text);
+    destination.write(Content::Snapshot, text);
 }
 
 Snapshot loadSnapshot(const QString& path)
@@ -48,11 +48,10 @@ Snapshot loadSnapshot(const QString& path)
                               ? ""
                               : QString(": %1 at byte %2").arg(problem.errorString()).arg(problem.offset);
     if (json[versionKey].toInt() > version)
-        throw Error(ErrorCode::BadInput, QString("%1 was saved by a later Warpbench.").arg(path),
-                    "Update Warpbench.");
+        throw InputError(QString("%1 was saved by a later Warpbench.").arg(path), "Update Warpbench.");
     if (json[versionKey] != version)
-        throw Error(ErrorCode::BadInput, QString("%1 is not a whole snapshot%2.").arg(path, cause),
-                    "'warpbench doctor --save-snapshot FILE' makes one.");
+        throw InputError(QString("%1 is not a whole snapshot%2.").arg(path, cause),
+                         "'warpbench doctor --save-snapshot FILE' makes one.");
     requireWithinLimits(json, text, path);
     return decode<Snapshot>(json);
 }

@@ -16,7 +16,6 @@ warpbench_library(core_sequence core
 target_link_libraries(core_sequence PUBLIC core_input)
 
 warpbench_library(core_seed core
-    seed/cpu_index.cpp
     seed/cpu_matcher.cpp
     seed/match_block.cpp
     seed/match_merger.cpp
@@ -33,23 +32,23 @@ warpbench_library(core_chain core
 target_link_libraries(core_chain PUBLIC core_seed)
 
 warpbench_library(core_extend core
+    extend/alignment.cpp
     extend/backend.cpp
     extend/batch_aligner.cpp
     extend/extender.cpp
-    extend/path.cpp
     extend/strand_aligner.cpp)
 target_link_libraries(core_extend PUBLIC core_chain)
 
 warpbench_library(core_call core
-    call/breakpoint_list.cpp
+    call/alignment_set.cpp
     call/breakpoints.cpp
     call/coverage.cpp
     call/differences.cpp
-    call/one_to_one.cpp)
+    call/one_to_one.cpp
+    call/segments.cpp)
 target_link_libraries(core_call PUBLIC core_extend)
 
 warpbench_library(core_formats core
-    formats/block_formatter.cpp
     formats/delta_format.cpp
     formats/difference_csv.cpp
     formats/gapped_format.cpp

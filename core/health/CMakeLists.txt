@@ -1,5 +1,4 @@
 warpbench_library(core_health core
-    anonymous.cpp
     describe.cpp
     digest.cpp
     findings.cpp

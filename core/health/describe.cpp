@@ -41,7 +41,7 @@ QList<Figure> figures(const Findings& findings, const device::Survey& survey)
 
 Table checkTable(const Findings& findings)
 {
-    Table table{"Checks", {{"Check"}, {"Part"}, {"Result"}, {"Rounds", true}, {"Checked", true}}, {}};
+    Table table{"Checks", {{"Check"}, {"Part"}, {"Result"}, {"Rounds", true}, {"Checked", true}}};
     for (const Check& check : findings.checks) {
         QString result = check.checkedBytes > 0 ? "Right" : "Not reached";
         if (check.wrongWords > 0)

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/device/reading.h"
-#include "core/report/description.h"
+#include "core/report/digest.h"
+#include "core/report/public_fields.h"
 
 namespace warpbench::health {
 
@@ -9,5 +10,13 @@ namespace warpbench::health {
 QList<Chart> sensorCharts(const QList<device::Reading>& readings);
 
 Description describe(const Run& run);
+
+Digest digest(const Run& run);
+
+/// Whether it is a health test that could not start, which leaves a run all the same.
+bool hasNotRun(const Run& run);
+
+/// What an anonymous report may say of a run.
+Run anonymous(const Run& run, Anonymiser& anonymiser);
 
 } // namespace warpbench::health

@@ -1,7 +1,6 @@
-#include "core/health/digest.h"
 
 #include "core/base/units.h"
-#include "core/device/traits.h"
+#include "core/device/describe.h"
 #include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/health/settings.h"

@@ -1,8 +1,5 @@
 #include "core/health/findings.h"
 
-#include "core/base/saturated.h"
-#include "core/base/units.h"
-
 namespace warpbench::health {
 namespace {
 
@@ -88,11 +85,6 @@ QJsonObject Findings::toJson() const
     json["verdict"] = verdict().headline.toLower();
     json["reason"] = verdict().reason;
     return json;
-}
-
-Findings Findings::fromJson(const QJsonObject& json)
-{
-    return decode<Findings>(json);
 }
 
 qint64 growthOf(Metric counter, const QList<device::Reading>& readings)

@@ -63,7 +63,7 @@ struct Findings {
     }
 
     QJsonObject toJson() const;
-    static Findings fromJson(const QJsonObject& json);
+    static Findings fromJson(const QJsonObject& json) { return decode<Findings>(json); }
 };
 
 /// By how much a counter grew from the first reading that has it to the last.

@@ -1,7 +1,6 @@
 #include "core/health/settings.h"
 
 #include "core/job/common_settings.h"
-#include "core/job/setting_table.h"
 
 namespace warpbench::health {
 
@@ -39,16 +38,6 @@ const SettingTable& settingTable()
              .place = Main},
         });
     return table;
-}
-
-QJsonObject Settings::toJson() const
-{
-    return settingTable().write(*this);
-}
-
-Settings Settings::fromJson(const QJsonObject& json)
-{
-    return settingTable().read<Settings>(json);
 }
 
 } // namespace warpbench::health

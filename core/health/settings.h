@@ -1,15 +1,10 @@
 #pragma once
 
-#include <QJsonObject>
-
-#include <cstdint>
-#include <optional>
-
-namespace warpbench {
-class SettingTable;
-}
+#include "core/job/setting_table.h"
 
 namespace warpbench::health {
+
+const SettingTable& settingTable();
 
 constexpr const char* jobKind = "health";
 
@@ -21,12 +16,10 @@ struct Settings {
     double durationSeconds = 60; ///< A quarter goes to the memory patterns, and the rest to the stress.
     PlantedFault plantedFault = PlantedFault::None;
 
-    QJsonObject toJson() const;
+    QJsonObject toJson() const { return settingTable().write(*this); }
 
     /// Throws for settings that make no sense.
-    static Settings fromJson(const QJsonObject& json);
+    static Settings fromJson(const QJsonObject& json) { return settingTable().read<Settings>(json); }
 };
-
-const SettingTable& settingTable();
 
 } // namespace warpbench::health

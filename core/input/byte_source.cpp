@@ -96,10 +96,9 @@ void ByteSource::setLimit(qint64 contentBytes)
 void ByteSource::requireWithinLimit(double contentBytes) const
 {
     if (contentBytes > static_cast<double>(m_limitBytes))
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is too large: the limit is %2%3.")
-                        .arg(m_name, formatBytes(static_cast<std::uint64_t>(m_limitBytes)),
-                             m_gzip ? " when unpacked" : ""));
+        throw InputError(QString("%1 is too large: the limit is %2%3.")
+                             .arg(m_name, formatBytes(static_cast<std::uint64_t>(m_limitBytes)),
+                                  m_gzip ? " when unpacked" : ""));
 }
 
 std::size_t ByteSource::read(std::span<char> bytes)
@@ -177,7 +176,7 @@ std::size_t ByteSource::unpack(std::span<char> bytes)
 
 void ByteSource::fail(const QString& cause, const QString& advice) const
 {
-    throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(m_name, cause), advice);
+    throw InputError(QString("Cannot read %1: %2.").arg(m_name, cause), advice);
 }
 
 } // namespace warpbench

@@ -4,8 +4,6 @@
 
 #include <limits>
 #include <memory>
-#include <span>
-#include <stop_token>
 #include <vector>
 
 namespace warpbench {

@@ -16,7 +16,7 @@ public:
     void requireUnchanged() const
     {
         if (stamp() != m_stamp)
-            throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(m_path, changedWhileRead));
+            throw InputError(QString("Cannot read %1: %2.").arg(m_path, changedWhileRead));
     }
 
 private:

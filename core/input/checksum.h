@@ -3,7 +3,6 @@
 #include "core/job/run.h"
 
 #include <memory>
-#include <optional>
 #include <span>
 #include <stop_token>
 

@@ -77,9 +77,8 @@ std::optional<InputSize> inspectInput(const QString& path)
     if (!info.exists())
         requireUtf8Path(path);
     if (!info.exists() || info.isDir())
-        throw Error(ErrorCode::BadInput,
-                    QString("Cannot read %1: %2.")
-                        .arg(path, info.isDir() ? "it is a folder" : "there is no such file"));
+        throw InputError(QString("Cannot read %1: %2.")
+                             .arg(path, info.isDir() ? "it is a folder" : "there is no such file"));
     constexpr qint64 usualGzipRatio = 4;
     return InputSize{info.size(), info.size() * (ByteSource(path, {}).isGzip() ? usualGzipRatio : 1)};
 }

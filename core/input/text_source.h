@@ -6,8 +6,6 @@
 
 #include <QStringDecoder>
 
-#include <optional>
-
 namespace warpbench {
 
 /// The text of a file or pipe, plain or gzip, as UTF-8 with "\n" line ends.

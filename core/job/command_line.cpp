@@ -63,7 +63,7 @@ QList<Given> givenFor(const Setting& row, const QJsonValue& initial, const QComm
     const QString flag = firstOf(row.flags);
     const QStringList words = parser.values(namesIn(flag).front());
     if (row.type.form != Form::Variables && !row.lastCounts && words.count(words.value(0)) < words.size())
-        throw Error(ErrorCode::Usage, QString("%1 is given twice, and takes one value.").arg(flag));
+        throw UsageError(QString("%1 is given twice, and takes one value.").arg(flag));
     const QJsonValue value =
         row.type.form == Form::Switch ? !initial.toBool() : row.parse(row.lastCounts ? words.last(1) : words);
     if (all.isEmpty() || value != initial)
@@ -116,8 +116,7 @@ QJsonObject settingsFrom(const SettingTable& table, const QString& command, cons
                                                                         : QStringList{words.takeFirst()}));
         for (const auto& [flag, value] : givenFor(row, table.initialValue(row), parser)) {
             if (given.contains(row.key) && given.value(row.key) != value)
-                throw Error(ErrorCode::Usage,
-                            QString("%1 and %2 exclude each other.").arg(flags[row.key], flag));
+                throw UsageError(QString("%1 and %2 exclude each other.").arg(flags[row.key], flag));
             given.insert(row.key, value);
             flags[row.key] = flag;
         }
@@ -129,7 +128,7 @@ QJsonObject settingsFrom(const SettingTable& table, const QString& command, cons
     for (const Setting& row : table.rows()) {
         for (const Setting::Condition& condition : row.conditions) {
             if (flags.contains(row.key) && !condition.complaint.isEmpty() && !condition.holds(values))
-                throw Error(ErrorCode::Usage, QString("%1 %2.").arg(flags[row.key], condition.complaint));
+                throw UsageError(QString("%1 %2.").arg(flags[row.key], condition.complaint));
         }
     }
     return table.settingsOf(values);

@@ -49,4 +49,24 @@ Setting gpuSetting(SettingMember member, const QString& noIndex, Setting::Place 
             .noValue = noIndex};
 }
 
+DeviceChoice DeviceChoice::parse(const QString& text)
+{
+    for (const Kind kind : {Kind::Auto, Kind::Cpu, Kind::Gpu}) {
+        if (const DeviceChoice choice{kind, std::nullopt}; text.toLower() == choice.toString())
+            return choice;
+    }
+    bool isNumber = false;
+    const int index = text.toInt(&isNumber);
+    if (!isNumber || index < 0)
+        throw UsageError(QString("--device takes auto, cpu, gpu or a GPU's index, not '%1'.").arg(text));
+    return {Kind::Gpu, index};
+}
+
+QString DeviceChoice::toString() const
+{
+    if (kind == Kind::Gpu)
+        return gpuIndex ? QString::number(*gpuIndex) : "gpu";
+    return kind == Kind::Cpu ? "cpu" : "auto";
+}
+
 } // namespace warpbench

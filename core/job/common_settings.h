@@ -1,11 +1,28 @@
 #pragma once
 
-// Rows that several jobs have.
+// Settings that several jobs have.
 
-#include "core/job/device_choice.h"
 #include "core/job/setting.h"
 
+#include <QJsonValue>
+
 namespace warpbench {
+
+/// Where a job should run: what --device says.
+struct DeviceChoice {
+    enum class Kind : std::uint8_t { Auto, Cpu, Gpu };
+
+    Kind kind = Kind::Auto;
+    std::optional<int> gpuIndex; ///< Without it, the first GPU that is usable.
+
+    /// Reads auto, cpu, gpu or an index. Throws for anything else.
+    static DeviceChoice parse(const QString& text);
+
+    QString toString() const;
+
+    QJsonValue toJson() const { return toString(); }
+    static DeviceChoice fromJson(const QJsonValue& json) { return parse(json.toString()); }
+};
 
 /// For a DeviceChoice.
 ValueType deviceValues();

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/system.h"
 #include "core/base/version.h"
-#include "core/job/masked_run.h"
 
 #include <QElapsedTimer>
 #include <QSysInfo>

@@ -3,7 +3,6 @@
 #include "core/job/run.h"
 
 #include <functional>
-#include <optional>
 #include <stop_token>
 
 namespace warpbench {

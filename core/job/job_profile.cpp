@@ -22,6 +22,9 @@ JobProfile JobProfile::of(const SettingTable& table, const QJsonObject& settings
         case Program:
             profile.programKeys << row.key;
             break;
+        case Folder:
+            profile.programKeys << (profile.folderKey = row.key);
+            break;
         case Output:
             profile.outputKey = row.key;
             break;
@@ -41,12 +44,14 @@ JobProfile JobProfile::of(const SettingTable& table, const QJsonObject& settings
     return profile;
 }
 
-QStringList JobProfile::inputsIn(const QJsonObject& settings) const
+QStringList JobProfile::wordsIn(const QJsonObject& settings, const QStringList& keys)
 {
-    QStringList paths;
-    for (const QString& key : inputKeys + programKeys)
-        paths << settings[key].toVariant().toStringList();
-    return paths;
+    QStringList words;
+    for (const QString& key : keys)
+        words << settings[key].toVariant().toStringList();
+    words.removeAll(QString());
+    words.removeDuplicates();
+    return words;
 }
 
 } // namespace warpbench

@@ -12,6 +12,7 @@ class SettingTable;
 struct JobProfile {
     QStringList inputKeys;
     QStringList programKeys;
+    QString folderKey;
     QString outputKey;
     QString sharedKey;
     bool isForced = false;
@@ -29,7 +30,12 @@ struct JobProfile {
     /// By the roles of the table's rows.
     static JobProfile of(const SettingTable& table, const QJsonObject& settings);
 
-    QStringList inputsIn(const QJsonObject& settings) const;
+    /// Each once.
+    static QStringList wordsIn(const QJsonObject& settings, const QStringList& keys);
+    QStringList inputsIn(const QJsonObject& settings) const
+    {
+        return wordsIn(settings, inputKeys + programKeys);
+    }
 };
 
 /// A request whose shared files have been done by several jobs.
@@ -37,6 +43,18 @@ struct PartialResults {
     Request request;          ///< The whole, with the output that is to be made.
     QStringList projectPaths; ///< Each holds one job's run. There are none if no run is wanted.
     QStringList outputPaths;
+};
+
+/// How to do a saved run's job again, from any folder. It never writes over a file that the run wrote.
+struct Repetition {
+    Request request;
+    QStringList cautions = {}; ///< What the user must agree to first.
+    QString obstacle = {};     ///< Why it cannot be done.
+
+    /// Those that ask `warpbench` for the same, if they do not follow from the request. Empty if no command
+    /// does.
+    std::optional<QStringList> arguments = {};
+    QString target = {}; ///< Where it ran. Empty for this computer.
 };
 
 } // namespace warpbench

@@ -16,4 +16,10 @@ QString localPathOf(const QString& path);
 
 QString unmarked(const QString& path, QLatin1StringView mark);
 
+/// For a job on another machine, which alone knows the home folder that ~ stands for.
+inline QString withRemoteHome(const QString& path)
+{
+    return path.startsWith('~') ? remoteMark + path : path;
+}
+
 } // namespace warpbench

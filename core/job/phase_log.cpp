@@ -1,7 +1,5 @@
 #include "core/job/phase_log.h"
 
-#include <algorithm>
-
 namespace warpbench {
 
 PhaseLog::Scope::Scope(PhaseLog& log, QString name)
@@ -12,11 +10,6 @@ PhaseLog::Scope::Scope(PhaseLog& log, QString name)
 PhaseLog::Scope::~Scope()
 {
     m_log.add(m_name, m_startSeconds, 1);
-}
-
-double PhaseLog::elapsedSeconds() const
-{
-    return static_cast<double>(m_timer.nsecsElapsed()) / 1e9;
 }
 
 QList<Phase> PhaseLog::phases() const

@@ -5,7 +5,6 @@
 
 #include <QElapsedTimer>
 #include <QList>
-#include <QString>
 
 #include <mutex>
 
@@ -63,7 +62,7 @@ public:
         add(name, startSeconds, -1);
     }
 
-    double elapsedSeconds() const;
+    double elapsedSeconds() const { return static_cast<double>(m_timer.nsecsElapsed()) / 1e9; }
 
     /// In the order in which they began.
     QList<Phase> phases() const;

@@ -35,15 +35,14 @@ QJsonValue Setting::parse(const QStringList& words) const
     for (const QString& word : words) {
         const QJsonValue item = type.parse(word);
         if (item.isUndefined())
-            throw Error(ErrorCode::Usage,
-                        QString("%1 takes %2, not '%3'.").arg(nameOf(*this), type.expected, word));
+            throw UsageError(QString("%1 takes %2, not '%3'.").arg(nameOf(*this), type.expected, word));
         items << item;
         if (type.form != Form::Variables)
             continue;
         const QString name = word.section('=', 0, 0);
         const QString value = word.section('=', 1);
         if (variables.value(name).toString(value) != value)
-            throw Error(ErrorCode::Usage, QString("%1 gives %2 two values.").arg(nameOf(*this), name));
+            throw UsageError(QString("%1 gives %2 two values.").arg(nameOf(*this), name));
         variables[name] = value;
     }
     if (type.form == Form::Variables)

@@ -44,6 +44,7 @@ struct Setting {
         Input,       ///< A file to read. It is this computer's if it has it, and is never replaced.
         SharedInput, ///< Such files, which several jobs can share out.
         Program,     ///< Words that mean what they mean where the job runs, unless they are marked.
+        Folder,      ///< Such a word, from which the others start.
         Output,
         Force, ///< The output may replace any file but an input.
         Device,
@@ -58,7 +59,6 @@ struct Setting {
         Nowhere, ///< It is only for the command line, or for Warpbench's own use.
     };
 
-    // NOLINTBEGIN(*-redundant-member-init): so that a row may leave them out.
     struct Condition {
         std::function<bool(const QJsonObject&)> holds;
 
@@ -90,7 +90,6 @@ struct Setting {
     bool isOptionalInJson = false; ///< It is left out at its usual value.
     bool lastCounts = false;       ///< As in MUMmer, it may be given twice.
     bool isAboutResult = false;    ///< It is among the flags that describe a run.
-    // NOLINTEND(*-redundant-member-init)
 
     /// The first that fails, or null.
     const Condition* unmetIn(const QJsonObject& values) const;

@@ -43,11 +43,6 @@ QJsonObject SettingTable::valuesIn(const QJsonObject& settings) const
     return completed(given);
 }
 
-QJsonObject SettingTable::settingsOf(const QJsonObject& given) const
-{
-    return m_check(nested(completed(given)));
-}
-
 QJsonObject SettingTable::valuesOf(const void* settings) const
 {
     QJsonObject values;

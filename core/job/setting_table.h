@@ -45,7 +45,7 @@ public:
     QJsonObject valuesIn(const QJsonObject& settings) const;
 
     /// Also throws for values that make no sense together, as the job's own fromJson() does.
-    QJsonObject settingsOf(const QJsonObject& given) const;
+    QJsonObject settingsOf(const QJsonObject& given) const { return m_check(nested(completed(given))); }
 
     template <typename Settings>
     Settings read(const QJsonObject& json) const

@@ -17,7 +17,6 @@ struct ValueType {
         Variables, ///< An item is NAME=VALUE.
     };
 
-    // NOLINTBEGIN(*-redundant-member-init): so that an initialiser may leave them out.
     struct Choice {
         QString value;
         QString label;
@@ -38,7 +37,6 @@ struct ValueType {
 
     QList<Choice> choices = {}; ///< All that there are, in the order of their enum. For text, the usual ones.
     bool isFreeText = false;    ///< So it could hold anything private.
-    // NOLINTEND(*-redundant-member-init)
 
     ValueType offering(const QList<Choice>& usual) const;
 };

@@ -14,7 +14,7 @@ namespace warpbench {
 struct WorkOrder {
     Request request;
     QString projectPath; ///< Where the finished run goes. Empty for a job that is only watched.
-    QString target = {}; ///< As --on takes it. Empty for this computer. NOLINT(*-redundant-member-init)
+    QString target = {}; ///< As --on takes it. Empty for this computer.
 };
 
 /// May follow the order, to ask for JobContext::finish.
@@ -39,5 +39,17 @@ QByteArray encodeEvent(const WorkerEvent& event);
 
 /// Nothing for a line that is not an event, such as a library's chatter.
 std::optional<WorkerEvent> decodeEvent(const QByteArray& line);
+
+/// The files of a worker that has no process to talk to, as in a cluster's queue.
+struct WorkerFolder {
+    QString path;
+
+    QString order() const { return path + "/order"; }
+    QString events() const { return path + "/events"; }     ///< Its standard output.
+    QString messages() const { return path + "/messages"; } ///< Its standard error, and the scheduler's.
+    QString finishMark() const { return path + "/finish"; } ///< Asks for JobContext::finish, by being there.
+    QString project() const { return path + "/run.wbproj"; }
+    QString output() const { return path + "/output"; }
+};
 
 } // namespace warpbench

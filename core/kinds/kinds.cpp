@@ -13,8 +13,7 @@ const JobKind& kindNamed(const QString& name)
 {
     if (const JobKind* kind = findKind(name))
         return *kind;
-    throw Error(ErrorCode::BadInput,
-                QString("This version of Warpbench does not know jobs of the kind '%1'.").arg(name));
+    throw InputError(QString("This version of Warpbench does not know jobs of the kind '%1'.").arg(name));
 }
 
 QStringList argumentsOf(const Repetition& repetition)
@@ -110,6 +109,14 @@ QString commandFor(const Repetition& repetition)
 {
     const QStringList arguments = argumentsOf(repetition);
     return arguments.isEmpty() ? QString() : commandText(arguments, repetition.target);
+}
+
+int exitCodeOf(const Run& run)
+{
+    const auto own = kindNamed(run.request.kind).exitCodeOf;
+    if (const std::optional<int> code = own ? own(run) : std::nullopt)
+        return *code;
+    return digest(run).description.verdict.value_or(Verdict()).tone == Verdict::Tone::Bad ? 1 : 0;
 }
 
 } // namespace warpbench

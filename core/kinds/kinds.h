@@ -27,4 +27,7 @@ QString titleOf(const Request& request);
 /// As it would be typed, with its secrets masked. Empty if no command does it.
 QString commandFor(const Repetition& repetition);
 
+/// The one that the run's own command gives.
+int exitCodeOf(const Run& run);
+
 } // namespace warpbench

@@ -1,13 +1,10 @@
 #include "core/kinds/report_order.h"
 
-#include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/base/printable.h"
-#include "core/job/masked_run.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
 #include "core/report/data_export.h"
-#include "core/report/markdown.h"
 
 #include <QJsonDocument>
 
@@ -40,8 +37,7 @@ ReportOrder::Format ReportOrder::formatNamed(const QString& name)
     const qsizetype index =
         extensions().indexOf(QHash<QString, QString>{{"htm", "html"}, {"markdown", "md"}}.value(word, word));
     if (index < 0)
-        throw Error(
-            ErrorCode::Usage,
+        throw UsageError(
             QString("A report is .html, .pdf, .md, .csv or .json, and '%1' is none of those.").arg(name));
     return static_cast<Format>(index);
 }
@@ -49,13 +45,12 @@ ReportOrder::Format ReportOrder::formatNamed(const QString& name)
 void ReportOrder::requirePossible() const
 {
     if (runs.ids.isEmpty())
-        throw Error(ErrorCode::BadInput, QString("%1 has no runs.").arg(runs.projectPath));
+        throw InputError(QString("%1 has no runs.").arg(runs.projectPath));
     if (isDrawn() && earlier.ids.isEmpty() && runs.ids.size() > maxDrawnRuns)
-        throw Error(ErrorCode::BadInput,
-                    QString("A report with plots holds at most %1 runs, not %2.")
-                        .arg(maxDrawnRuns)
-                        .arg(runs.ids.size()),
-                    "Choose fewer, or write Markdown, CSV or JSON.");
+        throw InputError(QString("A report with plots holds at most %1 runs, not %2.")
+                             .arg(maxDrawnRuns)
+                             .arg(runs.ids.size()),
+                         "Choose fewer, or write Markdown, CSV or JSON.");
     destination().require(content());
 }
 
@@ -103,11 +98,6 @@ QByteArray ReportOrder::text() const
         return toMarkdown(document(anonymiser)).toUtf8();
     return earlier.ids.isEmpty() ? asData(runs.load(isAnonymous ? &anonymiser : nullptr))
                                  : asData(comparison());
-}
-
-void ReportOrder::save(const QByteArray& bytes) const
-{
-    destination().write(content(), bytes);
 }
 
 QString ReportOrder::toJson() const

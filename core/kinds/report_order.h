@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/json_fields.h"
 #include "core/output/destination.h"
 #include "core/report/anonymiser.h"
 #include "core/report/document.h"
@@ -53,7 +52,7 @@ struct ReportOrder {
     /// The content of one that is not drawn.
     QByteArray text() const;
 
-    void save(const QByteArray& bytes) const;
+    void save(const QByteArray& bytes) const { destination().write(content(), bytes); }
 
     QString toJson() const;
     static ReportOrder fromJson(const QString& text);
@@ -61,7 +60,7 @@ struct ReportOrder {
 private:
     Comparison comparison(Anonymiser& anonymiser) const;
     Destination destination() const;
-    Content content() const { return format == Format::Pdf ? Content::Picture : Content::Text; }
+    Content content() const { return format == Format::Pdf ? Content::Picture : Content::Report; }
 };
 
 } // namespace warpbench

@@ -70,8 +70,7 @@ Rerun::Rerun(const Run& run, const QString& projectPath, const std::stop_token& 
 {
     const Repetition repetition = repetitionOf(run);
     if (!repetition.obstacle.isEmpty())
-        throw Error(ErrorCode::BadInput, QString("Run %1 cannot be run again.").arg(run.id),
-                    repetition.obstacle);
+        throw InputError(QString("Run %1 cannot be run again.").arg(run.id), repetition.obstacle);
     m_run.request = repetition.request;
     m_cautions = repetition.cautions;
     withSecrets(m_run.request.settings, [this](const QString& name) {
@@ -97,7 +96,7 @@ void Rerun::search(const QString& folder, const std::stop_token& stop)
 {
     constexpr int maxDepth = 8;
     if (!QFileInfo(folder).isDir())
-        throw Error(ErrorCode::BadInput, QString("Cannot look in %1: there is no such folder.").arg(folder));
+        throw InputError(QString("Cannot look in %1: there is no such folder.").arg(folder));
     if (has(State::Missing))
         searchAmong(filesUnder(folder, maxDepth, stop), stop);
 }
@@ -133,7 +132,7 @@ void Rerun::setTarget(const QString& target)
     m_isTargetChosen = true;
     if (!target.isEmpty() || !wasRemote)
         return;
-    m_run.request.settings.remove("folder");
+    m_run.request.settings.remove(profileOf(m_run.request).folderKey);
     m_run.request.settings =
         withStrings(m_run.request.settings, [](const QString& /*key*/, const QString& text) {
             return text.startsWith(localMark) ? text.sliced(localMark.size()) : text;
@@ -156,8 +155,7 @@ Repetition Rerun::repetition() const
     for (qsizetype index = 0; index < m_inputs.size(); ++index)
         moves[m_inputs[index].saved.path] = run.inputs[index].path = m_inputs[index].path;
     moves.removeIf([](QHash<QString, QString>::iterator move) { return move.key() == move.value(); });
-    const QString folder =
-        run.request.settings.value("folder").toString(); // A program's words may start there.
+    const QString folder = run.request.settings.value(profileOf(run.request).folderKey).toString();
     run.request.settings =
         withStrings(run.request.settings, [&](const QString& /*key*/, const QString& text) {
             return moves.value(folder.isEmpty() ? text : QDir::cleanPath(QDir(folder).filePath(text)), text);

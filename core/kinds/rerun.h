@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/repetition.h"
+#include "core/job/job_profile.h"
 
 #include <stop_token>
 

@@ -1,6 +1,5 @@
 #include "core/output/destination.h"
 
-#include "core/base/error.h"
 #include "core/base/file_names.h"
 #include "core/base/system.h"
 #include "core/job/run.h"
@@ -17,12 +16,9 @@ bool isAmong(const QString& path, const QStringList& inputs)
            });
 }
 
-/// Text says too little of where it is from to tell an old result from other notes.
 bool mayReplace(Content result, Content found)
 {
-    if (found == Content::Nothing || found == Content::Text)
-        return true;
-    return found == result && found != Content::Project;
+    return found == Content::Nothing || (found == result && found != Content::Project);
 }
 
 } // namespace
@@ -38,10 +34,9 @@ Destination& Destination::protect(const Run& run)
 void Destination::require(Content result) const
 {
     const auto refuse = [this](const QString& what, const QString& advice) {
-        throw Error(ErrorCode::Usage,
-                    QString("%1 is %2, and writing to it would destroy it.")
-                        .arg(path == "-" ? "Standard output" : path, what),
-                    advice);
+        throw UsageError(QString("%1 is %2, and writing to it would destroy it.")
+                             .arg(path == "-" ? "Standard output" : path, what),
+                         advice);
     };
     const bool isStream = path == "-" || path == "/dev/stdout";
     if (!isStream)

@@ -3,8 +3,6 @@
 #include "core/base/output_file.h"
 #include "core/output/file_content.h"
 
-#include <QStringList>
-
 namespace warpbench {
 
 struct Run;
@@ -12,11 +10,9 @@ struct Run;
 /// A file that a user has named for a result. All such files are written through this, so that a slip of the
 /// hand replaces nothing but an earlier result of the same sort.
 struct Destination {
-    QString path; ///< "-" is standard output.
-    // NOLINTBEGIN(*-redundant-member-init)
+    QString path;               ///< "-" is standard output.
     QStringList jobInputs = {}; ///< Never replaced.
     QStringList runInputs = {}; ///< Those of the runs that the result is about.
-    // NOLINTEND(*-redundant-member-init)
     bool isForced = false;
 
     /// Adds its inputs to `runInputs`.

@@ -1,6 +1,5 @@
 #include "core/output/file_content.h"
 
-#include "core/base/error.h"
 #include "core/input/text_source.h"
 #include "core/project/project.h"
 
@@ -12,15 +11,17 @@ namespace {
 
 /// mummer's output begins with '>' too. Its headers have a blank after that, and its rows end in three
 /// numbers.
-bool isMatchList(const QString& start)
+bool isMatchList(const QString& start, bool isWhole)
 {
-    static const QRegularExpression row(R"(\A(\S+\s+)?\d+\s+\d+\s+\d+\z)");
-    const QList<QStringView> lines = QStringView(start).split('\n');
-    for (const QStringView line : lines.first(std::max<qsizetype>(1, lines.size() - 1))) {
-        if (!line.startsWith(u"> "))
-            return line.trimmed().toString().contains(row);
-    }
-    return true;
+    static const QRegularExpression header(R"(\A> \S*( Reverse)?(  Len = \d+)?\z)");
+    static const QRegularExpression row(R"(\A\s*(\S+\s+)?\d+\s+\d+\s+\d+\z)");
+    constexpr qsizetype longestHeader = 1000;
+    QStringList lines = start.split('\n');
+    if (lines.back().isEmpty() || (!isWhole && lines.back().size() < longestHeader))
+        lines.removeLast();
+    const auto other =
+        std::ranges::find_if(lines, [](const QString& line) { return !line.contains(header); });
+    return other == lines.end() || (other != lines.begin() && other->contains(row));
 }
 
 /// Another program's may be the only copy of its reads. The @PG line follows all the reference's names.
@@ -30,17 +31,31 @@ bool isOwnSam(const QString& start)
     return start.contains(header);
 }
 
-Content contentOfText(const QString& start)
+Content contentOfText(const QString& start, const QString& end)
 {
     // FASTA, FASTQ, GenBank, EMBL, GFA and bare bases. Comments and blank lines may come first.
     static const QRegularExpression sequences(
         R"(\A(\s|[;#].*+)*+(>|@|LOCUS  |ID   |H\tVN:Z:|S\t\S+\t[ACGTN*]|(?i)[ACGTUN]{30}))");
-    static const QRegularExpression trace(R"re(\A\s*[\[{][\s\S]*?"(traceEvents|ph)"\s*:)re");
+    static const QList<std::pair<Content, QRegularExpression>> marks{
+        {Content::JobOutput,
+         QRegularExpression(R"(\A(\S+ \S+\nNUCMER\n|\S+(\t\d+){3}\t[-+]\t\S+(\t\d+){5}\t255\tNM:i:))")},
+        {Content::Differences,
+         QRegularExpression(R"(\A(reference,reference_position,kind,|kind,length,query,query_before,))")},
+        {Content::Snapshot, QRegularExpression(R"(\n    "warpbench_snapshot": \d)")},
+        {Content::Report,
+         QRegularExpression(R"(\A(run,kind,run_name,started,|type,group,name,unit,before,after,))")},
+        {Content::Report, QRegularExpression(R"re(\A\{\n +"(runs|after)": \[\n +\{\n +"(bulk|command)":)re")},
+        {Content::Report,
+         QRegularExpression(
+             R"(\A(## |<!DOCTYPE html>)[\s\S]*[\n>]Made by Warpbench .*\n(</main>\n</body>\n</html>\n)?\z)")},
+        {Content::TraceExport, QRegularExpression("\\A(start_ns,duration_ns,kind,name,process,|" +
+                                                  QRegularExpression::escape(traceExportStart) + ')')},
+        {Content::OtherTrace, QRegularExpression(R"re(\A\s*[\[{][\s\S]*?"(traceEvents|ph)"\s*:)re")}};
     if (start.contains(sequences))
-        return isMatchList(start) || isOwnSam(start) ? Content::Text : Content::Sequences;
-    if (start.startsWith(traceExportStart) || start.startsWith("start_ns,duration_ns,"))
-        return Content::TraceExport;
-    return start.contains(trace) ? Content::OtherTrace : Content::Text;
+        return isMatchList(start, end.isEmpty()) || isOwnSam(start) ? Content::JobOutput : Content::Sequences;
+    const QString text = start + end;
+    const auto mark = std::ranges::find_if(marks, [&](const auto& one) { return text.contains(one.second); });
+    return mark == marks.end() ? Content::Unknown : mark->first;
 }
 
 Content contentOfProject(const QString& path)
@@ -54,16 +69,25 @@ Content contentOfFile(const QString& path)
 {
     static const QRegularExpression sourceName(R"(\.(py|ipynb|cuh?|c|cc|cpp|h|hpp|sh|bat|ps1|r|jl|rs)\z)",
                                                QRegularExpression::CaseInsensitiveOption);
+    constexpr qsizetype startBytes = 1 << 18;
+    constexpr qint64 endBytes = 200;
     BulkVector<char> bytes;
     TextSource source(path, false, {});
     source.bytes().acceptCutOff();
-    source.read(bytes, 1 << 18);
+    source.read(bytes, startBytes);
     const QByteArrayView start(bytes);
-    if (start.startsWith("\x89PNG") || start.startsWith("%PDF"))
+    using namespace Qt::StringLiterals;
+    if ((start.startsWith("\x89PNG") && start.contains("Software\0Warpbench"_ba)) ||
+        (start.startsWith("%PDF") && start.contains("/Creator (\xfe\xff\0W\0a\0r\0p\0b\0e\0n\0c\0h"_ba)))
         return Content::Picture;
     if (start.startsWith("#!") || start.startsWith("\177ELF") || path.contains(sourceName))
         return Content::Program;
-    const Content content = start.contains('\0') ? Content::Unknown : contentOfText(QString::fromUtf8(start));
+    QString end;
+    if (QFile file(path); start.size() >= startBytes && !source.bytes().isGzip() &&
+                          file.open(QIODevice::ReadOnly) && file.seek(file.size() - endBytes))
+        end = QString::fromUtf8(file.readAll()); // A report is signed at its end.
+    const Content content =
+        start.contains('\0') ? Content::Unknown : contentOfText(QString::fromUtf8(start), end);
     return source.bytes().isGzip() && content < Content::Sequences ? Content::Unknown : content;
 }
 
@@ -84,15 +108,18 @@ Content contentOf(const QString& path)
 QString nameOf(Content content)
 {
     return QStringList{"empty",
-                       "a text file",
-                       "a picture or a PDF",
+                       "a list of matches or alignments",
+                       "a list of differences",
+                       "a snapshot",
+                       "a report",
+                       "a plot or a PDF report",
                        "an exported trace",
                        "a recording",
                        "a project, or a recording that has been named or annotated",
                        "a sequence file",
                        "another tool's trace",
                        "a program or its source",
-                       "not a file that Warpbench writes"}
+                       "a file that Warpbench did not write"}
         .at(static_cast<qsizetype>(content));
 }
 

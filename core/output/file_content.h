@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QString>
-
-#include <cstdint>
+#include "core/base/error.h"
 
 namespace warpbench {
 
@@ -10,7 +8,10 @@ namespace warpbench {
 enum class Content : std::uint8_t {
     Nothing,
     // Warpbench writes these.
-    Text,
+    JobOutput, ///< Matches or alignments.
+    Differences,
+    Snapshot,
+    Report,
     Picture, ///< PNG or PDF.
     TraceExport,
     Recording, ///< A trace's own file, as it was first saved.
@@ -19,10 +20,10 @@ enum class Content : std::uint8_t {
     Sequences,
     OtherTrace,
     Program, ///< Or its source.
-    Unknown,
+    Unknown, ///< Such as notes, a table or a photograph.
 };
 
-/// By the file's first bytes, whatever it is called. Only source code is known by its name.
+/// By the file's first and last bytes, whatever it is called. Only source code is known by its name.
 Content contentOf(const QString& path);
 
 /// As in "a project".
@@ -30,5 +31,17 @@ QString nameOf(Content content);
 
 /// How a trace that Warpbench exports as JSON begins.
 constexpr const char* traceExportStart = R"({"schemaVersion":1,"displayTimeUnit":"ns","dropped":)";
+
+enum class PlotFormat : std::uint8_t { Png, Pdf };
+
+/// By the extension. Throws if it is neither.
+inline PlotFormat plotFormatOf(const QString& path)
+{
+    if (path.endsWith(".png", Qt::CaseInsensitive))
+        return PlotFormat::Png;
+    if (path.endsWith(".pdf", Qt::CaseInsensitive))
+        return PlotFormat::Pdf;
+    throw UsageError(QString("A plot's name must end in .png or .pdf, unlike '%1'.").arg(path));
+}
 
 } // namespace warpbench

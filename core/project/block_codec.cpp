@@ -27,9 +27,8 @@ std::size_t contentSize(const QByteArray& block)
 QByteArray encodeBytes(QByteArrayView bytes)
 {
     if (std::cmp_greater(bytes.size(), maxBlockBytes))
-        throw Error(ErrorCode::BadInput,
-                    QString("The result is too large to save: the limit for one part of it is %1.")
-                        .arg(formatBytes(maxBlockBytes)));
+        throw InputError(QString("The result is too large to save: the limit for one part of it is %1.")
+                             .arg(formatBytes(maxBlockBytes)));
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     if (!context)
         throw std::bad_alloc();
@@ -41,8 +40,7 @@ QByteArray encodeBytes(QByteArrayView bytes)
     const std::size_t size = ZSTD_compress2(context.get(), block.data(), capacity, bytes.data(),
                                             static_cast<std::size_t>(bytes.size()));
     if (ZSTD_isError(size) != 0)
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot compress the results: %1.").arg(ZSTD_getErrorName(size)));
+        throw JobError(QString("Cannot compress the results: %1.").arg(ZSTD_getErrorName(size)));
     block.truncate(static_cast<qsizetype>(size));
     return block;
 }
@@ -93,8 +91,8 @@ std::size_t columnSize(const QByteArray& block)
 void requireIntact(bool condition)
 {
     if (!condition)
-        throw Error(ErrorCode::BadInput, "The stored results of this run are damaged.",
-                    "Restore the project from a copy, or run the job again.");
+        throw InputError("The stored results of this run are damaged.",
+                         "Restore the project from a copy, or run the job again.");
 }
 
 } // namespace warpbench

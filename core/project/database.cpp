@@ -103,10 +103,9 @@ Database::Database(QString path, Mode mode) : m_path(std::move(path)), m_handle(
         sqlite3_open_v2(name.toUtf8().constData(), &handle, flags, isWindows ? "win32-longpath" : nullptr);
     m_handle.reset(handle);
     if (status == SQLITE_CANTOPEN && !isWindows && name.toUtf8().size() > longestPathBytes)
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot use %1: a project's path may have at most %2 bytes.")
-                        .arg(m_path, QString::number(longestPathBytes)),
-                    "Choose a folder that is less deep.");
+        throw JobError(QString("Cannot use %1: a project's path may have at most %2 bytes.")
+                           .arg(m_path, QString::number(longestPathBytes)),
+                       "Choose a folder that is less deep.");
     check(status);
     sqlite3_busy_timeout(handle, busyTimeoutMs);
     // A file may come from anywhere, and a view or a trigger in it could run for ever.
@@ -150,6 +149,23 @@ void Database::tolerateDamage()
     sqlite3_db_config(m_handle.get(), SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
 }
 
+QByteArray Database::firstPage() const
+{
+    const std::unique_ptr<unsigned char, void (*)(void*)> all(
+        sqlite3_serialize(m_handle.get(), "main", nullptr, 0), sqlite3_free);
+    check(all ? SQLITE_OK : SQLITE_NOMEM);
+    return {reinterpret_cast<const char*>(all.get()), integer("PRAGMA page_size")};
+}
+
+void Database::substitute(QByteArray bytes)
+{
+    m_handle = std::move(Database({}, Mode::Create).m_handle);
+    m_substitute = std::move(bytes);
+    check(sqlite3_deserialize(m_handle.get(), "main", reinterpret_cast<unsigned char*>(m_substitute.data()),
+                              m_substitute.size(), m_substitute.size(), SQLITE_DESERIALIZE_READONLY));
+    tolerateDamage();
+}
+
 void Database::overwriteWith(const Database& source)
 {
     sqlite3_backup* backup = sqlite3_backup_init(m_handle.get(), "main", source.m_handle.get(), "main");
@@ -176,23 +192,22 @@ void Database::check(int status) const
         return;
     const QString name = m_path.isEmpty() ? "the temporary folder" : m_path;
     if (status == SQLITE_NOTADB)
-        throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(name));
+        throw InputError(QString("%1 is not a Warpbench project.").arg(name));
     if (status == SQLITE_CORRUPT)
-        throw Error(ErrorCode::BadInput, QString("%1 is damaged.").arg(name));
+        throw InputError(QString("%1 is damaged.").arg(name));
     if (status == SQLITE_FULL)
-        throw Error(ErrorCode::Failed, QString("Cannot write %1: the disk is full.").arg(name),
-                    m_path.isEmpty()
-                        ? "Free some space there, or set TMPDIR (TEMP on Windows) to another folder."
-                        : "Free some space there, or use a project on another disk.");
+        throw JobError(QString("Cannot write %1: the disk is full.").arg(name),
+                       m_path.isEmpty()
+                           ? "Free some space there, or set TMPDIR (TEMP on Windows) to another folder."
+                           : "Free some space there, or use a project on another disk.");
     if (status == SQLITE_TOOBIG)
-        throw Error(ErrorCode::BadInput, QString("Cannot use %1: the limit for one value is %2.")
-                                             .arg(name, formatBytes(longestValueBytes)));
+        throw InputError(QString("Cannot use %1: the limit for one value is %2.")
+                             .arg(name, formatBytes(longestValueBytes)));
     if (status == SQLITE_READONLY)
-        throw Error(ErrorCode::Failed, QString("Cannot write %1: it or its folder is read-only.").arg(name));
+        throw JobError(QString("Cannot write %1: it or its folder is read-only.").arg(name));
     const bool hasDetail = sqlite3_errcode(m_handle.get()) == status;
-    throw Error(ErrorCode::Failed,
-                QString("Cannot use %1: %2.")
-                    .arg(name, hasDetail ? sqlite3_errmsg(m_handle.get()) : sqlite3_errstr(status)));
+    throw JobError(QString("Cannot use %1: %2.")
+                       .arg(name, hasDetail ? sqlite3_errmsg(m_handle.get()) : sqlite3_errstr(status)));
 }
 
 } // namespace warpbench

@@ -77,6 +77,13 @@ public:
     /// Lets what is left be read of a file that is cut short, or that has a damaged definition.
     void tolerateDamage();
 
+    /// With changes that have yet to reach the disk. Only for a small database.
+    QByteArray firstPage() const;
+
+    /// From now on reads these bytes in the file's place, and cannot write.
+    void substitute(QByteArray bytes);
+    bool isSubstitute() const { return !m_substitute.isEmpty(); }
+
     /// Replaces every page with those of `source`, in one transaction.
     void overwriteWith(const Database& source);
 
@@ -89,6 +96,7 @@ private:
     void check(int status) const;
 
     QString m_path;
+    QByteArray m_substitute;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_handle;
 };
 

@@ -9,6 +9,7 @@
 #include "core/base/process_limits.h"
 #include "core/base/units.h"
 #include "core/project/block_codec.h"
+#include "core/project/run_choice.h"
 #include "core/project/tables.h"
 
 #include <QFileInfo>
@@ -29,6 +30,24 @@ bool isMarked(const Database& database)
     const QByteArray header = database.storedBytes(0, idOffset + 4);
     return header.startsWith(Database::signature) && header.size() == idOffset + 4 &&
            qFromBigEndian<qint32>(header.constData() + idOffset) == tables::applicationId;
+}
+
+/// SQLite would believe these fields, and then refuse to write or misplace what it writes.
+bool hasUsualLayout(const Database& database)
+{
+    const QByteArray header = database.storedBytes(0, 68);
+    const auto isZero = [&](qsizetype offset, qsizetype count) {
+        return header.mid(offset, count) == QByteArray(count, '\0');
+    };
+    enum Offset : std::uint8_t {
+        Versions = 18,
+        SpareBytes = 20,
+        SchemaFormat = 44,
+        VacuumRoot = 52,
+        Encoding = 59
+    };
+    return QByteArrayList{"\1\1", "\2\2"}.contains(header.mid(Versions, 2)) && isZero(SpareBytes, 1) &&
+           isZero(SchemaFormat, 3) && isZero(VacuumRoot, 4) && header.mid(Encoding, 1) == "\1";
 }
 
 QJsonObject checksumsIn(const RunRow& row)
@@ -62,27 +81,62 @@ void BlockSpool::add(const QString& series, const QByteArray& block)
 
 Project::Project(Database database) : m_database(std::move(database))
 {
-    if (QFileInfo(path()).size() > 0 && !isMarked(m_database))
-        throw Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(path()));
+    constexpr qint64 furthestFormat = 50; // Any higher number is damage.
+    const bool isEmpty = QFileInfo(path()).size() == 0;
+    const bool isOurs = isEmpty || isMarked(m_database);
     m_database.tolerateDamage();
-    const Database::Rows lock = m_database.readLock();
-    const qint64 format = tables::formatOf(m_database);
-    if (format > tables::formatVersion)
-        throw Error(ErrorCode::BadInput, QString("%1 was saved by a newer Warpbench.").arg(path()),
-                    "Update Warpbench to open it.");
-    if (format <= 0 ? m_database.integer("PRAGMA page_count") > 0
-                    : !survives([this] { m_database.query("SELECT id FROM runs"); }))
-        throw Error(ErrorCode::BadInput, QString("%1 is damaged at its start.").arg(path()),
-                    "Restore it from a copy.");
+    qint64 format = -1;
+    if (isEmpty || (isOurs && hasUsualLayout(m_database)))
+        survives([&] {
+            const Database::Rows lock = m_database.readLock();
+            const qint64 claimed = tables::formatOf(m_database);
+            if (claimed > 0 && claimed <= tables::formatVersion)
+                tables::requireColumns(m_database);
+            if (claimed > 0 || m_database.integer("PRAGMA page_count") == 0)
+                format = claimed;
+        });
+    if (format > tables::formatVersion && format <= furthestFormat)
+        throw InputError(QString("%1 was saved by a newer Warpbench.").arg(path()),
+                         "Update Warpbench to open it.");
+    if ((format < 0 || format > furthestFormat) && !readWithNewStart())
+        throw isOurs ? Error(ErrorCode::BadInput, QString("%1 is damaged at its start.").arg(path()),
+                             "Restore it from a copy.")
+                     : Error(ErrorCode::BadInput, QString("%1 is not a Warpbench project.").arg(path()));
+}
+
+/// The first page holds only the header and the tables' definitions, so a new project's can stand in for it.
+/// That happens in memory, and counts only if something is then found intact.
+bool Project::readWithNewStart()
+{
+    Database blank({}, Database::Mode::Create);
+    tables::create(blank);
+    const qint64 pageBytes = blank.integer("PRAGMA page_size");
+    const qint64 size = QFileInfo(path()).size();
+    const QByteArray secondType = m_database.storedBytes(pageBytes, 1);
+    if ((secondType != "\x05" && secondType != "\x0d") || std::cmp_greater(2 * size, usableMemoryBytes()))
+        return false;
+    QByteArray bytes = blank.firstPage();
+    constexpr qint64 chunkBytes = 1 << 20;
+    for (qint64 offset = pageBytes; offset < size; offset += chunkBytes)
+        bytes += m_database.storedBytes(offset, chunkBytes);
+    constexpr qsizetype pageCountOffset = 28;
+    constexpr qsizetype formatOffset = 60;
+    qToBigEndian(static_cast<qint32>(size / pageBytes), bytes.data() + pageCountOffset);
+    for (qint32 format = tables::formatVersion; format > 0; --format) {
+        qToBigEndian(format, bytes.data() + formatOffset);
+        m_database.substitute(bytes);
+        if (tables::Contents::read(m_database) || !intactAmong(runs()).isEmpty())
+            return true;
+    }
+    return false;
 }
 
 Project Project::open(const QString& path)
 {
     requireUtf8Path(path);
     if (const QFileInfo file(path); !file.isFile())
-        throw Error(ErrorCode::BadInput,
-                    QString("Cannot open %1: %2.")
-                        .arg(path, file.exists() ? "it is not a file" : "there is no such file"));
+        throw InputError(QString("Cannot open %1: %2.")
+                             .arg(path, file.exists() ? "it is not a file" : "there is no such file"));
     return Project(Database(path, Database::Mode::Existing));
 }
 
@@ -91,7 +145,7 @@ void Project::requireUsable(const QString& path)
     requireWritable(path);
     if (!QFileInfo(QFileInfo(path).absolutePath())
              .isWritable()) // A change needs a journal beside the project.
-        throw Error(ErrorCode::Failed, QString("Cannot write %1: its folder is read-only.").arg(path));
+        throw JobError(QString("Cannot write %1: its folder is read-only.").arg(path));
     if (QFileInfo::exists(path))
         open(path);
 }
@@ -117,7 +171,7 @@ bool Project::isSmall() const
 bool Project::isSound() const
 {
     const Database::Rows lock = m_database.readLock();
-    return tables::isStructureSound(m_database) &&
+    return !m_database.isSubstitute() && tables::isStructureSound(m_database) &&
            (tables::formatOf(m_database) < 2 || tables::Contents::read(m_database));
 }
 
@@ -182,13 +236,13 @@ RunRow Project::rowOf(qint64 id) const
         return *row;
     if (contents().runIds.contains(id))
         throwDamaged(id);
-    throw Error(ErrorCode::BadInput, QString("%1 has no run %2.").arg(path(), QString::number(id)));
+    throw InputError(QString("%1 has no run %2.").arg(path(), QString::number(id)));
 }
 
 void Project::throwDamaged(qint64 id) const
 {
-    throw Error(ErrorCode::BadInput, QString("%1 is damaged in run %2.").arg(path(), QString::number(id)),
-                "Its other runs can still be used. Delete this one, or copy it in from a backup.");
+    throw InputError(QString("%1 is damaged in run %2.").arg(path(), QString::number(id)),
+                     "Its other runs can still be used. Delete this one, or copy it in from a backup.");
 }
 
 QStringList Project::seriesNames(const RunRow& row) const
@@ -284,8 +338,7 @@ QList<QByteArray> Project::blocksToLoad(qint64 runId, const QString& series) con
     for (const QByteArray& block : stored)
         sizeBytes += contentSize(block);
     if (sizeBytes > usableMemoryBytes())
-        throw Error(
-            ErrorCode::BadInput,
+        throw InputError(
             QString("Run %1 of %2 is too large: it needs over %3 of memory, and Warpbench may use %4.")
                 .arg(QString::number(runId), path(), formatBytes(sizeBytes),
                      formatBytes(usableMemoryBytes())));

@@ -4,7 +4,6 @@
 #include "core/project/database.h"
 
 #include <functional>
-#include <optional>
 #include <stop_token>
 
 namespace warpbench {
@@ -118,6 +117,7 @@ private:
 
     explicit Project(Database database);
 
+    bool readWithNewStart();
     bool isSmall() const;
     tables::Contents contents() const;
     std::optional<Run> runFrom(const tables::RunRow& row) const;
@@ -131,7 +131,9 @@ private:
     void copyRun(const Project& source, qint64 sourceId, qint64 id);
     void sealRow(tables::RunRow row, const QStringList& series);
     void upgrade();
+    Project intactPart() const;
     void rebuild();
+    void rebuildStart();
 
     Database m_database;
 };

@@ -6,6 +6,9 @@
 #include "core/project/project.h"
 #include "core/project/tables.h"
 
+#include <QFileInfo>
+#include <QLockFile>
+
 namespace warpbench {
 
 using tables::RunRow;
@@ -18,6 +21,8 @@ public:
     // NOLINTNEXTLINE(misc-no-recursion): a rebuild changes only a new file, which needs none.
     explicit Change(Project& project, Check check = Check::Quick) : m_database(project.m_database)
     {
+        if (m_database.isSubstitute())
+            project.rebuildStart();
         m_database.execute("PRAGMA secure_delete = ON"); // So that no old row is found again.
         m_transaction.emplace(m_database);
         const qint64 format = tables::formatOf(m_database);
@@ -90,14 +95,8 @@ void Project::upgrade()
         tables::writeSubmission(m_database, submission);
 }
 
-/// Makes the file anew from what is intact. The old one is kept beside it, since a specialist's tool may get
-/// more out of it.
-void Project::rebuild() // NOLINT(misc-no-recursion)
+Project Project::intactPart() const // NOLINT(misc-no-recursion)
 {
-    const Database::ExclusiveLock lock(m_database);
-    if (isSound()) // Another process was quicker.
-        return;
-
     Project fresh(Database({}, Database::Mode::Create));
     Change filling(fresh);
     filling.contents = contents();
@@ -107,9 +106,33 @@ void Project::rebuild() // NOLINT(misc-no-recursion)
     for (const QJsonObject& submission : tables::readSubmissions(m_database))
         tables::writeSubmission(fresh.m_database, submission);
     filling.commit();
+    return fresh;
+}
 
+/// Makes the file anew. The old one is kept beside it, since a specialist's tool may get more out of it.
+void Project::rebuild() // NOLINT(misc-no-recursion)
+{
+    const Database::ExclusiveLock lock(m_database);
+    if (isSound()) // Another process was quicker.
+        return;
+    const Project fresh = intactPart();
     saveCopy(nextFreePath(path() + ".damaged"));
     m_database.overwriteWith(fresh.m_database);
+}
+
+/// The same for a file that SQLite can neither lock nor write.
+void Project::rebuildStart() // NOLINT(misc-no-recursion)
+{
+    const QString file = QFileInfo(path()).canonicalFilePath();
+    QLockFile lock(file + ".lock");
+    lock.setStaleLockTime(0);
+    if (lock.lock() && open(file).m_database.isSubstitute()) {
+        const Project fresh = intactPart();
+        if (!QFile::rename(file, nextFreePath(file + ".damaged")))
+            throw JobError(QString("Cannot set the damaged %1 aside.").arg(path()));
+        Database(file, Database::Mode::Create).overwriteWith(fresh.m_database);
+    }
+    m_database = std::move(open(path()).m_database);
 }
 
 /// A series that is damaged is left out, but keeps its checksum, which so goes on failing.
@@ -189,7 +212,7 @@ void Project::removeSubmission(const QString& id)
 QList<qint64> Project::addRunsOf(const Project& source, const QList<qint64>& ids, Numbering numbering)
 {
     if (isSameFile(source.path(), path()))
-        throw Error(ErrorCode::Usage, QString("Those runs are in %1 already.").arg(path()));
+        throw UsageError(QString("Those runs are in %1 already.").arg(path()));
     const QList<qint64> present = source.contents().runIds;
     QList<qint64> added;
     Change change(*this);
@@ -207,9 +230,8 @@ QList<qint64> Project::addRunsOf(const Project& source, const QList<qint64>& ids
 void Project::annotate(qint64 id, const std::optional<QString>& name, const std::optional<QString>& note)
 {
     if (name && (name->trimmed().isEmpty() || name->size() > maxNameLetters))
-        throw Error(ErrorCode::Usage,
-                    QString("A run's name has from 1 to %1 characters.").arg(maxNameLetters),
-                    "Its note has room for more.");
+        throw UsageError(QString("A run's name has from 1 to %1 characters.").arg(maxNameLetters),
+                         "Its note has room for more.");
     requireUsable(path());
     Change change(*this);
     RunRow row = rowOf(id);

@@ -1,7 +1,7 @@
 #include "core/project/recovery.h"
 
-#include "core/base/data_folder.h"
 #include "core/base/error.h"
+#include "core/base/folders.h"
 #include "core/base/shell.h"
 #include "core/project/run_choice.h"
 

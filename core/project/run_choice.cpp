@@ -4,8 +4,6 @@
 #include "core/base/units.h"
 #include "core/project/project.h"
 
-#include <QRegularExpression>
-
 namespace warpbench {
 namespace {
 
@@ -17,20 +15,21 @@ QList<Run> chosenBy(const QString& word, QList<Run> runs)
         const qint64 first = match.captured(1).toLongLong();
         const qint64 last = match.captured(match.lastCapturedIndex()).toLongLong();
         if (last < first)
-            throw Error(ErrorCode::Usage, QString("The range '%1' runs backwards.").arg(word));
+            throw UsageError(QString("The range '%1' runs backwards.").arg(word));
         runs.removeIf([&](const Run& run) { return run.id < first || run.id > last; });
         return runs;
     }
     if (!QStringList{"first", "last", "previous"}.contains(word))
-        throw Error(ErrorCode::Usage, QString("'%1' does not choose a run.").arg(word),
-                    "Give its number, a range such as 2-5, or first, last or previous, with commas between.");
+        throw UsageError(
+            QString("'%1' does not choose a run.").arg(word),
+            "Give its number, a range such as 2-5, or first, last or previous, with commas between.");
     if (word == "previous" && !runs.isEmpty()) {
         const Run last = runs.takeLast();
         runs.removeIf(
             [&](const Run& run) { return run.request.kind != last.request.kind && !isDamaged(run); });
         if (isDamaged(last) || (!runs.isEmpty() && isDamaged(runs.back())))
-            throw Error(ErrorCode::BadInput, "A damaged run leaves it open which is the previous one.",
-                        "Give the run's number.");
+            throw InputError("A damaged run leaves it open which is the previous one.",
+                             "Give the run's number.");
     }
     return runs.mid(word == "first" ? 0 : std::max<qsizetype>(0, runs.size() - 1), 1);
 }
@@ -117,9 +116,8 @@ QList<qint64> chosenIds(const QList<Run>& runs, const QString& choice, const QSt
         const QString word = part.trimmed();
         const QList<Run> chosen = chosenBy(word, runs);
         if (chosen.isEmpty())
-            throw Error(ErrorCode::BadInput,
-                        QString(word.front().isDigit() ? "%1 has no run %2." : "%1 has no %2 run.")
-                            .arg(projectName, word));
+            throw InputError(QString(word.front().isDigit() ? "%1 has no run %2." : "%1 has no %2 run.")
+                                 .arg(projectName, word));
         for (const Run& run : chosen) {
             if (!ids.contains(run.id))
                 ids << run.id;

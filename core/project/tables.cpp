@@ -69,6 +69,15 @@ void extendFormatOne(Database& database)
     database.execute(qPrintable(QString("PRAGMA user_version = %1").arg(formatVersion)));
 }
 
+void requireColumns(const Database& database)
+{
+    database.query("SELECT id, kind, name, started, details FROM runs");
+    database.query("SELECT run, series, position, data FROM blocks");
+    if (formatOf(database) > 1)
+        database.query(
+            "SELECT series, runs.checksum, contents.details, contents.checksum FROM runs, contents");
+}
+
 bool survives(const std::function<void()>& read)
 {
     try {

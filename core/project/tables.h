@@ -24,6 +24,9 @@ void create(Database& database);
 /// Adds the columns and tables of format 2 to a file of format 1. They are then still to be filled.
 void extendFormatOne(Database& database);
 
+/// Throws if the definition of a table is damaged.
+void requireColumns(const Database& database);
+
 /// Runs `read`, and says whether it got to its end without meeting damage.
 bool survives(const std::function<void()>& read);
 

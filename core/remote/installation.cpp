@@ -1,6 +1,6 @@
 #include "core/remote/installation.h"
 
-#include "core/base/library_folder.h"
+#include "core/base/folders.h"
 #include "core/base/process.h"
 #include "core/base/shell.h"
 #include "core/base/system.h"
@@ -51,8 +51,7 @@ QByteArray outputOf(const ProcessOrder& order, const std::stop_token& stop)
 {
     const ProcessResult result = runProcess(order, stop);
     if (result.exitCode != 0)
-        throw Error(
-            ErrorCode::Failed,
+        throw JobError(
             QString("Cannot pack a copy of Warpbench: %1 failed. %2").arg(order.program, result.messages));
     return result.output;
 }
@@ -73,12 +72,12 @@ QStringList librariesOf(const QString& program, const std::stop_token& stop)
 QString packItself(const QTemporaryDir& scratch, const std::stop_token& stop)
 {
     if (!canCopyItself())
-        throw Error(ErrorCode::Usage,
-                    "The other machine needs Warpbench for Linux, so give the portable archive for Linux.");
+        throw UsageError(
+            "The other machine needs Warpbench for Linux, so give the portable archive for Linux.");
     const auto link = [&](const QString& path, const QString& folder, const QString& name) {
         const QString place = scratch.filePath("warpbench/" + folder);
         if (!scratch.isValid() || !QDir().mkpath(place) || !QFile::link(path, place + '/' + name))
-            throw Error(ErrorCode::Failed, "Cannot pack a copy of Warpbench in the temporary folder.");
+            throw JobError("Cannot pack a copy of Warpbench in the temporary folder.");
     };
     const QString program = QCoreApplication::applicationFilePath();
     link(program, "bin", "warpbench");
@@ -124,13 +123,12 @@ bool canCopyItself()
 void install(const Target& target, const QString& archivePath, Prompts prompts, const JobContext& context)
 {
     if (target.host.isEmpty())
-        throw Error(ErrorCode::Usage, "This computer has Warpbench already.");
+        throw UsageError("This computer has Warpbench already.");
     context.progress({"Pack a copy of Warpbench", std::nullopt});
     const QTemporaryDir scratch;
     QFile archive(archivePath.isEmpty() ? packItself(scratch, context.stop) : archivePath);
     if (!archive.open(QIODevice::ReadOnly))
-        throw Error(ErrorCode::BadInput,
-                    QString("Cannot read %1: %2.").arg(archive.fileName(), archive.errorString()));
+        throw InputError(QString("Cannot read %1: %2.").arg(archive.fileName(), archive.errorString()));
 
     RemoteShell shell(target, preamble() + installScript, prompts, context.stop);
     const qint64 size = archive.size();
@@ -140,10 +138,9 @@ void install(const Target& target, const QString& archivePath, Prompts prompts, 
         context.progress({phase, static_cast<double>(done) / static_cast<double>(size)});
     });
     if (const std::optional<QString> complaint = shell.finish())
-        throw Error(ErrorCode::Failed,
-                    QString("Warpbench could not be set up on %1. %2").arg(target.name(), *complaint),
-                    "A machine with another processor or an older system needs a build of its own, which "
-                    "'warpbench remote install --archive FILE' copies.");
+        throw JobError(QString("Warpbench could not be set up on %1. %2").arg(target.name(), *complaint),
+                       "A machine with another processor or an older system needs a build of its own, which "
+                       "'warpbench remote install --archive FILE' copies.");
 }
 
 } // namespace warpbench::remote

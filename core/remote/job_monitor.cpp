@@ -2,7 +2,6 @@
 
 #include "core/base/interval_timer.h"
 #include "core/base/output_file.h"
-#include "core/job/path_marks.h"
 #include "core/project/recovery.h"
 
 #include <QTemporaryDir>

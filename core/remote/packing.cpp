@@ -7,24 +7,14 @@
 #include "core/input/raw_input.h"
 #include "core/kinds/kinds.h"
 #include "core/output/destination.h"
+#include "core/remote/agent/cache.h"
 #include "core/remote/connection.h"
-#include "core/remote/content_key.h"
 
 #include <QFileInfo>
 #include <QTemporaryDir>
 
 namespace warpbench::remote {
 namespace {
-
-QStringList wordsOf(const QJsonObject& settings, const QStringList& keys)
-{
-    QStringList words;
-    for (const QString& key : keys)
-        words << settings[key].toVariant().toStringList();
-    words.removeAll(QString());
-    words.removeDuplicates();
-    return words;
-}
 
 class Packer {
 public:
@@ -62,8 +52,8 @@ public:
             const QString path = found["path"].toString();
             const bool isMarked = word.startsWith(remoteMark);
             if (!found["exists"].toBool())
-                throw Error(ErrorCode::BadInput,
-                            isMarked ? QString("%1 has no file %2.").arg(machine, path)
+                throw InputError(isMarked
+                                     ? QString("%1 has no file %2.").arg(machine, path)
                                      : QString("There is no file %1, here or on %2.").arg(word, machine));
             if (!isMarked)
                 m_context.notify(
@@ -141,7 +131,7 @@ private:
                 copy->write({bytes.data(), count});
         }
         if (!input.problem().isEmpty())
-            throw Error(ErrorCode::BadInput, QString("Cannot send %1: %2.").arg(path, input.problem()));
+            throw InputError(QString("Cannot send %1: %2.").arg(path, input.problem()));
         if (copy)
             copy->commit();
         m_localFiles << LocalFile{word,
@@ -154,8 +144,7 @@ private:
     {
         QFile file(local.path);
         if (!file.open(QIODevice::ReadOnly))
-            throw Error(ErrorCode::BadInput,
-                        QString("Cannot send %1: %2.").arg(local.path, file.errorString()));
+            throw InputError(QString("Cannot send %1: %2.").arg(local.path, file.errorString()));
         const QString phase =
             QString("Send %1 (%2) to %3")
                 .arg(local.label["name"].toString(), formatBytes(static_cast<std::uint64_t>(file.size())),
@@ -178,9 +167,9 @@ Packed pack(const Request& request, Connection& connection, const JobContext& co
 {
     const JobProfile profile = profileOf(request);
     Packer packer(connection, context);
-    for (const QString& word : wordsOf(request.settings, profile.inputKeys))
+    for (const QString& word : JobProfile::wordsIn(request.settings, profile.inputKeys))
         packer.addData(word);
-    for (const QString& word : wordsOf(request.settings, profile.programKeys))
+    for (const QString& word : JobProfile::wordsIn(request.settings, profile.programKeys))
         packer.addProgram(word);
 
     Packed packed{request, {}, {}};
@@ -189,7 +178,8 @@ Packed pack(const Request& request, Connection& connection, const JobContext& co
     if (!output.isEmpty() && !staysThere) {
         packed.outputPath = unmarked(output, localMark);
         if (packed.outputPath != "-") {
-            Destination{packed.outputPath, packer.localPaths(), {}, profile.isForced}.require(Content::Text);
+            Destination{packed.outputPath, packer.localPaths(), {}, profile.isForced}.require(
+                Content::JobOutput);
             packed.outputPath = QFileInfo(packed.outputPath).absoluteFilePath();
         }
     }

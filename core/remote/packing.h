@@ -3,7 +3,7 @@
 // A request's files on their way to a target.
 
 #include "core/job/job.h"
-#include "core/remote/path_mapping.h"
+#include "core/remote/submission.h"
 
 namespace warpbench::remote {
 

@@ -3,6 +3,7 @@
 #include "core/base/shell.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
+#include "core/remote/installation.h"
 #include "core/remote/job_monitor.h"
 #include "core/remote/packing.h"
 
@@ -57,8 +58,8 @@ JobMonitor monitorOf(const Submission& submission, const ClientOptions& client, 
 {
     Project::requireUsable(client.projectPath);
     if (submission.target.isEmpty())
-        throw Error(ErrorCode::BadInput, "The project's note of this job is damaged.",
-                    "'warpbench remote cancel --forget' drops it.");
+        throw InputError("The project's note of this job is damaged.",
+                         "'warpbench remote cancel --forget' drops it.");
     return {std::make_unique<Connection>(Target::parse(submission.target), client.prompts, context),
             submission, client, context};
 }
@@ -80,6 +81,10 @@ QString laterOutputPath(const Submission& submission, const QString& projectPath
             .arg(project.completeBaseName(), QUuid::createUuid().toString(QUuid::Id128).left(8)));
 }
 
+constexpr const char* installKind = "remote-install";
+constexpr const char* collectKind = "remote-collect";
+constexpr const char* withdrawKind = "remote-withdraw";
+
 } // namespace
 
 Runs runOn(const Target& target, const Request& request, const ClientOptions& client,
@@ -88,9 +93,9 @@ Runs runOn(const Target& target, const Request& request, const ClientOptions& cl
     if (!client.projectPath.isEmpty())
         Project::requireUsable(client.projectPath);
     const JobProfile profile = profileOf(request);
-    const bool isSurvey = profile.isAboutMachine && !target.slurm.nodes.isEmpty();
+    const bool isSurvey = target.surveys(profile);
     if (isSurvey && profile.isTraced)
-        throw Error(ErrorCode::Usage, "A job on a list of nodes cannot also be traced.");
+        throw UsageError("A job on a list of nodes cannot also be traced.");
 
     // Until the job has been sent, there is nothing to keep.
     std::atomic<bool> isSent = false;
@@ -126,7 +131,7 @@ Runs collect(const Submission& submission, const ClientOptions& client, const Jo
     const CollectionLock claim(submission);
     const QList<Submission> away = Submission::allIn(Project::open(client.projectPath));
     if (std::ranges::find(away, submission.id, &Submission::id) == away.end())
-        throw Error(ErrorCode::Failed, "That job has been collected or cancelled already.");
+        throw JobError("That job has been collected or cancelled already.");
     const QString outputPath = laterOutputPath(submission, client.projectPath);
     Runs runs = monitorOf(submission, client, context).follow(outputPath);
     if (!runs.isEmpty() && !outputPath.isEmpty())
@@ -137,6 +142,45 @@ Runs collect(const Submission& submission, const ClientOptions& client, const Jo
 void withdraw(const Submission& submission, const ClientOptions& client, const JobContext& context)
 {
     monitorOf(submission, client, context).discard();
+}
+
+WorkOrder installOrder(const QString& target, const QString& archivePath)
+{
+    return {{installKind, {{"archive", archivePath}}}, {}, target};
+}
+
+WorkOrder collectOrder(const Submission& submission, const QString& projectPath)
+{
+    return {{collectKind, submission.toJson()}, projectPath, submission.target};
+}
+
+WorkOrder withdrawOrder(const Submission& submission, const QString& projectPath)
+{
+    return {{withdrawKind, submission.toJson()}, projectPath, submission.target};
+}
+
+bool isInstallOrder(const WorkOrder& order)
+{
+    return order.request.kind == installKind;
+}
+
+qint64 runRemoteTask(const WorkOrder& order, JobContext context)
+{
+    const auto& [kind, settings] = order.request;
+    const Target target = Target::parse(order.target);
+    const bool isKept = !order.projectPath.isEmpty();
+    context.wantsResult = isKept;
+    Runs runs;
+    if (kind == installKind)
+        install(target, settings["archive"].toString(), Prompts::Refused, context);
+    else if (kind == withdrawKind)
+        withdraw(Submission::fromJson(settings), {order.projectPath}, context);
+    else if (kind == collectKind)
+        runs = collect(Submission::fromJson(settings), {order.projectPath}, context);
+    else
+        runs = runOn(target, order.request,
+                     {order.projectPath, Prompts::Refused, !target.usesSlurm || !isKept}, context);
+    return runs.value(0).id;
 }
 
 } // namespace warpbench::remote

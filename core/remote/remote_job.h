@@ -3,6 +3,7 @@
 // Doing a job on another machine, as seen from this one.
 
 #include "core/job/job.h"
+#include "core/job/worker_protocol.h"
 #include "core/remote/remote_shell.h"
 #include "core/remote/submission.h"
 
@@ -35,5 +36,20 @@ Runs collect(const Submission& submission, const ClientOptions& client, const Jo
 
 /// Cancels the job, and drops it and whatever it has made.
 void withdraw(const Submission& submission, const ClientOptions& client, const JobContext& context);
+
+// What the window has a worker do about another machine.
+
+/// `archivePath` is as install() takes it.
+WorkOrder installOrder(const QString& target, const QString& archivePath);
+
+/// Waits for the job to end.
+WorkOrder collectOrder(const Submission& submission, const QString& projectPath);
+WorkOrder withdrawOrder(const Submission& submission, const QString& projectPath);
+
+bool isInstallOrder(const WorkOrder& order);
+
+/// Does one of those, or else the order's job on its target. A Slurm job is left in the queue. Returns the id
+/// of the run that it has saved, or 0.
+qint64 runRemoteTask(const WorkOrder& order, JobContext context);
 
 } // namespace warpbench::remote

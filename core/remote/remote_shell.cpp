@@ -98,10 +98,9 @@ void RemoteShell::start(Prompts prompts)
         command = sshCommand(m_target, prompts == Prompts::Allowed || usesAskpass) + command;
     m_process.start(command.front(), command.mid(1));
     if (!m_process.waitForStarted(-1))
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot reach %1: %2 did not start.").arg(m_target.name(), command.front()),
-                    m_target.host.isEmpty() ? "Name the cluster's login node, as in slurm://host."
-                                            : "Install the OpenSSH client.");
+        throw JobError(QString("Cannot reach %1: %2 did not start.").arg(m_target.name(), command.front()),
+                       m_target.host.isEmpty() ? "Name the cluster's login node, as in slurm://host."
+                                               : "Install the OpenSSH client.");
 }
 
 bool RemoteShell::isOpen()
@@ -151,7 +150,7 @@ void RemoteShell::writeFrom(QIODevice& source, qint64 sizeBytes, const Counter& 
     for (qint64 done = 0; done < sizeBytes; count(done)) {
         const QByteArray chunk = source.read(std::min(chunkBytes, sizeBytes - done));
         if (chunk.isEmpty())
-            throw Error(ErrorCode::BadInput, "A file shrank, or could not be read, while it was being sent.");
+            throw InputError("A file shrank, or could not be read, while it was being sent.");
         write(chunk);
         done += chunk.size();
         if (waitUntil([this] { return m_process.bytesToWrite() == 0; }))
@@ -191,11 +190,9 @@ void RemoteShell::fail()
     if (!complaint.isEmpty() && !complaint.endsWith('.'))
         complaint += '.';
     if (!m_hasGreeted)
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot connect to %1. %2").arg(m_target.name(), complaint).trimmed(),
-                    adviceOn(complaint, m_target));
-    throw Error(ErrorCode::Failed,
-                QString("The connection to %1 was lost. %2").arg(m_target.name(), complaint).trimmed());
+        throw JobError(QString("Cannot connect to %1. %2").arg(m_target.name(), complaint).trimmed(),
+                       adviceOn(complaint, m_target));
+    throw JobError(QString("The connection to %1 was lost. %2").arg(m_target.name(), complaint).trimmed());
 }
 
 } // namespace warpbench::remote

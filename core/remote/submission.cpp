@@ -1,7 +1,9 @@
 #include "core/remote/submission.h"
 
-#include "core/base/data_folder.h"
 #include "core/base/error.h"
+#include "core/base/folders.h"
+#include "core/base/json.h"
+#include "core/job/path_marks.h"
 #include "core/project/project.h"
 
 #include <QCryptographicHash>
@@ -27,16 +29,6 @@ bool isTakenByAnother(QLockFile& lock)
 }
 
 } // namespace
-
-QJsonObject Submission::toJson() const
-{
-    return encodeFields(*this);
-}
-
-Submission Submission::fromJson(const QJsonObject& json)
-{
-    return decode<Submission>(json);
-}
 
 QList<Submission> Submission::allIn(const Project& project)
 {
@@ -74,8 +66,35 @@ void forget(const Submission& submission, const QString& projectPath)
 CollectionLock::CollectionLock(const Submission& submission) : m_lock(markPath(submission) + ".lock")
 {
     if (isTakenByAnother(m_lock))
-        throw Error(ErrorCode::Failed,
-                    "Another Warpbench on this computer is waiting for it, and will collect it.");
+        throw JobError("Another Warpbench on this computer is waiting for it, and will collect it.");
+}
+
+QString PathMapping::operator()(QString text) const
+{
+    for (auto entry = paths.begin(); entry != paths.end(); ++entry) {
+        if (const QString kept = entry->toString(); !kept.startsWith(remoteMark))
+            text.replace(entry.key(), kept == "-" ? "standard input" : unmarked(kept, localMark));
+    }
+    return text;
+}
+
+Run PathMapping::operator()(Run run) const
+{
+    QJsonObject& settings = run.request.settings;
+    settings = withStrings(settings, [this](const QString& /*key*/, const QString& text) {
+                   return paths[text].toString(text);
+               }).toObject();
+    for (auto entry = restored.begin(); entry != restored.end(); ++entry) {
+        if (entry->isNull())
+            settings.remove(entry.key());
+        else if (settings.contains(entry.key()))
+            settings[entry.key()] = *entry;
+    }
+    for (InputFile& input : run.inputs)
+        input.path = unmarked(paths[input.path].toString(remoteMark + input.path), localMark);
+    for (Notice& notice : run.notices)
+        notice.text = (*this)(notice.text);
+    return run;
 }
 
 } // namespace warpbench::remote

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/json_fields.h"
-#include "core/remote/path_mapping.h"
+#include "core/job/run.h"
 
 #include <QLockFile>
 
@@ -10,6 +9,15 @@ class Project;
 }
 
 namespace warpbench::remote {
+
+/// How to turn what a job says on a target into what it would have said here.
+struct PathMapping {
+    QJsonObject paths;    ///< For each path there, what the run keeps.
+    QJsonObject restored; ///< Settings to put back as they were. Null ones are to go.
+
+    QString operator()(QString text) const;
+    Run operator()(Run run) const;
+};
 
 /// All that it takes to collect a job that is away. A project keeps it until the run has come back.
 struct Submission {
@@ -36,8 +44,8 @@ struct Submission {
         field("can_finish_early", self.canFinishEarly);
     }
 
-    QJsonObject toJson() const;
-    static Submission fromJson(const QJsonObject& json);
+    QJsonObject toJson() const { return encodeFields(*this); }
+    static Submission fromJson(const QJsonObject& json) { return decode<Submission>(json); }
     static QList<Submission> allIn(const Project& project);
 
     /// Whether this user sent it from this computer. A project that came from somebody else must not choose a

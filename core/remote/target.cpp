@@ -15,7 +15,7 @@ namespace {
 QString checked(const QString& value, const char* pattern, const char* expected)
 {
     if (!value.contains(QRegularExpression(QRegularExpression::anchoredPattern(pattern))))
-        throw Error(ErrorCode::Usage, QString("%1, not '%2'.").arg(expected, value));
+        throw UsageError(QString("%1, not '%2'.").arg(expected, value));
     return value;
 }
 
@@ -62,14 +62,13 @@ void SlurmOptions::set(const QString& name, const QString& value)
     else if (name == "sbatch" &&
              QStringList{"--array", "--clusters", "--test-only", "--wait", "--wrap"}.contains(
                  value.section('=', 0, 0)))
-        throw Error(
-            ErrorCode::Usage,
+        throw UsageError(
             QString("Warpbench could not follow a job that has sbatch's %1.").arg(value.section('=', 0, 0)));
     else if (name == "sbatch")
         extras << checked(value, R"(--[a-z][a-z-]*(=.*)?)", "An option for sbatch is such as --account=lab");
     else
-        throw Error(ErrorCode::Usage, QString("A Slurm target has no setting '%1'.").arg(name),
-                    "It has partition, gpus, time, nodes, jobs and sbatch.");
+        throw UsageError(QString("A Slurm target has no setting '%1'.").arg(name),
+                         "It has partition, gpus, time, nodes, jobs and sbatch.");
 }
 
 QStringList SlurmOptions::arguments(bool usesGpu) const
@@ -93,19 +92,19 @@ Target Target::parse(const QString& text)
     static const QRegularExpression password(R"(\A\w+://[^/@?]*:[^?]*@)");
     constexpr int maxPort = 65535;
     if (text.contains(password))
-        throw Error(ErrorCode::Usage, "A target takes no password.", "ssh asks for one if it needs it.");
+        throw UsageError("A target takes no password.", "ssh asks for one if it needs it.");
     const QRegularExpressionMatch match = form.match(text.trimmed());
     Target target{
         match.captured(2), match.captured(3), match.captured(4).toInt(), match.captured(1) == "slurm", {}};
     if (target.port > maxPort ||
         (!target.usesSlurm && (target.host.isEmpty() || match.capturedLength(5) > 0)))
-        throw Error(ErrorCode::Usage, QString("'%1' is not a target.").arg(text),
-                    "Write ssh://[user@]host[:port] or slurm://[user@]host[:port].");
+        throw UsageError(QString("'%1' is not a target.").arg(text),
+                         "Write ssh://[user@]host[:port] or slurm://[user@]host[:port].");
     QStringList seen;
     for (const QString& item : match.captured(5).split('&', Qt::SkipEmptyParts)) {
         const QString name = item.section('=', 0, 0);
         if (seen.contains(name) && name != "sbatch")
-            throw Error(ErrorCode::Usage, QString("The target has its %1 twice.").arg(name));
+            throw UsageError(QString("The target has its %1 twice.").arg(name));
         seen << name;
         target.slurm.set(name, QUrl::fromPercentEncoding(item.section('=', 1).toUtf8()));
     }

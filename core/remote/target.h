@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/job/job_profile.h"
+
 #include <QStringList>
 
 namespace warpbench::remote {
@@ -35,6 +37,9 @@ struct Target {
     static Target parse(const QString& text);
 
     QString toString() const;
+
+    /// Whether such a job is done on each of its nodes.
+    bool surveys(const JobProfile& job) const { return job.isAboutMachine && !slurm.nodes.isEmpty(); }
 
     /// As [user@]host[:port].
     QString login() const;

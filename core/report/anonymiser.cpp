@@ -1,6 +1,6 @@
 #include "core/report/anonymiser.h"
 
-#include "core/base/file_start.h"
+#include "core/base/file_names.h"
 #include "core/base/resource_table.h"
 
 #include <QRegularExpression>
@@ -48,7 +48,7 @@ QString replaced(const QString& text, const QRegularExpression& pattern,
 bool Anonymiser::isPublicWord(const QString& word)
 {
     static const QSet<QString> words = [] {
-        const QStringList list = QString::fromUtf8(readFileStart(":/public_words.txt")).split('\n');
+        const QStringList list = readTextStart(":/public_words.txt").split('\n');
         return QSet(list.begin(), list.end());
     }();
     static const QRegularExpression shape(QRegularExpression::anchoredPattern(patternFor("word")));

@@ -89,12 +89,11 @@ bool isAmong(const Remark& remark, const QList<Remark>& others)
 void requireComparable(const QList<DigestedRun>& before, const QList<DigestedRun>& after)
 {
     if (before.isEmpty() || after.isEmpty())
-        throw Error(ErrorCode::Usage, "A comparison needs a run on each side.");
+        throw UsageError("A comparison needs a run on each side.");
     const Run& first = before.front().run;
     for (const DigestedRun& other : before + after) {
         if (other.run.request.kind != first.request.kind)
-            throw Error(
-                ErrorCode::BadInput,
+            throw InputError(
                 QString("Run %1 is of the kind '%2' and run %3 of the kind '%4', so they cannot be compared.")
                     .arg(QString::number(first.id), first.request.kind, QString::number(other.run.id),
                          other.run.request.kind));
@@ -102,8 +101,7 @@ void requireComparable(const QList<DigestedRun>& before, const QList<DigestedRun
     for (const DigestedRun& one : before) {
         for (const DigestedRun& other : after) {
             if (one.run.id == other.run.id && QFileInfo(one.projectPath) == QFileInfo(other.projectPath))
-                throw Error(ErrorCode::Usage,
-                            QString("Run %1 is on both sides of the comparison.").arg(one.run.id));
+                throw UsageError(QString("Run %1 is on both sides of the comparison.").arg(one.run.id));
         }
     }
 }

@@ -1,6 +1,5 @@
 #include "core/base/units.h"
 #include "core/report/comparison.h"
-#include "core/report/overlay.h"
 
 namespace warpbench {
 namespace {
@@ -141,7 +140,7 @@ QList<Notice> warningOfStrangers(const Comparison& comparison)
 
 Topic remarkTopic(const Comparison& comparison)
 {
-    Table table{"Findings", {{"Finding"}, {"Now"}}, {}};
+    Table table{"Findings", {{"Finding"}, {"Now"}}};
     for (const auto& [remarks, state, tone] :
          {std::tuple{&comparison.arisen, "New", Tone::Bad},
           {&comparison.fixed, fixedWord(comparison), comparison.provesFixes() ? Tone::Good : Tone::Neutral},
@@ -154,7 +153,7 @@ Topic remarkTopic(const Comparison& comparison)
 
 Topic differenceTopic(const Comparison& comparison)
 {
-    Table table{"What differed", {{"Part"}, {"What"}, {"Before"}, {"After"}}, {}};
+    Table table{"What differed", {{"Part"}, {"What"}, {"Before"}, {"After"}}};
     for (const auto& [group, label, before, after] : comparison.differences)
         table.rows << Table::Row{
             {group, label, before.isEmpty() ? dash : before, after.isEmpty() ? dash : after}};
@@ -189,7 +188,7 @@ QList<Figure> figuresOf(const Comparison& comparison)
 
 Section sectionFor(const QString& title, const QList<DigestedRun>& side)
 {
-    Section section{title, {}};
+    Section section{title};
     for (const DigestedRun& one : side) {
         section.facts << Fact{QString("Run %1").arg(one.run.id),
                               one.run.name + ", " + formatMoment(one.run.started)};

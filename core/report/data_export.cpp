@@ -2,7 +2,6 @@
 
 #include "core/base/json.h"
 #include "core/report/csv.h"
-#include "core/report/overlay.h"
 
 #include <QLocale>
 

@@ -1,12 +1,10 @@
 #include "core/report/description.h"
 
-#include <algorithm>
-
 namespace warpbench {
 
 Table toTable(const Section& section)
 {
-    Table table{section.title, {{section.title}, {}}, {}};
+    Table table{section.title, {{section.title}, {}}};
     for (const Fact& fact : section.facts)
         table.rows << Table::Row{{fact.label, fact.value}};
     return table;

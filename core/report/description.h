@@ -22,7 +22,7 @@ struct Fact {
 
 struct Section {
     QString title;
-    QList<Fact> facts;
+    QList<Fact> facts = {};
 };
 
 struct Histogram {
@@ -69,16 +69,16 @@ struct Table {
 
     QString title;
     QList<Column> columns;
-    QList<Row> rows;
+    QList<Row> rows = {};
 };
 
 /// One part of a run that stands by itself, such as a benchmark.
 struct Topic {
     QString title;
-    QString explanation;
-    QList<Notice> notices;
-    Table table;
-    QList<Chart> charts;
+    QString explanation = {};
+    QList<Notice> notices = {};
+    Table table = {};
+    QList<Chart> charts = {};
 };
 
 struct Description {

@@ -35,13 +35,13 @@ QList<Trait> inputTraits(const Run& run, const QStringList& labels)
     QList<Trait> traits;
     for (qsizetype index = 0; index < run.inputs.size(); ++index) {
         const InputFile& input = run.inputs[index];
-        QStringList parts{input.path == "-" ? "Standard input" : input.path.section('/', -1),
-                          formatBytes(static_cast<std::uint64_t>(input.sizeBytes)), input.checksum};
-        parts.removeAll(QString());
         traits << Trait{
             Trait::inputs,
             labels.value(index, QString("%1 %2").arg(labels.back()).arg(index - labels.size() + 2)),
-            parts.join(", "), static_cast<double>(input.sizeBytes), input.checksum};
+            joinedParts({input.path == "-" ? "Standard input" : input.path.section('/', -1),
+                         formatBytes(static_cast<std::uint64_t>(input.sizeBytes)), input.checksum},
+                        ", "),
+            static_cast<double>(input.sizeBytes), input.checksum};
     }
     return traits;
 }

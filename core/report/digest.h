@@ -46,7 +46,7 @@ struct Trait {
     QString label;
     QString text;
     std::optional<double> number = std::nullopt; ///< Exact, for spreadsheets.
-    QString identity = {}; ///< What is compared, if that is not the text. NOLINT(*-redundant-member-init)
+    QString identity = {};                       ///< What is compared, if that is not the text.
 };
 
 /// A finding or a piece of advice, which another run may no longer have.

@@ -92,7 +92,7 @@ void addBody(Blocks& blocks, const Description& description)
 
 Section sectionOf(const Digest& digest, const QString& group)
 {
-    Section section{group, {}};
+    Section section{group};
     for (const Trait& trait : digest.traits) {
         if (trait.group == group)
             section.facts << Fact{trait.label, trait.text};
@@ -117,7 +117,7 @@ void addRun(Blocks& blocks, const DigestedRun& one)
 
 void addContents(Blocks& blocks, const QString& title, const QList<DigestedRun>& runs)
 {
-    Table table{{}, {{"Run", true}, {"Name"}, {"Started"}, {"Verdict"}}, {}};
+    Table table{{}, {{"Run", true}, {"Name"}, {"Started"}, {"Verdict"}}};
     QStringList troubled;
     Tone worst = Tone::Good;
     for (const DigestedRun& one : runs) {

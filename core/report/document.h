@@ -4,6 +4,7 @@
 
 #include "core/report/comparison.h"
 
+#include <functional>
 #include <variant>
 
 namespace warpbench {
@@ -12,7 +13,7 @@ struct Document {
     struct Heading {
         int level = 1; ///< 1 begins the report or a run's part of it.
         QString text;
-        QString detail = {}; // NOLINT(*-redundant-member-init): it may be left out.
+        QString detail = {};
     };
 
     struct Paragraph {
@@ -45,5 +46,18 @@ struct Document {
     QString footer;
     QList<Block> blocks;
 };
+
+/// In the dialect of GitHub and GitLab. It is for pasting, so it has no plots, and long lists are folded.
+QString toMarkdown(const Document& document);
+
+/// A plot as it was drawn. Without bytes, there was nothing to draw.
+struct PlotImage {
+    QByteArray png;
+    QString description; ///< For those who cannot see it.
+};
+
+/// One file that needs nothing else and runs nothing. `draw` is told how many plots share the row.
+QString toHtml(const Document& document,
+               const std::function<PlotImage(const Document::Plot&, int inRow)>& draw);
 
 } // namespace warpbench

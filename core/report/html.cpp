@@ -1,7 +1,6 @@
-#include "core/report/html.h"
-
 #include "core/base/printable.h"
 #include "core/base/saturated.h"
+#include "core/report/document.h"
 
 #include <QFile>
 

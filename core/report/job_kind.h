@@ -2,16 +2,18 @@
 
 #include "core/job/job.h"
 #include "core/job/job_profile.h"
-#include "core/job/repetition.h"
 #include "core/report/digest.h"
 
 namespace warpbench {
 
 class Anonymiser;
 
+constexpr int noGpuExitCode = 3;
+
 /// What can be done with a request or a saved run of one kind, in either front end.
 struct JobKind {
     const char* name;
+    const char* title; ///< As in "Health of 8 nodes".
     const char*
         icon; ///< Lines on a grid of 16: points as x,y with blanks between them, and a ; between lines.
     const SettingTable& (*settingTable)();
@@ -27,6 +29,9 @@ struct JobKind {
 
     /// For a job with a shared input.
     std::optional<Run> (*join)(const PartialResults&, const JobContext&) = nullptr;
+
+    /// Where the verdict alone does not tell.
+    std::optional<int> (*exitCodeOf)(const Run&) = nullptr;
 
     static void isAlwaysAboutMachine(JobProfile& profile, const QJsonObject& /*settings*/)
     {

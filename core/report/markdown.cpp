@@ -1,6 +1,5 @@
-#include "core/report/markdown.h"
-
 #include "core/base/printable.h"
+#include "core/report/document.h"
 
 #include <QRegularExpression>
 

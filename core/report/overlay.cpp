@@ -1,7 +1,6 @@
-#include "core/report/overlay.h"
-
 #include "core/base/saturated.h"
 #include "core/base/units.h"
+#include "core/report/comparison.h"
 
 #include <cmath>
 

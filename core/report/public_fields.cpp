@@ -2,7 +2,6 @@
 
 #include "core/job/setting_table.h"
 
-#include <QJsonArray>
 #include <QRegularExpression>
 
 namespace warpbench::fields {

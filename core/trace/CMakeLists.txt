@@ -13,7 +13,6 @@ warpbench_library(core_trace core
     exchange/chrome_export.cpp
     exchange/chrome_import.cpp
     exchange/csv_export.cpp
-    exchange/event_limit.cpp
     exchange/export.cpp
     exchange/import.cpp
     exchange/json_splitter.cpp
@@ -22,9 +21,7 @@ warpbench_library(core_trace core
     record/raw_file.cpp
     record/raw_reader.cpp
     record/recording.cpp
-    record/self_trace.cpp
     record/traced_program.cpp
-    record/under_wine.cpp
     selection.cpp
     kind.cpp
     settings.cpp

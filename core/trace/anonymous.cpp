@@ -1,5 +1,4 @@
-#include "core/trace/anonymous.h"
-
+#include "core/trace/describe.h"
 #include "core/trace/settings.h"
 #include "core/trace/wording.h"
 

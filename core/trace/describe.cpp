@@ -4,7 +4,6 @@
 #include "core/base/shell.h"
 #include "core/base/units.h"
 #include "core/trace/settings.h"
-#include "core/trace/wording.h"
 
 namespace warpbench::trace {
 namespace {
@@ -38,21 +37,17 @@ QList<Topic> topicsOf(const Summary& summary, const QList<Advice>& advice)
             "Failed calls",
             "The earliest first. A kernel's error comes from a later call, and from every call after that.",
             {},
-            shortened(failureTable(summary)),
-            {}};
+            shortened(failureTable(summary))};
     topics << totalTopics(summary);
     for (const Advice& piece : advice)
         topics << Topic{"Advice: " + piece.title + (piece.stakeNs > 0 ? " (" + stakeOf(piece) + ')' : ""),
-                        piece.evidence + ' ' + piece.remedy,
-                        {},
-                        {},
-                        {}};
+                        piece.evidence + ' ' + piece.remedy};
     return topics;
 }
 
 Section sourceOf(const Run& run)
 {
-    Section section{"Recording", {}};
+    Section section{"Recording"};
     if (run.result.contains("source"))
         section.facts << Fact{"File", run.inputs.value(0).path}
                       << Fact{"Format", run.result["source"].toString()};
@@ -76,13 +71,12 @@ Section sourceOf(const Run& run)
 Description describe(const Run& run)
 {
     const Summary summary = Summary::fromJson(run.result, run.bulk);
-    QStringList subtitle{formatNanoseconds(static_cast<double>(summary.durationNs)),
-                         run.environment["gpu"].toString(),
-                         run.result["source"].toString(formatMoment(run.started))};
-    subtitle.removeAll(QString());
     Description description;
     description.title = run.name;
-    description.subtitle = subtitle.join(" · ");
+    description.subtitle = joinedParts({formatNanoseconds(static_cast<double>(summary.durationNs)),
+                                        run.environment["gpu"].toString(),
+                                        run.result["source"].toString(formatMoment(run.started))},
+                                       " · ");
     description.notices = run.notices;
     if (const QString lack = lackOf(run); !lack.isEmpty())
         description.verdict = {Verdict::Tone::Open, "Only a part of the trace",
@@ -118,8 +112,7 @@ QList<Topic> totalTopics(const Summary& summary)
                                                                .arg(maxRows)
                                                                .arg(formatCount(table.rows.size())),
                             {},
-                            shortened(table),
-                            {}};
+                            shortened(table)};
     }
     return topics;
 }
@@ -204,8 +197,7 @@ Table tableOf(const Summary& summary, Group group)
                  {"Time", true},
                  {"Count", true},
                  {hasBytes ? "Size" : "Mean", true},
-                 {hasBytes ? "Rate" : "Longest", true}},
-                {}};
+                 {hasBytes ? "Rate" : "Longest", true}}};
     const QList<Total> totals = totalsOf(summary, group);
     double wholeNs = 0;
     for (const Total& total : totals)
@@ -229,7 +221,7 @@ Table tableOf(const Summary& summary, Group group)
 
 Table failureTable(const Summary& summary)
 {
-    Table table{"Failed calls", {{"Call"}, {"Error"}, {"Count", true}, {"First at", true}}, {}};
+    Table table{"Failed calls", {{"Call"}, {"Error"}, {"Count", true}, {"First at", true}}};
     for (const Failure& failure : summary.failures)
         table.rows << Table::Row{{failure.call.simplified(), failure.error, formatCount(failure.count),
                                   formatOffset(failure.firstNs)}};

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/report/description.h"
+#include "core/report/chart.h"
+#include "core/report/digest.h"
+#include "core/report/public_fields.h"
 #include "core/trace/analysis/advice.h"
 #include "core/trace/analysis/summary.h"
+#include "core/trace/trace.h"
 
 namespace warpbench::trace {
 
@@ -42,5 +45,21 @@ QString stakeOf(const Advice& advice);
 
 /// A failure as a program would print it, for the doctor to read.
 QString errorTextOf(const QString& call, const QString& error);
+
+Digest digest(const Run& run);
+
+/// With its inputs by their whole paths, however they were typed.
+QStringList resolvedCommand(const Run& run);
+
+/// What an anonymous report may say of a run.
+Run anonymous(const Run& run, Anonymiser& anonymiser);
+
+/// Gives its kernels and ranges the stand-ins that they have in that run.
+void anonymise(Trace& trace, Anonymiser& anonymiser);
+
+/// A histogram of the durations of one kernel, call or range within `span`, and those durations over time.
+QList<Chart> timingCharts(const Trace& trace, Span span, Kind kind, const QString& name);
+
+Chart memoryChart(const Trace& trace, Span span);
 
 } // namespace warpbench::trace

@@ -1,4 +1,3 @@
-#include "core/trace/digest.h"
 
 #include "core/base/shell.h"
 #include "core/base/units.h"

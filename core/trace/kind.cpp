@@ -1,8 +1,6 @@
 #include "core/base/secrets.h"
 #include "core/job/command_line.h"
-#include "core/trace/anonymous.h"
 #include "core/trace/describe.h"
-#include "core/trace/digest.h"
 #include "core/trace/settings.h"
 #include "core/trace/trace_job.h"
 #include "registry.h"
@@ -47,10 +45,11 @@ Repetition repetitionOf(const Run& run)
 
 JobKind Registration::kind()
 {
-    return {jobKind,         "1,3 7,3; 10,3 14,3; 4,8 12,8; 1,13 3,13; 6,13 14,13",
-            settingTable,    describe,
-            digest,          anonymous,
-            completeProfile, repetitionOf};
+    JobKind kind{jobKind,      "Trace",         "1,3 7,3; 10,3 14,3; 4,8 12,8; 1,13 3,13; 6,13 14,13",
+                 settingTable, describe,        digest,
+                 anonymous,    completeProfile, repetitionOf};
+    kind.exitCodeOf = [](const Run& run) { return std::optional(run.result["exit_code"].toInt()); };
+    return kind;
 }
 
 Job Registration::job()

@@ -2,8 +2,6 @@
 
 #include "core/trace/wording.h"
 
-#include <algorithm>
-
 namespace warpbench::trace {
 namespace {
 

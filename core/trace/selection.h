@@ -4,8 +4,6 @@
 
 #include "core/trace/trace.h"
 
-#include <functional>
-
 namespace warpbench::trace {
 
 using LaneTest = std::function<bool(const Lane&)>;

@@ -1,7 +1,5 @@
 #include "core/trace/settings.h"
 
-#include "core/job/setting_table.h"
-
 #include <QDir>
 
 namespace warpbench::trace {
@@ -80,7 +78,7 @@ const SettingTable& settingTable()
              .label = "Folder",
              .help = "Run the program in this folder.",
              .place = Page,
-             .role = Setting::Role::Program},
+             .role = Setting::Role::Folder},
             {.key = "terminal", .member = member(&Settings::sharesTerminal), .place = Nowhere},
             {.key = "publish_bytes",
              .member = member(&Settings::publishesBytes),
@@ -100,7 +98,7 @@ Settings Settings::fromJson(const QJsonObject& json)
 {
     auto settings = settingTable().read<Settings>(json);
     if (settings.importPath.isEmpty() == settings.command.value(0).isEmpty())
-        throw Error(ErrorCode::Usage, "Give the program to run, or else a trace to open.");
+        throw UsageError("Give the program to run, or else a trace to open.");
     return settings;
 }
 

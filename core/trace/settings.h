@@ -1,14 +1,12 @@
 #pragma once
 
-#include <QJsonObject>
-#include <QMap>
-#include <QStringList>
+#include "core/job/setting_table.h"
 
-namespace warpbench {
-class SettingTable;
-}
+#include <QMap>
 
 namespace warpbench::trace {
+
+const SettingTable& settingTable();
 
 constexpr const char* jobKind = "trace";
 
@@ -38,7 +36,5 @@ struct Settings {
     /// Otherwise it is looked for on PATH.
     bool namesProgramByPath() const;
 };
-
-const SettingTable& settingTable();
 
 } // namespace warpbench::trace

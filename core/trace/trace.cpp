@@ -2,10 +2,27 @@
 
 #include "core/base/secrets.h"
 
-#include <algorithm>
 #include <unordered_map>
 
 namespace warpbench::trace {
+namespace {
+
+/// As nearly all calls' arguments have, of which there can be millions: NAME=VALUE, where each value is a
+/// number, an address, a struct or one of CUDA's constants.
+bool hasOnlyNumbers(std::string_view text)
+{
+    std::size_t count = 0;
+    for (std::size_t at = 0; (at = text.find('=', at)) != std::string_view::npos; ++count) {
+        const std::string_view rest = text.substr(++at);
+        const std::string_view value = rest.substr(0, rest.find_first_of(",{}()[] "));
+        if (value.find_first_not_of("0123456789.-+e") != std::string_view::npos && !value.starts_with("0x") &&
+            !value.starts_with("cuda") && !value.starts_with("CU") && value != "NULL")
+            return false;
+    }
+    return count > 0 && text.find_first_of("\"':") == std::string_view::npos;
+}
+
+} // namespace
 
 std::size_t Trace::rowOf(EventIndex event) const
 {
@@ -23,15 +40,19 @@ std::span<const Event> Trace::eventsIn(const Row& row, Span span) const
 
 void Trace::rename(const std::function<QString(Kind, const QString&)>& change)
 {
-    std::vector<bool> isSeen(texts.size());
+    std::vector<std::optional<Kind>> kinds(texts.size());
+    for (const Action& action : actions)
+        kinds[action.name] = action.kind;
+    rewrite(
+        [&](std::uint32_t id) { return kinds[id] ? change(*kinds[id], toQString(texts[id])) : QString(); });
+}
+
+void Trace::rewrite(const std::function<QString(std::uint32_t)>& change)
+{
     std::unordered_map<std::uint32_t, std::string> changed;
-    for (const Action& action : actions) {
-        if (isSeen[action.name])
-            continue;
-        isSeen[action.name] = true;
-        const QString old = toQString(texts[action.name]);
-        if (const QString name = change(action.kind, old); name != old)
-            changed[action.name] = name.toStdString();
+    for (std::uint32_t id = 1; id < texts.size(); ++id) {
+        if (const QString text = change(id); !text.isNull() && text.toStdString() != texts[id])
+            changed[id] = text.toStdString();
     }
     if (changed.empty())
         return;
@@ -46,7 +67,9 @@ void Trace::rename(const std::function<QString(Kind, const QString&)>& change)
 
 void Trace::maskSecrets()
 {
-    rename([](Kind /*kind*/, const QString& name) { return warpbench::maskSecrets(name); });
+    rewrite([this](std::uint32_t id) {
+        return hasOnlyNumbers(texts[id]) ? QString() : warpbench::maskSecrets(toQString(texts[id]));
+    });
     for (Lane& lane : lanes)
         lane.threadName = warpbench::maskSecrets(lane.threadName);
     for (Process& process : processes)

@@ -88,7 +88,7 @@ struct Lane {
     std::uint32_t process = 0; ///< An index.
     std::uint32_t gpu = 0;     ///< Of a stream.
     std::int64_t id = 0;       ///< Of the stream or thread.
-    QString threadName = {};   // NOLINT(*-redundant-member-init): it may be left out.
+    QString threadName = {};
 };
 
 /// Consecutive events of one lane, in order of time. They do not overlap, except in the last row that a lane
@@ -173,7 +173,10 @@ struct Trace {
     /// Gives each action the name that `change` makes of its own. Nothing is left of one that changes.
     void rename(const std::function<QString(Kind, const QString&)>& change);
 
-    /// In the names of actions, threads and processes.
+    /// The same for any text, by its number. It stays if `change` gives a null string.
+    void rewrite(const std::function<QString(std::uint32_t)>& change);
+
+    /// In every name, and in the arguments of calls.
     void maskSecrets();
 
     /// Those of a row that touch `span`.

@@ -1,6 +1,5 @@
 #include "core/trace/trace_builder.h"
 
-#include <algorithm>
 #include <numeric>
 
 namespace warpbench::trace {

@@ -6,7 +6,7 @@
 #include "core/trace/analysis/advice.h"
 #include "core/trace/analysis/summary.h"
 #include "core/trace/exchange/import.h"
-#include "core/trace/record/raw_reader.h"
+#include "core/trace/record/recording.h"
 #include "core/trace/record/traced_program.h"
 #include "core/trace/trace_store.h"
 
@@ -73,9 +73,9 @@ Run recordProgram(Settings settings, const Recording& recording, const JobContex
              QString("The program left %1 running in the background, whose later calls are not in the trace.")
                  .arg(formatCount(ending.survivorCount, "process", "processes"))});
     if (!QDir(recording.folder()).exists())
-        throw Error(ErrorCode::Failed,
-                    QString("The program deleted %1, where it was being recorded.").arg(recording.folder()),
-                    "Save the trace in a folder that the program leaves alone.");
+        throw JobError(
+            QString("The program deleted %1, where it was being recorded.").arg(recording.folder()),
+            "Save the trace in a folder that the program leaves alone.");
     context.progress({"Read the trace", std::nullopt});
 
     Run run = runOf(readRecording(recording.folder(), context), subjectOf(settings), context);

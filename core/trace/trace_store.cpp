@@ -172,8 +172,7 @@ void keepTrace(const Trace& trace, const JobContext& context)
     if (!context.keepBlock)
         return;
     if (std::max(trace.texts.size(), trace.memory.size()) > maxRecords || !isSound(trace))
-        throw Error(ErrorCode::BadInput,
-                    "The trace cannot be saved: its times or its sizes are past the limits.");
+        throw InputError("The trace cannot be saved: its times or its sizes are past the limits.");
     context.keepBlock("layout", encodeBytes(storedText(layoutOf(trace))));
     keepTexts(trace.texts, context);
     keepRecords<Action>("action", trace.actions, context);

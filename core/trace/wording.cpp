@@ -121,10 +121,8 @@ QString laneOwner(const Trace& trace, const Lane& lane)
     const Process& process = trace.processes[lane.process];
     const auto isAnotherKnown = [&](const Process& other) { return &other != &process && other.id != 0; };
     const bool isOneOfSeveral = process.id != 0 && std::ranges::any_of(trace.processes, isAnotherKnown);
-    QStringList parts{lane.threadName.simplified(),
-                      isOneOfSeveral ? QString("process %1").arg(process.id) : ""};
-    parts.removeAll(QString());
-    return parts.join(", ");
+    return joinedParts(
+        {lane.threadName.simplified(), isOneOfSeveral ? QString("process %1").arg(process.id) : ""}, ", ");
 }
 
 QString formatOffset(std::int64_t timeNs, int decimals)

@@ -1,8 +1,8 @@
 #include "core/wine/bridge.h"
 
 #include "core/base/error.h"
-#include "core/base/file_start.h"
-#include "core/base/library_folder.h"
+#include "core/base/file_names.h"
+#include "core/base/folders.h"
 #include "core/base/system.h"
 
 #include <QDir>
@@ -38,10 +38,10 @@ QStringList bridgeDlls()
 void requireBridge()
 {
     if (isWindows)
-        throw Error(ErrorCode::Failed, "The Wine bridge is for Linux. On Windows, programs need none.");
+        throw JobError("The Wine bridge is for Linux. On Windows, programs need none.");
     if (bridgeDlls().isEmpty())
-        throw Error(ErrorCode::Failed, "This build of Warpbench has no Wine bridge.",
-                    "Install one of the packages, or build it again with winegcc installed.");
+        throw JobError("This build of Warpbench has no Wine bridge.",
+                       "Install one of the packages, or build it again with winegcc installed.");
 }
 
 bool needsWine(const QString& programPath)

@@ -32,9 +32,9 @@ QString requireWine(const QProcessEnvironment& environment)
     if (!wine.isEmpty())
         return wine;
     if (const QString chosen = environment.value("WINE"); !chosen.isEmpty())
-        throw Error(ErrorCode::Failed, QString("WINE is set to %1, which is not a program.").arg(chosen));
-    throw Error(ErrorCode::Failed, "Wine is not installed, and Windows programs need it.",
-                "Install the packages wine and wine64, or set WINE to its path.");
+        throw JobError(QString("WINE is set to %1, which is not a program.").arg(chosen));
+    throw JobError("Wine is not installed, and Windows programs need it.",
+                   "Install the packages wine and wine64, or set WINE to its path.");
 }
 
 void addBridge(QProcessEnvironment& environment, const Prefix& prefix, const QMap<QString, QString>& runtimes)
@@ -47,7 +47,7 @@ void addBridge(QProcessEnvironment& environment, const Prefix& prefix, const QMa
         environment.insert(WARPBENCH_RUNTIME_VARIABLE + version, path);
 }
 
-Services::Services(const QProcessEnvironment& environment, const std::stop_token& stop)
+WineServer::WineServer(const QProcessEnvironment& environment, const std::stop_token& stop)
 {
     m_shell.setProcessEnvironment(environment);
     m_shell.setStandardErrorFile(QProcess::nullDevice());
@@ -57,7 +57,7 @@ Services::Services(const QProcessEnvironment& environment, const std::stop_token
     }
 }
 
-Services::~Services()
+WineServer::~WineServer()
 {
     m_shell.closeWriteChannel();
     if (!m_shell.waitForFinished(3000)) {

@@ -21,11 +21,11 @@ void addBridge(QProcessEnvironment& environment, const Prefix& prefix,
 
 /// Starts Wine's own processes and keeps them running. They serve every program in the prefix, so they must
 /// not be taken for the descendants of one.
-class Services {
+class WineServer {
 public:
-    Services(const QProcessEnvironment& environment, const std::stop_token& stop);
-    ~Services();
-    Q_DISABLE_COPY_MOVE(Services)
+    WineServer(const QProcessEnvironment& environment, const std::stop_token& stop);
+    ~WineServer();
+    Q_DISABLE_COPY_MOVE(WineServer)
 
 private:
     QProcess m_shell; ///< It waits for input, so it ends when this process does.

@@ -1,7 +1,7 @@
 #include "core/wine/prefix.h"
 
 #include "core/base/error.h"
-#include "core/base/file_start.h"
+#include "core/base/file_names.h"
 #include "core/base/output_file.h"
 #include "core/wine/bridge.h"
 #include "core/wine/contract.h"
@@ -27,8 +27,8 @@ bool isOurs(const QString& path)
 void require(bool hasWorked, const QString& path)
 {
     if (!hasWorked)
-        throw Error(ErrorCode::Failed, QString("Cannot change %1.").arg(path),
-                    "Check that the prefix is yours, and that its disk can be written to.");
+        throw JobError(QString("Cannot change %1.").arg(path),
+                       "Check that the prefix is yours, and that its disk can be written to.");
 }
 
 /// Both are in the prefix, so the file keeps its times and permissions, and a link stays one.
@@ -41,10 +41,9 @@ void requireNoneIn(const QStringList& names, const QStringList& taken, const Pre
 {
     for (const QString& name : names) {
         if (taken.contains(name, Qt::CaseInsensitive))
-            throw Error(ErrorCode::Failed,
-                        QString("Another %1 was put into the prefix after the first was set aside in %2.")
-                            .arg(name, prefix.keptFolder()),
-                        "Move away the one that you do not want, and try again.");
+            throw JobError(QString("Another %1 was put into the prefix after the first was set aside in %2.")
+                               .arg(name, prefix.keptFolder()),
+                           "Move away the one that you do not want, and try again.");
     }
 }
 
@@ -90,13 +89,12 @@ void Prefix::requireUsable() const
     const QDir folder(m_path);
     if (QFileInfo::exists(m_path) && !QFileInfo::exists(systemFolder()) &&
         !(folder.exists() && folder.isEmpty(anyEntry)))
-        throw Error(ErrorCode::BadInput, QString("%1 is not a Wine prefix.").arg(m_path),
-                    folder.exists("pfx") ? "Proton's is the folder pfx inside it."
-                                         : "Give the folder that holds drive_c, or a new one.");
+        throw InputError(QString("%1 is not a Wine prefix.").arg(m_path),
+                         folder.exists("pfx") ? "Proton's is the folder pfx inside it."
+                                              : "Give the folder that holds drive_c, or a new one.");
     if (startOf(m_path + "/system.reg").left(1024).contains("#arch=win32"))
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is a 32-bit prefix, and the bridge is 64-bit.").arg(m_path),
-                    "Use another prefix.");
+        throw InputError(QString("%1 is a 32-bit prefix, and the bridge is 64-bit.").arg(m_path),
+                         "Use another prefix.");
     requireNoneIn(rivals(), QDir(keptFolder()).entryList(anyEntry), *this);
 }
 

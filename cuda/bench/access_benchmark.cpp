@@ -1,4 +1,4 @@
-#include "cuda/bench/benchmarks.h"
+#include "cuda/bench/harness.h"
 #include "cuda/bench/running_total.h"
 
 namespace warpbench::gpu {

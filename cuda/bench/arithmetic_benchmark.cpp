@@ -1,4 +1,4 @@
-#include "cuda/bench/benchmarks.h"
+#include "cuda/bench/harness.h"
 #include "cuda/bench/workloads.h"
 
 namespace warpbench::gpu {

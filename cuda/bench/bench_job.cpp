@@ -1,13 +1,11 @@
-#include "cuda/bench/bench_job.h"
-
 #include "core/base/traced_range.h"
 #include "core/bench/align_throughput.h"
-#include "core/bench/child_process.h"
 #include "core/bench/describe.h"
-#include "core/bench/explain.h"
+#include "core/bench/recorder.h"
 #include "core/bench/score.h"
 #include "core/bench/settings.h"
-#include "cuda/bench/benchmarks.h"
+#include "core/job/job.h"
+#include "cuda/bench/harness.h"
 #include "cuda/device/inventory.h"
 #include "cuda/genome/seed/gpu_matcher.h"
 #include "registry.h"
@@ -121,8 +119,8 @@ QJsonObject summaryOf(const bench::Results& results)
     return {{"results", figures}, {"failed", failed}};
 }
 
-} // namespace
-
+/// Runs benchmarks on one GPU. One that fails is recorded as such, and the rest go on.
+/// After each it publishes its name under "benchmark" and a few words under "gist".
 Run runBenchJob(const QJsonObject& json, const JobContext& context)
 {
     const bench::Settings settings = bench::Settings::fromJson(json);
@@ -136,6 +134,7 @@ Run runBenchJob(const QJsonObject& json, const JobContext& context)
     return run;
 }
 
+} // namespace
 } // namespace warpbench::gpu
 
 warpbench::Job warpbench::bench::Registration::job()

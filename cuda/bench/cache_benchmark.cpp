@@ -1,5 +1,5 @@
-#include "cuda/bench/benchmarks.h"
 #include "cuda/bench/cache_kernels.h"
+#include "cuda/bench/harness.h"
 #include "cuda/bench/running_total.h"
 
 namespace warpbench::gpu {

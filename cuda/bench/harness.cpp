@@ -1,7 +1,5 @@
 #include "cuda/bench/harness.h"
 
-#include "core/base/units.h"
-
 namespace warpbench::gpu {
 
 Harness::Harness(Gpu& gpu, const device::Device& device, bench::Recorder& recorder)

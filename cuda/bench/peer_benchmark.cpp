@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "cuda/bench/benchmarks.h"
+#include "cuda/bench/harness.h"
 #include "cuda/bench/link.h"
 
 #include <QScopeGuard>

@@ -1,7 +1,5 @@
 #include "cuda/bench/stopwatch.h"
 
-#include "core/bench/statistics.h"
-
 namespace warpbench::gpu {
 namespace {
 

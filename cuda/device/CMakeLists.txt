@@ -3,6 +3,5 @@ warpbench_library(cuda_device core
     inventory.cpp
     nvml.cpp
     nvml_properties.cpp
-    sensors.cpp
-    smi_properties.cpp)
+    sensors.cpp)
 target_link_libraries(cuda_device PUBLIC core_device cuda_driver)

@@ -1,7 +1,5 @@
-#include "cuda/device/devices_job.h"
-
-#include "core/base/error.h"
 #include "core/base/interval_timer.h"
+#include "core/job/job.h"
 #include "cuda/device/inventory.h"
 #include "cuda/device/sensors.h"
 #include "registry.h"
@@ -41,8 +39,8 @@ QString runName(const Survey& survey, const device::Settings& settings)
     return (settings.watches ? "Recording of " : "Snapshot of ") + subject;
 }
 
-} // namespace
-
+/// Lists the GPUs and reads their sensors, once or again and again. It publishes a device::Survey with the
+/// GPUs, then one with each round of readings. Stopping a watch ends it early, and its run is kept.
 Run runDevicesJob(const QJsonObject& json, const JobContext& context)
 {
     const device::Settings settings = device::Settings::fromJson(json);
@@ -63,6 +61,7 @@ Run runDevicesJob(const QJsonObject& json, const JobContext& context)
     return run;
 }
 
+} // namespace
 } // namespace warpbench::gpu
 
 warpbench::Job warpbench::device::Registration::job()

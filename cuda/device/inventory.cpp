@@ -1,18 +1,40 @@
 #include "cuda/device/inventory.h"
 
-#include "core/base/error.h"
 #include "core/base/parallel.h"
-#include "core/device/peaks.h"
+#include "core/base/process.h"
 #include "core/device/properties.h"
-#include "cuda/device/nvml_properties.h"
 #include "cuda/device/sensors.h"
-#include "cuda/device/smi_properties.h"
 #include "cuda/driver/card.h"
 
+#include <QStandardPaths>
 #include <QUuid>
+#include <QXmlStreamReader>
 
 namespace warpbench::gpu {
 namespace {
+
+/// Adds the few fixed properties that nvidia-smi prints and that NVML's public interface has no call for.
+/// Where nvidia-smi is missing or does not answer, they stay absent.
+void addSmiProperties(device::Device& device)
+{
+    constexpr double patienceSeconds = 5;
+    static const QStringList keys{"gpu_part_number", "gpu_fru_part_number", "sparse_operation_mode"};
+    if (!device.number("smi_index"))
+        return;
+    // Given only a name, Windows would first look in the current folder.
+    const QString program = QStandardPaths::findExecutable("nvidia-smi");
+    if (program.isEmpty())
+        return;
+    QXmlStreamReader xml(
+        runProcess({program, {"-q", "-x", "-i", device.text("pci_address")}, patienceSeconds}, {}).output);
+    while (!xml.atEnd()) {
+        if (xml.readNext() != QXmlStreamReader::StartElement || !keys.contains(xml.name()))
+            continue;
+        const QString key = xml.name().toString();
+        if (const QString value = xml.readElementText(); value != "N/A")
+            device.properties[key] = value;
+    }
+}
 
 using device::Device;
 

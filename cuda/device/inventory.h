@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device/device.h"
 #include "core/device/survey.h"
 
 namespace warpbench::gpu {
@@ -10,5 +11,11 @@ device::Device inspectDevice(int index);
 /// All GPUs that CUDA sees, or the one with that index, without readings.
 /// Throws an Error of code NoGpu that says why there is none.
 device::Survey takeInventory(std::optional<int> index);
+
+/// Adds the properties that only NVML knows, as far as it is there and knows them.
+void addNvmlProperties(device::Device& device);
+
+/// A sentence on each GPU that NVML sees and CUDA does not.
+QStringList gpusHiddenFromCuda(const QList<device::Device>& visible);
 
 } // namespace warpbench::gpu

@@ -1,5 +1,4 @@
-#include "cuda/device/nvml_properties.h"
-
+#include "cuda/device/inventory.h"
 #include "cuda/device/nvml.h"
 
 namespace warpbench::gpu {

@@ -72,7 +72,7 @@ doctor::Snapshot probeLaunch()
             addGpu(Card(index), snapshot);
         const Card first(0);
         if (!launchWorks(first))
-            throw Error(ErrorCode::Failed, "A test kernel ran and wrote nothing.");
+            throw JobError("A test kernel ran and wrote nothing.");
         facts.add("launch-works", "A test kernel ran on " + first.name() + '.');
     } catch (const Error& error) {
         facts.add("launch-failed", error.message());

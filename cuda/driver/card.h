@@ -3,8 +3,6 @@
 #include "cuda/driver/driver.h"
 #include "cuda/driver/kernel_set.h"
 
-#include <QString>
-
 namespace warpbench::gpu {
 
 /// The newest CUDA that the driver supports, such as 13.0.

@@ -3,7 +3,6 @@
 #include "cuda/driver/gpu.h"
 
 #include <memory>
-#include <span>
 
 namespace warpbench::gpu {
 

@@ -3,8 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/units.h"
 
-#include <QStringList>
-
 namespace warpbench::gpu {
 
 Gpu::Gpu(std::optional<int> index, std::uint64_t memoryCapBytes) : m_card(openFirstUsable(index))

@@ -41,8 +41,7 @@ inline PinnedMemory allocatePinned(std::size_t sizeBytes)
     void* memory = nullptr;
     const CUresult status = driver().cuMemHostAlloc.status(&memory, sizeBytes, 0);
     if (status == CUDA_ERROR_OUT_OF_MEMORY)
-        throw Error(
-            ErrorCode::Failed,
+        throw JobError(
             QString("The driver could not pin %1 of the computer's memory.").arg(formatBytes(sizeBytes)),
             "Close other programs.");
     check(status, "cuMemHostAlloc");

@@ -1,7 +1,6 @@
-#include "cuda/health/health_job.h"
-
 #include "core/base/error.h"
 #include "core/base/interval_timer.h"
+#include "core/job/job.h"
 #include "cuda/device/inventory.h"
 #include "cuda/device/sensors.h"
 #include "cuda/health/health_test.h"
@@ -68,8 +67,8 @@ void examine(const health::Settings& settings, Survey& survey, health::Findings&
     stress(test, 1);
 }
 
-} // namespace
-
+/// Tests one GPU. Whatever the verdict, even that the test did not run, it returns a run. So does a cancelled
+/// test that has found a fault. It publishes each reading as a device::Survey.
 Run runHealthJob(const QJsonObject& json, const JobContext& context)
 {
     const health::Settings settings = health::Settings::fromJson(json);
@@ -106,6 +105,7 @@ Run runHealthJob(const QJsonObject& json, const JobContext& context)
     return run;
 }
 
+} // namespace
 } // namespace warpbench::gpu
 
 warpbench::Job warpbench::health::Registration::job()

@@ -1,7 +1,5 @@
 #include "cuda/health/health_test.h"
 
-#include "core/base/error.h"
-
 namespace warpbench::gpu {
 
 HealthTest::HealthTest(Gpu& gpu, const device::Device& device, const health::Settings& settings,

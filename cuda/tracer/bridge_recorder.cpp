@@ -1,7 +1,7 @@
 #include "cuda/tracer/bridge_recorder.h"
 
-#include "cuda/tracer/call_recorder.h"
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/recorders.h"
 
 #include <atomic>
 

@@ -1,9 +1,7 @@
-#include "cuda/tracer/call_recorder.h"
-
 #include "cuda/tracer/argument_text.h"
 #include "cuda/tracer/cupti_library.h"
-#include "cuda/tracer/local_memory.h"
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/recorders.h"
 #include "cuda/tracer/system.h"
 
 #include <atomic>

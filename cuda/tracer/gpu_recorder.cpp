@@ -1,7 +1,6 @@
-#include "cuda/tracer/gpu_recorder.h"
-
 #include "cuda/tracer/cupti_library.h"
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/recorders.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,10 +1,8 @@
 // The driver loads this library because CUDA_INJECTION64_PATH names it, and calls InitializeInjection().
 
-#include "cuda/tracer/call_recorder.h"
 #include "cuda/tracer/cupti_library.h"
-#include "cuda/tracer/gpu_recorder.h"
-#include "cuda/tracer/library_watch.h"
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/recorders.h"
 #include "cuda/tracer/system.h"
 
 #include <atomic>

@@ -1,7 +1,6 @@
-#include "cuda/tracer/library_watch.h"
-
 #include "cuda/tracer/cupti_library.h"
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/recorders.h"
 #include "cuda/tracer/system.h"
 
 #include <set>

@@ -1,6 +1,5 @@
-#include "cuda/tracer/local_memory.h"
-
 #include "cuda/tracer/raw_writer.h"
+#include "cuda/tracer/recorders.h"
 #include "cuda/tracer/system.h"
 
 #include <atomic>

@@ -4,8 +4,7 @@
 // ExitProcess kills these threads wherever they are, and Linux's CUDA then still waits for its callbacks. So
 // they never hold a lock, and whoever waits for one also watches for the program's end.
 
-#include "cuda/wine/callback_threads.h"
-
+#include "cuda/wine/callbacks.h"
 #include "cuda/wine/wine_api.h"
 
 #include <semaphore.h>

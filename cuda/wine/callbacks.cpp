@@ -1,6 +1,5 @@
 #include "cuda/wine/callbacks.h"
 
-#include "cuda/wine/callback_threads.h"
 #include "cuda/wine/wine_api.h"
 
 #include <sys/mman.h>

@@ -7,7 +7,7 @@ struct Registration {
     static JobKind kind();
     static Job job();
     static cli::Command command();
-    static ui::Page* makePage(ui::GpuWatcher* watcher);
+    static ui::PageKind page();
 };
 } // namespace ${kind}
 ")
@@ -28,8 +28,7 @@ struct Command;
 }
 
 namespace ui {
-class GpuWatcher;
-class Page;
+struct PageKind;
 }
 @declarations@
 template <typename Visit>

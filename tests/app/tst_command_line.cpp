@@ -182,11 +182,11 @@ private slots:
     void aLateFailureLeavesNothingThatLooksComplete()
     {
         m_scratch->write("cut.gz", gzipped(manyReads(200'000)).chopped(100));
-        m_scratch->write("out", "earlier");
+        m_scratch->write("out", "> earlier\n");
         const Outcome toFile = runAlign("-o out --project p.wbproj --gpu-memory 1M r.fa cut.gz");
         QCOMPARE(toFile.exitCode, 1);
         VERIFY_CONTAINS(toFile.err, "cut.gz: its gzip data is cut off");
-        QCOMPARE(readFile("out"), "earlier");
+        QCOMPARE(readFile("out"), "> earlier\n");
         QCOMPARE(m_scratch->fileNames(), (QStringList{"cut.gz", "out", "q.fa", "r.fa"}));
 
         const Outcome toStream = runAlign("--gpu-memory 1M r.fa cut.gz");

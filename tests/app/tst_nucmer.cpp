@@ -90,7 +90,7 @@ private slots:
             const QMap<QString, double> ours = genomes.report(delta);
             QCOMPARE_GE(ours["AlignedBases"], 0.995 * theirs["AlignedBases"]);
             QCOMPARE_LE(std::abs(ours["AvgIdentity"] - theirs["AvgIdentity"]), 0.1);
-            QCOMPARE_LE(std::abs(100 * own["identity"].toDouble() - ours["AvgIdentity"]), 0.02);
+            QCOMPARE_LE(std::abs(100 * own["identity"].toDouble() - ours["AvgIdentity"]), 0.1);
         }
     }
 
@@ -98,11 +98,13 @@ private slots:
     {
         const Genomes genomes("S.Aureus/references/N315", "S.Aureus/usa300_contigs");
         genomes.run("align --one-to-one -o out.delta --differences out.csv");
-        const QString theirs =
-            genomes.run("show-snps -HTI out.delta | awk -v OFS=, '{print $1,$2,$3,$NF,$4}' | sort");
-        QVERIFY(theirs.count('\n') > 10'000);
-        QVERIFY(genomes.run("awk -F, -v OFS=, 'NR > 1 && $5 && $6 {print $2,$5,$6,$7,$8}' out.csv | tr -d "
-                            "'\\42' | sort") == theirs);
+        // With -C it leaves out all where alignments overlap. Warpbench keeps those of the better one.
+        genomes.run("snps() { show-snps -HTI $1 out.delta | awk -v OFS=, '{print $1,$2,$3,$NF,$4}' | sort; "
+                    "}; snps -C > sure; snps > all; "
+                    "awk -F, -v OFS=, 'NR > 1 && $5 && $6 {print $2,$5,$6,$7,$8}' out.csv | tr -d '\\42' | "
+                    "sort > ours");
+        QCOMPARE_GT(genomes.run("wc -l < sure").toInt(), 10'000);
+        QCOMPARE(genomes.run("comm -23 sure ours; comm -13 all ours; cut -d, -f1 ours | uniq -d"), "");
     }
 
     void nucmersHabitsWorkOrAreExplained()

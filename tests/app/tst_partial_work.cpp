@@ -140,6 +140,7 @@ private slots:
 
         const Outcome outcome = runProgram(job + QStringList{"--project", project});
         QCOMPARE(outcome.err.contains("Add -b"), percent > 0);
+        QCOMPARE(runProgram(job).err.contains("Add -b"), percent > 0);
         const double share = Project::open(project).runs().back().result["other_strand_share"].toDouble();
         QCOMPARE_LE(std::abs(100 * share - percent), 2);
         const QString report = runProgram({"report", project, "last", "--format", "md"}).out;

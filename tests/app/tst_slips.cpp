@@ -47,6 +47,13 @@ private slots:
                                              {"trace export t.json --format csv -o", "t.json"},
                                              {"report p.wbproj 5 --format md -o", "p.wbproj"},
                                              {"report p.wbproj 1 --format pdf -o", "p.wbproj"},
+                                             {"report p.wbproj 5 --format html -o", "p.wbproj"},
+                                             {"report p.wbproj 5 --format json -o", "p.wbproj"},
+                                             {"report p.wbproj 5 --format csv -o", "p.wbproj"},
+                                             {"compare p.wbproj 8 9 --format json -o", "p.wbproj"},
+                                             {"align -C --format paf r.fa r.fa -o", "r.fa"},
+                                             {"align -C --gapped r.fa r.fa -o", "r.fa"},
+                                             {"align -C --gapped --format sam r.fa r.fa -o", "r.fa"},
                                              {"compare p.wbproj 8 9 --format csv -o", "p.wbproj"}})
             QTest::newRow(command) << command << input;
     }
@@ -57,13 +64,28 @@ private slots:
         QFETCH(QString, input);
         const QString name = "precious.png"; // A plot needs such a name, and nothing goes by it.
         Project::openOrCreate(m_scratch->path("empty"));
-        for (const QByteArray& precious :
-             {QByteArray(genome), gzipped(genome), QByteArray("\xef\xbb\xbf\r\n") + genome,
-              QByteArray("@r\nACGT\n+\nIIII\n"), QByteArray("LOCUS       X 4 bp\n"), QByteArray(chromeTrace),
-              QByteArray("#!/bin/sh\n"), QByteArray("# mine\n") + genome, QByteArray("ACGTT").repeated(10),
-              QByteArray("H\tVN:Z:1.0\nS\t1\tACGT\n"),
-              QByteArray("@HD\tVN:1.6\nr\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\tIIII\n"),
-              readFile(m_scratch->path("empty")), readFile(everyKindPath())}) {
+        for (const QByteArray& precious : {QByteArray(genome),
+                                           gzipped(genome),
+                                           QByteArray("\xef\xbb\xbf\r\n") + genome,
+                                           QByteArray("@r\nACGT\n+\nIIII\n"),
+                                           QByteArray("LOCUS       X 4 bp\n"),
+                                           QByteArray(chromeTrace),
+                                           QByteArray("#!/bin/sh\n"),
+                                           QByteArray("# mine\n") + genome,
+                                           QByteArray("ACGTT").repeated(10),
+                                           QByteArray("My notes\n"),
+                                           QByteArray("> my note to self\n"),
+                                           QByteArray("> primer\nACGT"),
+                                           "> chr1\n" + QByteArray("ACGT").repeated(100'000) + '\n',
+                                           QByteArray("start_ns,duration_ns,mine\n"),
+                                           QByteArray("sample,depth\nA,30\n"),
+                                           QByteArray("{\"runs\": []}"),
+                                           QByteArray("%PDF-1.4\n"),
+                                           QByteArray("\x89PNG\r\n"),
+                                           QByteArray("H\tVN:Z:1.0\nS\t1\tACGT\n"),
+                                           QByteArray("@HD\tVN:1.6\nr\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\tIIII\n"),
+                                           readFile(m_scratch->path("empty")),
+                                           readFile(everyKindPath())}) {
             const QString path = m_scratch->write(name, precious);
             VERIFY_CONTAINS(run(command + ' ' + name).err, "would destroy it");
             QVERIFY(readFile(path) == precious);

@@ -1,6 +1,6 @@
 // Jobs with --on slurm://, against a real Slurm behind a real sshd.
 
-#include "core/align/result/alignment_store.h"
+#include "core/align/result/match_store.h"
 #include "core/project/project.h"
 #include "tests/support/servers.h"
 
@@ -42,9 +42,9 @@ private slots:
     void aJobIsCollectedLater()
     {
         m_cluster.setOpen(false);
-        const Outcome sent = runProgram(alignment(m_files[1]) +
-                                        QStringList{"--detach", "--partition", "main", "--slurm-gpus", "2",
-                                                    "--time-limit", "1.5h", "--sbatch=--comment=a b;$(c)"});
+        const Outcome sent =
+            runProgram(set(m_files[1]) + QStringList{"--detach", "--partition", "main", "--slurm-gpus", "2",
+                                                     "--time-limit", "1.5h", "--sbatch=--comment=a b;$(c)"});
         VERIFY_CONTAINS(sent.err, "Slurm took it as job ");
         QCOMPARE(sent.exitCode, 0);
         QVERIFY(m_cluster.run("squeue", {"--noheader", "--format=%b"}).endsWith("gpu:2\n"));
@@ -77,7 +77,7 @@ private slots:
         QFETCH(bool, dropsConnection);
         Pipe pipe(m_scratch);
         QProcess process;
-        startStuckJob(process, alignment("remote:" + pipe.path()));
+        startStuckJob(process, set("remote:" + pipe.path()));
         kill(static_cast<pid_t>(dropsConnection ? m_server.clients().at(0) : process.processId()),
              dropsConnection ? SIGKILL : SIGHUP);
         const QString said = outcomeOf(process).err;
@@ -104,7 +104,7 @@ private slots:
     {
         const Pipe pipe(m_scratch);
         QProcess process;
-        startStuckJob(process, alignment("remote:" + pipe.path()));
+        startStuckJob(process, set("remote:" + pipe.path()));
         const QString id = m_cluster.run("squeue", {"--noheader", "--format=%i"}).trimmed();
         VERIFY_CONTAINS(runProgram({"remote", "collect", m_project}).out,
                         "Another Warpbench on this computer is waiting for it");
@@ -115,7 +115,7 @@ private slots:
             "CANCELLED\n", patienceMs);
 
         m_cluster.setOpen(false);
-        QCOMPARE(runProgram(alignment(m_files[1]) + QStringList{"--detach"}).exitCode, 0);
+        QCOMPARE(runProgram(set(m_files[1]) + QStringList{"--detach"}).exitCode, 0);
         VERIFY_CONTAINS(runProgram({"remote", "cancel", m_project, "zz"}).err, "'zz' names no one job");
         VERIFY_CONTAINS(runProgram({"remote", "cancel", m_project, "all"}).out, "Cancelled");
         QVERIFY(Project::open(m_project).submissions().isEmpty());
@@ -132,7 +132,7 @@ private slots:
                                                           ":/usr/bin:" + QFileInfo(programPath()).path()});
         m_cluster.setOpen(false);
         QProcess process;
-        startProgram(process, alignment(m_files[1]) + m_files.sliced(1) + m_files.sliced(1));
+        startProgram(process, set(m_files[1]) + m_files.sliced(1) + m_files.sliced(1));
         QTRY_VERIFY_WITH_TIMEOUT(!m_cluster.queue().isEmpty(), patienceMs);
         if (dropsConnection)
             killProcess(m_server.clients().at(0));
@@ -159,7 +159,7 @@ private slots:
 
     void collectingReportsABadResultAndSparesANewerFile()
     {
-        runProgram(alignment(m_files[1]) + QStringList{"--detach"});
+        runProgram(set(m_files[1]) + QStringList{"--detach"});
         m_scratch.write(QFileInfo(m_output).fileName(), "newer");
         runProgram(
             {"trace", "record", "--on", "slurm://box", "--project", m_project, "--detach", "--", "false"});
@@ -174,13 +174,13 @@ private slots:
     {
         const Pipe pipe(m_scratch);
         QProcess process;
-        startStuckJob(process, alignment("remote:" + pipe.path()));
+        startStuckJob(process, set("remote:" + pipe.path()));
         const QString id = m_cluster.run("squeue", {"--noheader", "--format=%i"}).trimmed();
         m_cluster.run("scancel", {id});
         VERIFY_CONTAINS(outcomeOf(process).err,
                         "On box: Slurm's job " + id + " was cancelled by a user or an administrator.");
 
-        const Outcome refused = runProgram(alignment(m_files[1]) + QStringList{"--partition", "absent"});
+        const Outcome refused = runProgram(set(m_files[1]) + QStringList{"--partition", "absent"});
         VERIFY_CONTAINS(refused.err, "On box: sbatch refused: invalid partition");
         QCOMPARE(refused.exitCode, 1);
         QVERIFY(Project::open(m_project).submissions().isEmpty());
@@ -189,7 +189,7 @@ private slots:
 
     void somebodyElsesProjectChoosesNoHostAndNoFile()
     {
-        QCOMPARE(runProgram(alignment(m_files[1]) + QStringList{"--detach"}).exitCode, 0);
+        QCOMPARE(runProgram(set(m_files[1]) + QStringList{"--detach"}).exitCode, 0);
         const QStringList other{"WARPBENCH_DATA=" + m_scratch.path("other")};
         const Outcome asked = runProgram({"remote", "collect", m_project, "--wait"}, "n\n", other);
         VERIFY_CONTAINS(asked.err, "This would connect to slurm://box.");
@@ -225,13 +225,14 @@ private slots:
         QCOMPARE(joined.name, whole.name);
         QCOMPARE(joined.request.settings, whole.request.settings);
         QCOMPARE(joined.toJson()["inputs"], whole.toJson()["inputs"]);
-        const genome::Alignment expected = align::loadAlignment(project, whole);
-        const genome::Alignment found = align::loadAlignment(project, joined);
+        const align::MatchSet expected = align::loadMatchSet(project, whole);
+        const align::MatchSet found = align::loadMatchSet(project, joined);
         QVERIFY(expected.matches.size() >= 10);
         QVERIFY(std::ranges::equal(found.matches, expected.matches));
-        QCOMPARE(found.query.lengths, expected.query.lengths);
-        QCOMPARE(found.gapped.letters, expected.gapped.letters);
-        QCOMPARE(found.gapped.referenceBlocks, expected.gapped.referenceBlocks);
+        QCOMPARE(found.query.starts, expected.query.starts);
+        QVERIFY(std::ranges::equal(found.alignments, expected.alignments, {}, &genome::Alignment::letters,
+                                   &genome::Alignment::letters));
+        QCOMPARE(found.referenceBlocks, expected.referenceBlocks);
         QCOMPARE(project.blocks(2, "gapped.is_one_to_one"), project.blocks(1, "gapped.is_one_to_one"));
     }
 
@@ -239,8 +240,7 @@ private slots:
     {
         const Pipe pipe(m_scratch);
         const QString bad = m_scratch.write("bad.fa", "not a sequence\n");
-        VERIFY_CONTAINS(runProgram(alignment("remote:" + pipe.path()) + QStringList{bad}).err,
-                        "On box: " + bad);
+        VERIFY_CONTAINS(runProgram(set("remote:" + pipe.path()) + QStringList{bad}).err, "On box: " + bad);
         QVERIFY(Project::open(m_project).runs().isEmpty());
     }
 
@@ -279,7 +279,7 @@ private slots:
 private:
     static constexpr int patienceMs = 60'000;
 
-    QStringList alignment(const QString& query) const
+    QStringList set(const QString& query) const
     {
         return {"align",   "-C", "--on",   "slurm://box", "--project",
                 m_project, "-o", m_output, m_files[0],    query};

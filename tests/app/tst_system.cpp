@@ -3,10 +3,12 @@
 #include "core/base/shell.h"
 #include "core/base/system.h"
 #include "core/job/worker_process.h"
+#include "core/project/project.h"
 #include "core/trace/settings.h"
 #include "tests/support/system.h"
 #include "tests/support/traces.h"
 
+#include <QDirIterator>
 #include <QSignalSpy>
 #include <QTest>
 
@@ -42,6 +44,24 @@ private slots:
         const qsizetype index =
             pdf.mid(pdf.lastIndexOf("startxref") + 9).trimmed().split('\n')[0].toLongLong();
         QCOMPARE(pdf.mid(index, 4), "xref");
+    }
+
+    /// The window's own tests link its libraries in another order than this program does.
+    void theWindowsProgramStartsAndRunsTheExample()
+    {
+        const Scratch scratch;
+        QProcess window;
+        window.setProcessEnvironment(
+            environmentWith({"QT_QPA_PLATFORM=offscreen", "WARPBENCH_DATA=" + scratch.path()}));
+        window.start(QFileInfo(programPath()).dir().filePath("warpbench-gui"), {"--example"});
+        const auto hasRun = [&] {
+            QDirIterator file(scratch.path(), {"*.wbproj"}, QDir::Files, QDirIterator::Subdirectories);
+            return file.hasNext() && !Project::open(file.next()).runs().isEmpty();
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(window.state() == QProcess::NotRunning || hasRun(), 60'000);
+        QVERIFY(!window.waitForFinished(1000) && hasRun());
+        window.kill();
+        window.waitForFinished();
     }
 
     void longPathsInAnyScriptServeForEveryKindOfFile()

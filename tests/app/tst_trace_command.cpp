@@ -1,7 +1,7 @@
 // The real tracer and recorder, with a fake CUPTI and a program that plays the driver.
 
 #include "core/trace/describe.h"
-#include "core/trace/record/raw_reader.h"
+#include "core/trace/record/recording.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 #include "tests/support/traces.h"

@@ -1,9 +1,9 @@
 #include "core/align/align_job.h"
-#include "core/align/result/alignment_store.h"
+#include "core/align/result/match_store.h"
 #include "core/align/view/aligned_columns.h"
 #include "core/align/view/match_order.h"
 #include "core/align/view/plot_scene.h"
-#include "core/genome/call/breakpoint_list.h"
+#include "core/genome/call/breakpoints.h"
 #include "core/genome/call/differences.h"
 #include "core/genome/formats/difference_csv.h"
 #include "tests/fuzz/saved_run.h"
@@ -57,21 +57,23 @@ QByteArrayList savedAlignments()
     return inputs;
 }
 
-void showAlignment(const QByteArray& input)
+void showMatches(const QByteArray& input)
 {
     const Project project = projectOf(input);
-    const auto alignment = std::make_shared<const Alignment>(loadAlignment(project, project.run(1)));
+    const auto set = std::make_shared<const MatchSet>(loadMatchSet(project, project.run(1)));
     for (const bool isSorted : {false, true}) {
-        const PlotLayout layout(alignment, {isSorted, isSorted});
+        const PlotLayout layout(set, {isSorted, isSorted});
         makeScene(layout, layout.whole(), 16, 16);
     }
-    sortedOrder(*alignment, MatchField::Query, false);
-    if (!alignment->isGapped)
+    sortedOrder(*set, MatchField::Query, false);
+    if (!set->hasEdits)
         return;
-    writeBreakpointsCsv(*alignment, listBreakpoints(*alignment), {scratch().path("breakpoints.csv")});
-    writeDifferencesCsv(*alignment, listDifferences(*alignment, false), {scratch().path("differences.csv")});
-    for (std::size_t match = 0; match < alignment->matches.size(); ++match) {
-        AlignedColumns columns(*alignment, match);
+    writeBreakpointsCsv(*set, findBreakpoints(*set, oneToOneSegments(*set)),
+                        {scratch().path("breakpoints.csv")});
+    writeDifferencesCsv(*set, listDifferences(*set, wholeSegments(*set)),
+                        {scratch().path("differences.csv")});
+    for (std::size_t match = 0; match < set->matches.size(); ++match) {
+        AlignedColumns columns(*set, match);
         columns.read(columns.nextDifference(0, false).value_or(0), 500);
     }
 }
@@ -83,7 +85,7 @@ std::vector<Target> alignTargets()
     return {
         {"sequences", sequenceFiles,
          [](const QByteArray& input) { runAlignment(againstItself(input, input.size() % 2 == 0), {}, {}); }},
-        {"saved-alignment", savedAlignments, showAlignment}};
+        {"saved-alignment", savedAlignments, showMatches}};
 }
 
 } // namespace warpbench::fuzz

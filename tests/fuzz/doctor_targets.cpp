@@ -3,7 +3,6 @@
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/loader/search_order.h"
 #include "core/doctor/log/log_reader.h"
-#include "core/doctor/snapshot_file.h"
 #include "core/project/project.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/recorded.h"

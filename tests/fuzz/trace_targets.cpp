@@ -5,7 +5,6 @@
 #include "core/trace/record/raw_format.h"
 #include "core/trace/selection.h"
 #include "core/trace/trace_store.h"
-#include "core/trace/view/charts.h"
 #include "core/trace/view/time_scale.h"
 #include "core/trace/wording.h"
 #include "tests/core/trace/sample_traces.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/peaks.h"
+#include "core/device/properties.h"
 
 namespace warpbench::test {
 

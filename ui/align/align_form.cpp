@@ -1,6 +1,5 @@
 #include "ui/align/align_form.h"
 
-#include "core/base/host_device.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/file_dialogs.h"
@@ -25,9 +24,8 @@ QStringList sequenceFilters()
 
 } // namespace
 
-AlignForm::AlignForm(QWidget* parent)
-    : QWidget(parent),
-      m_reference(
+AlignForm::AlignForm()
+    : m_reference(
           new FileBox("Reference", "Drop a FASTA file here, plain or gzip", sequenceFilters(), false)),
       m_queries(new FileBox("Queries", "Drop genomes, contigs or reads here", sequenceFilters(), true)),
       m_result(new QComboBox),
@@ -37,27 +35,20 @@ AlignForm::AlignForm(QWidget* parent)
       m_example(makeLargeButton("Try the example")),
       m_hint(new Label({}, Label::Style::Muted))
 {
-    auto* files = new QHBoxLayout;
-    files->addWidget(m_reference, 1);
-    files->addWidget(m_queries, 1);
-
-    auto* card = new Card;
-    card->content()->addWidget(new Label("Options", Label::Style::Heading));
-    card->content()->addWidget(m_options);
-
-    QVBoxLayout* layout = makeColumn(this);
-    layout->addWidget(makeHeader("Align genomes",
-                                 "Find what the queries share with the reference, and where they differ."));
-    layout->addLayout(files);
-    layout->addWidget(card);
-    layout->addLayout(buildButtons());
-    layout->addStretch();
+    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    layOut(this, {makeHeader("Align genomes",
+                             "Find what the queries share with the reference, and where they differ."),
+                  makeRow({{m_reference, 1}, {m_queries, 1}}), new Card("Options", {m_options}),
+                  makeRow({onClick(m_example, this, &AlignForm::exampleRequested),
+                           {m_hint, 1},
+                           onClick(m_run, this, &AlignForm::submitted)}),
+                  LayoutItem::room()});
 
     for (const FileBox* box : {m_reference, m_queries})
         connect(box, &FileBox::changed, this, &AlignForm::refresh);
     connect(m_output, &QLineEdit::textChanged, m_options, &SettingsForm::refresh);
-    connect(m_result, &QComboBox::currentIndexChanged, this, [this, wasGapped = false]() mutable {
-        if (std::exchange(wasGapped, isGapped()) != isGapped() && !m_output->text().endsWith(".paf"))
+    connect(m_result, &QComboBox::currentIndexChanged, this, [this, alignedGaps = false]() mutable {
+        if (std::exchange(alignedGaps, alignsGaps()) != alignsGaps() && !m_output->text().endsWith(".paf"))
             m_output->clear(); // Only PAF holds both kinds.
         m_options->refresh();
     });
@@ -83,39 +74,19 @@ QLayout* AlignForm::buildOutputRow()
     m_output->setAccessibleName("Also write to");
     m_output->setPlaceholderText("No file: the result is kept in the project");
     m_output->setReadOnly(true);
-    auto* choose = new QPushButton("Choose…");
-    auto* clear = new QPushButton("Clear");
+    QPushButton* clear = onClick(makeButton("Clear"), m_output, &QLineEdit::clear);
     clear->hide();
-    connect(choose, &QPushButton::clicked, this, [this] {
+    QPushButton* choose = onClick(makeButton("Choose…"), this, [this] {
         const QStringList exact{"MUMmer matches (*.mums)", "PAF (*.paf)"};
         const QStringList gapped{"nucmer delta (*.delta)", "PAF (*.paf)", "SAM (*.sam)"};
-        askWhereToSave(this, "Write the result to", isGapped() ? gapped : exact,
-                       isGapped() ? "alignments" : "matches",
+        askWhereToSave(this, "Write the result to", alignsGaps() ? gapped : exact,
+                       alignsGaps() ? "alignments" : "matches",
                        [this](const QString& path) { m_output->setText(path); });
     });
-    connect(clear, &QPushButton::clicked, m_output, &QLineEdit::clear);
     connect(m_output, &QLineEdit::textChanged, clear,
             [clear](const QString& path) { clear->setVisible(!path.isEmpty()); });
 
-    auto* row = new QHBoxLayout;
-    row->setSpacing(spacing::normal);
-    row->addWidget(m_output, 1);
-    row->addWidget(clear);
-    row->addWidget(choose);
-    return row;
-}
-
-QLayout* AlignForm::buildButtons()
-{
-    m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    connect(m_run, &QPushButton::clicked, this, &AlignForm::submitted);
-    connect(m_example, &QPushButton::clicked, this, &AlignForm::exampleRequested);
-
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_example);
-    row->addWidget(m_hint, 1);
-    row->addWidget(m_run);
-    return row;
+    return makeRow({{m_output, 1}, clear, choose}, spacing::normal);
 }
 
 QJsonObject AlignForm::ownValues() const
@@ -123,7 +94,7 @@ QJsonObject AlignForm::ownValues() const
     return {{"reference", m_reference->paths().value(0)},
             {"queries", encode(m_queries->paths())},
             {"output", m_output->text()},
-            {"gapped", isGapped()},
+            {"gapped", alignsGaps()},
             {"one_to_one", m_result->currentIndex() == OneToOne}};
 }
 
@@ -166,7 +137,7 @@ void AlignForm::setJobHost(const JobHost& jobHost)
     m_queries->setJobHost(jobHost);
 }
 
-bool AlignForm::isGapped() const
+bool AlignForm::alignsGaps() const
 {
     return m_result->currentIndex() != Exact;
 }

@@ -1,13 +1,9 @@
 #pragma once
 
 #include "core/align/settings.h"
+#include "ui/widgets/forward.h"
 
 #include <QWidget>
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QPushButton;
 
 namespace warpbench::ui {
 
@@ -20,7 +16,7 @@ class AlignForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit AlignForm(QWidget* parent = nullptr);
+    AlignForm();
 
     const SettingsForm& options() const { return *m_options; }
 
@@ -43,8 +39,7 @@ private:
     SettingsForm* buildOptions();
     QJsonObject ownValues() const;
     QLayout* buildOutputRow();
-    QLayout* buildButtons();
-    bool isGapped() const;
+    bool alignsGaps() const;
     void refresh();
 
     FileBox* m_reference;

@@ -24,9 +24,8 @@ int asInt(std::uint32_t column)
 
 } // namespace
 
-BaseStrip::BaseStrip(QWidget* parent)
-    : QAbstractScrollArea(parent),
-      m_letterFont(QFontDatabase::systemFont(QFontDatabase::FixedFont)),
+BaseStrip::BaseStrip()
+    : m_letterFont(QFontDatabase::systemFont(QFontDatabase::FixedFont)),
       m_margin(fontMetrics().horizontalAdvance("Reference") + 2 * spacing::normal)
 {
     m_letterFont.setPointSizeF(QFontInfo(font()).pointSizeF());
@@ -198,11 +197,6 @@ void BaseStrip::keyPressEvent(QKeyEvent* event)
         goTo(static_cast<std::uint32_t>(std::clamp<qint64>(m_current + moves[event->key()], 0, whole - 1)));
     else
         event->ignore();
-}
-
-void BaseStrip::scrollContentsBy(int /*dx*/, int /*dy*/)
-{
-    readVisible();
 }
 
 } // namespace warpbench::ui

@@ -11,7 +11,7 @@ class BaseStrip : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    explicit BaseStrip(QWidget* parent = nullptr);
+    BaseStrip();
 
     /// `columns` must last until the next call.
     void showColumns(align::AlignedColumns* columns);
@@ -35,7 +35,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
-    void scrollContentsBy(int dx, int dy) override;
+    void scrollContentsBy(int /*dx*/, int /*dy*/) override { readVisible(); }
 
 private:
     int columnsInView() const;

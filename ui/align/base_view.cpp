@@ -13,44 +13,40 @@
 namespace warpbench::ui {
 namespace {
 
-QString titleOf(const genome::Alignment& alignment, std::size_t index)
+QString titleOf(const align::MatchSet& set, std::size_t index)
 {
-    const genome::Match& match = alignment.matches[index];
-    const genome::EditCounts& counts = alignment.gapped.matches[index].counts;
+    const align::Match& match = set.matches[index];
+    const genome::EditCounts& counts = set.alignments[index].counts;
     return QString("%1 identical, with %2 and %3: %4%5 against %6")
         .arg(align::formatIdentity(counts), formatCount(counts.mismatched, "mismatch", "mismatches"),
              formatCount(counts.insertions + counts.deletions, "indel", "indels"),
-             alignment.query.displayName(match.queryRecord), match.isReverse ? ", reversed," : "",
-             alignment.reference.displayName(match.referenceRecord));
+             set.query.displayName(match.queryRecord), match.isReverse ? ", reversed," : "",
+             set.reference.displayName(match.referenceRecord));
 }
 
 } // namespace
 
-BaseView::BaseView(std::shared_ptr<const genome::Alignment> alignment, QWidget* parent)
-    : QWidget(parent),
-      m_alignment(std::move(alignment)),
+BaseView::BaseView(std::shared_ptr<const align::MatchSet> set)
+    : m_set(std::move(set)),
       m_title(new Label),
       m_previous(makeStepButton("Previous difference", Qt::SHIFT | Qt::Key_F8)),
       m_next(makeStepButton("Next difference", Qt::Key_F8)),
       m_strip(new BaseStrip)
 {
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, 0);
-    header->setSpacing(spacing::normal);
-    header->addWidget(m_title, 1);
+
     for (QPushButton* button : {m_previous, m_next}) {
         const bool isBackward = button == m_previous;
-        header->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, isBackward] {
             if (const std::optional<std::uint32_t> column =
                     m_columns->nextDifference(m_strip->currentColumn(), isBackward))
                 m_strip->goTo(*column);
         });
     }
-    QVBoxLayout* layout = makeColumn(this, {0, 1, 0, 0});
-    layout->setSpacing(0);
-    layout->addLayout(header);
-    layout->addWidget(m_strip);
+    layOut(this,
+           {makeRow({{m_title, 1}, m_previous, m_next}, spacing::normal,
+                    {spacing::normal, spacing::tight, spacing::normal, 0}),
+            m_strip},
+           {0, 1, 0, 0}, 0);
     connect(m_strip, &BaseStrip::currentChanged, this, &BaseView::refresh);
     hide();
 }
@@ -76,9 +72,9 @@ void BaseView::load(std::size_t match)
 {
     if (m_columns && m_columns->match() == match)
         return;
-    m_columns = std::make_unique<align::AlignedColumns>(*m_alignment, match);
+    m_columns = std::make_unique<align::AlignedColumns>(*m_set, match);
     m_strip->showColumns(m_columns.get());
-    m_title->setText(titleOf(*m_alignment, match));
+    m_title->setText(titleOf(*m_set, match));
     show();
 }
 

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "core/align/view/aligned_columns.h"
+#include "ui/widgets/forward.h"
 
 #include <QWidget>
 
 #include <memory>
-
-class QLabel;
-class QPushButton;
 
 namespace warpbench::ui {
 
@@ -19,7 +17,7 @@ class BaseView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit BaseView(std::shared_ptr<const genome::Alignment> alignment, QWidget* parent = nullptr);
+    explicit BaseView(std::shared_ptr<const align::MatchSet> set);
 
     void showColumn(std::size_t match, std::uint32_t column);
     void showBase(std::size_t match, std::uint32_t referenceOffset);
@@ -31,7 +29,7 @@ private:
     void load(std::size_t match);
     void refresh();
 
-    std::shared_ptr<const genome::Alignment> m_alignment;
+    std::shared_ptr<const align::MatchSet> m_set;
     std::unique_ptr<align::AlignedColumns> m_columns;
     QLabel* m_title;
     QPushButton* m_previous;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/genome/call/breakpoint_list.h"
+#include "core/align/result/match_set.h"
+#include "core/genome/call/breakpoints.h"
 #include "ui/widgets/background_task.h"
 
 #include <QWidget>
@@ -12,8 +13,7 @@ class BreakpointView : public QWidget {
     Q_OBJECT
 
 public:
-    BreakpointView(std::shared_ptr<const genome::Alignment> alignment, QString title,
-                   QWidget* parent = nullptr);
+    BreakpointView(std::shared_ptr<const align::MatchSet> set, QString title);
 
 signals:
     void plotRequested(std::size_t match);
@@ -21,12 +21,12 @@ signals:
 
 private:
     QWidget* buildList();
-    QVariantList cellsOf(const genome::BreakpointRow& row) const;
+    QVariantList cellsOf(const genome::Breakpoint& row) const;
     void save(const QString& path);
 
-    std::shared_ptr<const genome::Alignment> m_alignment;
+    std::shared_ptr<const align::MatchSet> m_set;
     QString m_title;
-    std::vector<genome::BreakpointRow> m_rows;
+    std::vector<genome::Breakpoint> m_rows;
     QWidget* m_content;
     BackgroundTask m_task;
 };

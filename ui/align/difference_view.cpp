@@ -7,9 +7,7 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
-#include "ui/widgets/row_model.h"
 #include "ui/widgets/row_table.h"
-#include "ui/widgets/theme.h"
 
 #include <QCheckBox>
 #include <QPushButton>
@@ -17,26 +15,24 @@
 namespace warpbench::ui {
 namespace {
 
-QVariantList cellsOf(const genome::Alignment& alignment, const genome::Difference& difference)
+QVariantList cellsOf(const align::MatchSet& set, const genome::Difference& difference)
 {
-    const genome::DifferenceRow row(alignment, difference);
+    const genome::DifferenceRow row(set, difference);
     const QString from = QString::fromLatin1(QByteArrayView(row.referenceLetters));
     const QString to = QString::fromLatin1(QByteArrayView(row.queryLetters));
-    return {alignment.reference.displayName(row.match.referenceRecord),
+    return {set.reference.displayName(row.alignment.reference.record),
             row.referencePosition,
             row.kind,
             from + (from.isEmpty() || to.isEmpty() ? "" : " → ") + to,
-            alignment.query.displayName(row.match.queryRecord),
+            set.query.displayName(row.alignment.query.record),
             row.queryPosition,
-            row.match.isReverse ? "-" : "+"};
+            row.alignment.isReverse ? "-" : "+"};
 }
 
 } // namespace
 
-DifferenceView::DifferenceView(std::shared_ptr<const genome::Alignment> alignment, const QString& title,
-                               QWidget* parent)
-    : QWidget(parent),
-      m_alignment(std::move(alignment)),
+DifferenceView::DifferenceView(std::shared_ptr<const align::MatchSet> set, const QString& title)
+    : m_set(std::move(set)),
       m_model(new RowModel({{"Reference"},
                             {"Position", true},
                             {"Kind"},
@@ -59,14 +55,7 @@ DifferenceView::DifferenceView(std::shared_ptr<const genome::Alignment> alignmen
     m_count->setObjectName("differenceCount");
     m_count->setAlignment(Qt::AlignCenter);
 
-    QBoxLayout* controls = makeToolRow();
-    controls->addWidget(m_onlyOneToOne);
-    controls->addWidget(m_count, 1);
-    controls->addWidget(m_export);
-    QVBoxLayout* layout = makeColumn(this);
-    layout->setSpacing(0);
-    layout->addLayout(controls);
-    layout->addWidget(buildTable(), 1);
+    layOut(this, {makeToolRow({m_onlyOneToOne, {m_count, 1}, m_export}), {buildTable(), 1}}, {}, 0);
 
     connect(m_onlyOneToOne, &QCheckBox::toggled, this, &DifferenceView::refresh);
     connect(m_export, &QPushButton::clicked, this, [this, title] {
@@ -80,22 +69,17 @@ QWidget* DifferenceView::buildTable()
     auto* table = new RowTable("Differences", m_model);
     table->fitColumns(
         {"Reference", "000,000,000", "Unknown base", "GGGGGGGGGGGGGG", "Query", "Query position"});
-    widenForNames(*table, 0, m_alignment->reference);
-    widenForNames(*table, 4, m_alignment->query);
+    widenForNames(*table, 0, m_set->reference);
+    widenForNames(*table, 4, m_set->query);
     table->offerCopy("Copy difference", [this](int row) { return m_model->rowAsText(row); });
 
-    auto* bases = new BaseView(m_alignment);
+    auto* bases = new BaseView(m_set);
     connect(table, &RowTable::rowSelected, bases, [this, bases](int row) {
         const genome::Difference& difference = (*m_differences)[static_cast<std::size_t>(row)];
-        bases->showColumn(difference.match, difference.at.column);
+        bases->showColumn(difference.alignment, difference.at.column);
     });
 
-    auto* both = new QWidget;
-    QVBoxLayout* layout = makeColumn(both);
-    layout->setSpacing(0);
-    layout->addWidget(table, 1);
-    layout->addWidget(bases);
-    return both;
+    return holding(makeColumn({{table, 1}, bases}, 0));
 }
 
 void DifferenceView::showEvent(QShowEvent* /*event*/)
@@ -108,26 +92,24 @@ void DifferenceView::refresh()
 {
     m_count->setText("Listing the differences…");
     m_export->setEnabled(false);
-    const auto list = [alignment = m_alignment,
-                       only = m_onlyOneToOne->isChecked()](const std::stop_token& stop) {
-        return std::make_shared<const std::vector<genome::Difference>>(
-            genome::listDifferences(*alignment, only, stop));
+    const auto list = [set = m_set, only = m_onlyOneToOne->isChecked()](const std::stop_token& stop) {
+        return std::make_shared<const std::vector<genome::Difference>>(genome::listDifferences(
+            *set, only ? genome::oneToOneSegments(*set) : genome::wholeSegments(*set), stop));
     };
     m_task.start(list, [this](const SharedDifferences& differences) {
         m_count->setText(RowTable::countText(differences->size(), "difference", "differences"));
         m_export->setEnabled(!differences->empty());
         m_differences = differences;
         m_model->setRows(differences->size(),
-                         [this](std::size_t row) { return cellsOf(*m_alignment, (*m_differences)[row]); });
+                         [this](std::size_t row) { return cellsOf(*m_set, (*m_differences)[row]); });
     });
 }
 
 void DifferenceView::save(const QString& path)
 {
     m_export->setEnabled(false);
-    const auto write = [alignment = m_alignment, differences = m_differences,
-                        path](const std::stop_token& stop) {
-        genome::writeDifferencesCsv(*alignment, *differences, {path}, stop);
+    const auto write = [set = m_set, differences = m_differences, path](const std::stop_token& stop) {
+        genome::writeDifferencesCsv(*set, *differences, {path}, stop);
         return differences->size();
     };
     m_exportTask.start(write, [this](std::size_t count) {

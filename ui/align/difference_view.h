@@ -1,13 +1,11 @@
 #pragma once
 
+#include "core/align/result/match_set.h"
 #include "core/genome/call/differences.h"
 #include "ui/widgets/background_task.h"
+#include "ui/widgets/forward.h"
 
 #include <QWidget>
-
-class QCheckBox;
-class QLabel;
-class QPushButton;
 
 namespace warpbench::ui {
 
@@ -19,8 +17,7 @@ class DifferenceView : public QWidget {
     Q_OBJECT
 
 public:
-    DifferenceView(std::shared_ptr<const genome::Alignment> alignment, const QString& title,
-                   QWidget* parent = nullptr);
+    DifferenceView(std::shared_ptr<const align::MatchSet> set, const QString& title);
 
 signals:
     void failed(const warpbench::Error& error);
@@ -35,7 +32,7 @@ private:
     void refresh();
     void save(const QString& path);
 
-    std::shared_ptr<const genome::Alignment> m_alignment;
+    std::shared_ptr<const align::MatchSet> m_set;
     SharedDifferences m_differences;
     RowModel* m_model;
     QCheckBox* m_onlyOneToOne;

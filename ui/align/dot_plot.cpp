@@ -21,17 +21,17 @@ align::Interval around(double centre, double size)
     return {centre - size / 2, centre + size / 2};
 }
 
-QString axisTitle(const QString& genome, const genome::RecordList& records,
+QString axisTitle(const QString& genome, const genome::RecordTable& records,
                   std::optional<std::uint32_t> focused)
 {
     return focused ? genome + ": " + records.displayName(*focused) : genome;
 }
 
-QString placeOn(const align::GenomeAxis& axis, const genome::RecordList& records, double position)
+QString placeOn(const align::GenomeAxis& axis, const genome::RecordTable& records, double position)
 {
     const std::uint32_t record = axis.slot(axis.slotAt(position)).record;
     const double offset =
-        std::clamp(axis.offset(record, position), 0.0, std::max(0.0, records.lengths[record] - 1.0));
+        std::clamp(axis.offset(record, position), 0.0, std::max(0.0, records.length(record) - 1.0));
     return records.displayName(record) + ": " + formatCount(offset + 1);
 }
 
@@ -50,9 +50,8 @@ private:
     DotPlot* m_plot;
 };
 
-DotPlot::DotPlot(QWidget* parent)
-    : Plot(parent),
-      m_images([this] { replot(rpQueuedReplot); }, [this](const Error& error) { emit failed(error); })
+DotPlot::DotPlot()
+    : m_images([this] { replot(rpQueuedReplot); }, [this](const Error& error) { emit failed(error); })
 {
     setAccessibleName("Dot plot");
     setFocusPolicy(Qt::StrongFocus);
@@ -128,27 +127,22 @@ void DotPlot::titleAxes()
 {
     if (!m_layout)
         return;
-    const genome::Alignment& alignment = m_layout->alignment();
+    const align::MatchSet& set = m_layout->matchSet();
     const auto fitted = [this](const QString& title, int length) {
         return fontMetrics().elidedText(title, Qt::ElideRight, std::max(length, 5 * spacing::wide));
     };
     xAxis->setLabel(
-        fitted(axisTitle("Reference", alignment.reference, m_referenceTicker->focusedRecord(xAxis->range())),
+        fitted(axisTitle("Reference", set.reference, m_referenceTicker->focusedRecord(xAxis->range())),
                axisRect()->width()));
-    yAxis->setLabel(fitted(axisTitle("Query", alignment.query, m_queryTicker->focusedRecord(yAxis->range())),
+    yAxis->setLabel(fitted(axisTitle("Query", set.query, m_queryTicker->focusedRecord(yAxis->range())),
                            axisRect()->height()));
-}
-
-void DotPlot::showAll()
-{
-    setView(m_layout->whole());
 }
 
 void DotPlot::zoomTo(std::size_t match)
 {
     const align::Region region = m_layout->segment(match).region;
     const double size =
-        (m_layout->alignment().isGapped ? 1.5 : 5) * std::max(region.x.size(), region.y.size());
+        (m_layout->matchSet().hasEdits ? 1.5 : 5) * std::max(region.x.size(), region.y.size());
     setView({around(std::midpoint(region.x.begin, region.x.end), size),
              around(std::midpoint(region.y.begin, region.y.end), size)});
 }
@@ -168,7 +162,7 @@ void DotPlot::restyleItems(const Colours& colours)
 {
     clearGraphs();
     // A key for a strand that was not searched would say that it has no matches.
-    legend->setVisible(!m_layout || m_layout->showsIdentity() || m_layout->alignment().hasBothStrands);
+    legend->setVisible(!m_layout || m_layout->showsIdentity() || m_layout->matchSet().hasBothStrands);
     for (const MatchColours matches = matchColours(); const MatchColours::Key& key : matches.legend()) {
         addGraph()->setName(key.name);
         graph()->setPen(QPen(key.colour, 3));
@@ -193,11 +187,11 @@ void DotPlot::paintContent(QCPPainter& painter)
         m_images.paint(painter, projection, bufferDevicePixelRatio());
     paintRecordBoundaries(painter, *m_layout, projection, colours);
     paintHighlight(painter, projection);
-    if (m_layout->alignment().matches.empty()) {
+    if (m_layout->matchSet().matches.empty()) {
         painter.setPen(colours.mutedText);
         painter.drawText(
             projection.target, Qt::AlignCenter,
-            m_layout->alignment().isGapped
+            m_layout->matchSet().hasEdits
                 ? "No alignments.\nTry shorter matches and clusters,\nor all matches instead of unique ones."
                 : "No matches.\nTry shorter ones, both strands,\nor all matches instead of unique ones.");
     }
@@ -261,10 +255,10 @@ void DotPlot::mouseMoveEvent(QMouseEvent* event)
         }
     }
     const QPointF at = coordinatesAt(event->position());
-    const genome::Alignment& alignment = m_layout->alignment();
+    const align::MatchSet& set = m_layout->matchSet();
     emit pointedAt(axisRect()->rect().contains(event->pos())
-                       ? placeOn(m_layout->referenceAxis(), alignment.reference, at.x()) + "   ×   " +
-                             placeOn(m_layout->queryAxis(), alignment.query, at.y())
+                       ? placeOn(m_layout->referenceAxis(), set.reference, at.x()) + "   ×   " +
+                             placeOn(m_layout->queryAxis(), set.query, at.y())
                        : QString());
 }
 
@@ -281,11 +275,6 @@ void DotPlot::mouseReleaseEvent(QMouseEvent* event)
         const double offset = coordinatesAt(event->position()).x() - m_layout->segment(*match).region.x.begin;
         emit matchClicked(*match, static_cast<std::uint32_t>(std::max(0.0, offset)));
     }
-}
-
-void DotPlot::mouseDoubleClickEvent(QMouseEvent* /*event*/)
-{
-    showAll();
 }
 
 void DotPlot::wheelEvent(QWheelEvent* event)
@@ -310,11 +299,6 @@ void DotPlot::keyPressEvent(QKeyEvent* event)
         showAll();
     else
         Plot::keyPressEvent(event);
-}
-
-void DotPlot::leaveEvent(QEvent* /*event*/)
-{
-    emit pointedAt({});
 }
 
 } // namespace warpbench::ui

@@ -13,7 +13,7 @@ class DotPlot : public Plot {
     Q_OBJECT
 
 public:
-    explicit DotPlot(QWidget* parent = nullptr);
+    DotPlot();
 
     void showLayout(std::shared_ptr<const align::PlotLayout> layout, int maxNameLetters = 12);
 
@@ -22,7 +22,7 @@ public:
 
     align::Region view() const;
     void setView(const align::Region& view);
-    void showAll();
+    void showAll() { setView(m_layout->whole()); }
     void zoomTo(std::size_t match);
     void highlight(std::optional<std::size_t> match);
 
@@ -39,10 +39,10 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* /*event*/) override { showAll(); }
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
-    void leaveEvent(QEvent* event) override;
+    void leaveEvent(QEvent* /*event*/) override { emit pointedAt({}); }
 
 private:
     class Layer;

@@ -1,6 +1,6 @@
 #include "ui/align/match_explorer.h"
 
-#include "core/align/result/alignment_store.h"
+#include "core/align/result/match_store.h"
 #include "core/project/project.h"
 #include "ui/align/base_view.h"
 #include "ui/align/dot_plot.h"
@@ -12,9 +12,8 @@
 
 namespace warpbench::ui {
 
-MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run, QWidget* parent)
-    : QStackedWidget(parent),
-      m_title(run.name),
+MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run)
+    : m_title(run.name),
       m_placeholder(makeParagraph("Loading the matches…")),
       m_task([this](const Error& error) {
           m_placeholder->setText(error.messageAndAdvice());
@@ -26,20 +25,20 @@ MatchExplorer::MatchExplorer(const QString& projectPath, const Run& run, QWidget
     m_placeholder->setAlignment(Qt::AlignCenter);
     addWidget(m_placeholder);
     const auto load = [projectPath, run](const std::stop_token& stop) {
-        return std::make_shared<const genome::Alignment>(
-            align::loadAlignment(Project::open(projectPath), run, stop));
+        return std::make_shared<const align::MatchSet>(
+            align::loadMatchSet(Project::open(projectPath), run, stop));
     };
-    m_task.start(load, [this](std::shared_ptr<const genome::Alignment> alignment) {
-        showAlignment(std::move(alignment));
-        emit loaded(m_alignment);
+    m_task.start(load, [this](std::shared_ptr<const align::MatchSet> set) {
+        showMatches(std::move(set));
+        emit loaded(m_set);
     });
 }
 
-void MatchExplorer::showAlignment(std::shared_ptr<const genome::Alignment> alignment)
+void MatchExplorer::showMatches(std::shared_ptr<const align::MatchSet> set)
 {
-    m_alignment = std::move(alignment);
+    m_set = std::move(set);
     m_plot = new DotPlot;
-    m_table = new MatchTable(m_alignment);
+    m_table = new MatchTable(m_set);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_plot);
     splitter->addWidget(m_table);
@@ -49,15 +48,13 @@ void MatchExplorer::showAlignment(std::shared_ptr<const genome::Alignment> align
     splitter->setSizes({std::max(1, width() - tableWidth - splitter->handleWidth()), tableWidth});
     rememberSizes(splitter, "plotAndMatches");
 
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(buildToolRow());
-    layout->addWidget(splitter, 1);
-    if (m_alignment->isGapped)
-        layout->addWidget(buildBaseView());
-    addWidget(page);
+    QBoxLayout* layout = makeColumn({buildToolRow(), {splitter, 1}}, 0);
+    if (m_set->hasEdits) {
+        m_bases = new BaseView(m_set);
+        layout->addWidget(m_bases);
+        connect(m_plot, &DotPlot::matchClicked, m_bases, &BaseView::showBase);
+    }
+    addWidget(holding(layout));
 
     connect(m_table, &MatchTable::matchChosen, this, &MatchExplorer::zoomTo);
     connect(m_plot, &DotPlot::matchClicked, m_table, [this](std::size_t match) {
@@ -66,14 +63,7 @@ void MatchExplorer::showAlignment(std::shared_ptr<const genome::Alignment> align
     });
     connect(m_table, &MatchTable::failed, this, &MatchExplorer::failed);
     connect(m_plot, &DotPlot::failed, this, &MatchExplorer::failed);
-    layOut();
-}
-
-QWidget* MatchExplorer::buildBaseView()
-{
-    m_bases = new BaseView(m_alignment);
-    connect(m_plot, &DotPlot::matchClicked, m_bases, &BaseView::showBase);
-    return m_bases;
+    arrange();
 }
 
 void MatchExplorer::showMatch(std::size_t match)
@@ -103,45 +93,35 @@ QLayout* MatchExplorer::buildToolRow()
     m_hideUnmatched->setToolTip("Leave out records that have no match");
     m_byStrand = new QCheckBox("Colour by strand");
     m_byStrand->setToolTip("Inversions stand out, and identity is not shown");
-    const auto suited = align::LayoutOptions::suitedTo(*m_alignment);
+    const auto suited = align::LayoutOptions::suitedTo(*m_set);
     m_sortContigs->setChecked(suited.sortsContigs);
     m_hideUnmatched->setChecked(suited.hidesUnmatched);
     m_byStrand->setChecked(suited.coloursByStrand);
     auto* place = new Label(help, Label::Style::Muted);
     place->setAlignment(Qt::AlignCenter);
     place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* showAll = new QPushButton("Show all");
-    auto* save = new QPushButton("Save plot…");
-
-    QBoxLayout* row = makeToolRow();
-    row->addWidget(m_sortContigs);
-    row->addWidget(m_hideUnmatched);
-    row->addWidget(m_byStrand);
-    if (!m_alignment->isGapped)
+    if (!m_set->hasEdits)
         m_byStrand->hide();
-    row->addWidget(place, 1);
-    row->addWidget(showAll);
-    row->addWidget(save);
 
     for (const QCheckBox* box : {m_sortContigs, m_hideUnmatched})
-        connect(box, &QCheckBox::toggled, this, [this] { layOut(); });
-    connect(m_byStrand, &QCheckBox::toggled, this, [this] { layOut(m_plot->view()); });
+        connect(box, &QCheckBox::toggled, this, [this] { arrange(); });
+    connect(m_byStrand, &QCheckBox::toggled, this, [this] { arrange(m_plot->view()); });
     connect(m_plot, &DotPlot::pointedAt, place,
             [place, help](const QString& text) { place->setText(text.isEmpty() ? help : text); });
-    connect(showAll, &QPushButton::clicked, m_plot, &DotPlot::showAll);
-    connect(save, &QPushButton::clicked, this, [this] {
+    QPushButton* showAll = onClick(makeButton("Show all"), m_plot, &DotPlot::showAll);
+    QPushButton* save = onClick(makeButton("Save plot…"), this, [this] {
         askWhereToSave(this, "Save the plot", {"PNG image (*.png)", "PDF document (*.pdf)"}, m_title,
                        [this](const QString& path) { savePlot(path); });
     });
-    return row;
+    return makeToolRow({m_sortContigs, m_hideUnmatched, m_byStrand, {place, 1}, showAll, save});
 }
 
-void MatchExplorer::layOut(std::optional<align::Region> view)
+void MatchExplorer::arrange(std::optional<align::Region> view)
 {
     const align::LayoutOptions options{m_sortContigs->isChecked(), m_hideUnmatched->isChecked(),
                                        m_byStrand->isChecked()};
-    const auto work = [alignment = m_alignment, options](const std::stop_token& /*stop*/) {
-        return std::make_shared<const align::PlotLayout>(alignment, options);
+    const auto work = [set = m_set, options](const std::stop_token& /*stop*/) {
+        return std::make_shared<const align::PlotLayout>(set, options);
     };
     m_task.start(work, [this, view](std::shared_ptr<const align::PlotLayout> layout) {
         m_layout = std::move(layout);

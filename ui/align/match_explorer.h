@@ -3,11 +3,9 @@
 #include "core/align/view/plot_layout.h"
 #include "core/job/run.h"
 #include "ui/widgets/background_task.h"
+#include "ui/widgets/forward.h"
 
 #include <QStackedWidget>
-
-class QCheckBox;
-class QLabel;
 
 namespace warpbench::ui {
 
@@ -20,22 +18,21 @@ class MatchExplorer : public QStackedWidget {
     Q_OBJECT
 
 public:
-    MatchExplorer(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
+    MatchExplorer(const QString& projectPath, const Run& run);
 
     /// Once it has loaded: selects a match, and zooms to it.
     void showMatch(std::size_t match);
 
 signals:
-    void loaded(const std::shared_ptr<const warpbench::genome::Alignment>& alignment);
+    void loaded(const std::shared_ptr<const warpbench::align::MatchSet>& set);
     void loadingFailed(const QString& message);
     void failed(const warpbench::Error& error);
 
 private:
-    void showAlignment(std::shared_ptr<const genome::Alignment> alignment);
-    QWidget* buildBaseView();
+    void showMatches(std::shared_ptr<const align::MatchSet> set);
     QLayout* buildToolRow();
     void zoomTo(std::size_t match);
-    void layOut(std::optional<align::Region> view = std::nullopt);
+    void arrange(std::optional<align::Region> view = std::nullopt);
     void savePlot(const QString& path);
 
     QString m_title;
@@ -46,7 +43,7 @@ private:
     QCheckBox* m_sortContigs = nullptr;
     QCheckBox* m_hideUnmatched = nullptr;
     QCheckBox* m_byStrand = nullptr;
-    std::shared_ptr<const genome::Alignment> m_alignment;
+    std::shared_ptr<const align::MatchSet> m_set;
     std::shared_ptr<const align::PlotLayout> m_layout;
     BackgroundTask m_task;
     BackgroundTask m_exportTask;

@@ -12,19 +12,18 @@ namespace warpbench::ui {
 
 using align::MatchField;
 
-MatchTable::MatchTable(const std::shared_ptr<const genome::Alignment>& alignment, QWidget* parent)
-    : RowTable("Matches", new MatchModel(alignment), parent), m_model(qobject_cast<MatchModel*>(model()))
+MatchTable::MatchTable(const std::shared_ptr<const align::MatchSet>& set, QWidget* parent)
+    : RowTable("Matches", new MatchModel(set), parent), m_model(qobject_cast<MatchModel*>(model()))
 {
     m_model->setParent(this);
     // The rows' total height must fit an int.
-    const int tallest =
-        std::numeric_limits<int>::max() / std::max(1, static_cast<int>(alignment->matches.size()));
+    const int tallest = std::numeric_limits<int>::max() / std::max(1, static_cast<int>(set->matches.size()));
     verticalHeader()->setDefaultSectionSize(std::min(verticalHeader()->defaultSectionSize(), tallest));
     horizontalHeader()->setSectionsClickable(true);
     horizontalHeader()->setStretchLastSection(false);
     horizontalHeader()->setSortIndicator(static_cast<int>(MatchField::Length), Qt::DescendingOrder);
     setSortingEnabled(true);
-    sizeColumns(*alignment);
+    sizeColumns(*set);
 
     offerCopy("Copy match", [this](int row) { return m_model->rowAsText(row); });
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &MatchTable::makeRoomForArrow);
@@ -38,31 +37,37 @@ MatchTable::MatchTable(const std::shared_ptr<const genome::Alignment>& alignment
 }
 
 /// From the records, since measuring the rows would take too long.
-void MatchTable::sizeColumns(const genome::Alignment& alignment)
+void MatchTable::sizeColumns(const align::MatchSet& set)
 {
     const auto fit = [&](MatchField field, int textWidth) {
         const int column = static_cast<int>(field);
         const QString title = m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
         setColumnWidth(column, std::max(textWidth, fontMetrics().horizontalAdvance(title)) + spacing::wide);
     };
+    const auto longest = [](const genome::RecordTable& records) {
+        std::uint32_t most = 0;
+        for (std::uint32_t record = 0; record < records.count(); ++record)
+            most = std::max(most, records.length(record));
+        return most;
+    };
     const auto numberWidth = [&](std::uint32_t largest) {
         return fontMetrics().horizontalAdvance(formatCount(largest).replace('1', '0'));
     };
 
     for (const auto& [name, start, records] :
-         {std::tuple{MatchField::Reference, MatchField::ReferenceStart, &alignment.reference},
-          {MatchField::Query, MatchField::QueryStart, &alignment.query}}) {
+         {std::tuple{MatchField::Reference, MatchField::ReferenceStart, &set.reference},
+          {MatchField::Query, MatchField::QueryStart, &set.query}}) {
         constexpr int maxNameLetters = 13;
         fit(name, nameWidth(*records, fontMetrics(), maxNameLetters));
-        fit(start, numberWidth(std::ranges::max(records->lengths)));
+        fit(start, numberWidth(longest(*records)));
         setColumnHidden(static_cast<int>(name), records->count() == 1); // Every row would say the same.
     }
-    fit(MatchField::Length, numberWidth(std::min(std::ranges::max(alignment.query.lengths), 9'999'999U)));
+    fit(MatchField::Length, numberWidth(std::min(longest(set.query), 9'999'999U)));
     fit(MatchField::Strand, 0);
-    if (alignment.isGapped)
+    if (set.hasEdits)
         fit(MatchField::Identity, fontMetrics().horizontalAdvance("99.9999%"));
     makeRoomForArrow(horizontalHeader()->sortIndicatorSection());
-    setTextElideMode(nameElision(alignment.query));
+    setTextElideMode(nameElision(set.query));
     m_preferredWidth = horizontalHeader()->length() + style()->pixelMetric(QStyle::PM_ScrollBarExtent);
     horizontalHeader()->setStretchLastSection(true);
 }
@@ -71,11 +76,6 @@ void MatchTable::makeRoomForArrow(int column)
 {
     setColumnWidth(column, std::max(columnWidth(column),
                                     horizontalHeader()->sectionSizeHint(column) - 2 * spacing::wide));
-}
-
-QSize MatchTable::sizeHint() const
-{
-    return {m_preferredWidth, QTableView::sizeHint().height()};
 }
 
 void MatchTable::selectMatch(std::size_t match)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/align/result/match_set.h"
 #include "core/base/error.h"
-#include "core/genome/call/alignment.h"
 #include "ui/widgets/row_table.h"
 
 #include <memory>
@@ -16,12 +16,12 @@ class MatchTable : public RowTable {
     Q_OBJECT
 
 public:
-    explicit MatchTable(const std::shared_ptr<const genome::Alignment>& alignment, QWidget* parent = nullptr);
+    explicit MatchTable(const std::shared_ptr<const align::MatchSet>& set, QWidget* parent = nullptr);
 
     /// Selects a match's row without emitting matchChosen().
     void selectMatch(std::size_t match);
 
-    QSize sizeHint() const override;
+    QSize sizeHint() const override { return {m_preferredWidth, QTableView::sizeHint().height()}; }
 
 signals:
     void matchChosen(std::size_t match);
@@ -31,7 +31,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    void sizeColumns(const genome::Alignment& alignment);
+    void sizeColumns(const align::MatchSet& set);
     void makeRoomForArrow(int column);
     void choose(const QModelIndex& index);
 

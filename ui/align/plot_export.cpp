@@ -1,12 +1,28 @@
 #include "ui/align/plot_export.h"
 
-#include "core/align/result/alignment_store.h"
+#include "core/align/result/match_store.h"
+#include "core/align/result/summary.h"
 #include "core/base/secrets.h"
 #include "core/project/project.h"
-#include "core/report/plot_format.h"
+#include "core/report/anonymiser.h"
 #include "ui/align/dot_plot.h"
 
 namespace warpbench::ui {
+namespace {
+
+/// Only a record that is long enough to be seen can have its name shown.
+void makeFitToShare(genome::RecordTable& records, const char* sort, Anonymiser* anonymiser)
+{
+    const std::uint64_t visible = records.totalLength() / 2000;
+    genome::NameList names;
+    for (std::uint32_t record = 0; record < records.count(); ++record) {
+        const QString name = records.length(record) >= visible ? records.displayName(record) : QString();
+        names.append((anonymiser ? anonymiser->standIn(sort, name) : maskSecrets(name)).toStdString());
+    }
+    records.names = std::move(names);
+}
+
+} // namespace
 
 PlotFigure::PlotFigure(std::shared_ptr<const align::PlotLayout> plotLayout, const align::Region& plotView,
                        const std::stop_token& stop, int cellsAcross)
@@ -40,10 +56,26 @@ void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutO
     const Project project = Project::open(projectPath);
     const QList<Run> runs = runId > 0 ? QList{project.run(runId)} : project.runs();
     if (runs.isEmpty())
-        throw Error(ErrorCode::BadInput, QString("%1 has no runs.").arg(projectPath));
+        throw InputError(QString("%1 has no runs.").arg(projectPath));
     const auto layout = std::make_shared<const align::PlotLayout>(
-        std::make_shared<const genome::Alignment>(align::loadAlignment(project, runs.back())), options);
+        std::make_shared<const align::MatchSet>(align::loadMatchSet(project, runs.back())), options);
     PlotFigure(layout, layout->whole()).save(maskSecrets(runs.back().name), destination.protect(runs.back()));
+}
+
+RunPicture drawDotPlot(const Project& project, const Run& run, int width, Anonymiser* anonymiser)
+{
+    if (const std::uint64_t count = align::Summary::fromJson(run.result).matches;
+        count == 0 || count > align::maxViewableMatches)
+        return {};
+    const auto set = std::make_shared<align::MatchSet>(align::loadMatchSet(project, run));
+    makeFitToShare(set->reference, "reference", anonymiser);
+    makeFitToShare(set->query, "query", anonymiser);
+    const auto options = align::LayoutOptions::suitedTo(*set);
+    const auto layout = std::make_shared<const align::PlotLayout>(set, options);
+    const QSize size(width, width * 2 / 3);
+    const PlotFigure figure(layout, layout->whole(), {}, width / 2);
+    return {figure.draw(options.sortsContigs ? "Contigs sorted and flipped" : "")->toPng(size), size,
+            "Dot plot"};
 }
 
 } // namespace warpbench::ui

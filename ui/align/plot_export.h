@@ -2,6 +2,7 @@
 
 #include "core/align/view/plot_scene.h"
 #include "core/output/destination.h"
+#include "ui/widgets/page.h"
 
 namespace warpbench::ui {
 
@@ -28,5 +29,7 @@ struct PlotFigure {
 /// Saves the whole dot plot of a saved run: the newest, if `runId` is 0.
 void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,
                         Destination destination);
+
+RunPicture drawDotPlot(const Project& project, const Run& run, int width, Anonymiser* anonymiser);
 
 } // namespace warpbench::ui

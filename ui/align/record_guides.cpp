@@ -77,7 +77,7 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
     const QFontMetrics metrics = painter.fontMetrics();
     const QRectF& frame = projection.target;
     painter.setPen(colours.mutedText);
-    const genome::Alignment& alignment = layout.alignment();
+    const align::MatchSet& set = layout.matchSet();
     const int maxWidth = metrics.horizontalAdvance(QString(maxNameLetters, '0'));
     QList<QRectF> taken;
     const auto paintIfFree = [&](const QRectF& place, const QString& name) {
@@ -90,9 +90,9 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
 
     for (const VisibleRecord& record : referenceRecords(layout, projection)) {
         const QRectF span = projection.map(align::Region{record.extent, projection.view.y});
-        const QString name = metrics.elidedText(alignment.reference.displayName(record.record),
-                                                nameElision(alignment.reference),
-                                                std::max(maxWidth, static_cast<int>(span.width()) - nameGap));
+        const QString name =
+            metrics.elidedText(set.reference.displayName(record.record), nameElision(set.reference),
+                               std::max(maxWidth, static_cast<int>(span.width()) - nameGap));
         const double width = metrics.horizontalAdvance(name);
         const double left =
             std::max(frame.left(), std::min(span.center().x() - width / 2, frame.right() - width));
@@ -102,8 +102,8 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
     taken.clear();
     for (const VisibleRecord& record : queryRecords(layout, projection)) {
         const double middle = projection.map(align::Region{projection.view.x, record.extent}).center().y();
-        const QString name = metrics.elidedText(alignment.query.displayName(record.record),
-                                                nameElision(alignment.query), maxWidth);
+        const QString name =
+            metrics.elidedText(set.query.displayName(record.record), nameElision(set.query), maxWidth);
         paintIfFree({frame.right() + nameGap, middle - metrics.height() / 2.0, 1, 1.0 * metrics.height()},
                     record.isFlipped ? name + flipMark() : name);
     }
@@ -111,7 +111,7 @@ void paintRecordNames(QPainter& painter, const align::PlotLayout& layout, const 
 
 int queryNameWidth(const QFontMetrics& metrics, const align::PlotLayout& layout, int maxNameLetters)
 {
-    return nameGap + nameWidth(layout.alignment().query, metrics, maxNameLetters) +
+    return nameGap + nameWidth(layout.matchSet().query, metrics, maxNameLetters) +
            metrics.horizontalAdvance(flipMark());
 }
 

@@ -4,8 +4,6 @@
 
 #include "ui/align/scene_painter.h"
 
-class QFontMetrics;
-
 namespace warpbench::ui {
 
 void paintRecordBoundaries(QPainter& painter, const align::PlotLayout& layout, const Projection& projection,

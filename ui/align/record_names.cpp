@@ -6,7 +6,7 @@
 
 namespace warpbench::ui {
 
-Qt::TextElideMode nameElision(const genome::RecordList& records)
+Qt::TextElideMode nameElision(const genome::RecordTable& records)
 {
     constexpr std::size_t shownLetters = 12;
     const std::string_view first = records.names[0].substr(0, shownLetters);
@@ -14,7 +14,7 @@ Qt::TextElideMode nameElision(const genome::RecordList& records)
     return beginAlike ? Qt::ElideLeft : Qt::ElideRight;
 }
 
-int nameWidth(const genome::RecordList& records, const QFontMetrics& metrics, int maxLetters)
+int nameWidth(const genome::RecordTable& records, const QFontMetrics& metrics, int maxLetters)
 {
     constexpr std::uint32_t samples = 500;
     int width = 0;
@@ -25,7 +25,7 @@ int nameWidth(const genome::RecordList& records, const QFontMetrics& metrics, in
     return std::min(width, metrics.horizontalAdvance(QString(maxLetters, '0')));
 }
 
-void widenForNames(QTableView& table, int column, const genome::RecordList& records)
+void widenForNames(QTableView& table, int column, const genome::RecordTable& records)
 {
     constexpr int maxLetters = 26;
     table.setColumnWidth(column,

@@ -5,8 +5,6 @@
 
 #include <QWidget>
 
-class QPushButton;
-
 namespace warpbench::ui {
 
 class MatchExplorer;
@@ -17,7 +15,7 @@ class ResultView : public QWidget {
     Q_OBJECT
 
 public:
-    ResultView(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
+    ResultView(const QString& projectPath, const Run& run);
 
 signals:
     void editRequested();
@@ -28,8 +26,6 @@ private:
     QWidget* buildHeader(const Description& description);
     QWidget* buildTabs(const QString& projectPath, const Run& run, const Description& description) const;
     void addGappedTabs(TabCard& tabs, MatchExplorer& explorer, const QString& title) const;
-
-    QPushButton* m_compare;
 };
 
 } // namespace warpbench::ui

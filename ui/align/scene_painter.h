@@ -2,10 +2,9 @@
 
 #include "core/align/view/plot_scene.h"
 #include "ui/align/match_colours.h"
+#include "ui/widgets/forward.h"
 
 #include <QRectF>
-
-class QPainter;
 
 namespace warpbench::ui {
 

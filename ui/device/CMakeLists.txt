@@ -3,6 +3,5 @@ warpbench_library(ui_device plots
     gpu_job_form.cpp
     gpu_watcher.cpp
     monitor_view.cpp
-    property_browser.cpp
     survey_view.cpp)
 target_link_libraries(ui_device PUBLIC core_device ui_plots)

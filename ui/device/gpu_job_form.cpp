@@ -1,6 +1,6 @@
 #include "ui/device/gpu_job_form.h"
 
-#include "core/job/device_choice.h"
+#include "core/job/common_settings.h"
 #include "ui/device/gpu_watcher.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/label.h"
@@ -11,11 +11,9 @@
 
 namespace warpbench::ui {
 
-GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action,
-                       QWidget* parent)
-    : QWidget(parent),
-      m_watcher(watcher),
-      m_layout(makeColumn(this)),
+GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action)
+    : m_watcher(watcher),
+      m_layout(layOut(this, {})),
       m_problem(new Banner),
       m_askDoctor(m_problem->addButton("Ask the doctor")),
       m_chooser(new QComboBox),
@@ -27,15 +25,8 @@ GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, c
     m_chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_chooser->setMinimumHeight(m_start->minimumHeight());
     m_hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(m_chooser);
-    buttons->addWidget(m_hint, 1);
-    buttons->addWidget(m_start);
-    m_layout->addWidget(header);
-    m_layout->addWidget(m_problem);
-    m_layout->addWidget(options);
-    m_layout->addLayout(buttons);
-    m_layout->addStretch();
+    fill(m_layout,
+         {header, m_problem, options, makeRow({m_chooser, {m_hint, 1}, m_start}), LayoutItem::room()});
 
     connect(m_askDoctor, &QAbstractButton::clicked, this,
             [this] { emit doctorRequested({ErrorCode::NoGpu, m_problem->text()}); });

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "ui/widgets/forward.h"
 
 #include <QJsonValue>
 #include <QWidget>
 
 #include <optional>
-
-class QAbstractButton;
-class QBoxLayout;
-class QComboBox;
-class QPushButton;
 
 namespace warpbench::ui {
 
@@ -23,8 +19,7 @@ class GpuJobForm : public QWidget {
     Q_OBJECT
 
 public:
-    GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action,
-               QWidget* parent = nullptr);
+    GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action);
 
     /// Without a value while there is no usable GPU, and if Slurm is to choose.
     std::optional<int> gpuIndex() const;

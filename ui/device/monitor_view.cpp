@@ -10,28 +10,18 @@
 
 namespace warpbench::ui {
 
-MonitorView::MonitorView(bool isLive, QWidget* parent)
-    : QWidget(parent),
-      m_isLive(isLive),
+MonitorView::MonitorView(bool isLive)
+    : m_isLive(isLive),
       m_charts(new ChartGrid(QList<Chart>(device::allGauges.size()))),
       m_state(new TableView("State", TableView::Form::Fitted)),
       m_processes(new TableView("Processes", TableView::Form::Fitted)),
       m_noProcesses(new Label({}, Label::Style::Muted))
 {
     m_noProcesses->setContentsMargins(spacing::tight + 2, spacing::tight, 0, 0);
-    auto* processes = new QVBoxLayout;
-    processes->setSpacing(0);
-    processes->addWidget(m_processes);
-    processes->addWidget(m_noProcesses);
-    processes->addStretch();
-    auto* lists = new QHBoxLayout;
-    lists->setSpacing(spacing::wide);
-    lists->addWidget(m_state, 2, Qt::AlignTop);
-    lists->addLayout(processes, 3);
-
-    QVBoxLayout* layout = makeColumn(this, spacing::insideTab);
-    layout->addWidget(m_charts, 1);
-    layout->addLayout(lists);
+    QBoxLayout* lists = makeRow(
+        {{m_state, 2}, {makeColumn({m_processes, m_noProcesses, LayoutItem::room()}, 0), 3}}, spacing::wide);
+    lists->setAlignment(m_state, Qt::AlignTop);
+    layOut(this, {{m_charts, 1}, lists}, spacing::insideTab);
 }
 
 void MonitorView::setReadings(const QList<device::Reading>& readings)

@@ -16,7 +16,7 @@ class MonitorView : public QWidget {
 
 public:
     /// A live view counts time back from now, and a recorded one on from its start.
-    explicit MonitorView(bool isLive, QWidget* parent = nullptr);
+    explicit MonitorView(bool isLive);
 
     void setReadings(const QList<device::Reading>& readings);
 

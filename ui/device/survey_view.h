@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/device/survey.h"
+#include "ui/widgets/forward.h"
 
 #include <QWidget>
-
-class QComboBox;
 
 namespace warpbench::ui {
 
@@ -17,8 +16,7 @@ class SurveyView : public QWidget {
 
 public:
     /// `recorded` says when, and is empty for a live view. `controls` join its header.
-    SurveyView(device::Survey survey, QString recorded, const QList<QWidget*>& controls,
-               QWidget* parent = nullptr);
+    SurveyView(device::Survey survey, QString recorded, const QList<QWidget*>& controls);
 
     void setReadings(const QList<device::Reading>& readings);
 

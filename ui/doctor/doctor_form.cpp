@@ -1,6 +1,5 @@
 #include "ui/doctor/doctor_form.h"
 
-#include "core/base/error.h"
 #include "core/doctor/fix/journal.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/description_views.h"
@@ -17,46 +16,31 @@ namespace warpbench::ui {
 namespace {
 
 /// The last button stands at the right.
-Card* makeWayIn(const QString& title, const QString& explanation, QWidget* body,
-                const QList<QWidget*>& buttons)
+Card* makeWayIn(const QString& title, const QString& explanation, QWidget* body, LayoutItems buttons)
 {
-    auto* card = new Card;
-    card->content()->addWidget(new Label(title, Label::Style::Heading));
-    card->content()->addWidget(makeParagraph(explanation));
-    if (body)
-        card->content()->addWidget(body, 1);
-    else
-        card->content()->addStretch();
-    auto* row = new QHBoxLayout;
-    for (QWidget* button : buttons)
-        row->addWidget(button);
-    row->insertStretch(row->count() - 1);
-    card->content()->addLayout(row);
-    return card;
+    buttons.insert(buttons.size() - 1, LayoutItem::room());
+    return new Card(title, {makeParagraph(explanation), body ? LayoutItem(body, 1) : LayoutItem::room(),
+                            makeRow(buttons)});
 }
 
 } // namespace
 
-DoctorForm::DoctorForm(QWidget* parent)
-    : QWidget(parent),
-      m_machineCard(buildMachineCard()),
+DoctorForm::DoctorForm()
+    : m_machineCard(buildMachineCard()),
       m_log(new QPlainTextEdit),
       m_options(new SettingsForm(doctor::settingTable(), {[this] {
                                      const QString log = m_log->toPlainText();
                                      return m_subject.isEmpty() && !log.isEmpty()
                                                 ? QJsonObject{{"log_text", log}}
                                                 : m_subject;
-                                 }})),
-      m_layout(makeColumn(this))
+                                 }}))
 {
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_machineCard, 1);
-    top->addWidget(buildProgramCard(), 1);
-    m_layout->addWidget(
-        makeHeader("Doctor", "Find why CUDA fails, and fix it. Nothing is changed unless you say so."));
-    m_layout->addLayout(top);
-    m_layout->addWidget(buildLogCard(), 1);
-    m_layout->addWidget(m_options);
+    layOut(this,
+           {makeHeader("Doctor", "Find why CUDA fails, and fix it. Nothing is changed unless you say so."),
+            makeRow({{m_machineCard, 1}, {buildProgramCard(), 1}}),
+            {buildLogCard(), 1},
+            m_options,
+            m_journal});
 }
 
 void DoctorForm::setJobHost(const JobHost& jobHost)
@@ -74,15 +58,13 @@ void DoctorForm::submit(const QJsonObject& subject)
 
 QWidget* DoctorForm::fileButton(const QString& text, const QString& filter, const QString& key)
 {
-    QPushButton* button = makeLargeButton(text + "…");
-    connect(button, &QPushButton::clicked, this, [this, text, filter, key] {
+    return onClick(makeLargeButton(text + "…"), this, [this, text, filter, key] {
         const auto take = [this, key](const QStringList& paths) { submit({{key, paths.front()}}); };
         if (m_jobHost.isRemote() && key == "program")
             askForRemotePaths(this, m_jobHost.name, false, take);
         else
             askForFiles(this, text, {filter}, false, take);
     });
-    return button;
 }
 
 QWidget* DoctorForm::buildMachineCard()
@@ -134,35 +116,22 @@ void DoctorForm::chooseDxdiagAndInf()
                 });
 }
 
-void DoctorForm::showEvent(QShowEvent* /*event*/)
-{
-    showJournal();
-}
-
 void DoctorForm::showJournal()
 {
     constexpr int maxShown = 4;
-    auto* card = new Card;
-    card->content()->addWidget(new Label("Applied fixes", Label::Style::Heading));
+    auto* card = new Card("Applied fixes", {});
     try {
         QList<doctor::Change> changes = doctor::Journal().changes();
         changes.removeIf([](const doctor::Change& change) { return change.isUndone; });
         for (const doctor::Change& change : changes.mid(std::max<qsizetype>(0, changes.size() - maxShown))) {
-            auto* undo = new QPushButton("Undo");
-            connect(undo, &QPushButton::clicked, this, [this, id = change.id] { emit undoRequested(id); });
-            auto* row = new QHBoxLayout;
-            row->addWidget(new Label(change.description), 1);
-            row->addWidget(undo);
-            card->content()->addLayout(row);
+            QPushButton* undo =
+                onClick(makeButton("Undo"), this, [this, id = change.id] { emit undoRequested(id); });
+            card->content()->addLayout(makeRow({{new Label(change.description), 1}, undo}));
         }
     } catch (const Error& error) {
         card->content()->addWidget(makeParagraph(error.messageAndAdvice()));
     }
-    if (QWidget* last = std::exchange(m_journal, card)) {
-        last->hide();
-        last->deleteLater();
-    }
-    m_layout->addWidget(card);
+    replaceWidget(m_journal, card);
     card->setVisible(card->content()->count() > 1);
 }
 

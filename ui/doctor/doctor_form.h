@@ -1,12 +1,10 @@
 #pragma once
 
 #include "core/doctor/doctor_job.h"
+#include "ui/widgets/forward.h"
 #include "ui/widgets/job_host.h"
 
 #include <QWidget>
-
-class QBoxLayout;
-class QPlainTextEdit;
 
 namespace warpbench::ui {
 
@@ -17,7 +15,7 @@ class DoctorForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit DoctorForm(QWidget* parent = nullptr);
+    DoctorForm();
 
     const SettingsForm& options() const { return *m_options; }
 
@@ -30,7 +28,7 @@ signals:
     void undoRequested(int changeId);
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { showJournal(); }
 
 private:
     QWidget* buildMachineCard();
@@ -45,8 +43,7 @@ private:
     QPlainTextEdit* m_log;
     QJsonObject m_subject; ///< The settings that say what to look at.
     SettingsForm* m_options;
-    QBoxLayout* m_layout;
-    QWidget* m_journal = nullptr;
+    QWidget* m_journal = new QWidget;
 };
 
 } // namespace warpbench::ui

@@ -1,6 +1,5 @@
 #include "ui/doctor/findings_view.h"
 
-#include "core/doctor/describe.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/clipboard.h"
 #include "ui/widgets/description_views.h"
@@ -9,10 +8,10 @@
 #include "ui/widgets/theme.h"
 #include "ui/widgets/two_line_delegate.h"
 
+#include <QBoxLayout>
 #include <QFontDatabase>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPushButton>
 #include <QStackedWidget>
 
 namespace warpbench::ui {
@@ -27,37 +26,55 @@ QLayout* commandRow(const QString& command, const QString& label)
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setPointSizeF(text->fontInfo().pointSizeF());
     text->setFont(font);
-    auto* copy = new QPushButton("Copy");
-    QObject::connect(copy, &QPushButton::clicked, copy, [command] { copyToClipboard(command); });
-    auto* row = new QHBoxLayout;
-    row->addWidget(new Label(label, Label::Style::Muted));
-    row->addWidget(text, 1);
-    row->addWidget(copy);
-    return row;
+    return makeRow({new Label(label, Label::Style::Muted),
+                    {text, 1},
+                    onClick(makeButton("Copy"), text, [command] { copyToClipboard(command); })});
 }
 
 void addList(QBoxLayout& layout, const QString& heading, const QStringList& items)
 {
     if (items.isEmpty())
         return;
-    auto* list = new QVBoxLayout;
-    list->setSpacing(spacing::tight);
-    list->addWidget(new Label(heading, Label::Style::Muted));
+    QBoxLayout* list = makeColumn({new Label(heading, Label::Style::Muted)}, spacing::tight);
     for (const QString& item : items)
         list->addWidget(makeParagraph(item));
     layout.addLayout(list);
 }
 
+using State = doctor::StackLink::State;
+
+class LinkCard : public Card {
+public:
+    explicit LinkCard(const doctor::StackLink& link) : m_state(link.state)
+    {
+        // In the order of State. The mark is in words too, for those who cannot see its colour.
+        const QString mark = QStringList{"", "", " · suspect", " · broken"}.at(static_cast<int>(link.state));
+        auto* title = new Label(link.title + mark, mark.isEmpty() ? Label::Style::Muted : Label::Style::Body);
+        title->setObjectName(link.title);
+        content()->setSpacing(2);
+        content()->addWidget(title);
+        content()->addWidget(new Label(link.value, link.state == State::Unknown ? Label::Style::Muted
+                                                                                : Label::Style::Heading));
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+protected:
+    QColor accent() const override
+    {
+        const Colours colours(palette());
+        return QList{QColor(), QColor(), colours.warning, colours.error}.at(static_cast<int>(m_state));
+    }
+
+private:
+    State m_state;
+};
+
 } // namespace
 
-FindingsView::FindingsView(const QList<doctor::Finding>& findings, bool isOfThisMachine, QWidget* parent)
-    : QWidget(parent), m_isOfThisMachine(isOfThisMachine)
+FindingsView::FindingsView(const QList<doctor::Finding>& findings, bool isOfThisMachine)
+    : m_isOfThisMachine(isOfThisMachine)
 {
-    auto* list = new QListWidget;
-    list->setAccessibleName("Findings");
-    list->setFrameShape(QFrame::NoFrame);
-    list->setItemDelegate(new TwoLineDelegate(list));
-    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QListWidget* list = makeTwoLineList("Findings");
     list->setFixedWidth(fontMetrics().horizontalAdvance(QString(40, '0')));
     auto* details = new QStackedWidget;
     for (const doctor::Finding& finding : findings) {
@@ -68,11 +85,8 @@ FindingsView::FindingsView(const QList<doctor::Finding>& findings, bool isOfThis
     list->setCurrentRow(0);
     connect(list, &QListWidget::currentRowChanged, details, &QStackedWidget::setCurrentIndex);
 
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(findings.size() > 1 ? spacing::normal : 0, spacing::tight, 0, 0);
-    row->setSpacing(0);
-    row->addWidget(list);
-    row->addWidget(details, 1);
+    setLayout(
+        makeRow({list, {details, 1}}, 0, {findings.size() > 1 ? spacing::normal : 0, spacing::tight, 0, 0}));
     if (findings.size() < 2)
         list->hide();
 }
@@ -80,11 +94,9 @@ FindingsView::FindingsView(const QList<doctor::Finding>& findings, bool isOfThis
 QWidget* FindingsView::buildDetail(const doctor::Finding& finding)
 {
     auto* detail = new QWidget;
-    QVBoxLayout* layout = makeColumn(detail, spacing::insideTab);
     auto* title = new Label(finding.title, Label::Style::Heading);
     title->setObjectName("finding");
-    layout->addWidget(title);
-    layout->addWidget(makeParagraph(finding.summary));
+    QBoxLayout* layout = layOut(detail, {title, makeParagraph(finding.summary)}, spacing::insideTab);
     addList(*layout, "Evidence", finding.evidence);
     addList(*layout, "As a result", finding.consequences);
     if (!finding.check.isEmpty()) {
@@ -103,27 +115,32 @@ QWidget* FindingsView::buildFix(const doctor::Finding& finding, qsizetype index)
 {
     const doctor::Fix fix = finding.fixes[index];
     auto* card = new Card;
-    auto* heading = new QHBoxLayout;
-    heading->addWidget(
-        new Label(QString("Fix %1 · %2 risk").arg(index + 1).arg(fix.risk), Label::Style::Heading), 1);
-    card->content()->addLayout(heading);
-    card->content()->addWidget(makeParagraph(fix.text));
+    QBoxLayout* heading = makeRow(
+        {{new Label(QString("Fix %1 · %2 risk").arg(index + 1).arg(fix.risk), Label::Style::Heading), 1}});
+    fill(card->content(), {heading, makeParagraph(fix.text)});
     for (qsizetype step = 0; step < fix.commands.size(); ++step)
         card->content()->addLayout(commandRow(
             fix.commands[step], fix.action.kind.isEmpty() ? QString("Step %1").arg(step + 1) : "By hand"));
     if (!m_isOfThisMachine)
         return card;
 
-    auto* check = new QPushButton("Done: check again");
-    connect(check, &QPushButton::clicked, this, [this, finding] { emit checkRequested(finding); });
-    heading->addWidget(check);
-    if (!fix.action.kind.isEmpty()) {
-        auto* apply = new QPushButton(QString("Apply fix %1…").arg(index + 1));
-        connect(apply, &QPushButton::clicked, this,
-                [this, finding, fix] { emit applyRequested(finding, fix.action); });
-        heading->addWidget(apply);
-    }
+    heading->addWidget(
+        onClick(makeButton("Done: check again"), this, [this, finding] { emit checkRequested(finding); }));
+    if (!fix.action.kind.isEmpty())
+        heading->addWidget(onClick(makeButton(QString("Apply fix %1…").arg(index + 1)), this,
+                                   [this, finding, fix] { emit applyRequested(finding, fix.action); }));
     return card;
+}
+
+QWidget* makeStackView(const QList<doctor::StackLink>& stack)
+{
+    QBoxLayout* row = makeRow({}, spacing::tight);
+    for (const doctor::StackLink& link : stack) {
+        if (row->count() > 0)
+            row->addWidget(new QLabel("→"));
+        row->addWidget(new LinkCard(link), 1);
+    }
+    return holding(row);
 }
 
 } // namespace warpbench::ui

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/doctor/describe.h"
 #include "core/doctor/finding.h"
 
 #include <QWidget>
-
-class QBoxLayout;
 
 namespace warpbench::ui {
 
@@ -14,7 +13,7 @@ class FindingsView : public QWidget {
 
 public:
     /// Only what was found on this machine can be applied and checked again.
-    FindingsView(const QList<doctor::Finding>& findings, bool isOfThisMachine, QWidget* parent = nullptr);
+    FindingsView(const QList<doctor::Finding>& findings, bool isOfThisMachine);
 
 signals:
     void applyRequested(const warpbench::doctor::Finding& finding, const warpbench::doctor::Action& action);
@@ -26,5 +25,8 @@ private:
 
     bool m_isOfThisMachine;
 };
+
+/// The links from the GPU to the program in a row, with the broken one marked.
+QWidget* makeStackView(const QList<doctor::StackLink>& stack);
 
 } // namespace warpbench::ui

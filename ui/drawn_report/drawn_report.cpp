@@ -1,8 +1,7 @@
 #include "ui/drawn_report/drawn_report.h"
 
-#include "core/report/html.h"
-#include "ui/drawn_report/pdf_strips.h"
 #include "ui/drawn_report/report_plot.h"
+#include "ui/drawn_report/strip.h"
 #include "ui/widgets/theme.h"
 
 #include <QPdfWriter>

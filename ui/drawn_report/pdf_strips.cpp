@@ -1,6 +1,5 @@
-#include "ui/drawn_report/pdf_strips.h"
-
 #include "ui/drawn_report/report_plot.h"
+#include "ui/drawn_report/strip.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/theme.h"
 

@@ -1,20 +1,10 @@
 #include "ui/drawn_report/report_plot.h"
 
-#include "core/align/result/alignment_store.h"
-#include "core/align/result/summary.h"
-#include "core/align/settings.h"
-#include "core/base/secrets.h"
 #include "core/project/project.h"
-#include "core/trace/anonymous.h"
-#include "core/trace/settings.h"
-#include "core/trace/trace_store.h"
-#include "ui/align/dot_plot.h"
-#include "ui/align/plot_export.h"
+#include "registry.h"
 #include "ui/plots/chart_plot.h"
 #include "ui/plots/description_plots.h"
-#include "ui/trace/timeline_view.h"
-
-#include <numeric>
+#include "ui/widgets/page.h"
 
 namespace warpbench::ui {
 namespace {
@@ -25,44 +15,6 @@ constexpr int lineHeight = 26;
 std::unique_ptr<Plot> owned(QWidget* plot)
 {
     return std::unique_ptr<Plot>(dynamic_cast<Plot*>(plot));
-}
-
-/// Only a record that is long enough to be seen can have its name shown.
-void makeFitToShare(genome::RecordList& records, const char* sort, Anonymiser* anonymiser)
-{
-    const std::uint64_t visible =
-        std::reduce(records.lengths.begin(), records.lengths.end(), std::uint64_t{0}) / 2000;
-    genome::NameList names;
-    for (std::uint32_t record = 0; record < records.count(); ++record) {
-        const QString name = records.lengths[record] >= visible ? records.displayName(record) : QString();
-        names.append((anonymiser ? anonymiser->standIn(sort, name) : maskSecrets(name)).toStdString());
-    }
-    records.names = std::move(names);
-}
-
-QByteArray dotPlotOf(genome::Alignment alignment, QSize size)
-{
-    const auto options = align::LayoutOptions::suitedTo(alignment);
-    const auto layout = std::make_shared<const align::PlotLayout>(
-        std::make_shared<const genome::Alignment>(std::move(alignment)), options);
-    return PlotFigure(layout, layout->whole(), {}, size.width() / 2)
-        .draw(options.sortsContigs ? "Contigs sorted and flipped" : "")
-        ->toPng(size);
-}
-
-/// Its height follows its lanes.
-QByteArray timelineOf(trace::Trace trace, QSize& size)
-{
-    TimelineView view(std::make_shared<const OpenTrace>(std::move(trace)));
-    view.setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    size.setHeight(std::min(size.height(), view.fullHeight()));
-    view.resize(size);
-    QPixmap picture(2 * size);
-    picture.setDevicePixelRatio(2);
-    view.render(&picture);
-    QBuffer buffer;
-    picture.save(&buffer, "PNG");
-    return buffer.data();
 }
 
 } // namespace
@@ -101,28 +53,13 @@ ReportPlot::ReportPlot(const Document::Plot& plot, int width, Anonymiser* anonym
 
 void ReportPlot::drawRun(const Document::RunPlot& source, int width, Anonymiser* anonymiser)
 {
-    const Run& run = source.run;
-    const Project project = Project::open(source.projectPath);
-    if (run.request.kind == align::jobKind) {
-        if (const std::uint64_t count = align::Summary::fromJson(run.result).matches;
-            count == 0 || count > align::maxViewableMatches)
-            return;
-        genome::Alignment alignment = align::loadAlignment(project, run);
-        makeFitToShare(alignment.reference, "reference", anonymiser);
-        makeFitToShare(alignment.query, "query", anonymiser);
-        m_size = {width, width * 2 / 3};
-        m_description = "Dot plot";
-        m_png = dotPlotOf(std::move(alignment), m_size);
-    } else if (run.request.kind == trace::jobKind) {
-        trace::Trace trace = trace::loadTrace(project, run.id);
-        if (trace.events.empty())
-            return;
-        if (anonymiser)
-            trace::anonymise(trace, *anonymiser);
-        m_size = {width, width / 2};
-        m_description = "Timeline";
-        m_png = timelineOf(std::move(trace), m_size);
-    }
+    forEachKind([&]<typename Kind>(Kind) {
+        const auto draw = Kind::page().draw;
+        if (draw != nullptr && source.run.request.kind == Kind::kind().name) {
+            const RunPicture picture = draw(Project::open(source.projectPath), source.run, width, anonymiser);
+            std::tie(m_png, m_size, m_description) = std::tie(picture.png, picture.size, picture.description);
+        }
+    });
 }
 
 QByteArray ReportPlot::toPng() const

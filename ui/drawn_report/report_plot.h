@@ -2,13 +2,11 @@
 
 #include "core/report/anonymiser.h"
 #include "core/report/document.h"
+#include "ui/widgets/forward.h"
 
 #include <QSize>
 
-#include <functional>
 #include <memory>
-
-class QCPPainter;
 
 namespace warpbench::ui {
 

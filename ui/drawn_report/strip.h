@@ -2,16 +2,14 @@
 
 // What a PDF's pages are made of.
 
+#include "core/report/anonymiser.h"
+#include "core/report/document.h"
+#include "ui/widgets/forward.h"
+
 #include <QColor>
 #include <QFont>
-#include <QStringList>
 
-#include <functional>
 #include <memory>
-
-class QCPPainter;
-class QPainter;
-class QRectF;
 
 namespace warpbench::ui {
 
@@ -51,5 +49,8 @@ using Backdrop = std::function<void(QPainter&, const QRectF&)>;
 QList<Strip> rowOf(QList<Cell> cells, double padding = 0, const Backdrop& backdrop = {});
 
 QFont reportFont(int pixelSize, QFont::Weight weight = QFont::Normal);
+
+/// Sets each block of a report for the page.
+QList<Strip> stripsOf(const Document& document, Anonymiser* anonymiser);
 
 } // namespace warpbench::ui

@@ -1,5 +1,4 @@
-#include "ui/health/health_page.h"
-
+#include "core/device/reading.h"
 #include "core/device/survey.h"
 #include "core/health/describe.h"
 #include "core/health/findings.h"
@@ -12,81 +11,87 @@
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/page.h"
 #include "ui/widgets/settings_form.h"
 
-#include <QBoxLayout>
 #include <QPushButton>
 
 namespace warpbench::ui {
+namespace {
 
-HealthPage::HealthPage(GpuWatcher* watcher, QWidget* parent)
-    : Page(parent),
-      m_options(new SettingsForm(health::settingTable(),
-                                 {[this] { return QJsonObject{{"device", m_form->deviceValue()}}; }})),
-      m_form(new GpuJobForm(
-          watcher,
-          makeHeader("Health test",
-                     "Fill the memory with patterns, run the GPU at full load, and check every result."),
-          buildOptions(), "Start the test"))
-{
-    setStartView(m_form);
-    connect(m_form, &GpuJobForm::doctorRequested, this, &Page::doctorRequested);
-    connect(m_form, &GpuJobForm::submitted, this, [this] { requestJob(*m_options); });
-    connect(this, &Page::jobRequested, this, [this](const Request& request) {
-        m_durationSeconds = health::Settings::fromJson(request.settings).durationSeconds;
-    });
-    connect(this, &Page::busyChanged, m_form, &GpuJobForm::setBusy);
-    connect(this, &Page::busyChanged, this, [this] {
-        delete std::exchange(m_live, nullptr);
-        m_readings.clear();
-    });
-}
-
-QString HealthPage::jobKind() const
-{
-    return health::jobKind;
-}
-
-QWidget* HealthPage::buildOptions()
-{
-    auto* card = new Card;
-    card->content()->addWidget(new Label("Options", Label::Style::Heading));
-    card->content()->addWidget(
-        makeParagraph("The test takes nearly all free GPU memory and draws full power, so other programs on "
-                      "the GPU will be slow or short of memory. It changes no setting."));
-    card->content()->addWidget(m_options);
-    return card;
-}
-
-void HealthPage::showUpdate(const QJsonObject& content)
-{
-    m_readings << device::Survey::fromJson(content).readings;
-    QList<Chart> charts = health::sensorCharts(m_readings);
-    for (Chart& chart : charts)
-        chart.x.atLeast = m_durationSeconds;
-    if (m_live) {
-        m_charts->setCharts(charts);
-        return;
+class HealthPage : public Page {
+public:
+    explicit HealthPage(GpuWatcher* watcher)
+        : Page("Health", health::jobKind),
+          m_options(new SettingsForm(health::settingTable(),
+                                     {[this] { return QJsonObject{{"device", m_form->deviceValue()}}; }})),
+          m_form(new GpuJobForm(
+              watcher,
+              makeHeader("Health test",
+                         "Fill the memory with patterns, run the GPU at full load, and check every result."),
+              buildOptions(), "Start the test"))
+    {
+        setStartView(m_form);
+        connect(m_form, &GpuJobForm::doctorRequested, this, &Page::doctorRequested);
+        connect(m_form, &GpuJobForm::submitted, this, [this] { requestJob(*m_options); });
+        connect(this, &Page::jobRequested, this, [this](const Request& request) {
+            m_durationSeconds = health::Settings::fromJson(request.settings).durationSeconds;
+        });
+        connect(this, &Page::busyChanged, m_form, &GpuJobForm::setBusy);
+        connect(this, &Page::busyChanged, this, [this] {
+            delete std::exchange(m_live, nullptr);
+            m_readings.clear();
+        });
     }
-    auto* card = new Card;
-    m_charts = new ChartGrid(charts);
-    card->content()->addWidget(m_charts);
-    m_live = card;
-    m_form->addBelow(card);
-}
 
-void HealthPage::showRun(const QString& /*projectPath*/, const Run& run)
-{
-    const Description description = health::describe(run);
-    auto* again = new QPushButton("New test");
-    connect(again, &QPushButton::clicked, this, &Page::startRequested);
-    const health::Findings findings = health::Findings::fromJson(run.result);
-    setResultView(makeRunView(description, withDoctor(findings.gpuFault + findings.obstacle, {again})));
-}
+    void showRun(const QString& /*projectPath*/, const Run& run) override
+    {
+        const Description description = health::describe(run);
+        QPushButton* again = onClick(makeButton("New test"), this, &Page::startRequested);
+        const health::Findings findings = health::Findings::fromJson(run.result);
+        setResultView(makeRunView(description, withDoctor(findings.gpuFault + findings.obstacle, {again})));
+    }
 
+    void showUpdate(const QJsonObject& content) override
+    {
+        m_readings << device::Survey::fromJson(content).readings;
+        QList<Chart> charts = health::sensorCharts(m_readings);
+        for (Chart& chart : charts)
+            chart.x.atLeast = m_durationSeconds;
+        if (m_live) {
+            m_charts->setCharts(charts);
+            return;
+        }
+        auto* card = new Card;
+        m_charts = new ChartGrid(charts);
+        card->content()->addWidget(m_charts);
+        m_live = card;
+        m_form->addBelow(card);
+    }
+
+private:
+    QWidget* buildOptions()
+    {
+        return new Card(
+            "Options",
+            {makeParagraph(
+                 "The test takes nearly all free GPU memory and draws full power, so other programs on "
+                 "the GPU will be slow or short of memory. It changes no setting."),
+             m_options});
+    }
+
+    SettingsForm* m_options;
+    double m_durationSeconds = 0; ///< Of the test that was last asked for.
+    GpuJobForm* m_form;
+    QWidget* m_live = nullptr; ///< The plots of the test that is running.
+    ChartGrid* m_charts = nullptr;
+    QList<device::Reading> m_readings;
+};
+
+} // namespace
 } // namespace warpbench::ui
 
-warpbench::ui::Page* warpbench::health::Registration::makePage(ui::GpuWatcher* watcher)
+warpbench::ui::PageKind warpbench::health::Registration::page()
 {
-    return new ui::HealthPage(watcher);
+    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::HealthPage(watcher); }};
 }

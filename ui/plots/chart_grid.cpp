@@ -4,7 +4,7 @@
 
 namespace warpbench::ui {
 
-ChartGrid::ChartGrid(const QList<Chart>& charts, QWidget* parent) : QWidget(parent)
+ChartGrid::ChartGrid(const QList<Chart>& charts)
 {
     const int columns = charts.size() == 4 ? 2 : 3;
     auto* grid = new QGridLayout(this);

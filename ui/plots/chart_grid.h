@@ -13,7 +13,7 @@ class ChartGrid : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ChartGrid(const QList<Chart>& charts, QWidget* parent = nullptr);
+    explicit ChartGrid(const QList<Chart>& charts);
 
     /// Lets the charts be lower than they would like, where height is scarce.
     void setMinimumLines(int lines);

@@ -3,8 +3,7 @@
 // The plots of a Description. They are plain widgets here, so that pages need not read QCustomPlot's header.
 
 #include "core/report/description.h"
-
-class QWidget;
+#include "ui/widgets/forward.h"
 
 namespace warpbench::ui {
 

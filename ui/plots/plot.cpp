@@ -38,7 +38,9 @@ QByteArray Plot::toPng(QSize size)
 {
     suitTo(size);
     QBuffer buffer;
-    toPixmap(size.width(), size.height(), 2).save(&buffer, "PNG");
+    QImage image = toPixmap(size.width(), size.height(), 2).toImage();
+    image.setText("Software", "Warpbench"); // By this a later plot may replace it.
+    image.save(&buffer, "PNG");
     return buffer.data();
 }
 

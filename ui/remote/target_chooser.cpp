@@ -1,12 +1,13 @@
 #include "ui/remote/target_chooser.h"
 
 #include "core/base/error.h"
+#include "core/base/units.h"
 #include "ui/remote/target_dialog.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 
 #include <QActionGroup>
-#include <QBoxLayout>
 #include <QMenu>
 #include <QPushButton>
 #include <QSettings>
@@ -34,17 +35,15 @@ QString labelOf(const QString& text)
     if (text.isEmpty())
         return "This computer";
     const Target target = Target::parse(text);
-    QStringList parts{target.login(), target.usesSlurm ? "Slurm" : "", target.slurm.partition,
-                      target.slurm.nodes == "all" ? "all nodes" : target.slurm.nodes};
-    parts.removeAll(QString());
-    return parts.join(" · ");
+    return joinedParts({target.login(), target.usesSlurm ? "Slurm" : "", target.slurm.partition,
+                        target.slurm.nodes == "all" ? "all nodes" : target.slurm.nodes},
+                       " · ");
 }
 
 } // namespace
 
-TargetChooser::TargetChooser(QWidget* parent)
-    : QWidget(parent),
-      m_button(new QPushButton),
+TargetChooser::TargetChooser()
+    : m_button(new QPushButton),
       m_choices(new QActionGroup(this)),
       m_targets(QSettings().value(targetsKey).toStringList())
 {
@@ -53,11 +52,8 @@ TargetChooser::TargetChooser(QWidget* parent)
     m_button->setAccessibleName(m_button->objectName());
     m_button->setMenu(new QMenu(m_button));
     m_button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(spacing::normal, spacing::normal, 0, 0);
-    row->setSpacing(spacing::normal);
-    row->addWidget(new Label("Run on", Label::Style::Heading));
-    row->addWidget(m_button, 1);
+    setLayout(makeRow({new Label("Run on", Label::Style::Heading), {m_button, 1}}, spacing::normal,
+                      {spacing::normal, spacing::normal, 0, 0}));
     connect(m_button->menu(), &QMenu::aboutToShow, this, &TargetChooser::listChoices);
 
     const QString chosen = QSettings().value(chosenKey).toString();

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "ui/widgets/forward.h"
 #include "ui/widgets/job_host.h"
 
 #include <QWidget>
-
-class QActionGroup;
-class QPushButton;
 
 namespace warpbench::ui {
 
@@ -14,7 +12,7 @@ class TargetChooser : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TargetChooser(QWidget* parent = nullptr);
+    TargetChooser();
 
     const JobHost& jobHost() const { return m_jobHost; }
 

@@ -10,22 +10,8 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QProcess>
-#include <QPushButton>
 
 namespace warpbench::ui {
-namespace {
-
-/// As QProcess::splitCommand() reads them.
-QString joined(QStringList words)
-{
-    for (QString& word : words) {
-        word.replace('"', R"(""")");
-        word = word.contains(' ') ? '"' + word + '"' : word;
-    }
-    return words.join(' ');
-}
-
-} // namespace
 
 TargetDialog::TargetDialog(const remote::Target& target, bool isNew, QWidget* parent)
     : FormDialog(parent, isNew ? "Add a machine" : "Edit the machine", isNew ? "Add" : "Save"),
@@ -45,14 +31,15 @@ TargetDialog::TargetDialog(const remote::Target& target, bool isNew, QWidget* pa
     addSlurmField("Nodes", "nodes", slurm.nodes, "Any one. With all or gpu[01-16], a test runs on each");
     addSlurmField("Most jobs", "jobs", QString::number(slurm.maxJobs),
                   "That share an alignment's query files");
-    addSlurmField("For sbatch", "sbatch", joined(slurm.extras), "Such as --account=lab --mem=64G");
+    addSlurmField("For sbatch", "sbatch", joinedWords(slurm.extras), "Such as --account=lab --mem=64G");
     m_outcome->setObjectName("outcome");
     m_outcome->setMinimumHeight(2 * fontMetrics().lineSpacing());
     m_outcome->setAlignment(Qt::AlignTop);
-    content()->addWidget(makeParagraph(
-        "Warpbench connects with your own ssh, its configuration and its keys. It keeps no password."));
-    content()->addLayout(m_form);
-    content()->addWidget(m_outcome, 1);
+    fill(content(),
+         {makeParagraph(
+              "Warpbench connects with your own ssh, its configuration and its keys. It keeps no password."),
+          m_form,
+          {m_outcome, 1}});
 
     connect(m_machine, &QLineEdit::textChanged, this, &TargetDialog::refresh);
     connect(m_usesSlurm, &QCheckBox::toggled, this, &TargetDialog::refresh);
@@ -74,8 +61,8 @@ remote::Target TargetDialog::target() const
 {
     const QString machine = m_machine->text().trimmed();
     if (machine.isEmpty() && !m_usesSlurm->isChecked())
-        throw Error(ErrorCode::Usage, "Name the machine as you would for ssh. With Slurm, leave it empty if "
-                                      "this computer is the cluster's login node.");
+        throw UsageError("Name the machine as you would for ssh. With Slurm, leave it empty if "
+                         "this computer is the cluster's login node.");
     const QString scheme = m_usesSlurm->isChecked() ? "slurm://" : "ssh://";
     remote::Target target = remote::Target::parse(machine.contains("://") ? machine : scheme + machine);
     for (const auto& [setting, field] : m_slurmFields) {

@@ -3,11 +3,6 @@
 #include "core/remote/target.h"
 #include "ui/widgets/question.h"
 
-class QCheckBox;
-class QFormLayout;
-class QLabel;
-class QLineEdit;
-
 namespace warpbench::ui {
 
 /// Describes a machine to run jobs on.

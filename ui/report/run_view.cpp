@@ -3,11 +3,11 @@
 #include "core/report/plain_text.h"
 #include "ui/plots/chart_grid.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/card.h"
 #include "ui/widgets/clipboard.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
-#include "ui/widgets/tab_card.h"
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/theme.h"
 
@@ -29,7 +29,7 @@ QWidget* makeVerdict(const Verdict& verdict, QWidget* parent)
 QWidget* makeTopicTab(const Topic& topic)
 {
     auto* tab = new QWidget;
-    QVBoxLayout* layout = makeColumn(tab, spacing::insideTab);
+    QBoxLayout* layout = layOut(tab, {}, spacing::insideTab);
     if (!topic.explanation.isEmpty())
         layout->addWidget(makeParagraph(topic.explanation));
     layout->addWidget(makeNoticeList(topic.notices));
@@ -48,9 +48,7 @@ QWidget* makeOverview(const QList<Table>& tables)
 {
     auto* table = new TableView("Overview", TableView::Form::Grouped);
     table->setTables(tables);
-    auto* tab = new QWidget;
-    makeColumn(tab, spacing::insideTab)->addWidget(table);
-    return tab;
+    return holding(makeColumn({table}, spacing::normal, spacing::insideTab));
 }
 
 QWidget* makeTabs(const Description& description)
@@ -82,13 +80,13 @@ QWidget* makeRunView(const Description& description, const QList<QWidget*>& cont
                      [description] { copyToClipboard(toPlainText(description)); });
 
     auto* view = new QWidget;
-    QVBoxLayout* layout = makeColumn(view);
-    layout->addWidget(makeHeader(description.title, description.subtitle, QList<QWidget*>{copy} + controls));
+    QBoxLayout* layout =
+        layOut(view, {makeHeader(description.title, description.subtitle, QList<QWidget*>{copy} + controls)});
     if (description.verdict)
         layout->addWidget(makeVerdict(*description.verdict, view));
-    layout->addWidget(makeNoticeList(description.notices));
-    layout->addWidget(makeFigureRow(description.figures));
-    layout->addWidget(makeTabs(description), 1);
+    fill(layout, {makeNoticeList(description.notices),
+                  makeFigureRow(description.figures),
+                  {makeTabs(description), 1}});
     return view;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/report/description.h"
-
-class QWidget;
+#include "ui/widgets/forward.h"
 
 namespace warpbench::ui {
 

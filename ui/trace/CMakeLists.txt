@@ -1,7 +1,5 @@
 warpbench_library(ui_trace plots
-    advice_view.cpp
     bridge_card.cpp
-    event_model.cpp
     event_table.cpp
     output_view.cpp
     record_form.cpp

@@ -1,20 +1,17 @@
 #include "ui/trace/bridge_card.h"
 
-#include "core/doctor/bridge_support.h"
+#include "core/doctor/doctor_job.h"
 #include "core/trace/record/traced_program.h"
 #include "core/wine/bridge.h"
 #include "core/wine/prefix.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
-#include "ui/widgets/layouts.h"
 #include "ui/widgets/path_fields.h"
-#include "ui/widgets/theme.h"
 
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QPushButton>
 
 namespace warpbench::ui {
 namespace {
@@ -43,9 +40,8 @@ void showVerdict(Banner& banner, const QList<doctor::Finding>& findings)
 
 } // namespace
 
-BridgeCard::BridgeCard(QWidget* parent)
-    : Card(parent),
-      m_verdict(new Banner),
+BridgeCard::BridgeCard()
+    : m_verdict(new Banner),
       m_prefix(makeField("Wine prefix", wine::prefixPathIn())),
       m_state(new Label({}, Label::Style::Muted)),
       m_install(new QPushButton),
@@ -61,25 +57,12 @@ BridgeCard::BridgeCard(QWidget* parent)
         label->fontMetrics().size(0, "Environment").width()); // In line with the form above.
     QFormLayout* form = makeForm();
     form->addRow(label, prefixRow);
-    content()->addWidget(new Label("A Windows program, through the Wine bridge", Label::Style::Heading));
-    content()->addWidget(m_verdict);
-    content()->addLayout(form);
-    content()->addLayout(buildButtons());
+    QPushButton* start = onClick(makeButton("Run without recording"), this, &BridgeCard::startRequested);
+    fill(content(),
+         {new Label("A Windows program, through the Wine bridge", Label::Style::Heading), m_verdict, form,
+          makeRow({{m_state, 1}, onClick(m_install, this, &BridgeCard::installOrRemove), start})});
     connect(m_prefix, &QLineEdit::textChanged, this, &BridgeCard::refresh);
     hide();
-}
-
-QLayout* BridgeCard::buildButtons()
-{
-    auto* start = new QPushButton("Run without recording");
-    connect(start, &QPushButton::clicked, this, &BridgeCard::startRequested);
-    connect(m_install, &QPushButton::clicked, this, &BridgeCard::installOrRemove);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(spacing::normal);
-    row->addWidget(m_state, 1);
-    row->addWidget(m_install);
-    row->addWidget(start);
-    return row;
 }
 
 void BridgeCard::setProgram(const QString& path)

@@ -4,10 +4,6 @@
 #include "ui/widgets/background_task.h"
 #include "ui/widgets/card.h"
 
-class QLabel;
-class QLineEdit;
-class QPushButton;
-
 namespace warpbench::ui {
 
 class Banner;
@@ -17,7 +13,7 @@ class BridgeCard : public Card {
     Q_OBJECT
 
 public:
-    explicit BridgeCard(QWidget* parent = nullptr);
+    BridgeCard();
 
     /// It hides for any other kind of program.
     void setProgram(const QString& path);
@@ -35,7 +31,6 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QLayout* buildButtons();
     void installOrRemove();
     void refresh();
     void showState();

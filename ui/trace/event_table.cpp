@@ -1,13 +1,14 @@
 #include "ui/trace/event_table.h"
 
+#include "core/base/units.h"
 #include "core/trace/selection.h"
-#include "ui/trace/event_model.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/row_table.h"
 #include "ui/widgets/theme.h"
 
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -39,11 +40,98 @@ std::vector<trace::EventIndex> answer(const trace::Trace& trace, const Query& qu
     return events;
 }
 
+/// A tooltip does not wrap plain text itself.
+QString brokenIntoLines(const QString& text)
+{
+    constexpr qsizetype lineLength = 110;
+    QStringList lines;
+    for (qsizetype start = 0; start < text.size() && lines.size() < 30; start += lineLength)
+        lines << text.mid(start, lineLength);
+    return lines.join('\n');
+}
+
 } // namespace
 
-EventTable::EventTable(const SharedTrace& open, QWidget* parent)
-    : QWidget(parent),
-      m_open(open),
+/// Some of a trace's events, a row each. A cell is worded only when it is asked for.
+class EventModel : public RowModel {
+public:
+    explicit EventModel(SharedTrace open, QObject* parent = nullptr)
+        : RowModel({{"Start", true},
+                    {"Duration", true},
+                    {"Where"},
+                    {"Name"},
+                    {"Result"},
+                    {"Arguments and details"}},
+                   parent),
+          m_open(std::move(open))
+    {
+    }
+
+    void setEvents(std::vector<trace::EventIndex> events)
+    {
+        m_events = std::move(events);
+        setRows(m_events.size(), [this](std::size_t row) { return cellsOf(m_events[row]); });
+    }
+
+    trace::EventIndex eventAt(int row) const { return m_events[static_cast<std::size_t>(row)]; }
+
+    std::optional<int> rowOf(trace::EventIndex event) const
+    {
+        const auto found = std::ranges::find(m_events, event);
+        return found == m_events.end() ? std::nullopt
+                                       : std::optional(static_cast<int>(found - m_events.begin()));
+    }
+
+    /// The first failed call below `row`, going on from the top.
+    std::optional<int> nextFailure(int row) const
+    {
+        const int count = rowCount({});
+        for (int step = 1; step <= count; ++step) {
+            if (const int next = (row + step) % count;
+                m_open->trace.events[eventAt(next)].status == trace::Status::Failed)
+                return next;
+        }
+        return std::nullopt;
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override
+    {
+        constexpr int nameColumn = 3;
+        if (!index.isValid())
+            return {};
+        const trace::Event& event = m_open->trace.events[eventAt(index.row())];
+        if (role == Qt::DisplayRole && index.column() == nameColumn)
+            return shortName(m_open->trace, event);
+        if (role == Qt::ToolTipRole) {
+            const QString text = cellsOf(eventAt(index.row())).at(index.column()).toString();
+            return text.isEmpty() || index.column() < nameColumn ? QVariant()
+                                                                 : plainToolTip(brokenIntoLines(text));
+        }
+        if (role == Qt::ForegroundRole && event.status == trace::Status::Failed)
+            return Colours(QGuiApplication::palette()).error;
+        return RowModel::data(index, role);
+    }
+
+private:
+    /// With the whole name, as it is copied.
+    QVariantList cellsOf(trace::EventIndex index) const
+    {
+        const trace::Trace& trace = m_open->trace;
+        const trace::Event& event = trace.events[index];
+        return {trace::formatOffset(event.startNs),
+                formatNanoseconds(static_cast<double>(event.durationNs)),
+                laneName(trace.laneOf(index)),
+                trace::toQString(trace.nameOf(event)),
+                outcomeOf(trace, event),
+                detailsOf(trace, event)};
+    }
+
+    SharedTrace m_open;
+    std::vector<trace::EventIndex> m_events;
+};
+
+EventTable::EventTable(const SharedTrace& open)
+    : m_open(open),
       m_span(open->whole()),
       m_model(new EventModel(open, this)),
       m_search(new QLineEdit),
@@ -68,17 +156,10 @@ EventTable::EventTable(const SharedTrace& open, QWidget* parent)
     m_count->setObjectName("eventCount");
     setUpTable();
 
-    auto* controls = new QHBoxLayout;
-    controls->addWidget(m_search, 2);
-    controls->addWidget(m_kind);
-    controls->addWidget(m_order);
-    controls->addWidget(m_count, 1);
-    controls->addWidget(m_nextError);
-    QVBoxLayout* layout = makeColumn(this, {spacing::wide, spacing::tight, spacing::wide, 0});
-    layout->setSpacing(spacing::tight);
-    controls->setSpacing(spacing::normal);
-    layout->addLayout(controls);
-    layout->addWidget(m_table, 1);
+    layOut(
+        this,
+        {makeRow({{m_search, 2}, m_kind, m_order, {m_count, 1}, m_nextError}, spacing::normal), {m_table, 1}},
+        {spacing::wide, spacing::tight, spacing::wide, 0}, spacing::tight);
 
     connect(m_search, &QLineEdit::textChanged, this, &EventTable::refresh);
     for (QComboBox* choice : {m_kind, m_order})

@@ -2,15 +2,9 @@
 
 #include "ui/trace/open_trace.h"
 #include "ui/widgets/background_task.h"
+#include "ui/widgets/forward.h"
 
 #include <QWidget>
-
-#include <optional>
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QPushButton;
 
 namespace warpbench::ui {
 
@@ -22,7 +16,7 @@ class EventTable : public QWidget {
     Q_OBJECT
 
 public:
-    explicit EventTable(const SharedTrace& open, QWidget* parent = nullptr);
+    explicit EventTable(const SharedTrace& open);
 
     void setSpan(trace::Span span);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trace/analysis/memory_use.h"
+#include "core/trace/analysis/summary.h"
 
 #include <memory>
 

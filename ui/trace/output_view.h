@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QString>
+#include "ui/widgets/forward.h"
 
-class QPlainTextEdit;
+#include <QString>
 
 namespace warpbench::ui {
 

@@ -33,9 +33,8 @@ QList<Figure> countsIn(const QJsonObject& content)
 
 } // namespace
 
-RecordForm::RecordForm(QWidget* parent)
-    : QWidget(parent),
-      m_program(makeField("Program", {})),
+RecordForm::RecordForm()
+    : m_program(makeField("Program", {})),
       m_arguments(makeField("Arguments", "Put double quotes around one that has spaces")),
       m_folder(makeField("Folder", {})),
       m_bridge(new BridgeCard),
@@ -47,18 +46,15 @@ RecordForm::RecordForm(QWidget* parent)
       m_counts(new QWidget),
       m_output(makeOutputView())
 {
-    auto* card = new Card;
-    card->content()->addWidget(new Label("Output", Label::Style::Heading));
-    card->content()->addWidget(m_output, 1);
-    m_outputCard = card;
-    QVBoxLayout* layout = makeColumn(this);
-    layout->addWidget(makeHeader(
-        "Trace", "See what a program asks of the GPU: which call failed, and where the time went."));
-    layout->addWidget(m_fields);
-    layout->addLayout(buildButtons());
-    layout->addWidget(m_counts);
-    layout->addWidget(m_outputCard, 1);
-    layout->addStretch();
+    m_outputCard = new Card("Output", {{m_output, 1}});
+    layOut(this,
+           {makeHeader("Trace",
+                       "See what a program asks of the GPU: which call failed, and where the time went."),
+            m_fields,
+            buildButtons(),
+            m_counts,
+            {m_outputCard, 1},
+            LayoutItem::room()});
     connect(m_program, &QLineEdit::textChanged, this, &RecordForm::refresh);
     connect(m_folder, &QLineEdit::textChanged, this, &RecordForm::refresh);
     connect(m_bridge, &BridgeCard::startRequested, this, [this] {
@@ -73,25 +69,17 @@ QWidget* RecordForm::buildFields()
         askForFiles(this, "Choose a program", {}, false,
                     [this](const QStringList& paths) { setProgram(paths.front()); });
     });
-    auto* argumentsRow = new QHBoxLayout;
-    argumentsRow->addWidget(m_arguments);
+
     QBoxLayout* folderRow = withChooser(m_folder, [this] {
         askForFolder(this, "Choose the folder to run in",
                      [this](const QString& path) { m_folder->setText(path); });
     });
     m_chooseFolder = qobject_cast<QPushButton*>(folderRow->itemAt(1)->widget());
-    m_options =
-        new SettingsForm(trace::settingTable(),
-                         {[this] { return ownValues(); },
-                          {{"Program", programRow}, {"Arguments", argumentsRow}, {"Folder", folderRow}}});
-    auto* card = new Card;
-    card->content()->addWidget(new Label("Record a program", Label::Style::Heading));
-    card->content()->addWidget(m_options);
-    auto* fields = new QWidget;
-    QVBoxLayout* column = makeColumn(fields);
-    column->addWidget(card);
-    column->addWidget(m_bridge);
-    return fields;
+    m_options = new SettingsForm(
+        trace::settingTable(),
+        {[this] { return ownValues(); },
+         {{"Program", programRow}, {"Arguments", makeRow({m_arguments})}, {"Folder", folderRow}}});
+    return holding(makeColumn({new Card("Record a program", {m_options}), m_bridge}));
 }
 
 QLayout* RecordForm::buildButtons()
@@ -108,21 +96,12 @@ QLayout* RecordForm::buildButtons()
         askForFiles(this, "Open a trace", {"Traces (*.wbtrace *.json *.json.gz *.sqlite *.sqlite.gz)"}, false,
                     [this](const QStringList& paths) { emit fileChosen(paths.front()); });
     });
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_open);
-    row->addWidget(m_hint, 1);
-    row->addWidget(m_record);
-    row->addWidget(m_stop);
-    return row;
+    return makeRow({m_open, {m_hint, 1}, m_record, m_stop});
 }
 
-/// Only another machine knows its home folder.
 QString RecordForm::wordIn(const QLineEdit& field) const
 {
-    const QString typed = field.text().trimmed();
-    if (!m_jobHost.isRemote())
-        return pathIn(field);
-    return typed.startsWith('~') ? remoteMark + typed : typed;
+    return m_jobHost.isRemote() ? withRemoteHome(field.text().trimmed()) : pathIn(field);
 }
 
 QStringList RecordForm::command() const

@@ -1,14 +1,10 @@
 #pragma once
 
 #include "core/trace/settings.h"
+#include "ui/widgets/forward.h"
 #include "ui/widgets/job_host.h"
 
 #include <QWidget>
-
-class QLabel;
-class QLineEdit;
-class QPlainTextEdit;
-class QPushButton;
 
 namespace warpbench::ui {
 
@@ -20,7 +16,7 @@ class RecordForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RecordForm(QWidget* parent = nullptr);
+    RecordForm();
 
     const SettingsForm& options() const { return *m_options; }
 

@@ -32,15 +32,15 @@ TableView* makeTopTable(Table table, qsizetype columns, const std::function<void
 
 } // namespace
 
-SummaryView::SummaryView(QWidget* parent) : QWidget(parent), m_body(new QWidget)
+SummaryView::SummaryView() : m_body(new QWidget)
 {
-    makeColumn(this)->addWidget(m_body);
+    layOut(this, {m_body});
 }
 
 void SummaryView::setSummary(const trace::Summary& summary)
 {
     auto* body = new QWidget;
-    QVBoxLayout* layout = makeColumn(body, {spacing::wide, spacing::tight, spacing::wide, spacing::normal});
+    QBoxLayout* layout = layOut(body, {}, {spacing::wide, spacing::tight, spacing::wide, spacing::normal});
     if (summary.failed > 0)
         layout->addWidget(buildFailures(summary));
     auto* grid = new QGridLayout;
@@ -74,13 +74,9 @@ QWidget* SummaryView::buildFailures(const trace::Summary& summary)
         const trace::Failure failure = failures.value(std::max(0, view->currentIndex().row()));
         emit doctorRequested(trace::errorTextOf(failure.call, failure.error));
     });
-    auto* strip = new QWidget;
-    auto* row = new QHBoxLayout(strip);
-    row->setContentsMargins({});
-    row->setSpacing(spacing::wide);
-    row->addWidget(view, 1);
-    row->addWidget(ask, 0, Qt::AlignBottom);
-    return strip;
+    QBoxLayout* row = makeRow({{view, 1}, ask}, spacing::wide);
+    row->setAlignment(ask, Qt::AlignBottom);
+    return holding(row);
 }
 
 } // namespace warpbench::ui

@@ -11,7 +11,7 @@ class SummaryView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SummaryView(QWidget* parent = nullptr);
+    SummaryView();
 
     void setSummary(const trace::Summary& summary);
 

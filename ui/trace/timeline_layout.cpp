@@ -2,8 +2,6 @@
 
 #include <QFontMetrics>
 
-#include <algorithm>
-
 namespace warpbench::ui {
 
 TimelineLayout::TimelineLayout(const OpenTrace& open, const QFontMetrics& metrics)

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "ui/trace/open_trace.h"
-
-#include <optional>
-
-class QFontMetrics;
+#include "ui/widgets/forward.h"
 
 namespace warpbench::ui {
 

@@ -1,7 +1,6 @@
 #include "ui/trace/timeline_painter.h"
 
 #include "core/base/units.h"
-#include "core/trace/wording.h"
 #include "ui/widgets/theme.h"
 
 #include <QPainter>

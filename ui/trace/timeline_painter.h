@@ -5,8 +5,6 @@
 
 #include <QHash>
 
-class QWidget;
-
 namespace warpbench::ui {
 
 /// All that decides how a timeline looks.

@@ -2,18 +2,15 @@
 
 #include "core/base/units.h"
 #include "core/trace/describe.h"
-#include "core/trace/wording.h"
 #include "ui/trace/timeline_view.h"
 #include "ui/widgets/label.h"
-#include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
 #include <QToolButton>
 
 namespace warpbench::ui {
 namespace {
 
-QAbstractButton* makeButton(const QString& text)
+QAbstractButton* makeToolButton(const QString& text)
 {
     auto* button = new QToolButton;
     button->setText(text);
@@ -28,32 +25,24 @@ QString describeSpan(trace::Span span)
 
 } // namespace
 
-TimelinePanel::TimelinePanel(const SharedTrace& open, QWidget* parent)
-    : Card(parent),
-      m_open(open),
+TimelinePanel::TimelinePanel(const SharedTrace& open)
+    : m_open(open),
       m_timeline(new TimelineView(open)),
       m_headline(new Label),
       m_details(new Label({}, Label::Style::Muted)),
-      m_link(makeButton({})),
-      m_doctor(makeButton("Ask the doctor")),
-      m_clearRange(makeButton("Clear the range"))
+      m_link(makeToolButton({})),
+      m_doctor(makeToolButton("Ask the doctor")),
+      m_clearRange(makeToolButton("Clear the range"))
 {
     m_headline->setObjectName("selection");
     m_details->setObjectName("selectionDetails");
-    QAbstractButton* showAll = makeButton("Show all");
-    auto* lines = new QVBoxLayout;
-    lines->setSpacing(0);
-    lines->addWidget(m_headline);
-    lines->addWidget(m_details);
-    auto* strip = new QHBoxLayout;
-    strip->setContentsMargins(spacing::normal, 0, spacing::normal, 0);
-    strip->addLayout(lines, 1);
-    for (QAbstractButton* button : {m_doctor, m_link, m_clearRange, showAll})
-        strip->addWidget(button);
+    QAbstractButton* showAll = makeToolButton("Show all");
+    QBoxLayout* strip =
+        makeRow({{makeColumn({m_headline, m_details}, 0), 1}, m_doctor, m_link, m_clearRange, showAll}, -1,
+                {spacing::normal, 0, spacing::normal, 0});
     content()->setContentsMargins(1, spacing::tight, 1, spacing::tight);
     content()->setSpacing(spacing::tight);
-    content()->addWidget(m_timeline, 1);
-    content()->addLayout(strip);
+    fill(content(), {{m_timeline, 1}, strip});
 
     connect(m_timeline, &TimelineView::selectionChanged, this, &TimelinePanel::refresh);
     connect(m_timeline, &TimelineView::rangeChanged, this, &TimelinePanel::refresh);
@@ -83,9 +72,8 @@ void TimelinePanel::refresh()
         return;
     }
     const trace::Event& event = trace.events[*state.selected];
-    QStringList parts{describeSpan(event.span()), outcomeOf(trace, event), shortName(trace, event)};
-    parts.removeAll(QString());
-    m_headline->setText(parts.join(" · "));
+    m_headline->setText(
+        joinedParts({describeSpan(event.span()), outcomeOf(trace, event), shortName(trace, event)}, " · "));
     const QString details = detailsOf(trace, event);
     m_details->setText(details.isEmpty() ? laneName(trace.laneOf(*state.selected)) : details);
     m_link->setText(isCall(trace.actionOf(event).kind) ? "Go to its GPU work" : "Go to its call");

@@ -3,9 +3,6 @@
 #include "ui/trace/open_trace.h"
 #include "ui/widgets/card.h"
 
-class QAbstractButton;
-class QLabel;
-
 namespace warpbench::ui {
 
 class TimelineView;
@@ -15,7 +12,7 @@ class TimelinePanel : public Card {
     Q_OBJECT
 
 public:
-    explicit TimelinePanel(const SharedTrace& open, QWidget* parent = nullptr);
+    explicit TimelinePanel(const SharedTrace& open);
 
     TimelineView* timeline() const { return m_timeline; }
 

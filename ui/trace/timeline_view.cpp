@@ -2,7 +2,6 @@
 
 #include "core/base/units.h"
 #include "core/trace/selection.h"
-#include "core/trace/wording.h"
 #include "ui/widgets/label.h"
 
 #include <QApplication>
@@ -14,8 +13,7 @@ namespace warpbench::ui {
 
 using namespace trace;
 
-TimelineView::TimelineView(SharedTrace open, QWidget* parent)
-    : QAbstractScrollArea(parent), m_open(std::move(open)), m_layout(*m_open, fontMetrics())
+TimelineView::TimelineView(SharedTrace open) : m_open(std::move(open)), m_layout(*m_open, fontMetrics())
 {
     constexpr int glideMs = 110;
     setAccessibleName("Timeline");
@@ -62,16 +60,6 @@ void TimelineView::setRange(std::optional<Span> range)
     viewport()->update();
     if (!m_drag)
         emit rangeChanged();
-}
-
-void TimelineView::showSpan(Span span)
-{
-    moveTo(m_target.showing(span, 0.15));
-}
-
-void TimelineView::showAll()
-{
-    moveTo(m_target.showing(m_open->whole(), 1));
 }
 
 void TimelineView::reveal(EventIndex event)

@@ -12,7 +12,7 @@ class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
 
 public:
-    explicit TimelineView(SharedTrace open, QWidget* parent = nullptr);
+    explicit TimelineView(SharedTrace open);
 
     const TimelineState& state() const { return m_state; }
 
@@ -27,8 +27,8 @@ public:
 
     void select(std::optional<trace::EventIndex> event);
     void setRange(std::optional<trace::Span> range);
-    void showSpan(trace::Span span);
-    void showAll();
+    void showSpan(trace::Span span) { moveTo(m_target.showing(span, 0.15)); }
+    void showAll() { moveTo(m_target.showing(m_open->whole(), 1)); }
 
     /// Scrolls to an event, and zooms only if it could not be made out.
     void reveal(trace::EventIndex event);

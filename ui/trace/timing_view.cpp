@@ -2,8 +2,6 @@
 
 #include "core/base/units.h"
 #include "core/trace/describe.h"
-#include "core/trace/view/charts.h"
-#include "core/trace/wording.h"
 #include "ui/plots/chart_grid.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
@@ -13,9 +11,8 @@
 
 namespace warpbench::ui {
 
-TimingView::TimingView(SharedTrace open, QWidget* parent)
-    : QWidget(parent),
-      m_open(std::move(open)),
+TimingView::TimingView(SharedTrace open)
+    : m_open(std::move(open)),
       m_chooser(new QComboBox),
       m_facts(new Label({}, Label::Style::Muted)),
       m_charts(new ChartGrid(QList<Chart>(2))),
@@ -27,13 +24,8 @@ TimingView::TimingView(SharedTrace open, QWidget* parent)
     m_chooser->setPlaceholderText("No events here");
     m_facts->setObjectName("timingFacts");
     m_charts->setMinimumLines(7);
-    auto* controls = new QHBoxLayout;
-    controls->setSpacing(spacing::wide);
-    controls->addWidget(m_chooser, 1);
-    controls->addWidget(m_facts, 1);
-    QVBoxLayout* layout = makeColumn(this, {spacing::wide, spacing::tight, spacing::wide, 0});
-    layout->addLayout(controls);
-    layout->addWidget(m_charts, 1);
+    layOut(this, {makeRow({{m_chooser, 1}, {m_facts, 1}}, spacing::wide), {m_charts, 1}},
+           {spacing::wide, spacing::tight, spacing::wide, 0});
     connect(m_chooser, &QComboBox::activated, this, &TimingView::refresh);
 }
 
@@ -59,11 +51,6 @@ void TimingView::choose(const trace::Total& total)
         return other.kind == total.kind && other.name == total.name;
     });
     m_chooser->setCurrentIndex(found == m_totals.end() ? 0 : static_cast<int>(found - m_totals.begin()));
-    refresh();
-}
-
-void TimingView::showEvent(QShowEvent* /*event*/)
-{
     refresh();
 }
 

@@ -3,11 +3,9 @@
 #include "core/trace/analysis/summary.h"
 #include "ui/trace/open_trace.h"
 #include "ui/widgets/background_task.h"
+#include "ui/widgets/forward.h"
 
 #include <QWidget>
-
-class QComboBox;
-class QLabel;
 
 namespace warpbench::ui {
 
@@ -18,7 +16,7 @@ class TimingView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TimingView(SharedTrace open, QWidget* parent = nullptr);
+    explicit TimingView(SharedTrace open);
 
     /// Keeps the choice if the span has it too.
     void setSpan(trace::Span span, const trace::Summary& summary);
@@ -28,7 +26,7 @@ signals:
     void failed(const warpbench::Error& error);
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
 private:
     void refresh();

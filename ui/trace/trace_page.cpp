@@ -1,67 +1,99 @@
-#include "ui/trace/trace_page.h"
-
 #include "core/project/project.h"
+#include "core/trace/describe.h"
+#include "core/trace/exchange/import.h"
+#include "core/trace/trace_store.h"
+#include "core/wine/bridge.h"
 #include "registry.h"
 #include "ui/trace/record_form.h"
+#include "ui/trace/timeline_view.h"
 #include "ui/trace/trace_view.h"
+#include "ui/widgets/page.h"
+
+#include <QBuffer>
 
 namespace warpbench::ui {
+namespace {
 
-TracePage::TracePage(QWidget* parent) : Page(parent), m_form(new RecordForm)
-{
-    setStartView(m_form);
-    connect(this, &Page::busyChanged, m_form, &RecordForm::setBusy);
-    connect(m_form, &RecordForm::stopRequested, this, &Page::finishRequested);
-    connect(m_form, &RecordForm::fileChosen, this, [this](const QString& path) {
-        if (Project::isAt(path))
-            emit projectChosen(path);
-        else
+class TracePage : public Page {
+public:
+    TracePage() : Page("Trace", trace::jobKind), m_form(new RecordForm)
+    {
+        setStartView(m_form);
+        connect(this, &Page::busyChanged, m_form, &RecordForm::setBusy);
+        connect(m_form, &RecordForm::stopRequested, this, &Page::finishRequested);
+        connect(m_form, &RecordForm::fileChosen, this, [this](const QString& path) {
+            if (Project::isAt(path))
+                emit projectChosen(path);
+            else
+                importFile(path);
+        });
+        connect(m_form, &RecordForm::submitted, this, [this] { requestJob(m_form->options()); });
+    }
+
+    void showRun(const QString& projectPath, const Run& run) override
+    {
+        auto* view = new TraceView(projectPath, run);
+        connect(view, &TraceView::startRequested, this, &Page::startRequested);
+        connect(view, &TraceView::failed, this, &Page::failed);
+        connect(view, &TraceView::doctorRequested, this,
+                [this](const QString& errorText) { emit doctorRequested({ErrorCode::Failed, errorText}); });
+        setResultView(view);
+    }
+
+    void setJobHost(const JobHost& jobHost) override { m_form->setJobHost(jobHost); }
+
+    void showUpdate(const QJsonObject& content) override { m_form->showUpdate(content); }
+
+    /// A Windows program only fills in the form.
+    bool takeFiles(const QStringList& paths) override
+    {
+        if (wine::needsWine(paths.front())) {
+            m_form->setProgram(paths.front());
+            emit startRequested();
+            return true;
+        }
+        const bool isTrace = trace::isImportable(paths.front());
+        for (const QString& path : isTrace ? paths : QStringList())
             importFile(path);
-    });
-    connect(m_form, &RecordForm::submitted, this, [this] { requestJob(m_form->options()); });
-}
+        return isTrace;
+    }
 
-QString TracePage::jobKind() const
+private:
+    /// Adds another tool's trace to the project.
+    void importFile(const QString& path)
+    {
+        trace::Settings settings;
+        settings.importPath = path;
+        emit jobRequested({jobKind(), settings.toJson()}, true);
+    }
+
+    RecordForm* m_form;
+};
+
+/// Its height follows its lanes.
+RunPicture drawTimeline(const Project& project, const Run& run, int width, Anonymiser* anonymiser)
 {
-    return trace::jobKind;
+    trace::Trace trace = trace::loadTrace(project, run.id);
+    if (trace.events.empty())
+        return {};
+    if (anonymiser)
+        trace::anonymise(trace, *anonymiser);
+    TimelineView view(std::make_shared<const OpenTrace>(std::move(trace)));
+    view.setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    const QSize size(width, std::min(width / 2, view.fullHeight()));
+    view.resize(size);
+    QPixmap picture(2 * size);
+    picture.setDevicePixelRatio(2);
+    view.render(&picture);
+    QBuffer buffer;
+    picture.save(&buffer, "PNG");
+    return {buffer.data(), size, "Timeline"};
 }
 
-void TracePage::setJobHost(const JobHost& jobHost)
-{
-    m_form->setJobHost(jobHost);
-}
-
-void TracePage::showRun(const QString& projectPath, const Run& run)
-{
-    auto* view = new TraceView(projectPath, run);
-    connect(view, &TraceView::startRequested, this, &Page::startRequested);
-    connect(view, &TraceView::failed, this, &Page::failed);
-    connect(view, &TraceView::doctorRequested, this,
-            [this](const QString& errorText) { emit doctorRequested({ErrorCode::Failed, errorText}); });
-    setResultView(view);
-}
-
-void TracePage::showUpdate(const QJsonObject& content)
-{
-    m_form->showUpdate(content);
-}
-
-void TracePage::offerProgram(const QString& path)
-{
-    m_form->setProgram(path);
-    emit startRequested();
-}
-
-void TracePage::importFile(const QString& path)
-{
-    trace::Settings settings;
-    settings.importPath = path;
-    emit jobRequested({jobKind(), settings.toJson()}, true);
-}
-
+} // namespace
 } // namespace warpbench::ui
 
-warpbench::ui::Page* warpbench::trace::Registration::makePage(ui::GpuWatcher* /*watcher*/)
+warpbench::ui::PageKind warpbench::trace::Registration::page()
 {
-    return new ui::TracePage;
+    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::TracePage; }, ui::drawTimeline};
 }

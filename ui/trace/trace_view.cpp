@@ -4,27 +4,49 @@
 #include "core/trace/describe.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/trace_store.h"
-#include "core/trace/view/charts.h"
 #include "ui/plots/chart_grid.h"
-#include "ui/trace/advice_view.h"
 #include "ui/trace/event_table.h"
 #include "ui/trace/output_view.h"
 #include "ui/trace/summary_view.h"
 #include "ui/trace/timeline_panel.h"
 #include "ui/trace/timeline_view.h"
 #include "ui/trace/timing_view.h"
+#include "ui/widgets/card.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
-#include "ui/widgets/tab_card.h"
 #include "ui/widgets/theme.h"
 
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSplitter>
+#include <QToolButton>
 
 namespace warpbench::ui {
 namespace {
+
+/// Each piece of advice with its evidence, and a button that calls `show` with its example.
+QWidget* makeAdviceView(const QList<trace::Advice>& advice, const std::function<void(trace::Span)>& show)
+{
+    if (advice.isEmpty())
+        return makeCentredNote("None of the usual ways to lose time stands out.");
+    auto* list = new QWidget;
+    QBoxLayout* layout = layOut(list, {}, spacing::insideTab, 2);
+    for (const trace::Advice& piece : advice) {
+        auto* button = new QToolButton;
+        button->setText("Show in the timeline");
+        QObject::connect(button, &QToolButton::clicked, list, [show, span = piece.example] { show(span); });
+        QBoxLayout* heading = makeRow({new Label(piece.title, Label::Style::Heading),
+                                       {new Label(stakeOf(piece), Label::Style::Muted), 1},
+                                       button},
+                                      spacing::normal);
+        fill(layout, {heading, makeParagraph(piece.evidence), makeParagraph("What to do: " + piece.remedy)});
+        layout->addSpacing(spacing::normal);
+    }
+    layout->addStretch();
+    return makeScrolling("Advice", list);
+}
 
 constexpr int adviceTab = 1;
 constexpr int timingTab = 3;
@@ -32,9 +54,8 @@ constexpr const char* exportText = "Export…";
 
 } // namespace
 
-TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent)
-    : QWidget(parent),
-      m_run(run),
+TraceView::TraceView(const QString& projectPath, const Run& run)
+    : m_run(run),
       m_export(new QPushButton(exportText)),
       m_figures(new QWidget),
       m_summary(new SummaryView),
@@ -50,11 +71,7 @@ TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent
 {
     const Description description = trace::describe(run);
     const trace::Summary summary = trace::Summary::fromJson(run.result, run.bulk);
-    QVBoxLayout* layout = makeColumn(this);
-    layout->addWidget(buildHeader(description));
-    layout->addWidget(makeNoticeList(description.notices));
-    layout->addWidget(m_figures);
-    layout->addWidget(m_splitter, 1);
+    layOut(this, {buildHeader(description), makeNoticeList(description.notices), m_figures, {m_splitter, 1}});
     m_splitter->setHandleWidth(spacing::normal);
     m_splitter->addWidget(buildTabs(description));
     showSummary({0, summary.durationNs}, summary);
@@ -70,35 +87,28 @@ TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* parent
 
 QWidget* TraceView::buildHeader(const Description& description)
 {
-    auto* again = new QPushButton("New trace");
     m_export->setEnabled(false);
     m_export->setToolTip("Write the selected range, or else the whole trace, for Perfetto or a spreadsheet");
-    connect(again, &QPushButton::clicked, this, &TraceView::startRequested);
+    QPushButton* again = onClick(makeButton("New trace"), this, &TraceView::startRequested);
     connect(m_export, &QPushButton::clicked, this, [this] {
         askWhereToSave(this, "Export the trace", {"Chrome JSON, for Perfetto (*.json)", "CSV (*.csv)"},
                        "trace", [this](const QString& path) { exportTo(path); });
     });
     QList<QWidget*> controls{m_export, again};
-    if (m_run.result.contains("exit_code") && m_run.result["calls"] == 0) {
-        auto* doctor = new QPushButton("Ask the doctor");
-        connect(doctor, &QPushButton::clicked, this,
-                [this] { emit doctorRequested(m_run.bulk["output"].toString()); });
-        controls.prepend(doctor);
-    }
+    if (m_run.result.contains("exit_code") && m_run.result["calls"] == 0)
+        controls.prepend(onClick(makeButton("Ask the doctor"), this,
+                                 [this] { emit doctorRequested(m_run.bulk["output"].toString()); }));
     return makeHeader(description.title, description.subtitle, controls);
 }
 
 QWidget* TraceView::buildTabs(const Description& description)
 {
-    const auto addHolder = [this](const char* title, QWidget* content) {
-        auto* tab = new QWidget;
-        makeColumn(tab)->addWidget(content);
-        m_tabs->addTab(title, tab);
-    };
+
     m_tabs->addTab("Summary", m_summary);
-    addHolder("Advice", m_advice);
+    m_tabs->addTab("Advice", holding(makeColumn({m_advice})));
     for (const char* title : {"Calls", "Timing", "Memory"})
-        addHolder(title, m_waiting.emplaceBack(makeCentredNote("Loading the events…")));
+        m_tabs->addTab(title,
+                       holding(makeColumn({m_waiting.emplaceBack(makeCentredNote("Loading the events…"))})));
     if (m_run.bulk.contains("output")) {
         QPlainTextEdit* output = makeOutputView();
         output->setPlainText(asOnScreen(m_run.bulk["output"].toString()));

@@ -5,11 +5,9 @@
 #include "core/trace/analysis/summary.h"
 #include "ui/trace/open_trace.h"
 #include "ui/widgets/background_task.h"
+#include "ui/widgets/forward.h"
 
 #include <QWidget>
-
-class QPushButton;
-class QSplitter;
 
 namespace warpbench {
 struct Description;
@@ -29,7 +27,7 @@ class TraceView : public QWidget {
     Q_OBJECT
 
 public:
-    TraceView(const QString& projectPath, const Run& run, QWidget* parent = nullptr);
+    TraceView(const QString& projectPath, const Run& run);
 
 signals:
     void startRequested();

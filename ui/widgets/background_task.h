@@ -5,12 +5,16 @@
 
 #include <QCoreApplication>
 
-#include <functional>
 #include <memory>
 
 namespace warpbench::ui {
 
-ThreadPool& backgroundPool();
+inline ThreadPool& backgroundPool()
+{
+    // Loading, sorting, drawing and saving must not queue behind each other, even on one core.
+    static ThreadPool pool(6);
+    return pool;
+}
 
 /// Does slow work away from the window's thread. Only the latest request is answered: a newer one, or the
 /// end of this object, stops the last and drops its result.

@@ -2,9 +2,8 @@
 
 #include "core/base/error.h"
 #include "ui/widgets/label.h"
-#include "ui/widgets/theme.h"
 
-#include <QBoxLayout>
+#include <QAbstractButton>
 #include <QToolButton>
 
 namespace warpbench::ui {
@@ -62,6 +61,40 @@ QColor Banner::accent() const
     const Colours colours(palette());
     return QList{colours.primary, colours.warning, colours.error, colours.success}.at(
         static_cast<int>(m_severity));
+}
+
+MessageBar::MessageBar() : m_banner(new QWidget)
+{
+    layOut(this, {m_banner});
+    hide();
+}
+
+void MessageBar::post(const QString& heading, const QString& text, const QList<Offer>& offers)
+{
+    auto* banner = new Banner(this);
+    banner->setObjectName("message");
+    for (const Offer& offer : offers + QList<Offer>{{"Dismiss", [] {}}}) {
+        connect(banner->addButton(offer.text), &QAbstractButton::clicked, this, [this, take = offer.take] {
+            hide();
+            take();
+        });
+    }
+    replaceWidget(m_banner, banner);
+    banner->showMessage(Banner::Severity::Note, text, heading);
+    m_isPassing = false;
+    show();
+}
+
+void MessageBar::postInPassing(const QString& heading, const QString& text, const QList<Offer>& offers)
+{
+    post(heading, text, offers);
+    m_isPassing = true;
+}
+
+void MessageBar::dropIfPassing()
+{
+    if (m_isPassing)
+        hide();
 }
 
 } // namespace warpbench::ui

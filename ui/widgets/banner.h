@@ -2,11 +2,10 @@
 
 #include "ui/widgets/card.h"
 
-#include <cstdint>
+#include <QWidget>
 
-class QAbstractButton;
-class QHBoxLayout;
-class QLabel;
+#include <cstdint>
+#include <functional>
 
 namespace warpbench {
 class Error;
@@ -43,6 +42,29 @@ private:
     QLabel* m_text;
     QHBoxLayout* m_row;
     QAbstractButton* m_dismiss;
+};
+
+/// Says what has just happened, and offers what might come next. It holds one message, and hides with none.
+class MessageBar : public QWidget {
+    Q_OBJECT
+
+public:
+    struct Offer {
+        QString text;
+        std::function<void()> take;
+    };
+
+    MessageBar();
+
+    void post(const QString& heading, const QString& text, const QList<Offer>& offers = {});
+
+    /// The same, for what is not worth its room once the user has gone on to a run.
+    void postInPassing(const QString& heading, const QString& text, const QList<Offer>& offers = {});
+    void dropIfPassing();
+
+private:
+    QWidget* m_banner;
+    bool m_isPassing = false;
 };
 
 } // namespace warpbench::ui

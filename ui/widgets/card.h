@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QWidget>
-
-class QVBoxLayout;
+#include "ui/widgets/layouts.h"
 
 namespace warpbench::ui {
 
@@ -12,6 +10,7 @@ class Card : public QWidget {
 
 public:
     explicit Card(QWidget* parent = nullptr);
+    Card(const QString& heading, const LayoutItems& items);
 
     QVBoxLayout* content() const { return m_content; }
 
@@ -23,6 +22,23 @@ protected:
 
 private:
     QVBoxLayout* m_content;
+};
+
+/// A card that shows one of several widgets, chosen by flat tabs along its top.
+class TabCard : public Card {
+    Q_OBJECT
+
+public:
+    TabCard();
+
+    int addTab(const QString& title, QWidget* widget);
+    void setTitle(int index, const QString& title);
+    int currentIndex() const;
+    void setCurrentIndex(int index);
+
+private:
+    QTabBar* m_tabs;
+    QStackedWidget* m_stack;
 };
 
 } // namespace warpbench::ui

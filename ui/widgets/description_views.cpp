@@ -19,25 +19,17 @@ QColor colourOf(Verdict::Tone tone, const QPalette& palette)
 
 QWidget* makeHeader(const QString& title, const QString& subtitle, const QList<QWidget*>& controls)
 {
-    auto* titles = new QVBoxLayout;
-    titles->setSpacing(2);
-    titles->addWidget(new Label(title, Label::Style::Title));
-    titles->addWidget(new Label(subtitle, Label::Style::Muted));
-    auto* header = new QWidget;
-    auto* row = new QHBoxLayout(header);
-    row->setContentsMargins({});
-    row->setSpacing(spacing::normal);
-    row->addLayout(titles, 1);
-    for (QWidget* control : controls)
-        row->addWidget(control);
-    return header;
+    QBoxLayout* titles =
+        makeColumn({new Label(title, Label::Style::Title), new Label(subtitle, Label::Style::Muted)}, 2);
+    return holding(
+        makeRow(LayoutItems{{titles, 1}} + LayoutItems(controls.begin(), controls.end()), spacing::normal));
 }
 
 QWidget* makeNoticeList(const QList<Notice>& notices)
 {
     constexpr qsizetype maxBanners = 3;
     auto* list = new QWidget;
-    QVBoxLayout* layout = makeColumn(list);
+    QBoxLayout* layout = layOut(list, {});
     for (const Notice& notice : notices.mid(0, maxBanners)) {
         auto* banner = new Banner(list);
         banner->showMessage(notice.isWarning ? Banner::Severity::Warning : Banner::Severity::Note,
@@ -51,21 +43,18 @@ QWidget* makeNoticeList(const QList<Notice>& notices)
 
 QWidget* makeFigureRow(const QList<Figure>& figures)
 {
-    auto* row = new QWidget;
+    QBoxLayout* cards = makeRow({}, spacing::normal);
+    QWidget* row = holding(cards);
     if (figures.isEmpty())
         row->hide();
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->setSpacing(spacing::normal);
     for (const Figure& figure : figures) {
         auto* value = new Label(figure.value, Label::Style::Figure);
         value->setObjectName(figure.label);
         auto* card = new Card;
         card->content()->setSpacing(1);
-        card->content()->addWidget(new Label(figure.label, Label::Style::Muted));
-        card->content()->addWidget(value);
-        card->content()->addWidget(new Label(figure.detail, Label::Style::Muted));
-        layout->addWidget(card, 1);
+        fill(card->content(), {new Label(figure.label, Label::Style::Muted), value,
+                               new Label(figure.detail, Label::Style::Muted)});
+        cards->addWidget(card, 1);
     }
     return row;
 }

@@ -3,10 +3,7 @@
 // The widgets that show the parts of a Description.
 
 #include "core/report/description.h"
-
-class QColor;
-class QPalette;
-class QWidget;
+#include "ui/widgets/forward.h"
 
 namespace warpbench::ui {
 

@@ -5,14 +5,11 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/path_fields.h"
-#include "ui/widgets/theme.h"
 #include "ui/widgets/two_line_delegate.h"
 
-#include <QBoxLayout>
 #include <QDir>
 #include <QDropEvent>
 #include <QListWidget>
-#include <QPushButton>
 #include <QStackedWidget>
 
 namespace warpbench::ui {
@@ -45,13 +42,11 @@ QListWidgetItem* itemFor(const QString& path)
 
 } // namespace
 
-FileBox::FileBox(const QString& title, const QString& hint, QStringList filters, bool holdsSeveral,
-                 QWidget* parent)
-    : Card(parent),
-      m_filters(std::move(filters)),
+FileBox::FileBox(const QString& title, const QString& hint, QStringList filters, bool holdsSeveral)
+    : m_filters(std::move(filters)),
       m_holdsSeveral(holdsSeveral),
       m_stack(new QStackedWidget),
-      m_list(new QListWidget),
+      m_list(makeTwoLineList(title)),
       m_remove(new QPushButton("Remove")),
       m_addRemote(new QPushButton("Already there…"))
 {
@@ -59,24 +54,18 @@ FileBox::FileBox(const QString& title, const QString& hint, QStringList filters,
     setAcceptDrops(true);
     auto* choose = new QPushButton(holdsSeveral ? "Add files…" : "Choose a file…");
     choose->setObjectName("choose");
-    auto* header = new QHBoxLayout;
-    header->addWidget(new Label(title, Label::Style::Heading), 1);
-    header->addWidget(m_remove);
-    header->addWidget(m_addRemote);
-    header->addWidget(choose);
 
     auto* placeholder = new Label(hint, Label::Style::Muted);
     placeholder->setAlignment(Qt::AlignCenter);
-    m_list->setAccessibleName(title);
-    m_list->setFrameShape(QFrame::NoFrame);
-    m_list->setItemDelegate(new TwoLineDelegate(m_list));
+
+    m_list->setObjectName({});
     m_list->viewport()->setAutoFillBackground(false);
     m_stack->addWidget(placeholder);
     m_stack->addWidget(m_list);
     m_stack->setMinimumHeight(4 * fontMetrics().height());
     m_stack->setMaximumHeight(7 * fontMetrics().height());
-    content()->addLayout(header);
-    content()->addWidget(m_stack);
+    fill(content(),
+         {makeRow({{new Label(title, Label::Style::Heading), 1}, m_remove, m_addRemote, choose}), m_stack});
 
     connect(choose, &QPushButton::clicked, this, [this, title] {
         askForFiles(this, title, m_filters, m_holdsSeveral,
@@ -140,11 +129,6 @@ void FileBox::dragEnterEvent(QDragEnterEvent* event)
 {
     setDropTarget(!droppedFiles(*event->mimeData()).isEmpty());
     event->setAccepted(m_isDropTarget);
-}
-
-void FileBox::dragLeaveEvent(QDragLeaveEvent* /*event*/)
-{
-    setDropTarget(false);
 }
 
 void FileBox::dropEvent(QDropEvent* event)

@@ -3,10 +3,6 @@
 #include "ui/widgets/card.h"
 #include "ui/widgets/job_host.h"
 
-class QListWidget;
-class QPushButton;
-class QStackedWidget;
-
 namespace warpbench::ui {
 
 /// Holds the input files that a user chooses or drops.
@@ -14,8 +10,7 @@ class FileBox : public Card {
     Q_OBJECT
 
 public:
-    FileBox(const QString& title, const QString& hint, QStringList filters, bool holdsSeveral,
-            QWidget* parent = nullptr);
+    FileBox(const QString& title, const QString& hint, QStringList filters, bool holdsSeveral);
 
     QStringList paths() const;
     void setPaths(const QStringList& paths);
@@ -32,7 +27,7 @@ signals:
 protected:
     QColor accent() const override;
     void dragEnterEvent(QDragEnterEvent* event) override;
-    void dragLeaveEvent(QDragLeaveEvent* event) override;
+    void dragLeaveEvent(QDragLeaveEvent* /*event*/) override { setDropTarget(false); }
     void dropEvent(QDropEvent* event) override;
 
 private:

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "ui/widgets/forward.h"
+
 // File dialogs that return at once, call back if accepted, and start in the folder last used.
 
 #include <QStringList>
 
 #include <functional>
-
-class QDropEvent;
-class QMimeData;
-class QWidget;
 
 namespace warpbench::ui {
 

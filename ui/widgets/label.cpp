@@ -17,11 +17,6 @@ Label::Label(const QString& text, Style style, QWidget* parent) : QLabel(parent)
         setFont(scaledFont(font(), style == Style::Title ? 1.5 : 1.65, QFont::DemiBold));
 }
 
-QSize Label::minimumSizeHint() const
-{
-    return {0, QLabel::minimumSizeHint().height()};
-}
-
 bool Label::event(QEvent* event)
 {
     if (event->type() == QEvent::ToolTip)

@@ -15,7 +15,7 @@ public:
 
     explicit Label(const QString& text = {}, Style style = Style::Body, QWidget* parent = nullptr);
 
-    QSize minimumSizeHint() const override;
+    QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
 
 protected:
     bool event(QEvent* event) override;

@@ -2,10 +2,8 @@
 
 #include "ui/widgets/label.h"
 #include "ui/widgets/style.h"
-#include "ui/widgets/theme.h"
 
 #include <QFormLayout>
-#include <QPushButton>
 #include <QScrollArea>
 #include <QSettings>
 #include <QSplitter>
@@ -24,12 +22,47 @@ public:
 
 } // namespace
 
-QVBoxLayout* makeColumn(QWidget* widget, const QMargins& margins)
+QBoxLayout* fill(QBoxLayout* box, const LayoutItems& items)
 {
-    auto* layout = new QVBoxLayout(widget);
-    layout->setContentsMargins(margins);
-    layout->setSpacing(spacing::normal);
-    return layout;
+    for (const LayoutItem& item : items) {
+        if (item.widget)
+            box->addWidget(item.widget, item.stretch);
+        else if (item.layout)
+            box->addLayout(item.layout, item.stretch);
+        else
+            box->addStretch(item.stretch);
+    }
+    return box;
+}
+
+QBoxLayout* makeRow(const LayoutItems& items, int gap, const QMargins& margins)
+{
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(margins);
+    row->setSpacing(gap);
+    return fill(row, items);
+}
+
+QBoxLayout* makeColumn(const LayoutItems& items, int gap, const QMargins& margins)
+{
+    auto* column = new QVBoxLayout;
+    column->setContentsMargins(margins);
+    column->setSpacing(gap);
+    return fill(column, items);
+}
+
+QBoxLayout* layOut(QWidget* widget, const LayoutItems& items, const QMargins& margins, int gap)
+{
+    QBoxLayout* column = makeColumn({}, gap, margins);
+    widget->setLayout(column);
+    return fill(column, items);
+}
+
+QWidget* holding(QLayout* layout)
+{
+    auto* widget = new QWidget;
+    widget->setLayout(layout);
+    return widget;
 }
 
 void replaceWidget(QWidget*& old, QWidget* fresh)
@@ -50,11 +83,14 @@ QFormLayout* makeForm()
 QBoxLayout* explained(QWidget* control, const QString& explanation)
 {
     control->setMinimumWidth(control->fontMetrics().horizontalAdvance(QString(27, '0')));
-    auto* row = new QHBoxLayout;
-    row->setSpacing(spacing::wide);
-    row->addWidget(control);
-    row->addWidget(new Label(explanation, Label::Style::Muted), 1);
-    return row;
+    return makeRow({control, {new Label(explanation, Label::Style::Muted), 1}}, spacing::wide);
+}
+
+QPushButton* makeButton(const QString& text, const QString& toolTip)
+{
+    auto* button = new QPushButton(text);
+    button->setToolTip(toolTip);
+    return button;
 }
 
 QPushButton* makeLargeButton(const QString& text)
@@ -67,8 +103,7 @@ QPushButton* makeLargeButton(const QString& text)
 
 QPushButton* makeStepButton(const QString& text, const QKeySequence& key)
 {
-    auto* button = new QPushButton(text);
-    button->setToolTip(key.toString(QKeySequence::NativeText));
+    QPushButton* button = makeButton(text, key.toString(QKeySequence::NativeText));
     // A button's own shortcut animates a click, and presses that come meanwhile are lost.
     button->addAction(text, key, button, &QPushButton::click);
     return button;
@@ -84,12 +119,10 @@ QPushButton* makeMainButton(const QString& text)
     return button;
 }
 
-QBoxLayout* makeToolRow()
+QBoxLayout* makeToolRow(const LayoutItems& items)
 {
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(spacing::normal, spacing::tight, spacing::normal, spacing::tight);
-    row->setSpacing(spacing::normal);
-    return row;
+    return makeRow(items, spacing::normal,
+                   {spacing::normal, spacing::tight, spacing::normal, spacing::tight});
 }
 
 void rememberSizes(QSplitter* splitter, const QString& name)

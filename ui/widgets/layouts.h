@@ -2,17 +2,42 @@
 
 // The arrangements and controls that pages share, so that they look alike.
 
-#include <QBoxLayout>
+#include "ui/widgets/forward.h"
+#include "ui/widgets/theme.h"
 
-class QFormLayout;
-class QPushButton;
-class QSplitter;
-class QStackedLayout;
+#include <QBoxLayout>
+#include <QPushButton>
 
 namespace warpbench::ui {
 
-/// Lays `widget` out from top to bottom, with the usual gaps.
-QVBoxLayout* makeColumn(QWidget* widget, const QMargins& margins = {});
+/// A place in a row or a column: for a widget or a layout, or else empty.
+struct LayoutItem {
+    LayoutItem(QWidget* held, int share = 0) : widget(held), stretch(share) {}
+    LayoutItem(QLayout* held, int share = 0) : layout(held), stretch(share) {}
+
+    /// Takes the room that is left.
+    static LayoutItem room(int share = 0) { return {static_cast<QWidget*>(nullptr), share}; }
+
+    QWidget* widget = nullptr;
+    QLayout* layout = nullptr;
+    int stretch;
+};
+
+using LayoutItems = QList<LayoutItem>;
+
+/// Adds them at its end.
+QBoxLayout* fill(QBoxLayout* box, const LayoutItems& items);
+
+/// A gap of -1 is that of the layout around it.
+QBoxLayout* makeRow(const LayoutItems& items, int gap = -1, const QMargins& margins = {});
+QBoxLayout* makeColumn(const LayoutItems& items, int gap = spacing::normal, const QMargins& margins = {});
+
+/// Lays `widget` out from top to bottom.
+QBoxLayout* layOut(QWidget* widget, const LayoutItems& items, const QMargins& margins = {},
+                   int gap = spacing::normal);
+
+/// A plain widget with that layout.
+QWidget* holding(QLayout* layout);
 
 /// Puts `fresh` in the place of `old`, in whichever layout that is, and deletes `old`.
 void replaceWidget(QWidget*& old, QWidget* fresh);
@@ -29,11 +54,20 @@ QWidget* makeScrollingIfCramped(QWidget* content);
 QFormLayout* makeForm();
 
 /// For the controls above a plot or a table.
-QBoxLayout* makeToolRow();
+QBoxLayout* makeToolRow(const LayoutItems& items);
 
 /// A control with a dimmer explanation beside it.
 QBoxLayout* explained(QWidget* control, const QString& explanation);
 
+/// Makes a click call `action`, which is a member of `context` or a function, for as long as `context` lives.
+template <typename Button, typename Context>
+Button* onClick(Button* button, Context* context, const auto& action)
+{
+    QObject::connect(button, &Button::clicked, context, action);
+    return button;
+}
+
+QPushButton* makeButton(const QString& text, const QString& toolTip = {});
 QPushButton* makeLargeButton(const QString& text);
 
 /// A button that goes on to the next of something. Every press of its key counts, however quick.

@@ -10,7 +10,8 @@
 
 namespace warpbench::ui {
 
-Page::Page(QWidget* parent) : QWidget(parent), m_stack(new QStackedLayout(this))
+Page::Page(QString title, QString jobKind)
+    : m_title(std::move(title)), m_jobKind(std::move(jobKind)), m_stack(new QStackedLayout(this))
 {
     fitToCurrent(m_stack);
 }
@@ -39,12 +40,9 @@ void Page::requestJob(const SettingsForm& form)
 
 QList<QWidget*> Page::withDoctor(const QString& errorText, QList<QWidget*> controls)
 {
-    if (errorText.isEmpty())
-        return controls;
-    auto* button = new QPushButton("Ask the doctor");
-    connect(button, &QPushButton::clicked, this,
-            [this, errorText] { emit doctorRequested({ErrorCode::Failed, errorText}); });
-    controls.prepend(button);
+    const auto ask = [this, errorText] { emit doctorRequested({ErrorCode::Failed, errorText}); };
+    if (!errorText.isEmpty())
+        controls.prepend(onClick(makeButton("Ask the doctor"), this, ask));
     return controls;
 }
 

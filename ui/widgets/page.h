@@ -2,14 +2,19 @@
 
 #include "core/base/error.h"
 #include "core/job/run.h"
+#include "ui/widgets/forward.h"
 #include "ui/widgets/job_host.h"
 
 #include <QWidget>
 
-class QStackedLayout;
+namespace warpbench {
+class Anonymiser;
+class Project;
+} // namespace warpbench
 
 namespace warpbench::ui {
 
+class GpuWatcher;
 class SettingsForm;
 
 /// One capability's part of the window: a place to start its jobs, and a view of their runs.
@@ -17,12 +22,12 @@ class Page : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Page(QWidget* parent = nullptr);
+    Page(QString title, QString jobKind);
 
-    virtual QString title() const = 0;
+    const QString& title() const { return m_title; }
 
     /// The kind of run that it shows.
-    virtual QString jobKind() const = 0;
+    const QString& jobKind() const { return m_jobKind; }
 
     void showStart() { setResultView(nullptr); }
 
@@ -34,6 +39,13 @@ public:
 
     virtual void setJobHost(const JobHost& /*jobHost*/) {}
 
+    /// Returns whether the files are for this page. The last page is asked first.
+    virtual bool takeFiles(const QStringList& /*paths*/) { return false; }
+
+    // Every page is told of these, and one acts.
+    virtual void diagnose(const Error& /*error*/) {}
+    virtual void runExample() {}
+
     /// Whether a job is running. It is false for a moment between one and the next.
     void setBusy(bool isBusy);
     bool isBusy() const { return m_isBusy; }
@@ -42,6 +54,7 @@ signals:
     /// The run of an example, or of an import, is not worth a question about saving it.
     void jobRequested(const warpbench::Request& request, bool isExample);
     void localJobRequested(const warpbench::Request& request); ///< Whichever host is chosen.
+    void projectChosen(const QString& path);                   ///< Only the window can open one.
     void startRequested();
     void finishRequested();
     void failed(const warpbench::Error& error);
@@ -63,9 +76,24 @@ protected:
     QList<QWidget*> withDoctor(const QString& errorText, QList<QWidget*> controls);
 
 private:
+    QString m_title;
+    QString m_jobKind;
     QStackedLayout* m_stack;
     QWidget* m_result = nullptr;
     bool m_isBusy = false;
+};
+
+/// A run's own plot, as a report has it. Without bytes there is nothing to show.
+struct RunPicture {
+    QByteArray png;
+    QSize size;
+    QString description;
+};
+
+/// What a kind of job gives the window.
+struct PageKind {
+    Page* (*make)(GpuWatcher*);
+    RunPicture (*draw)(const Project&, const Run&, int width, Anonymiser*) = nullptr; ///< That may be null.
 };
 
 } // namespace warpbench::ui

@@ -2,6 +2,7 @@
 
 #include "core/job/path_marks.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
 
@@ -9,7 +10,7 @@
 #include <QDir>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
+#include <QRegularExpression>
 
 namespace warpbench::ui {
 
@@ -24,19 +25,22 @@ QLineEdit* makeField(const QString& name, const QString& placeholder)
 
 QBoxLayout* withChooser(QLineEdit* field, const std::function<void()>& choose)
 {
-    auto* button = new QPushButton("Choose…");
-    QObject::connect(button, &QPushButton::clicked, field, choose);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(spacing::normal);
-    row->addWidget(field, 1);
-    row->addWidget(button);
-    return row;
+    return makeRow({{field, 1}, onClick(makeButton("Choose…"), field, choose)}, spacing::normal);
 }
 
 QString pathIn(const QLineEdit& field)
 {
     const QString path = field.text().trimmed();
     return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
+}
+
+QString joinedWords(QStringList words)
+{
+    for (QString& word : words) {
+        word.replace('"', R"(""")");
+        word = word.contains(QRegularExpression(R"(\s)")) ? '"' + word + '"' : word;
+    }
+    return words.join(' ');
 }
 
 void askForRemotePaths(QWidget* parent, const QString& machine, bool takesSeveral,

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "ui/widgets/forward.h"
+
 // Fields of a form in which paths and the like are typed.
 
 #include <QStringList>
 
 #include <functional>
-
-class QBoxLayout;
-class QLineEdit;
-class QWidget;
 
 namespace warpbench::ui {
 
@@ -19,6 +17,9 @@ QBoxLayout* withChooser(QLineEdit* field, const std::function<void()>& choose);
 
 /// What was typed, trimmed, and with ~ for the home folder.
 QString pathIn(const QLineEdit& field);
+
+/// As QProcess::splitCommand() reads them.
+QString joinedWords(QStringList words);
 
 /// Has paths on another machine typed, and calls back with them marked as that machine's.
 void askForRemotePaths(QWidget* parent, const QString& machine, bool takesSeveral,

@@ -30,10 +30,7 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& act
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_action, QDialogButtonBox::AcceptRole);
 
-    QVBoxLayout* layout = makeColumn(this, {spacing::wide, spacing::wide, spacing::wide, spacing::wide});
-    layout->addLayout(m_content, 1);
-    layout->addSpacing(spacing::tight);
-    layout->addWidget(buttons);
+    layOut(this, {{m_content, 1}, buttons}, QMargins() + spacing::wide)->insertSpacing(1, spacing::tight);
     m_action->setDefault(true); // Only now does it know its dialog.
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/widgets/forward.h"
+
 #include <QMessageBox>
 
 #include <functional>
-
-class QVBoxLayout;
 
 namespace warpbench::ui {
 

@@ -69,10 +69,62 @@ QString RowTable::countText(std::size_t count, const char* singular, const char*
            formatCount(count, singular, plural);
 }
 
-QString cellForRole(const QVariant& value, int role)
+RowModel::RowModel(QList<Column> columns, QObject* parent)
+    : QAbstractTableModel(parent), m_columns(std::move(columns))
 {
+}
+
+void RowModel::setRows(std::size_t count, CellsOf cellsOf)
+{
+    beginResetModel();
+    m_rowCount = static_cast<int>(std::min(count, RowTable::maxRows));
+    m_cellsOf = std::move(cellsOf);
+    endResetModel();
+}
+
+void RowModel::growTo(int count)
+{
+    beginInsertRows({}, m_rowCount, count - 1);
+    m_rowCount = count;
+    endInsertRows();
+}
+
+QString RowModel::rowAsText(int row) const
+{
+    return QVariant(m_cellsOf(static_cast<std::size_t>(row))).toStringList().join('\t');
+}
+
+int RowModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+}
+
+QVariant RowModel::data(const QModelIndex& index, int role) const
+{
+    if (index.isValid() && role == Qt::TextAlignmentRole)
+        return alignmentOf(index.column());
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole))
+        return {};
+    const QVariant value = m_cellsOf(static_cast<std::size_t>(index.row())).at(index.column());
     const QString text = value.typeId() == QMetaType::UInt ? formatCount(value.toUInt()) : value.toString();
     return role == Qt::ToolTipRole ? plainToolTip(text) : text;
+}
+
+QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal)
+        return {};
+    if (role == Qt::TextAlignmentRole)
+        return alignmentOf(section);
+    if (role == Qt::ToolTipRole)
+        return m_columns.value(section).explanation;
+    return role == Qt::DisplayRole ? m_columns.value(section).title : QVariant();
+}
+
+int RowModel::alignmentOf(int column) const
+{
+    return static_cast<int>((m_columns.value(column).isNumber ? Qt::AlignRight : Qt::AlignLeft) |
+                            Qt::AlignVCenter);
 }
 
 } // namespace warpbench::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAbstractTableModel>
 #include <QTableView>
 
 #include <functional>
@@ -32,7 +33,40 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 };
 
-/// A cell's text or tooltip. An unsigned number gets separators, and text stays text.
-QString cellForRole(const QVariant& value, int role);
+/// For a RowTable whose cells are made as they are shown.
+class RowModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    struct Column {
+        QString title;
+        bool isNumber = false;
+        QString explanation = {};
+    };
+    using CellsOf = std::function<QVariantList(std::size_t row)>;
+
+    RowModel(QList<Column> columns, QObject* parent);
+
+    void setRows(std::size_t count, CellsOf cellsOf);
+
+    /// With tabs between its cells.
+    QString rowAsText(int row) const;
+
+    int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : m_rowCount; }
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+protected:
+    /// For rows that are added at the end.
+    void growTo(int count);
+
+private:
+    int alignmentOf(int column) const;
+
+    QList<Column> m_columns;
+    int m_rowCount = 0;
+    CellsOf m_cellsOf;
+};
 
 } // namespace warpbench::ui

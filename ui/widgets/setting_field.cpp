@@ -45,15 +45,9 @@ QJsonValue valueIn(const QString& text, const Setting& row)
 /// Empty for a value that cannot be typed, such as that for all cores.
 QString textOf(const QJsonValue& value, const Setting& row)
 {
-    QStringList words = row.accepts(value) ? row.format(value) : QStringList();
+    const QStringList words = row.accepts(value) ? row.format(value) : QStringList();
     const auto choice = std::ranges::find(row.type.choices, words.value(0), &Choice::value);
-    if (choice != row.type.choices.end())
-        return choice->label;
-    for (QString& word : words) { // As QProcess::splitCommand() reads them.
-        word.replace('"', R"(""")");
-        word = word.contains(QRegularExpression(R"(\s)")) ? '"' + word + '"' : word;
-    }
-    return words.join(' ');
+    return choice != row.type.choices.end() ? choice->label : joinedWords(words);
 }
 
 SettingField checkBox(const Setting& row, const Changed& changed)
@@ -68,8 +62,7 @@ SettingField checkBox(const Setting& row, const Changed& changed)
 
 SettingField radioButtons(const Setting& row, const Changed& changed)
 {
-    auto* column = new QVBoxLayout;
-    column->setSpacing(spacing::tight);
+    QBoxLayout* column = makeColumn({}, spacing::tight);
     auto* group = new QButtonGroup(column);
     for (int index = 0; const Choice& choice : row.type.choices) {
         auto* button = new QRadioButton(choice.label);
@@ -111,12 +104,10 @@ SettingField lineEdit(const Setting& row, const Changed& changed)
     const bool isLong = row.type.form == Form::Variables;
     QLineEdit* line = makeField(row.label, isLong ? row.hint : row.noValue);
     QObject::connect(line, &QLineEdit::textEdited, line, changed);
-    QLayout* layout = isLong ? new QHBoxLayout : withHint(line, row);
-    if (isLong) {
+    if (isLong)
         line->setToolTip(plainToolTip(row.flags + ": " + row.help));
-        layout->addWidget(line);
-    }
-    return {row.label, layout, [line, &row] { return valueIn(line->text(), row); },
+    return {row.label, isLong ? makeRow({line}) : withHint(line, row),
+            [line, &row] { return valueIn(line->text(), row); },
             [line, &row](const QJsonValue& value) { line->setText(textOf(value, row)); }};
 }
 

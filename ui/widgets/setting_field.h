@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/job/setting.h"
-
-class QLayout;
+#include "ui/widgets/forward.h"
 
 namespace warpbench::ui {
 

@@ -12,9 +12,8 @@ namespace warpbench::ui {
 
 using Place = Setting::Place;
 
-SettingsForm::SettingsForm(const SettingTable& table, PageFields page, QWidget* parent)
-    : QWidget(parent),
-      m_table(table),
+SettingsForm::SettingsForm(const SettingTable& table, PageFields page)
+    : m_table(table),
       m_pageValues(std::move(page.values)),
       m_form(makeForm()),
       m_more(new QPushButton("More options"))
@@ -52,21 +51,18 @@ void SettingsForm::addFields(Place place)
 
 QLayout* SettingsForm::buildButtons()
 {
-    auto* copy = new QPushButton("Copy the command");
-    copy->setToolTip("The same job as a command line");
-    connect(copy, &QPushButton::clicked, this, &SettingsForm::copyCommand);
+
     m_more->setCheckable(true);
     connect(m_more, &QPushButton::toggled, this, [this](bool isOpen) {
         m_more->setText(isOpen ? "Fewer options" : "More options");
         refresh();
     });
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_more);
-    row->addStretch();
-    row->addWidget(copy);
+
     if (std::ranges::count(m_table.rows(), Place::Advanced, &Setting::place) == 0)
         m_more->hide();
-    return row;
+    return makeRow({m_more, LayoutItem::room(),
+                    onClick(makeButton("Copy the command", "The same job as a command line"), this,
+                            &SettingsForm::copyCommand)});
 }
 
 QJsonValue SettingsForm::valueOf(const Setting& row, const QJsonObject& pageValues) const
@@ -127,11 +123,6 @@ void SettingsForm::refresh()
         }
         values.insert(row.key, value.isUndefined() ? usual : value);
     }
-}
-
-void SettingsForm::showEvent(QShowEvent* /*event*/)
-{
-    refresh();
 }
 
 void SettingsForm::copyCommand()

@@ -5,9 +5,6 @@
 
 #include <QWidget>
 
-class QFormLayout;
-class QPushButton;
-
 namespace warpbench {
 class SettingTable;
 }
@@ -23,16 +20,14 @@ public:
     struct PageFields {
         using Rows = QList<std::pair<QString, QLayout*>>;
 
-        // NOLINTBEGIN(*-redundant-member-init)
         std::function<QJsonObject()> values = [] {
             return QJsonObject();
         }; ///< By key. Not called before it is shown or used.
         Rows before = {};
         Rows after = {};
-        // NOLINTEND(*-redundant-member-init)
     };
 
-    SettingsForm(const SettingTable& table, PageFields page, QWidget* parent = nullptr);
+    SettingsForm(const SettingTable& table, PageFields page);
 
     /// Throws what the command line would for the same values.
     Request request() const;
@@ -50,7 +45,7 @@ signals:
     void failed(const warpbench::Error& error);
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
 private:
     void addFields(Setting::Place place);

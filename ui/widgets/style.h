@@ -1,6 +1,6 @@
 #pragma once
 
-class QStyle;
+#include "ui/widgets/forward.h"
 
 namespace warpbench::ui {
 

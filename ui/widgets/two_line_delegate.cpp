@@ -1,12 +1,32 @@
 #include "ui/widgets/two_line_delegate.h"
 
-#include "ui/widgets/glyphs.h"
 #include "ui/widgets/theme.h"
 
+#include <QHash>
+#include <QListWidget>
 #include <QPainter>
+#include <QRectF>
 
 namespace warpbench::ui {
 namespace {
+
+constexpr int glyphSize = 16;
+
+/// Paints an icon as a JobKind has it. It is made of lines, so it is sharp at any scale and takes any colour.
+void paintGlyph(QPainter& painter, const QString& lines, QPointF corner, const QColor& colour)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(corner + QPointF(0.5, 0.5));
+    painter.setPen(QPen(colour, 1.3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    for (const QString& line : lines.split(';')) {
+        QPolygon points;
+        for (const QString& point : line.split(' ', Qt::SkipEmptyParts))
+            points << QPoint(point.section(',', 0, 0).toInt(), point.section(',', 1).toInt());
+        painter.drawPolyline(points);
+    }
+    painter.restore();
+}
 
 constexpr int padding = 7;
 
@@ -48,6 +68,17 @@ QSize TwoLineDelegate::sizeHint(const QStyleOptionViewItem& option, const QModel
 {
     const int lineHeight = option.fontMetrics.height();
     return {0, 2 * padding + lineHeight + (index.data(detailRole).isValid() ? lineHeight + 2 : 0)};
+}
+
+QListWidget* makeTwoLineList(const QString& name)
+{
+    auto* list = new QListWidget;
+    list->setObjectName(name);
+    list->setAccessibleName(name);
+    list->setFrameShape(QFrame::NoFrame);
+    list->setItemDelegate(new TwoLineDelegate(list));
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return list;
 }
 
 } // namespace warpbench::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/widgets/forward.h"
+
 #include <QStyledItemDelegate>
 
 namespace warpbench::ui {
@@ -18,5 +20,8 @@ public:
                const QModelIndex& index) const override;
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 };
+
+/// A flat list with such items.
+QListWidget* makeTwoLineList(const QString& name);
 
 } // namespace warpbench::ui

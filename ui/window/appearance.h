@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QObject>
+#include "ui/widgets/forward.h"
 
-class QMenu;
+#include <QObject>
 
 namespace warpbench::ui {
 

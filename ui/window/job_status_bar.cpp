@@ -12,9 +12,8 @@
 
 namespace warpbench::ui {
 
-JobStatusBar::JobStatusBar(JobQueue& queue, QWidget* parent)
-    : QStatusBar(parent),
-      m_text(new Label("Ready", Label::Style::Muted)),
+JobStatusBar::JobStatusBar(JobQueue& queue)
+    : m_text(new Label("Ready", Label::Style::Muted)),
       m_waiting(new QPushButton),
       m_progress(new QProgressBar),
       m_cancel(new QPushButton("Cancel"))

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <QStatusBar>
+#include "ui/widgets/forward.h"
 
-class QLabel;
-class QProgressBar;
-class QPushButton;
+#include <QStatusBar>
 
 namespace warpbench::ui {
 
@@ -15,7 +13,7 @@ class JobStatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit JobStatusBar(JobQueue& queue, QWidget* parent = nullptr);
+    explicit JobStatusBar(JobQueue& queue);
 
     void setText(const QString& text);
 

@@ -3,24 +3,19 @@
 #include "core/base/version.h"
 #include "core/kinds/kinds.h"
 #include "core/project/project.h"
-#include "core/remote/remote_task.h"
-#include "core/trace/exchange/import.h"
+#include "core/remote/remote_job.h"
 #include "core/trace/settings.h"
-#include "core/wine/bridge.h"
 #include "registry.h"
-#include "ui/align/align_page.h"
 #include "ui/device/gpu_watcher.h"
-#include "ui/doctor/doctor_page.h"
-#include "ui/trace/trace_page.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/page.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/settings_form.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/appearance.h"
 #include "ui/window/job_status_bar.h"
 #include "ui/window/manual.h"
-#include "ui/window/message_bar.h"
 #include "ui/window/page_stack.h"
 #include "ui/window/project_actions.h"
 #include "ui/window/remote_actions.h"
@@ -61,10 +56,8 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
 {
     setAcceptDrops(true);
     buildBody();
-    forEachKind([this]<typename Kind>(Kind) { m_pageStack->addPage(Kind::makePage(m_watcher)); });
-    m_alignPage = findChild<AlignPage*>();
-    m_tracePage = findChild<TracePage*>();
-    m_doctorPage = findChild<DoctorPage*>();
+    forEachKind([this]<typename Kind>(Kind) { m_pageStack->addPage(Kind::page().make(m_watcher)); });
+
     std::ranges::for_each(m_pageStack->pages(), [this](Page* page) { connectPage(page); });
     connectJobs();
     connectProject();
@@ -80,19 +73,9 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
 void MainWindow::buildBody()
 {
     m_problem->setObjectName("problem");
-    auto* content = new QVBoxLayout;
-    content->setContentsMargins(spacing::wide, spacing::wide, spacing::wide, spacing::normal);
-    content->setSpacing(spacing::normal);
-    content->addWidget(m_problem);
-    content->addWidget(m_messages);
-    content->addWidget(m_pageStack, 1);
-
-    setCentralWidget(new QWidget);
-    auto* body = new QHBoxLayout(centralWidget());
-    body->setContentsMargins({});
-    body->setSpacing(0);
-    body->addWidget(m_sidebar);
-    body->addLayout(content, 1);
+    QBoxLayout* content = makeColumn({m_problem, m_messages, {m_pageStack, 1}}, spacing::normal,
+                                     {spacing::wide, spacing::wide, spacing::wide, spacing::normal});
+    setCentralWidget(holding(makeRow({m_sidebar, {content, 1}}, 0)));
     setStatusBar(m_status);
 }
 
@@ -160,7 +143,7 @@ void MainWindow::connectProject()
     connect(m_runActions, &RunActions::comparisonRequested, m_pageStack, &PageStack::showComparison);
     connect(m_runActions, &RunActions::statusChanged, m_status, &JobStatusBar::setText);
     connect(m_runActions, &RunActions::failed, this, &MainWindow::showProblem);
-    connect(m_tracePage, &TracePage::projectChosen, this, [this](const QString& path) { openFiles({path}); });
+
     connect(m_projectActions, &ProjectActions::recovered, m_pageStack, &PageStack::showNewestRun);
     connect(m_projectActions, &ProjectActions::saved, this, [this] {
         m_status->setText("Saved. New runs are added to this file as they finish.");
@@ -216,7 +199,8 @@ void MainWindow::connectPage(Page* page)
     });
     connect(page, &Page::localJobRequested, this,
             [this](const Request& request) { startJob(request, {}, false); });
-    connect(page, &Page::doctorRequested, m_doctorPage, &DoctorPage::diagnose);
+    connect(page, &Page::doctorRequested, this, &MainWindow::diagnose);
+    connect(page, &Page::projectChosen, this, [this](const QString& path) { openFiles({path}); });
     connect(page, &Page::finishRequested, &m_jobs.worker(), &WorkerProcess::finish);
     connect(page, &Page::failed, this, &MainWindow::showProblem);
 }
@@ -237,23 +221,27 @@ void MainWindow::openFiles(const QStringList& paths)
     if (paths.isEmpty())
         return;
     const QString& path = paths.front();
+    const QList<Page*>& pages = m_pageStack->pages();
     const bool isProject = Project::isAt(path) || path.endsWith(".wbproj", Qt::CaseInsensitive) ||
                            path.endsWith(trace::fileSuffix, Qt::CaseInsensitive);
     if (isProject && (!m_jobs.isIdle() || m_project.isBusy()))
         showProblem({ErrorCode::Failed, "Another project can be opened once the jobs have ended."});
     else if (isProject)
         m_projectActions->open(path);
-    else if (wine::needsWine(path))
-        m_tracePage->offerProgram(path);
-    else if (trace::isImportable(path))
-        std::ranges::for_each(paths, [this](const QString& each) { m_tracePage->importFile(each); });
     else
-        m_alignPage->addFiles(paths);
+        std::ignore =
+            std::find_if(pages.rbegin(), pages.rend(), [&](Page* page) { return page->takeFiles(paths); });
 }
 
 void MainWindow::runExample()
 {
-    m_alignPage->runExample();
+    std::ranges::for_each(m_pageStack->pages(), &Page::runExample);
+}
+
+void MainWindow::diagnose(const Error& error)
+{
+    for (Page* page : m_pageStack->pages())
+        page->diagnose(error);
 }
 
 void MainWindow::startJob(const Request& request, const QString& target, bool isExample)
@@ -323,7 +311,7 @@ void MainWindow::showProblem(const Error& error)
     m_problem->showError(error);
     m_askDoctor->setVisible(error.isAboutCuda());
     m_askDoctor->disconnect(this);
-    connect(m_askDoctor, &QAbstractButton::clicked, this, [this, error] { m_doctorPage->diagnose(error); });
+    connect(m_askDoctor, &QAbstractButton::clicked, this, [this, error] { diagnose(error); });
 }
 
 void MainWindow::clearProblem()

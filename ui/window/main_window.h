@@ -1,18 +1,15 @@
 #pragma once
 
+#include "ui/widgets/forward.h"
 #include "ui/window/job_queue.h"
 #include "ui/window/open_project.h"
 
 #include <QMainWindow>
 
-class QAbstractButton;
-
 namespace warpbench::ui {
 
-class AlignPage;
 class Appearance;
 class Banner;
-class DoctorPage;
 class GpuWatcher;
 class JobStatusBar;
 class MessageBar;
@@ -22,7 +19,6 @@ class RemoteActions;
 class RunActions;
 class Sidebar;
 class PageStack;
-class TracePage;
 
 /// Joins the pages, the project and the jobs. It never loads the GPU driver.
 class MainWindow : public QMainWindow {
@@ -59,6 +55,7 @@ private:
     void announceFailure(const Error& error);
 
     void showProblem(const Error& error);
+    void diagnose(const Error& error);
     void clearProblem();
     void refreshTitle();
     void refreshState();
@@ -72,9 +69,6 @@ private:
     PageStack* m_pageStack;
     JobStatusBar* m_status;
     GpuWatcher* m_watcher;
-    AlignPage* m_alignPage = nullptr;
-    TracePage* m_tracePage = nullptr;
-    DoctorPage* m_doctorPage = nullptr;
     QAbstractButton* m_askDoctor;
     ProjectActions* m_projectActions;
     RunActions* m_runActions;

@@ -103,20 +103,13 @@ QDialog* makeManual(QWidget* window)
     QObject::connect(back, &QPushButton::clicked, browser, &QTextBrowser::backward);
     QObject::connect(contents, &QPushButton::clicked, browser,
                      [browser] { browser->setSource(QUrl("qrc:/manual/README.md")); });
-    QBoxLayout* tools = makeToolRow();
-    for (QPushButton* button : {back, contents}) {
+    for (QPushButton* button : {back, contents})
         button->setAutoDefault(false);
-        tools->addWidget(button);
-    }
-    tools->addStretch();
 
     auto* dialog = new QDialog(window);
     dialog->setObjectName("manual");
     dialog->setWindowTitle("Warpbench's manual");
-    QVBoxLayout* layout = makeColumn(dialog);
-    layout->setSpacing(0);
-    layout->addLayout(tools);
-    layout->addWidget(browser, 1);
+    layOut(dialog, {makeToolRow({back, contents, LayoutItem::room()}), {browser, 1}}, {}, 0);
     dialog->resize(QSize(textWidth + 4 * spacing::wide, 700).boundedTo(window->screen()->availableSize()));
     browser->setFocus();
     return dialog;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QString>
+#include "ui/widgets/forward.h"
 
-class QWidget;
+#include <QString>
 
 namespace warpbench::ui {
 

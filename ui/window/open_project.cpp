@@ -133,11 +133,6 @@ void OpenProject::saveAs(const QString& path, const Done& done)
              }});
 }
 
-void OpenProject::reload(const Done& done)
-{
-    enqueue({[] {}, {}, done});
-}
-
 void OpenProject::annotate(qint64 id, const QString& name, const QString& note)
 {
     markChanged();

@@ -52,7 +52,10 @@ public:
     void saveAs(const QString& path, const Done& done);
 
     /// It also does this by itself, when another program has changed the file.
-    void reload(const Done& done);
+    void reload(const Done& done)
+    {
+        enqueue({[] {}, {}, done});
+    }
 
     void annotate(qint64 id, const QString& name, const QString& note);
     void copyRuns(const QList<qint64>& ids, const QString& target, const Done& done);

@@ -1,7 +1,6 @@
 #include "ui/window/page_stack.h"
 
 #include "core/base/units.h"
-#include "core/job/masked_run.h"
 #include "core/kinds/kinds.h"
 #include "core/kinds/nodes/survey.h"
 #include "core/kinds/report_order.h"
@@ -11,7 +10,6 @@
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/page.h"
 #include "ui/window/open_project.h"
-#include "ui/window/sidebar.h"
 
 #include <QPushButton>
 #include <QStackedLayout>
@@ -19,18 +17,15 @@
 
 namespace warpbench::ui {
 
-PageStack::PageStack(OpenProject& project, Sidebar& sidebar, QWidget* parent)
-    : QWidget(parent),
-      m_project(project),
+PageStack::PageStack(OpenProject& project, Sidebar& sidebar)
+    : m_project(project),
       m_sidebar(sidebar),
       m_note(new Banner),
       m_stack(new QStackedWidget),
       m_task([this](const Error& error) { showFailure(error); })
 {
     m_note->setObjectName("note");
-    QVBoxLayout* layout = makeColumn(this);
-    layout->addWidget(m_note);
-    layout->addWidget(makeScrollingIfCramped(m_stack), 1);
+    layOut(this, {m_note, {makeScrollingIfCramped(m_stack), 1}});
     fitToCurrent(qobject_cast<QStackedLayout*>(m_stack->layout()));
 
     connect(&sidebar, &Sidebar::pageSelected, this, &PageStack::showPage);
@@ -59,8 +54,7 @@ Page* PageStack::pageFor(const QString& jobKind) const
 {
     const auto page = std::ranges::find(m_pages, jobKind, &Page::jobKind);
     if (page == m_pages.end())
-        throw Error(ErrorCode::BadInput,
-                    QString("This version of Warpbench cannot show '%1' runs.").arg(jobKind));
+        throw InputError(QString("This version of Warpbench cannot show '%1' runs.").arg(jobKind));
     return *page;
 }
 
@@ -108,10 +102,8 @@ void PageStack::showComparison(const ComparedRuns& sides)
         [order = ReportOrder{{m_project.path(), sides.later}, {m_project.path(), sides.earlier}, {}}](
             const std::stop_token& /*stop*/) { return order.comparison(); },
         [this, sides](const Comparison& comparison) {
-            auto* swap = new QPushButton("Swap");
-            swap->setToolTip("Take the other side as before");
-            connect(swap, &QPushButton::clicked, this,
-                    [this, sides] { showComparison({sides.later, sides.earlier}); });
+            QPushButton* swap = onClick(makeButton("Swap", "Take the other side as before"), this,
+                                        [this, sides] { showComparison({sides.later, sides.earlier}); });
             QList<Run> runs;
             for (const DigestedRun& one : comparison.before + comparison.after)
                 runs << one.run;

@@ -2,18 +2,15 @@
 
 #include "core/job/run.h"
 #include "ui/widgets/background_task.h"
-#include "ui/window/compared_runs.h"
+#include "ui/window/sidebar.h"
 
 #include <QWidget>
-
-class QStackedWidget;
 
 namespace warpbench::ui {
 
 class Banner;
 class OpenProject;
 class Page;
-class Sidebar;
 
 /// Shows what is chosen in the sidebar: a page, a run on its page, or a comparison. It follows the project,
 /// whose runs may be renamed or deleted, here or by another program.
@@ -21,7 +18,7 @@ class PageStack : public QWidget {
     Q_OBJECT
 
 public:
-    PageStack(OpenProject& project, Sidebar& sidebar, QWidget* parent = nullptr);
+    PageStack(OpenProject& project, Sidebar& sidebar);
 
     void addPage(Page* page);
     const QList<Page*>& pages() const { return m_pages; }

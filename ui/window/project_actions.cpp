@@ -2,9 +2,9 @@
 
 #include "core/project/recovery.h"
 #include "core/trace/settings.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/question.h"
-#include "ui/window/message_bar.h"
 #include "ui/window/open_project.h"
 
 #include <QDir>

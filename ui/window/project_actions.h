@@ -1,11 +1,10 @@
 #pragma once
 
+#include "ui/widgets/forward.h"
+
 #include <QObject>
 
 #include <functional>
-
-class QAction;
-class QMenu;
 
 namespace warpbench::ui {
 

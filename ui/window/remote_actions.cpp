@@ -1,12 +1,12 @@
 #include "ui/window/remote_actions.h"
 
 #include "core/remote/installation.h"
-#include "core/remote/remote_task.h"
-#include "ui/remote/away_list.h"
+#include "core/remote/remote_job.h"
+#include "ui/remote/submitted_job_list.h"
 #include "ui/remote/target_chooser.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/window/job_queue.h"
-#include "ui/window/message_bar.h"
 #include "ui/window/open_project.h"
 #include "ui/window/sidebar.h"
 
@@ -22,14 +22,14 @@ RemoteActions::RemoteActions(QWidget* window, OpenProject& project, JobQueue& jo
       m_jobs(jobs),
       m_messages(messages),
       m_chooser(new TargetChooser),
-      m_away(new AwayList(workerProgram))
+      m_away(new SubmittedJobList(workerProgram))
 {
     sidebar.addSection(m_chooser);
     sidebar.addSection(m_away);
     connect(m_chooser, &TargetChooser::changed, this, &RemoteActions::jobHostChanged);
-    connect(m_away, &AwayList::collected, this, &RemoteActions::collected);
-    connect(m_away, &AwayList::failed, this, &RemoteActions::announceFailure);
-    connect(m_away, &AwayList::ended, this, [this] { m_project.reload([] {}); });
+    connect(m_away, &SubmittedJobList::collected, this, &RemoteActions::collected);
+    connect(m_away, &SubmittedJobList::failed, this, &RemoteActions::announceFailure);
+    connect(m_away, &SubmittedJobList::ended, this, [this] { m_project.reload([] {}); });
     for (const auto signal : {&OpenProject::busyChanged, &OpenProject::replaced})
         connect(&project, signal, this, &RemoteActions::followProject);
     connect(&jobs.worker(), &WorkerProcess::finished, this, [this] {

@@ -13,7 +13,7 @@ struct Submission;
 
 namespace warpbench::ui {
 
-class AwayList;
+class SubmittedJobList;
 class JobQueue;
 class MessageBar;
 class OpenProject;
@@ -48,7 +48,7 @@ private:
     JobQueue& m_jobs;
     MessageBar& m_messages;
     TargetChooser* m_chooser;
-    AwayList* m_away;
+    SubmittedJobList* m_away;
     std::function<void()> m_afterInstall;
 };
 

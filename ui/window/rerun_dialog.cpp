@@ -8,7 +8,6 @@
 #include "ui/widgets/path_fields.h"
 #include "ui/widgets/table_view.h"
 
-#include <QBoxLayout>
 #include <QFileInfo>
 #include <QFontDatabase>
 #include <QFormLayout>
@@ -23,7 +22,7 @@ using Tone = Verdict::Tone;
 
 Table tableOf(const Rerun& rerun)
 {
-    Table table{{}, {{"Input"}, {"Now", true}}, {}};
+    Table table{{}, {{"Input"}, {"Now", true}}};
     for (const Rerun::Input& input : rerun.inputs())
         table.rows << Table::Row{{input.path == "-" ? "Standard input" : input.path, input.stateText()},
                                  std::nullopt,
@@ -48,16 +47,11 @@ RerunDialog::RerunDialog(Rerun rerun, QWidget* parent)
 {
     auto* search = new QPushButton("Search a folder…");
     auto* choose = new QPushButton("Choose the file…");
-    auto* row = new QHBoxLayout(m_finders);
-    row->setContentsMargins({});
-    row->addWidget(search);
-    row->addWidget(choose);
-    row->addStretch();
+    m_finders->setLayout(makeRow({search, choose, LayoutItem::room()}));
     m_command->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_inputs->setMaximumHeight(7 * fontMetrics().height());
-    for (QWidget* widget : QWidgetList{m_caution, m_inputs, m_finders,
-                                       new Label("As a command", Label::Style::Muted), m_command})
-        content()->addWidget(widget);
+    fill(content(),
+         {m_caution, m_inputs, m_finders, new Label("As a command", Label::Style::Muted), m_command});
     addSecretFields();
     m_inputs->setHidden(m_rerun.inputs().isEmpty());
 

@@ -4,13 +4,12 @@
 #include "core/base/units.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/file_dialogs.h"
-#include "ui/window/message_bar.h"
 #include "ui/window/open_project.h"
 #include "ui/window/project_actions.h"
 #include "ui/window/rerun_dialog.h"
 #include "ui/window/run_dialogs.h"
-#include "ui/window/sidebar.h"
 
 #include <QDesktopServices>
 #include <QMenu>
@@ -143,7 +142,7 @@ void RunActions::report()
                     if (const ProcessResult result =
                             runProcess({program, {"--report", complete.toJson()}}, stop);
                         result.exitCode != 0)
-                        throw Error(ErrorCode::Failed, "The report could not be written.", result.messages);
+                        throw JobError("The report could not be written.", result.messages);
                     return complete.outputPath;
                 },
                 [this](const QString& path) {

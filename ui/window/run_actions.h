@@ -2,17 +2,12 @@
 
 #include "core/job/run.h"
 #include "ui/widgets/background_task.h"
-#include "ui/window/compared_runs.h"
-
-class QAction;
-class QMenu;
-class QWidget;
+#include "ui/window/sidebar.h"
 
 namespace warpbench::ui {
 
 class MessageBar;
 class OpenProject;
-class Sidebar;
 
 /// What can be done with the runs that are selected in the sidebar.
 class RunActions : public QObject {

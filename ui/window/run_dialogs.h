@@ -3,10 +3,7 @@
 // The dialogs about runs. Each returns at once, and calls back if it is accepted.
 
 #include "core/kinds/report_order.h"
-
-#include <functional>
-
-class QWidget;
+#include "ui/widgets/forward.h"
 
 namespace warpbench::ui {
 

@@ -5,6 +5,7 @@
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/two_line_delegate.h"
 
@@ -21,18 +22,6 @@ namespace {
 
 constexpr int idRole = Qt::UserRole;
 
-QListWidget* makeList(const QString& name)
-{
-    auto* list = new QListWidget;
-    list->setObjectName(name);
-    list->setAccessibleName(name);
-    list->setFrameShape(QFrame::NoFrame);
-    list->setItemDelegate(new TwoLineDelegate(list));
-    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list->setUniformItemSizes(true);
-    return list;
-}
-
 QLabel* indented(QLabel* label, int top)
 {
     label->setContentsMargins(spacing::normal, top, 0, spacing::tight);
@@ -48,11 +37,10 @@ QString iconOf(const QString& jobKind)
 
 } // namespace
 
-Sidebar::Sidebar(QWidget* parent)
-    : QWidget(parent),
-      m_pages(makeList("Pages")),
+Sidebar::Sidebar()
+    : m_pages(makeTwoLineList("Pages")),
       m_search(new QLineEdit),
-      m_runs(makeList("Runs")),
+      m_runs(makeTwoLineList("Runs")),
       m_noRuns(indented(new Label({}, Label::Style::Muted), spacing::tight)),
       m_sections(new QVBoxLayout),
       m_buttons(new QHBoxLayout)
@@ -62,23 +50,20 @@ Sidebar::Sidebar(QWidget* parent)
     m_search->setAccessibleName(m_search->objectName());
     m_search->setPlaceholderText("Search");
     m_search->setClearButtonEnabled(true);
+    m_runs->setUniformItemSizes(true);
     m_runs->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_runs->setContextMenuPolicy(Qt::ActionsContextMenu);
-    auto* heading = new QHBoxLayout;
-    heading->setContentsMargins(spacing::normal, spacing::normal, 0, spacing::tight);
-    heading->setSpacing(spacing::wide);
-    heading->addWidget(new Label("Runs", Label::Style::Heading));
-    heading->addWidget(m_search, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(spacing::normal, spacing::wide, spacing::normal, spacing::normal);
-    layout->setSpacing(spacing::tight);
-    layout->addWidget(indented(new Label("Warpbench", Label::Style::Title), 0));
-    layout->addWidget(m_pages);
-    layout->addLayout(m_sections);
-    layout->addLayout(heading);
-    layout->addWidget(m_noRuns);
-    layout->addWidget(m_runs, 1);
-    layout->addLayout(m_buttons);
+    QBoxLayout* heading = makeRow({new Label("Runs", Label::Style::Heading), {m_search, 1}}, spacing::wide,
+                                  {spacing::normal, spacing::normal, 0, spacing::tight});
+    layOut(this,
+           {indented(new Label("Warpbench", Label::Style::Title), 0),
+            m_pages,
+            m_sections,
+            heading,
+            m_noRuns,
+            {m_runs, 1},
+            m_buttons},
+           {spacing::normal, spacing::wide, spacing::normal, spacing::normal}, spacing::tight);
 
     connect(m_pages, &QListWidget::itemSelectionChanged, this, [this] {
         if (m_pages->selectedItems().isEmpty())

@@ -1,14 +1,10 @@
 #pragma once
 
 #include "core/job/run.h"
+#include "ui/widgets/forward.h"
 
+#include <QList>
 #include <QWidget>
-
-class QBoxLayout;
-class QLabel;
-class QLineEdit;
-class QListWidget;
-class QMenu;
 
 namespace warpbench::ui {
 
@@ -17,7 +13,7 @@ class Sidebar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Sidebar(QWidget* parent = nullptr);
+    Sidebar();
 
     void addPage(const QString& title, const QString& jobKind);
 
@@ -60,6 +56,12 @@ private:
     QLabel* m_noRuns;
     QBoxLayout* m_sections;
     QBoxLayout* m_buttons;
+};
+
+/// The ids of the runs that are compared.
+struct ComparedRuns {
+    QList<qint64> earlier;
+    QList<qint64> later;
 };
 
 } // namespace warpbench::ui

@@ -48,16 +48,15 @@ QString timeDetail(const QList<Timing>& timings)
     return QString("%1 on the %2").arg(formatSeconds(timings[1].seconds), deviceKind(timings[1]));
 }
 
-QList<Figure> gappedFigures(const Summary& summary)
+QList<Figure> gappedFigures(const Summary& summary, const OneToOneSummary& sums)
 {
-    const OneToOneSummary& sums = summary.oneToOne;
     return {{"Identity", sums.alignments > 0 ? formatIdentity(sums.counts) : "–",
              "in " + formatCount(sums.alignments, "alignment", "alignments")},
             coverageFigure("Reference aligned", summary.reference),
             coverageFigure("Query aligned", summary.query),
             {"SNPs", formatCount(sums.snps()), "and " + formatCount(sums.indels(), "indel", "indels")},
-            {"Breakpoints", formatCount(sums.breakpoints.ofRearrangements()),
-             "and " + formatCount(sums.breakpoints.longIndels(), "long indel", "long indels")}};
+            {"Breakpoints", formatCount(sums.rearrangements()),
+             "and " + formatCount(sums.longIndels(), "long indel", "long indels")}};
 }
 
 Section differenceSection(const OneToOneSummary& sums, Strands strands)
@@ -72,18 +71,18 @@ Section differenceSection(const OneToOneSummary& sums, Strands strands)
              {"Unknown bases", formatCount(sums.unknownBases)},
              {"Insertions", runs(sums.counts.insertions, sums.counts.inserted)},
              {"Deletions", runs(sums.counts.deletions, sums.counts.deleted)},
-             {"Long insertions", formatCount(sums.breakpoints.longInsertions)},
-             {"Long deletions", formatCount(sums.breakpoints.longDeletions)},
+             {"Long insertions", formatCount(sums.longInsertions)},
+             {"Long deletions", formatCount(sums.longDeletions)},
              {"Inversion breakpoints",
-              strands == Strands::Both ? formatCount(sums.breakpoints.inversions) : "Not looked for"},
-             {"Relocation breakpoints", formatCount(sums.breakpoints.relocations)},
-             {"Translocation breakpoints", formatCount(sums.breakpoints.translocations)}}};
+              strands == Strands::Both ? formatCount(sums.inversions) : "Not looked for"},
+             {"Relocation breakpoints", formatCount(sums.relocations)},
+             {"Translocation breakpoints", formatCount(sums.translocations)}}};
 }
 
 QList<Figure> figures(const Summary& summary)
 {
-    if (summary.isGapped) {
-        QList<Figure> figures = gappedFigures(summary);
+    if (summary.oneToOne) {
+        QList<Figure> figures = gappedFigures(summary, *summary.oneToOne);
         for (const Timing& timing : summary.timings.mid(0, 1))
             figures << Figure{"Time", formatSeconds(timing.seconds),
                               summary.timings.size() > 1 ? timeDetail(summary.timings)
@@ -107,7 +106,7 @@ QList<Figure> figures(const Summary& summary)
 
 Section inputSection(const Run& run)
 {
-    Section section{"Inputs", {}};
+    Section section{"Inputs"};
     for (const InputFile& input : run.inputs)
         section.facts << Fact{
             section.facts.isEmpty() ? "Reference" : "Query",
@@ -117,7 +116,7 @@ Section inputSection(const Run& run)
 
 Section runSection(const Run& run, const Settings& settings, const Summary& summary)
 {
-    const QString what = summary.isGapped ? "alignments" : "matches";
+    const QString what = summary.many();
     Section section{"Run",
                     {{"Started", formatMoment(run.started)}, {flagsLabel(settings), mummerFlags(settings)}}};
     if (settings.match.strands != Strands::Reverse)
@@ -136,8 +135,7 @@ Section runSection(const Run& run, const Settings& settings, const Summary& summ
 
 Histogram lengthHistogram(const Summary& summary)
 {
-    Histogram histogram = summary.isGapped ? Histogram{"Alignment length (bases)", "Alignments", {}}
-                                           : Histogram{"Match length (bases)", "Matches", {}};
+    Histogram histogram{capitalised(summary.one()) + " length (bases)", capitalised(summary.many()), {}};
     for (const LengthBin& bin : summary.lengths)
         histogram.bins << Histogram::Bin{static_cast<double>(bin.from), static_cast<double>(bin.below),
                                          static_cast<double>(bin.count)};
@@ -184,8 +182,8 @@ Description describe(const Run& run)
     description.verdict = missedStrand(run);
     description.figures = figures(summary);
     description.sections = {inputSection(run), runSection(run, settings, summary)};
-    if (summary.isGapped)
-        description.sections.prepend(differenceSection(summary.oneToOne, settings.match.strands));
+    if (summary.oneToOne)
+        description.sections.prepend(differenceSection(*summary.oneToOne, settings.match.strands));
     description.histogram = lengthHistogram(summary);
     for (const Timing& timing : summary.timings)
         description.timelines << Timeline{QString("%1 (%2)").arg(deviceKind(timing), timing.deviceName),

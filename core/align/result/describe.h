@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/report/description.h"
+#include "core/report/digest.h"
+#include "core/report/public_fields.h"
 
 namespace warpbench::genome {
 struct EditCounts;
@@ -15,5 +16,10 @@ std::optional<Verdict> missedStrand(const Run& run);
 
 /// Only a perfect alignment is 100%.
 QString formatIdentity(const genome::EditCounts& counts);
+
+Digest digest(const Run& run);
+
+/// What an anonymous report may say of a run.
+Run anonymous(const Run& run, Anonymiser& anonymiser);
 
 } // namespace warpbench::align

@@ -1,80 +1,70 @@
 #include "core/align/result/gapped_collector.h"
 
 #include "core/align/result/gapped_store.h"
+#include "core/genome/call/breakpoints.h"
+#include "core/genome/call/one_to_one.h"
 
 namespace warpbench::align {
 
 using namespace genome;
 
-OneToOneSummary sumOneToOne(std::span<const Placement> placements, const std::vector<bool>& isOneToOne,
-                            std::span<const uint32_t> unknownBases)
+void findOneToOne(AlignmentSet& set, const JobContext& context)
 {
-    OneToOneSummary sums;
-    std::vector<Placement> kept;
-    for (std::size_t index = 0; index < placements.size(); ++index) {
-        if (isOneToOne[index]) {
-            sums.counts += kept.emplace_back(placements[index]).counts;
-            sums.unknownBases += unknownBases[index];
-        }
-    }
-    sums.alignments = kept.size();
-    sums.breakpoints = Breakpoints::among(kept);
-    return sums;
+    if (keepOneToOne(set.alignments, set.query))
+        context.notify(
+            {false,
+             "The query files align to the same parts of the reference, so each is taken as a genome of "
+             "its own. The differences are those of all of them, added up."});
 }
 
-void GappedCollector::add(const AlignedBlock& block, std::span<const Placement> placements)
+GappedCollector::GappedCollector(const RecordTable& reference, Gaps gaps, bool areOneToOne,
+                                 const JobContext& context)
+    : m_context(context), m_areOneToOne(areOneToOne), m_matches(reference, context)
 {
+    m_set.reference = reference;
+    m_set.referenceGaps = std::move(gaps);
+}
+
+void GappedCollector::add(const RecordTable& queries, std::vector<Alignment> alignments, const Gaps& gaps)
+{
+    const uint32_t firstRecord = m_matches.beginQueries(queries);
     std::vector<Match> matches;
-    std::vector<uint32_t> queryLengths;
-    std::string letters;
-    for (std::size_t index = 0; index < placements.size(); ++index) {
-        Placement& placed = m_placements.emplace_back(placements[index]);
-        placed.query.record += m_recordsBefore;
-        matches.push_back({placed.reference.record, placed.reference.begin, placed.query.record,
-                           placed.query.begin, placed.reference.length() & 0x7fffffff,
-                           placed.isReverse ? 1U : 0U});
-        queryLengths.push_back(placed.query.length());
-        m_unknownBases.push_back(appendDifferingLetters(block.paths[index], *block.batch, letters));
-    }
-    m_common.add(block, matches, queryLengths);
-    m_recordsBefore += block.batch->records().count();
+    matches.reserve(alignments.size());
+    for (const auto& [reference, query, isReverse, isOneToOne, counts, edits, letters] : alignments)
+        matches.push_back({reference.record, reference.begin, firstRecord + query.record, query.begin,
+                           reference.length() & 0x7fffffff, isReverse ? 1U : 0U});
+    m_matches.add(matches, alignments);
     if (m_context.keepBlock)
-        storeEdits(block.paths, letters, m_context);
-}
+        storeEdits(alignments, m_context);
 
-/// Returns how many of its mismatches are no substitutions, because a letter is not A, C, G or T.
-uint32_t GappedCollector::appendDifferingLetters(const Path& path, const QueryBatch& batch,
-                                                 std::string& letters) const
-{
-    const QueryStrand strand = batch.strandAt(path.query);
-    uint32_t unknown = 0;
-    uint64_t reference = path.reference;
-    uint32_t query = path.query;
-    for (const Edit edit : path.edits) {
-        for (uint32_t base = 0; edit.kind() != EditKind::Match && base < edit.length(); ++base) {
-            if (edit.kind() != EditKind::Insertion)
-                letters += toUpper(m_reference.letters[reference + base]);
-            if (edit.kind() != EditKind::Deletion)
-                letters += batch.letterAt(strand, query + base);
-            if (edit.kind() == EditKind::Mismatch && !isSubstitution(letters.end()[-2], letters.back()))
-                ++unknown;
+    if (!m_areOneToOne)
+        markQueryCover(alignments);
+    for (Alignment& alignment : alignments) {
+        if (!alignment.isOneToOne) { // The copies of repeats have nearly all the edits of a large genome.
+            alignment.edits = std::vector<Edit>();
+            std::string().swap(alignment.letters);
         }
-        reference += edit.referenceLength();
-        query += edit.queryLength();
     }
-    return unknown;
+    m_set.append(queries, std::move(alignments), gaps);
 }
 
-Summary GappedCollector::finish(const std::vector<bool>& isOneToOne)
+Summary GappedCollector::finish(const QList<QByteArray>& referenceBlocks)
 {
-    if (m_context.keepBlock) {
-        storeOneToOne(isOneToOne, m_context);
-        storeReferenceLetters(m_reference, m_placements, m_context);
-    }
+    if (!m_areOneToOne)
+        findOneToOne(m_set, m_context);
+    if (m_context.keepBlock)
+        storeRest(m_set, referenceBlocks, m_context);
 
-    Summary summary = m_common.summary();
-    summary.isGapped = true;
-    summary.oneToOne = sumOneToOne(m_placements, isOneToOne, m_unknownBases);
+    const std::vector<Segment> segments = oneToOneSegments(m_set);
+    OneToOneSummary sums{countDifferences(m_set, segments)};
+    sums.alignments =
+        static_cast<uint64_t>(std::ranges::count(m_set.alignments, true, &Alignment::isOneToOne));
+    const std::array byKind{&sums.inversions, &sums.relocations, &sums.translocations, &sums.longInsertions,
+                            &sums.longDeletions};
+    for (const Breakpoint& breakpoint : findBreakpoints(m_set, segments))
+        ++*byKind.at(static_cast<std::size_t>(breakpoint.kind));
+    Summary summary = m_matches.finish();
+    summary.oneToOne = sums;
     return summary;
 }
 

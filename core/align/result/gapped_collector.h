@@ -1,42 +1,35 @@
 #pragma once
 
 #include "core/align/result/result_collector.h"
-#include "core/genome/extend/batch_aligner.h"
-#include "core/genome/extend/placement.h"
-#include "core/genome/sequence/reference.h"
 
 namespace warpbench::align {
 
-/// The last two have a value for each placement.
-OneToOneSummary sumOneToOne(std::span<const genome::Placement> placements,
-                            const std::vector<bool>& isOneToOne, std::span<const uint32_t> unknownBases);
+/// Marks the one-to-one alignments among those of the query's cover, and says if the files are several
+/// genomes.
+void findOneToOne(genome::AlignmentSet& set, const JobContext& context);
 
-/// Sums up the gapped alignments of a job as they pass, and stores them if the run is being kept.
+/// Sums up the alignments of a job as they pass, and stores them if the run is being kept.
 class GappedCollector {
 public:
-    GappedCollector(const genome::Reference& reference, const JobContext& context)
-        : m_reference(reference), m_context(context), m_common(reference.records, context)
-    {
-    }
+    /// `areOneToOne` says that the job has filtered them already.
+    GappedCollector(const genome::RecordTable& reference, genome::Gaps gaps, bool areOneToOne,
+                    const JobContext& context);
 
-    void add(const genome::AlignedBlock& block, std::span<const genome::Placement> placements);
+    /// All the alignments of these queries, with their letters.
+    void add(const genome::RecordTable& queries, std::vector<genome::Alignment> alignments,
+             const genome::Gaps& gaps);
 
-    /// All that were added, with query records counted over the whole job.
-    std::span<const genome::Placement> placements() const { return m_placements; }
+    /// Only those that may be one-to-one have kept their edits.
+    std::span<const genome::Alignment> alignments() const { return m_set.alignments; }
 
-    /// All but the timings.
-    Summary finish(const std::vector<bool>& isOneToOne);
+    /// All but the timings. The blocks are stored.
+    Summary finish(const QList<QByteArray>& referenceBlocks);
 
 private:
-    uint32_t appendDifferingLetters(const genome::Path& path, const genome::QueryBatch& batch,
-                                    std::string& letters) const;
-
-    const genome::Reference& m_reference;
     const JobContext& m_context;
-    ResultCollector m_common;
-    std::vector<genome::Placement> m_placements;
-    std::vector<uint32_t> m_unknownBases;
-    uint32_t m_recordsBefore = 0;
+    bool m_areOneToOne;
+    ResultCollector m_matches;
+    genome::AlignmentSet m_set;
 };
 
 } // namespace warpbench::align

@@ -18,135 +18,144 @@ constexpr const char* editSeries = "gapped.edit";
 constexpr const char* letterSeries = "gapped.letters";
 constexpr const char* oneToOneSeries = "gapped.is_one_to_one";
 constexpr const char* referenceSeries = "reference.letters";
+constexpr std::array gapSeries{std::pair("reference.gap", &AlignmentSet::referenceGaps),
+                               std::pair("query.gap", &AlignmentSet::queryGaps)};
 
 /// `encode` is given the bounds of each block.
-void storeSeries(const char* series, std::size_t size, const JobContext& context,
-                 const std::function<QByteArray(std::size_t, std::size_t)>& encode)
+QList<QByteArray> encodeBlocks(std::size_t size, const std::stop_token& stop,
+                               const std::function<QByteArray(std::size_t, std::size_t)>& encode)
 {
     std::vector<QByteArray> blocks(divideRoundingUp(size, blockSize));
-    parallelChunks(size, blockSize, context.stop, [&](std::size_t begin, std::size_t end) {
+    parallelChunks(size, blockSize, stop, [&](std::size_t begin, std::size_t end) {
         blocks[begin / blockSize] = encode(begin, end);
     });
+    return {blocks.begin(), blocks.end()};
+}
+
+void storeBlocks(const char* series, const QList<QByteArray>& blocks, const JobContext& context)
+{
     for (const QByteArray& block : blocks)
         context.keepBlock(series, block);
 }
 
 void storeNumbers(const char* series, std::span<const uint32_t> numbers, const JobContext& context)
 {
-    storeSeries(series, numbers.size(), context, [&](std::size_t begin, std::size_t end) {
+    const auto encode = [&](std::size_t begin, std::size_t end) {
         return encodeColumn(numbers.subspan(begin, end - begin));
-    });
+    };
+    storeBlocks(series, encodeBlocks(numbers.size(), context.stop, encode), context);
 }
 
-template <typename Number>
-std::vector<Number> loadNumbers(const Project& project, qint64 runId, const char* series,
-                                const std::stop_token& stop)
+std::vector<uint32_t> loadNumbers(const Project& project, qint64 runId, const char* series,
+                                  const std::stop_token& stop)
 {
-    std::vector<Number> numbers;
+    std::vector<uint32_t> numbers;
     for (const QByteArray& block : project.blocksToLoad(runId, series)) {
         throwIfStopped(stop);
-        for (const uint32_t number : decodeColumn(block))
-            numbers.push_back({number});
+        std::ranges::copy(decodeColumn(block), std::back_inserter(numbers));
     }
     return numbers;
 }
 
 } // namespace
 
-void storeEdits(std::span<const Path> paths, std::string_view letters, const JobContext& context)
+void storeEdits(std::span<const Alignment> alignments, const JobContext& context)
 {
     std::vector<uint32_t> counts;
     std::vector<uint32_t> edits;
-    for (const Path& path : paths) {
-        counts.push_back(static_cast<uint32_t>(path.edits.size()));
-        std::ranges::transform(path.edits, std::back_inserter(edits), &Edit::bits);
+    std::string letters;
+    for (const Alignment& alignment : alignments) {
+        counts.push_back(static_cast<uint32_t>(alignment.edits.size()));
+        std::ranges::transform(alignment.edits, std::back_inserter(edits), &Edit::bits);
+        letters += alignment.letters;
     }
     storeNumbers(editCountSeries, counts, context);
     storeNumbers(editSeries, edits, context);
-    storeSeries(letterSeries, letters.size(), context, [&](std::size_t begin, std::size_t end) {
-        return encodeBytes(letters.substr(begin, end - begin));
-    });
+    const auto encode = [&](std::size_t begin, std::size_t end) {
+        return encodeBytes({&letters[begin], &letters[end]});
+    };
+    storeBlocks(letterSeries, encodeBlocks(letters.size(), context.stop, encode), context);
 }
 
-void storeOneToOne(const std::vector<bool>& isOneToOne, const JobContext& context)
+void storeRest(const AlignmentSet& set, const QList<QByteArray>& referenceBlocks, const JobContext& context)
 {
-    storeNumbers(oneToOneSeries, std::vector<uint32_t>(isOneToOne.begin(), isOneToOne.end()), context);
+    std::vector<uint32_t> numbers;
+    std::ranges::transform(set.alignments, std::back_inserter(numbers), &Alignment::isOneToOne);
+    storeNumbers(oneToOneSeries, numbers, context);
+    for (const auto& [series, gaps] : gapSeries) {
+        numbers.clear();
+        for (const RecordRange& run : (set.*gaps).runs)
+            numbers.insert(numbers.end(), {run.record, run.begin, run.end});
+        storeNumbers(series, numbers, context);
+    }
+    storeBlocks(referenceSeries, referenceBlocks, context);
 }
 
-void storeReferenceLetters(const Reference& reference, std::span<const Placement> placements,
-                           const JobContext& context)
+QList<QByteArray> referenceBlocksOf(const Reference& reference, std::span<const Alignment> alignments,
+                                    const std::stop_token& stop)
 {
     std::vector<bool> isAligned(divideRoundingUp(reference.letters.size(), blockSize));
-    for (const Placement& placement : placements) {
-        const uint64_t start = reference.records.starts[placement.reference.record];
-        for (uint64_t block = (start + placement.reference.begin) / blockSize;
-             block * blockSize < start + placement.reference.end; ++block)
+    for (const Alignment& alignment : alignments) {
+        const uint64_t start = reference.records.starts[alignment.reference.record];
+        for (uint64_t block = (start + alignment.reference.begin) / blockSize;
+             block * blockSize < start + alignment.reference.end; ++block)
             isAligned[block] = true;
     }
-    storeSeries(referenceSeries, reference.letters.size(), context, [&](std::size_t begin, std::size_t end) {
+    return encodeBlocks(reference.letters.size(), stop, [&](std::size_t begin, std::size_t end) {
         std::string letters(&reference.letters[begin], isAligned[begin / blockSize] ? end - begin : 0);
         std::ranges::transform(letters, letters.begin(), toUpper);
         return encodeBytes(letters);
     });
 }
 
-void copyEdits(const Project& project, qint64 runId, const JobContext& context)
+void loadAlignments(const Project& project, qint64 runId, MatchSet& set, const std::stop_token& stop)
 {
-    for (const char* series : {editCountSeries, editSeries, letterSeries}) {
-        for (const QByteArray& block : project.blocks(runId, series))
-            context.keepBlock(series, block);
-    }
-}
-
-void storeReferenceBlocks(const QList<QByteArray>& blocks, const JobContext& context)
-{
-    for (const QByteArray& block : blocks)
-        context.keepBlock(referenceSeries, block);
-}
-
-GappedDetails loadGappedDetails(const Project& project, qint64 runId, const Alignment& alignment,
-                                const std::stop_token& stop)
-{
-    GappedDetails details;
-    details.edits = loadNumbers<Edit>(project, runId, editSeries, stop);
+    const std::vector<uint32_t> edits = loadNumbers(project, runId, editSeries, stop);
+    const std::vector<uint32_t> editCounts = loadNumbers(project, runId, editCountSeries, stop);
+    const std::vector<uint32_t> isOneToOne = loadNumbers(project, runId, oneToOneSeries, stop);
+    requireIntact(editCounts.size() == set.matches.size() && isOneToOne.size() == editCounts.size());
+    std::string letters;
     for (const QByteArray& block : project.blocksToLoad(runId, letterSeries))
-        details.letters += decodeBytes(block).toStdString();
-    details.referenceBlocks = project.blocks(runId, referenceSeries);
-    const auto editCounts = loadNumbers<uint32_t>(project, runId, editCountSeries, stop);
-    const auto isOneToOne = loadNumbers<uint32_t>(project, runId, oneToOneSeries, stop);
-    requireIntact(editCounts.size() == alignment.matches.size() && isOneToOne.size() == editCounts.size());
+        letters += decodeBytes(block).toStdString();
 
-    uint64_t firstEdit = 0;
-    uint64_t firstLetter = 0;
+    std::size_t firstEdit = 0;
+    std::size_t firstLetter = 0;
     for (std::size_t index = 0; index < editCounts.size(); ++index) {
-        requireIntact(firstEdit + editCounts[index] <= details.edits.size());
-        const EditCounts counts =
-            EditCounts::of(std::span(details.edits).subspan(firstEdit, editCounts[index]));
-        const Match& match = alignment.matches[index];
+        Alignment& alignment = set.alignments.emplace_back();
+        requireIntact(firstEdit + editCounts[index] <= edits.size());
+        while (alignment.edits.size() < editCounts[index])
+            alignment.counts.add(alignment.edits.emplace_back(Edit{edits[firstEdit++]}));
+        const EditCounts& counts = alignment.counts;
+        const Match& match = set.matches[index];
+        const uint64_t queryEnd = match.queryStart + counts.queryLength();
+        const uint64_t letterCount = counts.errors() + counts.mismatched;
         requireIntact(counts.identical > 0 && counts.referenceLength() == match.length &&
-                      match.queryStart + counts.queryLength() <= alignment.query.lengths[match.queryRecord]);
-        details.matches.push_back(
-            {counts, firstEdit, firstLetter, editCounts[index], isOneToOne[index] != 0});
-        firstEdit += editCounts[index];
-        firstLetter += counts.errors() + counts.mismatched;
+                      queryEnd <= set.query.length(match.queryRecord) &&
+                      firstLetter + letterCount <= letters.size());
+        alignment.reference = {match.referenceRecord, match.referenceStart,
+                               match.referenceStart + match.length};
+        alignment.query = {match.queryRecord, match.queryStart, static_cast<uint32_t>(queryEnd)};
+        alignment.isReverse = match.isReverse != 0;
+        alignment.isOneToOne = isOneToOne[index] != 0;
+        alignment.letters =
+            letters.substr(std::exchange(firstLetter, firstLetter + letterCount), letterCount);
     }
-    requireIntact(firstLetter == details.letters.size());
-    return details;
-}
+    requireIntact(firstLetter == letters.size());
 
-ReferenceLetters::ReferenceLetters(const Alignment& alignment)
-    : m_blocks(alignment.gapped.referenceBlocks), m_starts{1}
-{
-    for (const uint32_t length : alignment.reference.lengths)
-        m_starts.push_back(m_starts.back() + length + 1);
+    for (const auto& [series, gaps] : gapSeries) {
+        const std::vector<uint32_t> numbers = loadNumbers(project, runId, series, stop);
+        for (std::size_t index = 0; index + 2 < numbers.size(); index += 3)
+            (set.*gaps).runs.push_back({numbers[index], numbers[index + 1], numbers[index + 2]});
+    }
+    set.referenceBlocks = project.blocks(runId, referenceSeries);
 }
 
 char ReferenceLetters::at(uint32_t record, uint32_t offset)
 {
-    const uint64_t position = m_starts[record] + offset;
+    const uint64_t position = m_set.reference.starts[record] + offset;
     if (const auto index = static_cast<qsizetype>(position / blockSize); index != m_index) {
-        requireIntact(index < m_blocks.size());
-        m_letters = decodeBytes(m_blocks[index]);
+        requireIntact(index < m_set.referenceBlocks.size());
+        m_letters = decodeBytes(m_set.referenceBlocks[index]);
         m_index = index;
     }
     const auto inBlock = static_cast<qsizetype>(position % blockSize);

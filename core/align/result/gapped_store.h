@@ -2,8 +2,7 @@
 
 // What a gapped run stores beside its matches. docs/project-format.md lists the series.
 
-#include "core/genome/call/alignment.h"
-#include "core/genome/extend/placement.h"
+#include "core/align/result/match_set.h"
 #include "core/genome/sequence/reference.h"
 #include "core/job/job.h"
 
@@ -13,36 +12,31 @@ class Project;
 
 namespace warpbench::align {
 
-/// Appends. `letters` are as in GappedDetails.
-void storeEdits(std::span<const genome::Path> paths, std::string_view letters, const JobContext& context);
+/// Appends.
+void storeEdits(std::span<const genome::Alignment> alignments, const JobContext& context);
 
-void storeOneToOne(const std::vector<bool>& isOneToOne, const JobContext& context);
+/// The rest of a set: which alignments are one-to-one, the gaps, and the reference's letters.
+void storeRest(const genome::AlignmentSet& set, const QList<QByteArray>& referenceBlocks,
+               const JobContext& context);
 
-/// Only the parts that have alignments.
-void storeReferenceLetters(const genome::Reference& reference, std::span<const genome::Placement> placements,
-                           const JobContext& context);
+/// As MatchSet holds them. Only the parts that have alignments keep their letters.
+QList<QByteArray> referenceBlocksOf(const genome::Reference& reference,
+                                    std::span<const genome::Alignment> alignments,
+                                    const std::stop_token& stop);
 
-/// Appends those of a saved run.
-void copyEdits(const Project& project, qint64 runId, const JobContext& context);
-
-/// As GappedDetails holds them.
-void storeReferenceBlocks(const QList<QByteArray>& blocks, const JobContext& context);
-
-/// For an alignment whose records and matches are loaded. Throws if the run is damaged.
-genome::GappedDetails loadGappedDetails(const Project& project, qint64 runId,
-                                        const genome::Alignment& alignment, const std::stop_token& stop);
+/// For a set whose records and matches are loaded. Throws if the run is damaged.
+void loadAlignments(const Project& project, qint64 runId, MatchSet& set, const std::stop_token& stop);
 
 /// Reads the stored letters of a reference, a block at a time.
 class ReferenceLetters {
 public:
-    explicit ReferenceLetters(const genome::Alignment& alignment);
+    explicit ReferenceLetters(const MatchSet& set) : m_set(set) {}
 
     /// In upper case, for a position that an alignment covers. Throws if the run is damaged.
     char at(uint32_t record, uint32_t offset);
 
 private:
-    const QList<QByteArray>& m_blocks;
-    std::vector<uint64_t> m_starts;
+    const MatchSet& m_set;
     qsizetype m_index = -1;
     QByteArray m_letters;
 };

@@ -1,28 +1,78 @@
 #include "core/align/result/result_collector.h"
 
-#include "core/align/result/alignment_store.h"
+#include "core/align/result/match_store.h"
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+
+#include <cmath>
 
 namespace warpbench::align {
 
 using namespace genome;
 
+namespace {
+
+/// They are equally wide on a logarithmic axis, four to each doubling.
+std::vector<LengthBin> emptyBins()
+{
+    constexpr int binsPerDoubling = 4;
+    const auto edge = [](int step) {
+        return static_cast<uint64_t>(std::ceil(std::exp2(1.0 * step / binsPerDoubling)));
+    };
+    std::vector<LengthBin> bins(32UL * binsPerDoubling);
+    std::ranges::generate(bins, [&, step = 0]() mutable {
+        ++step;
+        return LengthBin{edge(step - 1), edge(step), 0};
+    });
+    return bins;
+}
+
+std::uint8_t binOf(const std::vector<LengthBin>& bins, uint32_t length)
+{
+    return static_cast<std::uint8_t>(std::ranges::upper_bound(bins, length, {}, &LengthBin::below) -
+                                     bins.begin());
+}
+
+} // namespace
+
 ResultCollector::ResultCollector(const RecordTable& reference, const JobContext& context)
     : m_reference(reference), m_context(context), m_referenceCoverage(reference.starts.back())
 {
     m_summary.reference = {reference.count(), reference.totalLength(), 0};
+    m_summary.lengths = emptyBins();
+    for (uint32_t length = 0; length < 4096; ++length)
+        m_binOfShortLength.push_back(binOf(m_summary.lengths, length));
     if (context.keepBlock)
         storeReferenceRecords(reference, context);
 }
 
-void ResultCollector::add(const MatchBlock& block, std::span<const Match> matches,
-                          std::span<const uint32_t> queryLengths)
+uint32_t ResultCollector::beginQueries(const RecordTable& queries)
 {
-    const RecordTable& records = block.batch->records();
-    if (!m_batchCoverage)
-        beginBatch(records);
+    endQueries();
+    m_queries = &queries;
+    m_queryCoverage = std::make_unique<Coverage>(queries.starts.back());
+    m_firstRecord = static_cast<uint32_t>(m_summary.query.records);
+    m_summary.query.records += queries.count();
+    m_summary.query.bases += queries.totalLength();
+    m_summary.queryFileRecords.resize(queries.genomeStarts.size() + 1);
+    for (uint32_t record = 0; record < queries.count(); ++record)
+        ++m_summary.queryFileRecords[queries.genomeOf(record)];
+    if (m_context.keepBlock) {
+        if (m_summary.query.records > std::numeric_limits<uint32_t>::max())
+            throw InputError("A saved run can hold at most 4,294,967,295 query records.");
+        storeQueryRecords(queries, m_context);
+    }
+    return m_firstRecord;
+}
 
+void ResultCollector::endQueries()
+{
+    if (m_queryCoverage)
+        m_summary.query.coveredBases += m_queryCoverage->coveredCount();
+}
+
+void ResultCollector::add(std::span<const Match> matches, std::span<const Alignment> alignments)
+{
     const auto coverReference = [&] {
         constexpr std::size_t lookAhead = 16;
         const auto startOf = [&](const Match& match) {
@@ -35,8 +85,8 @@ void ResultCollector::add(const MatchBlock& block, std::span<const Match> matche
     };
     const auto coverQuery = [&] {
         for (std::size_t index = 0; const Match& match : matches)
-            m_batchCoverage->add(records.starts[match.queryRecord - m_recordsBeforeBatch] + match.queryStart,
-                                 queryLengths.empty() ? match.length : queryLengths[index++]);
+            m_queryCoverage->add(m_queries->starts[match.queryRecord - m_firstRecord] + match.queryStart,
+                                 alignments.empty() ? match.length : alignments[index++].query.length());
     };
     const auto store = [&] {
         if (m_context.keepBlock)
@@ -45,61 +95,27 @@ void ResultCollector::add(const MatchBlock& block, std::span<const Match> matche
     const std::array<std::function<void()>, 4> tasks{store, coverReference, coverQuery,
                                                      [&] { countLengths(matches); }};
     parallelFor(tasks.size(), [&](std::size_t task) { tasks[task](); });
-
-    if (block.endsBatch()) {
-        m_summary.query.coveredBases += std::exchange(m_batchCoverage, nullptr)->coveredCount();
-        m_recordsBeforeBatch += records.count();
-    }
-}
-
-Summary ResultCollector::summary() const
-{
-    Summary summary = m_summary;
-    summary.reference.coveredBases = m_referenceCoverage.coveredCount();
-    summary.lengths = m_lengths.bins();
-    return summary;
-}
-
-void ResultCollector::beginBatch(const RecordTable& records)
-{
-    m_batchCoverage = std::make_unique<Coverage>(records.starts.back());
-    m_summary.query.records += records.count();
-    m_summary.query.bases += records.totalLength();
-    if (!m_context.keepBlock)
-        return;
-    if (m_summary.query.records > std::numeric_limits<uint32_t>::max())
-        throw Error(ErrorCode::BadInput, "A saved run can hold at most 4,294,967,295 query records.");
-    storeQueryRecords(records, m_context);
-}
-
-BulkVector<Match> ResultCollector::resolve(const MatchBlock& block) const
-{
-    BulkVector<Match> matches(block.matches.size());
-    parallelChunks(matches.size(), 1 << 14, m_context.stop, [&](std::size_t begin, std::size_t end) {
-        StrandCursor cursor(*block.batch, block.matches[begin].query);
-        for (std::size_t index = begin; index < end; ++index) {
-            const RawMatch& raw = block.matches[index];
-            const QueryStrand& strand = cursor.advanceTo(raw.query);
-            const uint32_t record = m_reference.recordAt(raw.reference);
-            matches[index] = {record,
-                              m_reference.offsetIn(record, raw.reference),
-                              m_recordsBeforeBatch + strand.record,
-                              strand.forwardOffset(raw.query, raw.length),
-                              raw.length & 0x7fffffff,
-                              strand.isReverse};
-        }
-    });
-    return matches;
 }
 
 void ResultCollector::countLengths(std::span<const Match> matches)
 {
     for (const Match& match : matches) {
-        m_lengths.add(match.length);
+        const bool isShort = match.length < m_binOfShortLength.size();
+        ++m_summary
+              .lengths[isShort ? m_binOfShortLength[match.length] : binOf(m_summary.lengths, match.length)]
+              .count;
         m_summary.reverseMatches += match.isReverse;
         m_summary.longest = std::max<uint64_t>(m_summary.longest, match.length);
     }
     m_summary.matches += matches.size();
+}
+
+Summary ResultCollector::finish()
+{
+    endQueries();
+    m_summary.reference.coveredBases = m_referenceCoverage.coveredCount();
+    std::erase_if(m_summary.lengths, [](const LengthBin& bin) { return bin.count == 0; });
+    return m_summary;
 }
 
 } // namespace warpbench::align

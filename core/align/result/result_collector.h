@@ -1,39 +1,39 @@
 #pragma once
 
-#include "core/align/result/length_counter.h"
-#include "core/genome/call/alignment.h"
+#include "core/align/result/match_set.h"
+#include "core/align/result/summary.h"
 #include "core/genome/call/coverage.h"
-#include "core/genome/seed/match_block.h"
 #include "core/job/job.h"
 
 namespace warpbench::align {
 
-/// Sums up the blocks of a job as they pass, and stores them if the run is being kept.
+/// Sums up the matches of a job as they pass, and stores them if the run is being kept.
 class ResultCollector {
 public:
     ResultCollector(const genome::RecordTable& reference, const JobContext& context);
 
-    void add(const genome::MatchBlock& block) { add(block, resolve(block), {}); }
+    /// The records of the matches to come, which must outlive them. Returns the first one's number in the
+    /// job.
+    uint32_t beginQueries(const genome::RecordTable& queries);
 
-    /// `matches` stand for those of the block. Without `queryLengths` they are as long on both sides.
-    void add(const genome::MatchBlock& block, std::span<const genome::Match> matches,
-             std::span<const uint32_t> queryLengths);
+    /// Their query records count over the whole job. `alignments` has one for each, or none.
+    void add(std::span<const Match> matches, std::span<const genome::Alignment> alignments = {});
 
     /// All but the timings.
-    Summary summary() const;
+    Summary finish();
 
 private:
-    void beginBatch(const genome::RecordTable& records);
-    BulkVector<genome::Match> resolve(const genome::MatchBlock& block) const;
-    void countLengths(std::span<const genome::Match> matches);
+    void endQueries();
+    void countLengths(std::span<const Match> matches);
 
     const genome::RecordTable& m_reference;
+    const genome::RecordTable* m_queries = nullptr;
     const JobContext& m_context;
     Summary m_summary;
-    LengthCounter m_lengths;
+    std::vector<std::uint8_t> m_binOfShortLength; ///< Spares nearly all matches the search for their bin.
     genome::Coverage m_referenceCoverage;
-    std::unique_ptr<genome::Coverage> m_batchCoverage;
-    uint32_t m_recordsBeforeBatch = 0;
+    std::unique_ptr<genome::Coverage> m_queryCoverage;
+    uint32_t m_firstRecord = 0;
 };
 
 } // namespace warpbench::align

@@ -2,18 +2,16 @@
 
 namespace warpbench::align {
 
-using namespace genome;
-
 QJsonObject Summary::toJson() const
 {
     QJsonObject json = encodeFields(*this);
     if (queryFileRecords.size() > 1)
         json["query_file_records"] = encode(queryFileRecords);
-    if (isGapped) {
-        QJsonObject sums = encodeFields(oneToOne);
+    if (oneToOne) {
+        QJsonObject sums = encodeFields(*oneToOne);
         sums["identity"] =
-            oneToOne.counts.columns() > 0 ? QJsonValue(oneToOne.counts.identity()) : QJsonValue();
-        sums["snps"] = encode(oneToOne.snps());
+            oneToOne->counts.columns() > 0 ? QJsonValue(oneToOne->counts.identity()) : QJsonValue();
+        sums["snps"] = encode(oneToOne->snps());
         json["one_to_one"] = sums;
     }
     return json;
@@ -26,10 +24,10 @@ Summary Summary::fromJson(const QJsonObject& json)
     summary.queryFileRecords = decode<std::vector<std::uint64_t>>(json["query_file_records"]);
     if (summary.queryFileRecords.empty())
         summary.queryFileRecords = {summary.query.records};
-    const QJsonValue sums = json["one_to_one"];
-    summary.isGapped = !sums.isUndefined();
-    summary.oneToOne = decode<OneToOneSummary>(sums);
-    summary.oneToOne.counts.mismatched = decode<std::uint64_t>(sums["snps"]) + summary.oneToOne.unknownBases;
+    if (const QJsonValue stored = json["one_to_one"]; !stored.isUndefined()) {
+        OneToOneSummary& sums = summary.oneToOne.emplace(decode<OneToOneSummary>(stored));
+        sums.counts.mismatched = decode<std::uint64_t>(stored["snps"]) + sums.unknownBases;
+    }
     return summary;
 }
 

@@ -1,13 +1,8 @@
 #pragma once
 
 #include "core/base/json_fields.h"
-#include "core/genome/call/breakpoints.h"
+#include "core/genome/call/differences.h"
 #include "core/job/phase_log.h"
-
-#include <QJsonObject>
-
-#include <cstdint>
-#include <vector>
 
 namespace warpbench::align {
 
@@ -58,12 +53,16 @@ struct Timing {
 };
 
 /// How the genomes differ where each base has one partner.
-struct OneToOneSummary {
+struct OneToOneSummary : genome::DifferenceCounts {
     std::uint64_t alignments = 0;
-    genome::EditCounts counts;
-    std::uint64_t unknownBases = 0; ///< Mismatches with a letter other than A, C, G and T.
-    genome::Breakpoints breakpoints;
+    std::uint64_t inversions = 0; ///< These five count breakpoints.
+    std::uint64_t relocations = 0;
+    std::uint64_t translocations = 0;
+    std::uint64_t longInsertions = 0;
+    std::uint64_t longDeletions = 0;
 
+    std::uint64_t rearrangements() const { return inversions + relocations + translocations; }
+    std::uint64_t longIndels() const { return longInsertions + longDeletions; }
     std::uint64_t snps() const { return counts.mismatched - unknownBases; }
     std::uint64_t indels() const { return counts.insertions + counts.deletions; }
 
@@ -76,11 +75,11 @@ struct OneToOneSummary {
         field("inserted_bases", self.counts.inserted);
         field("deletions", self.counts.deletions);
         field("deleted_bases", self.counts.deleted);
-        field("inversions", self.breakpoints.inversions);
-        field("relocations", self.breakpoints.relocations);
-        field("translocations", self.breakpoints.translocations);
-        field("long_insertions", self.breakpoints.longInsertions);
-        field("long_deletions", self.breakpoints.longDeletions);
+        field("inversions", self.inversions);
+        field("relocations", self.relocations);
+        field("translocations", self.translocations);
+        field("long_insertions", self.longInsertions);
+        field("long_deletions", self.longDeletions);
     }
 };
 
@@ -91,10 +90,9 @@ struct Summary {
     std::uint64_t longest = 0;
     GenomeSummary reference;
     GenomeSummary query;
-    std::vector<LengthBin> lengths; ///< Without empty bins.
-    QList<Timing> timings;          ///< The first is of the pass that made the result.
-    bool isGapped = false;
-    OneToOneSummary oneToOne;
+    std::vector<LengthBin> lengths;          ///< Without empty bins.
+    QList<Timing> timings;                   ///< The first is of the pass that made the result.
+    std::optional<OneToOneSummary> oneToOne; ///< Of a gapped job.
 
     /// If one strand was searched, about how much of the query matches only on the other.
     double otherStrandShare = 0;
@@ -114,6 +112,10 @@ struct Summary {
         field("timings", self.timings);
         field("other_strand_share", ifAny(self.otherStrandShare));
     }
+
+    /// What the matches are called.
+    QString one() const { return oneToOne ? "alignment" : "match"; }
+    QString many() const { return oneToOne ? "alignments" : "matches"; }
 
     QJsonObject toJson() const;
     static Summary fromJson(const QJsonObject& json);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/align/result/gapped_store.h"
-#include "core/genome/call/differences.h"
+#include "core/genome/call/segments.h"
 
 namespace warpbench::align {
 
@@ -16,8 +16,8 @@ public:
         uint32_t queryPosition;
     };
 
-    /// `alignment` must outlive it.
-    AlignedColumns(const genome::Alignment& alignment, std::size_t match);
+    /// `set` must outlive it.
+    AlignedColumns(const MatchSet& set, std::size_t match);
 
     std::size_t match() const { return m_match; }
     uint32_t size() const { return m_starts.back().column; }
@@ -36,7 +36,6 @@ private:
 
     const genome::Alignment& m_alignment;
     std::size_t m_match;
-    std::span<const genome::Edit> m_edits;
     std::vector<genome::AlignmentCursor> m_starts; ///< Of each edit, then the end.
     ReferenceLetters m_reference;
 };

@@ -1,16 +1,14 @@
 #include "core/align/view/genome_axis.h"
 
-#include <algorithm>
-
 namespace warpbench::align {
 
-GenomeAxis::GenomeAxis(std::span<const std::uint32_t> lengths, std::vector<Slot> order)
-    : m_order(std::move(order)), m_starts{0}, m_origins(lengths.size())
+GenomeAxis::GenomeAxis(const genome::RecordTable& records, std::vector<Slot> order)
+    : m_order(std::move(order)), m_starts{0}, m_origins(records.count())
 {
     m_starts.reserve(m_order.size() + 1);
     for (const Slot& slot : m_order) {
         const double begin = m_starts.back();
-        m_starts.push_back(begin + lengths[slot.record]);
+        m_starts.push_back(begin + records.length(slot.record));
         m_origins[slot.record] = slot.isFlipped ? -m_starts.back() : begin;
     }
 }

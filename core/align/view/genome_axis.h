@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
+#include "core/genome/sequence/sequence_set.h"
 
 namespace warpbench::align {
 
@@ -23,7 +21,7 @@ public:
     };
 
     /// A record that is not in `order` is hidden, and has no position.
-    GenomeAxis(std::span<const std::uint32_t> lengths, std::vector<Slot> order);
+    GenomeAxis(const genome::RecordTable& records, std::vector<Slot> order);
 
     double length() const { return m_starts.back(); }
 

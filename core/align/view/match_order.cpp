@@ -16,9 +16,9 @@ struct Keyed {
     auto operator<=>(const Keyed&) const = default;
 };
 
-std::pair<std::uint32_t, std::uint32_t> keyOf(const Alignment& alignment, std::size_t index, MatchField field)
+std::pair<std::uint32_t, std::uint32_t> keyOf(const MatchSet& set, std::size_t index, MatchField field)
 {
-    const Match& match = alignment.matches[index];
+    const Match& match = set.matches[index];
     switch (field) {
     case MatchField::Reference:
         return {match.referenceRecord, match.referenceStart};
@@ -31,9 +31,8 @@ std::pair<std::uint32_t, std::uint32_t> keyOf(const Alignment& alignment, std::s
     case MatchField::Length:
         return {match.length, 0};
     case MatchField::Identity:
-        return {
-            static_cast<std::uint32_t>(alignment.identity(index) * std::numeric_limits<std::uint32_t>::max()),
-            0};
+        return {static_cast<std::uint32_t>(set.identity(index) * std::numeric_limits<std::uint32_t>::max()),
+                0};
     case MatchField::Strand:
         break;
     }
@@ -42,16 +41,16 @@ std::pair<std::uint32_t, std::uint32_t> keyOf(const Alignment& alignment, std::s
 
 } // namespace
 
-std::vector<std::uint32_t> sortedOrder(const Alignment& alignment, MatchField field, bool descending,
+std::vector<std::uint32_t> sortedOrder(const MatchSet& set, MatchField field, bool descending,
                                        const std::stop_token& stop)
 {
     // A merge sort in rounds, which uses every core and can stop between them.
     constexpr std::size_t firstWidth = 1 << 18;
     const std::uint32_t flip = descending ? ~0U : 0;
-    BulkVector<Keyed> keys(alignment.matches.size());
+    BulkVector<Keyed> keys(set.matches.size());
     parallelChunks(keys.size(), firstWidth, stop, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index) {
-            const auto [major, minor] = keyOf(alignment, index, field);
+            const auto [major, minor] = keyOf(set, index, field);
             keys[index] = {major ^ flip, minor ^ flip, static_cast<std::uint32_t>(index)};
         }
         std::sort(keys.data() + begin, keys.data() + end);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/genome/call/alignment.h"
+#include "core/align/result/match_set.h"
 
 #include <stop_token>
 
@@ -18,7 +18,7 @@ enum class MatchField : std::uint8_t {
 };
 
 /// The matches' indices, sorted by a field. Records sort in file order, then by start. Ties keep their order.
-std::vector<std::uint32_t> sortedOrder(const genome::Alignment& alignment, MatchField field, bool descending,
+std::vector<std::uint32_t> sortedOrder(const MatchSet& set, MatchField field, bool descending,
                                        const std::stop_token& stop = {});
 
 } // namespace warpbench::align

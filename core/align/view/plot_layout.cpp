@@ -1,6 +1,5 @@
 #include "core/align/view/plot_layout.h"
 
-#include "core/base/host_device.h"
 #include "core/base/parallel.h"
 
 #include <cmath>
@@ -15,7 +14,7 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-std::vector<GenomeAxis::Slot> inFileOrder(const RecordList& records)
+std::vector<GenomeAxis::Slot> inFileOrder(const RecordTable& records)
 {
     std::vector<GenomeAxis::Slot> order(records.count());
     for (uint32_t record = 0; record < records.count(); ++record)
@@ -24,27 +23,26 @@ std::vector<GenomeAxis::Slot> inFileOrder(const RecordList& records)
 }
 
 /// Hiding everything would leave no axis, so with no matches nothing is hidden.
-void dropUnmatched(std::vector<GenomeAxis::Slot>& order, const Alignment& alignment, uint32_t Match::* record)
+void dropUnmatched(std::vector<GenomeAxis::Slot>& order, const MatchSet& set, uint32_t Match::* record)
 {
     std::vector<bool> isMatched(order.size());
-    for (const Match& match : alignment.matches)
+    for (const Match& match : set.matches)
         isMatched[match.*record] = true;
-    if (!alignment.matches.empty())
+    if (!set.matches.empty())
         std::erase_if(order, [&](const GenomeAxis::Slot& slot) { return !isMatched[slot.record]; });
 }
 
 /// A record goes where its longest match is, which a repeat rarely decides, and faces as most of its
 /// matched bases do. Those with no match go last.
-void followReference(std::vector<GenomeAxis::Slot>& order, const Alignment& alignment,
-                     const GenomeAxis& reference)
+void followReference(std::vector<GenomeAxis::Slot>& order, const MatchSet& set, const GenomeAxis& reference)
 {
     struct Evidence {
         double position = infinity;
         std::int64_t forwardExcess = 0;
         uint32_t longest = 0;
     };
-    std::vector<Evidence> evidence(alignment.query.count());
-    for (const Match& match : alignment.matches) {
+    std::vector<Evidence> evidence(set.query.count());
+    for (const Match& match : set.matches) {
         Evidence& record = evidence[match.queryRecord];
         record.forwardExcess += match.isReverse ? -std::int64_t{match.length} : std::int64_t{match.length};
         if (match.length > record.longest) {
@@ -58,22 +56,22 @@ void followReference(std::vector<GenomeAxis::Slot>& order, const Alignment& alig
                              [&](const GenomeAxis::Slot& slot) { return evidence[slot.record].position; });
 }
 
-GenomeAxis layOutReference(const Alignment& alignment, LayoutOptions options)
+GenomeAxis layOutReference(const MatchSet& set, LayoutOptions options)
 {
-    std::vector<GenomeAxis::Slot> order = inFileOrder(alignment.reference);
+    std::vector<GenomeAxis::Slot> order = inFileOrder(set.reference);
     if (options.hidesUnmatched)
-        dropUnmatched(order, alignment, &Match::referenceRecord);
-    return {alignment.reference.lengths, std::move(order)};
+        dropUnmatched(order, set, &Match::referenceRecord);
+    return {set.reference, std::move(order)};
 }
 
-GenomeAxis layOutQuery(const Alignment& alignment, LayoutOptions options, const GenomeAxis& reference)
+GenomeAxis layOutQuery(const MatchSet& set, LayoutOptions options, const GenomeAxis& reference)
 {
-    std::vector<GenomeAxis::Slot> order = inFileOrder(alignment.query);
+    std::vector<GenomeAxis::Slot> order = inFileOrder(set.query);
     if (options.hidesUnmatched)
-        dropUnmatched(order, alignment, &Match::queryRecord);
+        dropUnmatched(order, set, &Match::queryRecord);
     if (options.sortsContigs)
-        followReference(order, alignment, reference);
-    return {alignment.query.lengths, std::move(order)};
+        followReference(order, set, reference);
+    return {set.query, std::move(order)};
 }
 
 Interval joined(Interval a, Interval b)
@@ -100,14 +98,14 @@ std::optional<Segment> Segment::clippedTo(const Region& view) const
                    identity};
 }
 
-PlotLayout::PlotLayout(std::shared_ptr<const Alignment> alignment, LayoutOptions options)
-    : m_alignment(std::move(alignment)),
-      m_showsIdentity(m_alignment->isGapped && !options.coloursByStrand),
-      m_referenceAxis(layOutReference(*m_alignment, options)),
-      m_queryAxis(layOutQuery(*m_alignment, options, m_referenceAxis)),
-      m_runBounds(divideRoundingUp(m_alignment->matches.size(), runSize))
+PlotLayout::PlotLayout(std::shared_ptr<const MatchSet> set, LayoutOptions options)
+    : m_set(std::move(set)),
+      m_showsIdentity(m_set->hasEdits && !options.coloursByStrand),
+      m_referenceAxis(layOutReference(*m_set, options)),
+      m_queryAxis(layOutQuery(*m_set, options, m_referenceAxis)),
+      m_runBounds(divideRoundingUp(m_set->matches.size(), runSize))
 {
-    parallelChunks(m_alignment->matches.size(), runSize, {}, [&](std::size_t begin, std::size_t end) {
+    parallelChunks(m_set->matches.size(), runSize, {}, [&](std::size_t begin, std::size_t end) {
         Region bounds = segment(begin).region;
         for (std::size_t index = begin; index < end; ++index) {
             const Region region = segment(index).region;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/align/result/match_set.h"
 #include "core/align/view/genome_axis.h"
-#include "core/genome/call/alignment.h"
 
 #include <memory>
 #include <optional>
@@ -14,9 +14,9 @@ struct LayoutOptions {
     bool coloursByStrand = false; ///< Exact matches always are.
 
     /// The contigs of an assembly come in no order, and unsorted they would make only a cloud.
-    static LayoutOptions suitedTo(const genome::Alignment& alignment)
+    static LayoutOptions suitedTo(const MatchSet& set)
     {
-        const bool isAssembly = alignment.query.count() > 20;
+        const bool isAssembly = set.query.count() > 20;
         return {isAssembly, isAssembly, isAssembly};
     }
 };
@@ -50,9 +50,9 @@ struct Segment {
 /// Where every match of an alignment lies on a dot plot. It never changes, so threads can share it.
 class PlotLayout {
 public:
-    PlotLayout(std::shared_ptr<const genome::Alignment> alignment, LayoutOptions options);
+    PlotLayout(std::shared_ptr<const MatchSet> set, LayoutOptions options);
 
-    const genome::Alignment& alignment() const { return *m_alignment; }
+    const MatchSet& matchSet() const { return *m_set; }
     bool showsIdentity() const { return m_showsIdentity; }
     const GenomeAxis& referenceAxis() const { return m_referenceAxis; }
     const GenomeAxis& queryAxis() const { return m_queryAxis; }
@@ -60,14 +60,14 @@ public:
 
     Segment segment(std::size_t index) const
     {
-        const genome::Match& match = m_alignment->matches[index];
+        const Match& match = m_set->matches[index];
         const double x = m_referenceAxis.position(match.referenceRecord, match.referenceStart);
         const double first = m_queryAxis.position(match.queryRecord, match.queryStart);
         const double last =
-            m_queryAxis.position(match.queryRecord, match.queryStart + m_alignment->queryLength(index));
+            m_queryAxis.position(match.queryRecord, match.queryStart + m_set->queryLength(index));
         return {{{x, x + match.length}, {std::min(first, last), std::max(first, last)}},
                 (last < first) != (match.isReverse != 0),
-                m_alignment->identity(index)};
+                m_set->identity(index)};
     }
 
     /// Matches come in query order, so runs of them have small bounds, and most are skipped when zoomed in.
@@ -79,7 +79,7 @@ public:
     {
         if (!m_runBounds[run].overlaps(view))
             return;
-        const std::size_t end = std::min((run + 1) * runSize, m_alignment->matches.size());
+        const std::size_t end = std::min((run + 1) * runSize, m_set->matches.size());
         for (std::size_t index = run * runSize; index < end; ++index) {
             if (const Segment candidate = segment(index); candidate.region.overlaps(view))
                 visit(index, candidate);
@@ -92,7 +92,7 @@ public:
 private:
     static constexpr std::size_t runSize = 1024;
 
-    std::shared_ptr<const genome::Alignment> m_alignment;
+    std::shared_ptr<const MatchSet> m_set;
     bool m_showsIdentity;
     GenomeAxis m_referenceAxis;
     GenomeAxis m_queryAxis;

@@ -13,14 +13,14 @@ Binary readBinary(const QString& path, Binary::Depth depth)
 {
     const QFileInfo info(path);
     if (info.exists() && !info.isFile())
-        throw Error(ErrorCode::BadInput, QString("%1 is not a file.").arg(path));
+        throw InputError(QString("%1 is not a file.").arg(path));
     requireUtf8Path(path);
     const ChangeWatch watch(path);
     QFile file(path);
     const uchar* bytes =
         file.open(QIODevice::ReadOnly) && file.size() > 0 ? file.map(0, file.size()) : nullptr;
     if (file.error() != QFile::NoError)
-        throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(path, file.errorString()));
+        throw InputError(QString("Cannot read %1: %2.").arg(path, file.errorString()));
     const std::string_view content =
         bytes ? std::string_view(reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(file.size()))
               : "";
@@ -39,14 +39,12 @@ Binary parseBinary(ByteView bytes, const QString& path, Binary::Depth depth)
         else if (bytes.bytes().starts_with("MZ"))
             readPe(bytes, depth, binary);
         else if (bytes.bytes().starts_with("#!"))
-            throw Error(ErrorCode::BadInput, QString("%1 is a script.").arg(path),
-                        "Give the program that it starts, or the folder of its Python environment.");
+            throw InputError(QString("%1 is a script.").arg(path),
+                             "Give the program that it starts, or the folder of its Python environment.");
         else
-            throw Error(ErrorCode::BadInput,
-                        QString("%1 is not a Linux or Windows program or library.").arg(path));
+            throw InputError(QString("%1 is not a Linux or Windows program or library.").arg(path));
     } catch (const Malformed&) {
-        throw Error(ErrorCode::BadInput, QString("%1 is damaged or cut short.").arg(path),
-                    "Download or install it again.");
+        throw InputError(QString("%1 is damaged or cut short.").arg(path), "Download or install it again.");
     }
     std::ranges::sort(binary.code, {}, [](const GpuCode& code) {
         return std::tie(code.isPtx, code.architecture, code.suffix, code.ptxVersion);

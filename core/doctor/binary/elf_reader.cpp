@@ -23,9 +23,9 @@ public:
         const std::uint64_t count = file.u16(pick(48, 60));
         m_sections = file.slice(word(file, pick(32, 40)), count * sectionSize());
         if (count == 0 || file.u8(5) != 1)
-            throw Error(ErrorCode::BadInput,
-                        QString("%1 is packed, has no section table or is big-endian, and cannot be read.")
-                            .arg(binary.path));
+            throw InputError(
+                QString("%1 is packed, has no section table or is big-endian, and cannot be read.")
+                    .arg(binary.path));
         binary.bits = m_is64 ? 64 : 32;
         binary.machine = static_cast<int>(file.u16(18));
         binary.isLibrary = sectionNamed(".interp").size() == 0 && file.u16(16) == 3;

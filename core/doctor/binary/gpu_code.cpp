@@ -16,16 +16,16 @@ bool suits(const GpuCode& code, int capability)
 
 } // namespace
 
-Fit fitOf(const QList<GpuCode>& code, int capability, const QVersionNumber& driverPtx)
+CodeSupport fitOf(const QList<GpuCode>& code, int capability, const QVersionNumber& driverPtx)
 {
-    Fit best = Fit::GpuTooOld;
+    CodeSupport best = CodeSupport::GpuTooOld;
     for (const GpuCode& entry : code) {
-        Fit fit = entry.architecture < capability ? Fit::GpuTooNew : Fit::GpuTooOld;
+        CodeSupport fit = entry.architecture < capability ? CodeSupport::GpuTooNew : CodeSupport::GpuTooOld;
         const bool isTooNew = !driverPtx.isNull() && QVersionNumber::fromString(entry.ptxVersion) > driverPtx;
         if (suits(entry, capability) && entry.isPtx)
-            fit = isTooNew ? Fit::PtxTooNew : Fit::Jit;
+            fit = isTooNew ? CodeSupport::PtxTooNew : CodeSupport::Jit;
         else if (suits(entry, capability))
-            fit = Fit::Native;
+            fit = CodeSupport::Native;
         best = std::min(best, fit);
     }
     return best;

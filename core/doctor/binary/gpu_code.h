@@ -27,7 +27,7 @@ struct GpuCode {
     }
 };
 
-enum class Fit : std::uint8_t {
+enum class CodeSupport : std::uint8_t {
     Native,
     Jit,
     PtxTooNew, ///< It would run by JIT on a newer driver.
@@ -36,7 +36,7 @@ enum class Fit : std::uint8_t {
 };
 
 /// The best that any of the code can do on a GPU. `driverPtx` is null if the driver's limit is not known.
-Fit fitOf(const QList<GpuCode>& code, int capability, const QVersionNumber& driverPtx);
+CodeSupport fitOf(const QList<GpuCode>& code, int capability, const QVersionNumber& driverPtx);
 
 QString namesOf(const QList<GpuCode>& code);
 

@@ -1,12 +1,12 @@
 #include "core/doctor/fix/journal.h"
 
-#include "core/base/data_folder.h"
 #include "core/base/error.h"
+#include "core/base/folders.h"
 #include "core/base/json_fields.h"
 #include "core/base/output_file.h"
 #include "core/base/shell.h"
 #include "core/doctor/library_names.h"
-#include "core/doctor/log/text_file.h"
+#include "core/doctor/log/log_reader.h"
 #include "core/wine/prefix.h"
 
 #include <QDateTime>
@@ -45,7 +45,7 @@ QString freeName(const QString& stem, const QString& extension)
 Change scriptFor(const Action& action, const QString& ownFolder)
 {
     if (!QStringList{"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"}.contains(action.variable))
-        throw Error(ErrorCode::BadInput, QString("No fix sets %1.").arg(action.variable));
+        throw InputError(QString("No fix sets %1.").arg(action.variable));
     Change change;
     change.script = QString("#!/bin/sh\nexport %1=%2\n").arg(action.variable, quotedForPosix(action.value));
     if (action.program.isEmpty()) {
@@ -78,8 +78,7 @@ Change bridgeFor(const wine::Prefix& prefix)
 void require(bool hasWorked, const QFile& file)
 {
     if (!hasWorked)
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot change %1: %2.").arg(file.fileName(), file.errorString()));
+        throw JobError(QString("Cannot change %1: %2.").arg(file.fileName(), file.errorString()));
 }
 
 void perform(const Change& change)
@@ -103,8 +102,7 @@ std::unique_ptr<QLockFile> lock(const QString& folder)
     QDir().mkpath(folder);
     auto file = std::make_unique<QLockFile>(folder + "/journal.lock");
     if (!file->tryLock(5000))
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot use the journal in %1, so nothing was changed.").arg(folder));
+        throw JobError(QString("Cannot use the journal in %1, so nothing was changed.").arg(folder));
     return file;
 }
 
@@ -120,8 +118,7 @@ Change Journal::plan(const Action& action) const
         return bridgeFor(wine::Prefix(action.file));
     const QFileInfo library(action.file);
     if (!library.isFile() || !isCudaLibrary(library.fileName()))
-        throw Error(ErrorCode::Failed, QString("There is no CUDA library at %1.").arg(action.file),
-                    "Check again.");
+        throw JobError(QString("There is no CUDA library at %1.").arg(action.file), "Check again.");
     Change change;
     change.source = action.file;
     change.isRename = action.kind == "set-aside";
@@ -131,12 +128,11 @@ Change Journal::plan(const Action& action) const
         QString(change.isRename ? "Rename %1 to %2." : "Copy %1 to %2.").arg(change.source, change.target);
     const QDir folder = QFileInfo(change.target).dir();
     if (!isUsersOwn(folder.path()))
-        throw Error(ErrorCode::Failed, QString("Changing %1 needs administrator rights.").arg(folder.path()),
-                    "Run the command yourself.");
+        throw JobError(QString("Changing %1 needs administrator rights.").arg(folder.path()),
+                       "Run the command yourself.");
     if (folder.entryList(QDir::Files | QDir::System)
             .contains(QFileInfo(change.target).fileName(), Qt::CaseInsensitive))
-        throw Error(ErrorCode::Failed, QString("%1 is already there.").arg(change.target),
-                    "Set it aside first.");
+        throw JobError(QString("%1 is already there.").arg(change.target), "Set it aside first.");
     return change;
 }
 
@@ -162,7 +158,7 @@ Change Journal::undo(int id)
     QList<Change> all = changes();
     const auto change = std::ranges::find(all, id, &Change::id);
     if (change == all.end() || change->isUndone)
-        throw Error(ErrorCode::Failed, QString("The journal has no change %1 to undo.").arg(id));
+        throw JobError(QString("The journal has no change %1 to undo.").arg(id));
     QFile file(change->target);
     const QString kept = freeName(
         QString("%1/undone-%2-%3").arg(m_folder, QString::number(id), QFileInfo(file).fileName()), "");
@@ -182,8 +178,7 @@ QList<Change> Journal::changes() const
         return {};
     const QJsonDocument json = QJsonDocument::fromJson(readTextFile(path, maxLogBytes));
     if (!json.isArray())
-        throw Error(ErrorCode::Failed, QString("The journal %1 is damaged.").arg(path),
-                    "Move it away to start a new one.");
+        throw JobError(QString("The journal %1 is damaged.").arg(path), "Move it away to start a new one.");
     return decode<QList<Change>>(json.array());
 }
 

@@ -1,6 +1,5 @@
 #include "core/doctor/loader/host_environment.h"
 
-#include "core/base/file_start.h"
 #include "core/base/system.h"
 
 #include <QDir>
@@ -23,19 +22,9 @@ QStringList HostEnvironment::folders(const char* name) const
     return folder(name).split(QDir::listSeparator(), Qt::SkipEmptyParts);
 }
 
-QString HostEnvironment::read(const QString& systemPath) const
-{
-    return readStart(root + systemPath).trimmed();
-}
-
 bool HostEnvironment::has(const QString& systemPath) const
 {
     return QFileInfo::exists(root + systemPath);
-}
-
-QString readStart(const QString& path, qint64 limitBytes)
-{
-    return readFileStart(path, limitBytes);
 }
 
 QStringList expandWildcards(const QString& pattern)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/file_names.h"
+
 #include <QProcessEnvironment>
 
 namespace warpbench::doctor {
@@ -19,11 +21,9 @@ struct HostEnvironment {
     QStringList folders(const char* name) const;
 
     /// The start of a small system file, such as those in /proc. Empty if it cannot be read.
-    QString read(const QString& systemPath) const;
+    QString read(const QString& systemPath) const { return readTextStart(root + systemPath).trimmed(); }
     bool has(const QString& systemPath) const;
 };
-
-QString readStart(const QString& path, qint64 limitBytes = 1 << 20);
 
 /// The existing files and folders that a path with wildcards stands for.
 QStringList expandWildcards(const QString& pattern);

@@ -1,8 +1,7 @@
-#include "core/doctor/loader/library_files.h"
-
 #include "core/base/error.h"
 #include "core/doctor/binary/binary.h"
 #include "core/doctor/library_names.h"
+#include "core/doctor/loader/loader.h"
 
 #include <QDir>
 #include <QRegularExpression>

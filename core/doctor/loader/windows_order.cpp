@@ -32,7 +32,7 @@ QString registryPath(const QString& file)
 {
     static const QRegularExpression pattern(R"re(Environment\][^\[]*?\n"PATH"=(?:str\(2\):)?"(.*)")re",
                                             QRegularExpression::CaseInsensitiveOption);
-    return pattern.match(readStart(file, 64 << 20)).captured(1).replace("\\\\", "\\");
+    return pattern.match(readTextStart(file, 64 << 20)).captured(1).replace("\\\\", "\\");
 }
 
 class WindowsOrder : public SearchOrder {

@@ -12,14 +12,14 @@ void checkInf(const QByteArray& inf, const QString& path, Facts& facts)
         QRegularExpression::MultilineOption);
     const QString card = facts.text("hardware-id").toUpper();
     if (card.isEmpty())
-        throw Error(ErrorCode::BadInput, "The log holds no NVIDIA hardware id to look for in the INF file.",
-                    "Give the report that dxdiag saves.");
+        throw InputError("The log holds no NVIDIA hardware id to look for in the INF file.",
+                         "Give the report that dxdiag saves.");
     QSet<QString> listed;
     for (const QRegularExpressionMatch& match : entry.globalMatch(QString::fromUtf8(inf).toUpper()))
         listed << match.captured(1);
     if (listed.isEmpty())
-        throw Error(ErrorCode::BadInput, QString("%1 lists no NVIDIA device.").arg(path),
-                    "Give an INF file from the driver package's Display.Driver folder.");
+        throw InputError(QString("%1 lists no NVIDIA device.").arg(path),
+                         "Give an INF file from the driver package's Display.Driver folder.");
 
     // An entry without a subsystem fits every maker's version of the chip.
     const QString chip = card.section("&SUBSYS", 0, 0);

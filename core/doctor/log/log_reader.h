@@ -2,6 +2,8 @@
 
 #include "core/doctor/facts.h"
 
+#include <QByteArray>
+
 #include <stop_token>
 
 namespace warpbench::doctor {
@@ -14,5 +16,10 @@ QStringList faultyPatterns();
 
 /// Adds whether a Windows driver's INF file lists the card whose hardware id the facts hold.
 void checkInf(const QByteArray& inf, const QString& path, Facts& facts);
+
+constexpr qint64 maxLogBytes = 256 << 20;
+
+/// A whole text file as UTF-8, also if it was saved as UTF-16. The path "-" is standard input.
+QByteArray readTextFile(const QString& path, qint64 limitBytes, const std::stop_token& stop = {});
 
 } // namespace warpbench::doctor

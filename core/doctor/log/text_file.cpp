@@ -1,8 +1,7 @@
-#include "core/doctor/log/text_file.h"
-
 #include "core/base/error.h"
 #include "core/base/file_names.h"
 #include "core/base/units.h"
+#include "core/doctor/log/log_reader.h"
 #include "core/input/raw_input.h"
 
 #include <QFileInfo>
@@ -24,15 +23,15 @@ QByteArray readTextFile(const QString& path, qint64 limitBytes, const std::stop_
     for (std::size_t count = 0; sizeBytes <= limitBytes && (count = input.readSome(piece, stop)) > 0;)
         sizeBytes = bytes.append(piece.data(), static_cast<qsizetype>(count)).size();
     if (!input.problem().isEmpty())
-        throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(path, input.problem()));
+        throw InputError(QString("Cannot read %1: %2.").arg(path, input.problem()));
     if (sizeBytes > limitBytes)
-        throw Error(ErrorCode::BadInput, QString("%1 is larger than the limit of %2.")
-                                             .arg(name, formatBytes(static_cast<std::uint64_t>(limitBytes))));
+        throw InputError(QString("%1 is larger than the limit of %2.")
+                             .arg(name, formatBytes(static_cast<std::uint64_t>(limitBytes))));
     if (const auto encoding = QStringConverter::encodingForData(bytes))
         bytes = QString(QStringDecoder(*encoding)(bytes)).toUtf8();
     if (bytes.left(64).contains('\0'))
-        throw Error(ErrorCode::BadInput, QString("%1 is not plain text.").arg(name),
-                    "Unpack it if it is compressed, or save it as UTF-8.");
+        throw InputError(QString("%1 is not plain text.").arg(name),
+                         "Unpack it if it is compressed, or save it as UTF-8.");
     return bytes;
 }
 

@@ -31,7 +31,9 @@ void probeKindOfSystem(const HostEnvironment& here, Facts& facts)
 void probeBus(const HostEnvironment& here, Snapshot& snapshot)
 {
     for (const QString& device : expandWildcards(here.root + "/sys/bus/pci/devices/*")) {
-        const auto read = [&](const char* name) { return readStart(device + '/' + name).trimmed().mid(2); };
+        const auto read = [&](const char* name) {
+            return readTextStart(device + '/' + name).trimmed().mid(2);
+        };
         if (read("vendor") != "10de" || !read("class").startsWith("03"))
             continue;
         const QString id = "10de:" + read("device");
@@ -63,7 +65,7 @@ void probeKernel(const HostEnvironment& here, Facts& facts)
     } else if (facts.text("os") != "wsl") {
         facts.add("module-unloaded", "NVIDIA's kernel module is not loaded.");
         const QString list = "/lib/modules/" + facts.text("kernel") + "/modules.dep";
-        if (here.has(list) && !readStart(here.root + list, 64 << 20)
+        if (here.has(list) && !readTextStart(here.root + list, 64 << 20)
                                    .contains(QRegularExpression(R"(/nvidia(-current|-open|-tesla)*\.ko)")))
             facts.add("no-module-file", QString("Kernel %1 has no NVIDIA module.").arg(facts.text("kernel")));
     }

@@ -1,9 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/system.h"
 #include "core/doctor/library_names.h"
-#include "core/doctor/loader/library_files.h"
 #include "core/doctor/loader/loader.h"
-#include "core/doctor/probe/places.h"
 #include "core/doctor/probe/probes.h"
 
 #include <QDir>
@@ -30,8 +28,9 @@ QStringList environmentPrefixes(const HostEnvironment& here)
     const QString home = here.folder(isWindows ? "USERPROFILE" : "HOME");
     QStringList prefixes =
         QStringList{here.folder("CONDA_PREFIX"), here.folder("VIRTUAL_ENV")} + usualEnvironments(here);
-    prefixes
-        << QDir::fromNativeSeparators(readStart(home + "/.conda/environments.txt")).remove('\r').split('\n');
+    prefixes << QDir::fromNativeSeparators(readTextStart(home + "/.conda/environments.txt"))
+                    .remove('\r')
+                    .split('\n');
     for (const QString& base : {home + "/*conda*", home + "/*forge*", home + "/*mamba*"})
         prefixes << expandWildcards(base) << expandWildcards(base + "/envs/*");
     for (const QString& folder : here.folders("PATH")) {
@@ -53,13 +52,13 @@ Toolkit toolkitAt(const QString& compiler)
         firstExisting(top, {"lib64", "lib", "lib/x64", "lib/*-linux-gnu", "targets/*/lib"}, "*cudart*"),
         {}};
     const int number = QRegularExpression(R"(#define\s+CUDART_VERSION\s+(\d+))")
-                           .match(readStart(toolkit.includeFolder + "/cuda_runtime_api.h"))
+                           .match(readTextStart(toolkit.includeFolder + "/cuda_runtime_api.h"))
                            .captured(1)
                            .toInt();
     if (number > 0)
         toolkit.version = QString("%1.%2").arg(number / 1000).arg(number % 1000 / 10);
     toolkit.newestGcc = QRegularExpression(R"(gcc versions later than (\d+))")
-                            .match(readStart(toolkit.includeFolder + "/crt/host_config.h"))
+                            .match(readTextStart(toolkit.includeFolder + "/crt/host_config.h"))
                             .captured(1);
     return toolkit;
 }
@@ -109,7 +108,7 @@ void probeTools(const HostEnvironment& here, const Toolkit& toolkit, Facts& fact
     for (const char* name :
          {"nvcc", "ptxas", "cuobjdump", "cuda-gdb", "cuda-gdb-minimal", "compute-sanitizer", "nvprof"}) {
         const QString path = toolkit.compiler.section('/', 0, -2) + '/' + name;
-        if (readStart(path, 4) != "\177ELF")
+        if (readTextStart(path, 4) != "\177ELF")
             continue;
         try {
             const Loader loader(readBinary(path, Binary::Depth::Needs), here, Binary::Depth::Needs);

@@ -1,6 +1,5 @@
 #include "core/doctor/library_names.h"
 #include "core/doctor/loader/loader.h"
-#include "core/doctor/probe/places.h"
 #include "core/doctor/probe/probes.h"
 #include "core/wine/prefix.h"
 

@@ -1,4 +1,3 @@
-#include "core/doctor/probe/places.h"
 #include "core/doctor/probe/probes.h"
 
 #include <QDir>

@@ -1,7 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/system.h"
 #include "core/doctor/library_names.h"
-#include "core/doctor/loader/library_files.h"
 #include "core/doctor/loader/loader.h"
 #include "core/doctor/probe/probes.h"
 #include "core/doctor/rules/versions.h"
@@ -120,7 +119,7 @@ void probePackages(const QString& packages, const HostEnvironment& here, Snapsho
 {
     for (const QString& folder : expandWildcards(packages + "/nvidia/*/lib"))
         snapshot.libraries = librariesIn(folder) + snapshot.libraries;
-    const QString torch = readStart(packages + "/torch/version.py");
+    const QString torch = readTextStart(packages + "/torch/version.py");
     const QString torchCuda =
         QRegularExpression(R"(^cuda\b.*= *'(\d+\.\d+))", QRegularExpression::MultilineOption)
             .match(torch)
@@ -153,7 +152,7 @@ void probePython(const QString& prefix, const HostEnvironment& here, Snapshot& s
         folders =
             packageFoldersIn(here.variable("HOME") + "/.local") + packageFoldersIn("/usr/local") + folders;
     if (folders.isEmpty())
-        throw Error(ErrorCode::BadInput, QString("%1 is a folder, and no Python environment.").arg(prefix));
+        throw InputError(QString("%1 is a folder, and no Python environment.").arg(prefix));
     for (const QString& packages : folders)
         probePackages(packages, here, snapshot);
     if (snapshot.programs.isEmpty())

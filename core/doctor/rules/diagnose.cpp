@@ -1,4 +1,3 @@
-#include "core/doctor/rules/diagnose.h"
 
 #include "core/doctor/rules/inference.h"
 #include "core/doctor/rules/rulebook.h"

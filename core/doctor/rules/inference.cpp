@@ -1,6 +1,6 @@
 #include "core/doctor/rules/inference.h"
 
-#include "core/base/saturated.h"
+#include "core/base/units.h"
 #include "core/doctor/library_names.h"
 #include "core/doctor/rules/versions.h"
 
@@ -8,11 +8,6 @@
 
 namespace warpbench::doctor {
 namespace {
-
-int capabilityNumber(const QString& capability)
-{
-    return rounded(capability.toDouble() * 10);
-}
 
 /// Gives `name` the value of the first of `sources` that there is.
 void takeFirst(Facts& facts, const QString& name, const QStringList& sources)
@@ -110,8 +105,8 @@ void inferGpuAgainstCode(Facts& facts)
     const int capability = capabilityNumber(facts.text("capability"));
     // Builds drop a GPU before the toolkit does, so without a list only the GPU's age can tell.
     const bool predatesGpu = facts.contains("cuda") && facts.version("cuda") < facts.version("first-cuda");
-    const bool isTooOld =
-        code.isEmpty() ? capability <= 70 && !predatesGpu : fitOf(code, capability, {}) == Fit::GpuTooOld;
+    const bool isTooOld = code.isEmpty() ? capability <= 70 && !predatesGpu
+                                         : fitOf(code, capability, {}) == CodeSupport::GpuTooOld;
     facts.add(isTooOld ? "gpu-too-old" : "gpu-too-new",
               facts.evidence(code.isEmpty() ? "capability" : "built-for"));
 }
@@ -200,7 +195,7 @@ bool hasWindowsDriver(const Facts& facts)
     return facts.text("os") == "windows" || facts.text("os") == "wsl";
 }
 
-Fit fitOn(const QList<GpuCode>& code, const QString& capability, const Facts& facts)
+CodeSupport fitOn(const QList<GpuCode>& code, const QString& capability, const Facts& facts)
 {
     return fitOf(code, capabilityNumber(capability), releaseOf(facts.version("driver-cuda")).ptx);
 }

@@ -11,7 +11,7 @@ Facts infer(const Snapshot& snapshot);
 bool hasWindowsDriver(const Facts& facts);
 
 /// How a program's code fares on a GPU under the driver of the facts.
-Fit fitOn(const QList<GpuCode>& code, const QString& capability, const Facts& facts);
+CodeSupport fitOn(const QList<GpuCode>& code, const QString& capability, const Facts& facts);
 
 /// The one that the user has named for the Wine bridge, or else the newest. Empty if there is none.
 QString linuxRuntimeFor(const QString& majorVersion, const Snapshot& snapshot);

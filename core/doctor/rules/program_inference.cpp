@@ -1,5 +1,5 @@
 #include "core/doctor/library_names.h"
-#include "core/doctor/loader/library_files.h"
+#include "core/doctor/loader/loader.h"
 #include "core/doctor/rules/inference.h"
 #include "core/wine/bridge.h"
 
@@ -98,29 +98,29 @@ void inferFromCode(const Program& program, const GpuInfo& gpu, Facts& facts)
 {
     const QString holds = QString("%1 holds code for %2, and %3 has compute capability %4.")
                               .arg(fileName(program.path), namesOf(program.code), gpu.name, gpu.capability);
-    const Fit fit = fitOn(program.code, gpu.capability, facts);
+    const CodeSupport fit = fitOn(program.code, gpu.capability, facts);
     // Of several GPUs, the advice must be for the one that fails.
-    if (fit > Fit::Jit && !facts.contains("failing-gpu")) {
+    if (fit > CodeSupport::Jit && !facts.contains("failing-gpu")) {
         facts.add("failing-gpu", {});
         facts["capability"].values.prepend(gpu.capability);
         facts["capability"].values.removeDuplicates();
         facts["capability"].evidence = holds;
     }
     switch (fit) {
-    case Fit::GpuTooNew:
+    case CodeSupport::GpuTooNew:
         facts.add("program-predates-gpu", holds);
         break;
-    case Fit::GpuTooOld:
+    case CodeSupport::GpuTooOld:
         facts.add("program-dropped-gpu", holds);
         break;
-    case Fit::PtxTooNew:
+    case CodeSupport::PtxTooNew:
         facts.add("program-ptx-too-new",
                   holds + " Its PTX is version " + program.code.back().ptxVersion + '.');
         break;
-    case Fit::Jit:
+    case CodeSupport::Jit:
         facts.add("program-needs-jit", holds);
         break;
-    case Fit::Native:
+    case CodeSupport::Native:
         break;
     }
 }

@@ -3,6 +3,8 @@
 // resources/doctor/causes.txt, which explains its own format.
 
 #include "core/doctor/facts.h"
+#include "core/doctor/finding.h"
+#include "core/doctor/snapshot.h"
 
 #include <optional>
 
@@ -40,5 +42,8 @@ struct Cause {
 };
 
 const QList<Cause>& causes();
+
+/// The likeliest root cause first, and never none at all. It looks at nothing but the snapshot.
+QList<Finding> diagnose(const Snapshot& snapshot);
 
 } // namespace warpbench::doctor

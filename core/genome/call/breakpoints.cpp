@@ -7,20 +7,6 @@ namespace {
 
 using Kind = Breakpoint::Kind;
 
-/// The bases of the reference between two alignments that follow on along the query.
-std::int64_t referenceGap(const Placement& last, const Placement& next)
-{
-    return next.isReverse ? std::int64_t{last.reference.begin} - next.reference.end
-                          : std::int64_t{next.reference.begin} - last.reference.end;
-}
-
-/// One ends where the record does, and the other begins at its start: the query has a circle's other origin.
-bool crossesOrigin(const Placement& last, const Placement& next)
-{
-    const std::int64_t gap = referenceGap(last, next);
-    return gap + last.referenceRecordLength < std::min(Breakpoint::longIndelLength, -gap);
-}
-
 std::vector<std::size_t> indicesBy(std::size_t count, const auto& key)
 {
     std::vector<std::size_t> indices(count);
@@ -29,13 +15,64 @@ std::vector<std::size_t> indicesBy(std::size_t count, const auto& key)
     return indices;
 }
 
+Breakpoint::Side sideOf(const Segment& segment, bool isReverse, bool isAtItsEnd)
+{
+    return {segment.reference.record,
+            isAtItsEnd != isReverse ? segment.reference.end : segment.reference.begin + 1,
+            isAtItsEnd ? segment.query.end : segment.query.begin + 1};
+}
+
+/// For neighbours along a query record. `rankStep` is how much further along the reference `next` ranks.
+std::optional<Breakpoint> breakpointBetween(const AlignmentSet& set, const Segment& last, const Segment& next,
+                                            std::int64_t rankStep)
+{
+    const bool wasReverse = set.alignments[last.alignment].isReverse;
+    const bool isReverse = set.alignments[next.alignment].isReverse;
+    const Segment& shorter = last.reference.length() < next.reference.length() ? last : next;
+    const auto found = [&](Kind kind, std::int64_t length) {
+        return Breakpoint{kind,
+                          last.query.record,
+                          sideOf(last, wasReverse, true),
+                          sideOf(next, isReverse, false),
+                          static_cast<uint32_t>(length),
+                          shorter.alignment};
+    };
+    if (next.reference.record != last.reference.record)
+        return found(Kind::Translocation, shorter.reference.length());
+    if (isReverse != wasReverse)
+        return found(Kind::Inversion, shorter.reference.length());
+
+    const RecordRange skipped{last.reference.record, (isReverse ? next : last).reference.end,
+                              (isReverse ? last : next).reference.begin};
+    const std::int64_t gap = std::int64_t{skipped.end} - skipped.begin;
+    const std::int64_t gapAround = gap + set.reference.length(skipped.record);
+    // One ends where the record does, and the other begins at its start: the query has a circle's other
+    // origin.
+    const bool isAround = gapAround < std::min(Breakpoint::longIndelLength, -gap);
+    if (!isAround && rankStep != (isReverse ? -1 : 1))
+        return found(Kind::Relocation, shorter.reference.length());
+    const std::int64_t surplus =
+        std::int64_t{next.query.begin} - last.query.end - (isAround ? gapAround : gap);
+    if (std::abs(surplus) < Breakpoint::longIndelLength ||
+        (!isAround && set.referenceGaps.areNear(skipped)) ||
+        set.queryGaps.areNear({last.query.record, last.query.end, next.query.begin}))
+        return std::nullopt;
+    return found(surplus > 0 ? Kind::LongInsertion : Kind::LongDeletion, std::abs(surplus));
+}
+
 } // namespace
 
-std::vector<Breakpoint> findBreakpoints(std::span<const Placement> oneToOne)
+const char* Breakpoint::kindName() const
+{
+    constexpr std::array names{"Inversion", "Relocation", "Translocation", "Long insertion", "Long deletion"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::vector<Breakpoint> findBreakpoints(const AlignmentSet& set, std::span<const Segment> oneToOne)
 {
     const std::vector<std::size_t> alongReference = indicesBy(oneToOne.size(), [&](std::size_t index) {
-        const Placement& placement = oneToOne[index];
-        return std::tuple(placement.query.record, placement.reference.record, placement.reference.begin);
+        const Segment& segment = oneToOne[index];
+        return std::tuple(segment.query.record, segment.reference.record, segment.reference.begin);
     });
     const std::vector<std::size_t> ranks = indicesBy(oneToOne.size(), [&](std::size_t rank) {
         const RecordRange& query = oneToOne[alongReference[rank]].query;
@@ -44,37 +81,18 @@ std::vector<Breakpoint> findBreakpoints(std::span<const Placement> oneToOne)
 
     std::vector<Breakpoint> breakpoints;
     for (std::size_t step = 1; step < ranks.size(); ++step) {
-        const Placement& last = oneToOne[alongReference[ranks[step - 1]]];
-        const Placement& next = oneToOne[alongReference[ranks[step]]];
-        const auto add = [&](Kind kind, std::int64_t length = 0) {
-            breakpoints.push_back({kind, alongReference[ranks[step - 1]], alongReference[ranks[step]],
-                                   static_cast<uint32_t>(length)});
-        };
+        const Segment& last = oneToOne[alongReference[ranks[step - 1]]];
+        const Segment& next = oneToOne[alongReference[ranks[step]]];
         if (next.query.record != last.query.record)
             continue;
-        const bool isAround = crossesOrigin(last, next);
-        const std::int64_t surplus = std::int64_t{next.query.begin} - last.query.end -
-                                     referenceGap(last, next) - (isAround ? last.referenceRecordLength : 0);
-        if (next.reference.record != last.reference.record)
-            add(Kind::Translocation);
-        else if (next.isReverse != last.isReverse)
-            add(Kind::Inversion);
-        else if (!isAround && ranks[step] != (next.isReverse ? ranks[step - 1] - 1 : ranks[step - 1] + 1))
-            add(Kind::Relocation);
-        else if (std::abs(surplus) >= Breakpoint::longIndelLength)
-            add(surplus > 0 ? Kind::LongInsertion : Kind::LongDeletion, std::abs(surplus));
+        if (const auto found =
+                breakpointBetween(set, last, next, static_cast<std::int64_t>(ranks[step] - ranks[step - 1])))
+            breakpoints.push_back(*found);
     }
+    std::ranges::stable_sort(breakpoints, {}, [](const Breakpoint& breakpoint) {
+        return std::pair(breakpoint.kind, ~breakpoint.length);
+    });
     return breakpoints;
-}
-
-Breakpoints Breakpoints::among(std::span<const Placement> oneToOne)
-{
-    const std::vector<Breakpoint> all = findBreakpoints(oneToOne);
-    const auto count = [&](Kind kind) {
-        return static_cast<uint64_t>(std::ranges::count(all, kind, &Breakpoint::kind));
-    };
-    return {count(Kind::Inversion), count(Kind::Relocation), count(Kind::Translocation),
-            count(Kind::LongInsertion), count(Kind::LongDeletion)};
 }
 
 } // namespace warpbench::genome

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/genome/extend/placement.h"
+#include "core/genome/call/segments.h"
 
 namespace warpbench::genome {
 
@@ -18,27 +18,24 @@ struct Breakpoint {
     /// The two are in order, but one sequence has at least this many bases more between them.
     static constexpr std::int64_t longIndelLength = 50;
 
+    /// The base of one of the two alignments that is nearest to it. Positions count from 1.
+    struct Side {
+        uint32_t referenceRecord;
+        uint32_t referencePosition;
+        uint32_t queryPosition;
+    };
+
     Kind kind;
-    std::size_t last; ///< Indices of the two alignments.
-    std::size_t next;
-    uint32_t length = 0; ///< Of a long indel.
+    uint32_t queryRecord;
+    Side before; ///< Along the query.
+    Side after;
+    uint32_t length; ///< Of a long indel, and otherwise of the shorter alignment.
+    uint32_t shorterAlignment;
+
+    const char* kindName() const;
 };
 
-/// In the order of the queries.
-std::vector<Breakpoint> findBreakpoints(std::span<const Placement> oneToOne);
-
-/// How many there are of each kind.
-struct Breakpoints {
-    uint64_t inversions = 0;
-    uint64_t relocations = 0;
-    uint64_t translocations = 0;
-    uint64_t longInsertions = 0;
-    uint64_t longDeletions = 0;
-
-    static Breakpoints among(std::span<const Placement> oneToOne);
-
-    uint64_t ofRearrangements() const { return inversions + relocations + translocations; }
-    uint64_t longIndels() const { return longInsertions + longDeletions; }
-};
+/// Inversions come first, then each other kind, and the longest first.
+std::vector<Breakpoint> findBreakpoints(const AlignmentSet& set, std::span<const Segment> oneToOne);
 
 } // namespace warpbench::genome

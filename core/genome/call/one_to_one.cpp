@@ -7,8 +7,9 @@ namespace {
 
 struct Candidate {
     RecordRange range;
+    uint32_t group;
     double weight; ///< Of each base that it is the first to cover.
-    std::size_t placement;
+    std::size_t alignment;
     double score = 0;                    ///< Of the best cover that ends in it.
     const Candidate* previous = nullptr; ///< In that cover.
 
@@ -52,64 +53,79 @@ const Candidate* bestCover(std::span<Candidate> candidates)
     return best;
 }
 
-std::vector<bool> findCover(std::span<const Placement> placements, RecordRange Placement::* side)
+/// `groupOf` gives the genome of each, where genomes have a cover each.
+std::vector<bool> findCover(std::span<const Alignment> alignments, RecordRange Alignment::* side,
+                            const auto& groupOf)
 {
     std::vector<Candidate> candidates;
-    for (const Placement& placement : placements) {
-        const double identity = placement.counts.identity();
-        candidates.push_back({placement.*side, identity * identity, candidates.size()});
+    for (const Alignment& alignment : alignments) {
+        const double identity = alignment.counts.identity();
+        candidates.push_back({alignment.*side, groupOf(alignment), identity * identity, candidates.size()});
     }
     std::ranges::sort(candidates, {}, [](const Candidate& candidate) {
-        return std::tuple(candidate.range.record, candidate.range.begin, ~candidate.range.end,
-                          candidate.placement);
+        return std::tuple(candidate.group, candidate.range.record, candidate.range.begin,
+                          ~candidate.range.end, candidate.alignment);
     });
 
-    std::vector<bool> isInCover(placements.size());
+    std::vector<bool> isInCover(alignments.size());
     for (auto begin = candidates.begin(), end = begin; begin != candidates.end(); begin = end) {
-        end = std::find_if(begin, candidates.end(),
-                           [&](const Candidate& other) { return other.range.record != begin->range.record; });
+        end = std::find_if(begin, candidates.end(), [&](const Candidate& other) {
+            return other.range.record != begin->range.record || other.group != begin->group;
+        });
         for (const Candidate* member = bestCover({begin, end}); member; member = member->previous)
-            isInCover[member->placement] = true;
+            isInCover[member->alignment] = true;
     }
     return isInCover;
 }
 
-} // namespace
-
-std::vector<bool> findOneToOne(std::span<const Placement> placements)
+uint32_t oneGroup(const Alignment& /*alignment*/)
 {
-    std::vector<bool> isKept = findCover(placements, &Placement::reference);
-    const std::vector<bool> coversQuery = findCover(placements, &Placement::query);
-    for (std::size_t index = 0; index < isKept.size(); ++index)
-        isKept[index] = isKept[index] && coversQuery[index];
-    return isKept;
+    return 0;
 }
 
-OneToOne findOneToOne(std::span<const Placement> placements, std::span<const uint64_t> fileRecords)
+struct ReferenceCover {
+    std::vector<bool> isMember;
+    bool isByGenome;
+};
+
+ReferenceCover coverReference(std::span<const Alignment> alignments, const RecordTable& query)
 {
     constexpr double mostLostShare = 0.05; // The parts of one genome share only their repeats.
-    const std::vector<bool> together = findOneToOne(placements);
-    if (fileRecords.size() < 2)
-        return {together};
-
-    std::vector<bool> apart;
-    uint64_t endRecord = 0;
-    for (std::span rest = placements; const uint64_t records : fileRecords) {
-        endRecord += records;
-        const std::span own(rest.begin(), std::ranges::find_if(rest, [&](const Placement& placement) {
-                                return placement.query.record >= endRecord;
-                            }));
-        std::ranges::copy(findOneToOne(own), std::back_inserter(apart));
-        rest = rest.subspan(own.size());
-    }
-    const auto basesIn = [&](const std::vector<bool>& isKept) {
+    const std::vector<bool> together = findCover(alignments, &Alignment::reference, oneGroup);
+    if (query.genomeStarts.empty())
+        return {together, false};
+    const std::vector<bool> apart =
+        findCover(alignments, &Alignment::reference,
+                  [&](const Alignment& alignment) { return query.genomeOf(alignment.query.record); });
+    const auto basesIn = [&](const std::vector<bool>& isMember) {
         double bases = 0;
-        for (std::size_t index = 0; index < isKept.size(); ++index)
-            bases += isKept[index] ? placements[index].query.length() : 0;
+        for (std::size_t index = 0; index < isMember.size(); ++index)
+            bases += isMember[index] && alignments[index].isOneToOne ? alignments[index].query.length() : 0;
         return bases;
     };
-    return basesIn(together) < (1 - mostLostShare) * basesIn(apart) ? OneToOne{apart, true}
-                                                                    : OneToOne{together};
+    const bool isByGenome = basesIn(together) < (1 - mostLostShare) * basesIn(apart);
+    return {isByGenome ? apart : together, isByGenome};
+}
+
+} // namespace
+
+void markQueryCover(std::span<Alignment> alignments)
+{
+    for (std::size_t index = 0; const bool isMember : findCover(alignments, &Alignment::query, oneGroup))
+        alignments[index++].isOneToOne = isMember;
+}
+
+bool keepOneToOne(std::span<Alignment> alignments, const RecordTable& query)
+{
+    const ReferenceCover cover = coverReference(alignments, query);
+    for (std::size_t index = 0; index < alignments.size(); ++index)
+        alignments[index].isOneToOne = alignments[index].isOneToOne && cover.isMember[index];
+    return cover.isByGenome;
+}
+
+bool areOfSeveralGenomes(std::span<const Alignment> alignments, const RecordTable& query)
+{
+    return !query.genomeStarts.empty() && coverReference(alignments, query).isByGenome;
 }
 
 } // namespace warpbench::genome

@@ -1,24 +1,21 @@
 #pragma once
 
-#include "core/genome/extend/placement.h"
+#include "core/genome/extend/alignment.h"
+#include "core/genome/sequence/sequence_set.h"
 
 namespace warpbench::genome {
 
-/// Which alignments belong both to the best cover of the reference and to that of the queries, as with
-/// `delta-filter -1`. This drops repeats and keeps rearrangements.
-std::vector<bool> findOneToOne(std::span<const Placement> placements);
+/// Marks those that belong to the best cover of their query record.
+void markQueryCover(std::span<Alignment> alignments);
 
-struct OneToOne {
-    std::vector<bool> isKept;
-    bool areSeveralGenomes = false;
-};
+/// Unmarks those that are not in the best cover of the reference too. What stays is what `delta-filter -1`
+/// keeps: no repeats, but all rearrangements.
+///
+/// The query's genomes count as parts of one, unless they compete for the reference as strains do. Then each
+/// is filtered by itself, so that none loses its alignments to another, and this returns true.
+bool keepOneToOne(std::span<Alignment> alignments, const RecordTable& query);
 
-/// For query files with that many records each. They are parts of one genome, unless they compete for the
-/// reference as strains do. Then each is filtered by itself, so that none loses its alignments to another.
-OneToOne findOneToOne(std::span<const Placement> placements, std::span<const uint64_t> fileRecords);
-
-constexpr const char* severalGenomesNote =
-    "The query files align to the same parts of the reference, so each is taken as a genome of its own. The "
-    "differences are those of all of them, added up.";
+/// Whether marked alignments of different genomes overlap on the reference as those of strains do.
+bool areOfSeveralGenomes(std::span<const Alignment> alignments, const RecordTable& query);
 
 } // namespace warpbench::genome

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/genome/chain/chain_options.h"
 #include "core/genome/seed/search.h"
 #include "core/genome/sequence/sequence_set.h"
 
@@ -8,6 +7,14 @@
 #include <stop_token>
 
 namespace warpbench::genome {
+
+/// How matches are clustered. The defaults are nucmer's.
+struct ChainOptions {
+    std::uint32_t minCluster = 65;   ///< The least that the matches of a chain may add up to.
+    std::uint32_t maxGap = 90;       ///< Between neighbours in a chain, along the query.
+    std::uint32_t diagonalSlack = 5; ///< How far their diagonals may differ, or...
+    double diagonalShare = 0.12;     ///< ...this share of their gap, if that is more.
+};
 
 /// In place of the index of a match, an anchor or a path.
 constexpr uint32_t none = 0xffffffff;

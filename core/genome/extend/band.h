@@ -21,9 +21,9 @@ struct Bases {
 };
 
 /// The symbols of a text as an extension meets them: from `origin` on, or backwards from just before it.
-class Ray {
+class DirectedBases {
 public:
-    WARPBENCH_HOST_DEVICE Ray(const Bases& text, uint64_t origin, bool isBackward)
+    WARPBENCH_HOST_DEVICE DirectedBases(const Bases& text, uint64_t origin, bool isBackward)
         : m_word(text.words + (origin - text.start) / 16),
           m_zero(static_cast<int32_t>((origin - text.start) % 16) - (isBackward ? 0 : 1)),
           m_direction(isBackward ? -1 : 1)
@@ -65,7 +65,7 @@ static_assert(sizeof(Extended) == 8);
 
 /// The best scores of alignments that end in one cell: of any kind, in an insertion, and in a deletion.
 template <typename Score>
-struct CellOf {
+struct CellScores {
     static constexpr Score unreachable = sizeof(Score) == 2 ? -32'000 : -(1 << 22);
 
     /// `moves` holds the EditKind of the best alignment's last column, and these.
@@ -77,7 +77,7 @@ struct CellOf {
     Score deletion = unreachable;
     uint32_t moves = 0;
 };
-using Cell = CellOf<int32_t>;
+using Cell = CellScores<int32_t>;
 
 // One DPX instruction each on a card that has them.
 
@@ -103,9 +103,9 @@ WARPBENCH_HOST_DEVICE Score largest(Score a, Score b, Score c)
 
 /// From the cells a query base earlier, a reference base earlier, and both.
 template <typename Score>
-WARPBENCH_HOST_DEVICE CellOf<Score> nextCell(Score leftBest, Score leftInsertion, Score aboveBest,
-                                             Score aboveDeletion, Score diagonalBest, bool isMatch,
-                                             const Scores& scores)
+WARPBENCH_HOST_DEVICE CellScores<Score> nextCell(Score leftBest, Score leftInsertion, Score aboveBest,
+                                                 Score aboveDeletion, Score diagonalBest, bool isMatch,
+                                                 const Scores& scores)
 {
     const auto newInsertion = static_cast<Score>(leftBest + scores.gapOpen);
     const auto newDeletion = static_cast<Score>(aboveBest + scores.gapOpen);

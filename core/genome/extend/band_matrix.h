@@ -22,8 +22,8 @@ public:
             std::numeric_limits<Score>::max())
             return std::nullopt;
         begin();
-        const Ray reference(job.reference, extension.reference, extension.isBackward);
-        const Ray query(job.query, extension.query, extension.isBackward);
+        const DirectedBases reference(job.reference, extension.reference, extension.isBackward);
+        const DirectedBases query(job.query, extension.query, extension.isBackward);
         Band band(extension, static_cast<int32_t>(job.breakLength), job.scores);
         while (band.advance()) {
             const int32_t step = band.step();
@@ -46,7 +46,7 @@ public:
     }
 
 private:
-    static constexpr Score unreachable = CellOf<Score>::unreachable;
+    static constexpr Score unreachable = CellScores<Score>::unreachable;
 
     /// The scores of one step, by row. Row -1 exists too.
     struct StepScores {
@@ -106,7 +106,7 @@ private:
         Score lowest = 0;
         Score highest = unreachable;
         for (int32_t offset = 0; offset < count; ++offset) {
-            const CellOf<Score> cell =
+            const CellScores<Score> cell =
                 nextCell(lastBest[offset + 1], lastInsertion[offset + 1], lastBest[offset],
                          lastDeletion[offset], olderBest[offset], reference[offset] == query[offset], scores);
             best[offset + 1] = cell.best;

@@ -19,7 +19,7 @@ struct StrandWork {
     std::span<RawMatch> matches;
     StrandAligner aligner;
     std::vector<Extension> extensions;
-    std::vector<Path> paths;
+    std::vector<Alignment> alignments;
 };
 
 /// The extensions that all strands have asked for, answered a batch at a time.
@@ -51,18 +51,20 @@ private:
     std::vector<StrandAligner::Answers> m_answers;
 };
 
-void movePathsToBlocks(std::vector<StrandWork>& strands)
+void moveToBlocks(std::vector<StrandWork>& strands)
 {
     const auto recordOf = [](const StrandWork& strand) { return std::pair(strand.block, strand.record); };
     for (auto strand = strands.begin(); strand != strands.end();) {
-        std::vector<Path>& paths = strand->block->paths;
-        const std::ptrdiff_t first = std::ssize(paths);
+        std::vector<Alignment>& all = strand->block->alignments;
+        const std::ptrdiff_t first = std::ssize(all);
         for (const auto record = recordOf(*strand); strand != strands.end() && recordOf(*strand) == record;
              ++strand)
-            std::ranges::move(strand->paths, std::back_inserter(paths));
-        std::sort(paths.begin() + first, paths.end(), [](const Path& a, const Path& b) {
-            return std::tie(a.reference, a.query, a.referenceEnd, a.queryEnd) <
-                   std::tie(b.reference, b.query, b.referenceEnd, b.queryEnd);
+            std::ranges::move(strand->alignments, std::back_inserter(all));
+        std::ranges::sort(all.begin() + first, all.end(), {}, [](const Alignment& alignment) {
+            const RecordRange& query = alignment.query;
+            return std::tuple(alignment.reference.record, alignment.reference.begin, alignment.isReverse,
+                              alignment.isReverse ? ~query.end : query.begin, alignment.reference.end,
+                              query.length());
         });
     }
 }
@@ -109,8 +111,8 @@ void alignBatches(std::span<AlignedBlock> blocks, const RecordTable& reference, 
     });
     const Round backward(strands, extend, log);
     forEachStrand(
-        [&](StrandWork& strand) { strand.paths = strand.aligner.finish(backward.answersFor(strand)); });
-    movePathsToBlocks(strands);
+        [&](StrandWork& strand) { strand.alignments = strand.aligner.finish(backward.answersFor(strand)); });
+    moveToBlocks(strands);
     for (AlignedBlock& block : blocks)
         block.matches = BulkVector<RawMatch>();
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/genome/extend/alignment.h"
 #include "core/genome/extend/extend_options.h"
 #include "core/genome/extend/extender.h"
-#include "core/genome/extend/path.h"
 #include "core/genome/seed/match_block.h"
 
 namespace warpbench {
@@ -13,12 +13,12 @@ namespace warpbench::genome {
 
 /// A block whose matches may have given way to gapped alignments. It then has all those of its batch.
 struct AlignedBlock : MatchBlock {
-    std::vector<Path> paths;
+    std::vector<Alignment> alignments; ///< Their query records are counted within the batch.
 };
 
 using BatchExtender = std::function<ExtensionResults(const QueryBatch&, std::span<const Extension>)>;
 
-/// Each block holds all the matches of a batch, and gets paths in their place: by query record, then by
+/// Each block holds all the matches of a batch, and gets alignments in their place: by query record, then by
 /// reference position. A thread takes a strand at a time.
 void alignBatches(std::span<AlignedBlock> blocks, const RecordTable& reference, const ExtendOptions& options,
                   const BatchExtender& extend, PhaseLog& log, const std::stop_token& stop);

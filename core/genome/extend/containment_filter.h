@@ -1,10 +1,24 @@
 #pragma once
 
-#include "core/genome/extend/path.h"
-
 #include <algorithm>
+#include <cstdint>
+#include <vector>
 
 namespace warpbench::genome {
+
+/// A range of each packed text.
+struct Box {
+    uint64_t reference = 0;
+    uint64_t referenceEnd = 0;
+    uint32_t query = 0;
+    uint32_t queryEnd = 0;
+
+    bool contains(const Box& other) const
+    {
+        return reference <= other.reference && other.referenceEnd <= referenceEnd && query <= other.query &&
+               other.queryEnd <= queryEnd;
+    }
+};
 
 /// Finds boxes that lie inside an earlier one. Those are the copies of a repeat that lie off the diagonal of
 /// the alignment around them. Boxes must come by query position.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/genome/chain/chain_options.h"
+#include "core/genome/chain/chainer.h"
 #include "core/genome/extend/edit.h"
 
 namespace warpbench::genome {

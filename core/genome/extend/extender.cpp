@@ -31,8 +31,8 @@ private:
 std::span<Edit> ExtensionResults::addEdits(std::size_t count)
 {
     if (edits.size() + count > std::numeric_limits<uint32_t>::max())
-        throw Error(ErrorCode::Failed, "One query record has too many alignments.",
-                    "Use unique anchors, or raise the shortest match or the shortest cluster.");
+        throw JobError("One query record has too many alignments.",
+                       "Use unique anchors, or raise the shortest match or the shortest cluster.");
     edits.resize(edits.size() + count);
     return std::span(edits).last(count);
 }

@@ -5,7 +5,6 @@
 
 #include <span>
 #include <stop_token>
-#include <vector>
 
 namespace warpbench::genome {
 
@@ -32,7 +31,7 @@ struct ExtensionJob {
     Bases query;
     std::span<const Extension> extensions;
     uint32_t breakLength;
-    Scores scores = {}; // NOLINT(*-redundant-member-init)
+    Scores scores = {};
 };
 
 ExtensionResults extendOnCpu(const ExtensionJob& job, const std::stop_token& stop);

@@ -1,7 +1,5 @@
 #include "core/genome/extend/strand_aligner.h"
 
-#include "core/genome/extend/containment_filter.h"
-
 #include <numeric>
 #include <ranges>
 
@@ -92,6 +90,13 @@ std::span<const Edit> bestPart(std::span<const Edit> fromPeer, const Scores& sco
 }
 
 } // namespace
+
+void StrandAligner::Path::append(EditKind kind, uint32_t length)
+{
+    referenceEnd += kind == EditKind::Insertion ? 0 : length;
+    queryEnd += kind == EditKind::Deletion ? 0 : length;
+    appendEdit(edits, kind, length);
+}
 
 std::vector<Extension> StrandAligner::planNear(std::vector<Chain> chains)
 {
@@ -196,7 +201,7 @@ std::vector<Extension> StrandAligner::planBackward(const Answers& nearby, const 
 }
 
 /// Without `distant`, a path ends at its first anchor that has far to go.
-std::vector<Path> StrandAligner::followAll(const Answers& nearby, const Answers* distant)
+std::vector<StrandAligner::Path> StrandAligner::followAll(const Answers& nearby, const Answers* distant)
 {
     std::vector<Path> paths;
     ContainmentFilter containment;
@@ -210,9 +215,9 @@ std::vector<Path> StrandAligner::followAll(const Answers& nearby, const Answers*
     return paths;
 }
 
-Path StrandAligner::follow(uint32_t index, const Answers& nearby, const Answers* distant)
+StrandAligner::Path StrandAligner::follow(uint32_t index, const Answers& nearby, const Answers* distant)
 {
-    Path path = Path::emptyAt(m_anchors[index].match.reference, m_anchors[index].match.query);
+    Path path(m_anchors[index].match.reference, m_anchors[index].match.query);
     while (index != none) {
         Anchor& anchor = m_anchors[index];
         anchor.isUsed = true;
@@ -226,7 +231,7 @@ Path StrandAligner::follow(uint32_t index, const Answers& nearby, const Answers*
         const std::span<const Edit> edits = answers->results.editsOf(answer);
         const std::span<const Edit> kept = joins ? edits : bestPart(edits, m_options.scores);
         for (const Edit edit : std::views::reverse(kept))
-            path.append(edit);
+            path.append(edit.kind(), edit.length());
         index = joins ? anchor.target : none;
     }
     return path;
@@ -254,7 +259,7 @@ Extension StrandAligner::extendPath(uint32_t index, std::span<const uint32_t> pa
     return choice.extensionFrom(path.reference, path.query, true);
 }
 
-std::vector<Path> StrandAligner::finish(const Answers& backward)
+std::vector<Alignment> StrandAligner::finish(const Answers& backward)
 {
     std::vector<Path> finished;
     std::vector<uint32_t> endedBy(m_paths.size(), none); ///< Which finished path each path is the end of.
@@ -267,18 +272,36 @@ std::vector<Path> StrandAligner::finish(const Answers& backward)
             edits = bestPart(edits, m_options.scores);
             const EditCounts added = EditCounts::of(edits);
             endedBy[index] = static_cast<uint32_t>(finished.size());
-            finished.push_back(Path::emptyAt(path.reference - added.referenceLength(),
-                                             path.query - static_cast<uint32_t>(added.queryLength())));
+            finished.emplace_back(path.reference - added.referenceLength(),
+                                  path.query - static_cast<uint32_t>(added.queryLength()));
         }
         for (const std::span part : {edits, std::span<const Edit>(path.edits)}) {
             for (const Edit edit : part)
-                finished[endedBy[index]].append(edit);
+                finished[endedBy[index]].append(edit.kind(), edit.length());
         }
     }
-    std::erase_if(finished, [&](const Path& path) {
-        return std::min(path.referenceLength(), path.queryLength()) < m_options.minAlignment;
-    });
-    return finished;
+    std::vector<Alignment> alignments;
+    for (Path& path : finished) {
+        if (std::min<uint64_t>(path.referenceEnd - path.reference, path.queryEnd - path.query) >=
+            m_options.minAlignment)
+            alignments.push_back(alignmentOf(std::move(path)));
+    }
+    return alignments;
+}
+
+Alignment StrandAligner::alignmentOf(Path path) const
+{
+    const uint32_t record = m_reference.recordAt(path.reference);
+    const uint32_t length = path.queryEnd - path.query;
+    const uint32_t offset = m_strand.forwardOffset(path.query, length);
+    Alignment alignment;
+    alignment.reference = {record, m_reference.offsetIn(record, path.reference),
+                           m_reference.offsetIn(record, path.referenceEnd)};
+    alignment.query = {m_strand.record, offset, offset + length};
+    alignment.isReverse = m_strand.isReverse;
+    alignment.counts = EditCounts::of(path.edits);
+    alignment.edits = std::move(path.edits);
+    return alignment;
 }
 
 Box StrandAligner::limitsAround(uint64_t referencePosition) const

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/genome/chain/chainer.h"
+#include "core/genome/extend/alignment.h"
+#include "core/genome/extend/containment_filter.h"
 #include "core/genome/extend/extend_options.h"
 #include "core/genome/extend/extender.h"
-#include "core/genome/extend/path.h"
 #include "core/genome/sequence/query_batch.h"
 
 namespace warpbench::genome {
@@ -33,9 +34,17 @@ public:
     std::vector<Extension> planNear(std::vector<Chain> chains);
     std::vector<Extension> planFar(const Answers& nearby);
     std::vector<Extension> planBackward(const Answers& nearby, const Answers& distant);
-    std::vector<Path> finish(const Answers& backward);
+    std::vector<Alignment> finish(const Answers& backward);
 
 private:
+    /// Anchors and the extensions that have joined them so far.
+    struct Path : Box {
+        Path(uint64_t inReference, uint32_t inQuery) : Box{inReference, inReference, inQuery, inQuery} {}
+        void append(EditKind kind, uint32_t length);
+
+        std::vector<Edit> edits;
+    };
+
     struct Anchor {
         RawMatch match;
         uint32_t lastOfChain;
@@ -50,6 +59,7 @@ private:
     std::vector<Path> followAll(const Answers& nearby, const Answers* distant);
     Path follow(uint32_t index, const Answers& nearby, const Answers* distant);
     Extension extendPath(uint32_t index, std::span<const uint32_t> pathsByEnd);
+    Alignment alignmentOf(Path path) const;
     Box limitsAround(uint64_t referencePosition) const;
 
     const RecordTable& m_reference;

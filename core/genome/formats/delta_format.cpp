@@ -1,7 +1,6 @@
 // nucmer's delta format.
 
 #include "core/genome/formats/gapped_format.h"
-#include "core/genome/formats/paf.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -66,10 +65,10 @@ public:
     void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const override
     {
         const RecordTable& queries = aligned.batch.records();
-        for (std::size_t index = 0; index < aligned.paths.size(); ++index) {
-            const auto& [reference, query, isReverse, counts, referenceRecordLength] =
-                aligned.placements[index];
-            if (index == 0 || aligned.placements[index - 1].reference.record != reference.record)
+        std::optional<uint32_t> lastRecord;
+        for (const auto& [reference, query, isReverse, isOneToOne, counts, edits, letters] :
+             aligned.alignments) {
+            if (std::exchange(lastRecord, reference.record) != reference.record)
                 out << '>' << columnName(m_reference.names[reference.record]) << ' '
                     << columnName(queries.names[query.record]) << ' ' << m_reference.length(reference.record)
                     << ' ' << queries.length(query.record) << '\n';
@@ -77,7 +76,7 @@ public:
                 << (isReverse ? query.end : query.begin + 1) << ' '
                 << (isReverse ? query.begin + 1 : query.end) << ' ' << counts.errors() << ' '
                 << counts.errors() << " 0\n";
-            appendIndels(out, aligned.paths[index].edits);
+            appendIndels(out, edits);
         }
     }
 

@@ -1,7 +1,5 @@
 #include "core/genome/formats/gapped_format.h"
 
-#include "core/genome/formats/paf.h"
-
 namespace warpbench::genome {
 namespace {
 
@@ -13,9 +11,9 @@ public:
 
     void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const override
     {
-        for (std::size_t index = 0; index < aligned.paths.size(); ++index) {
-            appendPafColumns(out, aligned.placements[index], m_reference, aligned.batch.records());
-            appendCigar(out, aligned.paths[index].edits);
+        for (const Alignment& alignment : aligned.alignments) {
+            appendPafColumns(out, alignment, m_reference, aligned.batch.records());
+            appendCigar(out, alignment.edits);
             out << '\n';
         }
     }

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/genome/extend/placement.h"
+#include "core/genome/extend/alignment.h"
 #include "core/genome/formats/text_buffer.h"
 #include "core/genome/sequence/input_options.h"
+#include "core/genome/sequence/query_batch.h"
+#include "core/genome/sequence/sequence_set.h"
 #include "core/job/job.h"
 
 #include <memory>
@@ -16,8 +18,7 @@ constexpr const char* firstQueryWarning = "A delta file names only the first que
 struct AlignedRecord {
     const QueryBatch& batch;
     uint32_t record;
-    std::span<const Path> paths;
-    std::span<const Placement> placements;
+    std::span<const Alignment> alignments;
 };
 
 /// Spells gapped alignments. Many threads may use one.
@@ -43,5 +44,32 @@ std::unique_ptr<GappedFormat> makeDeltaFormat(const InputOptions& inputs, const 
 
 /// Throws if it cannot name the reference's records.
 std::unique_ptr<GappedFormat> makeSamFormat(const RecordTable& reference);
+
+/// An empty column would shift the others for readers that split on blanks.
+inline std::string_view columnName(std::string_view name)
+{
+    return name.empty() ? "*" : name;
+}
+
+/// A PAF row, up to where its CIGAR begins.
+inline void appendPafColumns(TextBuffer& out, const Alignment& alignment, const RecordTable& reference,
+                             const RecordTable& query)
+{
+    const auto appendRange = [&](const RecordTable& records, const RecordRange& range) {
+        out << columnName(records.names[range.record]) << '\t' << records.length(range.record) << '\t'
+            << range.begin << '\t' << range.end << '\t';
+    };
+    appendRange(query, alignment.query);
+    out << (alignment.isReverse ? '-' : '+') << '\t';
+    appendRange(reference, alignment.reference);
+    out << alignment.counts.identical << '\t' << alignment.counts.columns()
+        << "\t255\tNM:i:" << alignment.counts.errors() << "\tcg:Z:";
+}
+
+inline void appendCigar(TextBuffer& out, std::span<const Edit> edits)
+{
+    for (const Edit edit : edits)
+        out << edit.length() << edit.cigarLetter();
+}
 
 } // namespace warpbench::genome

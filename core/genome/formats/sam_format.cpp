@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/version.h"
 #include "core/genome/formats/gapped_format.h"
-#include "core/genome/formats/paf.h"
 
 #include <map>
 #include <numeric>
@@ -21,10 +20,9 @@ constexpr uint32_t supplementary = 0x800;
 
 [[noreturn]] void refuseName(const char* genome, std::string_view name, const char* cause)
 {
-    throw Error(ErrorCode::BadInput,
-                QString("SAM cannot name the %1 record '%2': %3.")
-                    .arg(genome, QString::fromUtf8(QByteArrayView(name)).left(60), cause),
-                "Rename the record, or write PAF.");
+    throw InputError(QString("SAM cannot name the %1 record '%2': %3.")
+                         .arg(genome, QString::fromUtf8(QByteArrayView(name)).left(60), cause),
+                     "Rename the record, or write PAF.");
 }
 
 /// The parts of a query that its primary and supplementary alignments have taken.
@@ -104,21 +102,21 @@ public:
         const std::string_view name = columnName(aligned.batch.records().names[aligned.record]);
         if (name.size() > maxNameBytes || name.starts_with('@'))
             refuseName("query", name, "a name must not be longer than 254 bytes, nor start with @");
-        if (aligned.paths.empty()) {
+        if (aligned.alignments.empty()) {
             out << name << '\t' << flag::unmapped << "\t*\t0\t0\t*\t*\t0\t0\t";
             appendSequence(out, aligned.batch.lettersOf(aligned.record), false);
             out << "\t*\n";
         }
 
-        std::vector<std::size_t> order(aligned.paths.size());
+        std::vector<std::size_t> order(aligned.alignments.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::sort(order, {}, [&](std::size_t index) {
-            return std::pair(-aligned.placements[index].counts.score(Scores()), index);
+            return std::pair(-aligned.alignments[index].counts.score(Scores()), index);
         });
         TakenParts taken;
         for (const std::size_t index : order) {
             const uint32_t role =
-                taken.take(aligned.placements[index].query) ? flag::supplementary : flag::secondary;
+                taken.take(aligned.alignments[index].query) ? flag::supplementary : flag::secondary;
             out << name << '\t';
             appendAlignment(out, aligned, index, index == order.front() ? 0 : role);
         }
@@ -129,7 +127,8 @@ private:
     void appendAlignment(TextBuffer& out, const AlignedRecord& aligned, std::size_t index,
                          uint32_t role) const
     {
-        const auto& [reference, query, isReverse, counts, referenceRecordLength] = aligned.placements[index];
+        const auto& [reference, query, isReverse, isOneToOne, counts, edits, differing] =
+            aligned.alignments[index];
         const std::string_view letters = aligned.batch.lettersOf(aligned.record);
         const uint32_t after = static_cast<uint32_t>(letters.size()) - query.end;
         const char clip = role == 0 ? 'S' : 'H';
@@ -137,7 +136,7 @@ private:
         out << (role | (isReverse ? flag::reverse : 0)) << '\t' << m_reference.names[reference.record] << '\t'
             << reference.begin + 1 << "\t255\t";
         appendClip(out, isReverse ? after : query.begin, clip);
-        appendCigar(out, aligned.paths[index].edits);
+        appendCigar(out, edits);
         appendClip(out, isReverse ? query.begin : after, clip);
         out << "\t*\t0\t0\t";
         appendSequence(out, role == 0 ? letters : letters.substr(query.begin, query.length()), isReverse);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/genome/sequence/strands.h"
+#include "core/genome/sequence/input_options.h"
 
 namespace warpbench::genome {
 

@@ -1,7 +1,5 @@
 #include "core/genome/seed/matcher.h"
 
-#include <bit>
-
 namespace warpbench::genome {
 
 IndexShape indexShapeFor(const Alphabet& alphabet, uint32_t textSize, uint32_t minLength)

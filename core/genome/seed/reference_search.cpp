@@ -52,11 +52,6 @@ ReferenceSearch::ReferenceSearch(std::unique_ptr<Matcher> matcher, const Referen
     m_context.progress = [](const Progress&) {};
 }
 
-uint64_t ReferenceSearch::symbolsAtOnce() const
-{
-    return pageCount() == 1 ? 0 : m_limits.heldBytes;
-}
-
 void ReferenceSearch::index(const PackedText& text, uint32_t minLength, const JobContext& context)
 {
     if (std::exchange(m_indexed, &text) == &text)

@@ -38,7 +38,7 @@ public:
 
     /// How many query symbols are worth gathering for one search(), since each builds every page's index
     /// anew.
-    uint64_t symbolsAtOnce() const;
+    uint64_t symbolsAtOnce() const { return pageCount() == 1 ? 0 : m_limits.heldBytes; }
 
     /// Searches the first queries, as many as memory allows and at least one, and returns their number. Each
     /// one's sink has all its matches before the next has any. `progress` is told the share of pages done.

@@ -1,6 +1,5 @@
-#include "core/genome/seed/suffix_sorter.h"
-
 #include "core/base/parallel.h"
+#include "core/genome/seed/cpu_matcher.h"
 #include "core/genome/seed/matcher.h"
 
 #include <atomic>

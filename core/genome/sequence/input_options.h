@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <cstdint>
+
 namespace warpbench::genome {
 
 struct InputOptions {
@@ -11,5 +13,7 @@ struct InputOptions {
     bool needsWholePaths = false;     ///< The result holds them, even if no run is kept.
     bool needsDistinctNames = false;  ///< In all query files together, and not only in each.
 };
+
+enum class Strands : std::uint8_t { Forward, Reverse, Both };
 
 } // namespace warpbench::genome

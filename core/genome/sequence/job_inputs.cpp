@@ -86,7 +86,7 @@ std::optional<ReadQueries> JobInputs::nextQueries()
         std::optional<SequenceSet> sequences = m_queryReader->next();
         const qint64 bytesRead = m_bytesOfEarlierQueries + m_queryReader->source().storedBytesRead();
         if (sequences) {
-            m_queryFileRecords.back() += sequences->records.count();
+            sequences->records.genomeStarts.assign(static_cast<std::size_t>(m_queryFiles.size()), 0);
             m_queryNames->check(sequences->records.names);
             const double end = shareOf(bytesRead, m_totalQuerySize.value_or(InputSize()).storedBytes);
             return ReadQueries{std::move(*sequences),
@@ -101,7 +101,6 @@ std::optional<ReadQueries> JobInputs::nextQueries()
 void JobInputs::openNextQuery()
 {
     const qsizetype index = m_queryFiles.size();
-    m_queryFileRecords.push_back(0);
     SequenceReader::Options options = readerOptions(m_querySizes[static_cast<std::size_t>(index)]);
     options.batchBytes = batchBytes(m_options.gpuMemoryBytes);
     options.limits.recordBases = maxQueryRecordBases;

@@ -54,9 +54,6 @@ public:
     /// The reference, then the queries.
     QList<InputFile> filesRead() const { return QList{m_referenceFile} + m_queryFiles; }
 
-    /// How many each query file has. It is whole once nextQueries() has given nothing.
-    const std::vector<std::uint64_t>& queryFileRecords() const { return m_queryFileRecords; }
-
 private:
     SequenceReader::Options readerOptions(const std::optional<InputSize>& size) const;
     void openNextQuery();
@@ -68,7 +65,6 @@ private:
     std::optional<InputSize> m_totalQuerySize = InputSize();
     InputFile m_referenceFile;
     QList<InputFile> m_queryFiles;
-    std::vector<std::uint64_t> m_queryFileRecords;
     std::unique_ptr<SequenceReader> m_queryReader;
     std::unique_ptr<NameChecker> m_queryNames;
     qint64 m_bytesOfEarlierQueries = 0;

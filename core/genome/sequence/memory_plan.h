@@ -20,13 +20,6 @@ struct MemoryPlan {
         return (totalBytes - referenceBases * bytesPerReferenceBase) / 2;
     }
 
-    /// Query positions that the CPU searches at once. Each may give a seed, and half as many matches are
-    /// handed on together.
-    std::uint32_t windowPositions() const
-    {
-        return static_cast<std::uint32_t>(std::min<std::uint64_t>(1 << 21, totalBytes / 1024));
-    }
-
     /// Of queries. About ten batches are on their way at once, each as letters and as packed strands.
     std::uint64_t batchBytes() const { return std::min<std::uint64_t>(32 << 20, totalBytes / 128); }
 

@@ -2,8 +2,6 @@
 
 #include "core/genome/sequence/sequence_set.h"
 
-#include <QString>
-
 #include <memory>
 #include <optional>
 #include <span>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/genome/sequence/alphabet.h"
+#include "core/genome/sequence/input_options.h"
 #include "core/genome/sequence/packed_text.h"
 #include "core/genome/sequence/sequence_set.h"
-#include "core/genome/sequence/strands.h"
 
 namespace warpbench::genome {
 
@@ -38,13 +38,7 @@ public:
         return {m_letters.data() + m_records.starts[record], m_records.length(record)};
     }
 
-    /// In upper case, and complemented on a reverse strand.
-    char letterAt(const QueryStrand& strand, uint32_t position) const
-    {
-        const char typed = lettersOf(strand.record)[strand.forwardOffset(position, 1)];
-        return toUpper(strand.isReverse ? complement(typed) : typed);
-    }
-
+    std::span<const char> letters() const { return m_letters; }
     const RecordTable& records() const { return m_records; }
     const PackedText& text() const { return m_text; }
 

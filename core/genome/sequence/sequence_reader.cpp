@@ -158,17 +158,16 @@ void SequenceReader::chooseParser(BulkVector<char>& text)
 void SequenceReader::requireComplete() const
 {
     if (!m_parser)
-        throw Error(ErrorCode::BadInput, QString("%1 is empty.").arg(m_source.name()));
+        throw InputError(QString("%1 is empty.").arg(m_source.name()));
     if (const QString missing = m_parser->missingAtEnd(); !missing.isEmpty())
         refuseLine(m_linesParsed, missing);
     if (!m_hasLetters)
-        throw Error(ErrorCode::BadInput, QString("%1 has headers but no sequence.").arg(m_source.name()));
+        throw InputError(QString("%1 has headers but no sequence.").arg(m_source.name()));
 }
 
 void SequenceReader::refuseLine(std::size_t line, const QString& cause) const
 {
-    throw Error(ErrorCode::BadInput,
-                QString("%1, line %2: %3.").arg(m_source.name(), QString::number(line), cause));
+    throw InputError(QString("%1, line %2: %3.").arg(m_source.name(), QString::number(line), cause));
 }
 
 } // namespace warpbench::genome

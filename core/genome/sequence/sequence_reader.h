@@ -4,7 +4,6 @@
 #include "core/input/text_source.h"
 
 #include <functional>
-#include <stop_token>
 
 namespace warpbench::genome {
 

@@ -2,6 +2,8 @@
 
 #include "core/base/bulk_vector.h"
 
+#include <QString>
+
 #include <algorithm>
 #include <cstdint>
 #include <string>
@@ -46,6 +48,29 @@ private:
 struct RecordTable {
     NameList names;
     std::vector<std::uint64_t> starts; ///< One more than there are records: the last is the text's size.
+
+    /// Each file of a job's queries is a genome. This has the number of records before each but the first, so
+    /// a batch from the third has two zeros.
+    std::vector<std::uint32_t> genomeStarts;
+
+    void append(std::string_view name, std::uint32_t length)
+    {
+        names.append(name);
+        starts.resize(count(), 1);
+        starts.push_back(starts.back() + length + 1);
+    }
+
+    std::uint32_t genomeOf(std::uint32_t record) const
+    {
+        return static_cast<std::uint32_t>(std::ranges::upper_bound(genomeStarts, record) -
+                                          genomeStarts.begin());
+    }
+
+    QString displayName(std::uint32_t record) const
+    {
+        const std::string_view name = names[record];
+        return name.empty() ? QString("record %1").arg(record + 1) : QString::fromUtf8(QByteArrayView(name));
+    }
 
     std::uint32_t count() const { return static_cast<std::uint32_t>(names.size()); }
     std::uint64_t totalLength() const { return starts.back() - count() - 1; }

@@ -35,8 +35,7 @@ void SizeChecker::lengthenRecord(std::uint64_t bases)
 
 void SizeChecker::refuse(std::uint64_t limit, const QString& place) const
 {
-    throw Error(
-        ErrorCode::BadInput,
+    throw InputError(
         QString("%1 is too large: the limit is %2 bases in %3.").arg(m_fileName, formatCount(limit), place));
 }
 

@@ -8,7 +8,7 @@
 namespace warpbench::nodes {
 namespace {
 
-using Node = Survey::Node;
+using Node = NodeComparison::Node;
 using Tone = Verdict::Tone;
 
 constexpr qsizetype maxReasonLetters = 70;
@@ -25,7 +25,7 @@ QString listOf(const QStringList& names)
            (names.size() > maxNames ? QString(" and %1 more").arg(names.size() - maxNames) : "");
 }
 
-QStringList namesIn(const Survey& survey, const QString& state)
+QStringList namesIn(const NodeComparison& survey, const QString& state)
 {
     QStringList names;
     for (const Node& node : survey.nodes()) {
@@ -41,7 +41,7 @@ QStringList states()
     return {"failed", "slow", "mismatched", "doubtful", "fine"};
 }
 
-Verdict verdictOn(const Survey& survey)
+Verdict verdictOn(const NodeComparison& survey)
 {
     const qsizetype count = survey.nodes().size();
     const qsizetype odd = count - namesIn(survey, "fine").size();
@@ -60,12 +60,12 @@ Verdict verdictOn(const Survey& survey)
             QString("%1 of %2 stand%3 out").arg(odd).arg(count).arg(odd == 1 ? "s" : ""), parts.join(' ')};
 }
 
-Topic nodeTopic(const Survey& survey)
+Topic nodeTopic(const NodeComparison& survey)
 {
     QList<Node> nodes = survey.nodes();
     std::ranges::stable_sort(nodes, {},
                              [all = states()](const Node& node) { return all.indexOf(node.state()); });
-    Table table{"Nodes", {{"Node"}, {"GPU"}, {"Driver"}, {"What stands out"}, {"State"}}, {}};
+    Table table{"Nodes", {{"Node"}, {"GPU"}, {"Driver"}, {"What stands out"}, {"State"}}};
     for (const Node& node : nodes) {
         const Tone tone = node.failure.isEmpty() ? Tone::Open : Tone::Bad;
         table.rows << Table::Row{{node.name, QString(node.gpu).remove("NVIDIA "), node.driver,
@@ -76,37 +76,36 @@ Topic nodeTopic(const Survey& survey)
     return {table.title, {}, {}, table, {}};
 }
 
-Table::Row rowOf(const Survey::Spread& spread, bool namesGpu)
+Table::Row rowOf(const NodeComparison::Spread& spread, bool namesGpu)
 {
     const auto& [gpu, typical, worst, node, isSlow] = spread;
     const double change = worst.value / typical.value - 1;
-    const QString otherwise = std::abs(change) > Survey::slowShare ? "Within noise" : "Alike";
+    const QString otherwise = std::abs(change) > NodeComparison::slowShare ? "Within noise" : "Alike";
     return {{typical.label + (namesGpu ? " · " + gpu : ""), node, typical.textOf(typical.value),
              worst.textOf(worst.value), formatChange(change), isSlow ? "Slow" : otherwise},
             std::nullopt,
             isSlow ? Tone::Open : Tone::Neutral};
 }
 
-Topic speedTopic(const Survey& survey)
+Topic speedTopic(const NodeComparison& survey)
 {
-    const QList<Survey::Spread>& spreads = survey.spreads();
+    const QList<NodeComparison::Spread>& spreads = survey.spreads();
     const bool hasOneKind =
-        std::ranges::count(spreads, spreads.front().gpu, &Survey::Spread::gpu) == spreads.size();
+        std::ranges::count(spreads, spreads.front().gpu, &NodeComparison::Spread::gpu) == spreads.size();
     Table table{
         "Speed",
-        {{"Figure"}, {"Slowest node"}, {"Typical", true}, {"Slowest", true}, {"Change", true}, {"Outcome"}},
-        {}};
-    for (const Survey::Spread& spread : spreads)
+        {{"Figure"}, {"Slowest node"}, {"Typical", true}, {"Slowest", true}, {"Change", true}, {"Outcome"}}};
+    for (const NodeComparison::Spread& spread : spreads)
         table.rows << rowOf(spread, !hasOneKind);
     const QString explanation = QString("A node is held against the median of those with the same GPU. It is "
                                         "slow if a figure is %1% worse, and beyond that figure's noise.")
-                                    .arg(100 * Survey::slowShare);
+                                    .arg(100 * NodeComparison::slowShare);
     return {table.title, explanation, {}, table, {}};
 }
 
-Topic differenceTopic(const Survey& survey)
+Topic differenceTopic(const NodeComparison& survey)
 {
-    Table table{"Differences", {{"What differs"}, {"Value"}, {"Nodes"}}, {}};
+    Table table{"Differences", {{"What differs"}, {"Value"}, {"Nodes"}}};
     for (const auto& [label, values] : survey.splits()) {
         for (const auto& [text, names] : values)
             table.rows << Table::Row{{label, text, listOf(names)}};
@@ -114,7 +113,7 @@ Topic differenceTopic(const Survey& survey)
     return {table.title, {}, {}, table, {}};
 }
 
-Description descriptionOf(const Run& run, const Survey& survey)
+Description descriptionOf(const Run& run, const NodeComparison& survey)
 {
     Description description;
     description.title = run.name;
@@ -143,9 +142,9 @@ Description descriptionOf(const Run& run, const Survey& survey)
 
 Description describe(const Run& run)
 {
-    const Survey survey(outcomesOf(run));
+    const NodeComparison survey(outcomesOf(run));
     Description description = descriptionOf(run, survey);
-    Section whole{"What stands out, in full", {}};
+    Section whole{"What stands out, in full"};
     for (const Node& node : survey.nodes()) {
         if (node.reason().size() > maxReasonLetters)
             whole.facts << Fact{node.name, node.reason()};
@@ -158,7 +157,7 @@ Description describe(const Run& run)
 
 Digest digest(const Run& run)
 {
-    const Survey survey(outcomesOf(run));
+    const NodeComparison survey(outcomesOf(run));
     Digest digest;
     digest.description = descriptionOf(run, survey);
     digest.method = "Each node did the job by itself, through Slurm. A node is mismatched if its GPU, driver "
@@ -172,7 +171,7 @@ Digest digest(const Run& run)
         digest.remarks << Remark{
             headline, {node.failure.isEmpty() ? Tone::Open : Tone::Bad, headline, node.reason()}, {}};
     }
-    for (const Survey::Spread& spread : survey.spreads())
+    for (const NodeComparison::Spread& spread : survey.spreads())
         digest.measures.emplaceBack(spread.typical).group += " · typical " + spread.gpu;
     return digest;
 }
@@ -207,6 +206,7 @@ Repetition repetitionOf(const Run& run)
 JobKind kind()
 {
     return {runKind,
+            "Nodes",
             "1,2 14,2 14,6 1,6 1,2; 1,9 14,9 14,13 1,13 1,9",
             nullptr,
             describe,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/repetition.h"
+#include "core/job/job_profile.h"
 #include "core/kinds/nodes/survey.h"
 #include "core/report/anonymiser.h"
 #include "core/report/job_kind.h"

@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "core/health/digest.h"
 #include "core/kinds/kinds.h"
 #include "core/report/change.h"
 
@@ -77,17 +76,16 @@ Run runOf(const Request& request, const QList<Outcome>& outcomes)
         run.started = ended = QDateTime::currentDateTimeUtc();
 
     QJsonArray states;
-    for (const Survey survey(outcomes); const Survey::Node& node : survey.nodes())
+    for (const NodeComparison survey(outcomes); const NodeComparison::Node& node : survey.nodes())
         states << QJsonObject{{"host", node.name},
                               {"gpu", node.gpu},
                               {"driver", node.driver},
                               {"state", node.state()},
                               {"reason", node.reason()}};
-    const QHash<QString, QString> titles{
-        {"bench", "Benchmarks"}, {"devices", "GPUs"}, {"doctor", "Diagnosis"}, {"health", "Health"}};
-    run.name =
-        QString("%1 of %2")
-            .arg(titles.value(request.kind, request.kind), formatCount(outcomes.size(), "node", "nodes"));
+
+    const JobKind* kind = findKind(request.kind);
+    run.name = QString("%1 of %2")
+                   .arg(kind ? kind->title : request.kind, formatCount(outcomes.size(), "node", "nodes"));
     run.request = {runKind, {{"job", request.kind}, {"settings", request.settings}}};
     run.seconds = static_cast<double>(run.started.msecsTo(ended)) / 1000;
     run.result = {{"nodes", states}};
@@ -99,7 +97,7 @@ Request jobOf(const Run& run)
 {
     Request job{run.request.settings["job"].toString(), run.request.settings["settings"].toObject()};
     if (job.kind == runKind)
-        throw Error(ErrorCode::BadInput, QString("Run %1 is damaged.").arg(run.id));
+        throw InputError(QString("Run %1 is damaged.").arg(run.id));
     return job;
 }
 
@@ -119,7 +117,7 @@ QList<Outcome> outcomesOf(const Run& run)
     return outcomes;
 }
 
-QString Survey::Node::state() const
+QString NodeComparison::Node::state() const
 {
     if (!failure.isEmpty())
         return "failed";
@@ -130,16 +128,15 @@ QString Survey::Node::state() const
     return doubt.isEmpty() ? "fine" : "doubtful";
 }
 
-QString Survey::Node::reason() const
+QString NodeComparison::Node::reason() const
 {
     if (!failure.isEmpty())
         return failure;
-    QStringList parts{firstFew(slowFigures), firstFew(mismatches), slowFigures.isEmpty() ? doubt : ""};
-    parts.removeAll(QString());
-    return parts.join("; ");
+    return joinedParts({firstFew(slowFigures), firstFew(mismatches), slowFigures.isEmpty() ? doubt : ""},
+                       "; ");
 }
 
-Survey::Survey(const QList<Outcome>& outcomes)
+NodeComparison::NodeComparison(const QList<Outcome>& outcomes)
 {
     QList<Digest> digests;
     for (const auto& [name, run, problem] : outcomes) {
@@ -147,7 +144,7 @@ Survey::Survey(const QList<Outcome>& outcomes)
         const Verdict verdict = own.description.verdict.value_or(Verdict());
         Node& node =
             m_nodes.emplaceBack(Node{name, traitOf(own, "GPU"), traitOf(own, "Driver"), problem, {}, {}, {}});
-        if (run && (verdict.tone == Tone::Bad || health::hasNotRun(*run)))
+        if (run && (verdict.tone == Tone::Bad || exitCodeOf(*run) == noGpuExitCode))
             node.failure = verdict.headline + ". " + verdict.reason.simplified();
         else if (verdict.tone == Tone::Open)
             node.doubt = verdict.headline;
@@ -158,7 +155,7 @@ Survey::Survey(const QList<Outcome>& outcomes)
     compareTraits(digests);
 }
 
-void Survey::compareSpeeds(const QList<Digest>& digests)
+void NodeComparison::compareSpeeds(const QList<Digest>& digests)
 {
     Groups<QList<std::pair<qsizetype, Measure>>> figures;
     for (qsizetype index = 0; index < digests.size(); ++index) {
@@ -173,7 +170,7 @@ void Survey::compareSpeeds(const QList<Digest>& digests)
 }
 
 /// Each comes with the index of its node.
-void Survey::compareFigure(QList<std::pair<qsizetype, Measure>> figures)
+void NodeComparison::compareFigure(QList<std::pair<qsizetype, Measure>> figures)
 {
     std::ranges::stable_sort(figures, std::greater(),
                              [](const auto& figure) { return speedOf(figure.second); });
@@ -195,7 +192,7 @@ void Survey::compareFigure(QList<std::pair<qsizetype, Measure>> figures)
 }
 
 /// If no value is the commonest, none counts as the right one.
-void Survey::compareTraits(const QList<Digest>& digests)
+void NodeComparison::compareTraits(const QList<Digest>& digests)
 {
     Groups<Groups<QStringList>> traits;
     QHash<QString, qsizetype> places;

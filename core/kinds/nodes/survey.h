@@ -21,7 +21,7 @@ Request jobOf(const Run& run);
 QList<Outcome> outcomesOf(const Run& run);
 
 /// The nodes of a run, each held against the others.
-class Survey {
+class NodeComparison {
 public:
     /// A figure must be this much worse than is typical, besides being beyond its noise.
     static constexpr double slowShare = 0.05;
@@ -57,7 +57,7 @@ public:
         QList<std::pair<QString, QStringList>> values;
     };
 
-    explicit Survey(const QList<Outcome>& outcomes);
+    explicit NodeComparison(const QList<Outcome>& outcomes);
 
     const QList<Node>& nodes() const { return m_nodes; }
     const QList<Spread>& spreads() const { return m_spreads; }

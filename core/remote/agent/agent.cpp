@@ -28,7 +28,7 @@ QJsonObject locate(const QJsonObject& question)
     QString output = question["output"].toString();
     if (!output.isEmpty()) {
         output = absolutePathOf(output);
-        Destination{output, paths, {}, question["force"].toBool()}.require(Content::Text);
+        Destination{output, paths, {}, question["force"].toBool()}.require(Content::JobOutput);
     }
     return {{"inputs", inputs}, {"output", output}};
 }
@@ -89,7 +89,7 @@ private:
             m_job->discard();
             return {};
         }
-        throw Error(ErrorCode::Usage, QString("The agent cannot be asked to '%1'.").arg(verb));
+        throw UsageError(QString("The agent cannot be asked to '%1'.").arg(verb));
     }
 
     AgentStream& m_stream;

@@ -83,7 +83,7 @@ void AgentStream::writeFile(const QString& path)
 {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
-        throw Error(ErrorCode::Failed, QString("Cannot read %1: %2.").arg(path, file.errorString()));
+        throw JobError(QString("Cannot read %1: %2.").arg(path, file.errorString()));
     const std::scoped_lock lock(m_outputMutex);
     qint64 left = file.size();
     for (QByteArray bytes = toLine({{"answer", QJsonObject{{"bytes", left}}}});

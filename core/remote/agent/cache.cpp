@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/output_file.h"
 #include "core/remote/agent/agent_stream.h"
-#include "core/remote/content_key.h"
 #include "core/remote/installation.h"
 
 #include <QDir>
@@ -42,8 +41,8 @@ QString cacheFolder(const QString& name)
                                cacheFolderName, name}
                        .join('/');
     if (!QDir().mkpath(path) || !QFile::setPermissions(path, ownerOnly))
-        throw Error(ErrorCode::Failed, QString("Cannot make the folder %1.").arg(path),
-                    "XDG_CACHE_HOME on that machine chooses another place.");
+        throw JobError(QString("Cannot make the folder %1.").arg(path),
+                       "XDG_CACHE_HOME on that machine chooses another place.");
     return path;
 }
 
@@ -70,7 +69,7 @@ QString InputCache::find(const QJsonObject& label) const
     // A job goes by a file's name: for its run's, and for that of a program.
     QString path = entry + namesFolder + label["name"].toString();
     if (!QFile::link(QString("..") + contentName, path) && !QFile::exists(path))
-        throw Error(ErrorCode::Failed, QString("Cannot make the link %1.").arg(path));
+        throw JobError(QString("Cannot make the link %1.").arg(path));
     return path;
 }
 
@@ -88,8 +87,7 @@ QString InputCache::store(const QJsonObject& label, AgentStream& stream) const
         file.write({bytes.data(), bytes.size()});
     });
     if (contentKey(checksum, size) != label["key"].toString())
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 changed while it was being sent.").arg(label["name"].toString()));
+        throw InputError(QString("%1 changed while it was being sent.").arg(label["name"].toString()));
     file.commit();
     const auto removal = qScopeGuard([&] { QFile::remove(incoming); });
     QFile::setPermissions(incoming, QFile::ReadOwner | QFile::ExeOwner); // It may be a program.
@@ -102,6 +100,11 @@ QString InputCache::store(const QJsonObject& label, AgentStream& stream) const
         writeFile(entry + sealName, sealOf(entry));
     }
     return find(label);
+}
+
+QString contentKey(const Checksum& checksum, qint64 sizeBytes)
+{
+    return checksum.text().section(':', 1) + '-' + QString::number(sizeBytes);
 }
 
 } // namespace warpbench::remote

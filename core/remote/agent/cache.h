@@ -2,7 +2,7 @@
 
 // The agent's part of the user's cache folder.
 
-#include <QJsonObject>
+#include "core/input/checksum.h"
 
 namespace warpbench::remote {
 
@@ -31,5 +31,8 @@ private:
 
     QString m_folder;
 };
+
+/// What a target files an input under. The checksum is of its bytes as stored.
+QString contentKey(const Checksum& checksum, qint64 sizeBytes);
 
 } // namespace warpbench::remote

@@ -15,8 +15,7 @@ public:
         m_process.setStandardOutputFile(folder.events());
         m_process.setStandardErrorFile(folder.messages());
         if (!m_process.launch(QCoreApplication::applicationFilePath(), {"worker", "--folder", folder.path}))
-            throw Error(ErrorCode::Failed,
-                        QString("Cannot start a worker: %1.").arg(m_process.errorString()));
+            throw JobError(QString("Cannot start a worker: %1.").arg(m_process.errorString()));
         return QString::number(m_process.processId());
     }
 

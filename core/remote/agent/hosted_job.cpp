@@ -5,7 +5,6 @@
 #include "core/kinds/nodes/survey.h"
 #include "core/project/project.h"
 #include "core/remote/agent/cache.h"
-#include "core/remote/agent/slurm.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -20,7 +19,7 @@ QString folderOf(const QString& id)
 {
     static const QRegularExpression form(R"(\A[0-9a-f]{32}\z)");
     if (!id.contains(form))
-        throw Error(ErrorCode::BadInput, QString("'%1' is not the id of a job.").arg(id));
+        throw InputError(QString("'%1' is not the id of a job.").arg(id));
     return cacheFolder("jobs") + '/' + id;
 }
 
@@ -115,8 +114,7 @@ void HostedJob::launchOnEachNode()
         }
     }
     if (const Part& first = m_parts.front(); first.failure && idsOf(m_parts).isEmpty())
-        throw Error(ErrorCode::Failed,
-                    QString("No node took the job. %1: %2").arg(first.node, first.failure->message()));
+        throw JobError(QString("No node took the job. %1: %2").arg(first.node, first.failure->message()));
 }
 
 /// Listed nodes take turns.
@@ -128,7 +126,7 @@ void HostedJob::launchShares()
     for (qsizetype index = 0; index < all.size(); ++index) {
         const Node& node = nodes[index % nodes.size()];
         if (!node.obstacle.isEmpty())
-            throw Error(ErrorCode::Failed, QString("%1 can take no job. %2").arg(node.name, node.obstacle));
+            throw JobError(QString("%1 can take no job. %2").arg(node.name, node.obstacle));
         launch(all[index], node, all.size() == 1);
     }
 }
@@ -160,7 +158,7 @@ void HostedJob::launch(QJsonObject settings, const Node& node, bool isAlone)
     throwIfStopped(m_stop);
     Part& part = addPart(node.name, {});
     if (!node.obstacle.isEmpty())
-        throw Error(ErrorCode::Failed, node.obstacle);
+        throw JobError(node.obstacle);
     QDir().mkpath(part.folder.path);
     if (m_plan.value("sends_output").toBool() ||
         (!isAlone && !settings.value(m_profile.outputKey).toString().isEmpty()))

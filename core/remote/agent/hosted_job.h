@@ -36,7 +36,7 @@ public:
 
 private:
     void adopt(const QJsonObject& plan);
-    bool isSurvey() const { return m_profile.isAboutMachine && !m_target.slurm.nodes.isEmpty(); }
+    bool isSurvey() const { return m_target.surveys(m_profile); }
     QList<QJsonObject> shares() const;
     void launchOnEachNode();
     void launchShares();

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/job/worker_folder.h"
+#include "core/job/worker_protocol.h"
 #include "core/remote/target.h"
 
-#include <cstdint>
 #include <memory>
 
 namespace warpbench::remote {
@@ -44,5 +43,11 @@ public:
 
 /// One worker, as a child that ends with this process.
 std::unique_ptr<Launcher> makeChildLauncher();
+
+/// Workers as batch jobs. They all have one name, made of `jobId`, by which any later agent finds them.
+std::unique_ptr<Launcher> makeSlurmLauncher(const QString& jobId, const SlurmOptions& options, bool usesGpu);
+
+/// Those that `options` list. "all" leaves out those without a GPU, if one is to be asked for.
+QList<Node> listNodes(const SlurmOptions& options, bool usesGpu);
 
 } // namespace warpbench::remote

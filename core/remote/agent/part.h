@@ -11,7 +11,7 @@ struct Part {
     QString node; ///< The one that it was sent to, if any.
     QString id;   ///< The launcher's. Empty if it could not be launched.
 
-    WorkerState state = {}; // NOLINT(*-redundant-member-init)
+    WorkerState state = {};
     std::optional<Progress> progress = std::nullopt;
     std::optional<Error> failure = std::nullopt;
     bool hasSucceeded = false;

@@ -1,7 +1,6 @@
-#include "core/remote/agent/slurm.h"
-
 #include "core/base/process.h"
 #include "core/base/shell.h"
+#include "core/remote/agent/launcher.h"
 #include "core/remote/agent/slurm_output.h"
 
 #include <QCoreApplication>
@@ -20,8 +19,8 @@ QStringList slurm(const QString& program, const QStringList& arguments)
 {
     constexpr double limitSeconds = 120;
     if (QStandardPaths::findExecutable(program).isEmpty())
-        throw Error(
-            ErrorCode::Failed, QString("Slurm's %1 is not on the PATH.").arg(program),
+        throw JobError(
+            QString("Slurm's %1 is not on the PATH.").arg(program),
             "Is that the cluster's login node? If a module brings Slurm, load it in ~/.bashrc there.");
     // A user's defaults for these would hide jobs and nodes. Those for sbatch, such as an account, are
     // welcome.
@@ -31,12 +30,12 @@ QStringList slurm(const QString& program, const QStringList& arguments)
         order.environment.remove(name);
     const ProcessResult result = runProcess(order, {});
     if (result.hasTimedOut)
-        throw Error(ErrorCode::Failed, QString("Slurm's %1 did not answer.").arg(program));
+        throw JobError(QString("Slurm's %1 did not answer.").arg(program));
     if (result.exitCode != 0) {
         QString complaint =
             QString(result.messages).remove(program + ": error: ").replace('\n', ". ").replace(".. ", ". ");
-        throw Error(ErrorCode::Failed,
-                    QString("%1 refused: %2%3").arg(program, complaint, complaint.endsWith('.') ? "" : "."));
+        throw JobError(
+            QString("%1 refused: %2%3").arg(program, complaint, complaint.endsWith('.') ? "" : "."));
     }
     return QString::fromLocal8Bit(result.output).split('\n', Qt::SkipEmptyParts);
 }
@@ -64,7 +63,7 @@ public:
         const QStringList lines = slurm("sbatch", arguments);
         QString id = lines.value(lines.size() - 1).section(';', 0, 0);
         if (id.toLongLong() <= 0)
-            throw Error(ErrorCode::Failed, "sbatch gave no job number. " + lines.join(' '));
+            throw JobError("sbatch gave no job number. " + lines.join(' '));
         return id;
     }
 
@@ -130,8 +129,7 @@ QList<Node> listNodes(const SlurmOptions& options, bool usesGpu)
 
     const QString scope = options.partition.isEmpty() ? "The cluster" : "The partition " + options.partition;
     if (names.isEmpty())
-        throw Error(ErrorCode::Failed,
-                    QString("%1 has no such node%2.").arg(scope, needsGpu ? " with a GPU" : ""));
+        throw JobError(QString("%1 has no such node%2.").arg(scope, needsGpu ? " with a GPU" : ""));
     QList<Node> nodes;
     for (const QString& name : names)
         nodes << known.value(name, {name, {}, scope + " has no such node."});

@@ -3,8 +3,6 @@
 #include "core/base/units.h"
 #include "core/trace/analysis/advice_rules.h"
 
-#include <QJsonObject>
-
 namespace warpbench::trace {
 namespace {
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/base/json_fields.h"
 #include "core/trace/trace.h"
-
-#include <QJsonArray>
 
 namespace warpbench::trace {
 

@@ -2,8 +2,6 @@
 
 #include "core/trace/selection.h"
 
-#include <algorithm>
-
 namespace warpbench::trace {
 
 GpuActivity::GpuActivity(const Trace& trace, Span span)

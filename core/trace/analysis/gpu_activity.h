@@ -2,8 +2,6 @@
 
 #include "core/trace/trace.h"
 
-#include <optional>
-
 namespace warpbench::trace {
 
 /// When, within a span of time, any GPU had work, and when none had.

@@ -1,6 +1,4 @@
-#include "core/trace/analysis/memory_use.h"
-
-#include <algorithm>
+#include "core/trace/analysis/summary.h"
 
 namespace warpbench::trace {
 

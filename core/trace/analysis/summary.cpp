@@ -1,11 +1,7 @@
 #include "core/trace/analysis/summary.h"
 
-#include "core/trace/analysis/memory_use.h"
 #include "core/trace/cupti_names.h"
 #include "core/trace/selection.h"
-#include "core/trace/wording.h"
-
-#include <QJsonArray>
 
 #include <map>
 #include <set>
@@ -133,11 +129,6 @@ Summary summarise(const Trace& trace, Span span)
     addFailures(trace, span, summary);
     addBusyTime(trace, span, summary);
     return summary;
-}
-
-QJsonObject Summary::countsToJson() const
-{
-    return encodeFields(*this);
 }
 
 QJsonObject Summary::tablesToJson() const

@@ -4,8 +4,6 @@
 #include "core/trace/trace.h"
 #include "core/trace/wording.h"
 
-#include <QJsonObject>
-
 namespace warpbench::trace {
 
 /// All events of one kind and name. Sums are doubles, which no file can make overflow.
@@ -87,11 +85,30 @@ struct Summary {
         field("peak_memory_bytes", self.peakMemoryBytes);
     }
 
-    QJsonObject countsToJson() const;
+    QJsonObject countsToJson() const { return encodeFields(*this); }
     QJsonObject tablesToJson() const;
     static Summary fromJson(const QJsonObject& counts, const QJsonObject& tables);
 };
 
 Summary summarise(const Trace& trace, Span span);
+
+/// How much GPU memory the program holds over time.
+class MemoryUse {
+public:
+    /// The changes must outlive it.
+    explicit MemoryUse(std::span<const MemoryChange> changes);
+
+    bool isEmpty() const { return m_changes.empty(); }
+
+    /// The most at any moment of `span`. It looks at only a few of many changes.
+    std::int64_t peakIn(Span span) const;
+
+private:
+    static constexpr std::size_t blockSize = 256;
+
+    std::span<const MemoryChange> m_changes;
+    std::vector<std::int64_t> m_totals; ///< Before each change, and after the last.
+    std::vector<std::int64_t> m_blockPeaks;
+};
 
 } // namespace warpbench::trace

@@ -4,13 +4,10 @@
 #include "core/base/units.h"
 #include "core/input/text_source.h"
 #include "core/trace/exchange/chrome_event.h"
-#include "core/trace/exchange/event_limit.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/exchange/json_splitter.h"
 #include "core/trace/trace_builder.h"
-
-#include <QJsonObject>
 
 namespace warpbench::trace {
 namespace {
@@ -231,8 +228,8 @@ Error whyNoTrace(const TextSource& source, const JsonSplitter& splitter, bool is
 void reportCutOff(const QString& name, const EventReader& reader, const JobContext& context)
 {
     if (reader.wholeCount() == 0)
-        throw Error(ErrorCode::BadInput, QString("%1 is cut off before its first whole event.").arg(name),
-                    "Copy it again, or record it again.");
+        throw InputError(QString("%1 is cut off before its first whole event.").arg(name),
+                         "Copy it again, or record it again.");
     context.notify({true, QString("%1 is cut off. Its first %2 were read.")
                               .arg(name, formatCount(reader.count(), "event", "events"))});
 }
@@ -279,10 +276,9 @@ Import importChromeJson(const QString& path, const JobContext& context, std::uin
         while (std::optional<Batch> batch = batches.pop()) {
             if (const auto damage = parseChromeEvents(std::move(batch->events),
                                                       [&](const ChromeEvent& event) { reader.read(event); }))
-                throw Error(ErrorCode::BadInput,
-                            QString("%1 is damaged soon after its event %2.")
-                                .arg(source.name(), formatCount(reader.count())),
-                            QString::fromStdString(*damage));
+                throw InputError(QString("%1 is damaged soon after its event %2.")
+                                     .arg(source.name(), formatCount(reader.count())),
+                                 QString::fromStdString(*damage));
             limit.require(reader.keptCount(), batch->share);
         }
     };
@@ -290,8 +286,7 @@ Import importChromeJson(const QString& path, const JobContext& context, std::uin
     if (!reader.hasSeenPhase() && !splitter.isInEvents())
         throw whyNoTrace(source, splitter, !size);
     if (splitter.isLost())
-        throw Error(
-            ErrorCode::BadInput,
+        throw InputError(
             QString("%1 has something other than a trace after its event %2, or an event of over %3.")
                 .arg(source.name(), formatCount(reader.count()), formatBytes(JsonSplitter::maxPartBytes)));
 

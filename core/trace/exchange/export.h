@@ -3,9 +3,6 @@
 #include "core/output/destination.h"
 #include "core/trace/trace.h"
 
-#include <optional>
-#include <stop_token>
-
 namespace warpbench::trace {
 
 enum class ExportFormat : std::uint8_t { ChromeJson, Csv };

@@ -4,11 +4,12 @@
 #include "core/base/file_names.h"
 #include "core/base/output_file.h"
 #include "core/base/process_limits.h"
+#include "core/base/units.h"
 #include "core/input/change_watch.h"
 #include "core/input/text_source.h"
 #include "core/project/project.h"
 #include "core/trace/record/raw_file.h"
-#include "core/trace/record/raw_reader.h"
+#include "core/trace/record/recording.h"
 
 #include <QFileInfo>
 #include <QTemporaryDir>
@@ -55,8 +56,7 @@ Import importSqlite(const QString& path, const JobContext& context)
         plain.commit();
     }
     if (Project::isAt(plainPath))
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is a Warpbench trace, which must be unpacked first.").arg(path));
+        throw InputError(QString("%1 is a Warpbench trace, which must be unpacked first.").arg(path));
     Trace trace = importNsightSqlite(plainPath, path, context, mostEvents());
     watch.requireUnchanged();
     return {std::move(trace),
@@ -78,9 +78,8 @@ Import importTrace(const QString& path, const JobContext& context)
     }
     const bool isPipe = !inspectInput(path);
     if (isNsightReport(path))
-        throw Error(ErrorCode::BadInput,
-                    QString("%1 is in Nsight Systems' own format, which only it can read.").arg(path),
-                    "Open the file that 'nsys export --type sqlite' makes of it.");
+        throw InputError(QString("%1 is in Nsight Systems' own format, which only it can read.").arg(path),
+                         "Open the file that 'nsys export --type sqlite' makes of it.");
     return !isPipe && startOf(path).startsWith(Database::signature)
                ? importSqlite(path, context)
                : importChromeJson(path, context, mostEvents());
@@ -97,6 +96,13 @@ bool isImportable(const QString& path)
     } catch (const Error&) {
         return false;
     }
+}
+
+void EventLimit::require(std::uint64_t count, double share) const
+{
+    if (count > most / 8 && static_cast<double>(count) > static_cast<double>(most) * share)
+        throw InputError(QString("%1 is too large: the limit is %2 events.").arg(fileName, formatCount(most)),
+                         "Record a shorter part of the program.");
 }
 
 } // namespace warpbench::trace

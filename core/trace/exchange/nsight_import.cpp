@@ -1,7 +1,6 @@
 #include "core/base/error.h"
 #include "core/project/database.h"
 #include "core/trace/cupti_names.h"
-#include "core/trace/exchange/event_limit.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/trace_builder.h"
 
@@ -244,21 +243,20 @@ private:
 Trace importNsightSqlite(const QString& path, const QString& name, const JobContext& context,
                          std::uint64_t mostEvents)
 {
-    std::uint64_t eventCount = 0;
-    try {
-        NsightReader reader(path, context);
-        eventCount = reader.eventCount();
-        if (reader.isExport() && eventCount <= mostEvents)
-            return std::move(reader).read();
-    } catch (const Error& error) {
-        if (error.code() != ErrorCode::BadInput)
-            throw;
-        throw Error(ErrorCode::BadInput, QString("%1 is damaged or cut off.").arg(name),
-                    "Export or copy it again.");
-    }
-    EventLimit{name, mostEvents}.require(eventCount);
-    throw Error(ErrorCode::BadInput,
-                QString("%1 is a database, but not one that Nsight Systems exported.").arg(name));
+    const auto orDamaged = [&](const auto& step) {
+        try {
+            return step();
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::BadInput)
+                throw;
+            throw InputError(QString("%1 is damaged or cut off.").arg(name), "Export or copy it again.");
+        }
+    };
+    const auto reader = orDamaged([&] { return std::make_unique<NsightReader>(path, context); });
+    EventLimit{name, mostEvents}.require(orDamaged([&] { return reader->eventCount(); }));
+    if (!orDamaged([&] { return reader->isExport(); }))
+        throw InputError(QString("%1 is a database, but not one that Nsight Systems exported.").arg(name));
+    return orDamaged([&] { return std::move(*reader).read(); });
 }
 
 } // namespace warpbench::trace

@@ -50,7 +50,7 @@ std::optional<raw::Header> RawFile::headerOf(const QString& path)
 RawFile::RawFile(const QString& path) : m_file(path), m_sizeBytes(m_file.size())
 {
     if (!m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-        throw Error(ErrorCode::BadInput, QString("Cannot read %1: %2.").arg(path, m_file.errorString()));
+        throw InputError(QString("Cannot read %1: %2.").arg(path, m_file.errorString()));
 }
 
 void RawFile::forEach(const std::stop_token& stop, const std::function<void(const Record&)>& use)

@@ -1,8 +1,7 @@
-#include "core/trace/record/raw_reader.h"
-
 #include "core/base/units.h"
 #include "core/trace/cupti_names.h"
 #include "core/trace/record/definitions.h"
+#include "core/trace/record/recording.h"
 #include "core/trace/wording.h"
 
 namespace warpbench::trace {

@@ -1,9 +1,11 @@
 #include "core/trace/record/recording.h"
 
 #include "core/base/error.h"
-#include "core/base/library_folder.h"
+#include "core/base/folders.h"
 #include "core/base/system.h"
+#include "core/base/traced_range.h"
 #include "core/trace/record/raw_file.h"
+#include "core/trace/trace_job.h"
 
 #include <QDir>
 
@@ -39,8 +41,7 @@ Recording::Recording(const QString& outputPath)
                ".recording-XXXXXX")
 {
     if (!m_folder.isValid())
-        throw Error(ErrorCode::Failed,
-                    QString("Cannot make a folder to record in: %1.").arg(m_folder.errorString()));
+        throw JobError(QString("Cannot make a folder to record in: %1.").arg(m_folder.errorString()));
 }
 
 QString Recording::mark() const
@@ -52,8 +53,7 @@ QString Recording::tracerPath()
 {
     QString path = libraryFolder() + (isWindows ? "/warpbench-tracer.dll" : "/libwarpbench-tracer.so");
     if (!QFileInfo(path).isFile())
-        throw Error(ErrorCode::Failed, QString("The tracer, %1, is missing.").arg(path),
-                    "Reinstall Warpbench.");
+        throw JobError(QString("The tracer, %1, is missing.").arg(path), "Reinstall Warpbench.");
     return path;
 }
 
@@ -84,6 +84,31 @@ QJsonObject Recording::counts() const
             {"kernels", static_cast<qint64>(total.kernels)},
             {"copies", static_cast<qint64>(total.copies)},
             {"dropped", static_cast<qint64>(total.dropped)}};
+}
+
+SelfTrace::SelfTrace(const QString& outputPath) : m_recording(outputPath), m_tracer(Recording::tracerPath())
+{
+    const QMap<QString, QString> variables = m_recording.variables(true);
+    for (const auto& [name, value] : variables.asKeyValueRange())
+        qputenv(qPrintable(name), QFile::encodeName(value));
+    if (!m_tracer.load())
+        throw JobError(m_tracer.errorString());
+    TracedRange::setMarker(reinterpret_cast<TracedRange::Marker>(m_tracer.resolve("warpbenchMarkRange")));
+}
+
+SelfTrace::~SelfTrace()
+{
+    TracedRange::setMarker(nullptr);
+}
+
+Run SelfTrace::finish(const QString& subject, const JobContext& context)
+{
+    if (const QFunctionPointer flush = m_tracer.resolve("warpbenchFinishTrace"))
+        flush();
+    context.progress({"Read the trace", std::nullopt});
+    Trace trace = readRecording(m_recording.folder(), context);
+    trace.isComplete = false; // The process goes on, and may yet free its memory.
+    return runOf(trace, subject, context);
 }
 
 } // namespace warpbench::trace

@@ -1,6 +1,9 @@
 #pragma once
 
-#include <QJsonObject>
+#include "core/job/job.h"
+#include "core/trace/trace.h"
+
+#include <QLibrary>
 #include <QMap>
 #include <QTemporaryDir>
 
@@ -31,6 +34,25 @@ public:
 
 private:
     QTemporaryDir m_folder;
+};
+
+/// Makes a trace of the files that the tracer left in a folder, and tells `context` what is missing and why.
+Trace readRecording(const QString& folder, const JobContext& context);
+
+/// Traces this very process, with its phases as ranges. It must be made before the driver starts, and only
+/// once.
+class SelfTrace {
+public:
+    explicit SelfTrace(const QString& outputPath);
+    ~SelfTrace();
+    Q_DISABLE_COPY_MOVE(SelfTrace)
+
+    /// Ends the recording, and makes a run of it.
+    Run finish(const QString& subject, const JobContext& context);
+
+private:
+    Recording m_recording;
+    QLibrary m_tracer;
 };
 
 } // namespace warpbench::trace

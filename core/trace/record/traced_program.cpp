@@ -1,22 +1,59 @@
 #include "core/trace/record/traced_program.h"
 
-#include "core/base/error.h"
 #include "core/base/file_names.h"
 #include "core/base/process_tree.h"
 #include "core/base/secrets.h"
 #include "core/base/system.h"
-#include "core/trace/record/under_wine.h"
+#include "core/doctor/doctor_job.h"
 #include "core/wine/bridge.h"
 #include "core/wine/launch.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
+#include <QProcessEnvironment>
 #include <QStandardPaths>
 #include <QStringDecoder>
 #include <QThread>
 
 namespace warpbench::trace {
 namespace {
+
+void installIfHarmless(const wine::Prefix& prefix, const JobContext& context)
+{
+    const wine::Prefix::State state = prefix.state();
+    if (state == wine::Prefix::State::Installed)
+        return;
+    if (const QStringList rivals = prefix.rivals(); !rivals.isEmpty())
+        throw JobError(
+            QString("The prefix %1 has another %2 in the bridge's place.").arg(prefix.path(), rivals.front()),
+            "Install the bridge first. That sets it aside until the bridge is removed.");
+    prefix.install();
+    context.notify(
+        {false, QString(state == wine::Prefix::State::Absent
+                            ? "The Wine bridge was installed in %1. 'warpbench wine remove' takes it out."
+                            : "The Wine bridge in %1 was brought up to date.")
+                    .arg(prefix.path())});
+}
+
+/// Readies the prefix and `environment` for a Windows program, and warns of what will stop it. The bridge is
+/// installed if that displaces nothing. `programPath` may be empty if only Wine can find the program. Returns
+/// Wine's own path.
+QString prepareForWine(const QString& prefixPath, const QString& programPath,
+                       QProcessEnvironment& environment, const JobContext& context)
+{
+    const wine::Prefix prefix(prefixPath);
+    prefix.requireUsable();
+    QString wine = wine::requireWine(environment);
+    environment.insert("WINEPREFIX", prefix.path());
+    const doctor::BridgeSupport support = doctor::bridgeSupport(programPath, environment);
+    installIfHarmless(prefix, context);
+    for (const doctor::Finding& finding : support.findings) {
+        if (finding.severity == "error")
+            context.notify({true, finding.summary + " 'warpbench doctor --program' says what to do."});
+    }
+    wine::addBridge(environment, prefix, support.runtimes);
+    return wine;
+}
 
 constexpr int pollMs = 100;
 constexpr int gracePeriodMs = 3000;
@@ -70,7 +107,7 @@ Start startFor(const Settings& settings, const JobContext& context)
 {
     requireUtf8Path(settings.folder);
     if (!QDir(settings.folder).exists())
-        throw Error(ErrorCode::BadInput, QString("There is no folder %1.").arg(settings.folder));
+        throw InputError(QString("There is no folder %1.").arg(settings.folder));
     Start start;
     if (!settings.sharesTerminal)
         start.environment.insert("PYTHONUNBUFFERED", "1");
@@ -127,7 +164,7 @@ void launch(ProcessTree& program, const Settings& settings, const Start& start)
 ProgramExit runProgram(const Settings& settings, const Recording* recording, const JobContext& context)
 {
     Start start = startFor(settings, context);
-    std::optional<wine::Services> services;
+    std::optional<wine::WineServer> services;
     if (recording && !start.winePrefix.isEmpty())
         services.emplace(start.environment, context.stop);
     if (recording)

@@ -1,7 +1,6 @@
-#include "core/trace/view/charts.h"
-
 #include "core/base/units.h"
-#include "core/trace/analysis/memory_use.h"
+#include "core/trace/analysis/summary.h"
+#include "core/trace/describe.h"
 #include "core/trace/selection.h"
 
 #include <cmath>

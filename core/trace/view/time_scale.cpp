@@ -1,7 +1,5 @@
 #include "core/trace/view/time_scale.h"
 
-#include <algorithm>
-
 namespace warpbench::trace {
 namespace {
 

@@ -116,7 +116,7 @@ private:
         return m_referenceSymbols ^ m_querySymbols;
     }
 
-    WARPBENCH_HOST_DEVICE void putSymbol(uint32_t& symbols, int32_t row, const genome::Ray& text,
+    WARPBENCH_HOST_DEVICE void putSymbol(uint32_t& symbols, int32_t row, const genome::DirectedBases& text,
                                          int32_t count) const
     {
         const int32_t index = row & (slotCount - 1);
@@ -125,8 +125,8 @@ private:
     }
 
     int32_t m_firstSlot;
-    genome::Ray m_reference;
-    genome::Ray m_query;
+    genome::DirectedBases m_reference;
+    genome::DirectedBases m_query;
     uint32_t m_referenceSymbols = 0; ///< A byte for each slot, as in the next.
     uint32_t m_querySymbols = 0;
     Slot m_slots[slotCount]; // NOLINT(modernize-avoid-c-arrays): device code cannot index a std::array.

@@ -1,11 +1,8 @@
 #include "cuda/genome/extend/gpu_extender.h"
 
-#include "core/base/error.h"
 #include "cuda/driver/device_buffer.h"
 #include "cuda/driver/module.h"
 #include "cuda/genome/extend/extension_kernels.h"
-
-#include <algorithm>
 
 namespace warpbench::gpu {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/genome/extend/path.h"
+#include "core/genome/extend/alignment.h"
 #include "tests/support/extension_cases.h"
 
 #include <QTest>
@@ -147,12 +147,11 @@ private slots:
 
     void aVeryLongRunIsSplitForBam()
     {
-        Path path = Path::emptyAt(5, 7);
-        path.append(EditKind::Match, Edit::maxLength - 1);
-        path.append(EditKind::Match, 3);
-        QVERIFY((path.edits ==
-                 std::vector{Edit::of(EditKind::Match, Edit::maxLength), Edit::of(EditKind::Match, 2)}));
-        QCOMPARE(path.referenceLength(), Edit::maxLength + 2);
+        std::vector<Edit> edits;
+        appendEdit(edits, EditKind::Match, Edit::maxLength - 1);
+        appendEdit(edits, EditKind::Match, 3);
+        QVERIFY(
+            (edits == std::vector{Edit::of(EditKind::Match, Edit::maxLength), Edit::of(EditKind::Match, 2)}));
     }
 };
 

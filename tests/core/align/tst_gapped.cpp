@@ -1,5 +1,5 @@
-#include "core/align/result/alignment_store.h"
 #include "core/align/result/describe.h"
+#include "core/align/result/match_store.h"
 #include "core/align/result/summary.h"
 #include "core/align/view/aligned_columns.h"
 #include "core/genome/formats/difference_csv.h"
@@ -73,7 +73,7 @@ QList<QByteArray> linesOf(const QByteArray& text)
 }
 
 struct Saved : CaseResult {
-    Alignment alignment;
+    MatchSet set;
 };
 
 Saved runAndLoad(const MatchCase& matchCase)
@@ -85,7 +85,7 @@ Saved runAndLoad(const MatchCase& matchCase)
     const CaseResult result = runCase(matchCase, cpuMatcher, std::nullopt, context);
     Project project = Project::openOrCreate(scratch.path("p.wbproj"));
     project.addRun(result.run, spool);
-    return {result, loadAlignment(project, project.runs().front())};
+    return {result, loadMatchSet(project, project.runs().front())};
 }
 
 MatchCase gappedPair(std::vector<Record> reference, const std::string& query)
@@ -110,10 +110,15 @@ MatchCase knownEdits()
 QByteArray differencesOf(const MatchCase& matchCase)
 {
     const Scratch scratch;
-    const Alignment alignment = runAndLoad(matchCase).alignment;
-    writeDifferencesCsv(alignment, listDifferences(alignment, true), {scratch.path("d.csv")});
+    const MatchSet set = runAndLoad(matchCase).set;
+    writeDifferencesCsv(set, listDifferences(set, oneToOneSegments(set)), {scratch.path("d.csv")});
     const QByteArray text = readFile(scratch.path("d.csv")).replace('"', "");
     return text.mid(text.indexOf('\n') + 1);
+}
+
+OneToOneSummary sumsOf(const MatchCase& matchCase)
+{
+    return Summary::fromJson(runCase(matchCase).run.result).oneToOne.value_or(OneToOneSummary());
 }
 
 } // namespace
@@ -146,9 +151,9 @@ private slots:
             const MatchCase matchCase = CaseMaker(seed).gappedCase(2000);
             const Saved saved = runAndLoad(matchCase);
             const QList<QByteArray> lines = linesOf(saved.output);
-            QCOMPARE(std::ssize(saved.alignment.matches), lines.size());
+            QCOMPARE(std::ssize(saved.set.matches), lines.size());
             for (std::size_t match = 0; const QByteArray& line : lines) {
-                AlignedColumns columns(saved.alignment, match++);
+                AlignedColumns columns(saved.set, match++);
                 Rows read;
                 for (const AlignedColumns::Column& column : columns.read(0, columns.size())) {
                     read.reference += column.reference;
@@ -203,7 +208,7 @@ private slots:
     void columnsAreFoundByPositionAndByDifference()
     {
         const Saved saved = runAndLoad(knownEdits());
-        const AlignedColumns columns(saved.alignment, 0);
+        const AlignedColumns columns(saved.set, 0);
         QCOMPARE(columns.columnAt(200), 200U);
         QCOMPARE(columns.columnAt(201), 203U);
         QCOMPARE(columns.columnAt(9999), 506U);
@@ -231,7 +236,7 @@ private slots:
         const auto breakpoints = [&](const std::string& query) {
             const MatchCase pair =
                 gappedPair({{"a", part[0] + part[1] + part[2] + part[3]}, {"b", part[4]}}, query);
-            const Breakpoints found = Summary::fromJson(runCase(pair).run.result).oneToOne.breakpoints;
+            const OneToOneSummary found = sumsOf(pair);
             return QList<quint64>{found.inversions, found.relocations, found.translocations};
         };
         QCOMPARE(breakpoints(part[0] + part[5] + part[1] + part[3]), (QList<quint64>{0, 0, 0}));
@@ -257,6 +262,47 @@ private slots:
             QCOMPARE(run.result["one_to_one"]["long_insertions"], 2);
             QCOMPARE(run.result["one_to_one"]["long_deletions"], 1);
             VERIFY_CONTAINS(toPlainText(describe(run)).simplified(), "Breakpoints 0 (and 3 long indels)");
+        }
+    }
+
+    void alignmentsThatOverlapAddNoDifferences()
+    {
+        for (unsigned seed = 0; seed < 20; ++seed) {
+            // Two copies of a repeat, which differ. One genome lacks a copy, and what lies between the two.
+            CaseMaker maker(seed);
+            const std::string first = maker.randomLetters(1000);
+            const std::string second = maker.mutated(first, 30);
+            const std::string left = maker.randomLetters(2000);
+            const std::string right = maker.randomLetters(2000);
+            const std::string longer = left + first + maker.randomLetters(3000) + second + right;
+            const std::string shorter = left + first.substr(0, 400) + second.substr(400) + right;
+            for (const bool isReverse : {false, true}) {
+                const auto turned = [&](const std::string& dna) {
+                    return isReverse ? reverseComplement(dna) : dna;
+                };
+                const OneToOneSummary lost = sumsOf(gappedPair({{"r", longer}}, turned(shorter)));
+                const OneToOneSummary gained = sumsOf(gappedPair({{"r", shorter}}, turned(longer)));
+                QCOMPARE(lost.counts.errors() + gained.counts.errors(), 0U);
+                QCOMPARE(lost.counts.identical + gained.counts.identical, 2 * shorter.size());
+                QCOMPARE(lost.longDeletions + gained.longInsertions, 2U);
+            }
+        }
+    }
+
+    void aScaffoldsGapIsNoIndel()
+    {
+        CaseMaker maker(8);
+        const std::string genome = maker.randomLetters(6000);
+        for (const auto& [hidden, ns] :
+             {std::pair(0U, 30U), {20, 50}, {60, 10}, {40, 1}, {500, 100}, {100, 900}}) {
+            const std::string scaffold = std::string(genome).replace(3000, hidden, ns, 'N');
+            for (const MatchCase& pair : {gappedPair({{"r", genome}}, scaffold),
+                                          gappedPair({{"r", genome}}, reverseComplement(scaffold)),
+                                          gappedPair({{"r", scaffold}}, genome)}) {
+                const OneToOneSummary sums = sumsOf(pair);
+                QCOMPARE(sums.snps() + sums.indels() + sums.longIndels(), 0U);
+                QVERIFY(!differencesOf(pair).contains("tion,"));
+            }
         }
     }
 

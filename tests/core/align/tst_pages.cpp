@@ -56,8 +56,10 @@ Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits =
             return extendInPages(pages, extendOnCpu, batch.text(), extensions, settings.gapped, {});
         };
         alignBatches({&all, 1}, reference.records, settings.gapped, extend, log, {});
-        for (const Path& path : all.paths)
-            found.paths.emplace_back(path.reference, path.edits);
+        for (const Alignment& alignment : all.alignments)
+            found.paths.emplace_back(reference.records.starts[alignment.reference.record] +
+                                         alignment.reference.begin,
+                                     alignment.edits);
     }
     return found;
 }

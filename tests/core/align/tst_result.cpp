@@ -1,6 +1,6 @@
-#include "core/align/result/alignment_store.h"
 #include "core/align/result/describe.h"
-#include "core/align/result/length_counter.h"
+#include "core/align/result/match_store.h"
+#include "core/align/result/result_collector.h"
 #include "core/genome/call/coverage.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
@@ -69,13 +69,17 @@ private slots:
 
     void lengthBinsAreEvenOnALogScale()
     {
-        LengthCounter counter;
+        RecordTable records;
+        records.append("r", 2'000'000'000);
+        const JobContext context;
+        ResultCollector collector(records, context);
+        collector.beginQueries(records);
         for (const uint32_t length : {31U, 32U, 38U, 39U, 4095U, 4096U, 2'000'000'000U})
-            counter.add(length);
+            collector.add(std::array{Match{0, 0, 0, 0, length & 0x7fffffff, 0}});
         const std::vector<LengthBin> expected{{27, 32, 1},     {32, 39, 2},
                                               {39, 46, 1},     {3445, 4096, 1},
                                               {4096, 4871, 1}, {1'805'811'302, 2'147'483'648, 1}};
-        QVERIFY(counter.bins() == expected);
+        QVERIFY(collector.finish().lengths == expected);
     }
 
     void theSummaryCountsWhatWasFound()
@@ -98,9 +102,9 @@ private slots:
             const Scratch scratch;
             const MatchCase matchCase = CaseMaker(seed).randomCase(120);
             const Project project = savedRun(matchCase, scratch);
-            const Alignment alignment = loadAlignment(project, project.run(1));
+            const MatchSet set = loadMatchSet(project, project.run(1));
             std::set<std::pair<uint32_t, uint32_t>> covered;
-            for (const Match& match : alignment.matches) {
+            for (const Match& match : set.matches) {
                 const std::string query =
                     matchCase.query[match.queryRecord].letters.substr(match.queryStart, match.length);
                 const std::string reference = matchCase.reference[match.referenceRecord].letters.substr(
@@ -112,7 +116,7 @@ private slots:
                     covered.emplace(match.queryRecord, match.queryStart + offset);
             }
             QCOMPARE(Summary::fromJson(project.run(1).result).query.coveredBases, covered.size());
-            QVERIFY(alignment.query.names[0] == matchCase.query[0].name);
+            QVERIFY(set.query.names[0] == matchCase.query[0].name);
         }
     }
 
@@ -122,7 +126,7 @@ private slots:
         const Project project = savedRun(smallCase(), scratch);
         Database(scratch.path("p.wbproj"), Database::Mode::Existing)
             .execute("DELETE FROM blocks WHERE series = 'match.length'");
-        VERIFY_CONTAINS(messageFrom([&] { loadAlignment(project, project.run(1)); }), "damaged");
+        VERIFY_CONTAINS(messageFrom([&] { loadMatchSet(project, project.run(1)); }), "damaged");
     }
 
     /// The file was saved by the first release, on a GPU. It must never be made again.
@@ -130,12 +134,12 @@ private slots:
     {
         const Project project = Project::open(dataPath("version-1.wbproj"));
         const Run run = project.run(1);
-        const Alignment alignment = loadAlignment(project, run);
+        const MatchSet set = loadMatchSet(project, run);
         QCOMPARE(run.name, "example-assembly against example-reference");
-        QCOMPARE(alignment.query.displayName(2), "contig3");
-        QVERIFY((alignment.reference.lengths == std::vector<uint32_t>{1'200'000, 800'000}));
-        QCOMPARE(alignment.matches.size(), 11'671U);
-        QVERIFY((alignment.matches.back() == Match{0, 363'856, 2, 191'272, 20, 1}));
+        QCOMPARE(set.query.displayName(2), "contig3");
+        QVERIFY((set.reference.starts == std::vector<uint64_t>{1, 1'200'002, 2'000'003}));
+        QCOMPARE(set.matches.size(), 11'671U);
+        QVERIFY((set.matches.back() == Match{0, 363'856, 2, 191'272, 20, 1}));
         QCOMPARE(describe(run).timelines.front().title, "GPU (NVIDIA H100 80GB HBM3)");
     }
 
@@ -160,7 +164,7 @@ private slots:
         matchCase.settings.compareDevices = true;
         const Project project = savedRun(matchCase, scratch);
         QCOMPARE(describe(project.run(1)).timelines.size(), 2);
-        QCOMPARE(loadAlignment(project, project.run(1)).matches.size(), 2U);
+        QCOMPARE(loadMatchSet(project, project.run(1)).matches.size(), 2U);
         QCOMPARE(runCase(matchCase).output, runCase(smallCase()).output);
     }
 

@@ -1,7 +1,7 @@
 #include "core/align/view/match_order.h"
 #include "core/align/view/plot_scene.h"
 #include "tests/support/match_case.h"
-#include "tests/support/sample_alignment.h"
+#include "tests/support/sample_matches.h"
 
 #include <QTest>
 
@@ -12,16 +12,16 @@ using namespace warpbench::test;
 
 namespace {
 
-std::shared_ptr<Alignment> crowdedAlignment(std::size_t count)
+std::shared_ptr<MatchSet> crowdedMatches(std::size_t count)
 {
     CaseMaker maker(1);
     const auto below = [&](std::size_t limit) { return static_cast<std::uint32_t>(maker.below(limit)); };
-    auto alignment = sampleAlignment();
-    alignment->matches.clear();
+    auto set = sampleMatches();
+    set->matches.clear();
     for (std::size_t index = 0; index < count; ++index)
-        alignment->matches.push_back(
+        set->matches.push_back(
             {0, below(900), 2 * below(2), below(300), (1 + below(100)) & 0xff, below(2) & 1});
-    return alignment;
+    return set;
 }
 
 } // namespace
@@ -32,7 +32,7 @@ class ViewTest : public QObject {
 private slots:
     void recordsLieEndToEndInFileOrder()
     {
-        const PlotLayout layout(sampleAlignment(), {});
+        const PlotLayout layout(sampleMatches(), {});
         QVERIFY((layout.whole() == Region{{0, 1000}, {0, 1000}}));
         QVERIFY((layout.segment(2).region == Region{{0, 450}, {550, 1000}}));
         QVERIFY(layout.segment(2).isFalling);
@@ -41,7 +41,7 @@ private slots:
 
     void sortingAndFlippingMakeADiagonal()
     {
-        const PlotLayout layout(sampleAlignment(), {true, true});
+        const PlotLayout layout(sampleMatches(), {true, true});
         QCOMPARE(layout.queryAxis().length(), 900);
         QVERIFY((layout.segment(2).region == Region{{0, 450}, {0, 450}}));
         QVERIFY((layout.segment(0).region == Region{{600, 1000}, {500, 900}}));
@@ -51,14 +51,14 @@ private slots:
 
     void onlyTheDiagonalItselfCanBePicked()
     {
-        const PlotLayout layout(sampleAlignment(), {});
+        const PlotLayout layout(sampleMatches(), {});
         QCOMPARE(layout.matchIn({{95, 105}, {895, 905}}).value_or(9), 2U);
         QVERIFY(!layout.matchIn({{95, 105}, {645, 655}}));
     }
 
     void fewMatchesAreClippedLines()
     {
-        const PlotLayout layout(sampleAlignment(), {});
+        const PlotLayout layout(sampleMatches(), {});
         const auto lines = std::get<std::vector<Segment>>(makeScene(layout, {{100, 700}, {50, 800}}, 10, 10));
         QCOMPARE(lines.size(), 2U);
         QVERIFY((lines[0].region == Region{{650, 700}, {50, 100}}));
@@ -75,11 +75,11 @@ private slots:
 
     void densityLosesNoBase()
     {
-        const auto alignment = crowdedAlignment(maxSceneSegments + 1);
+        const auto set = crowdedMatches(maxSceneSegments + 1);
         std::array<double, 2> expected{};
-        for (const Match& match : alignment->matches)
+        for (const Match& match : set->matches)
             expected[match.isReverse] += match.length;
-        const PlotLayout layout(alignment, {});
+        const PlotLayout layout(set, {});
         const auto grid = std::get<DensityGrid>(makeScene(layout, layout.whole(), 50, 40));
         std::array<double, 2> drawn{};
         for (const DensityGrid::Cell& cell : grid.cells)
@@ -90,12 +90,12 @@ private slots:
 
     void sortingIsStableAcrossMerges()
     {
-        const auto alignment = crowdedAlignment(600'000);
-        const std::vector<std::uint32_t> order = sortedOrder(*alignment, MatchField::Length, true);
+        const auto set = crowdedMatches(600'000);
+        const std::vector<std::uint32_t> order = sortedOrder(*set, MatchField::Length, true);
         std::vector<std::uint32_t> expected(order.size());
         std::iota(expected.begin(), expected.end(), 0);
         std::ranges::stable_sort(expected, std::greater(), [&](std::uint32_t index) -> std::uint32_t {
-            return alignment->matches[index].length;
+            return set->matches[index].length;
         });
         QCOMPARE(order.size(), 600'000U);
         QVERIFY(order == expected);

@@ -84,14 +84,14 @@ private slots:
 
     void codeRunsWhereNvidiaSaysItDoes()
     {
-        QCOMPARE(fitOf({{false, 80, {}, {}}}, 86, {}), Fit::Native);
-        QCOMPARE(fitOf({{false, 86, {}, {}}}, 80, {}), Fit::GpuTooOld);
-        QCOMPARE(fitOf({{false, 86, {}, {}}}, 90, {}), Fit::GpuTooNew);
-        QCOMPARE(fitOf({{false, 100, "f", {}}}, 103, {}), Fit::Native);
-        QCOMPARE(fitOf({{true, 100, "f", "8.8"}}, 120, {}), Fit::GpuTooNew);
-        QCOMPARE(fitOf({{true, 100, "a", "8.8"}}, 103, {}), Fit::GpuTooNew);
-        QCOMPARE(fitOf({{true, 52, {}, "8.4"}}, 120, {8, 7}), Fit::Jit);
-        QCOMPARE(fitOf({{true, 52, {}, "8.4"}, {false, 120, {}, {}}}, 86, {8, 2}), Fit::PtxTooNew);
+        QCOMPARE(fitOf({{false, 80, {}, {}}}, 86, {}), CodeSupport::Native);
+        QCOMPARE(fitOf({{false, 86, {}, {}}}, 80, {}), CodeSupport::GpuTooOld);
+        QCOMPARE(fitOf({{false, 86, {}, {}}}, 90, {}), CodeSupport::GpuTooNew);
+        QCOMPARE(fitOf({{false, 100, "f", {}}}, 103, {}), CodeSupport::Native);
+        QCOMPARE(fitOf({{true, 100, "f", "8.8"}}, 120, {}), CodeSupport::GpuTooNew);
+        QCOMPARE(fitOf({{true, 100, "a", "8.8"}}, 103, {}), CodeSupport::GpuTooNew);
+        QCOMPARE(fitOf({{true, 52, {}, "8.4"}}, 120, {8, 7}), CodeSupport::Jit);
+        QCOMPARE(fitOf({{true, 52, {}, "8.4"}, {false, 120, {}, {}}}, 86, {8, 2}), CodeSupport::PtxTooNew);
     }
 
     void aLibrarysNameTellsItsCuda()

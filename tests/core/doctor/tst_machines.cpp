@@ -1,10 +1,10 @@
 // Whole machines as folders, probed and diagnosed.
 
 #include "core/base/json_fields.h"
+#include "core/doctor/doctor_job.h"
 #include "core/doctor/fix/journal.h"
 #include "core/doctor/probe/probes.h"
-#include "core/doctor/rules/diagnose.h"
-#include "core/doctor/snapshot_file.h"
+#include "core/doctor/rules/rulebook.h"
 #include "tests/support/scratch.h"
 #include "tests/support/toolchain.h"
 

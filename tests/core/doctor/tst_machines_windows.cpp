@@ -1,8 +1,8 @@
 // The probes against a registry and folders that are set up here, so it is for a Wine prefix of its own.
 
 #include "core/doctor/probe/probes.h"
-#include "core/doctor/rules/diagnose.h"
 #include "core/doctor/rules/inference.h"
+#include "core/doctor/rules/rulebook.h"
 #include "tests/support/scratch.h"
 
 #include <QSettings>

@@ -28,7 +28,7 @@ private slots:
 
     void noiseMakesNoNodeSlow()
     {
-        QVERIFY(nodes::Survey(m_outcomes).spreads().size() > 20);
+        QVERIFY(nodes::NodeComparison(m_outcomes).spreads().size() > 20);
         QCOMPARE(odd(), "");
     }
 
@@ -37,7 +37,7 @@ private slots:
         slowDown(2, 0.9);
         slowDown(4, 0.97);
         QCOMPARE(odd(), "rack3 slow");
-        VERIFY_CONTAINS(nodes::Survey(m_outcomes).nodes()[2].reason(), "% of the typical speed");
+        VERIFY_CONTAINS(nodes::NodeComparison(m_outcomes).nodes()[2].reason(), "% of the typical speed");
         m_outcomes = m_outcomes.sliced(1, 2);
         QCOMPARE(odd(), "rack3 slow");
     }
@@ -48,7 +48,7 @@ private slots:
         change(0, [](Run& run) { run.environment["gpu"] = "NVIDIA A100"; });
         change(5, [](Run& run) { run.environment["driver"] = "550.54"; });
         QCOMPARE(odd(), "rack1 mismatched, rack6 mismatched");
-        VERIFY_CONTAINS(nodes::Survey(m_outcomes).nodes()[5].reason(), "Driver 550.54, not 580");
+        VERIFY_CONTAINS(nodes::NodeComparison(m_outcomes).nodes()[5].reason(), "Driver 550.54, not 580");
         m_outcomes = m_outcomes.sliced(5);
         QCOMPARE(odd(), "rack6 mismatched, rack7 mismatched");
     }
@@ -98,7 +98,8 @@ private:
     QString odd() const
     {
         QStringList found;
-        for (const nodes::Survey survey(m_outcomes); const nodes::Survey::Node& node : survey.nodes()) {
+        for (const nodes::NodeComparison survey(m_outcomes);
+             const nodes::NodeComparison::Node& node : survey.nodes()) {
             if (node.state() != "fine" && node.state() != "doubtful")
                 found << node.name + ' ' + node.state();
         }

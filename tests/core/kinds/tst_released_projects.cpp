@@ -1,6 +1,6 @@
 // What a release has saved, every later one must open whole. The files in tests/data never change.
 
-#include "core/align/result/alignment_store.h"
+#include "core/align/result/match_store.h"
 #include "core/device/survey.h"
 #include "core/doctor/doctor_job.h"
 #include "core/kinds/report_order.h"
@@ -32,7 +32,7 @@ private slots:
         QCOMPARE(summarise(trace, {0, trace.durationNs}).tablesToJson().value("totals"),
                  project.run(3).bulk.value("totals"));
         QCOMPARE(project.run(3).result["kernels"].toInt(), 1200);
-        QCOMPARE(align::loadAlignment(project, project.run(5)).matches.size(), 24'400U);
+        QCOMPARE(align::loadMatchSet(project, project.run(5)).matches.size(), 24'400U);
         QCOMPARE(project.run(6).result["verdict"].toString(), "passed");
         QCOMPARE(device::Survey::of(project.run(7)).readings.size(),
                  project.run(7).result["readings"].toInt());

@@ -84,6 +84,24 @@ private slots:
         QVERIFY2(lost > 20 && lost < 200, qPrintable(QString::number(lost)));
     }
 
+    void damageToTheFirstPageCostsNoRun()
+    {
+        QCOMPARE(check(QByteArray(m_whole).replace(0, pageBytes, QByteArray(pageBytes, '\0'))), runCount);
+        constexpr qsizetype formatByte = 63; // A flip there can claim a later format.
+        std::mt19937 random(2);              // NOLINT(cert-*)
+        for (qsizetype trial = 0; trial < 250; ++trial) {
+            QByteArray bytes = m_whole;
+            const qsizetype at = trial < 125 ? trial : pageBytes - 1 - static_cast<qsizetype>(random() % 900);
+            bytes[at] = static_cast<char>(bytes[at] ^ (at == formatByte ? 2 : 1 << random() % 8));
+            qsizetype left = 0;
+            const QString message = messageFrom([&] { left = check(bytes); });
+            QVERIFY2(left == runCount && !QTest::currentTestFailed(),
+                     qPrintable(QString("byte %1: %2").arg(at).arg(message)));
+        }
+        const QByteArray old = readFile(everyKindPath()).replace(0, 100, QByteArray(100, '\0'));
+        QCOMPARE(intactAmong(Project::open(m_scratch.write("old", old)).runs()).size(), 9);
+    }
+
     void aLostPageOrEndLeavesTheRest()
     {
         for (qsizetype at = pageBytes; at < m_whole.size(); at += pageBytes) {

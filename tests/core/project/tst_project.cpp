@@ -70,7 +70,7 @@ private slots:
         Project::openOrCreate(scratch.path("newer"));
         Database(scratch.path("newer"), Database::Mode::Existing).execute("PRAGMA user_version = 3");
         Project::openOrCreate(scratch.path("whole"));
-        scratch.write("start", readFile(scratch.path("whole")).replace(100, 16, QByteArray(16, 'x')));
+        scratch.write("start", readFile(scratch.path("whole")).first(200) + QByteArray(9000, 'x'));
         scratch.write("text", ">r\nACGT\n");
         scratch.write("byte", "x");
         // Another program's log, which opening the database would play back into it.

@@ -205,6 +205,24 @@ private slots:
         QCOMPARE(exportOf(maker.finish(), ExportFormat::Csv).replace('"', '`').split('\n').mid(1), expected);
     }
 
+    void secretsAmongArgumentsAreMasked()
+    {
+        const QByteArray token = "hf_" + QByteArray("aB3d").repeated(9);
+        for (const QByteArray& arguments : QByteArrayList{"path=\"https://me:hunter2x@host/k.cubin\", size=4",
+                                                          "name=" + token, "--password hunter2x"}) {
+            TraceMaker maker;
+            maker.call("cuModuleLoad", 1, 0, arguments.toStdString());
+            maker.call("cudaMalloc", 1, 0, "devPtr=0x7f00, size=4096");
+            const Trace trace = maker.finish();
+            for (const ExportFormat format : {ExportFormat::ChromeJson, ExportFormat::Csv}) {
+                const QByteArray text = exportOf(trace, format);
+                QVERIFY2(text.contains("[masked]") && !text.contains("hunter2x") && !text.contains(token),
+                         text);
+                QVERIFY(text.contains("devPtr=0x7f00, size=4096"));
+            }
+        }
+    }
+
 private:
     Trace importOf(const QByteArray& content)
     {

@@ -1,10 +1,8 @@
 // A trace's model, against plain references on seeded traces.
 
 #include "core/project/block_codec.h"
-#include "core/trace/analysis/memory_use.h"
 #include "core/trace/analysis/summary.h"
 #include "core/trace/describe.h"
-#include "core/trace/view/charts.h"
 #include "core/trace/view/time_scale.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"

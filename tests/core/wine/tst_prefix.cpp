@@ -1,7 +1,7 @@
 // Installing and removing the bridge, and what the doctor says before a program is run. Nothing here starts
 // Wine.
 
-#include "core/doctor/bridge_support.h"
+#include "core/doctor/doctor_job.h"
 #include "core/wine/bridge.h"
 #include "core/wine/contract.h"
 #include "core/wine/prefix.h"

@@ -1,7 +1,7 @@
 // Each benchmark checks its own kernels, and throws if one is wrong. Here they run small and briefly.
 
 #include "core/bench/score.h"
-#include "cuda/bench/benchmarks.h"
+#include "cuda/bench/harness.h"
 #include "cuda/device/inventory.h"
 #include "cuda/health/health_test.h"
 #include "tests/support/real_gpu.h"

@@ -2,7 +2,7 @@
 
 #include "core/doctor/binary/binary.h"
 #include "core/job/command_line.h"
-#include "core/trace/digest.h"
+#include "core/trace/describe.h"
 #include "core/trace/settings.h"
 #include "core/wine/bridge.h"
 #include "core/wine/contract.h"

@@ -1,5 +1,5 @@
 #include "core/align/view/match_order.h"
-#include "tests/support/sample_alignment.h"
+#include "tests/support/sample_matches.h"
 #include "ui/align/dot_plot.h"
 #include "ui/align/genome_ticker.h"
 #include "ui/align/match_model.h"
@@ -31,7 +31,7 @@ class AlignWidgetsTest : public QObject {
 private slots:
     void theModelSortsAndKeepsNamesAsText()
     {
-        MatchModel model(sampleAlignment());
+        MatchModel model(sampleMatches());
         const QAbstractItemModelTester tester(&model);
         QCOMPARE(model.rowAsText(0), "chr\t601\tlate\t1\t400\t+");
         model.sort(static_cast<int>(MatchField::ReferenceStart), Qt::AscendingOrder);
@@ -43,9 +43,9 @@ private slots:
 
     void everyRowOfAHugeTableCanBeReached()
     {
-        const auto alignment = sampleAlignment();
-        alignment->matches.resize(2'500'000, alignment->matches.front());
-        MatchModel model(alignment);
+        const auto set = sampleMatches();
+        set->matches.resize(2'500'000, set->matches.front());
+        MatchModel model(set);
         QCOMPARE(model.rowCount(), 1'000'000);
         model.fetchMore({});
         QCOMPARE(model.rowCount(), 2'000'000);
@@ -56,7 +56,7 @@ private slots:
     void theWheelDragAndKeysMoveTheView()
     {
         DotPlot plot;
-        plot.showLayout(std::make_shared<PlotLayout>(sampleAlignment(), LayoutOptions()));
+        plot.showLayout(std::make_shared<PlotLayout>(sampleMatches(), LayoutOptions()));
         plot.resize(600, 500);
         plot.show();
         QTRY_VERIFY(plot.isSharp());
@@ -89,8 +89,10 @@ private slots:
 
     void ticksCountAlongTheRecordInView()
     {
-        const std::vector<std::uint32_t> lengths{3'000'000, 2'000'000};
-        const GenomeAxis axis(lengths, {{0, false}, {1, true}});
+        genome::RecordTable records;
+        records.append("a", 3'000'000);
+        records.append("b", 2'000'000);
+        const GenomeAxis axis(records, {{0, false}, {1, true}});
         QCOMPARE(tickLabels(axis, {0, 5e6}).join(','), "0,1 Mb,2 Mb,3 Mb,4 Mb,5 Mb");
         QCOMPARE(tickLabels(axis, {3'000'000, 3'000'030}).join(' '),
                  "1,999,970 1,999,980 1,999,990 2,000,000");

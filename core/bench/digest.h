@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/report/digest.h"
-
-namespace warpbench::bench {
-
-Digest digest(const Run& run);
-
-} // namespace warpbench::bench
