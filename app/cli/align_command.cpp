@@ -15,7 +15,6 @@
 #include "core/report/plain_text.h"
 #include "registry.h"
 
-#include <QDir>
 #include <QTemporaryDir>
 
 namespace warpbench::cli {

@@ -11,8 +11,6 @@
 
 #include <QCoreApplication>
 
-#include <array>
-
 namespace warpbench::cli {
 namespace {
 

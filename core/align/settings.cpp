@@ -247,7 +247,7 @@ QList<Setting> chainRows()
          .type = values::wholeNumber(0, "bases"),
          .flags = "--minalign",
          .label = "Shortest alignment",
-         .help = "The shortest alignment. It is nucmer's -L.",
+         .help = "Shorter alignments are left out. It is nucmer's -L.",
          .within = "gapped",
          .lastCounts = true,
          .isAboutResult = true},

@@ -5,7 +5,6 @@
 #include "core/base/printable.h"
 #include "core/base/system.h"
 
-#include <QDir>
 #include <QSaveFile>
 
 #include <cstdio>

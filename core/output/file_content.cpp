@@ -33,23 +33,23 @@ bool isOwnSam(const QString& start)
 
 Content contentOfText(const QString& start, const QString& end)
 {
+    const auto starting = [](const QString& one, const QString& other) {
+        return QRegularExpression("\\A(\\Q" + QString(one + "\\E|\\Q" + other).remove('\r') + "\\E)");
+    };
     // FASTA, FASTQ, GenBank, EMBL, GFA and bare bases. Comments and blank lines may come first.
     static const QRegularExpression sequences(
         R"(\A(\s|[;#].*+)*+(>|@|LOCUS  |ID   |H\tVN:Z:|S\t\S+\t[ACGTN*]|(?i)[ACGTUN]{30}))");
     static const QList<std::pair<Content, QRegularExpression>> marks{
         {Content::JobOutput,
          QRegularExpression(R"(\A(\S+ \S+\nNUCMER\n|\S+(\t\d+){3}\t[-+]\t\S+(\t\d+){5}\t255\tNM:i:))")},
-        {Content::Differences,
-         QRegularExpression(R"(\A(reference,reference_position,kind,|kind,length,query,query_before,))")},
+        {Content::Differences, starting(csvHeader::differences, csvHeader::breakpoints)},
         {Content::Snapshot, QRegularExpression(R"(\n    "warpbench_snapshot": \d)")},
-        {Content::Report,
-         QRegularExpression(R"(\A(run,kind,run_name,started,|type,group,name,unit,before,after,))")},
+        {Content::Report, starting(csvHeader::report, csvHeader::comparison)},
         {Content::Report, QRegularExpression(R"re(\A\{\n +"(runs|after)": \[\n +\{\n +"(bulk|command)":)re")},
         {Content::Report,
          QRegularExpression(
              R"(\A(## |<!DOCTYPE html>)[\s\S]*[\n>]Made by Warpbench .*\n(</main>\n</body>\n</html>\n)?\z)")},
-        {Content::TraceExport, QRegularExpression("\\A(start_ns,duration_ns,kind,name,process,|" +
-                                                  QRegularExpression::escape(traceExportStart) + ')')},
+        {Content::TraceExport, starting(csvHeader::trace, traceExportStart)},
         {Content::OtherTrace, QRegularExpression(R"re(\A\s*[\[{][\s\S]*?"(traceEvents|ph)"\s*:)re")}};
     if (start.contains(sequences))
         return isMatchList(start, end.isEmpty()) || isOwnSam(start) ? Content::JobOutput : Content::Sequences;

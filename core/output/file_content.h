@@ -32,6 +32,20 @@ QString nameOf(Content content);
 /// How a trace that Warpbench exports as JSON begins.
 constexpr const char* traceExportStart = R"({"schemaVersion":1,"displayTimeUnit":"ns","dropped":)";
 
+/// The first lines of the tables that Warpbench writes. One to which someone has added a column is theirs.
+namespace csvHeader {
+constexpr const char* differences =
+    "reference,reference_position,kind,length,reference_bases,query_bases,query,query_position,strand\n";
+constexpr const char* breakpoints = "kind,length,query,query_before,reference_before,position_before,"
+                                    "query_after,reference_after,position_after\n";
+constexpr const char* report = "run,kind,run_name,started,type,group,name,x,value,unit,count,text\r\n";
+constexpr const char* comparison = "type,group,name,unit,before,after,before_count,after_count,"
+                                   "change_percent,low_percent,high_percent,verdict\r\n";
+constexpr const char* trace =
+    "start_ns,duration_ns,kind,name,process,thread,gpu,stream,correlation,result,bytes,grid_x,grid_y,grid_z,"
+    "block_x,block_y,block_z,registers,shared_bytes,local_bytes,arguments\r\n";
+} // namespace csvHeader
+
 enum class PlotFormat : std::uint8_t { Png, Pdf };
 
 /// By the extension. Throws if it is neither.

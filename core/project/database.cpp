@@ -5,8 +5,6 @@
 #include "core/base/system.h"
 #include "core/base/units.h"
 
-#include <QFileInfo>
-
 #include <sqlite3.h>
 
 namespace warpbench {

@@ -1,6 +1,7 @@
 #include "core/report/data_export.h"
 
 #include "core/base/json.h"
+#include "core/output/file_content.h"
 #include "core/report/csv.h"
 
 #include <QLocale>
@@ -117,8 +118,7 @@ QByteArray csvLinesOf(const DigestedRun& one)
 
 QByteArray toCsv(const QList<DigestedRun>& runs)
 {
-    QByteArray csv =
-        byteOrderMark + QByteArray("run,kind,run_name,started,type,group,name,x,value,unit,count,text\r\n");
+    QByteArray csv = byteOrderMark + QByteArray(csvHeader::report);
     for (const DigestedRun& one : runs)
         csv += csvLinesOf(one);
     return csv;
@@ -126,10 +126,8 @@ QByteArray toCsv(const QList<DigestedRun>& runs)
 
 QByteArray toCsv(const Comparison& comparison)
 {
-    const QStringList columns{"type",           "group",       "name",         "unit",
-                              "before",         "after",       "before_count", "after_count",
-                              "change_percent", "low_percent", "high_percent", "verdict"};
-    QByteArray csv = byteOrderMark + columns.join(',').toUtf8() + "\r\n";
+    const QStringList columns = QString(csvHeader::comparison).trimmed().split(',');
+    QByteArray csv = byteOrderMark + QByteArray(csvHeader::comparison);
     const auto add = [&](const char* type, QJsonObject json) {
         json["type"] = type;
         QJsonArray cells;

@@ -1,6 +1,7 @@
 // Ordinary slips of the hand, none of which may lose anything.
 
 #include "core/base/system.h"
+#include "core/output/file_content.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "tests/support/program.h"
@@ -77,7 +78,8 @@ private slots:
                                            QByteArray("> my note to self\n"),
                                            QByteArray("> primer\nACGT"),
                                            "> chr1\n" + QByteArray("ACGT").repeated(100'000) + '\n',
-                                           QByteArray("start_ns,duration_ns,mine\n"),
+                                           QByteArray(csvHeader::trace).trimmed() + ",mine\r\n",
+                                           QByteArray(csvHeader::breakpoints).trimmed() + ",my note\n",
                                            QByteArray("sample,depth\nA,30\n"),
                                            QByteArray("{\"runs\": []}"),
                                            QByteArray("%PDF-1.4\n"),

@@ -5,6 +5,7 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/path_fields.h"
 #include "ui/widgets/settings_form.h"
 #include "ui/widgets/theme.h"
 
@@ -29,7 +30,7 @@ AlignForm::AlignForm()
           new FileBox("Reference", "Drop a FASTA file here, plain or gzip", sequenceFilters(), false)),
       m_queries(new FileBox("Queries", "Drop genomes, contigs or reads here", sequenceFilters(), true)),
       m_result(new QComboBox),
-      m_output(new QLineEdit),
+      m_output(makeField("Also write to", "No file: the result is kept in the project")),
       m_options(buildOptions()),
       m_run(makeMainButton("Align")),
       m_example(makeLargeButton("Try the example")),
@@ -68,32 +69,23 @@ SettingsForm* AlignForm::buildOptions()
          {{"Also write to", buildOutputRow()}}});
 }
 
-/// The path comes only from the dialog, which asks before a file is replaced.
 QLayout* AlignForm::buildOutputRow()
 {
-    m_output->setAccessibleName("Also write to");
-    m_output->setPlaceholderText("No file: the result is kept in the project");
-    m_output->setReadOnly(true);
-    QPushButton* clear = onClick(makeButton("Clear"), m_output, &QLineEdit::clear);
-    clear->hide();
-    QPushButton* choose = onClick(makeButton("Choose…"), this, [this] {
+    m_output->setClearButtonEnabled(true);
+    return withChooser(m_output, [this] {
         const QStringList exact{"MUMmer matches (*.mums)", "PAF (*.paf)"};
         const QStringList gapped{"nucmer delta (*.delta)", "PAF (*.paf)", "SAM (*.sam)"};
         askWhereToSave(this, "Write the result to", alignsGaps() ? gapped : exact,
                        alignsGaps() ? "alignments" : "matches",
                        [this](const QString& path) { m_output->setText(path); });
     });
-    connect(m_output, &QLineEdit::textChanged, clear,
-            [clear](const QString& path) { clear->setVisible(!path.isEmpty()); });
-
-    return makeRow({{m_output, 1}, clear, choose}, spacing::normal);
 }
 
 QJsonObject AlignForm::ownValues() const
 {
     return {{"reference", m_reference->paths().value(0)},
             {"queries", encode(m_queries->paths())},
-            {"output", m_output->text()},
+            {"output", pathIn(*m_output)},
             {"gapped", alignsGaps()},
             {"one_to_one", m_result->currentIndex() == OneToOne}};
 }
@@ -114,7 +106,7 @@ void AlignForm::setSettings(const align::Settings& settings)
 
 void AlignForm::forgetOutput(const QString& writtenPath)
 {
-    if (m_output->text() == writtenPath)
+    if (pathIn(*m_output) == writtenPath)
         m_output->clear();
 }
 

@@ -1,4 +1,5 @@
 #include "core/align/settings.h"
+#include "core/base/file_names.h"
 #include "registry.h"
 #include "ui/align/align_form.h"
 #include "ui/align/plot_export.h"
@@ -21,14 +22,18 @@ public:
     void showRun(const QString& projectPath, const Run& run) override
     {
         const align::Settings settings = align::repeatedSettings(run);
-        m_form->forgetOutput(align::Settings::fromJson(run.request.settings).outputPath);
-        auto* result = new ResultView(projectPath, run);
+        const align::Settings saved = align::Settings::fromJson(run.request.settings);
+        m_form->forgetOutput(saved.outputPath);
+        auto* result =
+            new ResultView(projectPath, run, makeChangeOptions([this, edited = settings, saved]() mutable {
+                               edited.format = saved.format;
+                               edited.outputPath = saved.outputPath.isEmpty() || saved.outputPath == "-"
+                                                       ? QString()
+                                                       : nextFreePath(saved.outputPath);
+                               m_form->setSettings(edited);
+                           }));
         setResultView(result);
         connect(result, &ResultView::failed, this, &Page::failed);
-        connect(result, &ResultView::editRequested, this, [this, settings] {
-            m_form->setSettings(settings);
-            emit startRequested();
-        });
         connect(result, &ResultView::comparisonRequested, this, [this, both = settings]() mutable {
             both.compareDevices = true;
             if (both.device.kind == DeviceChoice::Kind::Cpu)

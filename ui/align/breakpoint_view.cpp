@@ -9,6 +9,7 @@
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/row_table.h"
 
+#include <QHeaderView>
 #include <QPushButton>
 
 namespace warpbench::ui {
@@ -42,18 +43,21 @@ QWidget* BreakpointView::buildList()
                                 {"Length", true},
                                 {"Query"},
                                 {"Position", true},
-                                {"Reference before"},
-                                {"Reference after"}},
+                                {"Reference before", true},
+                                {"Reference after", true}},
                                this);
     model->setRows(m_rows.size(), [this](std::size_t row) { return cellsOf(m_rows[row]); });
     auto* table = new RowTable("Breakpoints", model);
-    table->fitColumns({"Long insertion", "000,000,000", "Query", "000,000,000", "Reference before"});
+    table->fitColumns(
+        {"Long insertion", "000,000,000", "Query", "000,000,000", "Reference before", "Reference before"});
     widenForNames(*table, 2, m_set->query);
     if (m_set->reference.count() > 1) {
         const int positionWidth = table->columnWidth(4);
         widenForNames(*table, 4, m_set->reference);
         table->setColumnWidth(4, table->columnWidth(4) + positionWidth);
+        table->setColumnWidth(5, table->columnWidth(4));
     }
+    table->horizontalHeader()->setStretchLastSection(false);
     table->offerCopy("Copy breakpoint", [model](int row) { return model->rowAsText(row); });
     table->selectRow(0);
 

@@ -3,8 +3,6 @@
 #include "core/align/result/describe.h"
 #include "core/align/view/match_order.h"
 
-#include <array>
-
 namespace warpbench::ui {
 namespace {
 

@@ -42,26 +42,20 @@ QWidget* onceLoaded(const MatchExplorer& explorer,
 
 } // namespace
 
-ResultView::ResultView(const QString& projectPath, const Run& run)
+ResultView::ResultView(const QString& projectPath, const Run& run, QWidget* changeOptions)
 {
     const Description description = align::describe(run);
 
     QList<Notice> notices = description.notices;
     if (description.verdict)
         notices.prepend({true, description.verdict->headline + ". " + description.verdict->reason});
-    layOut(this, {buildHeader(description),
+    QPushButton* compare =
+        onClick(makeButton("Time on CPU and GPU", "Run this job on both, and show their timings"), this,
+                &ResultView::comparisonRequested);
+    layOut(this, {makeHeader(description.title, description.subtitle, {changeOptions, compare}),
                   makeNoticeList(notices),
                   makeFigureRow(description.figures),
                   {buildTabs(projectPath, run, description), 1}});
-}
-
-QWidget* ResultView::buildHeader(const Description& description)
-{
-    QPushButton* compare = makeButton("Time on CPU and GPU",
-                                      "Run this job on the GPU and again on the CPU, and show both timings");
-    return makeHeader(description.title, description.subtitle,
-                      {onClick(makeButton("Change options"), this, &ResultView::editRequested),
-                       onClick(compare, this, &ResultView::comparisonRequested)});
 }
 
 QWidget* ResultView::buildTabs(const QString& projectPath, const Run& run,

@@ -15,15 +15,13 @@ class ResultView : public QWidget {
     Q_OBJECT
 
 public:
-    ResultView(const QString& projectPath, const Run& run);
+    ResultView(const QString& projectPath, const Run& run, QWidget* changeOptions);
 
 signals:
-    void editRequested();
     void comparisonRequested();
     void failed(const warpbench::Error& error);
 
 private:
-    QWidget* buildHeader(const Description& description);
     QWidget* buildTabs(const QString& projectPath, const Run& run, const Description& description) const;
     void addGappedTabs(TabCard& tabs, MatchExplorer& explorer, const QString& title) const;
 };

@@ -46,7 +46,13 @@ public:
     {
         Description description = bench::describe(run);
         description.verdict = bench::digest(run).description.verdict;
-        QPushButton* again = onClick(makeButton("New benchmark"), this, &Page::startRequested);
+        QWidget* again = makeChangeOptions([this, saved = run.request.settings] {
+            const auto settings = bench::Settings::fromJson(saved);
+            for (const auto& [name, row] : m_rows.asKeyValueRange())
+                row.isChosen->setChecked(settings.benchmarks.isEmpty() || settings.benchmarks.contains(name));
+            m_form->choose(settings.device.gpuIndex);
+            m_options->setSettings(saved);
+        });
         setResultView(
             makeRunView(description, withDoctor(bench::Results::fromJson(run.bulk).errors(), {again})));
     }

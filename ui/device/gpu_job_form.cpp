@@ -45,6 +45,11 @@ QJsonValue GpuJobForm::deviceValue() const
     return DeviceChoice{DeviceChoice::Kind::Gpu, gpuIndex()}.toJson();
 }
 
+void GpuJobForm::choose(std::optional<int> gpuIndex)
+{
+    m_chooser->setCurrentIndex(std::max(0, m_chooser->findData(gpuIndex.value_or(0))));
+}
+
 void GpuJobForm::addBelow(QWidget* widget)
 {
     m_layout->insertWidget(m_layout->count() - 1, widget, 1);

@@ -26,6 +26,7 @@ public:
 
     /// As a job's setting for the device has it.
     QJsonValue deviceValue() const;
+    void choose(std::optional<int> gpuIndex);
 
     /// Puts a widget under the buttons, where it takes the room that is left.
     void addBelow(QWidget* widget);

@@ -39,8 +39,18 @@ DoctorForm::DoctorForm()
            {makeHeader("Doctor", "Find why CUDA fails, and fix it. Nothing is changed unless you say so."),
             makeRow({{m_machineCard, 1}, {buildProgramCard(), 1}}),
             {buildLogCard(), 1},
-            m_options,
+            new Card({}, {m_options}),
             m_journal});
+}
+
+/// A file is chosen by the button that starts the job, so it has no field to fill.
+void DoctorForm::setSettings(const doctor::Settings& settings)
+{
+    doctor::Settings options;
+    options.variables = settings.variables;
+    options.limitSeconds = settings.limitSeconds;
+    m_log->setPlainText(settings.logText);
+    m_options->setSettings(options.toJson());
 }
 
 void DoctorForm::setJobHost(const JobHost& jobHost)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/doctor/doctor_job.h"
+#include "core/doctor/settings.h"
 #include "ui/widgets/forward.h"
 #include "ui/widgets/job_host.h"
 
@@ -19,6 +20,7 @@ public:
 
     const SettingsForm& options() const { return *m_options; }
 
+    void setSettings(const doctor::Settings& settings);
     void showJournal();
 
     void setJobHost(const JobHost& jobHost);

@@ -133,7 +133,9 @@ private:
         });
         return makeHeader(run.name,
                           doctor::countsInWords(doctor::findingsOf(run)) + " · " + formatMoment(run.started),
-                          {copy, save, onClick(makeButton("New diagnosis"), this, &Page::startRequested)});
+                          {copy, save, makeChangeOptions([this, run] {
+                               m_form->setSettings(Settings::fromJson(run.request.settings));
+                           })});
     }
 
     /// For a log, which by itself leads to no fix that can be applied or checked.

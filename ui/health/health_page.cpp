@@ -47,7 +47,10 @@ public:
     void showRun(const QString& /*projectPath*/, const Run& run) override
     {
         const Description description = health::describe(run);
-        QPushButton* again = onClick(makeButton("New test"), this, &Page::startRequested);
+        QWidget* again = makeChangeOptions([this, saved = run.request.settings] {
+            m_form->choose(health::Settings::fromJson(saved).gpuIndex);
+            m_options->setSettings(saved);
+        });
         const health::Findings findings = health::Findings::fromJson(run.result);
         setResultView(makeRunView(description, withDoctor(findings.gpuFault + findings.obstacle, {again})));
     }

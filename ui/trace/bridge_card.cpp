@@ -81,6 +81,11 @@ QString BridgeCard::prefixPath() const
                                : wine::Prefix(typed.isEmpty() ? m_prefix->placeholderText() : typed).path();
 }
 
+void BridgeCard::setPrefixPath(const QString& path)
+{
+    m_prefix->setText(path);
+}
+
 /// A recording, or the doctor, may have changed the prefix meanwhile.
 void BridgeCard::showEvent(QShowEvent* event)
 {

@@ -20,6 +20,7 @@ public:
 
     /// Empty unless the program is for Windows.
     QString prefixPath() const;
+    void setPrefixPath(const QString& path);
 
     /// The program is on its own from then on, and outlives the window.
     void startUntraced(const std::function<trace::Settings()>& settings);

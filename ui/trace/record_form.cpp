@@ -119,6 +119,15 @@ QJsonObject RecordForm::ownValues() const
     return {{"command", encode(command())}, {"folder", folder}, {"wine_prefix", m_bridge->prefixPath()}};
 }
 
+void RecordForm::setSettings(const trace::Settings& settings)
+{
+    m_program->setText(settings.command.value(0));
+    m_arguments->setText(joinedWords(settings.command.mid(1)));
+    m_folder->setText(settings.folder);
+    m_bridge->setPrefixPath(settings.winePrefix);
+    m_options->setSettings(settings.toJson());
+}
+
 void RecordForm::setProgram(const QString& path)
 {
     m_program->setText((m_jobHost.isRemote() ? localMark : QLatin1StringView()) +

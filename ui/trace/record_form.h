@@ -20,6 +20,7 @@ public:
 
     const SettingsForm& options() const { return *m_options; }
 
+    void setSettings(const trace::Settings& settings);
     void setProgram(const QString& path);
     void setBusy(bool isBusy);
     void setJobHost(const JobHost& jobHost);

@@ -248,16 +248,18 @@ private:
         constexpr std::size_t maxLinks = 100;
         if (!m_state.selected)
             return;
-        const auto startOf = [this](EventIndex event) {
+        // On the edge that faces the other event, so that no line crosses a label.
+        const auto startOf = [this](EventIndex event, EventIndex other) {
             constexpr double farPx = 1e6;
-            return QPointF(std::clamp(m_state.scale.toX(m_trace.events[event].startNs), -farPx, farPx),
-                           rectOf(event).center().y());
+            return QPointF(
+                std::clamp(m_state.scale.toX(m_trace.events[event].startNs), -farPx, farPx),
+                std::clamp<double>(rectOf(other).center().y(), rectOf(event).top(), rectOf(event).bottom()));
         };
         m_painter.setRenderHint(QPainter::Antialiasing);
         m_painter.setPen(QPen(m_colours.text, 1.2));
         for (const EventIndex other :
              std::span(m_state.linked).first(std::min(maxLinks, m_state.linked.size()))) {
-            m_painter.drawLine(startOf(*m_state.selected), startOf(other));
+            m_painter.drawLine(startOf(*m_state.selected, other), startOf(other, *m_state.selected));
             m_painter.drawRect(rectOf(other));
         }
         m_painter.setPen(QPen(m_colours.text, 2));

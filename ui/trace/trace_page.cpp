@@ -1,4 +1,5 @@
 #include "core/project/project.h"
+#include "core/report/job_kind.h"
 #include "core/trace/describe.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/trace_store.h"
@@ -7,9 +8,12 @@
 #include "ui/trace/record_form.h"
 #include "ui/trace/timeline_view.h"
 #include "ui/trace/trace_view.h"
+#include "ui/widgets/layouts.h"
 #include "ui/widgets/page.h"
+#include "ui/widgets/settings_form.h"
 
 #include <QBuffer>
+#include <QJsonDocument>
 
 namespace warpbench::ui {
 namespace {
@@ -27,13 +31,25 @@ public:
             else
                 importFile(path);
         });
-        connect(m_form, &RecordForm::submitted, this, [this] { requestJob(m_form->options()); });
+        connect(m_form, &RecordForm::submitted, this, [this] {
+            try {
+                emit jobRequested(unmaskedRequest(), false);
+            } catch (const Error& error) {
+                emit failed(error);
+            }
+        });
     }
 
     void showRun(const QString& projectPath, const Run& run) override
     {
-        auto* view = new TraceView(projectPath, run);
-        connect(view, &TraceView::startRequested, this, &Page::startRequested);
+        const auto fill = [this, run] {
+            m_form->setSettings(
+                trace::Settings::fromJson(trace::Registration::kind().repetitionOf(run).request.settings));
+        };
+        auto* view = new TraceView(projectPath, run,
+                                   run.request.settings.contains("command")
+                                       ? makeChangeOptions(fill)
+                                       : onClick(makeButton("New trace"), this, &Page::startRequested));
         connect(view, &TraceView::failed, this, &Page::failed);
         connect(view, &TraceView::doctorRequested, this,
                 [this](const QString& errorText) { emit doctorRequested({ErrorCode::Failed, errorText}); });
@@ -59,6 +75,16 @@ public:
     }
 
 private:
+    /// Change options leaves a mask where a value was not saved.
+    Request unmaskedRequest() const
+    {
+        Request request = m_form->options().request();
+        if (QJsonDocument(request.settings).toJson().contains("[masked"))
+            throw UsageError(
+                "Secrets and variables are not saved. Type each value in place of its [masked].");
+        return request;
+    }
+
     /// Adds another tool's trace to the project.
     void importFile(const QString& path)
     {

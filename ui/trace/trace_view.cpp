@@ -54,7 +54,7 @@ constexpr const char* exportText = "Export…";
 
 } // namespace
 
-TraceView::TraceView(const QString& projectPath, const Run& run)
+TraceView::TraceView(const QString& projectPath, const Run& run, QWidget* again)
     : m_run(run),
       m_export(new QPushButton(exportText)),
       m_figures(new QWidget),
@@ -71,7 +71,9 @@ TraceView::TraceView(const QString& projectPath, const Run& run)
 {
     const Description description = trace::describe(run);
     const trace::Summary summary = trace::Summary::fromJson(run.result, run.bulk);
-    layOut(this, {buildHeader(description), makeNoticeList(description.notices), m_figures, {m_splitter, 1}});
+    layOut(
+        this,
+        {buildHeader(description, again), makeNoticeList(description.notices), m_figures, {m_splitter, 1}});
     m_splitter->setHandleWidth(spacing::normal);
     m_splitter->addWidget(buildTabs(description));
     showSummary({0, summary.durationNs}, summary);
@@ -85,11 +87,10 @@ TraceView::TraceView(const QString& projectPath, const Run& run)
         [this, summary](const SharedTrace& open) { showTrace(open, summary); });
 }
 
-QWidget* TraceView::buildHeader(const Description& description)
+QWidget* TraceView::buildHeader(const Description& description, QWidget* again)
 {
     m_export->setEnabled(false);
     m_export->setToolTip("Write the selected range, or else the whole trace, for Perfetto or a spreadsheet");
-    QPushButton* again = onClick(makeButton("New trace"), this, &TraceView::startRequested);
     connect(m_export, &QPushButton::clicked, this, [this] {
         askWhereToSave(this, "Export the trace", {"Chrome JSON, for Perfetto (*.json)", "CSV (*.csv)"},
                        "trace", [this](const QString& path) { exportTo(path); });

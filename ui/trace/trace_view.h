@@ -27,15 +27,15 @@ class TraceView : public QWidget {
     Q_OBJECT
 
 public:
-    TraceView(const QString& projectPath, const Run& run);
+    /// `again` is the button that leads back to the form.
+    TraceView(const QString& projectPath, const Run& run, QWidget* again);
 
 signals:
-    void startRequested();
     void doctorRequested(const QString& errorText);
     void failed(const warpbench::Error& error);
 
 private:
-    QWidget* buildHeader(const Description& description);
+    QWidget* buildHeader(const Description& description, QWidget* again);
     QWidget* buildTabs(const Description& description);
     void showTrace(const SharedTrace& open, const trace::Summary& summary);
     void connectViews();

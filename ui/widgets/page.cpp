@@ -38,6 +38,15 @@ void Page::requestJob(const SettingsForm& form)
     }
 }
 
+QWidget* Page::makeChangeOptions(const std::function<void()>& fill)
+{
+    return onClick(makeButton("Change options", "Fill the form with this run's settings"), this,
+                   [this, fill] {
+                       fill();
+                       emit startRequested();
+                   });
+}
+
 QList<QWidget*> Page::withDoctor(const QString& errorText, QList<QWidget*> controls)
 {
     const auto ask = [this, errorText] { emit doctorRequested({ErrorCode::Failed, errorText}); };

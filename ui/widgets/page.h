@@ -72,6 +72,9 @@ protected:
     /// Shows `view` in place of the last one, which it deletes. Null shows the start view.
     void setResultView(QWidget* view);
 
+    /// A button that has the start view filled in, and shows it.
+    QWidget* makeChangeOptions(const std::function<void()>& fill);
+
     /// Puts a button that leads to the doctor before the controls of a run that met an error.
     QList<QWidget*> withDoctor(const QString& errorText, QList<QWidget*> controls);
 

@@ -52,7 +52,8 @@ public:
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* answer) const override
     {
-        return hint == SH_DialogButtonBox_ButtonsHaveIcons
+        // The wheel is for scrolling a form, and must not change a setting on the way.
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons || hint == SH_ComboBox_AllowWheelScrolling
                    ? 0
                    : QProxyStyle::styleHint(hint, option, widget, answer);
     }

@@ -2,8 +2,6 @@
 
 #include <QFontInfo>
 
-#include <cmath>
-
 namespace warpbench::ui {
 namespace {
 

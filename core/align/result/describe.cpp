@@ -51,7 +51,7 @@ QString timeDetail(const QList<Timing>& timings)
 QList<Figure> gappedFigures(const Summary& summary, const OneToOneSummary& sums)
 {
     return {{"Identity", sums.alignments > 0 ? formatIdentity(sums.counts) : "–",
-             "in " + formatCount(sums.alignments, "alignment", "alignments")},
+             formatCount(sums.alignments) + " one-to-one"},
             coverageFigure("Reference aligned", summary.reference),
             coverageFigure("Query aligned", summary.query),
             {"SNPs", formatCount(sums.snps()), "and " + formatCount(sums.indels(), "indel", "indels")},

@@ -1,6 +1,7 @@
 #include "core/genome/formats/difference_csv.h"
 
 #include "core/genome/formats/text_buffer.h"
+#include "core/output/file_content.h"
 #include "core/report/csv.h"
 
 namespace warpbench::genome {
@@ -10,8 +11,7 @@ void writeDifferencesCsv(const AlignmentSet& set, std::span<const Difference> di
 {
     constexpr std::size_t rowsAtOnce = 1 << 14;
     const std::unique_ptr<OutputFile> file = destination.open(Content::Differences);
-    file->write(
-        "reference,reference_position,kind,length,reference_bases,query_bases,query,query_position,strand\n");
+    file->write(csvHeader::differences);
     for (std::size_t first = 0; first < differences.size(); first += rowsAtOnce) {
         throwIfStopped(stop);
         TextBuffer out;
@@ -33,8 +33,7 @@ void writeBreakpointsCsv(const AlignmentSet& set, std::span<const Breakpoint> ro
                          const Destination& destination)
 {
     TextBuffer out;
-    out << "kind,length,query,query_before,reference_before,position_before,query_after,reference_after,"
-           "position_after\n";
+    out << csvHeader::breakpoints;
     for (const Breakpoint& row : rows) {
         out << row.kindName() << ',' << row.length << ',' << csvText(set.query.names[row.queryRecord]);
         for (const Breakpoint::Side& side : {row.before, row.after})

@@ -1,3 +1,4 @@
+#include "core/output/file_content.h"
 #include "core/report/csv.h"
 #include "core/trace/exchange/export_writer.h"
 #include "core/trace/selection.h"
@@ -25,9 +26,7 @@ void writeLaunch(const Action& action, ExportWriter& out)
 
 void writeCsv(const Trace& trace, Span span, ExportWriter& out)
 {
-    out << "start_ns,duration_ns,kind,name,process,thread,gpu,stream,correlation,result,bytes,grid_x,grid_y,"
-           "grid_z,"
-           "block_x,block_y,block_z,registers,shared_bytes,local_bytes,arguments\r\n";
+    out << csvHeader::trace;
     for (const EventIndex index : inTimeOrder(trace, span, {})) {
         const Event& event = trace.events[index];
         const Action& action = trace.actionOf(event);

@@ -222,7 +222,7 @@ private slots:
         const Run run = runCase(knownEdits()).run;
         QCOMPARE(Summary::fromJson(run.result).toJson(), run.result);
         const QString text = toPlainText(describe(run)).simplified();
-        VERIFY_CONTAINS(text, "Identity 98.62% (in 1 alignment)");
+        VERIFY_CONTAINS(text, "Identity 98.62% (1 one-to-one)");
         VERIFY_CONTAINS(text, "SNPs 1 (and 2 indels)");
         VERIFY_CONTAINS(text, "Unknown bases 1 Insertions 1, of 2 bases Deletions 1, of 3 bases");
         QCOMPARE(formatIdentity({4'999'999, 1}), "99.99998%");

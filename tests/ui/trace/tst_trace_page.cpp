@@ -162,7 +162,8 @@ private slots:
     {
         choose(*m_window, "Pages", "Trace");
         findNamed<QLineEdit>(*m_window, "Program").setText("./fake_program");
-        findNamed<QLineEdit>(*m_window, "Arguments").setText("word start calls hang");
+        auto& arguments = findNamed<QLineEdit>(*m_window, "Arguments");
+        arguments.setText("word start calls hang");
         findNamed<QLineEdit>(*m_window, "Folder").setText(QFileInfo(fakeProgramPath()).path());
         findNamed<QLineEdit>(*m_window, "Environment").setText(R"(WORD="a b")");
         click(*m_window, "Record");
@@ -174,6 +175,12 @@ private slots:
         QCOMPARE(label("Failed calls"), "1");
         openTab(*m_window, "Output");
         QCOMPARE(findNamed<QPlainTextEdit>(*m_window).toPlainText(), "a b\nwaiting\n");
+
+        arguments.clear();
+        click(*m_window, "Change options");
+        QCOMPARE(arguments.text(), "word start calls hang");
+        click(*m_window, "Record");
+        VERIFY_CONTAINS(findNamed<Banner>(*m_window, "problem").text(), "Type each value");
     }
 
     void otherToolsTracesAreImportedAndBadOnesExplained()
