@@ -5,7 +5,7 @@ option(WARPBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 # The kinds of job, in the order of the help and of the window's pages. docs/architecture.md says what each one brings.
-set(WARPBENCH_KINDS align device bench health trace doctor)
+set(WARPBENCH_KINDS align map device bench health trace doctor)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -24,8 +24,9 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 # Not every distribution gives these a CMake package.
 set(qcustomplot_names QCustomPlotQt6 qcustomplot-qt6 qcustomplot2)
-foreach(name qcustomplot xxhash zstd)
-    find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
+set(hts_header htslib/hts.h)
+foreach(name archive hts qcustomplot xxhash zstd)
+    find_path(${name}_INCLUDE_DIR NAMES ${${name}_header} ${name}.h REQUIRED)
     find_library(${name}_LIBRARY NAMES ${${name}_names} ${name} REQUIRED)
     add_library(${name}::${name} UNKNOWN IMPORTED)
     set_target_properties(${name}::${name} PROPERTIES

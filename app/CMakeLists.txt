@@ -5,6 +5,7 @@ add_executable(warpbench
     cli/arguments.cpp
     cli/cancellation.cpp
     cli/console.cpp
+    cli/genome_job.cpp
     cli/job_arguments.cpp
     cli/jobs.cpp
     cli/main.cpp

@@ -53,8 +53,9 @@ warpbench_library(core_input core
     input/byte_source.cpp
     input/checksum.cpp
     input/raw_input_${WARPBENCH_SYSTEM}.cpp
-    input/text_source.cpp)
-target_link_libraries(core_input PUBLIC core_job PRIVATE ZLIB::ZLIB xxhash::xxhash)
+    input/text_source.cpp
+    input/unpacker.cpp)
+target_link_libraries(core_input PUBLIC core_job PRIVATE archive::archive ZLIB::ZLIB xxhash::xxhash)
 
 warpbench_library(core_project core
     project/block_codec.cpp

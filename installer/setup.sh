@@ -73,7 +73,7 @@ set_up_cuda() {
 
 set_up_build() {
     apt_install g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev \
-        libsimdjson-dev libsqlite3-dev libxxhash-dev python3 libzstd-dev zlib1g-dev fonts-dejavu-core
+        libarchive-dev libhts-dev libsimdjson-dev libsqlite3-dev libxxhash-dev python3 libzstd-dev zlib1g-dev fonts-dejavu-core
     set_up_cuda
 }
 

@@ -25,6 +25,7 @@ warpbench_library(ui_plots plots
     plots/chart_plot.cpp
     plots/histogram_plot.cpp
     plots/plot.cpp
+    plots/svg_writer.cpp
     plots/timeline_plot.cpp)
 target_link_libraries(ui_plots PUBLIC ui_widgets qcustomplot::qcustomplot)
 

@@ -5,6 +5,7 @@ warpbench_library(core_align core
     exact_output.cpp
     example.cpp
     gapped_output.cpp
+    job_settings.cpp
     kind.cpp
     mummer_dialect.cpp
     pipeline.cpp
@@ -20,6 +21,7 @@ warpbench_library(core_align core
     view/aligned_columns.cpp
     view/genome_axis.cpp
     view/match_order.cpp
+    view/place_search.cpp
     view/plot_layout.cpp
     view/plot_scene.cpp)
 target_link_libraries(core_align PUBLIC core_formats)

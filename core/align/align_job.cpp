@@ -2,23 +2,13 @@
 
 #include "core/base/parallel.h"
 
-#include <QFileInfo>
 #include <QProcess>
-#include <QRegularExpression>
 
 namespace warpbench::align {
 
 using namespace genome;
 
 namespace {
-
-QString genomeName(const QString& path)
-{
-    static const QRegularExpression extension(
-        R"((?<=.)(\.(fa|fas|fasta|fna|faa|fsa|fq|fastq|seq|txt))?(\.b?gz)?$)",
-        QRegularExpression::CaseInsensitiveOption);
-    return path == "-" ? "standard input" : QFileInfo(path).fileName().remove(extension);
-}
 
 /// Does all the work again on the CPU, storing included, but keeps only the time.
 Timing timeOnCpu(Settings settings, const Summary& expected, const GpuAccess& gpu, JobContext context)
@@ -60,19 +50,11 @@ Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContex
         output->commit();
 
     Run run;
-    run.name = runName(settings);
+    run.name = settings.runName();
     run.environment = pass.deviceVersions;
     run.inputs = pass.inputs;
     run.result = pass.summary.toJson();
     return run;
-}
-
-QString runName(const Settings& settings)
-{
-    const qsizetype more = settings.queryPaths.size() - 1;
-    const QString queries =
-        genomeName(settings.queryPaths.front()) + (more > 0 ? QString(" and %1 more").arg(more) : "");
-    return QString("%1 against %2").arg(queries, genomeName(settings.referencePath));
 }
 
 } // namespace warpbench::align

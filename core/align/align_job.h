@@ -10,8 +10,6 @@ namespace warpbench::align {
 /// Finds the maximal exact matches that `settings` asks for.
 Run runAlignment(const Settings& settings, const GpuAccess& gpu, const JobContext& context);
 
-QString runName(const Settings& settings);
-
 void completeProfile(JobProfile& profile, const QJsonObject& json);
 
 /// Writes the output, and makes the run, that one job would have made of all the files.

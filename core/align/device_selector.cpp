@@ -10,20 +10,51 @@ namespace warpbench::align {
 
 using namespace genome;
 
+bool tryGpu(const DeviceChoice& device, const JobContext& context, const std::function<void()>& step)
+try {
+    step();
+    return true;
+} catch (const Error& error) {
+    if (device.kind != DeviceChoice::Kind::Auto)
+        throw Error(error.code(), error.message(),
+                    (error.advice() + " The job can also run on the CPU.").trimmed());
+    context.notify({false, "Using the CPU. " + error.message()});
+    return false;
+}
+
+void startGpu(const DeviceChoice& device, bool cpuWouldWin, const GpuDriver& driver,
+              const JobContext& context, PhaseLog& log, const std::function<void()>& open)
+{
+    if (device.kind == DeviceChoice::Kind::Cpu)
+        return;
+    tryGpu(device, context, [&] {
+        if (device.kind == DeviceChoice::Kind::Auto && cpuWouldWin) {
+            driver.require();
+            context.notify(
+                {false, "Using the CPU: it finishes an input this small before a GPU has started."});
+        } else {
+            log.measure("Start the GPU", open);
+        }
+    });
+}
+
+DeviceInfo joined(const std::vector<DeviceInfo>& devices)
+{
+    DeviceInfo all = devices.front();
+    QStringList names;
+    for (const DeviceInfo& device : devices) {
+        names << device.name;
+        all.peakGpuBytes = std::max(all.peakGpuBytes, device.peakGpuBytes);
+    }
+    const bool areAlike = names.size() > 1 && names.count(all.name) == names.size();
+    all.name = areAlike ? QString("%1 × %2").arg(QString::number(names.size()), all.name) : names.join(", ");
+    return all;
+}
+
 void DeviceSelector::start(bool cpuWouldWin)
 {
-    if (m_device.kind == DeviceChoice::Kind::Cpu)
-        return;
-    tryGpu([&] {
-        if (m_device.kind == DeviceChoice::Kind::Auto && cpuWouldWin) {
-            m_gpu.requireDriver();
-            m_context.notify(
-                {false, "Using the CPU: it finishes an input this small before a GPU has started."});
-            return;
-        }
-        const PhaseLog::Scope scope(m_log, "Start the GPU");
-        m_backend = m_gpu.open(m_device.gpuIndex, m_settings.gpuMemoryBytes);
-    });
+    startGpu(m_device, cpuWouldWin, m_gpu, m_context, m_log,
+             [this] { m_backend = m_gpu.open(m_device.gpuIndex, m_settings.gpuMemoryBytes); });
 }
 
 std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& reference)
@@ -33,8 +64,8 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
         search = std::make_unique<ReferenceSearch>(std::move(matcher), reference, m_settings.match, m_context,
                                                    m_log, ReferenceSearch::Limits());
     };
-    if (m_backend.matcher)
-        tryGpu([&] { begin(std::move(m_backend.matcher)); });
+    if (m_backend.matcher && !tryGpu(m_device, m_context, [&] { begin(std::move(m_backend.matcher)); }))
+        m_backend = {};
     if (const MemoryPlan plan{usableMemoryBytes()}; !search)
         begin(makeCpuMatcher(cpuSearchLimits(plan.totalBytes),
                              plan.cpuIndexBytes(reference.records.starts.back())));
@@ -49,20 +80,7 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
     return search;
 }
 
-void DeviceSelector::tryGpu(const std::function<void()>& step)
-{
-    try {
-        step();
-    } catch (const Error& error) {
-        if (m_device.kind != DeviceChoice::Kind::Auto)
-            throw Error(error.code(), error.message(),
-                        (error.advice() + " The job can also run on the CPU.").trimmed());
-        m_backend = {};
-        m_context.notify({false, "Using the CPU. " + error.message()});
-    }
-}
-
-QList<DeviceChoice> devicesFor(const Settings& settings, const GpuAccess& gpu)
+QList<DeviceChoice> devicesFor(const JobSettings& settings, const GpuDriver& gpu)
 {
     if (settings.gpus.isEmpty())
         return {settings.device};

@@ -6,14 +6,27 @@
 namespace warpbench::align {
 
 /// The way to a GPU, which `core` cannot reach by itself. Its functions throw an Error that says why not.
-struct GpuAccess {
+struct GpuDriver {
     /// Loads the driver without starting it, which is quick.
-    std::function<void()> requireDriver;
-    std::function<genome::Backend(std::optional<int> index, std::uint64_t memoryCapBytes)> open;
+    std::function<void()> require;
     std::function<int()> countGpus;
 };
 
-/// Decides between the GPU and the CPU. Only `auto` ever falls back, and then it says why.
+struct GpuAccess : GpuDriver {
+    std::function<genome::Backend(std::optional<int> index, std::uint64_t memoryCapBytes)> open;
+};
+
+/// Returns whether `step` worked. Only `auto` ever falls back to the CPU, and then it says why.
+bool tryGpu(const DeviceChoice& device, const JobContext& context, const std::function<void()>& step);
+
+/// Calls `open` if a GPU is wanted. That takes a while, so it happens while the reference is being read.
+void startGpu(const DeviceChoice& device, bool cpuWouldWin, const GpuDriver& driver,
+              const JobContext& context, PhaseLog& log, const std::function<void()>& open);
+
+/// The first device stands for all, under their joined names.
+genome::DeviceInfo joined(const std::vector<genome::DeviceInfo>& devices);
+
+/// Gives an alignment its GPU, or else the CPU.
 class DeviceSelector {
 public:
     DeviceSelector(const DeviceChoice& device, const Settings& settings, const GpuAccess& gpu,
@@ -22,7 +35,6 @@ public:
     {
     }
 
-    /// Starts the GPU if it is wanted. That takes a while, so it happens while the reference is being read.
     void start(bool cpuWouldWin);
 
     /// A search that has built its first index.
@@ -32,8 +44,6 @@ public:
     const genome::Extender& extender() const { return m_backend.extend; }
 
 private:
-    void tryGpu(const std::function<void()>& step);
-
     DeviceChoice m_device;
     const Settings& m_settings;
     const GpuAccess& m_gpu;
@@ -43,7 +53,7 @@ private:
 };
 
 /// The devices that share a job's queries.
-QList<DeviceChoice> devicesFor(const Settings& settings, const GpuAccess& gpu);
+QList<DeviceChoice> devicesFor(const JobSettings& settings, const GpuDriver& gpu);
 
 /// Whether the CPU would finish a job of this size before a GPU had started and stopped.
 bool cpuWouldWin(std::uint64_t referenceBases, std::uint64_t queryBases, genome::Strands strands,

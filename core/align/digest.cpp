@@ -18,22 +18,23 @@ Verdict verdictOn(const Summary& summary, Strands strands)
     if (const OneToOneSummary& sums = summary.oneToOne.value_or(OneToOneSummary()); sums.alignments > 0)
         return {Verdict::Tone::Neutral,
                 QString("%1 of the query aligns to the reference, at %2 identity")
-                    .arg(formatShare(summary.query.coveredBases, summary.query.bases),
+                    .arg(formatShare(summary.query.coveredBases, summary.query.knownBases()),
                          formatIdentity(sums.counts)),
                 QString("The one-to-one alignments show %1, %2 and %3.")
                     .arg(formatCount(sums.snps(), "SNP", "SNPs"),
                          formatCount(sums.indels(), "indel", "indels"),
                          formatCount(sums.rearrangements(), "breakpoint", "breakpoints"))};
-    return {
-        Verdict::Tone::Neutral,
-        formatShare(summary.query.coveredBases, summary.query.bases) + " of the query matches the reference",
-        QString("%1 of the reference is covered by %2%3.")
-            .arg(formatShare(summary.reference.coveredBases, summary.reference.bases),
-                 summary.oneToOne ? formatCount(summary.matches, "alignment", "alignments")
-                                  : formatCount(summary.matches, "exact match", "exact matches"),
-                 strands == Strands::Both ? ", of which " + formatCount(summary.reverseMatches, "is", "are") +
-                                                " on the opposite strand"
-                                          : "")};
+    return {Verdict::Tone::Neutral,
+            formatShare(summary.query.coveredBases, summary.query.knownBases()) +
+                " of the query matches the reference",
+            QString("%1 of the reference is covered by %2%3.")
+                .arg(formatShare(summary.reference.coveredBases, summary.reference.knownBases()),
+                     summary.oneToOne ? formatCount(summary.matches, "alignment", "alignments")
+                                      : formatCount(summary.matches, "exact match", "exact matches"),
+                     strands == Strands::Both
+                         ? ", of which " + formatCount(summary.reverseMatches, "is", "are") +
+                               " on the opposite strand"
+                         : "")};
 }
 
 /// It claims nothing of a strand that was not searched.
@@ -49,6 +50,33 @@ Verdict verdictOn(const Run& run, const Summary& summary, Strands strands)
         verdict = {missed->tone, verdict.headline, verdict.reason + ' ' + missed->reason};
     return verdict;
 }
+
+QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
+{
+    QList<Trait> traits{{Trait::settings, flagsLabel(settings), mummerFlags(settings)}};
+    traits << deviceTraits(settings, summary);
+    const auto addResult = [&](const QString& label, std::uint64_t count) {
+        traits << Trait{Trait::result, label, formatCount(count), static_cast<double>(count)};
+    };
+    addResult(capitalised(summary.many()), summary.matches);
+    if (settings.match.strands != Strands::Forward)
+        addResult("Reverse " + summary.many(), summary.reverseMatches);
+    addResult("Longest " + summary.one(), summary.longest);
+    addResult("Reference bases", summary.reference.bases);
+    addResult("Reference bases covered", summary.reference.coveredBases);
+    addResult("Query bases", summary.query.bases);
+    addResult("Query bases covered", summary.query.coveredBases);
+    if (summary.oneToOne) {
+        addResult("Identical bases", summary.oneToOne->counts.identical);
+        addResult("SNPs", summary.oneToOne->snps());
+        addResult("Indels", summary.oneToOne->indels());
+        addResult("Long indels", summary.oneToOne->longIndels());
+        addResult("Breakpoints", summary.oneToOne->rearrangements());
+    }
+    return traits;
+}
+
+} // namespace
 
 /// Phases overlap and wait for one another, so only the whole says whether a job got slower.
 QList<Measure> measuresOf(const Timing& timing)
@@ -73,9 +101,9 @@ QList<Measure> measuresOf(const Timing& timing)
     return measures;
 }
 
-QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
+QList<Trait> deviceTraits(const JobSettings& settings, const Summary& summary)
 {
-    QList<Trait> traits{{Trait::settings, flagsLabel(settings), mummerFlags(settings)}};
+    QList<Trait> traits;
     if (settings.gpuMemoryBytes > 0)
         traits << Trait{Trait::settings, "GPU memory allowed", formatBytes(settings.gpuMemoryBytes)};
     if (!settings.gpus.isEmpty())
@@ -87,28 +115,8 @@ QList<Trait> traitsOf(const Settings& settings, const Summary& summary)
     for (const Timing& timing : summary.timings.mid(0, 1))
         traits << Trait{Trait::settings, "Ran on",
                         timing.isGpu ? "the GPU" : "the CPU, " + timing.deviceName};
-    const auto addResult = [&](const QString& label, std::uint64_t count) {
-        traits << Trait{Trait::result, label, formatCount(count), static_cast<double>(count)};
-    };
-    addResult(capitalised(summary.many()), summary.matches);
-    if (settings.match.strands != Strands::Forward)
-        addResult("Reverse " + summary.many(), summary.reverseMatches);
-    addResult("Longest " + summary.one(), summary.longest);
-    addResult("Reference bases", summary.reference.bases);
-    addResult("Reference bases covered", summary.reference.coveredBases);
-    addResult("Query bases", summary.query.bases);
-    addResult("Query bases covered", summary.query.coveredBases);
-    if (summary.oneToOne) {
-        addResult("Identical bases", summary.oneToOne->counts.identical);
-        addResult("SNPs", summary.oneToOne->snps());
-        addResult("Indels", summary.oneToOne->indels());
-        addResult("Long indels", summary.oneToOne->longIndels());
-        addResult("Breakpoints", summary.oneToOne->rearrangements());
-    }
     return traits;
 }
-
-} // namespace
 
 Digest digest(const Run& run)
 {

@@ -2,6 +2,7 @@
 #include "core/align/result/gapped_collector.h"
 #include "core/align/result/gapped_store.h"
 #include "core/base/parallel.h"
+#include "core/genome/call/mapping_quality.h"
 #include "core/genome/call/one_to_one.h"
 #include "core/genome/formats/gapped_format.h"
 
@@ -11,19 +12,33 @@ using namespace genome;
 
 namespace {
 
-std::unique_ptr<GappedFormat> makeGappedFormat(const Settings& settings, const RecordTable& reference,
+std::unique_ptr<GappedFormat> makeGappedFormat(const Settings& settings, const Reference& reference,
                                                const JobContext& context)
 {
     if (settings.format.format == OutputFormat::Delta)
-        return makeDeltaFormat(settings.inputs(), settings.deltaNames, reference, context);
-    return settings.format.format == OutputFormat::Sam ? makeSamFormat(reference) : makePafFormat(reference);
+        return makeDeltaFormat(settings.inputs(), settings.deltaNames, reference.records, context);
+    return settings.format.format == OutputFormat::Sam ? makeSamFormat(reference.records)
+                                                       : makePafFormat(reference);
+}
+
+/// Gives alignments, which are by query record, their scores, roles and mapping qualities.
+void rate(std::span<Alignment> alignments)
+{
+    while (!alignments.empty()) {
+        std::size_t count = 0;
+        for (; count < alignments.size() && alignments[count].query.record == alignments.front().query.record;
+             ++count)
+            alignments[count].score = alignments[count].counts.score(Scores());
+        AlignmentRanking(alignments.first(count)).setQualities({}, Scores().match);
+        alignments = alignments.subspan(count);
+    }
 }
 
 class GappedOutput : public OutputStage {
 public:
     explicit GappedOutput(const Context& job)
         : m_job(job),
-          m_format(job.write ? makeGappedFormat(job.settings, job.reference.records, job.context) : nullptr)
+          m_format(job.write ? makeGappedFormat(job.settings, job.reference, job.context) : nullptr)
     {
         const Reference& reference = job.reference;
         if (job.context.wantsResult)
@@ -93,20 +108,13 @@ private:
                          Gaps::in(batch.records(), batch.letters()));
     }
 
-    std::vector<TextBuffer> format(const AlignedBlock& block)
+    std::vector<TextBuffer> format(AlignedBlock& block)
     {
-        const uint32_t recordCount = block.batch->records().count();
-        const std::size_t chunkSize = recordCount / 64 + 1;
-        std::vector<TextBuffer> texts(divideRoundingUp(recordCount, chunkSize));
+        if (m_job.settings.format.format != OutputFormat::Delta)
+            rate(block.alignments);
+        std::vector<TextBuffer> texts = m_format->format(*block.batch, block.alignments, m_job.context.stop);
         if (!std::exchange(m_hasHeader, true))
-            m_format->appendHeader(texts.front());
-        parallelChunks(recordCount, chunkSize, m_job.context.stop, [&](std::size_t begin, std::size_t end) {
-            const auto recordOf = [](const Alignment& alignment) { return alignment.query.record; };
-            for (auto record = static_cast<uint32_t>(begin); record < end; ++record)
-                m_format->appendRecord(
-                    texts[begin / chunkSize],
-                    {*block.batch, record, std::ranges::equal_range(block.alignments, record, {}, recordOf)});
-        });
+            m_format->appendHeader(*texts.emplace(texts.begin()));
         return texts;
     }
 

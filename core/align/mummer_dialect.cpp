@@ -11,6 +11,8 @@ QList<QCommandLineOption> options()
 {
     QList<QCommandLineOption> options{
         {{"p", "prefix"}, "The same as -o PREFIX.delta. It needs --gapped.", "prefix"},
+        {"delta", "nucmer's name for --format delta -o FILE.", "file"},
+        {"sam-long", "nucmer's name for --format sam -o FILE.", "file"},
         {"example", "Align a generated pair of genomes, on both strands."},
         {"summary", "Print a summary and the timings instead of the matches."},
         {"json", "As --summary, in JSON."}};
@@ -35,15 +37,22 @@ QString outputPath(const QCommandLineParser& parser)
         return printsSummary ? "" : "-";
     if (printsSummary && parser.value("o") == "-")
         throw UsageError("-o needs the name of a file.");
-    if (const QString suffix = QFileInfo(parser.value("o")).suffix().toLower();
-        !parser.isSet("format") && QStringList{"gz", "bam", "wbproj"}.contains(suffix))
-        throw UsageError(QString("-o writes plain text, not a .%1 file.").arg(suffix));
+    if (!parser.isSet("format"))
+        requireFittingName(parser.value("o"), {"sam", "delta"});
     return parser.value("o");
 }
 
 void read(const QCommandLineParser& parser, QJsonObject& given)
 {
     given["output"] = outputPath(parser);
+    for (const auto& [option, format] : {std::pair{"delta", "delta"}, {"sam-long", "sam"}}) {
+        if (!parser.isSet(option))
+            continue;
+        if (parser.isSet("o") || parser.isSet("prefix") || given.contains("format"))
+            throw UsageError(QString("--%1 takes the place of -o, --prefix and --format.").arg(option));
+        given["output"] = parser.value(option);
+        given["format"] = format;
+    }
     if (!parser.isSet("example"))
         return;
     if (given.contains("reference"))
@@ -71,6 +80,7 @@ QStringList withNucmerNames(QStringList arguments)
         {"-b", "--breaklen"}, {"-c", "--mincluster"}, {"-L", "--minalign"}};
     if (!arguments.contains("--gapped") && !arguments.contains("-gapped"))
         return arguments;
+    arguments = withValuesApart(arguments, "bcglLtdD");
     for (qsizetype index = 0; index + 1 < arguments.size() && arguments[index] != "--"; ++index) {
         const QString next = arguments[index + 1];
         bool isNumber = false;

@@ -13,20 +13,6 @@ using namespace genome;
 
 namespace {
 
-/// The first device stands for all, under their joined names.
-DeviceInfo joined(const std::vector<DeviceInfo>& devices)
-{
-    DeviceInfo all = devices.front();
-    QStringList names;
-    for (const DeviceInfo& device : devices) {
-        names << device.name;
-        all.peakGpuBytes = std::max(all.peakGpuBytes, device.peakGpuBytes);
-    }
-    const bool areAlike = names.size() > 1 && names.count(all.name) == names.size();
-    all.name = areAlike ? QString("%1 × %2").arg(QString::number(names.size()), all.name) : names.join(", ");
-    return all;
-}
-
 JobContext withStopToken(JobContext context, std::stop_token stop)
 {
     context.stop = std::move(stop);

@@ -4,7 +4,6 @@
 #include "core/job/run.h"
 
 #include <QFileInfo>
-#include <QRegularExpression>
 
 namespace warpbench::align {
 
@@ -13,7 +12,6 @@ using namespace genome;
 namespace {
 
 using enum Setting::Place;
-using Role = Setting::Role;
 
 QJsonValue isGapped(const QJsonObject& values)
 {
@@ -37,58 +35,6 @@ QJsonValue usualFormat(const QJsonObject& values)
     if (QStringList{"mummer", "paf", "delta", "sam"}.contains(suffix))
         return suffix;
     return values["gapped"].toBool() ? "delta" : "mummer";
-}
-
-ValueType gpuLists()
-{
-    const auto parse = [](const QString& text) {
-        static const QRegularExpression list(R"(\A(all|\d{1,4}(,\d{1,4})*)\z)");
-        QStringList indices = text.toLower().split(',');
-        const bool isRight = text.toLower().contains(list) && indices.removeDuplicates() == 0;
-        return isRight ? QJsonValue(text.toLower()) : QJsonValue(QJsonValue::Undefined);
-    };
-    return ValueType{ValueType::Form::Text, "list", "all, or different indices such as 0,2", parse}.offering(
-        {{"all", "All GPUs"}});
-}
-
-QList<Setting> fileRows()
-{
-    return {
-        {.key = "reference",
-         .member = member(&Settings::referencePath),
-         .type = values::path(),
-         .label = "Reference",
-         .place = Page,
-         .role = Role::Input,
-         .isPositional = true},
-        {.key = "queries",
-         .member = member(&Settings::queryPaths),
-         .type = values::listOf(values::path()),
-         .label = "Queries",
-         .place = Page,
-         .role = Role::SharedInput,
-         .isPositional = true},
-        {.key = "output",
-         .member = member(&Settings::outputPath),
-         .type = values::path(),
-         .flags = "-o --output",
-         .label = "Also write to",
-         .help = "Write the matches to a file.",
-         .place = Page,
-         .role = Role::Output},
-        {.key = "force",
-         .member = member(&Settings::isForced),
-         .flags = "--force",
-         .help = "Let an output replace any file, except an input of this job.",
-         .place = Nowhere,
-         .role = Role::Force,
-         .isOptionalInJson = true},
-        {.key = "delta_names",
-         .member = member(&Settings::deltaNames),
-         .type = values::listOf(values::text("name")),
-         .place = Nowhere,
-         .isOptionalInJson = true},
-    };
 }
 
 QList<Setting> matchRows()
@@ -278,50 +224,19 @@ QList<Setting> chainRows()
     };
 }
 
-QList<Setting> deviceRows()
+QList<Setting> otherRows()
 {
     return {
-        {.key = "device",
-         .member = member(&Settings::device),
-         .type = deviceValues().offering(
-             {{"auto", "Automatic"}, {"cpu", "CPU", "-C", "The same as --device cpu."}, {"gpu", "GPU"}}),
-         .flags = "--device",
-         .label = "Device",
-         .help = "auto, cpu, gpu or a GPU's index.",
-         .hint = "Automatic takes the GPU unless the job is tiny",
-         .place = Main,
-         .role = Role::Device},
-        {.key = "gpus",
-         .member = member(&Settings::gpus),
-         .type = gpuLists(),
-         .flags = "--gpus",
-         .label = "Several GPUs",
-         .help = "Share the queries among all GPUs, or among some, such as 0,2.",
-         .noValue = "One GPU",
-         .isOptionalInJson = true},
         {.key = "compare_devices",
          .member = member(&Settings::compareDevices),
          .flags = "--compare-devices",
          .label = "Time on CPU and GPU",
          .help = "Run on the GPU, then time the same job on the CPU."},
-        {.key = "gpu_memory_bytes",
-         .member = member(&Settings::gpuMemoryBytes),
-         .type = values::bytes(),
-         .flags = "--gpu-memory",
-         .label = "GPU memory",
-         .help = "The most GPU memory to use, such as 8G.",
-         .hint = "Such as 8G. Less can take longer, and gives the same result",
-         .noValue = "All that is free"},
-        {.key = "threads",
-         .member = member(&Settings::threads),
-         .type = values::wholeNumber(1, "count"),
-         .flags = "--threads -t -qthreads",
-         .label = "Threads",
-         .help = "How many CPU threads to use.",
-         .noValue = "All cores",
-         .lastCounts = true},
-        traceSetting(member(&Settings::isTraced), "align.wbtrace",
-                     "Adds a second run, with the job's CUDA calls and phases"),
+        {.key = "delta_names",
+         .member = member(&Settings::deltaNames),
+         .type = values::listOf(values::text("name")),
+         .place = Nowhere,
+         .isOptionalInJson = true},
     };
 }
 
@@ -335,8 +250,11 @@ void require(bool holds, const char* complaint)
 
 const SettingTable& settingTable()
 {
-    static const auto table = SettingTable::of<Settings>(
-        jobKind, fileRows() + matchRows() + chainRows() + deviceRows(), mummerDialect());
+    static const auto table =
+        SettingTable::of<Settings>(jobKind,
+                                   inherited<Settings>(fileRows("matches")) + matchRows() + chainRows() +
+                                       inherited<Settings>(deviceRows(jobKind)) + otherRows(),
+                                   mummerDialect());
     return table;
 }
 
@@ -345,34 +263,21 @@ Settings Settings::fromJson(const QJsonObject& json)
     auto settings = settingTable().read<Settings>(json);
     const OutputFormat format = settings.format.format;
     const bool isOnCpu = settings.device.kind == DeviceChoice::Kind::Cpu;
-    require(!settings.referencePath.isEmpty() && !settings.queryPaths.isEmpty(),
-            "Give a reference file and at least one query file.");
-    require(settings.inputPaths().count("-") <= 1, "Only one file can come from standard input.");
+    settings.check();
     if (settings.gapped.isOn)
         require(format != OutputFormat::Mummer, "Gapped alignments are written as delta, PAF or SAM.");
     else
         require(format <= OutputFormat::Paf, "Delta and SAM hold gapped alignments, so they need --gapped.");
     require(!isOnCpu || !settings.compareDevices,
             "Timing both devices (--compare-devices) needs a GPU, which contradicts the device given.");
-    if (!settings.gpus.isEmpty()) {
-        require(!isOnCpu && !settings.device.gpuIndex,
-                "Several GPUs (--gpus) take the place of one device (--device).");
-        settings.device.kind = DeviceChoice::Kind::Gpu;
-    }
     return settings;
 }
 
 Settings repeatedSettings(const Run& run)
 {
     Settings settings = Settings::fromJson(run.request.settings);
-    settings.outputPath.clear();
-    settings.isForced = false;
     settings.format.format = settings.gapped.isOn ? OutputFormat::Delta : OutputFormat::Mummer;
-    if (run.inputs.size() == settings.queryPaths.size() + 1) {
-        settings.referencePath = run.inputs.front().path;
-        for (qsizetype query = 0; query < settings.queryPaths.size(); ++query)
-            settings.queryPaths[query] = run.inputs[query + 1].path;
-    }
+    settings.repeat(run);
     return settings;
 }
 

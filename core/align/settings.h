@@ -1,12 +1,10 @@
 #pragma once
 
+#include "core/align/job_settings.h"
 #include "core/genome/extend/extend_options.h"
 #include "core/genome/formats/format_options.h"
 #include "core/genome/seed/match_options.h"
-#include "core/genome/sequence/input_options.h"
-#include "core/job/common_settings.h"
 #include "core/job/setting_table.h"
-#include "core/output/destination.h"
 
 namespace warpbench::align {
 
@@ -20,31 +18,22 @@ struct GappedOptions : genome::ExtendOptions {
 };
 
 /// Everything that an alignment job is asked to do.
-struct Settings {
-    QString referencePath;
-    QStringList queryPaths;
+struct Settings : JobSettings {
     genome::MatchOptions match;
     GappedOptions gapped;
     genome::FormatOptions format;
-    QString outputPath;    ///< Empty for no text, and "-" for standard output.
-    bool isForced = false; ///< The output may replace any file but an input.
-    DeviceChoice device;
-    QString gpus; ///< "all", or indices with commas between them. Empty for the one of `device`.
-    bool compareDevices = false;      ///< Runs on the GPU, then again on the CPU, and keeps both timings.
-    std::uint64_t gpuMemoryBytes = 0; ///< 0 for all that is free.
-    int threads = 0;                  ///< 0 for all cores.
-    bool isTraced = false;
+    bool compareDevices = false; ///< Runs on the GPU, then again on the CPU, and keeps both timings.
 
     /// What a delta file calls the reference and the first query, if they are copies from another computer.
     QStringList deltaNames;
 
-    QStringList inputPaths() const { return QStringList{referencePath} + queryPaths; }
     genome::InputOptions inputs() const
     {
-        return {referencePath, queryPaths, gpuMemoryBytes, format.format == genome::OutputFormat::Delta,
+        return {referencePath,  queryPaths,
+                gpuMemoryBytes, format.format == genome::OutputFormat::Delta,
+                gapped.isOn,    format.format == genome::OutputFormat::Sam,
                 gapped.isOn};
     }
-    Destination destination() const { return {outputPath, inputPaths(), {}, isForced}; }
 
     QJsonObject toJson() const { return settingTable().write(*this); }
 

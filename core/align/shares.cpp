@@ -1,3 +1,4 @@
+#include "core/align/shares.h"
 
 #include "core/align/align_job.h"
 #include "core/align/result/gapped_collector.h"
@@ -22,14 +23,16 @@ void skipHeader(QFile& file, OutputFormat format)
         file.readLine();
 }
 
-void joinOutputs(const QStringList& paths, const Settings& settings)
+} // namespace
+
+void joinOutputs(const QStringList& paths, const Destination& destination, OutputFormat format)
 {
     constexpr qint64 chunkBytes = 1 << 20;
-    const std::unique_ptr<OutputFile> output = settings.destination().open(Content::JobOutput);
+    const std::unique_ptr<OutputFile> output = destination.open(Content::JobOutput);
     for (const QString& path : paths) {
         QFile part(path);
         if (part.open(QIODevice::ReadOnly) && path != paths.front())
-            skipHeader(part, settings.format.format);
+            skipHeader(part, format);
         while (part.error() == QFile::NoError && !part.atEnd())
             output->write(part.read(chunkBytes).toStdString());
         if (part.error() != QFile::NoError)
@@ -38,101 +41,51 @@ void joinOutputs(const QStringList& paths, const Settings& settings)
     output->commit();
 }
 
-/// Takes runs against one reference in the order of their queries, and holds the matches of one at a time.
-class RunJoiner {
-public:
-    explicit RunJoiner(JobContext context) : m_context(std::move(context))
-    {
-        m_context.notify = [this](const Notice& notice) { note(notice); };
-    }
-
-    void add(const Project& project)
-    {
-        const Run run = project.run(project.runs().value(0).id);
-        const Summary part = Summary::fromJson(run.result);
-        MatchSet set = loadWholeMatchSet(project, run, m_context.stop);
-        if (m_hosts.isEmpty())
-            begin(run, set, part);
-        set.query.genomeStarts.insert(set.query.genomeStarts.begin(), m_genomeCount, 0);
-        m_genomeCount = set.query.genomeStarts.size() + 1;
-        if (m_gapped) {
-            m_gapped->add(set.query, std::move(set.alignments), set.queryGaps);
-        } else {
-            for (const uint32_t firstRecord = m_exact->beginQueries(set.query); Match & match : set.matches)
-                match.queryRecord += firstRecord;
-            m_exact->add(set.matches);
-        }
-        // A block holds its letters only if the run has an alignment there.
-        m_referenceBlocks.resize(set.referenceBlocks.size());
-        for (qsizetype index = 0; QByteArray & block : m_referenceBlocks)
-            block = std::ranges::max(block, set.referenceBlocks.at(index++), {}, &QByteArray::size);
-
-        m_otherStrandBases += part.otherStrandShare * static_cast<double>(part.query.bases);
-        if (part.timings.value(0).seconds >= m_slowest.value(0).seconds)
-            m_slowest = part.timings;
-        addCircumstances(run);
-    }
-
-    Run finish()
-    {
-        Summary summary = m_gapped ? m_gapped->finish(m_referenceBlocks) : m_exact->finish();
-        summary.otherStrandShare = m_otherStrandBases / static_cast<double>(summary.query.bases);
-        summary.timings = m_slowest;
-        m_run.result = summary.toJson();
-        m_run.seconds = static_cast<double>(m_run.started.msecsTo(m_ended)) / 1000;
-        m_run.environment["host"] = m_hosts.join(", ");
-        return m_run;
-    }
-
-    void note(const Notice& notice)
-    {
-        if (std::ranges::find(m_run.notices, notice.text, &Notice::text) == m_run.notices.end())
-            m_run.notices << notice;
-    }
-
-private:
-    void begin(const Run& run, const MatchSet& set, const Summary& summary)
-    {
-        m_reference = set.reference;
-        if (summary.oneToOne)
-            m_gapped = std::make_unique<GappedCollector>(m_reference, set.referenceGaps, false, m_context);
-        else
-            m_exact = std::make_unique<ResultCollector>(m_reference, m_context);
+void JoinedShares::add(const Run& run, MatchSet& set)
+{
+    if (m_hosts.isEmpty()) {
         m_run.environment = run.environment;
         m_run.inputs = run.inputs.mid(0, 1);
         m_run.started = m_ended = run.started;
     }
+    set.query.genomeStarts.insert(set.query.genomeStarts.begin(), m_genomeCount, 0);
+    m_genomeCount = set.query.genomeStarts.size() + 1;
 
-    void addCircumstances(const Run& run)
-    {
-        m_run.inputs << run.inputs.mid(1);
-        m_run.started = std::min(m_run.started, run.started);
-        m_ended = std::max(m_ended, run.started.addMSecs(qRound64(run.seconds * 1000)));
-        m_hosts << run.environment["host"].toString();
-        m_hosts.removeDuplicates();
-        for (const Notice& notice : run.notices)
-            note(notice);
-    }
+    // A block holds its letters only if the run has an alignment there.
+    m_referenceBlocks.resize(std::max(m_referenceBlocks.size(), set.referenceBlocks.size()));
+    for (qsizetype index = 0; QByteArray & block : m_referenceBlocks)
+        block = std::ranges::max(block, set.referenceBlocks.value(index++), {}, &QByteArray::size);
+    if (const QList<Timing> timings = Summary::fromJson(run.result).timings;
+        timings.value(0).seconds >= m_slowest.value(0).seconds)
+        m_slowest = timings;
 
-    JobContext m_context;
-    Run m_run;
-    QDateTime m_ended;
-    QStringList m_hosts;
-    QList<Timing> m_slowest;
-    double m_otherStrandBases = 0;
-    std::size_t m_genomeCount = 0;
-    RecordTable m_reference;
-    std::unique_ptr<ResultCollector> m_exact;
-    std::unique_ptr<GappedCollector> m_gapped;
-    QList<QByteArray> m_referenceBlocks;
-};
+    m_run.inputs << run.inputs.mid(1);
+    m_run.started = std::min(m_run.started, run.started);
+    m_ended = std::max(m_ended, run.started.addMSecs(qRound64(run.seconds * 1000)));
+    m_hosts << run.environment["host"].toString();
+    m_hosts.removeDuplicates();
+    for (const Notice& notice : run.notices)
+        note(notice);
+}
 
-} // namespace
+void JoinedShares::note(const Notice& notice)
+{
+    if (std::ranges::find(m_run.notices, notice.text, &Notice::text) == m_run.notices.end())
+        m_run.notices << notice;
+}
+
+Run JoinedShares::run() const
+{
+    Run run = m_run;
+    run.seconds = static_cast<double>(m_run.started.msecsTo(m_ended)) / 1000;
+    run.environment["host"] = m_hosts.join(", ");
+    return run;
+}
 
 void completeProfile(JobProfile& profile, const QJsonObject& json)
 {
     const Settings settings = Settings::fromJson(json);
-    profile.title = runName(settings).remove(remoteMark).remove(localMark);
+    profile.title = settings.runName().remove(remoteMark).remove(localMark);
     // Each of these is about all the queries at once.
     if (settings.gapped.isOneToOne || settings.isTraced || settings.compareDevices)
         profile.sharedKey.clear();
@@ -147,16 +100,46 @@ std::optional<Run> join(const PartialResults& shares, const JobContext& context)
 {
     const Settings settings = Settings::fromJson(shares.request.settings);
     if (!settings.outputPath.isEmpty())
-        joinOutputs(shares.outputPaths, settings);
+        joinOutputs(shares.outputPaths, settings.destination(), settings.format.format);
     if (shares.projectPaths.isEmpty())
         return std::nullopt;
-    RunJoiner joiner(context);
-    for (const QString& path : shares.projectPaths)
-        joiner.add(Project::open(path));
+    JoinedShares joined;
+    JobContext noting = context;
+    noting.notify = [&](const Notice& notice) { joined.note(notice); };
+    RecordTable reference;
+    std::unique_ptr<ResultCollector> exact;
+    std::unique_ptr<GappedCollector> gapped;
+    double otherStrandBases = 0;
+    for (const QString& path : shares.projectPaths) {
+        const Project project = Project::open(path);
+        const Run run = project.run(project.runs().value(0).id);
+        const Summary part = Summary::fromJson(run.result);
+        MatchSet set = loadWholeMatchSet(project, run, context.stop);
+        joined.add(run, set);
+        otherStrandBases += part.otherStrandShare * static_cast<double>(part.query.bases);
+        if (!exact && !gapped) {
+            reference = set.reference;
+            if (part.oneToOne)
+                gapped = std::make_unique<GappedCollector>(reference, set.referenceGaps, false, noting);
+            else
+                exact = std::make_unique<ResultCollector>(reference, noting);
+        }
+        if (gapped) {
+            gapped->add(set.query, std::move(set.alignments), set.queryGaps);
+            continue;
+        }
+        for (const uint32_t firstRecord = exact->beginQueries(set.query); Match & match : set.matches)
+            match.queryRecord += firstRecord;
+        exact->add(set.matches);
+    }
     if (!settings.outputPath.isEmpty() && settings.format.format == OutputFormat::Delta)
-        joiner.note({true, firstQueryWarning});
-    Run run = joiner.finish();
-    run.name = runName(settings);
+        joined.note({true, firstQueryWarning});
+    Summary summary = gapped ? gapped->finish(joined.referenceBlocks()) : exact->finish();
+    summary.otherStrandShare = otherStrandBases / static_cast<double>(summary.query.bases);
+    summary.timings = joined.slowest();
+    Run run = joined.run();
+    run.result = summary.toJson();
+    run.name = settings.runName();
     run.request = shares.request;
     return run;
 }

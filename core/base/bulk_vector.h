@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/host_device.h"
+
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -36,13 +38,5 @@ struct BulkAllocator {
 
 template <typename T>
 using BulkVector = std::vector<T, BulkAllocator<T>>;
-
-/// Starts loading memory that a loop will read a few iterations later.
-inline void prefetch([[maybe_unused]] const void* address)
-{
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#endif
-}
 
 } // namespace warpbench

@@ -35,6 +35,15 @@ WARPBENCH_HOST_DEVICE uint32_t countOnes(uint32_t bits)
 #endif
 }
 
+/// Starts loading memory that a loop will read a few iterations later. A GPU has other threads to run
+/// meanwhile.
+WARPBENCH_HOST_DEVICE void prefetch([[maybe_unused]] const void* address)
+{
+#if defined(__GNUC__) && !defined(__CUDA_ARCH__)
+    __builtin_prefetch(address);
+#endif
+}
+
 /// std::min and std::max, which device code cannot call.
 template <typename T>
 WARPBENCH_HOST_DEVICE T smaller(T a, T b)

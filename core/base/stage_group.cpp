@@ -1,6 +1,5 @@
 #include "core/base/stage_group.h"
 
-#include <atomic>
 #include <exception>
 #include <thread>
 
@@ -13,14 +12,13 @@ StageGroup::StageGroup(const std::stop_token& outer)
 
 void StageGroup::run(const std::vector<std::function<void()>>& stages)
 {
-    std::atomic_flag failed;
-    std::exception_ptr failure;
     const auto guarded = [&](const std::function<void()>& stage) {
         try {
             stage();
         } catch (...) {
-            if (!failed.test_and_set())
-                failure = std::current_exception();
+            std::unique_lock lock(m_mutex);
+            m_failure = m_failure ? m_failure : std::current_exception();
+            lock.unlock();
             m_source.request_stop();
         }
     };
@@ -32,8 +30,8 @@ void StageGroup::run(const std::vector<std::function<void()>>& stages)
         stages.front()();
     });
     threads.clear();
-    if (failure)
-        std::rethrow_exception(failure);
+    if (const std::scoped_lock lock(m_mutex); m_failure)
+        std::rethrow_exception(m_failure);
 }
 
 } // namespace warpbench

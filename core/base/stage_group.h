@@ -1,6 +1,8 @@
 #pragma once
 
+#include <exception>
 #include <functional>
+#include <mutex>
 #include <stop_token>
 #include <vector>
 
@@ -15,10 +17,12 @@ public:
     std::stop_token stopToken() const { return m_source.get_token(); }
 
     /// Runs the first stage on this thread and each other on its own, and waits for all of them.
-    /// Then throws the first exception that any stage threw.
+    /// Then throws the first exception that any stage threw. A stage may itself run more.
     void run(const std::vector<std::function<void()>>& stages);
 
 private:
+    std::mutex m_mutex;
+    std::exception_ptr m_failure;
     std::stop_source m_source;
     std::stop_callback<std::function<void()>> m_forwardStop;
 };

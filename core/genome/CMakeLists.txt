@@ -2,6 +2,8 @@
 
 warpbench_library(core_sequence core
     sequence/alphabet.cpp
+    sequence/annotated_parsers.cpp
+    sequence/binary_sequences.cpp
     sequence/fasta_parser.cpp
     sequence/fastq_parser.cpp
     sequence/fragment_writer.cpp
@@ -23,37 +25,55 @@ warpbench_library(core_seed core
     seed/mum_filter.cpp
     seed/page_set.cpp
     seed/reference_search.cpp
+    seed/sampled_index.cpp
     seed/strand_probe.cpp
     seed/suffix_sorter.cpp)
 target_link_libraries(core_seed PUBLIC core_sequence)
 
 warpbench_library(core_chain core
-    chain/chainer.cpp)
+    chain/anchor_finder.cpp
+    chain/chain_joiner.cpp
+    chain/chainer.cpp
+    chain/query_claims.cpp
+    chain/scored_chain.cpp)
 target_link_libraries(core_chain PUBLIC core_seed)
 
 warpbench_library(core_extend core
     extend/alignment.cpp
     extend/backend.cpp
     extend/batch_aligner.cpp
+    extend/chain_aligner.cpp
+    extend/chain_plan.cpp
+    extend/draft.cpp
+    extend/edit_path.cpp
     extend/extender.cpp
+    extend/path_cutter.cpp
+    extend/piece_aligner.cpp
+    extend/piece_queue.cpp
     extend/strand_aligner.cpp)
 target_link_libraries(core_extend PUBLIC core_chain)
+# GCC would make a call to memmove of a part of the innermost loop.
+set_property(SOURCE extend/piece_aligner.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+set_property(SOURCE extend/piece_aligner.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 warpbench_library(core_call core
     call/alignment_set.cpp
     call/breakpoints.cpp
     call/coverage.cpp
     call/differences.cpp
+    call/mapping_quality.cpp
     call/one_to_one.cpp
     call/segments.cpp)
 target_link_libraries(core_call PUBLIC core_extend)
 
 warpbench_library(core_formats core
+    formats/bam_writer.cpp
     formats/delta_format.cpp
     formats/difference_csv.cpp
     formats/gapped_format.cpp
+    formats/paf_format.cpp
     formats/row_format.cpp
     formats/sam_format.cpp)
-target_link_libraries(core_formats PUBLIC core_call core_output core_report)
+target_link_libraries(core_formats PUBLIC core_call core_output core_report PRIVATE hts::hts)
 
 warpbench_require_stage_order()

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/file_names.h"
 #include "core/base/units.h"
+#include "core/input/unpacker.h"
 
 #include <QFileInfo>
 
@@ -74,17 +75,29 @@ ByteSource::ByteSource(const QString& path, std::stop_token stop)
 
 ByteSource::~ByteSource() = default;
 
-bool ByteSource::isGzip()
+bool ByteSource::isPacked()
 {
-    if (m_buffer.empty() && refill() &&
-        std::string_view(m_unread.data(), m_unread.size()).starts_with("\x1f\x8b"))
-        m_gzip = std::make_unique<Gzip>();
-    return m_gzip != nullptr;
+    if (m_buffer.empty() && refill()) {
+        const std::string_view start(m_unread.data(), m_unread.size());
+        if (start.starts_with("\x1f\x8b"))
+            m_gzip = std::make_unique<Gzip>();
+        else if (Unpacker::canUnpack(start))
+            m_unpacker = std::make_unique<Unpacker>(
+                [this] { return !m_unread.empty() || refill() ? std::exchange(m_unread, {}) : m_unread; });
+    }
+    return m_gzip || m_unpacker;
+}
+
+std::string_view ByteSource::peek(std::size_t count)
+{
+    m_peeked.resize(count);
+    m_peeked.resize(readContent(m_peeked));
+    return m_peeked;
 }
 
 bool ByteSource::isCutOff() const
 {
-    return m_gzip && m_hasEnded && !m_gzip->mayEndHere;
+    return m_hasEnded && (m_gzip ? !m_gzip->mayEndHere : m_unpacker && m_unpacker->hasFailed());
 }
 
 void ByteSource::setLimit(qint64 contentBytes)
@@ -98,12 +111,14 @@ void ByteSource::requireWithinLimit(double contentBytes) const
     if (contentBytes > static_cast<double>(m_limitBytes))
         throw InputError(QString("%1 is too large: the limit is %2%3.")
                              .arg(m_name, formatBytes(static_cast<std::uint64_t>(m_limitBytes)),
-                                  m_gzip ? " when unpacked" : ""));
+                                  m_gzip || m_unpacker ? " when unpacked" : ""));
 }
 
 std::size_t ByteSource::read(std::span<char> bytes)
 {
-    const std::size_t count = readContent(bytes);
+    std::size_t count = m_peeked.copy(bytes.data(), bytes.size());
+    m_peeked.erase(0, count);
+    count += readContent(bytes.subspan(count));
     m_contentBytesRead += static_cast<qint64>(count);
     if (m_contentBytesRead > m_limitBytes / 128) // Enough to judge the rest by.
         requireWithinLimit(
@@ -114,8 +129,14 @@ std::size_t ByteSource::read(std::span<char> bytes)
 
 std::size_t ByteSource::readContent(std::span<char> bytes)
 {
-    if (isGzip())
+    if (isPacked() && m_gzip)
         return unpack(bytes);
+    if (m_unpacker) {
+        const std::size_t count = m_unpacker->read(bytes);
+        if (m_unpacker->hasFailed() && !(m_acceptsCutOff && isCutOff()))
+            fail("its packed data is cut off, damaged, or followed by something else", fetchAgain);
+        return count;
+    }
     const std::size_t buffered = std::min(bytes.size(), m_unread.size());
     std::ranges::copy(m_unread.first(buffered), bytes.begin());
     m_unread = m_unread.subspan(buffered);

@@ -8,7 +8,9 @@
 
 namespace warpbench {
 
-/// The content of a file or pipe, unpacked if it is gzip.
+class Unpacker;
+
+/// The content of a file or pipe, unpacked if it is gzip, bzip2, xz or zstd.
 ///
 /// zlib's gzread() would do this in one call, but it takes a damaged member for the end of the file, which
 /// silently drops the rest of a genome. It also cannot be stopped while it waits on a pipe.
@@ -22,9 +24,12 @@ public:
     /// The path as messages show it.
     const QString& name() const { return m_name; }
 
-    bool isGzip();
+    bool isPacked();
 
-    /// For content whose start is worth having without the rest. Otherwise gzip data that is cut off is an
+    /// Up to `count` of the first bytes, which read() will give again. For before any read().
+    std::string_view peek(std::size_t count);
+
+    /// For content whose start is worth having without the rest. Otherwise packed data that is cut off is an
     /// error.
     void acceptCutOff() { m_acceptsCutOff = true; }
     bool isCutOff() const;
@@ -58,6 +63,8 @@ private:
     std::vector<char> m_buffer;
     std::span<char> m_unread;
     std::unique_ptr<Gzip> m_gzip;
+    std::unique_ptr<Unpacker> m_unpacker;
+    std::string m_peeked;
     bool m_acceptsCutOff = false;
     bool m_hasEnded = false;
 };

@@ -20,24 +20,30 @@ TextSource::TextSource(QString path, bool wantsChecksum, const std::stop_token& 
 bool TextSource::read(BulkVector<char>& text, unsigned sizeBytes)
 {
     const std::size_t begin = text.size();
-    text.resize(begin + sizeBytes);
-    const std::size_t count = m_bytes.read(std::span(text).subspan(begin));
-    text.resize(begin + count);
-    if (count == 0)
+    const bool isFirst = m_contentBytes == 0;
+    if (!readBytes(text, sizeBytes))
         return false;
-
-    if (m_checksum)
-        m_checksum->add(std::span(text).subspan(begin));
-    decode(text, begin);
+    decode(text, begin, isFirst);
     unifyLineEnds(text, begin);
-    m_contentBytes += static_cast<qint64>(count);
     return true;
 }
 
-void TextSource::decode(BulkVector<char>& text, std::size_t begin)
+bool TextSource::readBytes(BulkVector<char>& bytes, unsigned sizeBytes)
+{
+    const std::size_t begin = bytes.size();
+    bytes.resize(begin + sizeBytes);
+    const std::size_t count = m_bytes.read(std::span(bytes).subspan(begin));
+    bytes.resize(begin + count);
+    if (m_checksum)
+        m_checksum->add(std::span(bytes).subspan(begin));
+    m_contentBytes += static_cast<qint64>(count);
+    return count > 0;
+}
+
+void TextSource::decode(BulkVector<char>& text, std::size_t begin, bool isFirst)
 {
     const QByteArrayView fresh = QByteArrayView(text).sliced(static_cast<qsizetype>(begin));
-    if (m_contentBytes == 0) {
+    if (isFirst) {
         if (const auto encoding = QStringConverter::encodingForData(fresh))
             m_decoder.emplace(*encoding);
     }
@@ -80,7 +86,7 @@ std::optional<InputSize> inspectInput(const QString& path)
         throw InputError(QString("Cannot read %1: %2.")
                              .arg(path, info.isDir() ? "it is a folder" : "there is no such file"));
     constexpr qint64 usualGzipRatio = 4;
-    return InputSize{info.size(), info.size() * (ByteSource(path, {}).isGzip() ? usualGzipRatio : 1)};
+    return InputSize{info.size(), info.size() * (ByteSource(path, {}).isPacked() ? usualGzipRatio : 1)};
 }
 
 } // namespace warpbench

@@ -8,7 +8,7 @@
 
 namespace warpbench {
 
-/// The text of a file or pipe, plain or gzip, as UTF-8 with "\n" line ends.
+/// The text of a file or pipe, plain or packed, as UTF-8 with "\n" line ends.
 class TextSource {
 public:
     /// The path "-" means standard input.
@@ -21,13 +21,16 @@ public:
     /// Appends about `sizeBytes` to `text`. Returns false, with nothing appended, at the end.
     bool read(BulkVector<char>& text, unsigned sizeBytes);
 
+    /// The same for a file that is no text.
+    bool readBytes(BulkVector<char>& bytes, unsigned sizeBytes);
+
     qint64 storedBytesRead() const { return m_bytes.storedBytesRead(); }
 
     /// Describes what has been read.
     InputFile describe() const;
 
 private:
-    void decode(BulkVector<char>& text, std::size_t begin);
+    void decode(BulkVector<char>& text, std::size_t begin, bool isFirst);
     void unifyLineEnds(BulkVector<char>& text, std::size_t begin);
 
     QString m_path;

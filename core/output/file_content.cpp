@@ -24,7 +24,8 @@ bool isMatchList(const QString& start, bool isWhole)
     return other == lines.end() || (other != lines.begin() && other->contains(row));
 }
 
-/// Another program's may be the only copy of its reads. The @PG line follows all the reference's names.
+/// Another program's may be the only copy of its reads. In older files the @PG line follows all the
+/// reference's names.
 bool isOwnSam(const QString& start)
 {
     static const QRegularExpression header(R"(\A@HD\t.*GO:query\n(@SQ.*+\n)*+(@PG\tID:warpbench\t|.*\z))");
@@ -41,8 +42,9 @@ Content contentOfText(const QString& start, const QString& end)
         R"(\A(\s|[;#].*+)*+(>|@|LOCUS  |ID   |H\tVN:Z:|S\t\S+\t[ACGTN*]|(?i)[ACGTUN]{30}))");
     static const QList<std::pair<Content, QRegularExpression>> marks{
         {Content::JobOutput,
-         QRegularExpression(R"(\A(\S+ \S+\nNUCMER\n|\S+(\t\d+){3}\t[-+]\t\S+(\t\d+){5}\t255\tNM:i:))")},
+         QRegularExpression(R"(\A(\S+ \S+\nNUCMER\n|\S+(\t\d+){3}\t[-+]\t\S+(\t\d+){6}\tNM:i:\d+\tcg:Z:))")},
         {Content::Differences, starting(csvHeader::differences, csvHeader::breakpoints)},
+        {Content::Picture, QRegularExpression(R"(\A\s*<svg [^>]*>\s*<desc>Made by Warpbench</desc>)")},
         {Content::Snapshot, QRegularExpression(R"(\n    "warpbench_snapshot": \d)")},
         {Content::Report, starting(csvHeader::report, csvHeader::comparison)},
         {Content::Report, QRegularExpression(R"re(\A\{\n +"(runs|after)": \[\n +\{\n +"(bulk|command)":)re")},
@@ -80,15 +82,23 @@ Content contentOfFile(const QString& path)
     if ((start.startsWith("\x89PNG") && start.contains("Software\0Warpbench"_ba)) ||
         (start.startsWith("%PDF") && start.contains("/Creator (\xfe\xff\0W\0a\0r\0p\0b\0e\0n\0c\0h"_ba)))
         return Content::Picture;
+    if (start.startsWith("BAI\1") || start.startsWith("CSI\1"))
+        return Content::BamIndex;
+    if (start.startsWith("BAM\1"))
+        return start.first(std::min<qsizetype>(start.size(), 64))
+                           .contains("\tSO:coordinate\n@PG\tID:warpbench\t") &&
+                       !start.contains("\tPP:warpbench")
+                   ? Content::JobOutput
+                   : Content::Sequences;
     if (start.startsWith("#!") || start.startsWith("\177ELF") || path.contains(sourceName))
         return Content::Program;
     QString end;
-    if (QFile file(path); start.size() >= startBytes && !source.bytes().isGzip() &&
+    if (QFile file(path); start.size() >= startBytes && !source.bytes().isPacked() &&
                           file.open(QIODevice::ReadOnly) && file.seek(file.size() - endBytes))
         end = QString::fromUtf8(file.readAll()); // A report is signed at its end.
     const Content content =
         start.contains('\0') ? Content::Unknown : contentOfText(QString::fromUtf8(start), end);
-    return source.bytes().isGzip() && content < Content::Sequences ? Content::Unknown : content;
+    return source.bytes().isPacked() && content < Content::Sequences ? Content::Unknown : content;
 }
 
 } // namespace
@@ -109,6 +119,7 @@ QString nameOf(Content content)
 {
     return QStringList{"empty",
                        "a list of matches or alignments",
+                       "the index of a BAM file",
                        "a list of differences",
                        "a snapshot",
                        "a report",

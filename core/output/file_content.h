@@ -9,10 +9,11 @@ enum class Content : std::uint8_t {
     Nothing,
     // Warpbench writes these.
     JobOutput, ///< Matches or alignments.
+    BamIndex,
     Differences,
     Snapshot,
     Report,
-    Picture, ///< PNG or PDF.
+    Picture, ///< PNG, PDF or SVG.
     TraceExport,
     Recording, ///< A trace's own file, as it was first saved.
     Project,
@@ -46,16 +47,18 @@ constexpr const char* trace =
     "block_x,block_y,block_z,registers,shared_bytes,local_bytes,arguments\r\n";
 } // namespace csvHeader
 
-enum class PlotFormat : std::uint8_t { Png, Pdf };
+enum class PlotFormat : std::uint8_t { Png, Pdf, Svg };
 
-/// By the extension. Throws if it is neither.
+/// By the extension. Throws if it is none of them.
 inline PlotFormat plotFormatOf(const QString& path)
 {
     if (path.endsWith(".png", Qt::CaseInsensitive))
         return PlotFormat::Png;
     if (path.endsWith(".pdf", Qt::CaseInsensitive))
         return PlotFormat::Pdf;
-    throw UsageError(QString("A plot's name must end in .png or .pdf, unlike '%1'.").arg(path));
+    if (path.endsWith(".svg", Qt::CaseInsensitive))
+        return PlotFormat::Svg;
+    throw UsageError(QString("A plot's name must end in .png, .pdf or .svg, unlike '%1'.").arg(path));
 }
 
 } // namespace warpbench

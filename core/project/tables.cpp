@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/json.h"
 #include "core/input/checksum.h"
+#include "core/project/block_codec.h"
 #include "core/project/page_scan.h"
 
 #include <QJsonArray>
@@ -49,12 +50,17 @@ qint64 formatOf(const Database& database)
     return database.integer("PRAGMA user_version");
 }
 
+constexpr const char* runsTable =
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL,"
+    " name TEXT NOT NULL, started TEXT NOT NULL, details TEXT NOT NULL)";
+constexpr const char* blocksTable =
+    "CREATE TABLE blocks (run INTEGER NOT NULL REFERENCES runs, series TEXT NOT NULL,"
+    " position INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (run, series, position))";
+
 void create(Database& database)
 {
-    database.execute("CREATE TABLE runs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL,"
-                     " name TEXT NOT NULL, started TEXT NOT NULL, details TEXT NOT NULL)");
-    database.execute("CREATE TABLE blocks (run INTEGER NOT NULL REFERENCES runs, series TEXT NOT NULL,"
-                     " position INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (run, series, position))");
+    database.execute(runsTable);
+    database.execute(blocksTable);
     database.execute(qPrintable(QString("PRAGMA application_id = %1").arg(applicationId)));
     extendFormatOne(database);
 }
@@ -71,11 +77,15 @@ void extendFormatOne(Database& database)
 
 void requireColumns(const Database& database)
 {
-    database.query("SELECT id, kind, name, started, details FROM runs");
-    database.query("SELECT run, series, position, data FROM blocks");
+    // A definition with a wrong letter may still parse, and then mean something else.
+    requireIntact(database
+                      .query("SELECT 1 FROM sqlite_master WHERE instr(sql, ?) = 1 OR sql IN (?, 'CREATE "
+                             "TABLE sqlite_sequence(name,seq)') LIMIT 1 OFFSET 2",
+                             {QString(runsTable).chopped(1), blocksTable})
+                      .next());
     if (formatOf(database) > 1)
-        database.query(
-            "SELECT series, runs.checksum, contents.details, contents.checksum FROM runs, contents");
+        database.query("SELECT series, r.checksum, c.details, c.checksum, s.id, s.details, s.checksum FROM "
+                       "runs r, contents c, submissions s");
 }
 
 bool survives(const std::function<void()>& read)

@@ -2,6 +2,7 @@
 
 #include "core/base/interval_timer.h"
 #include "core/base/output_file.h"
+#include "core/kinds/kinds.h"
 #include "core/project/recovery.h"
 
 #include <QTemporaryDir>
@@ -121,6 +122,8 @@ Runs JobMonitor::bringBack(const QString& outputPath)
     m_client.beforeResults();
     if (!outputPath.isEmpty())
         fetch(parcel["output"].toString(), outputPath, "output");
+    if (const JobKind* kind = findKind(m_submission.kind); kind && kind->completeOutput && outputPath != "-")
+        kind->completeOutput(outputPath);
     Runs runs = parcel.contains("project") ? save(Project::open(copyPath), parcel["environment"].toObject())
                                            : Runs{Run()};
     m_isGone = true;

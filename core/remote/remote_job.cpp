@@ -115,6 +115,7 @@ Runs runOn(const Target& target, const Request& request, const ClientOptions& cl
     const Submission submission{QUuid::createUuid().toString(QUuid::Id128),
                                 target.toString(),
                                 profile.title.isEmpty() ? titleOf(request) : profile.title,
+                                request.kind,
                                 QDateTime::currentDateTimeUtc(),
                                 packed.outputPath,
                                 packed.mapping,

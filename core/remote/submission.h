@@ -24,6 +24,7 @@ struct Submission {
     QString id;
     QString target;
     QString title;
+    QString kind;
     QDateTime sent;
     QString outputPath;
     PathMapping mapping;
@@ -37,6 +38,7 @@ struct Submission {
         field("id", self.id);
         field("target", self.target);
         field("title", self.title);
+        field("kind", self.kind);
         field("sent", self.sent);
         field("output", self.outputPath);
         field("paths", self.mapping.paths);

@@ -30,6 +30,9 @@ struct JobKind {
     /// For a job with a shared input.
     std::optional<Run> (*join)(const PartialResults&, const JobContext&) = nullptr;
 
+    /// Adds what belongs beside an output that has come from another machine, such as its index.
+    void (*completeOutput)(const QString& path) = nullptr;
+
     /// Where the verdict alone does not tell.
     std::optional<int> (*exitCodeOf)(const Run&) = nullptr;
 

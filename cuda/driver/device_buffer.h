@@ -22,6 +22,13 @@ T download(const T* devicePointer)
 }
 
 template <typename T>
+void download(const T* devicePointer, std::span<T> values)
+{
+    if (!values.empty())
+        driver().cuMemcpyDtoH(values.data(), addressOf(devicePointer), values.size_bytes());
+}
+
+template <typename T>
 void clear(T* devicePointer, std::size_t count)
 {
     driver().cuMemsetD8(addressOf(devicePointer), 0, count * sizeof(T));
@@ -63,11 +70,7 @@ public:
     }
 
     /// Waits for earlier launches, then fills `values` from the front of the array.
-    void download(std::span<T> values) const
-    {
-        if (!values.empty())
-            driver().cuMemcpyDtoH(values.data(), addressOf(data()), values.size_bytes());
-    }
+    void download(std::span<T> values) const { gpu::download<T>(data(), values); }
 
 private:
     struct Free {

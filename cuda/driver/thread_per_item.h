@@ -22,6 +22,18 @@ __device__ inline uint32_t laneIndex()
 {
     return threadIdx.x % 32;
 }
+
+template <typename Number>
+__device__ Number warpMaximum(Number value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(allLanes, value);
+#else
+    for (int distance = 16; distance > 0; distance /= 2)
+        value = larger(value, __shfl_xor_sync(allLanes, value, distance));
+    return value;
+#endif
+}
 #endif
 
 } // namespace warpbench::gpu

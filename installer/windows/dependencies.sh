@@ -63,6 +63,40 @@ build_libzstd() {
     cmake_install build/cmake -DZSTD_BUILD_{PROGRAMS,SHARED}=OFF -DZSTD_LEGACY_SUPPORT=OFF
 }
 
+build_bzip2() {
+    x86_64-w64-mingw32-gcc-posix -O2 -c blocksort.c bzlib.c compress.c crctable.c decompress.c huffman.c randtable.c
+    x86_64-w64-mingw32-ar rcs "$prefix/lib/libbz2.a" ./*.o
+    cp bzlib.h "$prefix/include"
+}
+
+build_xz-utils() {
+    cmake -S . -B "$work/build" -G Ninja --toolchain "$here/mingw.cmake" -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF
+    cmake --build "$work/build" --target liblzma
+    cp "$work"/build/*lzma.a "$prefix/lib/liblzma.a"
+    cp -r src/liblzma/api/lzma* "$prefix/include"
+}
+
+build_libarchive() {
+    cmake_install . -DCMAKE_C_FLAGS_RELEASE=-O1 -DPOSIX_REGEX_LIB=NONE \
+        -DENABLE_{ACL,CAT,CNG,CPIO,EXPAT,ICONV,LIBB2,LIBXML2,LZ4,OPENSSL,TAR,TEST,WERROR,XATTR,ZLIB}=OFF
+}
+
+# Only SAM and BAM are used. CRAM and filter expressions would need further libraries, so their functions abort.
+build_htslib() {
+    make version.h config_vars.h
+    printf '#define HAVE_EXTERNAL_LIBHTSCODECS 1\n' >config.h
+    mkdir -p stubs/htscodecs
+    echo 'const char* htscodecs_version(void);' >stubs/htscodecs/htscodecs.h
+    x86_64-w64-mingw32-gcc-posix -O2 -I. -Istubs -DHTS_BUILDING_LIBRARY -D_XOPEN_SOURCE=600 -c \
+        {bgzf,faidx,header,hfile,hts,hts_os,kstring,md5,multipart,region,sam,tbx,textutils,thread_pool,vcf}.c \
+        cram/{pooled_alloc,string_alloc}.c
+    x86_64-w64-mingw32-nm --undefined-only ./*.o | grep -oE '\b(cram_|sam_hdr_free_cram|hts_filter_|htscodecs_)\w*' | sort -u |
+        sed 's/.*/void &(void) { __builtin_abort(); }/' >stubs.c
+    x86_64-w64-mingw32-gcc-posix -shared -s -o "$prefix/bin/libhts.dll" "-Wl,--out-implib,$prefix/lib/libhts.dll.a" \
+        ./*.o stubs.c -lz -lws2_32 -lpthread
+    cp -r htslib "$prefix/include"
+}
+
 # Usage: provide SOURCE_PACKAGE PACKAGE_INSTALLED_HERE
 provide() {
     local version recipe stamp=$prefix/stamps/$1
@@ -102,3 +136,7 @@ provide simdjson libsimdjson-dev
 provide sqlite3 libsqlite3-dev
 provide xxhash libxxhash-dev
 provide libzstd libzstd-dev
+provide bzip2 libbz2-1.0
+provide xz-utils liblzma5
+provide libarchive libarchive-dev
+provide htslib libhts-dev

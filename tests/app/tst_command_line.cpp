@@ -158,7 +158,7 @@ private slots:
     {
         QProcess process;
         startProgram(process, {"align", "-C", m_scratch->write("bad.fa", "no header"), "-"});
-        VERIFY_CONTAINS(outcomeOf(process).err, "bad.fa is not FASTA");
+        VERIFY_CONTAINS(outcomeOf(process).err, "bad.fa is not a sequence file");
     }
 
 #ifdef Q_OS_UNIX

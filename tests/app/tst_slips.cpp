@@ -40,10 +40,12 @@ private slots:
     {
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("input");
-        for (const auto& [command, input] : {std::pair{"align -C r.fa r.fa -o", "r.fa"},
+        for (const auto& [command, input] : {std::pair{"align -C --format mummer r.fa r.fa -o", "r.fa"},
                                              {"align -C --gapped --summary r.fa r.fa --differences", "r.fa"},
                                              {"align -C --gapped --summary r.fa r.fa --breakpoints", "r.fa"},
                                              {"align -C --summary r.fa r.fa --plot", "r.fa"},
+                                             {"map -C --format sam r.fa r.fa -o", "r.fa"},
+                                             {"map -C --format bam r.fa r.fa -o", "r.fa"},
                                              {"doctor --log log --save-snapshot", "log"},
                                              {"trace export t.json --format csv -o", "t.json"},
                                              {"report p.wbproj 5 --format md -o", "p.wbproj"},
@@ -53,7 +55,7 @@ private slots:
                                              {"report p.wbproj 5 --format csv -o", "p.wbproj"},
                                              {"compare p.wbproj 8 9 --format json -o", "p.wbproj"},
                                              {"align -C --format paf r.fa r.fa -o", "r.fa"},
-                                             {"align -C --gapped r.fa r.fa -o", "r.fa"},
+                                             {"align -C --gapped --format delta r.fa r.fa -o", "r.fa"},
                                              {"align -C --gapped --format sam r.fa r.fa -o", "r.fa"},
                                              {"compare p.wbproj 8 9 --format csv -o", "p.wbproj"}})
             QTest::newRow(command) << command << input;

@@ -88,6 +88,21 @@ private slots:
         QCOMPARE(project.runs().size(), 4);
     }
 
+    void aMappingComesBackAsBamWithItsIndex()
+    {
+        for (const char* target : {"local", "ssh://box"}) {
+            const QString path = m_scratch.path(QString(target).left(3) + ".bam");
+            const QStringList where =
+                target == QString("local") ? QStringList() : QStringList{"--on", target};
+            const Outcome outcome =
+                runProgram(QStringList{"map", "-C", m_files[0], m_files[1], "-o", path} + where);
+            QVERIFY2(outcome.exitCode == 0, qPrintable(outcome.err));
+        }
+        for (const QString& extension : QStringList{".bam", ".bam.bai"})
+            QCOMPARE(readFile(m_scratch.path("ssh" + extension)),
+                     readFile(m_scratch.path("loc" + extension)));
+    }
+
     void aFileIsSentOnceWhateverItIsCalled()
     {
         const QByteArray content = readFile(m_files[1]) + ">more\nACGT\n";
@@ -262,7 +277,7 @@ private slots:
         VERIFY_CONTAINS(outcome.err, message);
         QCOMPARE(outcome.exitCode, 1);
         QCOMPARE(Project::open(m_project).runs().size(), 1);
-        QCOMPARE(readFile(m_scratch.path("earlier.mums")), "earlier");
+        QCOMPARE(readFile(m_scratch.path("earlier.mums")), "> earlier\n");
     }
 
     /// As when a laptop is shut: the connection stays open, and nothing more comes.
@@ -317,7 +332,7 @@ private:
         runProgram({"align", "-C", m_files[0], m_files[1], "--project", m_project});
         startProgram(process,
                      {"align", "-C", "--on", "ssh://box", m_files[0], "remote:" + pipe.path(), "--project",
-                      m_project, "-o", m_scratch.write("earlier.mums", "earlier")},
+                      m_project, "-o", m_scratch.write("earlier.mums", "> earlier\n")},
                      {"WARPBENCH_SSH_TIMEOUT=4s"});
         QTRY_COMPARE_WITH_TIMEOUT(m_server.processes("worker").size(), 1, patienceMs);
     }

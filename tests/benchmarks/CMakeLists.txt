@@ -1,3 +1,4 @@
+add_executable(mutate mutate.cpp)
 add_executable(simulate simulate.cpp)
 
 warpbench_cuda_program(launches.cu)

@@ -25,8 +25,8 @@ CaseResult runCase(const MatchCase& matchCase, const MatcherFactory& factory,
     settings.queryPaths = {scratch.write("query.fa", toFasta(matchCase.query))};
     settings.outputPath = scratch.path("out");
     settings.device.kind = DeviceChoice::Kind::Gpu; // The slot through which a job takes any matcher.
-    const align::GpuAccess access{[] {}, [&](std::optional<int>, std::uint64_t) { return factory(limits); },
-                                  [] { return 3; }};
+    const align::GpuAccess access{{[] {}, [] { return 3; }},
+                                  [&](std::optional<int>, std::uint64_t) { return factory(limits); }};
     const Job job = [&](const QJsonObject&, const JobContext& inner) {
         return align::runAlignment(settings, access, inner);
     };

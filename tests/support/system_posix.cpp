@@ -12,7 +12,8 @@ namespace warpbench::test {
 
 void interrupt(const QProcess& process)
 {
-    kill(static_cast<pid_t>(process.processId()), SIGTERM);
+    if (process.processId() > 0) // That of one that has ended would mean this whole group.
+        kill(static_cast<pid_t>(process.processId()), SIGTERM);
 }
 
 void killProcess(qint64 id)

@@ -1,6 +1,4 @@
 warpbench_library(ui_align plots
-    align_form.cpp
-    align_page.cpp
     base_strip.cpp
     base_view.cpp
     breakpoint_view.cpp
@@ -17,4 +15,4 @@ warpbench_library(ui_align plots
     record_names.cpp
     result_view.cpp
     scene_painter.cpp)
-target_link_libraries(ui_align PUBLIC core_align ui_plots)
+target_link_libraries(ui_align PUBLIC core_align ui_report)

@@ -142,9 +142,19 @@ void DotPlot::zoomTo(std::size_t match)
 {
     const align::Region region = m_layout->segment(match).region;
     const double size =
-        (m_layout->matchSet().hasEdits ? 1.5 : 5) * std::max(region.x.size(), region.y.size());
+        (m_layout->matchSet().hasAlignments ? 1.5 : 5) * std::max(region.x.size(), region.y.size());
     setView({around(std::midpoint(region.x.begin, region.x.end), size),
              around(std::midpoint(region.y.begin, region.y.end), size)});
+}
+
+void DotPlot::zoomTo(std::size_t match, std::uint32_t referenceOffset)
+{
+    const align::Segment segment = m_layout->segment(match);
+    const double size = std::min(1.5 * segment.region.x.size(), 200'000.0);
+    setView(
+        {around(segment.region.x.begin + referenceOffset, size),
+         around(std::lerp(segment.yAtBegin(), segment.yAtEnd(), referenceOffset / segment.region.x.size()),
+                size)});
 }
 
 void DotPlot::highlight(std::optional<std::size_t> match)
@@ -191,7 +201,7 @@ void DotPlot::paintContent(QCPPainter& painter)
         painter.setPen(colours.mutedText);
         painter.drawText(
             projection.target, Qt::AlignCenter,
-            m_layout->matchSet().hasEdits
+            m_layout->matchSet().hasAlignments
                 ? "No alignments.\nTry shorter matches and clusters,\nor all matches instead of unique ones."
                 : "No matches.\nTry shorter ones, both strands,\nor all matches instead of unique ones.");
     }

@@ -24,6 +24,9 @@ public:
     void setView(const align::Region& view);
     void showAll() { setView(m_layout->whole()); }
     void zoomTo(std::size_t match);
+
+    /// To the surroundings of one of its reference bases.
+    void zoomTo(std::size_t match, std::uint32_t referenceOffset);
     void highlight(std::optional<std::size_t> match);
 
     /// Whether the picture on screen is the final one for this view.

@@ -1,6 +1,7 @@
 #include "ui/align/match_explorer.h"
 
 #include "core/align/result/match_store.h"
+#include "core/align/view/place_search.h"
 #include "core/project/project.h"
 #include "ui/align/base_view.h"
 #include "ui/align/dot_plot.h"
@@ -9,6 +10,9 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
+#include "ui/widgets/path_fields.h"
+
+#include <QLineEdit>
 
 namespace warpbench::ui {
 
@@ -75,6 +79,21 @@ void MatchExplorer::showMatch(std::size_t match)
     m_plot->setFocus();
 }
 
+QString MatchExplorer::goTo(const QString& text)
+try {
+    const align::FoundPlace found = align::findPlace(*m_set, text);
+    m_table->selectMatch(found.match);
+    zoomTo(found.match);
+    if (found.referenceOffset) {
+        m_plot->zoomTo(found.match, *found.referenceOffset);
+        if (m_bases)
+            m_bases->showBase(found.match, *found.referenceOffset);
+    }
+    return {};
+} catch (const Error& error) {
+    return error.message();
+}
+
 void MatchExplorer::zoomTo(std::size_t match)
 {
     m_plot->highlight(match);
@@ -100,7 +119,7 @@ QLayout* MatchExplorer::buildToolRow()
     auto* place = new Label(help, Label::Style::Muted);
     place->setAlignment(Qt::AlignCenter);
     place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    if (!m_set->hasEdits)
+    if (!m_set->hasIdentities)
         m_byStrand->hide();
 
     for (const QCheckBox* box : {m_sortContigs, m_hideUnmatched})
@@ -108,12 +127,20 @@ QLayout* MatchExplorer::buildToolRow()
     connect(m_byStrand, &QCheckBox::toggled, this, [this] { arrange(m_plot->view()); });
     connect(m_plot, &DotPlot::pointedAt, place,
             [place, help](const QString& text) { place->setText(text.isEmpty() ? help : text); });
+    QLineEdit* search = makeField("Find", "Name or name:position");
+    search->setToolTip(
+        "Go to a record of the reference or the queries, or to a position such as chr2:1,500,000");
+    search->setFixedWidth(fontMetrics().horizontalAdvance(search->placeholderText()) + 2 * spacing::wide);
+    connect(search, &QLineEdit::returnPressed, this,
+            [this, search, place] { place->setText(goTo(search->text())); });
+
     QPushButton* showAll = onClick(makeButton("Show all"), m_plot, &DotPlot::showAll);
     QPushButton* save = onClick(makeButton("Save plot…"), this, [this] {
-        askWhereToSave(this, "Save the plot", {"PNG image (*.png)", "PDF document (*.pdf)"}, m_title,
+        askWhereToSave(this, "Save the plot",
+                       {"PNG image (*.png)", "PDF document (*.pdf)", "SVG drawing (*.svg)"}, m_title,
                        [this](const QString& path) { savePlot(path); });
     });
-    return makeToolRow({m_sortContigs, m_hideUnmatched, m_byStrand, {place, 1}, showAll, save});
+    return makeToolRow({m_sortContigs, m_hideUnmatched, m_byStrand, {place, 1}, search, showAll, save});
 }
 
 void MatchExplorer::arrange(std::optional<align::Region> view)

@@ -31,6 +31,8 @@ signals:
 private:
     void showMatches(std::shared_ptr<const align::MatchSet> set);
     QLayout* buildToolRow();
+    /// Returns why not, if it cannot.
+    QString goTo(const QString& text);
     void zoomTo(std::size_t match);
     void arrange(std::optional<align::Region> view = std::nullopt);
     void savePlot(const QString& path);

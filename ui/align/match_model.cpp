@@ -9,15 +9,18 @@ namespace {
 /// In the order of MatchField.
 QList<RowModel::Column> columnsOf(const align::MatchSet& set)
 {
-    const QList<RowModel::Column> columns{
+    QList<RowModel::Column> columns{
         {"Reference", false, "The reference record"},
         {"Ref. start", true, "The match's first base in the reference record, from 1"},
         {"Query", false, "The query record"},
         {"Query start", true, "The match's lowest position in the query record as it was given, from 1"},
         {"Length", true, "The number of reference bases"},
         {"Strand", true, "+ if the query matches as given, and - if its reverse complement does"},
-        {"Identity", true, "The share of the alignment's columns that hold the same base twice"}};
-    return columns.first(columns.size() - (set.hasEdits ? 0 : 1));
+        {"Identity", true, "The share of the alignment's columns that hold the same base twice"},
+        {"Quality", true, "How sure the place is, from 0 to 60. At 30, one in a thousand is wrong"}};
+    if (set.hasQualities)
+        columns[columns.size() - 2].explanation += ". Each gap counts as one";
+    return columns.first(columns.size() - (set.hasAlignments ? 0 : 1) - (set.hasQualities ? 0 : 1));
 }
 
 } // namespace
@@ -40,8 +43,12 @@ QVariantList MatchModel::cellsOf(std::size_t index) const
                        match.queryStart + 1,
                        uint{match.length},
                        match.isReverse ? "-" : "+"};
-    if (m_set->hasEdits)
-        cells << align::formatIdentity(m_set->alignments[index].counts);
+    if (m_set->hasAlignments)
+        cells << (m_set->hasIdentities ? align::formatIdentity(m_set->countsOf(index)) : "–");
+    if (m_set->hasQualities) {
+        const uint quality = m_set->alignments[index].quality;
+        cells << (quality == genome::Alignment::noQuality ? "–" : QString::number(quality));
+    }
     return cells;
 }
 

@@ -64,7 +64,9 @@ void MatchTable::sizeColumns(const align::MatchSet& set)
     }
     fit(MatchField::Length, numberWidth(std::min(longest(set.query), 9'999'999U)));
     fit(MatchField::Strand, 0);
-    if (set.hasEdits)
+    if (set.hasQualities)
+        fit(MatchField::Quality, 0);
+    if (set.hasAlignments)
         fit(MatchField::Identity, fontMetrics().horizontalAdvance("99.9999%"));
     makeRoomForArrow(horizontalHeader()->sortIndicatorSection());
     setTextElideMode(nameElision(set.query));

@@ -5,6 +5,7 @@
 #include "core/base/secrets.h"
 #include "core/project/project.h"
 #include "core/report/anonymiser.h"
+#include "registry.h"
 #include "ui/align/dot_plot.h"
 
 namespace warpbench::ui {
@@ -45,9 +46,14 @@ std::unique_ptr<DotPlot> PlotFigure::draw(const QString& title) const
 
 void PlotFigure::save(const QString& title, const Destination& destination) const
 {
-    const bool isPdf = plotFormatOf(destination.path) == PlotFormat::Pdf;
+    const PlotFormat format = plotFormatOf(destination.path);
     constexpr QSize size(1000, 860);
-    destination.write(Content::Picture, isPdf ? draw(title)->toPdf(size, title) : draw(title)->toPng(size));
+    const std::unique_ptr<DotPlot> plot = draw(title);
+    if (format == PlotFormat::Png)
+        destination.write(Content::Picture, plot->toPng(size));
+    else
+        destination.write(Content::Picture,
+                          format == PlotFormat::Pdf ? plot->toPdf(size, title) : plot->toSvg(size, title));
 }
 
 void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,
@@ -79,3 +85,8 @@ RunPicture drawDotPlot(const Project& project, const Run& run, int width, Anonym
 }
 
 } // namespace warpbench::ui
+
+warpbench::ui::PageKind warpbench::align::Registration::page()
+{
+    return {nullptr, ui::drawDotPlot};
+}

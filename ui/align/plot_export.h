@@ -18,7 +18,7 @@ struct PlotFigure {
     /// It is always on white, for print.
     std::unique_ptr<DotPlot> draw(const QString& title) const;
 
-    /// As PNG or PDF, by the extension of its name.
+    /// As PNG, PDF or SVG, by the extension of its name.
     void save(const QString& title, const Destination& destination) const;
 
     std::shared_ptr<const align::PlotLayout> layout;

@@ -7,6 +7,7 @@
 #include "ui/align/difference_view.h"
 #include "ui/align/match_explorer.h"
 #include "ui/plots/description_plots.h"
+#include "ui/report/run_view.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/layouts.h"
@@ -16,13 +17,6 @@
 
 namespace warpbench::ui {
 namespace {
-
-QWidget* makeTimingTab(const QList<Timeline>& timelines)
-{
-    QWidget* note = makeCentredNote(
-        "Phases overlap. A pale bar spans a phase, and its solid part is the time spent working.");
-    return holding(makeColumn({{makeTimelinePlot(timelines), 1}, note}, -1, {0, 0, 0, spacing::normal}));
-}
 
 using SharedMatches = std::shared_ptr<const align::MatchSet>;
 

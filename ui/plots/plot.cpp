@@ -1,5 +1,7 @@
 #include "ui/plots/plot.h"
 
+#include "ui/plots/svg_writer.h"
+
 #include <QBuffer>
 #include <QPdfWriter>
 
@@ -61,6 +63,15 @@ QByteArray Plot::toPdf(QSize size, const QString& title)
     paintStill(painter, size);
     painter.end();
     return buffer.data();
+}
+
+QByteArray Plot::toSvg(QSize size, const QString& title)
+{
+    return drawnAsSvg(size, logicalDpiX(), title, [&](QPaintDevice* device) {
+        QCPPainter painter(device);
+        painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+        paintStill(painter, size);
+    });
 }
 
 void Plot::paintStill(QCPPainter& painter, QSize size)

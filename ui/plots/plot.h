@@ -11,9 +11,10 @@ class Plot : public QCustomPlot {
 public:
     explicit Plot(QWidget* parent = nullptr);
 
-    /// The bytes of a PNG, at twice the size, or of a one-page PDF.
+    /// The bytes of a PNG, at twice the size, of a one-page PDF, or of an SVG.
     QByteArray toPng(QSize size);
     QByteArray toPdf(QSize size, const QString& title);
+    QByteArray toSvg(QSize size, const QString& title);
 
     /// Draws it at the painter's origin, whatever its own size is.
     void paintStill(QCPPainter& painter, QSize size);

@@ -2,6 +2,7 @@
 
 #include "core/report/plain_text.h"
 #include "ui/plots/chart_grid.h"
+#include "ui/plots/description_plots.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/clipboard.h"
@@ -51,7 +52,7 @@ QWidget* makeOverview(const QList<Table>& tables)
     return holding(makeColumn({table}, spacing::normal, spacing::insideTab));
 }
 
-QWidget* makeTabs(const Description& description)
+QWidget* makeTabs(const Description& description, const QList<RunTab>& firstTabs)
 {
     // The figures come last, after any tables of other shapes.
     QList<Table> tables;
@@ -63,17 +64,29 @@ QWidget* makeTabs(const Description& description)
         tables << topic.table;
     }
     auto* tabs = new TabCard;
+    for (const RunTab& tab : firstTabs)
+        tabs->addTab(tab.title, tab.content);
     if (tables.size() > 1)
         tabs->addTab("Overview", makeOverview(tables));
     for (const Topic& topic : description.topics)
         tabs->addTab(topic.title, makeTopicTab(topic));
+    if (!description.timelines.isEmpty())
+        tabs->addTab("Timing", makeTimingTab(description.timelines));
     tabs->addTab("Details", makeSectionList(description.sections));
     return tabs;
 }
 
 } // namespace
 
-QWidget* makeRunView(const Description& description, const QList<QWidget*>& controls)
+QWidget* makeTimingTab(const QList<Timeline>& timelines)
+{
+    QWidget* note = makeCentredNote(
+        "Phases overlap. A pale bar spans a phase, and its solid part is the time spent working.");
+    return holding(makeColumn({{makeTimelinePlot(timelines), 1}, note}, -1, {0, 0, 0, spacing::normal}));
+}
+
+QWidget* makeRunView(const Description& description, const QList<QWidget*>& controls,
+                     const QList<RunTab>& firstTabs)
 {
     auto* copy = new QPushButton("Copy as text");
     QObject::connect(copy, &QPushButton::clicked, copy,
@@ -86,7 +99,7 @@ QWidget* makeRunView(const Description& description, const QList<QWidget*>& cont
         layout->addWidget(makeVerdict(*description.verdict, view));
     fill(layout, {makeNoticeList(description.notices),
                   makeFigureRow(description.figures),
-                  {makeTabs(description), 1}});
+                  {makeTabs(description, firstTabs), 1}});
     return view;
 }
 

@@ -5,7 +5,15 @@
 
 namespace warpbench::ui {
 
+struct RunTab {
+    QString title;
+    QWidget* content;
+};
+
+QWidget* makeTimingTab(const QList<Timeline>& timelines);
+
 /// Shows a run or a comparison by its description alone: the verdict and figures, then a tab for each topic.
-QWidget* makeRunView(const Description& description, const QList<QWidget*>& controls);
+QWidget* makeRunView(const Description& description, const QList<QWidget*>& controls,
+                     const QList<RunTab>& firstTabs = {});
 
 } // namespace warpbench::ui

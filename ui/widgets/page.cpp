@@ -10,8 +10,11 @@
 
 namespace warpbench::ui {
 
-Page::Page(QString title, QString jobKind)
-    : m_title(std::move(title)), m_jobKind(std::move(jobKind)), m_stack(new QStackedLayout(this))
+Page::Page(QString title, QString jobKind, QStringList otherKinds)
+    : m_title(std::move(title)),
+      m_jobKind(std::move(jobKind)),
+      m_otherKinds(std::move(otherKinds)),
+      m_stack(new QStackedLayout(this))
 {
     fitToCurrent(m_stack);
 }

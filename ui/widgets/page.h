@@ -22,12 +22,13 @@ class Page : public QWidget {
     Q_OBJECT
 
 public:
-    Page(QString title, QString jobKind);
+    Page(QString title, QString jobKind, QStringList otherKinds = {});
 
     const QString& title() const { return m_title; }
 
-    /// The kind of run that it shows.
+    /// The kind of run that it mainly shows.
     const QString& jobKind() const { return m_jobKind; }
+    bool shows(const QString& kind) const { return kind == m_jobKind || m_otherKinds.contains(kind); }
 
     void showStart() { setResultView(nullptr); }
 
@@ -81,6 +82,7 @@ protected:
 private:
     QString m_title;
     QString m_jobKind;
+    QStringList m_otherKinds;
     QStackedLayout* m_stack;
     QWidget* m_result = nullptr;
     bool m_isBusy = false;
@@ -95,7 +97,7 @@ struct RunPicture {
 
 /// What a kind of job gives the window.
 struct PageKind {
-    Page* (*make)(GpuWatcher*);
+    Page* (*make)(GpuWatcher*); ///< Null if another kind's page shows it.
     RunPicture (*draw)(const Project&, const Run&, int width, Anonymiser*) = nullptr; ///< That may be null.
 };
 

@@ -56,7 +56,10 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
 {
     setAcceptDrops(true);
     buildBody();
-    forEachKind([this]<typename Kind>(Kind) { m_pageStack->addPage(Kind::page().make(m_watcher)); });
+    forEachKind([this]<typename Kind>(Kind) {
+        if (const auto make = Kind::page().make)
+            m_pageStack->addPage(make(m_watcher));
+    });
 
     std::ranges::for_each(m_pageStack->pages(), [this](Page* page) { connectPage(page); });
     connectJobs();
@@ -132,7 +135,7 @@ void MainWindow::connectProject()
         if (!page)
             m_messages->dropIfPassing();
         // A job's own page shows how it is going.
-        m_awaitsResult = page && m_jobs.isRunning() && page->jobKind() == m_jobs.current().order.request.kind;
+        m_awaitsResult = page && m_jobs.isRunning() && page->shows(m_jobs.current().order.request.kind);
     });
     connect(m_pageStack, &PageStack::failed, this, &MainWindow::showProblem);
     connect(m_pageStack, &PageStack::comparisonChanged, m_runActions, &RunActions::setComparison);

@@ -52,7 +52,7 @@ void PageStack::addPage(Page* page)
 
 Page* PageStack::pageFor(const QString& jobKind) const
 {
-    const auto page = std::ranges::find(m_pages, jobKind, &Page::jobKind);
+    const auto page = std::ranges::find_if(m_pages, [&](const Page* one) { return one->shows(jobKind); });
     if (page == m_pages.end())
         throw InputError(QString("This version of Warpbench cannot show '%1' runs.").arg(jobKind));
     return *page;

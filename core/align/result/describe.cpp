@@ -33,14 +33,6 @@ QString searchInWords(const Settings& settings)
              strands[static_cast<int>(options.strands)], options.onlyAcgt ? ", ACGT only" : "");
 }
 
-Figure coverageFigure(const QString& label, const GenomeSummary& genome)
-{
-    return {label, formatShare(genome.coveredBases, genome.bases),
-            QString("of %1 in %2")
-                .arg(formatBases(static_cast<double>(genome.bases)),
-                     formatCount(genome.records, "record", "records"))};
-}
-
 QString timeDetail(const QList<Timing>& timings)
 {
     if (timings.size() < 2 || timings[0].seconds <= 0)
@@ -104,16 +96,6 @@ QList<Figure> figures(const Summary& summary)
     return figures;
 }
 
-Section inputSection(const Run& run)
-{
-    Section section{"Inputs"};
-    for (const InputFile& input : run.inputs)
-        section.facts << Fact{
-            section.facts.isEmpty() ? "Reference" : "Query",
-            QString("%1 (%2)").arg(input.path, formatBytes(static_cast<std::uint64_t>(input.sizeBytes)))};
-    return section;
-}
-
 Section runSection(const Run& run, const Settings& settings, const Summary& summary)
 {
     const QString what = summary.many();
@@ -143,6 +125,33 @@ Histogram lengthHistogram(const Summary& summary)
 }
 
 } // namespace
+
+Figure coverageFigure(const QString& label, const GenomeSummary& genome)
+{
+    return {label, formatShare(genome.coveredBases, genome.knownBases()),
+            QString("of %1 in %2")
+                .arg(formatBases(static_cast<double>(genome.knownBases())),
+                     formatCount(genome.records, "record", "records"))};
+}
+
+Section inputSection(const Run& run)
+{
+    Section section{"Inputs"};
+    for (const InputFile& input : run.inputs)
+        section.facts << Fact{
+            section.facts.isEmpty() ? "Reference" : "Query",
+            QString("%1 (%2)").arg(input.path, formatBytes(static_cast<std::uint64_t>(input.sizeBytes)))};
+    return section;
+}
+
+QList<Timeline> timelinesOf(const Summary& summary)
+{
+    QList<Timeline> timelines;
+    for (const Timing& timing : summary.timings)
+        timelines << Timeline{QString("%1 (%2)").arg(deviceKind(timing), timing.deviceName), timing.seconds,
+                              timing.phases};
+    return timelines;
+}
 
 QString formatIdentity(const EditCounts& counts)
 {
@@ -185,9 +194,7 @@ Description describe(const Run& run)
     if (summary.oneToOne)
         description.sections.prepend(differenceSection(*summary.oneToOne, settings.match.strands));
     description.histogram = lengthHistogram(summary);
-    for (const Timing& timing : summary.timings)
-        description.timelines << Timeline{QString("%1 (%2)").arg(deviceKind(timing), timing.deviceName),
-                                          timing.seconds, timing.phases};
+    description.timelines = timelinesOf(summary);
     return description;
 }
 

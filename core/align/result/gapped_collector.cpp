@@ -19,7 +19,7 @@ void findOneToOne(AlignmentSet& set, const JobContext& context)
 
 GappedCollector::GappedCollector(const RecordTable& reference, Gaps gaps, bool areOneToOne,
                                  const JobContext& context)
-    : m_context(context), m_areOneToOne(areOneToOne), m_matches(reference, context)
+    : m_context(context), m_areOneToOne(areOneToOne), m_matches(reference, context, gaps)
 {
     m_set.reference = reference;
     m_set.referenceGaps = std::move(gaps);
@@ -27,13 +27,8 @@ GappedCollector::GappedCollector(const RecordTable& reference, Gaps gaps, bool a
 
 void GappedCollector::add(const RecordTable& queries, std::vector<Alignment> alignments, const Gaps& gaps)
 {
-    const uint32_t firstRecord = m_matches.beginQueries(queries);
-    std::vector<Match> matches;
-    matches.reserve(alignments.size());
-    for (const auto& [reference, query, isReverse, isOneToOne, counts, edits, letters] : alignments)
-        matches.push_back({reference.record, reference.begin, firstRecord + query.record, query.begin,
-                           reference.length() & 0x7fffffff, isReverse ? 1U : 0U});
-    m_matches.add(matches, alignments);
+    m_matches.beginQueries(queries, gaps);
+    m_matches.add(alignments);
     if (m_context.keepBlock)
         storeEdits(alignments, m_context);
 

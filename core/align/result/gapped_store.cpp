@@ -17,6 +17,13 @@ constexpr const char* editCountSeries = "gapped.edit_count";
 constexpr const char* editSeries = "gapped.edit";
 constexpr const char* letterSeries = "gapped.letters";
 constexpr const char* oneToOneSeries = "gapped.is_one_to_one";
+constexpr const char* qualitySeries = "mapping.quality";
+constexpr std::array countSeries{std::pair("mapping.identical", &EditCounts::identical),
+                                 std::pair("mapping.mismatched", &EditCounts::mismatched),
+                                 std::pair("mapping.inserted", &EditCounts::inserted),
+                                 std::pair("mapping.deleted", &EditCounts::deleted),
+                                 std::pair("mapping.insertions", &EditCounts::insertions),
+                                 std::pair("mapping.deletions", &EditCounts::deletions)};
 constexpr const char* referenceSeries = "reference.letters";
 constexpr std::array gapSeries{std::pair("reference.gap", &AlignmentSet::referenceGaps),
                                std::pair("query.gap", &AlignmentSet::queryGaps)};
@@ -57,6 +64,34 @@ std::vector<uint32_t> loadNumbers(const Project& project, qint64 runId, const ch
     return numbers;
 }
 
+/// Hands each alignment its edits and letters in turn.
+class EditLoader {
+public:
+    EditLoader(const Project& project, qint64 runId, const std::stop_token& stop)
+        : m_edits(loadNumbers(project, runId, editSeries, stop))
+    {
+        for (const QByteArray& block : project.blocksToLoad(runId, letterSeries))
+            m_letters += decodeBytes(block).toStdString();
+    }
+
+    void operator()(Alignment& alignment, uint32_t editCount)
+    {
+        requireIntact(m_firstEdit + editCount <= m_edits.size());
+        while (alignment.edits.size() < editCount)
+            alignment.counts.add(alignment.edits.emplace_back(Edit{m_edits[m_firstEdit++]}));
+        const uint64_t letterCount = alignment.counts.errors() + alignment.counts.mismatched;
+        requireIntact(m_firstLetter + letterCount <= m_letters.size());
+        alignment.letters =
+            m_letters.substr(std::exchange(m_firstLetter, m_firstLetter + letterCount), letterCount);
+    }
+
+private:
+    std::vector<uint32_t> m_edits;
+    std::string m_letters;
+    std::size_t m_firstEdit = 0;
+    std::size_t m_firstLetter = 0;
+};
+
 } // namespace
 
 void storeEdits(std::span<const Alignment> alignments, const JobContext& context)
@@ -75,6 +110,19 @@ void storeEdits(std::span<const Alignment> alignments, const JobContext& context
         return encodeBytes({&letters[begin], &letters[end]});
     };
     storeBlocks(letterSeries, encodeBlocks(letters.size(), context.stop, encode), context);
+}
+
+void storeCountsAndQualities(std::span<const Alignment> alignments, const JobContext& context)
+{
+    std::vector<uint32_t> numbers(alignments.size());
+    std::ranges::transform(alignments, numbers.begin(), &Alignment::quality);
+    storeNumbers(qualitySeries, numbers, context);
+    for (const auto& [series, count] : countSeries) {
+        std::ranges::transform(alignments, numbers.begin(), [count = count](const Alignment& one) {
+            return static_cast<uint32_t>(one.counts.*count);
+        });
+        storeNumbers(series, numbers, context);
+    }
 }
 
 void storeRest(const AlignmentSet& set, const QList<QByteArray>& referenceBlocks, const JobContext& context)
@@ -110,38 +158,35 @@ QList<QByteArray> referenceBlocksOf(const Reference& reference, std::span<const 
 
 void loadAlignments(const Project& project, qint64 runId, MatchSet& set, const std::stop_token& stop)
 {
-    const std::vector<uint32_t> edits = loadNumbers(project, runId, editSeries, stop);
-    const std::vector<uint32_t> editCounts = loadNumbers(project, runId, editCountSeries, stop);
-    const std::vector<uint32_t> isOneToOne = loadNumbers(project, runId, oneToOneSeries, stop);
-    requireIntact(editCounts.size() == set.matches.size() && isOneToOne.size() == editCounts.size());
-    std::string letters;
-    for (const QByteArray& block : project.blocksToLoad(runId, letterSeries))
-        letters += decodeBytes(block).toStdString();
-
-    std::size_t firstEdit = 0;
-    std::size_t firstLetter = 0;
-    for (std::size_t index = 0; index < editCounts.size(); ++index) {
-        Alignment& alignment = set.alignments.emplace_back();
-        requireIntact(firstEdit + editCounts[index] <= edits.size());
-        while (alignment.edits.size() < editCounts[index])
-            alignment.counts.add(alignment.edits.emplace_back(Edit{edits[firstEdit++]}));
-        const EditCounts& counts = alignment.counts;
-        const Match& match = set.matches[index];
-        const uint64_t queryEnd = match.queryStart + counts.queryLength();
-        const uint64_t letterCount = counts.errors() + counts.mismatched;
-        requireIntact(counts.identical > 0 && counts.referenceLength() == match.length &&
-                      queryEnd <= set.query.length(match.queryRecord) &&
-                      firstLetter + letterCount <= letters.size());
+    set.alignments.resize(set.matches.size());
+    const auto loadEach = [&](const char* series, const std::function<void(Alignment&, uint32_t)>& take) {
+        const std::vector<uint32_t> numbers = loadNumbers(project, runId, series, stop);
+        requireIntact(numbers.size() == set.alignments.size());
+        for (std::size_t index = 0; index < numbers.size(); ++index)
+            take(set.alignments[index], numbers[index]);
+    };
+    if (set.hasQualities)
+        loadEach(qualitySeries,
+                 [](Alignment& one, uint32_t quality) { one.quality = static_cast<std::uint8_t>(quality); });
+    else
+        loadEach(oneToOneSeries, [](Alignment& one, uint32_t is) { one.isOneToOne = is != 0; });
+    if (set.hasEdits) {
+        loadEach(editCountSeries, EditLoader(project, runId, stop));
+    } else {
+        for (const auto& [series, count] : countSeries)
+            loadEach(series,
+                     [count = count](Alignment& one, uint32_t number) { one.counts.*count = number; });
+    }
+    for (std::size_t index = 0; Alignment & alignment : set.alignments) {
+        const Match& match = set.matches[index++];
+        const uint64_t queryEnd = match.queryStart + alignment.counts.queryLength();
+        requireIntact(alignment.counts.identical > 0 && alignment.counts.referenceLength() == match.length &&
+                      queryEnd <= set.query.length(match.queryRecord));
         alignment.reference = {match.referenceRecord, match.referenceStart,
                                match.referenceStart + match.length};
         alignment.query = {match.queryRecord, match.queryStart, static_cast<uint32_t>(queryEnd)};
         alignment.isReverse = match.isReverse != 0;
-        alignment.isOneToOne = isOneToOne[index] != 0;
-        alignment.letters =
-            letters.substr(std::exchange(firstLetter, firstLetter + letterCount), letterCount);
     }
-    requireIntact(firstLetter == letters.size());
-
     for (const auto& [series, gaps] : gapSeries) {
         const std::vector<uint32_t> numbers = loadNumbers(project, runId, series, stop);
         for (std::size_t index = 0; index + 2 < numbers.size(); index += 3)

@@ -15,6 +15,9 @@ namespace warpbench::align {
 /// Appends.
 void storeEdits(std::span<const genome::Alignment> alignments, const JobContext& context);
 
+/// Appends, for a mapping.
+void storeCountsAndQualities(std::span<const genome::Alignment> alignments, const JobContext& context);
+
 /// The rest of a set: which alignments are one-to-one, the gaps, and the reference's letters.
 void storeRest(const genome::AlignmentSet& set, const QList<QByteArray>& referenceBlocks,
                const JobContext& context);

@@ -23,15 +23,27 @@ struct Match {
 struct MatchSet : genome::AlignmentSet {
     BulkVector<Match> matches;
     QList<QByteArray> referenceBlocks; ///< Its letters, still compressed.
-    bool hasEdits = false;             ///< Its matches are gapped alignments.
-    bool hasBothStrands = true;        ///< Whether both were searched.
+    bool hasAlignments = false;        ///< Otherwise its matches are exact.
+    bool hasIdentities = false;        ///< These say what is known of the alignments.
+    bool hasEdits = false;
+    bool hasQualities = false;
+    bool hasBothStrands = true; ///< Whether both were searched.
 
     std::uint32_t queryLength(std::size_t match) const
     {
-        return hasEdits ? alignments[match].query.length() : matches[match].length;
+        return hasAlignments ? alignments[match].query.length() : matches[match].length;
     }
 
-    double identity(std::size_t match) const { return hasEdits ? alignments[match].counts.identity() : 1; }
+    double identity(std::size_t match) const { return hasIdentities ? countsOf(match).identity() : 1; }
+
+    /// A mapping crosses long indels, which would hide how alike the rest is. So there each gap is one
+    /// column.
+    genome::EditCounts countsOf(std::size_t match) const
+    {
+        const genome::EditCounts& all = alignments[match].counts;
+        return hasQualities ? genome::EditCounts{all.identical, all.mismatched, all.insertions, all.deletions}
+                            : all;
+    }
 };
 
 } // namespace warpbench::align

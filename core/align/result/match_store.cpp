@@ -85,7 +85,7 @@ void decodeMatches(const PerSeries<QList<QByteArray>>& blocks, qsizetype index, 
                           columns[5][row] & 1};
         requireIntact(
             liesWithin(set.reference, match.referenceRecord, match.referenceStart, match.length) &&
-            liesWithin(set.query, match.queryRecord, match.queryStart, set.hasEdits ? 0 : match.length));
+            liesWithin(set.query, match.queryRecord, match.queryStart, set.hasAlignments ? 0 : match.length));
         matches[row] = match;
     }
 }
@@ -138,7 +138,10 @@ MatchSet loadWholeMatchSet(const Project& project, const Run& run, const std::st
     for (uint32_t start = 0; const uint64_t records : summary.queryFileRecords)
         set.query.genomeStarts.push_back(start += static_cast<uint32_t>(records));
     set.query.genomeStarts.pop_back();
-    set.hasEdits = summary.oneToOne.has_value();
+    set.hasAlignments = summary.hasAlignments();
+    set.hasIdentities = set.hasAlignments && summary.kept != Kept::Places;
+    set.hasEdits = summary.oneToOne || summary.kept == Kept::Edits;
+    set.hasQualities = summary.kept != Kept::Nothing;
     set.hasBothStrands = run.request.settings["strands"].toString("both") == "both";
     PerSeries<QList<QByteArray>> blocks;
     for (std::size_t series = 0; series < blocks.size(); ++series) {
@@ -155,7 +158,7 @@ MatchSet loadWholeMatchSet(const Project& project, const Run& run, const std::st
         decodeMatches(blocks, static_cast<qsizetype>(begin), set,
                       std::span(set.matches).subspan(bounds[begin], bounds[end] - bounds[begin]));
     });
-    if (set.hasEdits)
+    if (set.hasAlignments)
         loadAlignments(project, run.id, set, stop);
     return set;
 }

@@ -27,6 +27,18 @@ std::vector<LengthBin> emptyBins()
     return bins;
 }
 
+/// Gaps are covered from the start and taken off in the end, so that it makes no difference if alignments
+/// cross them.
+uint64_t cover(const Gaps& gaps, const RecordTable& records, Coverage& coverage)
+{
+    uint64_t bases = 0;
+    for (const RecordRange& run : gaps.runs) {
+        coverage.add(records.starts[run.record] + run.begin, run.length());
+        bases += run.length();
+    }
+    return bases;
+}
+
 std::uint8_t binOf(const std::vector<LengthBin>& bins, uint32_t length)
 {
     return static_cast<std::uint8_t>(std::ranges::upper_bound(bins, length, {}, &LengthBin::below) -
@@ -35,10 +47,11 @@ std::uint8_t binOf(const std::vector<LengthBin>& bins, uint32_t length)
 
 } // namespace
 
-ResultCollector::ResultCollector(const RecordTable& reference, const JobContext& context)
+ResultCollector::ResultCollector(const RecordTable& reference, const JobContext& context, const Gaps& gaps)
     : m_reference(reference), m_context(context), m_referenceCoverage(reference.starts.back())
 {
-    m_summary.reference = {reference.count(), reference.totalLength(), 0};
+    m_summary.reference = {reference.count(), reference.totalLength(), 0,
+                           cover(gaps, reference, m_referenceCoverage)};
     m_summary.lengths = emptyBins();
     for (uint32_t length = 0; length < 4096; ++length)
         m_binOfShortLength.push_back(binOf(m_summary.lengths, length));
@@ -46,13 +59,14 @@ ResultCollector::ResultCollector(const RecordTable& reference, const JobContext&
         storeReferenceRecords(reference, context);
 }
 
-uint32_t ResultCollector::beginQueries(const RecordTable& queries)
+uint32_t ResultCollector::beginQueries(const RecordTable& queries, const Gaps& gaps)
 {
     endQueries();
     m_queries = &queries;
     m_queryCoverage = std::make_unique<Coverage>(queries.starts.back());
     m_firstRecord = static_cast<uint32_t>(m_summary.query.records);
     m_summary.query.records += queries.count();
+    m_summary.query.unknownBases += cover(gaps, queries, *m_queryCoverage);
     m_summary.query.bases += queries.totalLength();
     m_summary.queryFileRecords.resize(queries.genomeStarts.size() + 1);
     for (uint32_t record = 0; record < queries.count(); ++record)
@@ -97,6 +111,16 @@ void ResultCollector::add(std::span<const Match> matches, std::span<const Alignm
     parallelFor(tasks.size(), [&](std::size_t task) { tasks[task](); });
 }
 
+void ResultCollector::add(std::span<const Alignment> alignments)
+{
+    std::vector<Match> matches;
+    matches.reserve(alignments.size());
+    for (const Alignment& one : alignments)
+        matches.push_back({one.reference.record, one.reference.begin, m_firstRecord + one.query.record,
+                           one.query.begin, one.reference.length() & 0x7fffffff, one.isReverse ? 1U : 0U});
+    add(matches, alignments);
+}
+
 void ResultCollector::countLengths(std::span<const Match> matches)
 {
     for (const Match& match : matches) {
@@ -113,7 +137,8 @@ void ResultCollector::countLengths(std::span<const Match> matches)
 Summary ResultCollector::finish()
 {
     endQueries();
-    m_summary.reference.coveredBases = m_referenceCoverage.coveredCount();
+    m_summary.reference.coveredBases = m_referenceCoverage.coveredCount() - m_summary.reference.unknownBases;
+    m_summary.query.coveredBases -= m_summary.query.unknownBases;
     std::erase_if(m_summary.lengths, [](const LengthBin& bin) { return bin.count == 0; });
     return m_summary;
 }

@@ -10,19 +10,24 @@ namespace warpbench::align {
 /// Sums up the matches of a job as they pass, and stores them if the run is being kept.
 class ResultCollector {
 public:
-    ResultCollector(const genome::RecordTable& reference, const JobContext& context);
+    ResultCollector(const genome::RecordTable& reference, const JobContext& context,
+                    const genome::Gaps& gaps = {});
 
     /// The records of the matches to come, which must outlive them. Returns the first one's number in the
     /// job.
-    uint32_t beginQueries(const genome::RecordTable& queries);
+    uint32_t beginQueries(const genome::RecordTable& queries, const genome::Gaps& gaps = {});
 
-    /// Their query records count over the whole job. `alignments` has one for each, or none.
-    void add(std::span<const Match> matches, std::span<const genome::Alignment> alignments = {});
+    /// Their query records count over the whole job.
+    void add(std::span<const Match> matches) { add(matches, {}); }
+
+    /// Their query records count within those of beginQueries().
+    void add(std::span<const genome::Alignment> alignments);
 
     /// All but the timings.
     Summary finish();
 
 private:
+    void add(std::span<const Match> matches, std::span<const genome::Alignment> alignments);
     void endQueries();
     void countLengths(std::span<const Match> matches);
 

@@ -2,11 +2,22 @@
 
 namespace warpbench::align {
 
+namespace {
+
+QStringList keptNames()
+{
+    return {"", "places", "counts", "edits"};
+}
+
+} // namespace
+
 QJsonObject Summary::toJson() const
 {
     QJsonObject json = encodeFields(*this);
     if (queryFileRecords.size() > 1)
         json["query_file_records"] = encode(queryFileRecords);
+    if (kept != Kept::Nothing)
+        json["kept"] = keptNames().at(static_cast<int>(kept));
     if (oneToOne) {
         QJsonObject sums = encodeFields(*oneToOne);
         sums["identity"] =
@@ -20,6 +31,7 @@ QJsonObject Summary::toJson() const
 Summary Summary::fromJson(const QJsonObject& json)
 {
     auto summary = decode<Summary>(json);
+    summary.kept = static_cast<Kept>(std::max<qsizetype>(0, keptNames().indexOf(json["kept"].toString())));
     summary.otherStrandShare = std::clamp(summary.otherStrandShare, 0.0, 1.0);
     summary.queryFileRecords = decode<std::vector<std::uint64_t>>(json["query_file_records"]);
     if (summary.queryFileRecords.empty())

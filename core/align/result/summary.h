@@ -10,12 +10,16 @@ struct GenomeSummary {
     std::uint64_t records = 0;
     std::uint64_t bases = 0;
     std::uint64_t coveredBases = 0;
+    std::uint64_t unknownBases = 0; ///< The Ns, in a job with gaps. They never count as covered.
+
+    std::uint64_t knownBases() const { return bases - std::min(bases, unknownBases); }
 
     static void fields(auto& self, auto&& field)
     {
         field("records", self.records);
         field("bases", self.bases);
         field("covered_bases", self.coveredBases);
+        field("unknown_bases", ifAny(self.unknownBases));
     }
 };
 
@@ -83,6 +87,14 @@ struct OneToOneSummary : genome::DifferenceCounts {
     }
 };
 
+/// What a mapping's run holds of each alignment, beside its quality.
+enum class Kept : std::uint8_t {
+    Nothing, ///< It is no mapping.
+    Places,
+    Counts, ///< Of its columns, by kind.
+    Edits,
+};
+
 /// The `result` of an alignment's run. The matches of a gapped one are its alignments.
 struct Summary {
     std::uint64_t matches = 0;
@@ -93,6 +105,8 @@ struct Summary {
     std::vector<LengthBin> lengths;          ///< Without empty bins.
     QList<Timing> timings;                   ///< The first is of the pass that made the result.
     std::optional<OneToOneSummary> oneToOne; ///< Of a gapped job.
+
+    Kept kept = Kept::Nothing;
 
     /// If one strand was searched, about how much of the query matches only on the other.
     double otherStrandShare = 0;
@@ -113,9 +127,11 @@ struct Summary {
         field("other_strand_share", ifAny(self.otherStrandShare));
     }
 
+    bool hasAlignments() const { return oneToOne || kept != Kept::Nothing; }
+
     /// What the matches are called.
-    QString one() const { return oneToOne ? "alignment" : "match"; }
-    QString many() const { return oneToOne ? "alignments" : "matches"; }
+    QString one() const { return hasAlignments() ? "alignment" : "match"; }
+    QString many() const { return hasAlignments() ? "alignments" : "matches"; }
 
     QJsonObject toJson() const;
     static Summary fromJson(const QJsonObject& json);

@@ -33,6 +33,8 @@ std::pair<std::uint32_t, std::uint32_t> keyOf(const MatchSet& set, std::size_t i
     case MatchField::Identity:
         return {static_cast<std::uint32_t>(set.identity(index) * std::numeric_limits<std::uint32_t>::max()),
                 0};
+    case MatchField::Quality:
+        return {set.alignments[index].quality, 0};
     case MatchField::Strand:
         break;
     }

@@ -6,7 +6,7 @@
 
 namespace warpbench::align {
 
-/// The columns of the match table. Only a gapped run has the last.
+/// The columns of the match table. Only alignments have an identity, and only a mapping's a quality.
 enum class MatchField : std::uint8_t {
     Reference,
     ReferenceStart,
@@ -14,7 +14,8 @@ enum class MatchField : std::uint8_t {
     QueryStart,
     Length,
     Strand,
-    Identity
+    Identity,
+    Quality,
 };
 
 /// The matches' indices, sorted by a field. Records sort in file order, then by start. Ties keep their order.

@@ -100,7 +100,7 @@ std::optional<Segment> Segment::clippedTo(const Region& view) const
 
 PlotLayout::PlotLayout(std::shared_ptr<const MatchSet> set, LayoutOptions options)
     : m_set(std::move(set)),
-      m_showsIdentity(m_set->hasEdits && !options.coloursByStrand),
+      m_showsIdentity(m_set->hasIdentities && !options.coloursByStrand),
       m_referenceAxis(layOutReference(*m_set, options)),
       m_queryAxis(layOutQuery(*m_set, options, m_referenceAxis)),
       m_runBounds(divideRoundingUp(m_set->matches.size(), runSize))

@@ -28,6 +28,13 @@ struct EditCounts {
     uint64_t referenceLength() const { return identical + mismatched + deleted; }
     uint64_t queryLength() const { return identical + mismatched + inserted; }
     double identity() const { return static_cast<double>(identical) / static_cast<double>(columns()); }
+    /// With each gap as one difference, however long it is.
+    double gapCompressedIdentity() const
+    {
+        return static_cast<double>(identical) /
+               static_cast<double>(identical + mismatched + insertions + deletions);
+    }
+
     std::int64_t score(const Scores& scores) const;
 };
 
@@ -43,10 +50,22 @@ struct RecordRange {
 
 /// Part of a query against part of the reference. It begins and ends with a match.
 struct Alignment {
+    static constexpr std::uint8_t noQuality = 255; ///< As in PAF and SAM.
+
+    enum class Role : std::uint8_t {
+        Primary,   ///< The best place for its part of the query.
+        Inversion, ///< A primary one that was found between two parts of a chain, on their other strand.
+        Secondary, ///< Another place for bases that a better one has.
+    };
+
     RecordRange reference{};
     RecordRange query{};
     bool isReverse = false;
     bool isOneToOne = false;
+    Role role = Role::Primary;
+    std::uint8_t quality = 0; ///< Of its place, on the Phred scale and up to 60.
+    uint32_t rank = 0;        ///< The best of its query record has the lowest.
+    std::int64_t score = 0;
     EditCounts counts;
     std::vector<Edit> edits; ///< Along the reference's strand.
 

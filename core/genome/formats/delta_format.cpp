@@ -66,17 +66,18 @@ public:
     {
         const RecordTable& queries = aligned.batch.records();
         std::optional<uint32_t> lastRecord;
-        for (const auto& [reference, query, isReverse, isOneToOne, counts, edits, letters] :
-             aligned.alignments) {
+        for (const Alignment& alignment : aligned.alignments) {
+            const RecordRange& reference = alignment.reference;
+            const RecordRange& query = alignment.query;
             if (std::exchange(lastRecord, reference.record) != reference.record)
                 out << '>' << columnName(m_reference.names[reference.record]) << ' '
                     << columnName(queries.names[query.record]) << ' ' << m_reference.length(reference.record)
                     << ' ' << queries.length(query.record) << '\n';
             out << reference.begin + 1 << ' ' << reference.end << ' '
-                << (isReverse ? query.end : query.begin + 1) << ' '
-                << (isReverse ? query.begin + 1 : query.end) << ' ' << counts.errors() << ' '
-                << counts.errors() << " 0\n";
-            appendIndels(out, edits);
+                << (alignment.isReverse ? query.end : query.begin + 1) << ' '
+                << (alignment.isReverse ? query.begin + 1 : query.end) << ' ' << alignment.counts.errors()
+                << ' ' << alignment.counts.errors() << " 0\n";
+            appendIndels(out, alignment.edits);
         }
     }
 

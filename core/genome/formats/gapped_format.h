@@ -4,6 +4,7 @@
 #include "core/genome/formats/text_buffer.h"
 #include "core/genome/sequence/input_options.h"
 #include "core/genome/sequence/query_batch.h"
+#include "core/genome/sequence/reference.h"
 #include "core/genome/sequence/sequence_set.h"
 #include "core/job/job.h"
 
@@ -14,7 +15,7 @@ namespace warpbench::genome {
 constexpr const char* firstQueryWarning = "A delta file names only the first query file, so dnadiff and "
                                           "show-snps will look there for the records of the others.";
 
-/// One query record with all its alignments, if it has any, by reference position.
+/// One query record with all its alignments, if it has any.
 struct AlignedRecord {
     const QueryBatch& batch;
     uint32_t record;
@@ -30,9 +31,13 @@ public:
 
     virtual void appendHeader(TextBuffer& out) const = 0;
     virtual void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const = 0;
+
+    /// All the records of a batch, on all threads. The alignments are by record.
+    std::vector<TextBuffer> format(const QueryBatch& batch, std::span<const Alignment> alignments,
+                                   const std::stop_token& stop) const;
 };
 
-std::unique_ptr<GappedFormat> makePafFormat(const RecordTable& reference);
+std::unique_ptr<GappedFormat> makePafFormat(const Reference& reference);
 
 /// The path by which a delta file names a file of this computer's: one without a blank, if there is one.
 QString deltaNameOf(const QString& path);
@@ -42,8 +47,14 @@ QString deltaNameOf(const QString& path);
 std::unique_ptr<GappedFormat> makeDeltaFormat(const InputOptions& inputs, const QStringList& names,
                                               const RecordTable& reference, const JobContext& context);
 
+struct SamOptions {
+    std::string readGroup;    ///< A whole @RG line, or nothing.
+    std::string command;      ///< For the @PG line.
+    bool clipsSoftly = false; ///< Supplementary alignments hold the whole query too.
+};
+
 /// Throws if it cannot name the reference's records.
-std::unique_ptr<GappedFormat> makeSamFormat(const RecordTable& reference);
+std::unique_ptr<GappedFormat> makeSamFormat(const RecordTable& reference, SamOptions options = {});
 
 /// An empty column would shift the others for readers that split on blanks.
 inline std::string_view columnName(std::string_view name)
@@ -62,9 +73,12 @@ inline void appendPafColumns(TextBuffer& out, const Alignment& alignment, const 
     appendRange(query, alignment.query);
     out << (alignment.isReverse ? '-' : '+') << '\t';
     appendRange(reference, alignment.reference);
-    out << alignment.counts.identical << '\t' << alignment.counts.columns()
-        << "\t255\tNM:i:" << alignment.counts.errors() << "\tcg:Z:";
+    out << alignment.counts.identical << '\t' << alignment.counts.columns() << '\t'
+        << uint32_t{alignment.quality} << "\tNM:i:" << alignment.counts.errors() << "\tcg:Z:";
 }
+
+/// Those that PAF and SAM share, but for NM.
+void appendTags(TextBuffer& out, const Alignment& alignment);
 
 inline void appendCigar(TextBuffer& out, std::span<const Edit> edits)
 {

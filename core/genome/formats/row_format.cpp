@@ -77,6 +77,7 @@ void RowFormat::appendPafRow(TextBuffer& out, const QueryBatch& batch, const Que
     alignment.reference = {record, start, start + match.length};
     alignment.query = {strand.record, queryStart, queryStart + match.length};
     alignment.isReverse = strand.isReverse;
+    alignment.quality = Alignment::noQuality;
     alignment.counts.identical = match.length;
     appendPafColumns(out, alignment, m_reference.records, batch.records());
     out << match.length << "=\n";

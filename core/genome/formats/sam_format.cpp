@@ -4,8 +4,6 @@
 #include "core/base/version.h"
 #include "core/genome/formats/gapped_format.h"
 
-#include <map>
-#include <numeric>
 #include <unordered_set>
 
 namespace warpbench::genome {
@@ -25,31 +23,22 @@ constexpr uint32_t supplementary = 0x800;
                      "Rename the record, or write PAF.");
 }
 
-/// The parts of a query that its primary and supplementary alignments have taken.
-class TakenParts {
-public:
-    /// Takes `range`, unless half of it is already taken.
-    bool take(const RecordRange& range)
-    {
-        uint64_t shared = 0;
-        for (auto part = m_begins.upper_bound(range.begin);
-             part != m_begins.end() && part->second < range.end; ++part)
-            shared += std::min(range.end, part->first) - std::max(range.begin, part->second);
-        return 2 * shared < range.length() && m_begins.emplace(range.end, range.begin).second;
-    }
+/// Before and after it, along the reference.
+std::pair<uint32_t, uint32_t> clipsOf(const Alignment& alignment, const AlignedRecord& aligned)
+{
+    const uint32_t after = aligned.batch.records().length(aligned.record) - alignment.query.end;
+    return alignment.isReverse ? std::pair(after, alignment.query.begin)
+                               : std::pair(alignment.query.begin, after);
+}
 
-private:
-    std::map<uint32_t, uint32_t> m_begins; ///< By end.
-};
-
-void appendClip(TextBuffer& out, uint32_t length, char letter)
+void appendOperation(TextBuffer& out, uint32_t length, char letter)
 {
     for (; length > 0; length -= smaller(length, Edit::maxLength))
         out << smaller(length, Edit::maxLength) << letter;
 }
 
 /// Keeps to the letters that the format allows.
-void appendSequence(TextBuffer& out, std::string_view typed, bool isReverse)
+void appendLetters(TextBuffer& out, std::string_view typed, bool isReverse)
 {
     static const std::array<CodeTable, 2> tables = [] {
         std::array<CodeTable, 2> both{};
@@ -69,15 +58,34 @@ void appendSequence(TextBuffer& out, std::string_view typed, bool isReverse)
         out << '*';
 }
 
+/// Its two columns, for a part of the record.
+void appendSequence(TextBuffer& out, const AlignedRecord& aligned, uint32_t begin, uint32_t length,
+                    bool isReverse)
+{
+    appendLetters(out, aligned.batch.lettersOf(aligned.record).substr(begin, length), isReverse);
+    const std::string_view all = aligned.batch.qualitiesOf(aligned.record);
+    const std::string_view qualities = all.empty() ? "*" : all.substr(begin, length);
+    char* written = (out << '\t').extend(qualities.size());
+    std::ranges::transform(qualities, written, [](char quality) { return std::clamp(quality, '!', '~'); });
+    if (isReverse)
+        std::reverse(written, written + qualities.size());
+}
+
 class SamFormat : public GappedFormat {
 public:
-    explicit SamFormat(const RecordTable& reference) : m_reference(reference)
+    SamFormat(const RecordTable& reference, SamOptions options)
+        : m_reference(reference), m_options(std::move(options))
     {
+        if (const std::size_t id = m_options.readGroup.find("\tID:"); id != std::string::npos)
+            m_readGroupTag = "\tRG:Z:" + m_options.readGroup.substr(
+                                             id + 4, m_options.readGroup.find('\t', id + 1) - id - 4);
         std::unordered_set<std::string_view> seen;
         for (uint32_t record = 0; record < reference.count(); ++record) {
             const std::string_view name = reference.names[record];
             if (name.empty() || name.starts_with('*') || name.starts_with('='))
                 refuseName("reference", name, "a name must not be empty, nor start with * or =");
+            if (reference.length(record) > 0x7fffffff)
+                refuseName("reference", name, "it is longer than 2,147,483,647 bases");
             if (!seen.insert(name).second)
                 refuseName("reference", name, "another has the same name");
         }
@@ -85,17 +93,18 @@ public:
 
     void appendHeader(TextBuffer& out) const override
     {
-        out << "@HD\tVN:1.6\tSO:unsorted\tGO:query\n";
+        out << "@HD\tVN:1.6\tSO:unsorted\tGO:query\n@PG\tID:warpbench\tPN:warpbench\tVN:" << programVersion()
+            << (m_options.command.empty() ? "" : "\tCL:") << m_options.command << '\n';
         for (uint32_t record = 0; record < m_reference.count(); ++record) {
             if (m_reference.length(record) > 0)
                 out << "@SQ\tSN:" << m_reference.names[record] << "\tLN:" << m_reference.length(record)
                     << '\n';
         }
-        out << "@PG\tID:warpbench\tPN:warpbench\tVN:" << programVersion() << '\n';
+        if (!m_options.readGroup.empty())
+            out << m_options.readGroup << '\n';
     }
 
-    /// The best alignment is the primary one. Others are supplementary if they place a further part of the
-    /// query, and else secondary.
+    /// The best alignment is the primary one. Those that place further parts of the query are supplementary.
     void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const override
     {
         constexpr std::size_t maxNameBytes = 254;
@@ -104,53 +113,81 @@ public:
             refuseName("query", name, "a name must not be longer than 254 bytes, nor start with @");
         if (aligned.alignments.empty()) {
             out << name << '\t' << flag::unmapped << "\t*\t0\t0\t*\t*\t0\t0\t";
-            appendSequence(out, aligned.batch.lettersOf(aligned.record), false);
-            out << "\t*\n";
+            appendSequence(out, aligned, 0, aligned.batch.records().length(aligned.record), false);
+            out << m_readGroupTag << '\n';
         }
 
-        std::vector<std::size_t> order(aligned.alignments.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::sort(order, {}, [&](std::size_t index) {
-            return std::pair(-aligned.alignments[index].counts.score(Scores()), index);
-        });
-        TakenParts taken;
-        for (const std::size_t index : order) {
-            const uint32_t role =
-                taken.take(aligned.alignments[index].query) ? flag::supplementary : flag::secondary;
-            out << name << '\t';
-            appendAlignment(out, aligned, index, index == order.front() ? 0 : role);
+        std::vector<const Alignment*> ranked;
+        for (const Alignment& alignment : aligned.alignments)
+            ranked.push_back(&alignment);
+        std::ranges::sort(ranked, {}, &Alignment::rank);
+        std::vector<const Alignment*> parts;
+        std::ranges::copy_if(ranked, std::back_inserter(parts),
+                             [](const Alignment* one) { return one->role != Alignment::Role::Secondary; });
+        for (const Alignment* alignment : ranked) {
+            const bool isSecondary = alignment->role == Alignment::Role::Secondary;
+            const uint32_t role = isSecondary ? flag::secondary : flag::supplementary;
+            appendAlignment(out << name << '\t', aligned, *alignment, alignment == ranked.front() ? 0 : role);
+            // If each of a chromosome's thousands of parts named all the others, that would be most of the
+            // file.
+            constexpr std::size_t mostNamed = 100;
+            if (!isSecondary && parts.size() > 1)
+                appendOtherParts(out, aligned, *alignment,
+                                 std::span(parts).first(alignment == ranked.front()
+                                                            ? parts.size()
+                                                            : std::min(parts.size(), mostNamed)));
+            out << m_readGroupTag << '\n';
         }
     }
 
 private:
-    /// Only the primary alignment holds the whole query.
-    void appendAlignment(TextBuffer& out, const AlignedRecord& aligned, std::size_t index,
+    void appendAlignment(TextBuffer& out, const AlignedRecord& aligned, const Alignment& alignment,
                          uint32_t role) const
     {
-        const auto& [reference, query, isReverse, isOneToOne, counts, edits, differing] =
-            aligned.alignments[index];
-        const std::string_view letters = aligned.batch.lettersOf(aligned.record);
-        const uint32_t after = static_cast<uint32_t>(letters.size()) - query.end;
-        const char clip = role == 0 ? 'S' : 'H';
+        const bool isWhole = role == 0 || (role == flag::supplementary && m_options.clipsSoftly);
+        const auto [before, after] = clipsOf(alignment, aligned);
+        out << (role | (alignment.isReverse ? flag::reverse : 0)) << '\t'
+            << m_reference.names[alignment.reference.record] << '\t' << alignment.reference.begin + 1 << '\t'
+            << uint32_t{alignment.quality} << '\t';
+        appendOperation(out, before, isWhole ? 'S' : 'H');
+        appendCigar(out, alignment.edits);
+        appendOperation(out, after, isWhole ? 'S' : 'H');
+        appendSequence(out << "\t*\t0\t0\t", aligned, isWhole ? 0 : alignment.query.begin,
+                       alignment.query.length() + (isWhole ? before + after : 0), alignment.isReverse);
+        appendTags(out << "\tNM:i:" << alignment.counts.errors(), alignment);
+    }
 
-        out << (role | (isReverse ? flag::reverse : 0)) << '\t' << m_reference.names[reference.record] << '\t'
-            << reference.begin + 1 << "\t255\t";
-        appendClip(out, isReverse ? after : query.begin, clip);
-        appendCigar(out, edits);
-        appendClip(out, isReverse ? query.begin : after, clip);
-        out << "\t*\t0\t0\t";
-        appendSequence(out, role == 0 ? letters : letters.substr(query.begin, query.length()), isReverse);
-        out << "\t*\tNM:i:" << counts.errors() << '\n';
+    /// With CIGARs as short as minimap2's, which say only what each covers.
+    void appendOtherParts(TextBuffer& out, const AlignedRecord& aligned, const Alignment& own,
+                          std::span<const Alignment* const> parts) const
+    {
+        out << "\tSA:Z:";
+        for (const Alignment* part : parts) {
+            if (part == &own)
+                continue;
+            out << m_reference.names[part->reference.record] << ',' << part->reference.begin + 1 << ','
+                << (part->isReverse ? '-' : '+') << ',';
+            const auto [before, after] = clipsOf(*part, aligned);
+            const uint32_t shared = std::min(part->query.length(), part->reference.length());
+            appendOperation(out, before, 'S');
+            appendOperation(out, shared, 'M');
+            appendOperation(out, part->query.length() - shared, 'I');
+            appendOperation(out, part->reference.length() - shared, 'D');
+            appendOperation(out, after, 'S');
+            out << ',' << uint32_t{part->quality} << ',' << part->counts.errors() << ';';
+        }
     }
 
     const RecordTable& m_reference;
+    SamOptions m_options;
+    std::string m_readGroupTag;
 };
 
 } // namespace
 
-std::unique_ptr<GappedFormat> makeSamFormat(const RecordTable& reference)
+std::unique_ptr<GappedFormat> makeSamFormat(const RecordTable& reference, SamOptions options)
 {
-    return std::make_unique<SamFormat>(reference);
+    return std::make_unique<SamFormat>(reference, std::move(options));
 }
 
 } // namespace warpbench::genome

@@ -168,10 +168,7 @@ public:
         });
     }
 
-    DeviceInfo deviceInfo() const override
-    {
-        return {false, formatCount(threadCount(), "thread", "threads"), {}, 0};
-    }
+    DeviceInfo deviceInfo() const override { return cpuDeviceInfo(); }
 
 private:
     SearchLimits m_limits;

@@ -1,5 +1,8 @@
 #include "core/genome/seed/matcher.h"
 
+#include "core/base/parallel.h"
+#include "core/base/units.h"
+
 namespace warpbench::genome {
 
 IndexShape indexShapeFor(const Alphabet& alphabet, uint32_t textSize, uint32_t minLength)
@@ -34,6 +37,11 @@ void handOnMatches(uint64_t count, uint32_t windowEnd, SearchLimits limits,
         const uint32_t searchedTo = first == count ? windowEnd : matches.back().query;
         sink(std::move(matches), searchedTo);
     }
+}
+
+DeviceInfo cpuDeviceInfo()
+{
+    return {false, formatCount(threadCount(), "thread", "threads"), {}, 0};
 }
 
 } // namespace warpbench::genome

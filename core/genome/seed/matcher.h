@@ -15,6 +15,8 @@ struct DeviceInfo {
     std::uint64_t peakGpuBytes = 0;
 };
 
+DeviceInfo cpuDeviceInfo();
+
 /// Indexes a text, and finds matches in query texts. The CPU and the GPU give
 /// the same results in the same order. One thread makes and uses it.
 class Matcher {

@@ -9,6 +9,7 @@ public:
     void parse(std::span<Fragment> fragments) override
     {
         for (Fragment& fragment : fragments) {
+            fragment.skipsDashes = false; // Each has a quality.
             FragmentWriter writer(fragment);
             writer.forEachLine([&](std::string_view line, bool isWhole) {
                 take(line, isWhole, writer);
@@ -22,6 +23,12 @@ public:
     QString missingAtEnd() const override
     {
         return m_expected == Part::Header ? QString() : "the file ends in the middle of a FASTQ record";
+    }
+
+    bool sendQualitiesTo(BulkVector<char>* qualities) override
+    {
+        m_qualities = qualities;
+        return true;
     }
 
 private:
@@ -61,13 +68,19 @@ private:
 
     void takeQualities(std::string_view line, FragmentWriter& writer)
     {
-        m_qualitiesDue -= std::ssize(line) - std::ranges::count_if(line, FragmentWriter::isBlank);
+        const auto blanks = std::ranges::count_if(line, FragmentWriter::isBlank);
+        m_qualitiesDue -= std::ssize(line) - blanks;
+        if (m_qualities && blanks == 0)
+            m_qualities->insert(m_qualities->end(), line.begin(), line.end());
+        else if (m_qualities)
+            std::ranges::remove_copy_if(line, std::back_inserter(*m_qualities), FragmentWriter::isBlank);
         if (m_qualitiesDue < 0)
             writer.refuse("a FASTQ record's letters and qualities differ in number");
         if (m_qualitiesDue <= 0)
             m_expected = Part::Header;
     }
 
+    BulkVector<char>* m_qualities = nullptr;
     Part m_expected = Part::Header;
     std::int64_t m_qualitiesDue = 0;
     bool m_atLineStart = true;

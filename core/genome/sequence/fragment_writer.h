@@ -47,15 +47,23 @@ public:
     /// Keeps the letters of `line` up to any '>', and returns the rest of it.
     std::string_view appendLetters(std::string_view line)
     {
+        const char dash = m_fragment.skipsDashes ? '-' : '>';
+        const char uracil = m_fragment.readsUAsT ? 'u' : '>';
         std::uint8_t unusual = 0; // Without branches, so that the loop is vectorised.
         for (const char byte : line)
-            unusual |= static_cast<std::uint8_t>(!isLetter(byte));
+            unusual |= static_cast<std::uint8_t>(!isLetter(byte) | (byte == dash) |
+                                                 (static_cast<char>(byte | ' ') == uracil));
         if (unusual != 0)
             return appendUnusualLetters(line);
         std::memmove(m_out, line.data(), line.size());
         m_out += line.size();
         return {};
     }
+
+    void takeFastaLine(std::string_view line, bool isWhole);
+
+    /// GenBank has a position before each line, and EMBL after it. People paste such text into FASTA too.
+    static std::string_view withoutPosition(std::string_view line);
 
     void refuse(const QString& cause) { m_fragment.problem = Fragment::Problem{m_fragment.lineCount, cause}; }
 

@@ -54,8 +54,17 @@ SequenceReader::Options JobInputs::readerOptions(const std::optional<InputSize>&
     SequenceReader::Options options;
     options.size = size.value_or(InputSize());
     options.wantsChecksum = m_context.wantsResult;
+    options.isOnlyDna = m_options.isOnlyDna;
     options.stop = m_context.stop;
     return options;
+}
+
+InputFile JobInputs::finish(const SequenceReader& reader) const
+{
+    if (reader.hasSkippedDashes())
+        m_context.notify({false, QString("The dashes in %1 were skipped. Positions count only its bases.")
+                                     .arg(reader.source().name())});
+    return reader.source().describe();
 }
 
 SequenceSet JobInputs::readReference()
@@ -74,7 +83,7 @@ SequenceSet JobInputs::readReference()
     SequenceReader reader(m_options.referencePath, options);
     SequenceSet reference = reader.next().value_or(SequenceSet()); // A file with no record throws.
     NameChecker(reader.source().name(), m_context).check(reference.records.names);
-    m_referenceFile = reader.source().describe();
+    m_referenceFile = finish(reader);
     return reference;
 }
 
@@ -93,7 +102,7 @@ std::optional<ReadQueries> JobInputs::nextQueries()
                                {std::exchange(m_shareRead, end), end, m_totalQuerySize.has_value()}};
         }
         m_bytesOfEarlierQueries = bytesRead;
-        m_queryFiles << std::exchange(m_queryReader, nullptr)->source().describe();
+        m_queryFiles << finish(*std::exchange(m_queryReader, nullptr));
     }
     return std::nullopt;
 }
@@ -103,6 +112,7 @@ void JobInputs::openNextQuery()
     const qsizetype index = m_queryFiles.size();
     SequenceReader::Options options = readerOptions(m_querySizes[static_cast<std::size_t>(index)]);
     options.batchBytes = batchBytes(m_options.gpuMemoryBytes);
+    options.keepsQualities = m_options.keepsQualities;
     options.limits.recordBases = maxQueryRecordBases;
     m_queryReader = std::make_unique<SequenceReader>(m_options.queryPaths[index], options);
     if (m_queryNames && m_options.needsDistinctNames)

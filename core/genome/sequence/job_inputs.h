@@ -57,6 +57,7 @@ public:
 private:
     SequenceReader::Options readerOptions(const std::optional<InputSize>& size) const;
     void openNextQuery();
+    InputFile finish(const SequenceReader& reader) const;
 
     InputOptions m_options;
     const JobContext& m_context;

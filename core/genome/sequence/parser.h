@@ -19,10 +19,15 @@ struct Fragment {
     };
 
     BulkVector<char> text;
-    NameList names;                    ///< Of the records that begin here.
-    std::vector<std::uint32_t> starts; ///< Where in `text` their letters begin.
+    bool readsUAsT = false;
+    bool skipsDashes = false;
+
+    // The rest is what parsing finds.
+    bool hasDashes = false;
+    NameList names = {};                    ///< Of the records that begin here.
+    std::vector<std::uint32_t> starts = {}; ///< Where in `text` their letters begin.
     std::size_t lineCount = 0;
-    std::optional<Problem> problem;
+    std::optional<Problem> problem = {};
 };
 
 /// Turns the blocks of one file into records.
@@ -40,10 +45,15 @@ public:
 
     /// What is missing if the file ends here. Empty if nothing is.
     virtual QString missingAtEnd() const = 0;
+
+    /// Where to append the qualities of all records. Returns whether the format has any. Null drops them.
+    virtual bool sendQualitiesTo(BulkVector<char>* /*qualities*/) { return false; }
 };
 
 std::unique_ptr<Parser> makeFastaParser();
 std::unique_ptr<Parser> makeFastqParser();
+std::unique_ptr<Parser> makeFlatFileParser();
+std::unique_ptr<Parser> makeGffParser();
 
 /// The parser for a file that begins with `text`, which is not blank. Throws if it is no sequence file.
 std::unique_ptr<Parser> parserFor(std::string_view text, const QString& fileName);

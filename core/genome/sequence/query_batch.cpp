@@ -6,6 +6,7 @@ QueryBatch::QueryBatch(SequenceSet sequences, Strands strands, const Alphabet& a
                        const std::stop_token& stop)
     : m_records(std::move(sequences.records)),
       m_letters(std::move(sequences.letters)),
+      m_qualities(std::move(sequences.qualities)),
       m_strandsPerRecord(strands == Strands::Both ? 2 : 1),
       m_reverseOnly(strands == Strands::Reverse)
 {

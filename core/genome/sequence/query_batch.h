@@ -38,6 +38,15 @@ public:
         return {m_letters.data() + m_records.starts[record], m_records.length(record)};
     }
 
+    /// Empty if the file has none, or they are not kept.
+    std::string_view qualitiesOf(uint32_t record) const
+    {
+        return m_qualities.empty()
+                   ? std::string_view()
+                   : std::string_view(m_qualities.data() + m_records.starts[record] - record - 1,
+                                      m_records.length(record));
+    }
+
     std::span<const char> letters() const { return m_letters; }
     const RecordTable& records() const { return m_records; }
     const PackedText& text() const { return m_text; }
@@ -63,6 +72,7 @@ private:
 
     RecordTable m_records;
     BulkVector<char> m_letters;
+    BulkVector<char> m_qualities;
     uint32_t m_strandsPerRecord;
     bool m_reverseOnly;
     PackedText m_text;

@@ -16,6 +16,7 @@ SequenceReader::SequenceReader(const QString& path, Options options)
       m_options(std::move(options)),
       m_source(path, m_options.wantsChecksum, m_options.stop),
       m_sizeChecker(m_source.name(), m_options.limits),
+      m_decoder(decoderFor(m_source)),
       m_fragments(blocksAtOnce)
 {
 }
@@ -36,6 +37,12 @@ std::optional<SequenceSet> SequenceReader::next()
         return std::nullopt;
     batch.letters.push_back(recordSeparator);
     batch.records.starts.push_back(batch.letters.size());
+    batch.hasQualities = m_hasQualities;
+    if (!m_qualities.empty()) {
+        const auto end = m_qualities.begin() + static_cast<std::ptrdiff_t>(batch.records.totalLength());
+        batch.qualities = std::exchange(m_qualities, {end, m_qualities.end()});
+        batch.qualities.resize(batch.records.totalLength());
+    }
     return batch;
 }
 
@@ -80,7 +87,7 @@ void SequenceReader::checkAhead()
         return;
     m_hasCheckedAhead = true;
     Options options = m_options;
-    options.wantsChecksum = false;
+    options.wantsChecksum = options.keepsQualities = false;
     for (SequenceReader scout(m_path, options); scout.parseMore();) {
     }
 }
@@ -91,7 +98,7 @@ bool SequenceReader::parseMore()
     std::size_t count = 0;
     for (; count < m_fragments.size(); ++count) {
         Fragment& fragment = m_fragments[count];
-        fragment = {std::move(fragment.text), {}, {}, 0, {}};
+        fragment = {std::move(fragment.text), m_options.isOnlyDna, m_options.isOnlyDna};
         if (!readBlock(fragment.text))
             break;
     }
@@ -107,6 +114,7 @@ bool SequenceReader::parseMore()
             refuseLine(m_linesParsed + fragment.problem->line + 1, fragment.problem->cause);
         m_sizeChecker.check(fragment);
         m_linesParsed += fragment.lineCount;
+        m_hasSkippedDashes = m_hasSkippedDashes || fragment.hasDashes;
         m_hasLetters = m_hasLetters || fragment.text.size() > fragment.starts.size();
     }
     if (m_options.progress)
@@ -121,7 +129,7 @@ bool SequenceReader::readBlock(BulkVector<char>& text)
     bool hasMore = true;
     while (hasMore && text.size() < blockBytes) {
         throwIfStopped(m_options.stop);
-        hasMore = m_source.read(text, blockBytes);
+        hasMore = m_decoder ? m_decoder(text) : m_source.read(text, blockBytes);
         if (!m_parser)
             chooseParser(text);
     }
@@ -150,8 +158,10 @@ void SequenceReader::chooseParser(BulkVector<char>& text)
         m_linesParsed += rest.front() == '\n' ? 1 : 0;
         rest.remove_prefix(size);
     }
-    if (!rest.empty())
+    if (!rest.empty()) {
         m_parser = parserFor(rest, m_source.name());
+        m_hasQualities = m_parser->sendQualitiesTo(m_options.keepsQualities ? &m_qualities : nullptr);
+    }
     text.erase(text.begin(), text.end() - std::ssize(rest));
 }
 

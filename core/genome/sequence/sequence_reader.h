@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/genome/sequence/binary_sequences.h"
 #include "core/genome/sequence/size_checker.h"
 #include "core/input/text_source.h"
 
@@ -7,7 +8,7 @@
 
 namespace warpbench::genome {
 
-/// Reads a FASTA or FASTQ file in batches of whole records.
+/// Reads a sequence file in batches of whole records.
 class SequenceReader {
 public:
     struct Options {
@@ -16,6 +17,8 @@ public:
         InputSize size; ///< Zeros for a pipe.
         /// A batch grows past this only once the whole file is known to be within the limits.
         std::size_t uncheckedBytes = 512 << 20;
+        bool isOnlyDna = false; ///< U is read as T, and the dashes of an alignment are skipped.
+        bool keepsQualities = false;
         bool wantsChecksum = false;
         std::stop_token stop;
         std::function<void(qint64 storedBytesRead)> progress;
@@ -26,6 +29,7 @@ public:
     /// The next batch, or nothing at the end of the file.
     std::optional<SequenceSet> next();
 
+    bool hasSkippedDashes() const { return m_hasSkippedDashes; }
     const TextSource& source() const { return m_source; }
 
 private:
@@ -41,13 +45,17 @@ private:
     Options m_options;
     TextSource m_source;
     SizeChecker m_sizeChecker;
+    SequenceDecoder m_decoder;
     std::unique_ptr<Parser> m_parser;
+    BulkVector<char> m_qualities; ///< Of the records that are parsed and not yet handed out.
     BulkVector<char> m_unfinishedLine;
     std::vector<Fragment> m_fragments;
     std::span<Fragment> m_untaken;
     std::size_t m_takenOfFirst = 0; ///< The part of the first untaken fragment that ended the last batch.
     std::size_t m_linesParsed = 0;
     bool m_hasLetters = false;
+    bool m_hasQualities = false;
+    bool m_hasSkippedDashes = false;
     bool m_hasCheckedAhead = false;
 };
 

@@ -97,6 +97,8 @@ struct RecordTable {
 struct SequenceSet {
     RecordTable records;
     BulkVector<char> letters;
+    bool hasQualities = false;       ///< Its file has.
+    BulkVector<char> qualities = {}; ///< If they are kept. They have no separators.
 };
 
 } // namespace warpbench::genome

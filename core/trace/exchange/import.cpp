@@ -46,7 +46,7 @@ Import importSqlite(const QString& path, const JobContext& context)
     source.setLimit(maxImportBytes);
     const QTemporaryDir scratch;
     QString plainPath = path;
-    if (source.isGzip()) {
+    if (source.isPacked()) {
         OutputFile plain(plainPath = scratch.filePath("unpacked.sqlite"));
         std::vector<char> bytes(1 << 20);
         while (const std::size_t count = source.read(bytes)) {

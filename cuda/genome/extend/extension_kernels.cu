@@ -4,17 +4,6 @@
 namespace warpbench::gpu {
 namespace {
 
-__device__ int32_t warpMaximum(int32_t value)
-{
-#if __CUDA_ARCH__ >= 800
-    return __reduce_max_sync(allLanes, value);
-#else
-    for (int distance = 16; distance > 0; distance /= 2)
-        value = larger(value, __shfl_xor_sync(allLanes, value, distance));
-    return value;
-#endif
-}
-
 __device__ uint32_t takeExtension(ExtensionCounters* counters)
 {
     return __shfl_sync(allLanes, laneIndex() == 0 ? atomicAdd(&counters->nextExtension, 1) : 0, 0);

@@ -109,14 +109,7 @@ public:
         return resident;
     }
 
-    genome::DeviceInfo deviceInfo() const override
-    {
-        const QJsonObject versions{{"gpu", m_gpu.card().name()},
-                                   {"compute_capability", m_gpu.card().computeCapability()},
-                                   {"driver_cuda", driverCudaVersion()},
-                                   {"kernels_cuda", QString::number(m_gpu.card().kernels().cuda)}};
-        return {true, m_gpu.card().name(), versions, m_gpu.peakBytes()};
-    }
+    genome::DeviceInfo deviceInfo() const override { return deviceInfoOf(m_gpu); }
 
 private:
     const uint64_t* copyInPlaceOfIndex(std::span<const uint64_t> reference)
@@ -192,6 +185,15 @@ std::unique_ptr<GpuMatcher> makeGpuMatcher(std::optional<int> index, std::uint64
         // A GPU that cannot load the kernels is of no more use than none.
         throw Error(ErrorCode::NoGpu, error.message(), error.advice());
     }
+}
+
+genome::DeviceInfo deviceInfoOf(const Gpu& gpu)
+{
+    const QJsonObject versions{{"gpu", gpu.card().name()},
+                               {"compute_capability", gpu.card().computeCapability()},
+                               {"driver_cuda", driverCudaVersion()},
+                               {"kernels_cuda", QString::number(gpu.card().kernels().cuda)}};
+    return {true, gpu.card().name(), versions, gpu.peakBytes()};
 }
 
 } // namespace warpbench::gpu

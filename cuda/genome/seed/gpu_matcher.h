@@ -22,6 +22,8 @@ public:
     virtual ResidentTexts keepOnly(std::span<const uint64_t> reference, std::span<const uint64_t> query) = 0;
 };
 
+genome::DeviceInfo deviceInfoOf(const Gpu& gpu);
+
 /// Opens a GPU as the class Gpu does. Without `limits`, they follow the GPU's size and free memory.
 std::unique_ptr<GpuMatcher> makeGpuMatcher(std::optional<int> index, std::uint64_t memoryCapBytes,
                                            std::optional<genome::SearchLimits> limits = std::nullopt);

@@ -42,7 +42,7 @@ Rows rowsOf(const QByteArray& pafLine, const MatchCase& matchCase)
     Rows rows{lettersOf(matchCase.reference, fields.mid(5), false),
               lettersOf(matchCase.query, fields, fields[4] == "-"),
               {}};
-    for (const QRegularExpressionMatch& found : run.globalMatch(fields.back())) {
+    for (const QRegularExpressionMatch& found : run.globalMatch(fields[13])) {
         const char kind = found.captured(2)[0].toLatin1();
         if (kind == 'I' || kind == 'D')
             (kind == 'I' ? rows.reference : rows.query)
@@ -169,9 +169,10 @@ private slots:
     {
         MatchCase pair = knownEdits();
         pair.reference.front().name = "r";
+        const QByteArray tags = "\ttp:A:P\tde:f:0.007937\tAS:i:1445";
         const QByteArray cigar = "100=1X100=2I100=3D100=1X100=";
-        QCOMPARE(runCase(pair).output,
-                 "q\t504\t0\t504\t+\tr\t505\t0\t505\t500\t507\t255\tNM:i:7\tcg:Z:" + cigar + '\n');
+        QCOMPARE(runCase(pair).output, "q\t504\t0\t504\t+\tr\t505\t0\t505\t500\t507\t60\tNM:i:7\tcg:Z:" +
+                                           cigar + tags + "\tcs:Z::100*cg:100+cc:100-gtg:100*tn:100\n");
         pair.settings.format.format = OutputFormat::Delta;
         QCOMPARE(linesOf(runCase(pair).output).mid(1).join(','),
                  "NUCMER,>r q 505 504,1 505 1 504 7 7 0,-202,-1,101,1,1,0");
@@ -180,8 +181,8 @@ private slots:
         pair.query = {{"q", reverseComplement(pair.query.front().letters + "AAA")}, {"lost", "acgt"}};
         pair.settings.format.format = OutputFormat::Sam;
         QCOMPARE(linesOf(runCase(pair).output).mid(3).join('\n'),
-                 "q\t16\tr\t1\t255\t" + cigar + "3S\t*\t0\t0\t" + letters +
-                     "AAA\t*\tNM:i:7\nlost\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\t*");
+                 "q\t16\tr\t1\t60\t" + cigar + "3S\t*\t0\t0\t" + letters + "AAA\t*\tNM:i:7" + tags +
+                     "\nlost\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\t*");
     }
 
     void samRefusesANameThatItCannotHold()
@@ -347,8 +348,8 @@ private slots:
             pair.settings.match.mode = mode;
             const QList<QByteArray> lines = linesOf(runCase(pair).output);
             QCOMPARE(lines.size(), 2);
-            QVERIFY(lines[0].endsWith("cg:Z:" + QByteArray::number(qsizetype(beforeNs)) + '=') &&
-                    lines[1].endsWith("cg:Z:5000="));
+            QVERIFY(lines[0].contains("cg:Z:" + QByteArray::number(qsizetype(beforeNs)) + '=') &&
+                    lines[1].contains("cg:Z:5000="));
         }
     }
 

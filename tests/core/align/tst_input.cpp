@@ -33,6 +33,22 @@ std::pair<QByteArray, int> readAll(const QByteArray& content, std::size_t batchB
     return result;
 }
 
+/// One small FASTA file, by bzip2, xz and zstd.
+QList<QByteArray> packedForms()
+{
+    return {QByteArray::fromBase64("QlpoOTFBWSZTWU4O0O4AAALPgAAQAAEogQQAOoJEICAAIiegjJpiFMABNGzjwxE8BoRDxTXuw"
+                                   "4n13k/F3JFOFCQTg7Q7gA=="),
+            QByteArray::fromBase64("/Td6WFoAAATm1rRGAgAhARYAAAB0L+WjAQAfPmEKQUNHR0FUQ0NBR1RUCj5lbXB0eQo+"
+                                   "YgphY2d0TgoAT3IC8kK25S8AATggGCl3DB+2830BAAAAAARZWg=="),
+            QByteArray::fromBase64("KLUv/QRYAQEAPmEKQUNHR0FUQ0NBR1RUCj5lbXB0eQo+YgphY2d0TgrWAUo+")};
+}
+
+QByteArray twoBit()
+{
+    return QByteArray::fromBase64("GkEnQwAAAAAAAAACAAAAAAFhAAAAHAFiAAAALwAAAAwAAAAAAAAAAAAAAACfhbAAAAAFAAAAAQ"
+                                  "AAAAQAAAABAAAAAAAAAACcAA==");
+}
+
 QByteArray encoded(const QByteArray& text, QStringConverter::Encoding encoding)
 {
     return QStringEncoder(encoding, QStringConverter::Flag::WriteBom).encode(QString::fromUtf8(text));
@@ -44,6 +60,30 @@ class InputTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void otherFormatsGiveTheirSequences()
+    {
+        const QByteArray plain = "a=ACGGATCCAGTT;empty=;b=acgtN;";
+        for (const QByteArray& packed : packedForms()) {
+            QCOMPARE(readAll(packed).first, plain);
+            QCOMPARE(readAll(packed + packed).first, plain + plain);
+        }
+        QCOMPARE(readAll(twoBit()).first, "a=ACGGATCCAGTT;b=ACGTN;");
+        QCOMPARE(readAll("LOCUS       X 12 bp\r\nVERSION     NC_1.3  GI:7\r\nORIGIN      \r\n        1 "
+                         "acggatccag tt\r\n//\r\n\r\n"
+                         "LOCUS       Y 2 bp\nVERSION     \nORIGIN\n        1 nn\n//")
+                     .first,
+                 "NC_1.3=acggatccagtt;Y=nn;");
+        QCOMPARE(
+            readAll("ID   X5; SV 2; linear\nXX\nSQ   Sequence 12 BP;\n     acggatccag tt          12\n//\n")
+                .first,
+            "X5.2=acggatccagtt;");
+        QCOMPARE(
+            readAll(
+                QByteArray("##gff-version 3\na\t.\tgene\t1\t9\tNote=x>y\n##FASTA\n>a\nACG\nGA\n").repeated(2))
+                .first,
+            "a=ACGGA;a=ACGGA;");
+    }
+
     void filesAsPeopleSaveThem_data()
     {
         QTest::addColumn<QByteArray>("content");
@@ -89,10 +129,19 @@ private slots:
         row(" \n\r\n", "dat is empty");
         row(">only a header\n", "headers but no sequence");
         row("ACGT\n", "does not begin with '>' or '@'");
-        row("LOCUS       NC_000913\n", "a GenBank file");
+        row("LOCUS       X\nORIGIN\n        1 acgt\n", "ends in the middle of a record");
+        row("LOCUS       X\nCONTIG      join(Y:1..9)\n//\n",
+            "line 3: the record that ends here has no sequence");
+        row("##gff-version 3\na\t.\tgene\t1\t9\n", "this GFF file has no sequence");
+        row(twoBit().chopped(1), "it is cut off or damaged");
+        row(packedForms().at(0).chopped(3), "packed data is cut off");
+        row(packedForms().at(1).chopped(9), "its packed data is cut off");
+        row(packedForms().at(2).chopped(3), "is cut off, damaged");
+        row(packedForms().at(0) + QByteArray(9, '\0') + packedForms().at(0),
+            "damaged, or followed by something else");
         row("<!DOCTYPE html>", "a web page");
         row("@HD\tVN:1.6\n", "a SAM file");
-        row(gzipped(zipped), "gzipped twice");
+        row(gzipped(zipped), "packed twice");
         row(zipped.left(zipped.size() / 2), "cut off");
         row(zipped.chopped(2), "cut off before the end");
         row(QByteArray(zipped).replace(zipped.size() - 8, 4, "XXXX"), "gzip data is damaged");

@@ -89,7 +89,7 @@ private slots:
         QCOMPARE(check(QByteArray(m_whole).replace(0, pageBytes, QByteArray(pageBytes, '\0'))), runCount);
         constexpr qsizetype formatByte = 63; // A flip there can claim a later format.
         std::mt19937 random(2);              // NOLINT(cert-*)
-        for (qsizetype trial = 0; trial < 250; ++trial) {
+        for (qsizetype trial = 0; trial < 400; ++trial) {
             QByteArray bytes = m_whole;
             const qsizetype at = trial < 125 ? trial : pageBytes - 1 - static_cast<qsizetype>(random() % 900);
             bytes[at] = static_cast<char>(bytes[at] ^ (at == formatByte ? 2 : 1 << random() % 8));

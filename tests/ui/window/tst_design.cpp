@@ -207,7 +207,7 @@ private slots:
             clickRow(pages, page);
             menuAction(*menuAction(*window->menuBar(), "Help").menu(), "Manual").trigger();
             VERIFY_CONTAINS(findNamed<QTextBrowser>(*window).toPlainText(),
-                            "warpbench " + pages.item(page)->text().toLower().left(5));
+                            "warpbench " + (page == 0 ? "map" : pages.item(page)->text().toLower().left(5)));
         }
         auto& browser = findNamed<QTextBrowser>(*window);
         emit browser.anchorClicked(QUrl("performance.md#comparisons"));

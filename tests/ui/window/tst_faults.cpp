@@ -27,6 +27,7 @@ void align(const FreshWindow& window, const QString& device)
 {
     const QString path = window.scratch.write("g.fa", fasta);
     window->openFiles({path, path});
+    click(*window, "What matches exactly?");
     find<QComboBox>(*window, [](const QComboBox& box) {
         return box.accessibleName() == "Device";
     }).setCurrentText(device);
@@ -42,7 +43,7 @@ void startSpoilt(const FreshWindow& window, const QString& page, const std::func
     window.goTo("Devices");
     QCOMPARE(window.label("Memory"), "16 MiB");
     spoil();
-    if (page == "Align") {
+    if (page == "Genomes") {
         align(window, qEnvironmentVariableIsSet("LD_PRELOAD") ? "CPU" : "GPU");
     } else if (page == "Benchmarks") {
         window.benchmarkMemory();
@@ -65,7 +66,7 @@ void requireGoingOn(const FreshWindow& window)
     QTRY_VERIFY_WITH_TIMEOUT(!window->findChild<QProgressBar*>()->isVisible(), patienceMs);
     choose(*window, "Runs", "g against g");
     QCOMPARE(window.label("Matches"), "1");
-    window.goTo("Align");
+    window.goTo("Genomes");
     click(*window, "Try the example");
     QVERIFY(window.says("example-assembly against"));
 }
@@ -73,7 +74,7 @@ void requireGoingOn(const FreshWindow& window)
 void addPages()
 {
     QTest::addColumn<QString>("page");
-    for (const char* page : {"Align", "Devices", "Benchmarks", "Health", "Trace", "Doctor"})
+    for (const char* page : {"Genomes", "Devices", "Benchmarks", "Health", "Trace", "Doctor"})
         QTest::newRow(page) << page;
 }
 
@@ -127,7 +128,7 @@ private slots:
         QTest::addColumn<QString>("call");
         QTest::addColumn<QString>("words");
         for (const char* call : {"cuDevicePrimaryCtxRetain", "cuMemAlloc"}) {
-            for (const char* page : {"Align", "Benchmarks", "Health"})
+            for (const char* page : {"Genomes", "Benchmarks", "Health"})
                 QTest::addRow("%s in %s", page, call) << page << call << "Close other programs that use it";
             QTest::addRow("Doctor in %s", call) << "Doctor" << call << "See what is using it";
         }

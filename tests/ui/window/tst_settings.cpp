@@ -26,9 +26,17 @@ QList<QJsonValue> examplesFor(const Setting& row)
 {
     if (row.type.form == Form::Switch)
         return {false, true};
-    QList<QStringList> tried{
-        {"2"},       {"0.25"}, {"3600"},   {"1536M"},           {"0,2"},
-        {"a b.paf"}, {"-odd"}, {"memory"}, {"align", "memory"}, {"A=two \"$\" words", "B="}};
+    QList<QStringList> tried{{"2"},
+                             {"0.25"},
+                             {"3600"},
+                             {"1536M"},
+                             {"0,2"},
+                             {"a b.paf"},
+                             {"-odd"},
+                             {"memory"},
+                             {R"(@RG\tID:a b)"},
+                             {"align", "memory"},
+                             {"A=two \"$\" words", "B="}};
     for (const ValueType::Choice& choice : row.type.choices)
         tried << QStringList{choice.value};
     QList<QJsonValue> examples;

@@ -59,7 +59,7 @@ private slots:
         click(*m_window, "Check that machine");
         awaitRun("Diagnosis of box");
 
-        choose(*m_window, "Pages", "Align");
+        choose(*m_window, "Pages", "Genomes");
         m_window->openFiles({m_files[0]});
         QFile::copy(m_files[1], m_server.home("there.fa"));
         click(findNamed<FileBox>(*m_window, "Queries"), "Already there…");

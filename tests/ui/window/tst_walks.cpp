@@ -93,7 +93,8 @@ private slots:
         QCOMPARE(window.label("Device"), "CPU");
         QVERIFY(!window->findChild<Banner*>("message")->isVisible());
 
-        window.goTo("Align");
+        window.goTo("Genomes");
+        click(*window, "What matches exactly?");
         const QString strains = genomeFolder() + "/E.Coli/references/";
         chooseGenomes(*window, strains + "MG1655-K12.fasta.gz", strains + "DH1.fasta.gz");
         click(*window, "Align");
@@ -113,9 +114,7 @@ private slots:
         chooseGenomes(*window, folder + "references/USA300_FPR3757.fasta.gz",
                       window.scratch.write("assembly.fa",
                                            withInversion(folder + "usa300_contigs.fasta.gz", "NODE_31_")));
-        QTest::keyClicks(
-            &find<QComboBox>(*window, [](const QComboBox& box) { return box.accessibleName() == "Find"; }),
-            "G");
+        click(*window, "How alike are they?");
         click(*window, "Align");
         QVERIFY(window.says("in 767 records"));
         auto& plot = findNamed<DotPlot>(*window);

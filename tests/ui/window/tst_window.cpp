@@ -7,7 +7,6 @@
 #include "tests/support/system.h"
 #include "tests/ui/gestures.h"
 #include "tests/ui/shown_window.h"
-#include "ui/align/align_form.h"
 #include "ui/align/base_strip.h"
 #include "ui/align/dot_plot.h"
 #include "ui/widgets/banner.h"
@@ -69,6 +68,7 @@ private slots:
         answerFileDialog(*m_window, m_reference);
         click(findNamed<FileBox>(*m_window, "Queries"), "Add files…");
         answerFileDialog(*m_window, m_query);
+        click(*m_window, "What matches exactly?");
         click(*m_window, "Unique in both");
         click(*m_window, "Align");
         QCOMPARE(figure("Matches"), "2");
@@ -124,9 +124,7 @@ private slots:
         const QStringList files{m_scratch.write("r.fa", toFasta({{"chr", with("A", "ACCA")}})),
                                 m_scratch.write("q.fa", toFasta({{"<b>q", with("G", "AA")}}))};
         m_window->openFiles(files);
-        QTest::keyClicks(
-            &find<QComboBox>(*m_window, [](const QComboBox& box) { return box.accessibleName() == "Find"; }),
-            "G");
+        click(*m_window, "How alike are they?");
         click(*m_window, "Align");
         QCOMPARE(figure("Identity"), "99.93%");
         QCOMPARE(figure("SNPs"), "1");
@@ -161,8 +159,33 @@ private slots:
         QVERIFY(findNamed<SettingsForm>(*m_window).request().settings.contains("gapped"));
     }
 
+    void contigsArePlottedAndReadsAreCharted()
+    {
+        m_window->openFiles({m_reference, m_query});
+        click(*m_window, "Align");
+        QCOMPARE(figure("Query aligned"), "100%");
+        auto& search = findNamed<QLineEdit>(*m_window, "Find");
+        QTest::keyClicks(&search, "nowhere\r");
+        QVERIFY(!find<QLabel>(*m_window, [](const QLabel& label) {
+                     return label.text() == "No record is named nowhere.";
+                 }).isHidden());
+        click(*m_window, "Save plot…");
+        answerFileDialog(*m_window, m_scratch.path("plot.svg"));
+        QTRY_VERIFY(readFile(m_scratch.path("plot.svg")).endsWith("</svg>\n"));
+
+        click(*m_window, "Change options");
+        QTest::keyClicks(&findNamed<QComboBox>(*m_window, "Preset"), "map-h");
+        findNamed<QLineEdit>(*m_window, "Also write to").setText(m_scratch.path("reads.paf"));
+        click(*m_window, "Align");
+        QVERIFY(figure("Depth").endsWith("×"));
+        m_window->openFiles({m_scratch.path("reads.paf")});
+        QTRY_COMPARE_WITH_TIMEOUT(findNamed<QListWidget>(*m_window, "Runs").count(), 3, patienceMs);
+        QVERIFY(findNamed<DotPlot>(*m_window).isVisible());
+    }
+
     void aLimitOnGpuMemoryReachesTheJobAndComesBack()
     {
+        click(*m_window, "What matches exactly?");
         click(*m_window, "More options");
         auto& limit = findNamed<QLineEdit>(*m_window, "GPU memory");
         limit.setText("lots");
@@ -182,7 +205,7 @@ private slots:
         const QString name = isWindows ? "&lt;notes.txt" : "<b>notes.txt";
         alignDroppedFiles({m_reference, m_scratch.write(name, "Dear colleague")});
         const auto& banner = findNamed<Banner>(*m_window, "problem");
-        VERIFY_CONTAINS(banner.text(), name + " is not FASTA or FASTQ");
+        VERIFY_CONTAINS(banner.text(), name + " is not a sequence file");
         find<QLabel>(banner, [&](const QLabel& label) {
             return label.text() == banner.text() && label.textFormat() == Qt::PlainText;
         });
@@ -273,6 +296,7 @@ private:
         QDropEvent drop({}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QApplication::sendEvent(m_window.get(), &enter);
         QApplication::sendEvent(m_window.get(), &drop);
+        click(*m_window, "What matches exactly?");
         click(*m_window, "Align");
     }
 

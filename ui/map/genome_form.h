@@ -1,54 +1,65 @@
 #pragma once
 
-#include "core/align/settings.h"
+#include "core/job/run.h"
 #include "ui/widgets/forward.h"
 
 #include <QWidget>
 
+namespace warpbench {
+class SettingTable;
+}
+
 namespace warpbench::ui {
 
 class FileBox;
+class QuestionRow;
 class SettingsForm;
 struct JobHost;
 
-/// The files and options of a new alignment.
-class AlignForm : public QWidget {
+/// A question about genomes, their files, and the options of the job that answers it.
+class GenomeForm : public QWidget {
     Q_OBJECT
 
 public:
-    AlignForm();
+    GenomeForm();
 
-    const SettingsForm& options() const { return *m_options; }
+    const SettingsForm& options() const;
 
-    void setSettings(const align::Settings& settings);
+    /// Of a mapping or an alignment.
+    void setRequest(const Request& request);
 
     /// The first becomes the reference if there is none yet, and the others queries.
     void addFiles(QStringList paths);
 
     /// Once a job has written the chosen file, the next must not replace it unasked.
     void forgetOutput(const QString& writtenPath);
-
     void setBusy(bool isBusy);
     void setJobHost(const JobHost& jobHost);
 
 signals:
     void submitted();
     void exampleRequested();
+    void fileChosen(const QString& path); ///< Another program's alignments.
 
 private:
-    SettingsForm* buildOptions();
-    QJsonObject ownValues() const;
-    QLayout* buildOutputRow();
+    /// Those of one kind of job.
+    struct Options {
+        QLineEdit* output;
+        SettingsForm* form;
+    };
+
+    Options buildOptions(const SettingTable& table);
+    void chooseOutput(QLineEdit* output);
+    bool isMapping() const;
     bool alignsGaps() const;
     void refresh();
 
+    QuestionRow* m_question;
     FileBox* m_reference;
     FileBox* m_queries;
-    QComboBox* m_result;
-    QLineEdit* m_output;
-    SettingsForm* m_options;
+    Options m_mapping;
+    Options m_alignment;
     QPushButton* m_run;
-    QPushButton* m_example;
     QLabel* m_hint;
     bool m_isBusy = false;
 };

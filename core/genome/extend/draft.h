@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/genome/extend/chain_aligner.h"
+
+namespace warpbench::genome {
+
+/// A part of a chain's alignment, before it is extended, merged and judged.
+struct Draft {
+    EditPath path;
+    SequencePair pair;
+    uint32_t referenceRecord;
+    bool isReverse;
+    bool isOfPrimary;
+    uint32_t inversionLength; ///< If it was rescued from the other strand, the least that it must reach.
+    std::vector<uint32_t> chains;
+};
+
+/// Turns the extended drafts of one query into alignments.
+std::vector<ChainAlignment> finishDrafts(std::vector<Draft> drafts, const RecordRange& query,
+                                         const AlignmentTexts& texts, const AlignRules& rules);
+
+} // namespace warpbench::genome

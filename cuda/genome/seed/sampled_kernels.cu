@@ -1,0 +1,57 @@
+#include "cuda/genome/seed/sampled_kernels.h"
+
+namespace warpbench::gpu {
+
+using genome::QueryTile;
+
+/// A thread owns a short stretch of the text.
+extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
+    placeSeeds(PlaceSeedsArguments arguments)
+{
+    const genome::SampledIndexView& index = arguments.index;
+    const uint32_t offset = itemIndex() * PlaceSeedsArguments::threadPositions;
+    if (offset >= arguments.end - arguments.begin)
+        return;
+    const uint32_t begin = arguments.begin + offset;
+    const uint32_t end =
+        smaller(arguments.textSize, begin + PlaceSeedsArguments::threadPositions + index.shape.span - 1);
+    genome::forEachSeed(index.text, begin, end, index.shape, [&](uint32_t position, uint64_t hash) {
+        uint32_t* number = index.starts + index.bucketOf(hash) + 1;
+        if (index.positions)
+            index.positions[atomicAdd(number, 1)] = position;
+        else
+            atomicAdd(number, 1);
+    });
+}
+
+extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
+    sortBuckets(SortBucketsArguments arguments)
+{
+    if (itemIndex() < arguments.index.bucketCount)
+        arguments.index.sortBucket(itemIndex());
+}
+
+extern "C" __global__ void __launch_bounds__(SearchTilesArguments::blockThreads)
+    searchTiles(SearchTilesArguments arguments)
+{
+    const uint32_t tile = blockIdx.x * SearchTilesArguments::blockThreads + threadIdx.x;
+    if (tile < arguments.tileCount)
+        arguments.counts[tile] =
+            genome::TileSearch(arguments.index, arguments.rules, arguments.query, arguments.tiles[tile],
+                               arguments.found + uint64_t{tile} * QueryTile::maxAnchors)
+                .run();
+}
+
+/// A thread owns one place of `found`.
+extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
+    gatherAnchors(GatherAnchorsArguments arguments)
+{
+    const uint32_t tile = itemIndex() / QueryTile::maxAnchors;
+    if (tile >= arguments.tileCount)
+        return;
+    const uint32_t place = arguments.starts[tile] + itemIndex() % QueryTile::maxAnchors;
+    if (place < arguments.starts[tile + 1])
+        arguments.anchors[place] = arguments.found[itemIndex()];
+}
+
+} // namespace warpbench::gpu
