@@ -78,7 +78,7 @@ struct Batch {
     }
 };
 
-/// Whether the CPU would finish before a GPU had started and stopped. docs/map.md has the measurements.
+/// Whether the CPU would finish before a GPU had started and stopped.
 bool cpuWouldWin(const JobInputs::Sizes& sizes)
 {
     const double oneThreadSeconds =

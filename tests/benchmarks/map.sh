@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times whole processes on the mapping workloads of docs/map.md.
+# Times whole processes on the mapping workloads of docs/performance.md.
 set -euo pipefail
 export LC_ALL=C
 

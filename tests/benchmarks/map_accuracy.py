@@ -63,7 +63,13 @@ def at_same_places(theirs: list[Row], ours: list[Row]) -> Iterable[Row]:
 
 def peer_command(options: argparse.Namespace, query: str) -> list[str]:
     if options.lastz:
-        return [options.lastz, options.reference + "[multiple,unmask]", query + "[unmask]", "--ambiguous=iupac", "--format=paf"]
+        return [
+            options.lastz,
+            options.reference + "[multiple,unmask]",
+            query + "[unmask]",
+            "--ambiguous=iupac",
+            "--format=paf",
+        ]
     return [options.minimap2, "-c", "-x", options.preset, "-t", str(options.threads), options.reference, query]
 
 
@@ -116,7 +122,8 @@ def simulate(options: argparse.Namespace) -> None:
             wrong = [row for row in best if not row.overlaps(name, *map(int, row.query.split("_")[1:]))]
             print(
                 f"{label}: placed {len(best)}, wrong {len(wrong)}; at quality 30 and above"
-                f" {sum(row.quality >= 30 for row in best)}, wrong {sum(row.quality >= 30 for row in wrong)}; {seconds:.1f} s"
+                f" {sum(row.quality >= 30 for row in best)}, wrong {sum(row.quality >= 30 for row in wrong)};"
+                f" {seconds:.1f} s"
             )
 
 

@@ -12,7 +12,7 @@ struct AlignedRivals {
     uint32_t closeCount = 0;
 };
 
-/// It has the form of minimap2's estimate. Its constants are fitted to simulated reads, as docs/map.md tells.
+/// It has the form of minimap2's estimate. Its constants are fitted to simulated reads.
 double qualityOf(const Alignment& alignment, const ChainSupport& chain, const AlignedRivals& rivals,
                  int32_t match)
 {
