@@ -52,9 +52,6 @@ warpbench_library(core_extend core
     extend/piece_queue.cpp
     extend/strand_aligner.cpp)
 target_link_libraries(core_extend PUBLIC core_chain)
-# GCC would make a call to memmove of a part of the innermost loop.
-set_property(SOURCE extend/piece_aligner.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
-set_property(SOURCE extend/piece_aligner.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 warpbench_library(core_call core
     call/alignment_set.cpp

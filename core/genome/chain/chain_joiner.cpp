@@ -27,7 +27,7 @@ std::optional<Entry> entryAfter(const Link& last, const ScoredChain& chain, cons
     if (std::max(referenceGap, queryGap) > rules.maxGap)
         return std::nullopt;
     const std::int64_t skipped = first == chain.links.begin() ? 0 : std::prev(first)->total;
-    const std::int64_t overlap = -std::min<std::int64_t>({0, referenceGap, queryGap});
+    const std::int64_t overlap = std::max({std::int64_t{0}, -referenceGap, -queryGap});
     return Entry{static_cast<std::size_t>(first - chain.links.begin()),
                  chain.score() - skipped - (first->total - skipped) * overlap / first->length -
                      rules.costOf(static_cast<int32_t>(referenceGap), static_cast<int32_t>(queryGap))};
@@ -68,7 +68,8 @@ std::vector<Ending> endingsOf(std::span<const ScoredChain> chains, const LinkRul
     for (const ScoredChain& chain : chains) {
         const std::size_t index = endings.size();
         Ending best{chain.score(), index};
-        for (std::size_t earlier = index; earlier-- > 0 && index - earlier <= 4UL * LinkRules::lookBack;) {
+        for (std::size_t earlier = index;
+             earlier-- > index - std::min<std::size_t>(index, 4UL * LinkRules::lookBack);) {
             const ScoredChain& other = chains[earlier];
             if (other.referenceRecord != chain.referenceRecord || other.isReverse != chain.isReverse ||
                 other.links.back().queryEnd() + rules.maxGap < chain.links.front().query)

@@ -188,6 +188,7 @@ private:
             std::vector<PieceRequest> requests;
             std::erase_if(ends,
                           [&](const OpenEnd& end) { return !needsMatrix(requestFor(end, rows).piece); });
+            requests.reserve(ends.size());
             for (const OpenEnd& end : ends)
                 requests.push_back(requestFor(end, rows));
             const AlignedPieces pieces = alignRequested(requests, m_rules.scores, m_align, m_stop);

@@ -6,8 +6,10 @@
 #include <array>
 #include <mutex>
 
+// GCC would make a call to memmove of a part of the innermost loop.
 #if defined(__linux__) && defined(__x86_64__) && !defined(__clang__)
-#define WARPBENCH_WIDEST_VECTORS [[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#define WARPBENCH_WIDEST_VECTORS                                                                             \
+    [[gnu::target_clones("avx2", "default"), gnu::flatten, gnu::optimize("no-tree-loop-distribute-patterns")]]
 #else
 #define WARPBENCH_WIDEST_VECTORS
 #endif
@@ -92,8 +94,8 @@ private:
             const EdgeScores<Score> above{last.best[lane], last.gap[lane], last.longGap[lane]};
             const auto cell =
                 fillCell<Score>(m_diagonal[lane], left, above, m_rowBases[lane], columnBases[lane], scores);
-            const bool isInside =
-                !MayBeOutside || ((lane <= step) & (static_cast<Score>(step - lane) < width));
+            const bool isInside = !MayBeOutside || static_cast<std::make_unsigned_t<Score>>(step - lane) <
+                                                       static_cast<std::make_unsigned_t<Score>>(width);
             const Score best = isInside ? cell.below.best : left.best;
             m_diagonal[lane] = above.best;
             m_deletion[lane] = isInside ? cell.right.gap : unreachable;
@@ -103,7 +105,7 @@ private:
             next.longGap[lane + 1] = cell.below.longGap;
             m_moves[lane] = cell.moves;
             if constexpr (TracksBest) {
-                const bool isBetter = isInside & (best > m_bestScore[lane]);
+                const bool isBetter = (isInside ? best : unreachable) > m_bestScore[lane];
                 m_bestStep[lane] = isBetter ? step : m_bestStep[lane];
                 m_bestScore[lane] = isBetter ? best : m_bestScore[lane];
             }

@@ -71,6 +71,13 @@ struct Moves {
     static constexpr uint32_t endBits = 7;
     static constexpr uint32_t isMatch = 128;
     WARPBENCH_HOST_DEVICE static constexpr uint32_t goesOn(uint32_t end) { return 4U << end; }
+
+    WARPBENCH_HOST_DEVICE static EditKind kindOf(uint32_t end, uint32_t moves)
+    {
+        if (end == Pair)
+            return (moves & isMatch) != 0 ? EditKind::Match : EditKind::Mismatch;
+        return end < Insertion ? EditKind::Deletion : EditKind::Insertion;
+    }
 };
 
 template <typename Score>
@@ -213,13 +220,10 @@ public:
             const uint32_t moves =
                 scratch.moves[(uint64_t{strip} * m_piece.stepsInStrip() + step) * stripRows + lane];
             end = end == Moves::Pair ? moves & Moves::endBits : end;
-            const bool isDeletion = end == Moves::Deletion || end == Moves::LongDeletion;
-            if (end == Moves::Pair)
-                prepend((moves & Moves::isMatch) != 0 ? EditKind::Match : EditKind::Mismatch, 1);
-            else
-                prepend(isDeletion ? EditKind::Deletion : EditKind::Insertion, 1);
-            place.rows -= isDeletion ? 0 : 1;
-            place.columns -= end < Moves::Insertion ? 1 : 0;
+            const EditKind kind = Moves::kindOf(end, moves);
+            prepend(kind, 1);
+            place.rows -= static_cast<uint32_t>(kind != EditKind::Deletion);
+            place.columns -= static_cast<uint32_t>(kind != EditKind::Insertion);
             end = (moves & Moves::goesOn(end)) != 0 ? end : uint32_t{Moves::Pair};
         }
         if (place.rows + place.columns > 0)

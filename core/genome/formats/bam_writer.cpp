@@ -3,11 +3,10 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 
+#include <QDir>
 #include <QFileInfo>
 
 #include <htslib/sam.h>
-
-#include <charconv>
 
 namespace warpbench::genome {
 namespace {
@@ -85,8 +84,7 @@ void BamWriter::add(std::string_view sam)
         const auto reference = m_references.find(std::string(columnOf(line, 2)));
         Place& place = m_places.emplace_back(Place{reference == m_references.end() ? ~0U : reference->second,
                                                    0, start + static_cast<qint64>(begin), std::ssize(line)});
-        const std::string_view position = columnOf(line, 3);
-        std::from_chars(position.data(), position.data() + position.size(), place.position);
+        place.position = QByteArrayView(columnOf(line, 3)).toUInt();
     }
     require(m_records.write(sam.data(), std::ssize(sam)) == std::ssize(sam));
 }

@@ -22,7 +22,7 @@ struct SeedShape {
         reverse &= mask;
         // The constant keeps a run of A from always being sampled.
         const uint64_t hash = (smaller(forward, reverse) ^ 0x2545f4914f6cdd1d) * 0x9e3779b97f4a7c15;
-        return (hash >> 32 <= highestSampled) & (forward != reverse) ? hash : noSeed;
+        return hash >> 32 <= highestSampled && forward != reverse ? hash : noSeed;
     }
 
     /// The bases of the seed with which `text` begins, at two bits each.

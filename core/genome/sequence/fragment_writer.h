@@ -51,8 +51,9 @@ public:
         const char uracil = m_fragment.readsUAsT ? 'u' : '>';
         std::uint8_t unusual = 0; // Without branches, so that the loop is vectorised.
         for (const char byte : line)
-            unusual |= static_cast<std::uint8_t>(!isLetter(byte) | (byte == dash) |
-                                                 (static_cast<char>(byte | ' ') == uracil));
+            unusual |=
+                static_cast<std::uint8_t>(static_cast<int>(!isLetter(byte)) | static_cast<int>(byte == dash) |
+                                          static_cast<int>(static_cast<char>(byte | ' ') == uracil));
         if (unusual != 0)
             return appendUnusualLetters(line);
         std::memmove(m_out, line.data(), line.size());

@@ -25,8 +25,10 @@ public:
             std::vector<uint32_t> scratchStarts{0};
             for (uint64_t bytes = 0; const Piece& piece : pieces) {
                 const uint64_t scratchBytes = PieceScratch::bytesFor(piece);
-                bytes += scratchBytes + (1 + sizeof(Edit)) * (uint64_t{piece.rows} + piece.columns) + 64;
-                if (bytes > m_gpu->workspaceBytes())
+                const uint64_t bases = piece.firstBase + piece.rows + piece.columns -
+                                       pieces.front().firstBase; // With any between.
+                bytes += scratchBytes + 64;
+                if (bytes + (1 + sizeof(Edit)) * bases > m_gpu->workspaceBytes())
                     break;
                 scratchStarts.push_back(scratchStarts.back() + static_cast<uint32_t>(scratchBytes / 32));
             }
