@@ -210,8 +210,8 @@ QString FileMethod::inWords() const
 {
     const std::string name = preset.toStdString();
     const auto known = std::ranges::find(presets(), std::string_view(name), &Preset::name);
-    const QString text = QString("preset %1").arg(preset) +
-                         (known == presets().end() ? QString() : QString(", for ") + known->purpose);
+    QString text = QString("preset %1").arg(preset) +
+                   (known == presets().end() ? QString() : QString(", for ") + known->purpose);
     if (!isChosen)
         return text;
     return text + (divergence ? QString(". A sample differs from the reference by %1%")

@@ -52,6 +52,7 @@ Method Method::of(const Preset& preset, bool isChosen, double weakShare, uint32_
 std::vector<Alignment> Mapper::map(const QueryBatch& batch, const Method& method) const
 {
     std::vector<RecordRange> ranges;
+    ranges.reserve(batch.records().count());
     for (uint32_t record = 0; record < batch.records().count(); ++record)
         ranges.push_back({record, 0, batch.records().length(record)});
     std::vector<std::vector<Alignment>> found =
@@ -60,7 +61,7 @@ std::vector<Alignment> Mapper::map(const QueryBatch& batch, const Method& method
     ranges.clear();
     for (uint32_t record = 0; method.leftovers && record < found.size(); ++record)
         appendUnaligned(batch, record, found[record], ranges);
-    if (!ranges.empty()) {
+    if (method.leftovers && !ranges.empty()) {
         for (std::vector<Alignment>& more :
              mapRanges(batch, ranges, *method.leftovers, Seeding::Sensitive, method.secondaries)) {
             for (Alignment& alignment : more) {

@@ -34,6 +34,7 @@ struct Likeness {
 Likeness likenessOf(const QueryBatch& sample, const Mapper& mapper, const Preset& preset, Seeding seeding)
 {
     std::vector<RecordRange> ranges;
+    ranges.reserve(sample.records().count());
     for (uint32_t record = 0; record < sample.records().count(); ++record)
         ranges.push_back({record, 0, sample.records().length(record)});
     Likeness likeness;

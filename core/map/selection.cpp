@@ -87,6 +87,7 @@ std::vector<Alignment> selectAlignments(std::vector<ChainAlignment> candidates, 
                 (rules.isSensitive && !isBeyondChance(alignment, texts, scores)));
     });
     std::vector<Alignment> alignments;
+    alignments.reserve(candidates.size());
     for (ChainAlignment& candidate : candidates)
         alignments.push_back(std::move(candidate.alignment));
 

@@ -162,7 +162,7 @@ Settings Settings::fromJson(const QJsonObject& json)
             QString("The output's name ends in .%1, which contradicts the format given.").arg(suffix));
     if (settings.importPath.isEmpty())
         settings.check();
-    else if (!settings.referencePath.isEmpty() || !settings.outputPath.isEmpty())
+    else if (!(settings.inputPaths().join("") + settings.outputPath).isEmpty())
         throw UsageError("--import takes no other file, and writes none.");
     return settings;
 }

@@ -109,7 +109,8 @@ private:
         }
         uint32_t cut = overlap.begin;
         for (std::int64_t gain = 0, best = 0; const auto& [position, change] : gains) {
-            if ((gain += change) > best) {
+            gain += change;
+            if (gain > best) {
                 best = gain;
                 cut = position;
             }

@@ -95,7 +95,7 @@ WARPBENCH_HOST_DEVICE FilledCell<Score> fillCell(Score diagonal, EdgeScores<Scor
                                                  const TwoPieceScores scores)
 {
     const auto narrow = [](auto number) { return static_cast<Score>(number); };
-    const Score pair = scores.bases.of<Score>(rowBase, columnBase);
+    const auto pair = scores.bases.of<Score>(rowBase, columnBase);
     Score best = narrow(diagonal + pair);
     Score bestEnd = Moves::Pair;
     Score flags = pair > 0 ? narrow(Moves::isMatch) : narrow(0);

@@ -63,13 +63,14 @@ public:
     WARPBENCH_HOST_DEVICE uint32_t run()
     {
         // Each is its offset in the tile, and above that the logarithm of its bucket's size.
-        // NOLINTNEXTLINE(modernize-avoid-c-arrays): device code has no std::array.
+        // NOLINTBEGIN(modernize-avoid-c-arrays): device code has no std::array.
         std::uint16_t seeds[QueryTile::length];
         uint32_t seedCount = 0;
         forEachSeed(m_query.words, m_begin, m_end, m_index.shape, [&](uint32_t position, uint64_t hash) {
             prefetch(m_index.starts + m_index.bucketOf(hash));
             seeds[seedCount++] = static_cast<std::uint16_t>(position - m_begin);
         });
+        // NOLINTEND(modernize-avoid-c-arrays)
 
         uint32_t rarities = 0;
         uint32_t untried = 0;

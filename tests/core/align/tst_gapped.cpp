@@ -275,8 +275,10 @@ private slots:
             const std::string second = maker.mutated(first, 30);
             const std::string left = maker.randomLetters(2000);
             const std::string right = maker.randomLetters(2000);
+            // NOLINTBEGIN(performance-inefficient-string-concatenation)
             const std::string longer = left + first + maker.randomLetters(3000) + second + right;
             const std::string shorter = left + first.substr(0, 400) + second.substr(400) + right;
+            // NOLINTEND(performance-inefficient-string-concatenation)
             for (const bool isReverse : {false, true}) {
                 const auto turned = [&](const std::string& dna) {
                     return isReverse ? reverseComplement(dna) : dna;

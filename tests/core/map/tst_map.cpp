@@ -51,7 +51,19 @@ QList<Row> rowsOf(const QByteArray& text)
     return rows;
 }
 
+/// As the cs tag has them. A pair that is no mismatch is left out, and so shows.
+QByteArray mismatchesOf(const QByteArray& reference, const QByteArray& query)
+{
+    QByteArray text;
+    for (qsizetype index = 0; index < std::min(reference.size(), query.size()); ++index) {
+        if (query[index] != reference[index] || query[index] == 'N')
+            text += '*' + reference.mid(index, 1) + query[index];
+    }
+    return text;
+}
+
 /// What is wrong with a PAF row, by its two sequences alone.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): one walk, with a check for each kind of run.
 QString faultOf(const Row& row, const QByteArray& wholeQuery, const QByteArray& wholeReference)
 {
     const QByteArray reference = wholeReference.sliced(row.number(7), row.number(8) - row.number(7));
@@ -70,11 +82,7 @@ QString faultOf(const Row& row, const QByteArray& wholeQuery, const QByteArray& 
         if (kind == previous || (previous == "^" && kind != "=") ||
             (kind == "=" && (own != other || own.contains('N'))))
             return "a wrong run at " + QString::number(inQuery);
-        for (qsizetype index = 0; kind == "X" && index < length; ++index) {
-            if (own.at(index) == other.at(index) && own[index] != 'N')
-                return "a mismatch that matches";
-            differences += '*' + other.mid(index, 1) + own[index];
-        }
+        differences += kind == "X" ? mismatchesOf(other, own) : "";
         if (const QByteArray gap = own + other; kind == "I" || kind == "D") {
             if (previous == "=" && inQuery > 1 && gap.back() == query[inQuery - 1])
                 return "an indel that could lie further left, at " + QString::number(inQuery);
@@ -88,10 +96,9 @@ QString faultOf(const Row& row, const QByteArray& wholeQuery, const QByteArray& 
     }
     if (previous != "=" || inQuery != query.size() || inReference != reference.size())
         return "a wrong end";
-    return differences.toLower() == row.tag("cs") && errors == row.tag("NM").toLongLong() &&
-                   errors == row.number(10) - row.number(9)
-               ? QString()
-               : "wrong tags";
+    const bool isRight = differences.toLower() == row.tag("cs") && errors == row.tag("NM").toLongLong() &&
+                         errors == row.number(10) - row.number(9);
+    return isRight ? QString() : "wrong tags";
 }
 
 qsizetype placedBases(const QList<Row>& rows, qsizetype queryLength)

@@ -198,6 +198,7 @@ private slots:
     {
         const QString genome = m_scratch.write("a.fa", ">a\nACGTTGCAGGCTTAACCGGATATCGCG\n");
         m_window->openFiles({genome, genome});
+        click(*m_window, "What matches exactly?");
         click(*m_window, "Trace this job");
         click(*m_window, "Align");
         auto& runs = findNamed<QListWidget>(*m_window, "Runs");

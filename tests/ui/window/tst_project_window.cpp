@@ -154,6 +154,7 @@ private slots:
     {
         Pipe pipe(*m_scratch);
         m_window->openFiles({m_genome, pipe.path()});
+        click(*m_window, "What matches exactly?");
         click(*m_window, "Align");
         for (int count = 0; count < 3; ++count)
             click(*m_window, "Try the example");
@@ -172,6 +173,7 @@ private slots:
     void runningAgainHelpsToFindAMovedInput()
     {
         m_window->openFiles({m_genome, m_genome});
+        click(*m_window, "What matches exactly?");
         click(*m_window, "Align");
         findNamed<QLabel>(*m_window, "Matches");
         chooseFromMenu(*m_window, "Runs", "Run again");
@@ -194,6 +196,7 @@ private slots:
     void anUntitledProjectComesBackAfterACrash()
     {
         m_window->openFiles({m_genome, m_genome});
+        click(*m_window, "What matches exactly?");
         click(*m_window, "Align");
         findNamed<QLabel>(*m_window, "Matches");
         QCOMPARE(abandonedFiles(), QStringList());

@@ -174,7 +174,10 @@ private slots:
         QTRY_VERIFY(readFile(m_scratch.path("plot.svg")).endsWith("</svg>\n"));
 
         click(*m_window, "Change options");
-        QTest::keyClicks(&findNamed<QComboBox>(*m_window, "Preset"), "map-h");
+        QTest::keyClicks(
+            &find<QComboBox>(*m_window,
+                             [](const QComboBox& box) { return box.accessibleName() == "Preset"; }),
+            "map-h");
         findNamed<QLineEdit>(*m_window, "Also write to").setText(m_scratch.path("reads.paf"));
         click(*m_window, "Align");
         QVERIFY(figure("Depth").endsWith("×"));
