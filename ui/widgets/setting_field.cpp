@@ -47,7 +47,9 @@ QString textOf(const QJsonValue& value, const Setting& row)
 {
     const QStringList words = row.accepts(value) ? row.format(value) : QStringList();
     const auto choice = std::ranges::find(row.type.choices, words.value(0), &Choice::value);
-    return choice != row.type.choices.end() ? choice->label : joinedWords(words);
+    if (choice != row.type.choices.end())
+        return choice->label;
+    return row.type.form == Form::Variables ? joinedWords(words) : words.join(' ');
 }
 
 SettingField checkBox(const Setting& row, const Changed& changed)

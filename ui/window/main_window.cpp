@@ -232,8 +232,8 @@ void MainWindow::openFiles(const QStringList& paths)
     else if (isProject)
         m_projectActions->open(path);
     else
-        std::ignore =
-            std::find_if(pages.rbegin(), pages.rend(), [&](Page* page) { return page->takeFiles(paths); });
+        for (auto page = pages.rbegin(); page != pages.rend() && !(*page)->takeFiles(paths);)
+            ++page;
 }
 
 void MainWindow::runExample()

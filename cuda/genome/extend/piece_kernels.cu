@@ -69,8 +69,8 @@ __device__ void fillStrip(const Piece& piece, const TwoPieceScores& scores, cons
     __syncwarp();
 
     const int32_t highest = warpMaximum(lane < rows ? best.score : unreachableScore);
-    const auto bestLane =
-        static_cast<uint32_t>(__ffs(static_cast<int>(__ballot_sync(allLanes, best.score == highest))) - 1);
+    const auto bestLane = static_cast<uint32_t>(
+        __ffs(static_cast<int>(__ballot_sync(allLanes, best.score == highest ? 1 : 0))) - 1);
     course.advance(placeOfLane(best, bestLane), placeOfLane(best, rows - 1));
 }
 
