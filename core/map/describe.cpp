@@ -114,11 +114,13 @@ Chart::Series stepsOf(const QString& name, const std::vector<std::uint64_t>& cou
 
 Chart lengthChart(const Result& result)
 {
-    const auto edgeOf = [](double bin) { return std::exp2(bin / Distributions::lengthBinsPerDoubling); };
+    const auto edgeOf = [](double bin) {
+        return std::exp2(bin / Distributions::lengthBinsPerDoubling) / 1000;
+    };
     Chart chart{"Length",
                 {},
                 "reads",
-                {"Read length (bases)", Scale::Logarithmic},
+                {"Read length (kb)", Scale::Logarithmic},
                 {"Reads"},
                 {},
                 {stepsOf("Mapped", result.distributions.mappedLengths, edgeOf),

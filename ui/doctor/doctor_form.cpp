@@ -39,7 +39,7 @@ DoctorForm::DoctorForm()
            {makeHeader("Doctor", "Find why CUDA fails, and fix it. Nothing is changed unless you say so."),
             makeRow({{m_machineCard, 1}, {buildProgramCard(), 1}}),
             {buildLogCard(), 1},
-            new Card({}, {m_options}),
+            new Card("Options", {m_options}),
             m_journal});
 }
 

@@ -45,7 +45,7 @@ GenomeForm::GenomeForm()
            {makeHeader("Genomes", "Ask a question about queries and a reference.",
                        {open, onClick(makeButton("Try the example"), this, &GenomeForm::exampleRequested)}),
             m_question, makeRow({{m_reference, 1}, {m_queries, 1}}),
-            new Card({}, {m_mapping.form, m_alignment.form}),
+            new Card("Options", {m_mapping.form, m_alignment.form}),
             makeRow({{m_hint, 1}, onClick(m_run, this, &GenomeForm::submitted)}), LayoutItem::room()});
 
     for (const FileBox* box : {m_reference, m_queries})
