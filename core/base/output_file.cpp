@@ -5,6 +5,7 @@
 #include "core/base/printable.h"
 #include "core/base/system.h"
 
+#include <QFileInfo>
 #include <QSaveFile>
 
 #include <cstdio>
