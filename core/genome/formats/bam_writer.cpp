@@ -86,7 +86,7 @@ void BamWriter::add(std::string_view sam)
                                                    0, start + static_cast<qint64>(begin), std::ssize(line)});
         place.position = QByteArrayView(columnOf(line, 3)).toUInt();
     }
-    require(m_records.write(sam.data(), std::ssize(sam)) == std::ssize(sam));
+    require(m_records.write(sam.data(), static_cast<qint64>(sam.size())) == std::ssize(sam));
 }
 
 void BamWriter::writeSorted(OutputFile& output, const std::stop_token& stop)
