@@ -2,6 +2,7 @@
 #include "core/align/result/gapped_collector.h"
 #include "core/align/result/gapped_store.h"
 #include "core/base/parallel.h"
+#include "core/genome/call/flanks.h"
 #include "core/genome/call/mapping_quality.h"
 #include "core/genome/call/one_to_one.h"
 #include "core/genome/formats/gapped_format.h"
@@ -99,6 +100,9 @@ private:
             return;
         const PhaseLog::Scope scope(m_job.log, collectPhase);
         const QueryBatch& batch = *block.batch;
+        if (!m_job.settings.gapped.isOneToOne)
+            markQueryCover(block.alignments);
+        extendOverFlanks(block.alignments, m_job.reference, batch);
         parallelChunks(block.alignments.size(), 256, m_job.context.stop,
                        [&](std::size_t begin, std::size_t end) {
                            for (std::size_t index = begin; index < end; ++index)

@@ -91,4 +91,13 @@ void parallelChunks(std::size_t count, std::size_t chunkSize, const std::stop_to
     });
 }
 
+void parallelEach(std::size_t count, const std::stop_token& stop,
+                  const std::function<void(std::size_t)>& task)
+{
+    parallelChunks(count, count / 256 + 1, stop, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index)
+            task(index);
+    });
+}
+
 } // namespace warpbench

@@ -18,4 +18,8 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task
 void parallelChunks(std::size_t count, std::size_t chunkSize, const std::stop_token& stop,
                     const std::function<void(std::size_t, std::size_t)>& task);
 
+/// Calls `task` for each index, in chunks, as suits many small tasks.
+void parallelEach(std::size_t count, const std::stop_token& stop,
+                  const std::function<void(std::size_t)>& task);
+
 } // namespace warpbench

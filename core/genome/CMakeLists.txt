@@ -52,12 +52,15 @@ warpbench_library(core_extend core
     extend/piece_queue.cpp
     extend/strand_aligner.cpp)
 target_link_libraries(core_extend PUBLIC core_chain)
+# Its wide vectors never pass between functions that were built for different processors.
+set_source_files_properties(extend/piece_aligner.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 
 warpbench_library(core_call core
     call/alignment_set.cpp
     call/breakpoints.cpp
     call/coverage.cpp
     call/differences.cpp
+    call/flanks.cpp
     call/mapping_quality.cpp
     call/one_to_one.cpp
     call/segments.cpp)

@@ -89,10 +89,9 @@ std::vector<std::vector<Alignment>> Mapper::mapRanges(const QueryBatch& batch,
     std::vector<std::vector<ChainAlignment>> aligned =
         alignChains(queries, texts, preset.align, m_backend.align, m_stop);
     std::vector<std::vector<Alignment>> selected(queries.size());
-    parallelChunks(queries.size(), queries.size() / 256 + 1, m_stop, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t query = begin; query < end; ++query)
-            selected[query] = selectAlignments(std::move(aligned[query]), queries[query], texts,
-                                               {preset.align, seeding == Seeding::Sensitive, secondaries});
+    parallelEach(queries.size(), m_stop, [&](std::size_t query) {
+        selected[query] = selectAlignments(std::move(aligned[query]), queries[query], texts,
+                                           {preset.align, seeding == Seeding::Sensitive, secondaries});
     });
     return selected;
 }
@@ -128,29 +127,22 @@ std::vector<ChainedQuery> Mapper::chain(const QueryBatch& batch, std::span<const
                                            m_stop);
         });
         const PhaseLog::Scope scope(m_log, "Choose the chains");
-        parallelChunks(
-            chains.size(), chains.size() / 256 + 1, m_stop, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t run = begin; run < end; ++run) {
-                    const QueryStrand record = batch.strand(recordOfRun[run]);
-                    std::ranges::move(
-                        traceChains(
-                            {anchors[run], m_reference.records, volume.start, {record.start, record.end()}},
-                            minScore),
-                        std::back_inserter(chains[run]));
-                }
-            });
+        parallelEach(chains.size(), m_stop, [&](std::size_t run) {
+            const QueryStrand record = batch.strand(recordOfRun[run]);
+            const LinkedAnchors linked{
+                anchors[run], m_reference.records, volume.start, {record.start, record.end()}};
+            std::ranges::move(traceChains(linked, minScore), std::back_inserter(chains[run]));
+        });
     }
 
     const PhaseLog::Scope scope(m_log, "Choose the chains");
-    parallelChunks(queries.size(), queries.size() / 256 + 1, m_stop, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) {
-            ChainedQuery& query = queries[index];
-            for (std::size_t run = firstRuns[index]; run < firstRuns[index + 1]; ++run)
-                std::ranges::move(chains[run], std::back_inserter(query.chains));
-            query.chains = joinChains(std::move(query.chains), {match, preset.longestIndel, drift});
-            // The best place is known only once its close rivals are aligned, whether they are kept or not.
-            query.choice = chooseChains(query.chains, std::max(secondaries, 5U));
-        }
+    parallelEach(queries.size(), m_stop, [&](std::size_t index) {
+        ChainedQuery& query = queries[index];
+        for (std::size_t run = firstRuns[index]; run < firstRuns[index + 1]; ++run)
+            std::ranges::move(chains[run], std::back_inserter(query.chains));
+        query.chains = joinChains(std::move(query.chains), {match, preset.longestIndel, drift});
+        // The best place is known only once its close rivals are aligned, whether they are kept or not.
+        query.choice = chooseChains(query.chains, std::max(secondaries, 5U), match);
     });
     return queries;
 }

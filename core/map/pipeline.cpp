@@ -116,7 +116,7 @@ public:
         run.inputs = m_inputs.filesRead();
         if (m_collector) {
             const QList<QByteArray> letters =
-                m_keepsEdits
+                keepsEdits()
                     ? align::referenceBlocksOf(*m_reference, m_collector->alignments(), m_context.stop)
                     : QList<QByteArray>();
             m_collector->finish(
@@ -254,20 +254,23 @@ private:
         m_files << method;
     }
 
+    bool isOfReads() const { return presetNamed(m_files.front().preset.toStdString()).isForReads; }
+
+    /// Those of reads would be as large as the reads, and nobody looks at each.
+    bool keepsEdits() const { return m_context.keepBlock && !isOfReads(); }
+
     void collect(Batch& batch)
     {
         const PhaseLog::Scope scope(m_log, "Collect the result");
         if (!m_collector) {
-            // The edits of reads would be as large as the reads, and nobody looks at each.
-            const bool isOfReads = presetNamed(m_files.front().preset.toStdString()).isForReads;
-            m_keepsEdits = m_context.keepBlock && !isOfReads;
+
             m_collector = std::make_unique<Collector>(m_reference->records, std::move(m_referenceGaps),
-                                                      isOfReads ? align::Kept::Counts : align::Kept::Edits,
-                                                      isOfReads, m_context);
+                                                      isOfReads() ? align::Kept::Counts : align::Kept::Edits,
+                                                      isOfReads(), m_context);
         }
         std::erase_if(batch.alignments,
                       [](const Alignment& one) { return one.role == Alignment::Role::Secondary; });
-        if (m_keepsEdits)
+        if (keepsEdits())
             parallelFor(batch.alignments.size(), [&](std::size_t index) {
                 addLetters(batch.alignments[index], *m_reference, batch.queries);
             });
@@ -301,7 +304,6 @@ private:
 
     QList<FileMethod> m_files;
     std::unique_ptr<Collector> m_collector;
-    bool m_keepsEdits = false;
 };
 
 } // namespace

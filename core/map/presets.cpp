@@ -80,7 +80,7 @@ SeedRules Preset::seedRules(Seeding used, uint64_t referenceBases) const
     const int32_t placedScore = (seeding == Seeding::Accurate ? 128 : 24) * match;
 
     if (used == Seeding::Accurate)
-        return {seedShapeOf(std::string(19, '1'), 0.1), scores, xDrop, 19 * match, 192, placedScore};
+        return {seedShapeOf(std::string(19, '1'), 0.1), scores, xDrop, 19 * match, 192, placedScore, 48};
     if (used == Seeding::Noisy) {
         const int length = std::clamp(weight, 15, 17);
         return {seedShapeOf(std::string(static_cast<std::size_t>(length), '1'), length == 17 ? 0.16 : 0.25),
@@ -88,14 +88,16 @@ SeedRules Preset::seedRules(Seeding used, uint64_t referenceBases) const
                 xDrop,
                 length * match,
                 384,
-                placedScore};
+                placedScore,
+                384};
     }
     return {seedShapeOf(spacedPattern(weight), std::min(1.0, std::pow(16e6 / bases, 0.55))),
             scores,
             3 * xDrop / 2,
             (std::max(weight, 10) + 6) * match,
             1024,
-            placedScore};
+            placedScore,
+            1024};
 }
 
 Preset Preset::suitedTo(double weakShare) const

@@ -26,12 +26,18 @@ void Module::launch(const char* kernel, uint64_t blocks, unsigned threads, void*
 {
     if (blocks == 0)
         return;
+    check(driver().cuLaunchKernel.status(functionNamed(kernel), static_cast<unsigned>(blocks), 1, 1, threads,
+                                         1, 1, 0, stream, &arguments, nullptr),
+          kernel);
+}
+
+CUfunction Module::functionNamed(const char* kernel) const
+{
+    const std::scoped_lock lock(m_mutex);
     CUfunction& function = m_functions[kernel];
     if (!function)
         driver().cuModuleGetFunction(&function, m_module, kernel);
-    check(driver().cuLaunchKernel.status(function, static_cast<unsigned>(blocks), 1, 1, threads, 1, 1, 0,
-                                         stream, &arguments, nullptr),
-          kernel);
+    return function;
 }
 
 } // namespace warpbench::gpu

@@ -5,6 +5,7 @@
 
 #include <QByteArray>
 
+#include <mutex>
 #include <unordered_map>
 
 namespace warpbench::gpu {
@@ -31,9 +32,11 @@ public:
 private:
     void launch(const char* kernel, uint64_t blocks, unsigned threads, void* arguments,
                 CUstream stream) const;
+    CUfunction functionNamed(const char* kernel) const;
 
     QByteArray m_image; ///< The driver may load kernels from it lazily.
     CUmodule m_module = nullptr;
+    mutable std::mutex m_mutex;
     mutable std::unordered_map<const char*, CUfunction>
         m_functions; ///< Looking one up would slow each launch.
 };

@@ -20,6 +20,13 @@ std::vector<QuerySpan> anchoredSpans(const ScoredChain& chain)
     return spans;
 }
 
+/// Anchors say only roughly how an alignment will score. A rival may lack those that the other is unsure of.
+bool mayRival(const ScoredChain& chain, const ScoredChain& better, int32_t match)
+{
+    const std::int64_t sure = better.score() - better.unsureScore;
+    return chain.score() >= std::min(sure * 8 / 10, sure - 48L * match);
+}
+
 } // namespace
 
 void QueryClaims::claim(QuerySpan span, uint32_t owner)
@@ -73,7 +80,7 @@ QuerySpan QueryClaims::widened(QuerySpan span, QuerySpan bounds) const
     return bounds;
 }
 
-ChainChoice chooseChains(std::span<const ScoredChain> chains, uint32_t secondariesEach)
+ChainChoice chooseChains(std::span<const ScoredChain> chains, uint32_t secondariesEach, int32_t match)
 {
     ChainChoice choice;
     QueryClaims claims;
@@ -87,7 +94,7 @@ ChainChoice chooseChains(std::span<const ScoredChain> chains, uint32_t secondari
             choice.primaries.push_back(index);
             for (const QuerySpan span : spans)
                 claims.claim(span, index);
-        } else if (10 * chains[index].score() >= 8 * chains[parent].score() &&
+        } else if (mayRival(chains[index], chains[parent], match) &&
                    secondaryCounts[parent]++ < secondariesEach) {
             choice.secondaries.push_back(index);
         }

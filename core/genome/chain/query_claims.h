@@ -43,6 +43,6 @@ struct ChainChoice {
 };
 
 /// `chains` are those of one query, the best first.
-ChainChoice chooseChains(std::span<const ScoredChain> chains, uint32_t secondariesEach);
+ChainChoice chooseChains(std::span<const ScoredChain> chains, uint32_t secondariesEach, int32_t match);
 
 } // namespace warpbench::genome

@@ -25,6 +25,12 @@ struct QuerySpan {
     uint32_t end;
 
     uint32_t length() const { return end - begin; }
+
+    /// The same bases, counted along the other strand of their record.
+    QuerySpan flippedIf(bool isReverse, uint32_t recordLength) const
+    {
+        return isReverse ? QuerySpan{recordLength - end, recordLength - begin} : *this;
+    }
 };
 
 /// Anchors whose ends rise in both sequences. Neighbours may overlap.
@@ -43,10 +49,7 @@ struct ScoredChain {
     std::int64_t score() const { return links.back().total; }
 
     /// Turns a span of the matching strand into one of the typed strand, or back.
-    QuerySpan flipped(QuerySpan span) const
-    {
-        return isReverse ? QuerySpan{queryLength - span.end, queryLength - span.begin} : span;
-    }
+    QuerySpan flipped(QuerySpan span) const { return span.flippedIf(isReverse, queryLength); }
 
     QuerySpan span() const { return flipped({links.front().query, links.back().queryEnd()}); }
 

@@ -28,10 +28,10 @@ public:
     std::vector<std::vector<ChainAlignment>> run()
     {
         fillChains();
-        forEach(m_queries.size(), [&](std::size_t query) { limitExtensions(query); });
+        parallelEach(m_queries.size(), m_stop, [&](std::size_t query) { limitExtensions(query); });
         extendDrafts();
         std::vector<std::vector<ChainAlignment>> finished(m_queries.size());
-        forEach(m_queries.size(), [&](std::size_t query) {
+        parallelEach(m_queries.size(), m_stop, [&](std::size_t query) {
             finished[query] =
                 finishDrafts(std::move(m_drafts[query]), m_queries[query].range, m_texts, m_rules);
         });
@@ -54,14 +54,6 @@ private:
         bool isBegin;
     };
 
-    void forEach(std::size_t count, const std::function<void(std::size_t)>& task) const
-    {
-        parallelChunks(count, count / 256 + 1, m_stop, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t index = begin; index < end; ++index)
-                task(index);
-        });
-    }
-
     bool needsMatrix(const Piece& piece) const
     {
         const uint32_t shared = std::min(piece.rows, piece.columns);
@@ -78,14 +70,14 @@ private:
             for (const uint32_t chain : m_queries[query].choice.secondaries)
                 chains.push_back({query, chain, false});
         }
-        forEach(chains.size(), [&](std::size_t index) { plan(chains[index]); });
+        parallelEach(chains.size(), m_stop, [&](std::size_t index) { plan(chains[index]); });
         std::vector<PieceRequest> requests;
         for (PlannedChain& chain : chains) {
             chain.firstRequest = requests.size();
             requests.insert(requests.end(), chain.requests.begin(), chain.requests.end());
         }
         const AlignedPieces pieces = alignRequested(requests, m_rules.scores, m_align, m_stop);
-        forEach(chains.size(), [&](std::size_t index) { stitch(chains[index], pieces); });
+        parallelEach(chains.size(), m_stop, [&](std::size_t index) { stitch(chains[index], pieces); });
         for (PlannedChain& chain : chains)
             std::ranges::move(chain.drafts, std::back_inserter(m_drafts[chain.query]));
     }
@@ -156,11 +148,9 @@ private:
     {
         constexpr uint32_t longestOverlap = 5000;
         const uint32_t length = m_texts.batch.records().length(m_queries[query].range.record);
-        const auto turned = [&](const Draft& draft, QuerySpan span) {
-            return draft.isReverse ? QuerySpan{length - span.end, length - span.begin} : span;
-        };
+
         const auto spanOf = [&](const Draft& draft) {
-            return turned(draft, {draft.path.begin.query, draft.path.end.query});
+            return QuerySpan{draft.path.begin.query, draft.path.end.query}.flippedIf(draft.isReverse, length);
         };
         QueryClaims claims;
         for (const Draft& draft : m_drafts[query]) {
@@ -168,7 +158,8 @@ private:
                 claims.claim(spanOf(draft), 0);
         }
         for (Draft& draft : m_drafts[query]) {
-            const QuerySpan free = turned(draft, claims.widened(spanOf(draft), {0, length}));
+            const QuerySpan free =
+                claims.widened(spanOf(draft), {0, length}).flippedIf(draft.isReverse, length);
             draft.pair.first.query =
                 std::max(draft.pair.first.query, free.begin - std::min(free.begin, longestOverlap));
             draft.pair.last.query = std::min(draft.pair.last.query, free.end + longestOverlap);
@@ -186,11 +177,12 @@ private:
         constexpr uint32_t mostRows = 1 << 15;
         for (uint32_t rows = 1024; !ends.empty(); rows = std::min(4 * rows, mostRows)) {
             std::vector<PieceRequest> requests;
-            std::erase_if(ends,
-                          [&](const OpenEnd& end) { return !needsMatrix(requestFor(end, rows).piece); });
-            requests.reserve(ends.size());
-            for (const OpenEnd& end : ends)
-                requests.push_back(requestFor(end, rows));
+            std::erase_if(ends, [&](const OpenEnd& end) {
+                const PieceRequest request = requestFor(end, rows);
+                if (needsMatrix(request.piece))
+                    requests.push_back(request);
+                return !needsMatrix(request.piece);
+            });
             const AlignedPieces pieces = alignRequested(requests, m_rules.scores, m_align, m_stop);
 
             std::vector<OpenEnd> unfinished;

@@ -1,147 +1,209 @@
 #include "core/genome/extend/piece_aligner.h"
 
 #include "core/base/parallel.h"
+#include "core/genome/extend/score_vector.h"
 
 #include <algorithm>
 #include <array>
 #include <mutex>
 
-// GCC would make a call to memmove of a part of the innermost loop.
-#if defined(__linux__) && defined(__x86_64__) && !defined(__clang__)
-#define WARPBENCH_WIDEST_VECTORS                                                                             \
-    [[gnu::target_clones("avx2", "default"), gnu::flatten, gnu::optimize("no-tree-loop-distribute-patterns")]]
-#else
-#define WARPBENCH_WIDEST_VECTORS
-#endif
-
 namespace warpbench::genome {
 namespace {
 
-/// The lanes of one strip. Only an extension needs to know where each did best.
-template <typename Score, bool TracksBest>
-class Lanes {
+/// Fills the strips of a piece, as many rows at a time as a vector has lanes. The first lane has the last of
+/// those rows, so that the lanes' columns rise as they do in memory. Only an extension needs to know where
+/// each row did best.
+template <typename Score, unsigned Bytes, bool TracksBest>
+class StripFiller {
 public:
-    /// `reversedColumns` points at the strip's first column, and has the others before it.
-    void fillStrip(const Piece& piece, const TwoPieceScores scores, const PieceScratch& scratch,
-                   const std::uint8_t* rowBases, const std::int16_t* reversedColumns, StripCourse& course)
+    /// `memory` is kept between pieces.
+    StripFiller(const Piece& piece, const PieceList& list, const PieceScratch& scratch,
+                std::vector<Score>& memory)
+        : m_piece(piece),
+          m_rule(list.scores, inEveryLane),
+          m_scratch(scratch),
+          m_rowBases(&list.bases[piece.firstBase])
     {
-        const uint32_t width = piece.width();
-        const uint32_t rows = std::min(stripRows, piece.rows - course.firstRow());
-        for (uint32_t lane = 0; lane < stripRows; ++lane) {
-            m_rowBases[lane] = lane < rows ? rowBases[course.firstRow() + lane] : 0;
-            m_deletion[lane] = m_longDeletion[lane] = m_bestScore[lane] = unreachable;
-            m_handed[0].best[lane + 1] = narrow(course.leftOf(lane + 1));
-        }
-        m_diagonal[0] = narrow(course.corner(scratch.lastRow));
-        scratch.firstColumns[course.firstRow() / stripRows] = course.firstColumn();
+        const std::size_t stride = piece.width() + 3 * lanes;
+        memory.assign(6 * stride + piece.columns + 2 * lanes, 0);
+        Score* first = memory.data() + lanes;
+        m_above = {first, first + stride, first + 2 * stride};
+        m_below = {first + 3 * stride, first + 4 * stride, first + 5 * stride};
+        m_columnBases = first + 6 * stride;
+        std::copy_n(m_rowBases + piece.rows, piece.columns, m_columnBases);
+    }
 
-        std::uint8_t* __restrict moves = scratch.moves + uint64_t{course.firstRow()} * piece.stepsInStrip();
-        for (uint32_t step = 0; step < width + rows - 1; ++step, moves += stripRows) {
-            Handed& last = m_handed[step % 2];
-            Handed& next = m_handed[1 - step % 2];
-            const auto handDown = [&](Handed& handed, uint32_t column) {
-                const CellEdge above = course.above(scratch.lastRow, column);
-                handed.best[0] = narrow(above.best);
-                handed.gap[0] = narrow(above.gap);
-                handed.longGap[0] = narrow(above.longGap);
-            };
-            if (step == 0)
-                handDown(last, 0);
-            handDown(next, step + 1);
-            if (step < stripRows || (TracksBest && step >= width))
-                takeStep<true>(static_cast<Score>(step), static_cast<Score>(width), last, next,
-                               reversedColumns - step, scores);
-            else
-                takeStep<false>(static_cast<Score>(step), 0, last, next, reversedColumns - step, scores);
-            for (uint32_t lane = 0; lane < stripRows; ++lane) // Bytes in the same loop would slow all of it.
-                moves[lane] = static_cast<std::uint8_t>(m_moves[lane]);
-            if (step >= stripRows - 1)
-                scratch.lastRow[step + 1 - stripRows] = {next.best.back(), next.gap.back(),
-                                                         next.longGap.back()};
+    void fillStrip(StripCourse& course)
+    {
+        const uint32_t width = m_piece.width();
+        for (uint32_t column = 0; column < width; ++column) {
+            const CellEdge above = course.above(m_scratch.lastRow, column);
+            m_above.best[column] = narrow(above.best);
+            m_above.gap[column] = narrow(above.gap);
+            m_above.longGap[column] = narrow(above.longGap);
         }
-
-        const auto placeOf = [&](uint32_t lane) {
-            return MatrixPlace{m_bestScore[lane], course.firstRow() + lane + 1,
-                               course.firstColumn() + static_cast<uint32_t>(m_bestStep[lane]) - lane + 1};
-        };
-        const Score* first = m_bestScore.data();
-        course.advance(placeOf(static_cast<uint32_t>(std::max_element(first, first + rows) - first)),
-                       placeOf(rows - 1));
+        m_scratch.firstColumns[course.firstRow() / stripRows] = course.firstColumn();
+        const uint32_t rows = std::min(stripRows, m_piece.rows - course.firstRow());
+        for (uint32_t row = 0; row < rows; row += lanes) {
+            fillRows(row, course);
+            std::swap(m_above, m_below);
+        }
+        for (uint32_t column = 0; column < width; ++column)
+            m_scratch.lastRow[column] = {m_above.best[column], m_above.gap[column], m_above.longGap[column]};
+        course.advance(std::ranges::max(std::span(m_bestOfRows).first(rows), {}, &MatrixPlace::score),
+                       m_bestOfRows[rows - 1]);
     }
 
 private:
+    using Lanes = ScoreVector<Score, Bytes>;
+    using Vector = typename Lanes::Vector;
+    static constexpr uint32_t lanes = Lanes::count;
     static constexpr Score unreachable = sizeof(Score) == 2 ? -30'000 : unreachableScore;
-
-    using PerLane = std::array<Score, stripRows>;
-
-    /// What each lane handed down in one step. Before the first lane's stands the cell above the strip.
-    struct Handed {
-        std::array<Score, stripRows + 1> best;
-        std::array<Score, stripRows + 1> gap;
-        std::array<Score, stripRows + 1> longGap;
-    };
 
     static Score narrow(int32_t score) { return static_cast<Score>(std::max<int32_t>(score, unreachable)); }
 
-    /// A lane that has not begun must keep its scores. What one makes after its end only must not count as
-    /// best.
-    template <bool MayBeOutside>
-    void takeStep(Score step, Score width, const Handed& __restrict last, Handed& __restrict next,
-                  const std::int16_t* __restrict columnBases, const TwoPieceScores scores)
+    static Vector load(const Score* place)
     {
-        for (Score lane = 0; lane < Score{stripRows}; ++lane) {
-            const EdgeScores<Score> left{last.best[lane + 1], m_deletion[lane], m_longDeletion[lane]};
-            const EdgeScores<Score> above{last.best[lane], last.gap[lane], last.longGap[lane]};
-            const auto cell =
-                fillCell<Score>(m_diagonal[lane], left, above, m_rowBases[lane], columnBases[lane], scores);
-            const bool isInside = !MayBeOutside || static_cast<std::make_unsigned_t<Score>>(step - lane) <
-                                                       static_cast<std::make_unsigned_t<Score>>(width);
-            const Score best = isInside ? cell.below.best : left.best;
-            m_diagonal[lane] = above.best;
-            m_deletion[lane] = isInside ? cell.right.gap : unreachable;
-            m_longDeletion[lane] = isInside ? cell.right.longGap : unreachable;
-            next.best[lane + 1] = best;
-            next.gap[lane + 1] = cell.below.gap;
-            next.longGap[lane + 1] = cell.below.longGap;
-            m_moves[lane] = cell.moves;
-            if constexpr (TracksBest) {
-                const bool isBetter = (isInside ? best : unreachable) > m_bestScore[lane];
-                m_bestStep[lane] = isBetter ? step : m_bestStep[lane];
-                m_bestScore[lane] = isBetter ? best : m_bestScore[lane];
-            }
-        }
+        Vector scores;
+        std::memcpy(&scores, place, sizeof(scores));
+        return scores;
     }
 
-    PerLane m_rowBases{};
-    PerLane m_diagonal{};
-    PerLane m_deletion{};
-    PerLane m_longDeletion{};
-    PerLane m_moves{};
-    PerLane m_bestScore{};
-    PerLane m_bestStep{};
-    std::array<Handed, 2> m_handed{};
+    static void store(const Vector& scores, Score* place) { std::memcpy(place, &scores, sizeof(scores)); }
+
+    static Vector inEveryLane(int32_t score)
+    {
+        std::array<Score, lanes> scores{};
+        scores.fill(narrow(score));
+        return load(scores.data());
+    }
+
+    /// `firstRow` counts within the strip.
+    void fillRows(uint32_t firstRow, const StripCourse& course)
+    {
+        const auto byRow = [&](const auto& valueOf) {
+            std::array<Score, lanes> values{};
+            for (uint32_t lane = 0; lane < lanes; ++lane)
+                values[lane] = narrow(static_cast<int32_t>(valueOf(firstRow + lanes - 1 - lane)));
+            return load(values.data());
+        };
+        const Vector rowBases = byRow(
+            [&](uint32_t row) { return m_rowBases[std::min(course.firstRow() + row, m_piece.rows - 1)]; });
+        const Vector none = inEveryLane(unreachable);
+        const Vector width = inEveryLane(static_cast<int32_t>(m_piece.width()));
+        Vector columns = byRow([&](uint32_t row) { return firstRow - row; });
+        Vector diagonal =
+            inEveryLane(firstRow == 0 ? course.corner(m_scratch.lastRow) : course.leftOf(firstRow));
+        EdgeScores<Vector> left{byRow([&](uint32_t row) { return course.leftOf(row + 1); }), none, none};
+        EdgeScores<Vector> handed = left;
+        Vector bestScores = none;
+        Vector bestColumns{};
+
+        // Copies, since a store of bytes could change any member.
+        const EdgeScores<Score*> above = m_above;
+        const EdgeScores<Score*> below{m_below.best + 1 - lanes, m_below.gap + 1 - lanes,
+                                       m_below.longGap + 1 - lanes};
+        const Score* columnBases = m_columnBases + course.firstColumn() + 1 - lanes;
+        const CellRule<Vector> rule = m_rule;
+        std::uint8_t* moves = m_scratch.moves +
+                              Moves::placeOf(m_piece, course.firstRow() + firstRow + lanes - 1, 0) -
+                              (lanes - 1) * stripRows;
+        const auto takeStep = [&](uint32_t step, bool haveAllBegun) {
+            const EdgeScores<Vector> top{Lanes::shifted(left.best, load(above.best + step)),
+                                         Lanes::shifted(handed.gap, load(above.gap + step)),
+                                         Lanes::shifted(handed.longGap, load(above.longGap + step))};
+            const auto cell = rule.fill(diagonal, left, top, rowBases, load(columnBases + step));
+            const auto ifBegun = [&](const Vector& now, const Vector& before) -> Vector {
+                return haveAllBegun ? now : (columns >= 0 ? now : before);
+            };
+            left = {ifBegun(cell.right.best, left.best), ifBegun(cell.right.gap, none),
+                    ifBegun(cell.right.longGap, none)};
+            handed = cell.below;
+            diagonal = top.best;
+            // The later lanes land where the next steps write.
+            store(handed.best, below.best + step);
+            store(handed.gap, below.gap + step);
+            store(handed.longGap, below.longGap + step);
+            Lanes::storeAsBytes(cell.moves, moves + std::size_t{step} * stripRows);
+            if constexpr (TracksBest) {
+                const Vector score = ifBegun(columns < width ? left.best : none, none);
+                bestColumns = score > bestScores ? columns : bestColumns;
+                bestScores = larger(score, bestScores);
+            }
+            columns += 1;
+        };
+        const uint32_t stepCount = m_piece.width() + lanes - 1;
+        uint32_t step = 0;
+        for (; step + 1 < lanes; ++step)
+            takeStep(step, false);
+        for (; step < stepCount; ++step)
+            takeStep(step, true);
+
+        std::array<std::array<Score, lanes>, 2> best{};
+        store(bestScores, best[0].data());
+        store(bestColumns, best[1].data());
+        for (uint32_t lane = 0, row = firstRow + lanes - 1; TracksBest && lane < lanes; ++lane, --row)
+            m_bestOfRows[row] = {best[0][lane], course.firstRow() + row + 1,
+                                 course.firstColumn() + static_cast<uint32_t>(best[1][lane]) + 1};
+    }
+
+    const Piece& m_piece;
+    CellRule<Vector> m_rule;
+    const PieceScratch& m_scratch;
+    const std::uint8_t* m_rowBases;
+    Score* m_columnBases;
+    EdgeScores<Score*> m_above{}; ///< These have room for a vector beyond both ends.
+    EdgeScores<Score*> m_below{};
+    std::array<MatrixPlace, stripRows> m_bestOfRows;
+};
+
+struct RowMemory {
+    std::vector<NarrowScore> narrow;
+    std::vector<int32_t> wide;
 };
 
 /// Scores of 16 bits are twice as fast, and give the same where no cell can come near their limits.
-WARPBENCH_WIDEST_VECTORS void fillStrips(const Piece& piece, const TwoPieceScores& scores,
-                                         const PieceScratch& scratch, const std::uint8_t* rowBases,
-                                         const std::int16_t* lastColumn, StripCourse& course)
+template <unsigned Bytes>
+void fillStrips(const Piece& piece, const PieceList& list, const PieceScratch& scratch, RowMemory& memory,
+                StripCourse& course)
 {
-    const auto fill = [&](auto lanes) {
-        while (!course.isDone())
-            lanes.fillStrip(piece, scores, scratch, rowBases,
-                            lastColumn + piece.columns - 1 - course.firstColumn(), course);
+    const auto fill = [&]<typename Score>(std::vector<Score>& rows) {
+        const auto fillAll = [&](auto filler) {
+            while (!course.isDone())
+                filler.fillStrip(course);
+        };
+        if (piece.zDrop > 0)
+            fillAll(StripFiller<Score, Bytes, true>(piece, list, scratch, rows));
+        else
+            fillAll(StripFiller<Score, Bytes, false>(piece, list, scratch, rows));
     };
+    const TwoPieceScores& scores = list.scores;
     const uint64_t shared = std::min(piece.rows, piece.columns) + 2 * stripRows;
     const uint64_t furthest =
         shared * static_cast<uint32_t>(std::max(scores.bases.match, -scores.bases.transversion)) +
         static_cast<uint32_t>(scores.gapCost(piece.rows) + scores.gapCost(piece.columns));
-    const bool isShort = furthest < 25'000;
-    if (piece.zDrop > 0)
-        isShort ? fill(Lanes<std::int16_t, true>()) : fill(Lanes<int32_t, true>());
-    else
-        isShort ? fill(Lanes<std::int16_t, false>()) : fill(Lanes<int32_t, false>());
+    furthest < 25'000 ? fill(memory.narrow) : fill(memory.wide);
 }
+
+// On Windows, GCC does not align the stack for AVX.
+#if defined(__linux__) && defined(__x86_64__) && !defined(__clang__)
+[[gnu::target("avx2"), gnu::flatten]] void fillWithAvx2(const Piece& piece, const PieceList& list,
+                                                        const PieceScratch& scratch, RowMemory& memory,
+                                                        StripCourse& course)
+{
+    fillStrips<32>(piece, list, scratch, memory, course);
+}
+
+auto fastestFill()
+{
+    return __builtin_cpu_supports("avx2") ? fillWithAvx2 : fillStrips<16>;
+}
+#else
+auto fastestFill()
+{
+    return fillStrips<16>;
+}
+#endif
 
 } // namespace
 
@@ -152,19 +214,15 @@ AlignedPieces alignPiecesOnCpu(const PieceList& list, const std::stop_token& sto
     parallelChunks(
         list.pieces.size(), list.pieces.size() / 256 + 1, stop, [&](std::size_t begin, std::size_t end) {
             BulkVector<std::uint8_t> memory;
-            std::vector<std::int16_t> reversed;
+            RowMemory rows;
             std::vector<Edit> edits;
             for (std::size_t index = begin; index < end; ++index) {
                 const Piece& piece = list.pieces[index];
                 memory.resize(std::max<std::size_t>(memory.size(), PieceScratch::bytesFor(piece)));
                 const PieceScratch scratch(piece, memory.data());
-                const std::uint8_t* rows = &list.bases[piece.firstBase];
-                reversed.assign(piece.columns + 2 * stripRows, 0);
-                std::reverse_copy(rows + piece.rows, rows + piece.rows + piece.columns,
-                                  reversed.begin() + stripRows);
 
                 StripCourse course(piece, list.scores);
-                fillStrips(piece, list.scores, scratch, rows, &reversed[stripRows], course);
+                fastestFill()(piece, list, scratch, rows, course);
                 Edit* first = course.traceBack(scratch);
                 aligned.answers[index] = {static_cast<uint32_t>(edits.size()),
                                           static_cast<uint32_t>(scratch.editsEnd - first) & 0x7fffffff,

@@ -78,15 +78,21 @@ PieceAligner withLongPiecesOnCpu(PieceAligner onGpu)
         std::array<std::vector<Piece>, 2> shares;
         for (const Piece& piece : list.pieces)
             shares[piece.cellCount() < limit ? 0 : 1].push_back(piece);
-        const std::array parts{onGpu({shares[0], list.bases, list.scores}, stop),
-                               alignPiecesOnCpu({shares[1], list.bases, list.scores}, stop)};
+        const std::array aligners{onGpu, PieceAligner(alignPiecesOnCpu)};
+        std::array<AlignedPieces, 2> parts;
+        parallelFor(shares[1].empty() ? 1 : 2, [&](std::size_t share) {
+            parts[share] = aligners[share]({shares[share], list.bases, list.scores}, stop);
+        });
+        if (shares[1].empty())
+            return std::move(parts[0]);
 
-        AlignedPieces all{{}, parts[0].edits};
+        const auto firstOfCpu = static_cast<uint32_t>(parts[0].edits.size());
+        AlignedPieces all{{}, std::move(parts[0].edits)};
         all.edits.insert(all.edits.end(), parts[1].edits.begin(), parts[1].edits.end());
         for (std::array<std::size_t, 2> taken{}; const Piece& piece : list.pieces) {
             const std::size_t share = piece.cellCount() < limit ? 0 : 1;
             all.answers.emplace_back(parts[share].answers[taken[share]++]).firstEdit +=
-                static_cast<uint32_t>(share * parts[0].edits.size());
+                share == 0 ? 0 : firstOfCpu;
         }
         return all;
     };

@@ -72,6 +72,14 @@ struct Moves {
     static constexpr uint32_t isMatch = 128;
     WARPBENCH_HOST_DEVICE static constexpr uint32_t goesOn(uint32_t end) { return 4U << end; }
 
+    /// They are kept by strip and step, and then with the last lane first. `column` counts within the strip.
+    WARPBENCH_HOST_DEVICE static uint64_t placeOf(const Piece& piece, uint32_t row, uint32_t column)
+    {
+        const uint32_t lane = row % stripRows;
+        return uint64_t{row - lane} * piece.stepsInStrip() + uint64_t{column + lane + 1} * stripRows - 1 -
+               lane;
+    }
+
     WARPBENCH_HOST_DEVICE static EditKind kindOf(uint32_t end, uint32_t moves)
     {
         if (end == Pair)
@@ -87,38 +95,78 @@ struct FilledCell {
     Score moves;
 };
 
-/// Has no branch and no number wider than a Score, so that a loop over it is vectorised. Ties go to the pair,
-/// which leaves gaps at the left.
-template <typename Score>
-WARPBENCH_HOST_DEVICE FilledCell<Score> fillCell(Score diagonal, EdgeScores<Score> left,
-                                                 EdgeScores<Score> above, Score rowBase, Score columnBase,
-                                                 const TwoPieceScores scores)
-{
-    const auto narrow = [](auto number) { return static_cast<Score>(number); };
-    const auto pair = scores.bases.of<Score>(rowBase, columnBase);
-    Score best = narrow(diagonal + pair);
-    Score bestEnd = Moves::Pair;
-    Score flags = pair > 0 ? narrow(Moves::isMatch) : narrow(0);
-    const auto gap = [&](Score from, Score longer, int32_t open, int32_t extend, Moves::End end) {
-        const Score opened = narrow(from - narrow(open));
-        const Score score = narrow(larger(opened, longer) - narrow(extend));
-        flags = narrow(flags | (opened > longer ? narrow(0) : narrow(Moves::goesOn(end))));
-        bestEnd = larger(bestEnd, score > best ? narrow(end) : narrow(0));
-        best = larger(best, score);
-        return score;
+/// Fills cells. `Lanes` is a score, or a vector of them.
+template <typename Lanes>
+class CellRule {
+public:
+    /// `inEveryLane` turns a number into `Lanes`.
+    template <typename Convert>
+    WARPBENCH_HOST_DEVICE CellRule(const TwoPieceScores& scores, Convert inEveryLane)
+        : m_match(inEveryLane(scores.bases.match)),
+          m_transition(inEveryLane(scores.bases.transition)),
+          m_transversion(inEveryLane(scores.bases.transversion)),
+          m_open(inEveryLane(scores.open)),
+          m_extend(inEveryLane(scores.extend)),
+          m_longOpen(inEveryLane(scores.longOpen)),
+          m_longExtend(inEveryLane(scores.longExtend))
+    {
+    }
+
+    /// Ties go to the pair, which leaves gaps at the left.
+    WARPBENCH_HOST_DEVICE FilledCell<Lanes> fill(const Lanes& diagonal, const EdgeScores<Lanes>& left,
+                                                 const EdgeScores<Lanes>& above, const Lanes& rowBase,
+                                                 const Lanes& columnBase) const
+    {
+        const Lanes differing = rowBase ^ columnBase;
+        const Lanes mismatch = differing == 2 ? m_transition : m_transversion;
+        const Lanes known = differing == 0 ? m_match : mismatch;
+        const Lanes pair =
+            (rowBase | columnBase) < int32_t{unknownBit} ? known : Lanes{} + BaseScores::unknown;
+        Best best{diagonal + pair, Lanes{} + int32_t{Moves::Pair},
+                  pair > 0 ? Lanes{} + int32_t{Moves::isMatch} : Lanes{}};
+        const Lanes deletion = tryGap<Moves::Deletion>(best, left.best - m_open, left.gap, m_extend);
+        const Lanes longDeletion =
+            tryGap<Moves::LongDeletion>(best, left.best - m_longOpen, left.longGap, m_longExtend);
+        const Lanes insertion = tryGap<Moves::Insertion>(best, above.best - m_open, above.gap, m_extend);
+        const Lanes longInsertion =
+            tryGap<Moves::LongInsertion>(best, above.best - m_longOpen, above.longGap, m_longExtend);
+        return {{best.score, deletion, longDeletion},
+                {best.score, insertion, longInsertion},
+                best.flags | best.end};
+    }
+
+private:
+    struct Best {
+        Lanes score;
+        Lanes end;
+        Lanes flags;
     };
-    const Score deletion = gap(left.best, left.gap, scores.open, scores.extend, Moves::Deletion);
-    const Score longDeletion =
-        gap(left.best, left.longGap, scores.longOpen, scores.longExtend, Moves::LongDeletion);
-    const Score insertion = gap(above.best, above.gap, scores.open, scores.extend, Moves::Insertion);
-    const Score longInsertion =
-        gap(above.best, above.longGap, scores.longOpen, scores.longExtend, Moves::LongInsertion);
-    return {{best, deletion, longDeletion}, {best, insertion, longInsertion}, narrow(flags | bestEnd)};
-}
+
+    /// Returns the gap's score.
+    template <int32_t End>
+    WARPBENCH_HOST_DEVICE static Lanes tryGap(Best& best, const Lanes& opened, const Lanes& longer,
+                                              const Lanes& extend)
+    {
+        constexpr int32_t goesOn = Moves::goesOn(End);
+        const Lanes score = larger(opened, longer) - extend;
+        best.flags |= opened > longer ? Lanes{} : Lanes{} + goesOn;
+        best.end = larger(best.end, score > best.score ? Lanes{} + End : Lanes{});
+        best.score = larger(best.score, score);
+        return score;
+    }
+
+    Lanes m_match;
+    Lanes m_transition;
+    Lanes m_transversion;
+    Lanes m_open;
+    Lanes m_extend;
+    Lanes m_longOpen;
+    Lanes m_longExtend;
+};
 
 /// The memory in which one piece is aligned.
 struct PieceScratch {
-    std::uint8_t* moves;    ///< By strip, step and lane.
+    std::uint8_t* moves;
     CellEdge* lastRow;      ///< Of the last strip, which the next overwrites as it goes.
     uint32_t* firstColumns; ///< Of each strip.
     Edit* editsEnd;         ///< They are written backwards from here.
@@ -214,11 +262,9 @@ public:
             open = Edit::of(kind, length + (open.kind() == kind ? open.length() : 0));
         };
         for (uint32_t end = Moves::Pair; place.rows > 0 && place.columns > 0;) {
-            const uint32_t strip = (place.rows - 1) / stripRows;
-            const uint32_t lane = (place.rows - 1) % stripRows;
-            const uint32_t step = place.columns - 1 - scratch.firstColumns[strip] + lane;
-            const uint32_t moves =
-                scratch.moves[(uint64_t{strip} * m_piece.stepsInStrip() + step) * stripRows + lane];
+            const uint32_t row = place.rows - 1;
+            const uint32_t moves = scratch.moves[Moves::placeOf(
+                m_piece, row, place.columns - 1 - scratch.firstColumns[row / stripRows])];
             end = end == Moves::Pair ? moves & Moves::endBits : end;
             const EditKind kind = Moves::kindOf(end, moves);
             prepend(kind, 1);

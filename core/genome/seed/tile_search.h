@@ -38,9 +38,10 @@ struct SeedRules {
     SeedShape shape;
     BaseScores scores;
     int32_t xDrop;
-    int32_t minScore;    ///< Of an anchor.
-    uint32_t hitBudget;  ///< Of a tile.
-    int32_t placedScore; ///< Until an anchor has this, the budget is larger by the largest bucket.
+    int32_t minScore;     ///< Of an anchor.
+    uint32_t hitBudget;   ///< Of a tile.
+    int32_t placedScore;  ///< Until an anchor has this, the budget is larger by the largest bucket.
+    uint32_t rivalBudget; ///< From then on it is only this, once a third of the seeds have been tried.
 };
 
 /// Finds the best anchors of a tile. Its rarest seeds are tried first, so that the work on a tile is bounded,
@@ -73,7 +74,7 @@ public:
         // NOLINTEND(modernize-avoid-c-arrays)
 
         uint32_t rarities = 0;
-        uint32_t untried = 0;
+        uint32_t hitting = 0;
         for (uint32_t index = 0; index < seedCount; ++index) {
             const Seed seed = seedAt(m_begin + seeds[index]);
             const bool isUsable = seed.hitCount > 0 && seed.hitCount <= SampledIndexView::maxBucketSize;
@@ -81,17 +82,18 @@ public:
             prefetch(seed.hits);
             seeds[index] = static_cast<std::uint16_t>(seeds[index] | rarity << 8);
             rarities |= isUsable ? 1U << rarity : 0;
-            untried += seed.hitCount > 0 ? 1 : 0;
+            hitting += seed.hitCount > 0 ? 1 : 0;
         }
 
         uint32_t tried = 0;
         for (uint32_t rarity = 0; rarities >> rarity != 0; ++rarity) {
             for (uint32_t index = 0; (rarities >> rarity & 1) != 0 && index < seedCount; ++index) {
-                if (seeds[index] >> 8U == rarity && tryHits(seedAt(m_begin + (seeds[index] & 255U))))
+                if (seeds[index] >> 8U == rarity &&
+                    tryHits(seedAt(m_begin + (seeds[index] & 255U)), 3 * tried >= hitting))
                     ++tried;
             }
         }
-        return finish(4 * tried < untried);
+        return finish(4 * tried < hitting);
     }
 
 private:
@@ -114,10 +116,12 @@ private:
     }
 
     /// Returns false if they are too many.
-    WARPBENCH_HOST_DEVICE bool tryHits(const Seed& seed)
+    WARPBENCH_HOST_DEVICE bool tryHits(const Seed& seed, bool areManyTried)
     {
-        const uint32_t extra = m_bestScore < m_rules.placedScore ? SampledIndexView::maxBucketSize : 0;
-        if (m_hitsTried + seed.hitCount > m_rules.hitBudget + extra)
+        const uint32_t oncePlaced = areManyTried ? m_rules.rivalBudget : m_rules.hitBudget;
+        if (m_hitsTried + seed.hitCount > (m_bestScore < m_rules.placedScore
+                                               ? m_rules.hitBudget + SampledIndexView::maxBucketSize
+                                               : oncePlaced))
             return false;
         m_hitsTried += seed.hitCount;
         const SeedShape& shape = m_index.shape;

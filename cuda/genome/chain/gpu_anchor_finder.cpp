@@ -7,6 +7,7 @@
 #include "cuda/genome/seed/sampled_kernels.h"
 
 #include <map>
+#include <shared_mutex>
 
 namespace warpbench::gpu {
 namespace {
@@ -26,12 +27,22 @@ public:
 
     AnchorRuns find(const AnchorSearch& search, const std::stop_token& stop) override
     {
+        std::shared_lock lock(m_mutex);
+        while (!entryFor(search)) {
+            lock.unlock();
+            buildIndex(search, stop);
+            lock.lock();
+        }
+        const GpuSampledIndex* index = entryFor(search)->index.get();
+        if (!index) {
+            lock.unlock();
+            return m_fallback->find(search, stop);
+        }
         AnchorRuns found;
         for (std::span runs = search.tiling.runs; !runs.empty();) {
             throwIfStopped(stop);
             const std::span some = firstThatFit(search.tiling, runs);
-            if (!searchRuns(search, some, found, stop))
-                return m_fallback->find(search, stop);
+            searchRuns(search, *index, some, found);
             runs = runs.subspan(some.size());
         }
         return found;
@@ -40,7 +51,8 @@ public:
     void keepIndexes(std::span<const SeedShape> shapes) override
     {
         m_fallback->keepIndexes(shapes);
-        const SharedGpu::Turn turn(*m_gpu);
+        const std::scoped_lock lock(m_mutex);
+        m_gpu->gpu().makeCurrent();
         std::erase_if(m_indexes, [&](const Entry& entry) {
             return !entry.index || std::ranges::count(shapes, entry.shape) == 0;
         });
@@ -73,13 +85,21 @@ private:
                 })};
     }
 
-    const GpuSampledIndex* indexFor(const AnchorSearch& search, const std::stop_token& stop)
+    const Entry* entryFor(const AnchorSearch& search) const
     {
-        for (const Entry& entry : m_indexes) {
-            if (entry.reference == &search.reference && entry.shape == search.seeds.shape)
-                return entry.index.get();
-        }
+        const auto found = std::ranges::find_if(m_indexes, [&](const Entry& entry) {
+            return entry.reference == &search.reference && entry.shape == search.seeds.shape;
+        });
+        return found == m_indexes.end() ? nullptr : &*found;
+    }
+
+    void buildIndex(const AnchorSearch& search, const std::stop_token& stop)
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (entryFor(search))
+            return;
         Gpu& gpu = m_gpu->gpu();
+        gpu.makeCurrent();
         std::unique_ptr<GpuSampledIndex> index;
         try {
             DeviceBuffer<uint64_t>& text = m_texts.try_emplace(&search.reference, gpu).first->second;
@@ -92,21 +112,16 @@ private:
                 throw;
             std::exchange(m_onFallback, [] {})();
         }
-        return m_indexes.emplace_back(Entry{&search.reference, search.seeds.shape, std::move(index)})
-            .index.get();
+        m_indexes.push_back({&search.reference, search.seeds.shape, std::move(index)});
     }
 
-    /// Returns false if there is no index.
-    bool searchRuns(const AnchorSearch& search, std::span<const TileRun> runs, AnchorRuns& found,
-                    const std::stop_token& stop)
+    void searchRuns(const AnchorSearch& search, const GpuSampledIndex& index, std::span<const TileRun> runs,
+                    AnchorRuns& found)
     {
-        std::vector<uint32_t> ends(runs.size());
+        std::vector<Range> ranges(runs.size());
         BulkVector<Anchor> all;
         {
             SharedGpu::Turn turn(*m_gpu);
-            const GpuSampledIndex* index = indexFor(search, stop);
-            if (!index)
-                return false;
             const uint32_t first = runs.front().firstTile;
             const uint32_t count = runs.back().endTile - first;
             const uint64_t placeCount = uint64_t{count} * QueryTile::maxAnchors;
@@ -117,23 +132,22 @@ private:
             const TileRun* deviceRuns = turn.upload(runs);
             auto* byTile = turn.take<Anchor>(placeCount);
             auto* anchors = turn.take<Anchor>(placeCount);
-            auto* starts = turn.take<uint32_t>(count + 1);
-            auto* runEnds = turn.take<uint32_t>(runs.size());
+            auto* counts = turn.take<uint32_t>(count);
+            auto* deviceRanges = turn.take<Range>(runs.size());
+            uint32_t* anchorCount = turn.takeCounter();
 
-            m_seedKernels.launch(count, SearchTilesArguments{index->view(), search.seeds, query, tiles,
-                                                             byTile, starts, count});
-            clear(starts + count, 1);
-            m_primitives.exclusiveSum(starts, starts, count + 1);
-            m_seedKernels.launch(placeCount, GatherAnchorsArguments{{}, byTile, starts, anchors, count});
-            m_linkKernels.launch(
-                runs.size(), LinkAnchorsArguments{anchors, starts, deviceRuns, runEnds, first, search.links});
-            download(runEnds, std::span(ends));
-            all.resize(ends.back());
-            download(anchors, std::span(all));
+            turn.launch(
+                m_seedKernels, count,
+                SearchTilesArguments{index.view(), search.seeds, query, tiles, byTile, counts, count});
+            turn.launch(m_linkKernels, runs.size(),
+                        LinkAnchorsArguments{byTile, counts, deviceRuns, anchors, anchorCount, deviceRanges,
+                                             first, search.links});
+            turn.download(deviceRanges, std::span(ranges));
+            all.resize(std::ranges::max(ranges, {}, &Range::end).end);
+            turn.download(anchors, std::span(all));
         }
-        for (uint32_t begin = 0; const uint32_t end : ends)
-            found.emplace_back(all.begin() + std::exchange(begin, end), all.begin() + end);
-        return true;
+        for (const Range range : ranges)
+            found.emplace_back(all.begin() + range.begin, all.begin() + range.end);
     }
 
     std::shared_ptr<SharedGpu> m_gpu;
@@ -142,6 +156,7 @@ private:
     Primitives m_primitives{m_gpu->gpu()};
     Module m_seedKernels{"sampled_kernels"};
     Module m_linkKernels{"link_kernels"};
+    std::shared_mutex m_mutex; ///< Searches share it, and a change to the indexes needs it alone.
     std::map<const PackedText*, DeviceBuffer<uint64_t>> m_texts;
     std::vector<Entry> m_indexes;
 };

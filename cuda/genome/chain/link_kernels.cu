@@ -6,27 +6,66 @@ namespace warpbench::gpu {
 using genome::Anchor;
 using genome::LinkRules;
 
+namespace {
+
+constexpr uint32_t threads = LinkAnchorsArguments::blockThreads;
+
+/// Leaves the sum of the counts before each tile, and after the last.
+__device__ void sumCounts(const uint32_t* counts, uint32_t tileCount, uint32_t* starts)
+{
+    constexpr uint32_t tilesEach = genome::TileRun::maxTiles / threads;
+    __shared__ uint32_t sums[threads];
+    const uint32_t begin = smaller(tileCount, threadIdx.x * tilesEach);
+    const uint32_t end = smaller(tileCount, begin + tilesEach);
+    uint32_t sum = 0;
+    for (uint32_t tile = begin; tile < end; ++tile)
+        sum += counts[tile];
+    sums[threadIdx.x] = sum;
+    __syncthreads();
+
+    sum = 0;
+    for (uint32_t earlier = 0; begin < end && earlier < threadIdx.x; ++earlier)
+        sum += sums[earlier];
+    for (uint32_t tile = begin; tile < end; ++tile)
+        starts[tile + 1] = sum += counts[tile];
+    if (threadIdx.x == 0)
+        starts[0] = 0;
+    __syncthreads();
+}
+
+} // namespace
+
 /// Anchors are linked one after another. Each thread keeps one of the last 256 in its registers, and offers
 /// it.
 extern "C" __global__ void __launch_bounds__(LinkAnchorsArguments::blockThreads)
     linkAnchors(LinkAnchorsArguments arguments)
 {
-    constexpr uint32_t threads = LinkAnchorsArguments::blockThreads;
     __shared__ Anchor waiting[threads];
     __shared__ uint32_t ranks[threads];
+    __shared__ uint32_t starts[genome::TileRun::maxTiles + 1];
+    __shared__ uint32_t firstPlace;
 
     const genome::TileRun run = arguments.runs[blockIdx.x];
-    const uint32_t begin = arguments.tileStarts[run.firstTile - arguments.firstTile];
-    const uint32_t end = arguments.tileStarts[run.endTile - arguments.firstTile];
-    if (threadIdx.x == 0)
-        arguments.runEnds[blockIdx.x] = end;
+    const uint32_t firstTile = run.firstTile - arguments.firstTile;
+    const uint32_t tileCount = run.endTile - run.firstTile;
+    sumCounts(arguments.counts + firstTile, tileCount, starts);
+    const uint32_t end = starts[tileCount];
+    if (threadIdx.x == 0) {
+        firstPlace = atomicAdd(arguments.anchorCount, end);
+        arguments.ranges[blockIdx.x] = {firstPlace, firstPlace + end};
+    }
 
     Anchor own{};
     bool hasOwn = false;
-    for (uint32_t first = begin; first < end; first += threads) {
+    for (uint32_t first = 0; first < end; first += threads) {
         const uint32_t count = smaller(threads, end - first);
-        if (threadIdx.x < count)
-            waiting[threadIdx.x] = arguments.anchors[first + threadIdx.x];
+        if (const uint32_t index = first + threadIdx.x; index < end) {
+            const uint32_t tile =
+                partitionPoint(0, tileCount, [&](uint32_t one) { return starts[one + 1] <= index; });
+            waiting[threadIdx.x] =
+                arguments
+                    .found[uint64_t{firstTile + tile} * genome::QueryTile::maxAnchors + index - starts[tile]];
+        }
         ranks[threadIdx.x] = 0;
         __syncthreads();
         for (uint32_t index = 0; index < count; ++index) {
@@ -42,7 +81,7 @@ extern "C" __global__ void __launch_bounds__(LinkAnchorsArguments::blockThreads)
             }
         }
         if (threadIdx.x < count)
-            arguments.anchors[first + threadIdx.x] = own;
+            arguments.anchors[firstPlace + first + threadIdx.x] = own;
         __syncthreads();
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/genome/chain/anchor_links.h"
+#include "core/genome/seed/index_view.h"
 
 namespace warpbench::gpu {
 
@@ -10,10 +11,12 @@ struct LinkAnchorsArguments {
     static constexpr uint32_t blockThreads = genome::LinkRules::lookBack;
     static constexpr uint32_t blockItems = 1;
 
-    genome::Anchor* anchors;
-    const uint32_t* tileStarts; ///< In `anchors`, from `firstTile` on.
+    const genome::Anchor* found; ///< QueryTile::maxAnchors for each tile from `firstTile` on.
+    const uint32_t* counts;      ///< Of each of those tiles.
     const genome::TileRun* runs;
-    uint32_t* runEnds; ///< Receives where the anchors of each end.
+    genome::Anchor* anchors; ///< Receives them by run, with the runs in any order.
+    uint32_t* anchorCount;
+    genome::Range* ranges; ///< Receives where those of each run are.
     uint32_t firstTile;
     genome::LinkRules rules;
 };

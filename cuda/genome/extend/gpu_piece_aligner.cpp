@@ -56,14 +56,15 @@ private:
                                              turn.take<std::uint8_t>(std::size_t{scratchStarts.back()} * 32),
                                              turn.take<AlignedPiece>(count),
                                              turn.take<Edit>(bases.size()),
-                                             turn.take<uint32_t>(1),
+                                             turn.takeCounter(),
                                              static_cast<uint32_t>(count),
                                              list.scores};
-        clear(arguments.editCount, 1);
-        m_kernels.launch(count, arguments);
-        aligned.edits.resize(firstEdit + download(arguments.editCount));
-        download(arguments.edits, std::span(aligned.edits).subspan(firstEdit));
-        download(arguments.answers, std::span(aligned.answers).subspan(firstAnswer));
+        turn.launch(m_kernels, count, arguments);
+        uint32_t editCount = 0;
+        turn.download(arguments.editCount, std::span(&editCount, 1));
+        aligned.edits.resize(firstEdit + editCount);
+        turn.download(arguments.edits, std::span(aligned.edits).subspan(firstEdit));
+        turn.download(arguments.answers, std::span(aligned.answers).subspan(firstAnswer));
         for (AlignedPiece& answer : std::span(aligned.answers).subspan(firstAnswer))
             answer.firstEdit += static_cast<uint32_t>(firstEdit);
     }

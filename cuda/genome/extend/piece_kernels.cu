@@ -33,10 +33,12 @@ __device__ void fillStrip(const Piece& piece, const TwoPieceScores& scores, cons
     const uint32_t rows = smaller(stripRows, piece.rows - course.firstRow());
     const int32_t rowBase = lane < rows ? bases[course.firstRow() + lane] : 0;
     const std::uint8_t* columnBases = bases + piece.rows + course.firstColumn();
-    std::uint8_t* moves = scratch.moves + uint64_t{course.firstRow()} * piece.stepsInStrip() + lane;
+    std::uint8_t* moves =
+        scratch.moves + Moves::placeOf(piece, course.firstRow() + lane, 0) - lane * stripRows;
     if (lane == 0)
         scratch.firstColumns[course.firstRow() / stripRows] = course.firstColumn();
 
+    const CellRule<int32_t> rule(scores, [](int32_t score) { return score; });
     int32_t diagonal = course.corner(scratch.lastRow);
     CellEdge left{course.leftOf(lane + 1), unreachableScore, unreachableScore};
     FromAbove handed{left, 0};
@@ -55,7 +57,7 @@ __device__ void fillStrip(const Piece& piece, const TwoPieceScores& scores, cons
             shuffled(handed, [](auto value) { return __shfl_up_sync(allLanes, value, 1); });
         const FromAbove above = lane == 0 ? top : neighbour;
         if (step - lane < width) {
-            const auto cell = fillCell<int32_t>(diagonal, left, above.cell, rowBase, above.base, scores);
+            const auto cell = rule.fill(diagonal, left, above.cell, rowBase, above.base);
             left = cell.right;
             handed = {cell.below, above.base};
             *moves = static_cast<std::uint8_t>(cell.moves);

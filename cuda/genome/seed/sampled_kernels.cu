@@ -42,16 +42,4 @@ extern "C" __global__ void __launch_bounds__(SearchTilesArguments::blockThreads)
                 .run();
 }
 
-/// A thread owns one place of `found`.
-extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
-    gatherAnchors(GatherAnchorsArguments arguments)
-{
-    const uint32_t tile = itemIndex() / QueryTile::maxAnchors;
-    if (tile >= arguments.tileCount)
-        return;
-    const uint32_t place = arguments.starts[tile] + itemIndex() % QueryTile::maxAnchors;
-    if (place < arguments.starts[tile + 1])
-        arguments.anchors[place] = arguments.found[itemIndex()];
-}
-
 } // namespace warpbench::gpu

@@ -39,13 +39,4 @@ struct SearchTilesArguments {
     uint32_t tileCount;
 };
 
-struct GatherAnchorsArguments : ThreadPerItem {
-    static constexpr const char* kernel = "gatherAnchors";
-
-    const genome::Anchor* found;
-    const uint32_t* starts;
-    genome::Anchor* anchors;
-    uint32_t tileCount;
-};
-
 } // namespace warpbench::gpu

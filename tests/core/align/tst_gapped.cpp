@@ -159,8 +159,11 @@ private slots:
                     read.reference += column.reference;
                     read.query += column.query;
                 }
-                QCOMPARE(read.reference, rowsOf(line, matchCase).reference);
-                QCOMPARE(read.query, rowsOf(line, matchCase).query);
+                // It may go on over a SNP beside either end.
+                const Rows written = rowsOf(line, matchCase);
+                const qsizetype flank = read.reference.indexOf(written.reference);
+                QVERIFY(flank >= 0 && read.reference.size() <= written.reference.size() + 26);
+                QCOMPARE(read.query.mid(flank, written.query.size()), written.query);
             }
         }
     }
@@ -263,6 +266,29 @@ private slots:
             QCOMPARE(run.result["one_to_one"]["long_insertions"], 2);
             QCOMPARE(run.result["one_to_one"]["long_deletions"], 1);
             VERIFY_CONTAINS(toPlainText(describe(run)).simplified(), "Breakpoints 0 (and 3 long indels)");
+        }
+    }
+
+    void aSnpBesideABreakpointOrAnEndIsCounted()
+    {
+        CaseMaker maker(9);
+        std::array<std::string, 4> part;
+        for (std::size_t index = 0; index < part.size(); ++index) // No end can match another's.
+            part[index] =
+                std::string(4, "ACGT"[index]) + maker.randomLetters(1000) + std::string(4, "ACGT"[index]);
+        const std::string reference = part[0] + part[1] + part[2];
+        for (const std::string& query : {part[0] + part[2], part[0] + part[3] + part[1], part[2] + part[0]}) {
+            const std::size_t size = part[0].size();
+            for (const std::size_t place :
+                 {std::size_t{1}, size - 3, size - 2, query.size() - size + 1, query.size() - 3}) {
+                std::string changed = query;
+                changed[place] = changed[place] == 'A' ? 'C' : 'A';
+                for (const std::string& strand : {changed, reverseComplement(changed)}) {
+                    const EditCounts counts = sumsOf(gappedPair({{"r", reference}}, strand)).counts;
+                    QCOMPARE(counts.mismatched, 1U);
+                    QCOMPARE(counts.columns(), 2 * size);
+                }
+            }
         }
     }
 
