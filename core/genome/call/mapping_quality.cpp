@@ -27,8 +27,7 @@ double qualityOf(const Alignment& alignment, const ChainSupport& chain, const Al
     // The bases know better than the anchors, if the closest rival was aligned.
     if (const double lead = score - rivals.bestScore / match;
         rivals.bestScore > 0 && lead <= score * (1 - rivalShare / 2))
-        quality =
-            std::min(confidence * (1 - std::pow(1 - lead / score, 24)), 5.6 * identity * identity * lead);
+        quality = std::min(confidence * (1 - std::pow(1 - lead / score, 24)), 5 * identity * identity * lead);
     return quality - 10 * std::log10(std::max(1U, rivals.closeCount));
 }
 

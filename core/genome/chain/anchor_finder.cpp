@@ -41,13 +41,13 @@ AnchorRuns CpuAnchorFinder::find(const AnchorSearch& search, const std::stop_tok
     const Tiling& tiling = search.tiling;
     AnchorRuns found(tiling.runs.size());
     parallelChunks(found.size(), found.size() / 1024 + 1, stop, [&](std::size_t begin, std::size_t end) {
-        std::array<Anchor, QueryTile::maxAnchors> anchors{};
+        TileMemory memory{};
         for (std::size_t run = begin; run < end; ++run) {
             for (uint32_t tile = tiling.runs[run].firstTile; tile < tiling.runs[run].endTile; ++tile) {
-                const uint32_t count = TileSearch(index->view(), search.seeds, search.query.words().data(),
-                                                  tiling.tiles[tile], anchors.data())
-                                           .run();
-                found[run].insert(found[run].end(), anchors.begin(), anchors.begin() + count);
+                TileSearch<OneThread>(index->view(), search.seeds, search.query.words().data(),
+                                      tiling.tiles[tile], memory)
+                    .run();
+                std::copy_n(std::begin(memory.anchors), memory.count, std::back_inserter(found[run]));
             }
             linkAnchors(found[run], search.links);
         }

@@ -29,17 +29,16 @@ ScoredChain chainOf(const LinkedAnchors& run, std::span<const uint32_t> path, ui
     return chain;
 }
 
-/// For chains of one run of tiles, the best first.
-void markOutclassed(std::span<ScoredChain> chains)
+/// One of the first chains of a run of tiles that is far better than one with that span and score, and lies
+/// around it.
+const ScoredChain* outclassing(std::span<const ScoredChain> chains, QuerySpan span, std::int64_t score)
 {
     constexpr std::size_t maxCompared = 16;
-    for (ScoredChain& chain : chains) {
-        chain.isOutclassed = std::ranges::any_of(
-            chains.first(std::min(maxCompared, chains.size())), [&](const ScoredChain& big) {
-                return big.score() >= 10 * chain.score() && big.span().begin < chain.span().begin &&
-                       big.span().end > chain.span().end;
-            });
+    for (const ScoredChain& big : chains.first(std::min(maxCompared, chains.size()))) {
+        if (big.score() >= 10 * score && big.span().begin < span.begin && big.span().end > span.end)
+            return &big;
     }
+    return nullptr;
 }
 
 } // namespace
@@ -88,12 +87,19 @@ std::vector<ScoredChain> traceChains(const LinkedAnchors& run, int32_t minScore)
             // It starts where it has least to carry.
             const auto carried = [&](uint32_t one) { return anchors[one].chainScore - anchors[one].score; };
             const auto first = std::ranges::min_element(path, {}, carried);
-            if (anchors[path.front()].chainScore - carried(*first) >= minScore)
-                chains.push_back(chainOf(run, {path.begin(), first + 1}, record));
+            const int32_t score = anchors[path.front()].chainScore - carried(*first);
+            if (score < minScore)
+                continue;
+            // Most are the other copies of a repeat, which the chain around them matches better.
+            const QuerySpan span{anchors[*first].query - run.record.begin,
+                                 anchors[path.front()].queryEnd() - run.record.begin};
+            const ScoredChain* big = outclassing(chains, span, score);
+            const bool isOutclassed = big != nullptr;
+            if (!big || big->scoreWithin(span) < score)
+                chains.emplace_back(chainOf(run, {path.begin(), first + 1}, record)).isOutclassed =
+                    isOutclassed;
         }
     }
-    std::ranges::stable_sort(chains, std::greater(), &ScoredChain::score);
-    markOutclassed(chains);
     return chains;
 }
 

@@ -152,11 +152,20 @@ private:
         const auto spanOf = [&](const Draft& draft) {
             return QuerySpan{draft.path.begin.query, draft.path.end.query}.flippedIf(draft.isReverse, length);
         };
-        QueryClaims claims;
+        QueryClaims claims; // Their owners are known by their lengths.
         for (const Draft& draft : m_drafts[query]) {
             if (draft.isOfPrimary)
-                claims.claim(spanOf(draft), 0);
+                claims.claim(spanOf(draft), spanOf(draft).length());
         }
+        // One that lies inside a far longer one could not become its rival, however far it went.
+        std::erase_if(m_drafts[query], [&](const Draft& draft) {
+            const QuerySpan span = spanOf(draft);
+            uint64_t outclassed = 0;
+            claims.forEachIn(span, [&](QuerySpan part, uint32_t ownerLength) {
+                outclassed += ownerLength / 4 > span.length() + 2 * longestOverlap ? part.length() : 0;
+            });
+            return outclassed > 0 && outclassed == span.length();
+        });
         for (Draft& draft : m_drafts[query]) {
             const QuerySpan free =
                 claims.widened(spanOf(draft), {0, length}).flippedIf(draft.isReverse, length);

@@ -136,9 +136,8 @@ private:
             auto* deviceRanges = turn.take<Range>(runs.size());
             uint32_t* anchorCount = turn.takeCounter();
 
-            turn.launch(
-                m_seedKernels, count,
-                SearchTilesArguments{index.view(), search.seeds, query, tiles, byTile, counts, count});
+            turn.launch(m_seedKernels, count,
+                        SearchTilesArguments{index.view(), search.seeds, query, tiles, byTile, counts});
             turn.launch(m_linkKernels, runs.size(),
                         LinkAnchorsArguments{byTile, counts, deviceRuns, anchors, anchorCount, deviceRanges,
                                              first, search.links});

@@ -4,6 +4,21 @@ namespace warpbench::gpu {
 
 using genome::QueryTile;
 
+struct Warp {
+    static constexpr uint32_t size = SearchTilesArguments::blockThreads;
+
+    template <typename Task>
+    __device__ static void forEach(uint32_t count, Task task)
+    {
+        __syncwarp();
+        for (uint32_t index = threadIdx.x; index < count; index += size)
+            task(index);
+        __syncwarp();
+    }
+
+    __device__ static void setBits(uint32_t& word, uint32_t bits) { atomicOr(&word, bits); }
+};
+
 /// A thread owns a short stretch of the text.
 extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
     placeSeeds(PlaceSeedsArguments arguments)
@@ -34,12 +49,14 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
 extern "C" __global__ void __launch_bounds__(SearchTilesArguments::blockThreads)
     searchTiles(SearchTilesArguments arguments)
 {
-    const uint32_t tile = blockIdx.x * SearchTilesArguments::blockThreads + threadIdx.x;
-    if (tile < arguments.tileCount)
-        arguments.counts[tile] =
-            genome::TileSearch(arguments.index, arguments.rules, arguments.query, arguments.tiles[tile],
-                               arguments.found + uint64_t{tile} * QueryTile::maxAnchors)
-                .run();
+    __shared__ genome::TileMemory memory;
+    const uint32_t tile = blockIdx.x;
+    genome::TileSearch<Warp>(arguments.index, arguments.rules, arguments.query, arguments.tiles[tile], memory)
+        .run();
+    if (threadIdx.x < memory.count)
+        arguments.found[uint64_t{tile} * QueryTile::maxAnchors + threadIdx.x] = memory.anchors[threadIdx.x];
+    if (threadIdx.x == 0)
+        arguments.counts[tile] = memory.count;
 }
 
 } // namespace warpbench::gpu

@@ -24,11 +24,11 @@ struct SortBucketsArguments : ThreadPerItem {
     genome::SampledIndexView index;
 };
 
-/// Tiles differ in their work, so blocks are small.
+/// A warp owns one tile. Tiles differ in their work, so a block has no more.
 struct SearchTilesArguments {
     static constexpr const char* kernel = "searchTiles";
-    static constexpr uint32_t blockThreads = 64;
-    static constexpr uint32_t blockItems = blockThreads;
+    static constexpr uint32_t blockThreads = 32;
+    static constexpr uint32_t blockItems = 1;
 
     genome::SampledIndexView index;
     genome::SeedRules rules;
@@ -36,7 +36,6 @@ struct SearchTilesArguments {
     const genome::QueryTile* tiles;
     genome::Anchor* found; ///< QueryTile::maxAnchors for each.
     uint32_t* counts;
-    uint32_t tileCount;
 };
 
 } // namespace warpbench::gpu
