@@ -57,6 +57,7 @@ QList<Figure> figuresOf(const Result& result)
 {
     const auto& [settings, summary, mapping, distributions] = result;
     QList<Figure> figures{align::coverageFigure("Query aligned", summary.query)};
+    figures.front().detail = "of " + formatBases(static_cast<double>(summary.query.knownBases()));
     figures << Figure{capitalised(result.many()) + " mapped", formatCount(mapping.mappedRecords),
                       QString("of %1").arg(formatCount(summary.query.records))};
     if (result.hasIdentity())
@@ -80,8 +81,8 @@ Chart depthChart(const Result& result)
     const Distributions& bins = result.distributions;
     const auto total = static_cast<double>(result.summary.reference.bases);
     const double unit = total >= 2e6 ? 1e6 : 1e3;
-    Chart chart{"Coverage",
-                result.summary.reference.records > 1 ? "The reference's records, end to end" : "",
+    Chart chart{"Depth along the reference",
+                result.summary.reference.records > 1 ? "Its records lie end to end" : "",
                 "×",
                 {total >= 2e6 ? "Position (Mb)" : "Position (kb)", Scale::Extent},
                 {"Depth"},
@@ -190,14 +191,20 @@ Description describe(const Run& run, std::size_t mostRows)
     description.title = run.name;
     description.subtitle = subtitleOf(result);
     description.notices = run.notices;
+    if (const QList<FileMethod>& files = result.mapping.files; files.size() == 1) {
+        description.subtitle = "Mapped with the " + files.front().inWords();
+        description.notices.removeIf(
+            [&](const Notice& notice) { return notice.text.contains(files.front().inWords()); });
+    }
     description.figures = figuresOf(result);
     description.sections = {align::inputSection(run), runSection(run, result)};
     if (result.isImport() && !run.inputs.isEmpty())
         description.sections.front().facts.front().label = "Alignments";
     description.timelines = align::timelinesOf(result.summary);
     if (result.mapping.isOfReads) {
+        description.topics.emplaceBack(Topic{"Coverage"}).charts << depthChart(result);
         QList<Chart>& charts = description.topics.emplaceBack(Topic{"Reads"}).charts;
-        charts << depthChart(result) << lengthChart(result);
+        charts << lengthChart(result);
         if (result.hasIdentity())
             charts << identityChart(result);
     }

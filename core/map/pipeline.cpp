@@ -78,14 +78,6 @@ struct Batch {
     }
 };
 
-/// Whether the CPU would finish before a GPU had started and stopped.
-bool cpuWouldWin(const JobInputs::Sizes& sizes)
-{
-    const double oneThreadSeconds =
-        60e-9 * static_cast<double>(sizes.reference) + 100e-9 * static_cast<double>(sizes.queries);
-    return oneThreadSeconds / std::pow(threadCount(), 0.8) < 0.35;
-}
-
 /// Each method is a stage with a thread of its own, and each device has several workers:
 ///
 ///     readQueries ─▶ prepare ─▶ work ─▶ finish
@@ -195,7 +187,10 @@ private:
     {
         Device device{{m_cpuAnchors}, cpuDeviceInfo};
         const std::optional<JobInputs::Sizes> sizes = m_inputs.likelySizes();
-        align::startGpu(choice, sizes && cpuWouldWin(*sizes), m_gpu, m_context, m_log, [&] {
+        // A base costs the CPU about what it does in exact matching on both strands.
+        const bool isTiny =
+            sizes && align::cpuWouldWin(sizes->reference, sizes->queries, Strands::Both, threadCount());
+        align::startGpu(choice, isTiny, m_gpu, m_context, m_log, [&] {
             device = m_gpu.open(choice.gpuIndex, m_settings.gpuMemoryBytes, m_cpuAnchors, m_context);
         });
         m_referenceRead.pop();

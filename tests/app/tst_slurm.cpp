@@ -202,16 +202,17 @@ private slots:
     void manyQueryFilesComeBackAsOneResult_data()
     {
         QTest::addColumn<QString>("flags");
-        QTest::newRow("mummer") << "-b -mum";
-        QTest::newRow("delta") << "--gapped";
-        QTest::newRow("SAM") << "--gapped --format sam";
+        QTest::newRow("mummer") << "align -b -mum";
+        QTest::newRow("delta") << "align --gapped";
+        QTest::newRow("SAM") << "align --gapped --format sam";
+        QTest::newRow("map") << "map";
+        QTest::newRow("map reads as SAM") << "map -ax map-ont";
     }
 
     void manyQueryFilesComeBackAsOneResult()
     {
         QFETCH(QString, flags);
-        const QStringList command =
-            QStringList{"align", "-C", "--project", m_project} + flags.split(' ') + m_files;
+        const QStringList command = flags.split(' ') + QStringList{"-C", "--project", m_project} + m_files;
         const Outcome local = runProgram(command);
         const Outcome shared = runProgram(command + QStringList{"--on", "slurm://box", "--max-jobs", "3"});
         QVERIFY2(shared.err.contains(QRegularExpression(R"(as jobs \d+-\d+\.)")), qPrintable(shared.err));
@@ -222,6 +223,7 @@ private slots:
         Run joined = project.run(2);
         joined.result["timings"] = whole.result["timings"];
         QCOMPARE(joined.result, whole.result);
+        QCOMPARE(joined.bulk, whole.bulk);
         QCOMPARE(joined.name, whole.name);
         QCOMPARE(joined.request.settings, whole.request.settings);
         QCOMPARE(joined.toJson()["inputs"], whole.toJson()["inputs"]);

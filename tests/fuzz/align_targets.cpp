@@ -6,6 +6,7 @@
 #include "core/genome/call/breakpoints.h"
 #include "core/genome/call/differences.h"
 #include "core/genome/formats/difference_csv.h"
+#include "core/map/map_job.h"
 #include "tests/fuzz/saved_run.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/match_case.h"
@@ -45,6 +46,36 @@ QByteArrayList sequenceFiles()
             QByteArray("\xff\xfe>\0a\0\n\0A\0C\0", 12)};
 }
 
+map::Settings mappingOf(const QByteArray& sequences)
+{
+    map::Settings settings;
+    settings.referencePath = scratch().write("sequences", sequences);
+    settings.queryPaths = QStringList{settings.referencePath};
+    settings.outputPath = scratch().path("matches");
+    settings.isForced = true;
+    settings.device = DeviceChoice::parse("cpu");
+    settings.format = sequences.size() % 2 == 0 ? map::Settings::Format::Paf : map::Settings::Format::Sam;
+    return settings;
+}
+
+QByteArrayList labFiles()
+{
+    const QByteArray bases = QByteArray::fromStdString(test::CaseMaker(2).randomLetters(240));
+    return {
+        twoRelatives(), "LOCUS       a 240 bp DNA\nVERSION     a.1\nORIGIN\n        1 " + bases + "\n//\n",
+        "ID   a; SV 1; linear; DNA; STD; PRO; 240 BP.\nSQ   Sequence 240 BP;\n     " + bases + " 240\n//\n",
+        "##gff-version 3\na\t.\tgene\t1\t9\t.\t+\t.\tID=g\n##FASTA\n>a\n" + bases,
+        QByteArray::fromHex("4327411a 00000000 01000000 00000000 0161 16000000 f0000000 01000000 05000000 "
+                            "03000000 00000000 00000000") +
+            bases.first(60)};
+}
+
+QByteArrayList othersAlignments()
+{
+    return {"q\t200\t10\t112\t-\tr\t900\t100\t201\t98\t103\t60\ttp:A:P\tNM:i:5\tcg:Z:50M2I20M1D30M\n",
+            "/a /b\nNUCMER\n>r q 900 200\n101 201 112 11 5 5 0\n-51\n-1\n21\n0\n"};
+}
+
 QByteArrayList savedAlignments()
 {
     QByteArrayList inputs;
@@ -54,7 +85,10 @@ QByteArrayList savedAlignments()
         };
         inputs << inputOf(job, {jobKind, {}});
     }
-    return inputs;
+    const Job mapping = [](const QJsonObject& /*settings*/, const JobContext& context) {
+        return map::runMapping(mappingOf(twoRelatives()), {}, context);
+    };
+    return inputs << inputOf(mapping, {map::jobKind, {}});
 }
 
 void showMatches(const QByteArray& input)
@@ -85,6 +119,13 @@ std::vector<Target> alignTargets()
     return {
         {"sequences", sequenceFiles,
          [](const QByteArray& input) { runAlignment(againstItself(input, input.size() % 2 == 0), {}, {}); }},
+        {"mapping", labFiles, [](const QByteArray& input) { map::runMapping(mappingOf(input), {}, {}); }},
+        {"imported-alignments", othersAlignments,
+         [](const QByteArray& input) {
+             JobContext context;
+             context.wantsResult = true;
+             map::importAlignments(scratch().write("alignments", input), context);
+         }},
         {"saved-alignment", savedAlignments, showMatches}};
 }
 

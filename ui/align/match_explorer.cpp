@@ -48,7 +48,8 @@ void MatchExplorer::showMatches(std::shared_ptr<const align::MatchSet> set)
     splitter->addWidget(m_table);
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
-    const int tableWidth = std::min(m_table->sizeHint().width(), window()->width() * 2 / 5);
+    const int tableWidth =
+        std::min(m_table->sizeHint().width(), window()->width() * (m_set->hasAlignments ? 29 : 35) / 100);
     splitter->setSizes({std::max(1, width() - tableWidth - splitter->handleWidth()), tableWidth});
     rememberSizes(splitter, "plotAndMatches");
 
@@ -104,7 +105,7 @@ void MatchExplorer::zoomTo(std::size_t match)
 
 QLayout* MatchExplorer::buildToolRow()
 {
-    const QString help = "Drag to pan, scroll to zoom, click to select";
+    const QString help = "Drag to pan, scroll to zoom";
     m_sortContigs = new QCheckBox("Sort and flip contigs");
     m_sortContigs->setToolTip(
         "Order the query's records along the reference, and flip those that run backwards");

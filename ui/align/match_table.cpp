@@ -70,8 +70,24 @@ void MatchTable::sizeColumns(const align::MatchSet& set)
         fit(MatchField::Identity, fontMetrics().horizontalAdvance("99.9999%"));
     makeRoomForArrow(horizontalHeader()->sortIndicatorSection());
     setTextElideMode(nameElision(set.query));
-    m_preferredWidth = horizontalHeader()->length() + style()->pixelMetric(QStyle::PM_ScrollBarExtent);
+    for (const MatchField field : {MatchField::QueryStart, MatchField::Strand, MatchField::ReferenceStart}) {
+        if (set.hasAlignments)
+            m_lesserColumns << std::pair(static_cast<int>(field), columnWidth(static_cast<int>(field)));
+    }
+    m_fullWidth = horizontalHeader()->length();
+    m_preferredWidth = m_fullWidth + style()->pixelMetric(QStyle::PM_ScrollBarExtent);
     horizontalHeader()->setStretchLastSection(true);
+}
+
+void MatchTable::resizeEvent(QResizeEvent* event)
+{
+    int needed = m_fullWidth;
+    for (const auto& [column, width] : std::as_const(m_lesserColumns)) {
+        setColumnHidden(column,
+                        needed > viewport()->width() && column != horizontalHeader()->sortIndicatorSection());
+        needed -= isColumnHidden(column) ? width : 0;
+    }
+    RowTable::resizeEvent(event);
 }
 
 void MatchTable::makeRoomForArrow(int column)
@@ -83,8 +99,7 @@ void MatchTable::makeRoomForArrow(int column)
 void MatchTable::selectMatch(std::size_t match)
 {
     m_selected = match;
-    const QModelIndex index =
-        m_model->index(m_model->rowOf(match), static_cast<int>(MatchField::ReferenceStart));
+    const QModelIndex index = m_model->index(m_model->rowOf(match), static_cast<int>(MatchField::Length));
     setCurrentIndex(index);
     scrollTo(index, PositionAtCenter);
 }

@@ -29,6 +29,7 @@ signals:
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void sizeColumns(const align::MatchSet& set);
@@ -36,7 +37,10 @@ private:
     void choose(const QModelIndex& index);
 
     MatchModel* m_model;
+    int m_fullWidth = 0;
     int m_preferredWidth = 0;
+    QList<std::pair<int, int>>
+        m_lesserColumns; ///< With their widths. They give way in turn to a narrow table.
     std::optional<std::size_t> m_selected;
 };
 

@@ -162,6 +162,7 @@ void GenomeForm::refresh()
     else if (m_queries->paths().isEmpty())
         obstacle = "Add at least one query.";
     m_hint->setText(obstacle.isEmpty() && m_isBusy ? queueHint : obstacle);
+    m_run->setText(isMapping() ? "Map" : "Align");
     m_run->setEnabled(obstacle.isEmpty());
 }
 

@@ -11,6 +11,7 @@
 #include "core/report/anonymiser.h"
 #include "core/report/data_export.h"
 #include "core/report/document.h"
+#include "tests/support/dna_maker.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
@@ -90,6 +91,20 @@ class SharingTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase()
+    {
+        const QByteArray genome = DnaMaker(1).bases(20'000);
+        const QString reference = m_scratch.write("r.fa", ">chrSecret\n" + genome);
+        const QString queries =
+            m_scratch.write("q.fa", ">found\n" + genome.first(3000) + "\n>lostSecret\nACGT");
+        for (const char* preset : {"auto", "map-ont"}) {
+            QCOMPARE(runProgram({"map", "-C", "-x", preset, "-R", R"(@RG\tID:a)", "-o",
+                                 m_scratch.path("o.sam"), "--project", m_mappings, reference, queries})
+                         .exitCode,
+                     0);
+        }
+    }
+
     void noMarkerGoesOut_data()
     {
         QTest::addColumn<QString>("path");
@@ -105,6 +120,8 @@ private slots:
                                              {"gapped", released, 2},
                                              {"import", released, 4},
                                              {"log", released, 5},
+                                             {"contigs", m_mappings, 1},
+                                             {"reads", m_mappings, 2},
                                              {"nodes", everyKindPath(), 6}}) {
             QTest::addRow("%s, a secret", kind) << path << id << false;
             QTest::addRow("%s, a name", kind) << path << id << true;
@@ -162,8 +179,10 @@ private slots:
         if (isWindows)
             QSKIP("Windows has no pdftotext.");
         const Scratch scratch;
-        for (const auto& [id, name] : {std::pair{"3", "diffuse"}, {"5", "G27"}}) {
-            const QStringList command{"report", everyKindPath(), id};
+        for (const auto& [path, id, name] : {std::tuple{everyKindPath(), "3", "diffuse"},
+                                             {everyKindPath(), "5", "G27"},
+                                             {m_mappings, "1", "Secret"}}) {
+            const QStringList command{"report", path, id};
             VERIFY_CONTAINS(drawn(command, scratch.path("r.pdf"), false), name);
             QCOMPARE(around(drawn(command, scratch.path("r.pdf"), true), name), "");
         }
@@ -183,6 +202,9 @@ private:
         return outcome.out + outcome.err +
                text.normalized(QString::NormalizationForm_KC).remove(QRegularExpression("base64,[^\"]*"));
     }
+
+    Scratch m_scratch;
+    QString m_mappings = m_scratch.path("mappings.wbproj");
 };
 
 QTEST_GUILESS_MAIN(SharingTest)

@@ -1,6 +1,8 @@
 #include "core/align/result/match_store.h"
 #include "core/align/view/place_search.h"
+#include "core/genome/extend/piece_queue.h"
 #include "core/job/phase_log.h"
+#include "core/map/map_job.h"
 #include "core/map/mapper.h"
 #include "core/project/project.h"
 #include "tests/support/dna_maker.h"
@@ -255,6 +257,32 @@ private slots:
                      {map::presetNamed("asm5"), {}, 5});
         QCOMPARE(alignments.size(), 1U);
         QVERIFY(alignments.front().reference == (genome::RecordRange{1, 700, 1600}));
+    }
+
+    /// Stand-ins that work on the CPU take the GPUs' place.
+    void severalGpusShareTheQueries()
+    {
+        const QList<QByteArray> queries{DnaMaker(3).changed(m_genome, 10, 1), m_genome.sliced(500, 900)};
+        const QByteArray alone =
+            run({m_genome}, queries, {m_scratch.write("more.fa", ">more\n" + m_genome.last(800))}).out;
+        map::Settings settings;
+        settings.referencePath = m_scratch.path("r.fa");
+        settings.queryPaths = QStringList{m_scratch.path("q.fa"), m_scratch.path("more.fa")};
+        settings.outputPath = m_scratch.path("shared.paf");
+        settings.gpus = "all";
+        settings.check();
+        std::atomic<int> opened = 0;
+        const auto open = [&](std::optional<int> index, auto /*cap*/, const auto& /*onCpu*/,
+                              const auto& /*context*/) {
+            opened += 1 << index.value_or(9);
+            return map::Device{{std::make_shared<genome::CpuAnchorFinder>(),
+                                genome::withLongPiecesOnCpu(genome::alignPiecesOnCpu)},
+                               genome::cpuDeviceInfo};
+        };
+        map::runMapping(settings, {{[] {}, [] { return 3; }}, open}, {});
+        QCOMPARE(opened, 7);
+        QCOMPARE(rowsOf(alone).size(), 3);
+        QCOMPARE(readFile(settings.outputPath), alone);
     }
 
     void samHoldsQualitiesPartsAndUnmappedReads()

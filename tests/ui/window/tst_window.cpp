@@ -162,7 +162,7 @@ private slots:
     void contigsArePlottedAndReadsAreCharted()
     {
         m_window->openFiles({m_reference, m_query});
-        click(*m_window, "Align");
+        click(*m_window, "Map");
         QCOMPARE(figure("Query aligned"), "100%");
         auto& search = findNamed<QLineEdit>(*m_window, "Find");
         QTest::keyClicks(&search, "nowhere\r");
@@ -179,7 +179,7 @@ private slots:
                              [](const QComboBox& box) { return box.accessibleName() == "Preset"; }),
             "map-h");
         findNamed<QLineEdit>(*m_window, "Also write to").setText(m_scratch.path("reads.paf"));
-        click(*m_window, "Align");
+        click(*m_window, "Map");
         QVERIFY(figure("Depth").endsWith("×"));
         m_window->openFiles({m_scratch.path("reads.paf")});
         QTRY_COMPARE_WITH_TIMEOUT(findNamed<QListWidget>(*m_window, "Runs").count(), 3, patienceMs);
