@@ -13,15 +13,26 @@ namespace {
 /// minimap2's users write -ax map-ont and -t8.
 QStringList withShortOptionsApart(const QStringList& arguments)
 {
-    static const QRegularExpression joined(R"(\A-([acYL]+)(x?)\z)");
+    static const QRegularExpression joined(R"(\A-([acYL]*)(?:x(.*))?\z)");
+    static const QRegularExpression lacking(
+        R"(\A(-[kwpyIKrgzABOEsmnfFGHdPX]|--(MD|cs=long|paf-no-hit|sam-hit-only))\z)");
     QStringList apart;
     for (const QString& word : align::withValuesApart(arguments, "tN")) {
-        if (!word.contains(joined) || apart.contains("--")) {
+        const QRegularExpressionMatch match = joined.match(word);
+        if (apart.contains("--") || word == "-") {
             apart << word;
-            continue;
+        } else if (word.contains(lacking)) {
+            throw UsageError(QString("map does not have minimap2's option %1.").arg(word),
+                             "Seeds, scores and batches follow from --preset. SAM and BAM hold the unmapped "
+                             "reads, and 'samtools calmd' adds MD.");
+        } else if (!match.hasMatch()) {
+            apart << (word == "--cs=short" ? "--cs" : word);
+        } else {
+            for (const QChar letter : match.captured(1))
+                apart << QString('-') + letter;
+            if (match.hasCaptured(2))
+                apart << ("-x " + match.captured(2)).split(' ', Qt::SkipEmptyParts);
         }
-        for (const QChar letter : word.sliced(1))
-            apart << QString('-') + letter;
     }
     return apart;
 }

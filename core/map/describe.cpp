@@ -154,12 +154,13 @@ Topic unmappedTopic(const Result& result, std::size_t mostRows)
     if (count == 0)
         return topic;
     topic.table = {"Unmapped", {{"Record"}, {"Bases", true}}};
-    for (const NamedLength& record : std::span(listed).first(std::min(listed.size(), mostRows)))
-        topic.table.rows << Table::Row{
-            {record.name.isEmpty() ? "–" : record.name, formatCount(record.length)}};
+    for (const NamedLength& record : std::span(listed).first(std::min(listed.size(), mostRows))) {
+        if (!record.name.isEmpty()) // An anonymous run has no names.
+            topic.table.rows << Table::Row{{record.name, formatCount(record.length)}};
+    }
     topic.explanation =
         QString("%1 %2 no alignment.").arg(result.records(count), count == 1 ? "has" : "have");
-    if (std::cmp_less(topic.table.rows.size(), count))
+    if (!topic.table.rows.isEmpty() && std::cmp_less(topic.table.rows.size(), count))
         topic.explanation += QString(" These are the longest %1. SAM and BAM hold them all.")
                                  .arg(formatCount(topic.table.rows.size()));
     return topic;

@@ -51,14 +51,14 @@ public:
     {
         ++m_line;
         m_fields.clear();
+        line = line.substr(0, line.find_last_not_of(' ') + 1);
         for (std::size_t end = 0; !line.empty(); line.remove_prefix(std::min(line.size(), end + 1))) {
             end = std::min(line.size(),
                            m_dialect == Dialect::Paf ? line.find('\t') : line.find_first_of(" \t"));
             if (end > 0)
                 m_fields.push_back(line.substr(0, end));
         }
-        if (m_fields.empty() || m_fields.front().starts_with('#') ||
-            (m_fields.size() == 1 && m_fields.front().find_first_not_of(' ') == std::string_view::npos))
+        if (m_fields.empty() || m_fields.front().starts_with('#'))
             return;
         if (m_dialect == Dialect::Paf)
             takePaf();

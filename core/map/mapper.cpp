@@ -33,6 +33,17 @@ void appendUnaligned(const QueryBatch& batch, uint32_t record, std::span<const A
     }
 }
 
+/// Sensitive seeds find a relative of nearly any repeat, which is not where it belongs.
+void dropFaint(std::vector<Alignment>& alignments, const RecordRange& range, const Method& method)
+{
+    const int32_t enough =
+        method.leftoverScore * method.leftovers.value_or(method.preset).align.scores.bases.match;
+    std::erase_if(alignments, [&](const Alignment& alignment) {
+        return alignment.score < enough &&
+               3 * uint64_t{alignment.query.length()} < 2 * uint64_t{range.length()};
+    });
+}
+
 } // namespace
 
 Method Method::of(const Preset& preset, bool isChosen, double weakShare, uint32_t secondaries)
@@ -41,12 +52,12 @@ Method Method::of(const Preset& preset, bool isChosen, double weakShare, uint32_
         return {preset.suitedTo(weakShare), std::nullopt, secondaries};
     // A read that matches only distantly is likelier to be another organism's. A contig may hold anything,
     // but what is left of a close genome also has many faint relatives, which are not where it belongs.
-    Preset leftovers = preset;
-    if (isChosen && !preset.isForReads) {
-        leftovers = presetNamed("distant").suitedTo(weakShare);
-        leftovers.align.minScore = 700 * leftovers.align.scores.bases.match;
-    }
-    return {preset, leftovers, secondaries};
+    if (!isChosen || preset.isForReads)
+        return {preset, preset, secondaries, 150};
+    Preset distant = presetNamed("distant").suitedTo(weakShare);
+    distant.align.minScore =
+        preset.align.minScore / preset.align.scores.bases.match * distant.align.scores.bases.match;
+    return {preset, distant, secondaries, 700};
 }
 
 std::vector<Alignment> Mapper::map(const QueryBatch& batch, const Method& method) const
@@ -62,9 +73,11 @@ std::vector<Alignment> Mapper::map(const QueryBatch& batch, const Method& method
     for (uint32_t record = 0; method.leftovers && record < found.size(); ++record)
         appendUnaligned(batch, record, found[record], ranges);
     if (method.leftovers && !ranges.empty()) {
-        for (std::vector<Alignment>& more :
-             mapRanges(batch, ranges, *method.leftovers, Seeding::Sensitive, method.secondaries)) {
-            for (Alignment& alignment : more) {
+        std::vector<std::vector<Alignment>> later =
+            mapRanges(batch, ranges, *method.leftovers, Seeding::Sensitive, method.secondaries);
+        for (std::size_t range = 0; range < ranges.size(); ++range) {
+            dropFaint(later[range], ranges[range], method);
+            for (Alignment& alignment : later[range]) {
                 std::vector<Alignment>& earlier = found[alignment.query.record];
                 alignment.rank = earlier.empty() ? 0 : earlier.back().rank + 1;
                 earlier.push_back(std::move(alignment));

@@ -23,6 +23,8 @@ struct Method {
     Preset preset;
     std::optional<Preset> leftovers; ///< For what that leaves unaligned, with sensitive seeds.
     uint32_t secondaries = 0;        ///< The most that are kept for each primary alignment.
+    /// What an alignment of that second pass must score, in matches, unless it places most of what was left.
+    int32_t leftoverScore = 0;
 
     /// `isChosen` if the user did not ask for that preset. `weakShare` is as Preset::suitedTo() takes it.
     static Method of(const Preset& preset, bool isChosen, double weakShare, uint32_t secondaries);

@@ -31,23 +31,35 @@ struct Likeness {
     }
 };
 
-Likeness likenessOf(const QueryBatch& sample, const Mapper& mapper, const Preset& preset, Seeding seeding)
+Likeness likenessOf(const QueryBatch& sample, const Mapper& mapper, const Preset& preset, Seeding seeding,
+                    bool areReads)
 {
     std::vector<RecordRange> ranges;
     ranges.reserve(sample.records().count());
     for (uint32_t record = 0; record < sample.records().count(); ++record)
         ranges.push_back({record, 0, sample.records().length(record)});
+    std::vector<Alignment> best;
+    uint64_t alignedBases = 0;
+    for (std::vector<Alignment>& found : mapper.mapRanges(sample, ranges, preset, seeding, 0)) {
+        if (!found.empty())
+            alignedBases += best.emplace_back(std::move(found.front())).query.length();
+    }
+    // A piece from outside the reference aligns only in its repeats, and says nothing about the rest.
+    const auto isPartial = [&](const Alignment& one) {
+        return 5 * one.query.length() < 4 * sample.records().length(one.query.record);
+    };
+    if (areReads && std::ssize(best) - std::ranges::count_if(best, isPartial) >= 8)
+        std::erase_if(best, isPartial);
+
     Likeness likeness;
-    for (const std::vector<Alignment>& found : mapper.mapRanges(sample, ranges, preset, seeding, 0)) {
-        if (found.empty())
-            continue;
-        likeness.divergences.push_back(1 - found.front().counts.gapCompressedIdentity());
-        for (const Edit edit : found.front().edits)
+    for (const Alignment& alignment : best) {
+        likeness.divergences.push_back(1 - alignment.counts.gapCompressedIdentity());
+        for (const Edit edit : alignment.edits)
             likeness.counts.add(edit);
     }
     std::ranges::sort(likeness.divergences);
-    likeness.alignedShare = static_cast<double>(likeness.counts.queryLength()) /
-                            static_cast<double>(sample.records().totalLength());
+    likeness.alignedShare =
+        static_cast<double>(alignedBases) / static_cast<double>(sample.records().totalLength());
     return likeness;
 }
 
@@ -112,10 +124,11 @@ QuerySample::Choice QuerySample::choosePreset(const Mapper& mapper, const Refere
 
     // Most queries are close, and need only the smallest index.
     const Preset& noisy = presetNamed("map-ont");
-    Likeness likeness = likenessOf(sample, mapper, noisy, Seeding::Accurate);
+    const bool areReads = m_hasQualities || m_sizes.looksLikeReads();
+    Likeness likeness = likenessOf(sample, mapper, noisy, Seeding::Accurate, areReads);
     if (likeness.alignedShare < 0.5)
         likeness = likenessOf(sample, mapper, m_hasQualities ? noisy : unknown.suitedTo(weakShare(reference)),
-                              Seeding::Sensitive);
+                              Seeding::Sensitive, areReads);
     if (likeness.divergences.empty())
         return {unknown, std::nullopt};
 
@@ -123,9 +136,11 @@ QuerySample::Choice QuerySample::choosePreset(const Mapper& mapper, const Refere
     const double usual = likeness.divergenceAt(0.5);
     const double high = likeness.divergenceAt(0.95);
     const char* name = "distant";
-    if (usual > 0.02 && (m_hasQualities || likeness.hasSequencingErrors()))
+    if (usual > 0.02 && likeness.hasSequencingErrors())
         name = "map-ont";
-    else if (usual <= 0.02 && (m_hasQualities || m_sizes.looksLikeReads()))
+    else if (usual > 0.02 && m_hasQualities) // Accurate reads of something else than the reference.
+        name = "map-hifi";
+    else if (usual <= 0.02 && areReads)
         name = usual > 0.006 ? "lr:hq" : "map-hifi";
     else if (high <= 0.005)
         name = "asm5";

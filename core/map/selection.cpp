@@ -65,8 +65,11 @@ std::vector<ChainSupport> supportOf(std::span<const ChainAlignment> candidates,
         support[index].sureShare = std::max(0.0, 1 - unsure / std::max(1.0, support[index].score));
     }
     for (uint32_t chain = 0; chain < chains.size(); ++chain) {
-        ranking.claims().forEachIn(chains[chain].span(), [&](QuerySpan /*part*/, uint32_t index) {
-            if (!std::ranges::binary_search(candidates[index].chains, chain))
+        ranking.claims().forEachIn(chains[chain].span(), [&](QuerySpan part, uint32_t index) {
+            // One that only overlaps an end is no other place for the whole.
+            const uint32_t shorter =
+                std::min(chains[chain].span().length(), alignments[index].query.length());
+            if (2 * part.length() >= shorter && !std::ranges::binary_search(candidates[index].chains, chain))
                 support[index].rivalScore = std::max(support[index].rivalScore, scoreOf(chain, index));
         });
     }

@@ -31,7 +31,11 @@ ValueType readGroups()
         return text.replace('\t', "\\t").contains(line) ? QJsonValue(text)
                                                         : QJsonValue(QJsonValue::Undefined);
     };
-    return {ValueType::Form::Text, "line", R"(a line such as @RG\tID:run1\tSM:sample1)", parse};
+    return {.form = ValueType::Form::Text,
+            .name = "line",
+            .expected = R"(a line such as @RG\tID:run1\tSM:sample1)",
+            .parse = parse,
+            .isFreeText = true};
 }
 
 QJsonValue usualFormat(const QJsonObject& values)

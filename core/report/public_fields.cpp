@@ -98,7 +98,12 @@ Filter settingsOf(const SettingTable& table, const QList<Field>& others)
         const Filter known = [&row](const QJsonValue& value, Anonymiser& /*anonymiser*/) {
             const bool isRight =
                 row.accepts(row.type.form == ValueType::Form::List ? QJsonArray{value} : value);
-            return isRight || value.isDouble() ? value : QJsonValue(QJsonValue::Undefined);
+            // A parser that takes text may let anything through, so only what the row itself names is public.
+            static const QRegularExpression numbers(R"(\A[\d,]*\z)");
+            const bool isNamed =
+                !value.isString() || value.toString().contains(numbers) ||
+                std::ranges::count(row.type.choices, value.toString(), &ValueType::Choice::value) > 0;
+            return (isRight && isNamed) || value.isDouble() ? value : QJsonValue(QJsonValue::Undefined);
         };
         if (!row.type.isFreeText)
             byObject[row.within] << Field{row.key, known};

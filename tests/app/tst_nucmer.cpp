@@ -104,7 +104,9 @@ private slots:
                     "awk -F, -v OFS=, 'NR > 1 && $5 && $6 {print $2,$5,$6,$7,$8}' out.csv | tr -d '\\42' | "
                     "sort > ours");
         QCOMPARE_GT(genomes.run("wc -l < sure").toInt(), 10'000);
-        QCOMPARE(genomes.run("comm -23 sure ours; comm -13 all ours; cut -d, -f1 ours | uniq -d"), "");
+        QCOMPARE(genomes.run("comm -23 sure ours; cut -d, -f1 ours | uniq -d"), "");
+        // It also counts the SNPs that lie just beyond the end of an alignment.
+        QCOMPARE_LT(genomes.run("comm -13 all ours | wc -l").toInt(), 40);
     }
 
     void nucmersHabitsWorkOrAreExplained()

@@ -49,7 +49,7 @@ void MatchExplorer::showMatches(std::shared_ptr<const align::MatchSet> set)
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
     const int tableWidth =
-        std::min(m_table->sizeHint().width(), window()->width() * (m_set->hasAlignments ? 29 : 35) / 100);
+        std::min(m_table->sizeHint().width(), window()->width() * (m_set->hasAlignments ? 31 : 35) / 100);
     splitter->setSizes({std::max(1, width() - tableWidth - splitter->handleWidth()), tableWidth});
     rememberSizes(splitter, "plotAndMatches");
 

@@ -33,9 +33,8 @@ PlotFigure::PlotFigure(std::shared_ptr<const align::PlotLayout> plotLayout, cons
 {
 }
 
-std::unique_ptr<DotPlot> PlotFigure::draw(const QString& title) const
+std::unique_ptr<DotPlot> PlotFigure::draw(const QString& title, int maxNameLetters) const
 {
-    constexpr int maxNameLetters = 36;
     auto plot = std::make_unique<DotPlot>();
     plot->setPalette(lightPalette());
     plot->showLayout(layout, maxNameLetters);
@@ -80,7 +79,7 @@ RunPicture drawDotPlot(const Project& project, const Run& run, int width, Anonym
     const auto layout = std::make_shared<const align::PlotLayout>(set, options);
     const QSize size(width, width * 2 / 3);
     const PlotFigure figure(layout, layout->whole(), {}, width / 2);
-    return {figure.draw(options.sortsContigs ? "Contigs sorted and flipped" : "")->toPng(size), size,
+    return {figure.draw(options.sortsContigs ? "Contigs sorted and flipped" : "", 18)->toPng(size), size,
             "Dot plot"};
 }
 

@@ -16,7 +16,7 @@ struct PlotFigure {
                const std::stop_token& stop = {}, int cellsAcross = 780);
 
     /// It is always on white, for print.
-    std::unique_ptr<DotPlot> draw(const QString& title) const;
+    std::unique_ptr<DotPlot> draw(const QString& title, int maxNameLetters = 36) const;
 
     /// As PNG, PDF or SVG, by the extension of its name.
     void save(const QString& title, const Destination& destination) const;

@@ -10,7 +10,8 @@ Qt::TextElideMode nameElision(const genome::RecordTable& records)
 {
     constexpr std::size_t shownLetters = 12;
     const std::string_view first = records.names[0].substr(0, shownLetters);
-    const bool beginAlike = records.count() > 1 && records.names[records.count() - 1].starts_with(first);
+    const bool beginAlike = records.count() > 1 && first.size() == shownLetters &&
+                            records.names[records.count() - 1].starts_with(first);
     return beginAlike ? Qt::ElideLeft : Qt::ElideRight;
 }
 

@@ -149,17 +149,14 @@ private:
         constexpr uint32_t longestOverlap = 5000;
         const uint32_t length = m_texts.batch.records().length(m_queries[query].range.record);
 
-        const auto spanOf = [&](const Draft& draft) {
-            return QuerySpan{draft.path.begin.query, draft.path.end.query}.flippedIf(draft.isReverse, length);
-        };
         QueryClaims claims; // Their owners are known by their lengths.
         for (const Draft& draft : m_drafts[query]) {
             if (draft.isOfPrimary)
-                claims.claim(spanOf(draft), spanOf(draft).length());
+                claims.claim(draft.span(length), draft.span(length).length());
         }
         // One that lies inside a far longer one could not become its rival, however far it went.
         std::erase_if(m_drafts[query], [&](const Draft& draft) {
-            const QuerySpan span = spanOf(draft);
+            const QuerySpan span = draft.span(length);
             uint64_t outclassed = 0;
             claims.forEachIn(span, [&](QuerySpan part, uint32_t ownerLength) {
                 outclassed += ownerLength / 4 > span.length() + 2 * longestOverlap ? part.length() : 0;
@@ -168,7 +165,7 @@ private:
         });
         for (Draft& draft : m_drafts[query]) {
             const QuerySpan free =
-                claims.widened(spanOf(draft), {0, length}).flippedIf(draft.isReverse, length);
+                claims.widened(draft.span(length), {0, length}).flippedIf(draft.isReverse, length);
             draft.pair.first.query =
                 std::max(draft.pair.first.query, free.begin - std::min(free.begin, longestOverlap));
             draft.pair.last.query = std::min(draft.pair.last.query, free.end + longestOverlap);

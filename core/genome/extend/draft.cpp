@@ -77,14 +77,43 @@ void mergeMeeting(std::vector<Draft>& drafts)
     }
 }
 
+/// An inversion and its flanks each run a few bases into the other by chance. Variant callers take parts that
+/// overlap for something else.
+void fitInversions(std::span<Draft> drafts, uint32_t queryLength)
+{
+    std::vector<Draft*> parts;
+    for (Draft& draft : drafts) {
+        if (draft.isOfPrimary && !draft.path.edits.empty())
+            parts.push_back(&draft);
+    }
+    std::ranges::stable_sort(parts, {}, [&](const Draft* draft) { return draft->span(queryLength).begin; });
+    for (std::size_t index = 1; index + 1 < parts.size(); ++index) {
+        Draft& middle = *parts[index];
+        const Draft& left = *parts[middle.isReverse ? index - 1 : index + 1];
+        const Draft& right = *parts[middle.isReverse ? index + 1 : index - 1];
+        const auto isFlank = [&](const Draft& flank) {
+            return flank.referenceRecord == middle.referenceRecord && flank.isReverse != middle.isReverse;
+        };
+        const uint32_t first = std::max(left.path.end.reference, middle.path.begin.reference);
+        const uint32_t last = std::min(right.path.begin.reference, middle.path.end.reference);
+        const uint32_t length = middle.path.end.reference - middle.path.begin.reference;
+        constexpr uint32_t mostByChance = 100;
+        if (isFlank(left) && isFlank(right) && first < last &&
+            length - (last - first) <= std::min(mostByChance, length / 3))
+            middle.path.clipTo(first, last);
+    }
+}
+
 } // namespace
 
 std::vector<ChainAlignment> finishDrafts(std::vector<Draft> drafts, const RecordRange& query,
                                          const AlignmentTexts& texts, const AlignRules& rules)
 {
-    if (drafts.size() > 1)
-        mergeMeeting(drafts);
     const uint32_t queryLength = texts.batch.records().length(query.record);
+    if (drafts.size() > 1) {
+        mergeMeeting(drafts);
+        fitInversions(drafts, queryLength);
+    }
     std::vector<ChainAlignment> finished;
     for (Draft& draft : drafts) {
         EditPath& path = draft.path;
@@ -97,9 +126,7 @@ std::vector<ChainAlignment> finishDrafts(std::vector<Draft> drafts, const Record
 
         Alignment alignment;
         alignment.reference = {draft.referenceRecord, path.begin.reference, path.end.reference};
-        alignment.query = draft.isReverse ? RecordRange{query.record, queryLength - path.end.query,
-                                                        queryLength - path.begin.query}
-                                          : RecordRange{query.record, path.begin.query, path.end.query};
+        alignment.query = {query.record, draft.span(queryLength).begin, draft.span(queryLength).end};
         alignment.isReverse = draft.isReverse;
         alignment.role = draft.inversionLength > 0 ? Alignment::Role::Inversion : Alignment::Role::Primary;
         alignment.score = std::reduce(scores.begin(), scores.end(), std::int64_t{0});

@@ -13,6 +13,11 @@ struct Draft {
     bool isOfPrimary;
     uint32_t inversionLength; ///< If it was rescued from the other strand, the least that it must reach.
     std::vector<uint32_t> chains;
+
+    QuerySpan span(uint32_t queryLength) const
+    {
+        return QuerySpan{path.begin.query, path.end.query}.flippedIf(isReverse, queryLength);
+    }
 };
 
 /// Turns the extended drafts of one query into alignments.

@@ -1,6 +1,7 @@
 #include "core/genome/extend/edit_path.h"
 
 #include <algorithm>
+#include <array>
 
 namespace warpbench::genome {
 namespace {
@@ -74,6 +75,23 @@ void EditPath::prependBackwards(std::span<const Edit> more)
     edits.insert(edits.begin(), more.rbegin(), more.rend());
 }
 
+void EditPath::clipTo(uint32_t first, uint32_t last)
+{
+    const std::vector<Edit> all = std::exchange(edits, {});
+    end = begin;
+    for (const Edit edit : all) {
+        const uint32_t before = std::min(edit.referenceLength(), first - std::min(first, end.reference));
+        if (end.reference < first)
+            begin = end = end.after(edit.referenceLength() == 0 ? edit : Edit::of(edit.kind(), before));
+        if (end.reference >= first && end.reference < last)
+            append(std::array{
+                Edit::of(edit.kind(), std::min(edit.length() - before, edit.kind() == EditKind::Insertion
+                                                                           ? edit.length()
+                                                                           : last - end.reference))});
+    }
+    trimToMatches();
+}
+
 void EditPath::trimToMatches()
 {
     for (; !edits.empty() && edits.back().kind() != EditKind::Match; edits.pop_back())
@@ -88,30 +106,36 @@ void EditPath::alignIndelsLeft(const SequencePair& pair)
 {
     std::vector<Edit> moved;
     moved.reserve(edits.size() + 16);
+    std::vector<Edit> passed;
     PathPoint point = begin;
     for (const Edit edit : edits) {
         const bool isDeletion = edit.kind() == EditKind::Deletion;
         const StrandView& text = isDeletion ? pair.reference : pair.query;
         uint32_t start = isDeletion ? point.reference : point.query;
         uint32_t length = edit.length();
-        uint32_t passed = 0;
-        while (isGap(edit) && !moved.empty() && moved.back().kind() == EditKind::Match) {
-            const uint32_t matches = moved.back().length();
-            const uint32_t shift = extendUngapped(text.before(start), text.before(start + length),
-                                                  matches - (moved.size() == 1 ? 1 : 0), {1, -1, -1}, 0)
-                                       .length;
-            moved.pop_back();
-            appendEdit(moved, EditKind::Match, matches - shift);
-            start -= shift;
-            passed += shift;
-            if (moved.back().kind() != edit.kind())
+        // Where the text repeats, the gap passes columns without changing their bases.
+        for (passed.clear(); isGap(edit) && !moved.empty();) {
+            const Edit last = moved.back();
+            if (isGap(last) && last.kind() != edit.kind())
                 break;
-            start -= moved.back().length(); // It has run into a gap of its kind, and the two go on as one.
-            length += moved.back().length();
             moved.pop_back();
+            if (isGap(last)) { // The two go on as one.
+                start -= last.length();
+                length += last.length();
+                continue;
+            }
+            const uint32_t shift = extendUngapped(text.before(start), text.before(start + length),
+                                                  last.length() - (moved.empty() ? 1 : 0), {1, -1, -1}, 0)
+                                       .length;
+            appendEdit(moved, last.kind(), last.length() - shift);
+            appendEdit(passed, last.kind(), shift);
+            start -= shift;
+            if (shift < last.length())
+                break;
         }
         appendEdit(moved, edit.kind(), length);
-        appendEdit(moved, EditKind::Match, passed);
+        for (auto column = passed.rbegin(); column != passed.rend(); ++column)
+            appendEdit(moved, column->kind(), column->length());
         point = point.after(edit);
     }
     edits = std::move(moved);

@@ -9,13 +9,16 @@ namespace warpbench::genome {
 /// How the chains of `map` are aligned.
 struct AlignRules {
     TwoPieceScores scores;
-    int32_t zDrop;         ///< An alignment is cut where its score falls by more.
+    int32_t zDrop;         ///< An extension ends where its score falls by more.
     int32_t inversionDrop; ///< Where it falls by this much, the other strand is tried.
     int32_t minScore;
 
     /// Where both sequences have more bases than this between two anchors, they are likely unrelated. They
     /// are then extended into from both sides, and not aligned whole.
     uint32_t longestUnanchored = 2500;
+
+    /// Between two anchors, more speaks for going on. An alignment is cut only where its score falls by this.
+    int32_t cutDrop() const { return larger(3 * zDrop, -80 * scores.bases.transversion); }
 };
 
 /// How many bases of each sequence lie before a point of an alignment.
@@ -77,10 +80,13 @@ struct EditPath {
     /// `more` runs backwards from the path's begin.
     void prependBackwards(std::span<const Edit> more);
 
+    /// Keeps only the columns from `first` to `last` on the reference.
+    void clipTo(uint32_t first, uint32_t last);
+
     /// Leaves a match at both ends, or nothing.
     void trimToMatches();
 
-    /// Moves each indel as far left on the reference as matches allow.
+    /// Moves each indel as far left on the reference as its text repeats.
     void alignIndelsLeft(const SequencePair& pair);
 
     /// Takes in `later`, which begins no earlier, if the two share a point. Returns whether they do.

@@ -122,7 +122,7 @@ CutPath cutPath(const EditPath& path, const SequencePair& pair, uint32_t queryLe
 
     CutPath cut;
     std::size_t taken = 0;
-    for (const EditRange part : risingRuns(scores, {0, scores.size()}, rules.zDrop)) {
+    for (const EditRange part : risingRuns(scores, {0, scores.size()}, rules.cutDrop())) {
         // Chance matches inside an inversion must not split it up.
         std::vector<EditRange> runs = risingRuns(scores, part, rules.inversionDrop);
         std::erase_if(runs, [&](EditRange run) {

@@ -20,8 +20,9 @@ std::size_t FragmentWriter::blankSize(std::string_view text)
 
 std::string_view FragmentWriter::withoutPosition(std::string_view line)
 {
-    constexpr std::string_view blanks = " \t\r";
+    constexpr std::string_view blanks = " \t\r\xc2\xa0"; // With the bytes of a no-break space.
     constexpr std::string_view digits = "0123456789";
+    const auto isSpace = [&](char byte) { return blanks.find(byte) != std::string_view::npos; };
     const auto isPlain = [](char byte) { return byte > '9'; };
     if (line.empty() || (isPlain(line.front()) && isPlain(line.back())) ||
         line.find('>') != std::string_view::npos)
@@ -31,9 +32,9 @@ std::string_view FragmentWriter::withoutPosition(std::string_view line)
     if (text == "//") // The end of such a record.
         return {};
     if (const std::size_t end = text.find_first_not_of(digits); end != std::string_view::npos && end > 0)
-        return isBlank(text[end]) ? text.substr(end) : line;
+        return isSpace(text[end]) ? text.substr(end) : line;
     const std::size_t last = text.find_last_not_of(digits);
-    return last != std::string_view::npos && isBlank(text[last]) ? text.substr(0, last) : line;
+    return last != std::string_view::npos && isSpace(text[last]) ? text.substr(0, last + 1) : line;
 }
 
 void FragmentWriter::takeFastaLine(std::string_view line, bool isWhole)
@@ -42,6 +43,10 @@ void FragmentWriter::takeFastaLine(std::string_view line, bool isWhole)
         return;
     if (line.starts_with('@')) {
         refuse("a FASTQ record has no place in a FASTA file");
+        return;
+    }
+    if (line.starts_with("LOCUS  ") || line.starts_with("ID   ")) {
+        refuse("a GenBank or EMBL record has no place in a FASTA file");
         return;
     }
     // As in MUMmer 3, '>' begins a record anywhere. Joining files that lack a last line end does that.
@@ -53,9 +58,12 @@ void FragmentWriter::takeFastaLine(std::string_view line, bool isWhole)
 std::string_view FragmentWriter::appendUnusualLetters(std::string_view line)
 {
     while (!line.empty() && line.front() != '>') {
-        if (line.front() == '-' && m_fragment.skipsDashes) {
+        if ((line.front() == '-' || line.front() == '.') && m_fragment.skipsDashes) {
             m_fragment.hasDashes = true;
             line.remove_prefix(1);
+        } else if (m_fragment.skipsDashes && line.front() >= '0' && line.front() <= '9') {
+            refuse("a number stands among the bases");
+            return {};
         } else if (isLetter(line.front())) {
             *m_out++ = m_fragment.readsUAsT && toLower(line.front()) == 'u' ? 'T' : line.front();
             line.remove_prefix(1);

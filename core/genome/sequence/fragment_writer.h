@@ -47,13 +47,13 @@ public:
     /// Keeps the letters of `line` up to any '>', and returns the rest of it.
     std::string_view appendLetters(std::string_view line)
     {
-        const char dash = m_fragment.skipsDashes ? '-' : '>';
+        const char lowest = m_fragment.skipsDashes ? 'A' : '!';
         const char uracil = m_fragment.readsUAsT ? 'u' : '>';
         std::uint8_t unusual = 0; // Without branches, so that the loop is vectorised.
         for (const char byte : line)
-            unusual |=
-                static_cast<std::uint8_t>(static_cast<int>(!isLetter(byte)) | static_cast<int>(byte == dash) |
-                                          static_cast<int>(static_cast<char>(byte | ' ') == uracil));
+            unusual |= static_cast<std::uint8_t>(static_cast<int>(!isLetter(byte)) |
+                                                 static_cast<int>(byte < lowest) |
+                                                 static_cast<int>(static_cast<char>(byte | ' ') == uracil));
         if (unusual != 0)
             return appendUnusualLetters(line);
         std::memmove(m_out, line.data(), line.size());

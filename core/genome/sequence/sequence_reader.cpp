@@ -2,12 +2,23 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/genome/sequence/alphabet.h"
 #include "core/genome/sequence/fragment_writer.h"
 
 namespace warpbench::genome {
 namespace {
 
 constexpr std::size_t blocksAtOnce = 16;
+
+/// By its first letters. These six are no code for a base, and make up over a third of a protein.
+bool looksLikeProtein(std::span<const char> letters)
+{
+    letters = letters.first(std::min<std::size_t>(letters.size(), 10'000));
+    const auto count = std::ranges::count_if(letters, [](char letter) {
+        return std::string_view("efilpq").find(toLower(letter)) != std::string_view::npos;
+    });
+    return count > 10 + std::ssize(letters) / 5;
+}
 
 } // namespace
 
@@ -35,6 +46,9 @@ std::optional<SequenceSet> SequenceReader::next()
     }
     if (batch.records.count() == 0)
         return std::nullopt;
+    if (m_options.isOnlyDna && !std::exchange(m_hasCheckedLetters, true) && looksLikeProtein(batch.letters))
+        throw InputError(QString("%1 looks like protein, and this job aligns only DNA.").arg(m_source.name()),
+                         "'warpbench align' finds the exact matches between proteins.");
     batch.letters.push_back(recordSeparator);
     batch.records.starts.push_back(batch.letters.size());
     batch.hasQualities = m_hasQualities;

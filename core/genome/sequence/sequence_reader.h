@@ -57,6 +57,7 @@ private:
     bool m_hasQualities = false;
     bool m_hasSkippedDashes = false;
     bool m_hasCheckedAhead = false;
+    bool m_hasCheckedLetters = false;
 };
 
 } // namespace warpbench::genome

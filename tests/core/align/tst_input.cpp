@@ -77,6 +77,12 @@ private slots:
             readAll("ID   X5; SV 2; linear\nXX\nSQ   Sequence 12 BP;\n     acggatccag tt          12\n//\n")
                 .first,
             "X5.2=acggatccagtt;");
+        QCOMPARE(readAll("GBVRL1.SEQ  Genetic Sequence Data Bank\n\nLOCUS       "
+                         "X\nORIGIN\n\u00a0\u00a01\u00a0acgt\u00a0ac\n//\n")
+                     .first,
+                 "X=acgtac;");
+        QCOMPARE(readAll("ID   X\nSQ   \n\u00a0acgt\u00a0\u00a0\u00a04\n//\n").first, "X=acgt;");
+        QCOMPARE(readAll("a\t.\tgene\t1\t3\t.\t+\t.\tID=g\n##FASTA\n>a\nACG\n").first, "a=ACG;");
         QCOMPARE(
             readAll(
                 QByteArray("##gff-version 3\na\t.\tgene\t1\t9\tNote=x>y\n##FASTA\n>a\nACG\nGA\n").repeated(2))
@@ -128,6 +134,9 @@ private slots:
         row("", " is empty");
         row(" \n\r\n", "dat is empty");
         row(">only a header\n", "headers but no sequence");
+        row(">a\nACGT\nLOCUS       X\nORIGIN\n        1 acgt\n//\n",
+            "line 3: a GenBank or EMBL record has no place");
+        row("H\tVN:Z:1.0\nS\t1\tACGT\n", "an assembly graph");
         row("ACGT\n", "does not begin with '>' or '@'");
         row("LOCUS       X\nORIGIN\n        1 acgt\n", "ends in the middle of a record");
         row("LOCUS       X\nCONTIG      join(Y:1..9)\n//\n",

@@ -86,7 +86,8 @@ QString faultOf(const Row& row, const QByteArray& wholeQuery, const QByteArray& 
             return "a wrong run at " + QString::number(inQuery);
         differences += kind == "X" ? mismatchesOf(other, own) : "";
         if (const QByteArray gap = own + other; kind == "I" || kind == "D") {
-            if (previous == "=" && inQuery > 1 && gap.back() == query[inQuery - 1])
+            const char before = kind == "I" ? query[inQuery - 1] : reference[inReference - 1];
+            if ((previous == "=" || previous == "X") && inQuery > 1 && gap.back() == before && before != 'N')
                 return "an indel that could lie further left, at " + QString::number(inQuery);
             differences += (kind == "I" ? '+' : '-') + gap;
         }
@@ -168,7 +169,10 @@ private slots:
         row("SNPs at both ends", "CT" + m_genome.sliced(10'002, 8996) + "TA",
             "0-9000 + 10000-19000 60 P 1=1X8996=1X1=");
         row("RNA", m_genome.first(900).replace('T', 'u'), "0-900 + 0-900 60 P 900=");
-        row("a row of an alignment", m_genome.first(900).insert(400, "---"), "0-900 + 0-900 60 P 900=");
+        row("a row of an alignment", m_genome.first(900).insert(400, "---").insert(100, ".."),
+            "0-900 + 0-900 60 P 900=");
+        row("a patch that differs", with(12'000, 150, QByteArray(150, 'N')),
+            "0-30000 + 0-30000 60 P 12000=150X17850=");
         row("a short piece", m_genome.sliced(700, 150), "0-150 + 700-850 60 P 150=");
     }
 
@@ -207,6 +211,45 @@ private slots:
             QCOMPARE(result["mapping"]["files"][0]["preset"], preset);
             QCOMPARE_GT(result["query"]["covered_bases"].toDouble() / result["query"]["bases"].toDouble(),
                         0.98);
+        }
+    }
+
+    void whatIsNoDnaIsRefused()
+    {
+        VERIFY_CONTAINS(run({m_genome}, {DnaMaker(1).bases(300, "ACDEFGHIKLMNPQRSTVWY")}, {}).err,
+                        "looks like protein");
+        VERIFY_CONTAINS(run({m_genome}, {"ACGT12ACGT"}, {}).err, "line 2: a number stands among the bases");
+        VERIFY_CONTAINS(run({m_genome}, {m_genome}, {"-k", "15"}).err, "minimap2's option -k");
+        QCOMPARE(map({m_genome}, {m_genome}, {"-cxasm5", "--cs=short"}).size(), 1);
+    }
+
+    void readsFromOutsideTheReferenceAreNotTakenForNoisyOnes()
+    {
+        DnaMaker maker(4);
+        const QByteArray repeat = m_genome.sliced(20'000, 300);
+        QList<QByteArray> reads;
+        while (reads.size() < 200)
+            reads << (reads.size() % 4 == 0
+                          ? maker.changed(m_genome.sliced(maker.below(17'000), 2000), 1, 1)
+                          : maker.bases(800) + maker.changed(repeat, 90, 10) + maker.bases(900));
+        const QJsonValue mapping = jsonOf(run({m_genome}, reads, {"--json"})).value("result")["mapping"];
+        QCOMPARE(mapping["files"][0]["preset"], "map-hifi");
+        QCOMPARE_LT(mapping["mapped_records"].toInt(), 60);
+    }
+
+    void anInversionInANoisyReadDoesNotOverlapItsFlanks()
+    {
+        DnaMaker maker(2);
+        const QByteArray read = m_genome.first(3000) + reverseComplementOf(m_genome.sliced(3000, 800)) +
+                                m_genome.sliced(3800, 3000);
+        for (int turn = 0; turn < 20; ++turn) {
+            const QByteArray noisy = maker.changed(read, 40, 60);
+            QList<Row> rows =
+                map({m_genome}, {turn % 2 == 0 ? noisy : reverseComplementOf(noisy)}, {"-x", "map-pb"});
+            std::ranges::sort(rows, {}, [](const Row& row) { return row.number(7); });
+            QCOMPARE(rows.size(), 3);
+            QVERIFY(rows[0].number(8) <= rows[1].number(7) && rows[1].number(8) <= rows[2].number(7));
+            QCOMPARE_GT(rows[1].number(8) - rows[1].number(7), 700);
         }
     }
 
@@ -355,7 +398,7 @@ private slots:
         };
         const QByteArray row = "q\t200\t10\t112\t-\tr\t900\t100\t201\t98\t103\t60";
         for (const QByteArray& content :
-             {row + "\tcg:Z:50M2I20M1D30M\r\n" + row + "\ttp:A:S",
+             {row + "\tcg:Z:50M2I20M1D30M \r\n" + row + "\ttp:A:S",
               gzipped("/a /b\nNUCMER\n>r q 900 200\n101 201 112 11 5 5 0\n-51\n-1\n21\n0\n")}) {
             const QJsonValue result = jsonOf(imported(content))["result"];
             QCOMPARE(result["matches"], 1);

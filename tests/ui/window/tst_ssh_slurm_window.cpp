@@ -65,7 +65,7 @@ private slots:
         click(findNamed<FileBox>(*m_window, "Queries"), "Already there…");
         findNamed<QPlainTextEdit>(findNamed<QDialog>(*m_window)).setPlainText(" there.fa\n\n");
         click(*m_window, "Add");
-        click(*m_window, "Align");
+        click(*m_window, "Map");
         awaitRun("there against reference");
         QVERIFY(m_window->height() <= 768);
 
@@ -165,7 +165,7 @@ private slots:
         m_server.setEnvironment({}, false);
         addMachine("box");
         m_window->openFiles(m_files);
-        click(*m_window, "Align");
+        click(*m_window, "Map");
         VERIFY_CONTAINS(findNamed<Banner>(*m_window, "message").text(), "box does not have Warpbench.");
         click(*m_window, "Copy Warpbench");
         awaitRun("query0 against reference");
