@@ -114,7 +114,7 @@ void EditPath::alignIndelsLeft(const SequencePair& pair)
         uint32_t start = isDeletion ? point.reference : point.query;
         uint32_t length = edit.length();
         // Where the text repeats, the gap passes columns without changing their bases.
-        for (passed.clear(); isGap(edit) && !moved.empty();) {
+        while (isGap(edit) && !moved.empty()) {
             const Edit last = moved.back();
             if (isGap(last) && last.kind() != edit.kind())
                 break;
@@ -134,8 +134,8 @@ void EditPath::alignIndelsLeft(const SequencePair& pair)
                 break;
         }
         appendEdit(moved, edit.kind(), length);
-        for (auto column = passed.rbegin(); column != passed.rend(); ++column)
-            appendEdit(moved, column->kind(), column->length());
+        for (; !passed.empty(); passed.pop_back())
+            appendEdit(moved, passed.back().kind(), passed.back().length());
         point = point.after(edit);
     }
     edits = std::move(moved);

@@ -25,7 +25,7 @@ public:
           m_rowBases(&list.bases[piece.firstBase])
     {
         const std::size_t stride = piece.width() + 3 * lanes;
-        memory.assign(6 * stride + piece.columns + 2 * lanes, 0);
+        memory.assign(6 * stride + piece.columns + std::size_t{2} * lanes, 0);
         Score* first = memory.data() + lanes;
         m_above = {first, first + stride, first + 2 * stride};
         m_below = {first + 3 * stride, first + 4 * stride, first + 5 * stride};
@@ -107,14 +107,16 @@ private:
         const CellRule<Vector> rule = m_rule;
         std::uint8_t* moves = m_scratch.moves +
                               Moves::placeOf(m_piece, course.firstRow() + firstRow + lanes - 1, 0) -
-                              (lanes - 1) * stripRows;
+                              std::size_t{lanes - 1} * stripRows;
         const auto takeStep = [&](uint32_t step, bool haveAllBegun) {
             const EdgeScores<Vector> top{Lanes::shifted(left.best, load(above.best + step)),
                                          Lanes::shifted(handed.gap, load(above.gap + step)),
                                          Lanes::shifted(handed.longGap, load(above.longGap + step))};
             const auto cell = rule.fill(diagonal, left, top, rowBases, load(columnBases + step));
             const auto ifBegun = [&](const Vector& now, const Vector& before) -> Vector {
-                return haveAllBegun ? now : (columns >= 0 ? now : before);
+                if (haveAllBegun)
+                    return now;
+                return columns >= 0 ? now : before;
             };
             left = {ifBegun(cell.right.best, left.best), ifBegun(cell.right.gap, none),
                     ifBegun(cell.right.longGap, none)};

@@ -127,7 +127,8 @@ private:
     {
         constexpr uint32_t partLength = QueryTile::length / Team::size;
         const uint32_t begin = m_begin + part * partLength;
-        std::uint8_t offsets[partLength]; // NOLINT(modernize-avoid-c-arrays)
+        // NOLINTBEGIN(modernize-avoid-c-arrays): device code has no std::array.
+        std::uint8_t offsets[partLength];
         uint32_t count = 0;
         const uint32_t end = smaller(m_end, begin + partLength + m_index.shape.span - 1);
         forEachSeed(m_query.words, begin, end, m_index.shape, [&](uint32_t position, uint64_t hash) {
@@ -136,6 +137,7 @@ private:
             offsets[count++] = static_cast<std::uint8_t>(position - m_begin);
             m_memory.buckets[position - m_begin].first = bucket;
         });
+        // NOLINTEND(modernize-avoid-c-arrays)
         for (uint32_t index = 0; index < count; ++index) {
             const uint32_t offset = offsets[index];
             const uint32_t* start = m_index.starts + m_memory.buckets[offset].first;

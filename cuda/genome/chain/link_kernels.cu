@@ -14,7 +14,7 @@ constexpr uint32_t threads = LinkAnchorsArguments::blockThreads;
 __device__ void sumCounts(const uint32_t* counts, uint32_t tileCount, uint32_t* starts)
 {
     constexpr uint32_t tilesEach = genome::TileRun::maxTiles / threads;
-    __shared__ uint32_t sums[threads];
+    __shared__ uint32_t sums[threads]; // NOLINT(modernize-avoid-c-arrays)
     const uint32_t begin = smaller(tileCount, threadIdx.x * tilesEach);
     const uint32_t end = smaller(tileCount, begin + tilesEach);
     uint32_t sum = 0;

@@ -34,7 +34,7 @@ __device__ void fillStrip(const Piece& piece, const TwoPieceScores& scores, cons
     const int32_t rowBase = lane < rows ? bases[course.firstRow() + lane] : 0;
     const std::uint8_t* columnBases = bases + piece.rows + course.firstColumn();
     std::uint8_t* moves =
-        scratch.moves + Moves::placeOf(piece, course.firstRow() + lane, 0) - lane * stripRows;
+        scratch.moves + Moves::placeOf(piece, course.firstRow() + lane, 0) - uint64_t{lane} * stripRows;
     if (lane == 0)
         scratch.firstColumns[course.firstRow() / stripRows] = course.firstColumn();
 
