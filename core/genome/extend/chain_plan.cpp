@@ -94,22 +94,32 @@ private:
     /// leave its diagonal for nothing, and so are to be skipped.
     std::size_t detourLength(std::span<const Link> links) const
     {
-        constexpr std::size_t longest = 256;
+        constexpr std::size_t longest = 4096;
         constexpr uint32_t shortestShift = 4;
         const Link& first = links.front();
         if (shiftBetween(first, links[1]) < shortestShift)
             return 0;
-        links = links.first(std::min(links.size(), longest));
-        const auto back = std::ranges::find(links.subspan(1), first.diagonal(), &Link::diagonal);
-        if (back == links.end() || back->query > first.queryEnd() + longest * QueryTile::length)
-            return 0;
-        std::int64_t loss = 0;
-        for (auto link = links.begin() + 1; link <= back; ++link)
-            loss += m_scores.gapCost(shiftBetween(*(link - 1), *link)) + (link < back ? lossIn(*link) : 0);
-        const uint32_t straight = std::max(back->query, first.queryEnd()) - first.queryEnd();
-        return lossIn({first.referenceEnd(), first.queryEnd(), straight}) <= loss
-                   ? static_cast<std::size_t>(back - links.begin() - 1)
-                   : 0;
+        std::int64_t detourLoss = 0;
+        std::int64_t straightLoss = 0; // Over the same bases of the query.
+        for (std::size_t index = 1; index < std::min(links.size(), longest); ++index) {
+            const Link& link = links[index];
+            const uint32_t shift = shiftBetween(links[index - 1], link);
+            detourLoss += shift > 0 ? m_scores.gapCost(shift) : 0;
+            if (link.diagonal() == first.diagonal())
+                return straightLoss <= detourLoss ? index - 1 : 0;
+            if (link.queryEnd() + first.diagonal() > m_pair.last.reference)
+                break;
+            const uint32_t passed = links[index - 1].queryEnd();
+            const uint32_t begin = shift > 0 ? std::max(passed, link.query) : passed;
+            const auto lossAlong = [&](const Link& guide) {
+                return lossIn({static_cast<uint32_t>(begin + guide.diagonal()), begin, link.queryEnd() - begin});
+            };
+            detourLoss += lossAlong(link);
+            straightLoss += lossAlong(first);
+            if (straightLoss > 2 * (detourLoss + m_scores.gapCost(shiftBetween(first, link))))
+                break;
+        }
+        return 0;
     }
 
     /// Brings the last block and `next` as close as they match, and no closer.
