@@ -3,12 +3,15 @@
 #include "core/genome/extend/piece_aligner.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace warpbench::genome {
 namespace {
 
 using Blocks = std::vector<UngappedBlock>;
 using Link = ScoredChain::Link;
+
+constexpr uint32_t shortestDetourShift = 4;
 
 UngappedBlock partOf(const UngappedBlock& block, uint32_t begin, uint32_t end)
 {
@@ -39,13 +42,20 @@ public:
     {
         Blocks blocks{links.front()};
         for (std::size_t index = 1; index < links.size(); ++index) {
-            index += detourLength(links.subspan(index - 1));
+            if (const std::size_t skipped = detourLength(blocks.back(), links.subspan(index)); skipped > 0) {
+                index += skipped;
+                blocks.back().length = links[index - 1].queryEnd() - blocks.back().query;
+            }
             if (links[index].diagonal() == blocks.back().diagonal())
                 blocks.back().length =
                     std::max(blocks.back().length, links[index].queryEnd() - blocks.back().query);
             else
                 changeDiagonal(blocks, links[index]);
         }
+        while (blocks.size() > 1 && takeOver(blocks[blocks.size() - 2], blocks.back()))
+            blocks.pop_back();
+        while (blocks.size() > 1 && takeOver(blocks[1], blocks.front()))
+            blocks.erase(blocks.begin());
         return blocks;
     }
 
@@ -90,36 +100,71 @@ public:
     }
 
 private:
-    /// In a tandem repeat, a tile may lack the anchor of its own copy. Returns how many links after the first
-    /// leave its diagonal for nothing, and so are to be skipped.
-    std::size_t detourLength(std::span<const Link> links) const
+    /// Those bases of the query on the diagonal of `guide`, if the reference reaches that far.
+    std::optional<UngappedBlock> along(const UngappedBlock& guide, QuerySpan span) const
+    {
+        if (span.begin + guide.diagonal() < 0 || span.end + guide.diagonal() > m_pair.last.reference)
+            return std::nullopt;
+        return UngappedBlock{static_cast<uint32_t>(span.begin + guide.diagonal()), span.begin, span.length()};
+    }
+
+    /// Whether a diagonal with `loss` may be another copy of a repeat that has `otherLoss`.
+    bool isComparable(std::int64_t loss, std::int64_t otherLoss) const
+    {
+        return loss <= 2 * (otherLoss + m_scores.gapCost(24));
+    }
+
+    /// In a tandem repeat, a tile may lack the anchor of its own copy, and the chain then wanders among the
+    /// others. Returns how many of the links are best replaced by going straight on from `block`.
+    std::size_t detourLength(const UngappedBlock& block, std::span<const Link> links) const
     {
         constexpr std::size_t longest = 4096;
-        constexpr uint32_t shortestShift = 4;
-        const Link& first = links.front();
-        if (shiftBetween(first, links[1]) < shortestShift)
+        if (shiftBetween(block, links.front()) < shortestDetourShift)
             return 0;
+        std::size_t length = 0;
+        std::int64_t bestGain = 0;
+        std::int64_t gaps = 0;
         std::int64_t detourLoss = 0;
-        std::int64_t straightLoss = 0; // Over the same bases of the query.
-        for (std::size_t index = 1; index < std::min(links.size(), longest); ++index) {
+        std::int64_t straightLoss = 0;
+        const UngappedBlock* previous = &block;
+        for (std::size_t index = 0; index < std::min(links.size(), longest); previous = &links[index++]) {
             const Link& link = links[index];
-            const uint32_t shift = shiftBetween(links[index - 1], link);
-            detourLoss += shift > 0 ? m_scores.gapCost(shift) : 0;
-            if (link.diagonal() == first.diagonal())
-                return straightLoss <= detourLoss ? index - 1 : 0;
-            if (link.queryEnd() + first.diagonal() > m_pair.last.reference)
+            gaps += m_scores.gapCost(shiftBetween(*previous, link));
+            const std::int64_t gain =
+                gaps + detourLoss - straightLoss - m_scores.gapCost(shiftBetween(block, link));
+            length = gain > bestGain ? index : length;
+            bestGain = std::max(bestGain, gain);
+
+            const uint32_t begin = previous->diagonal() == link.diagonal() ? 0 : link.query;
+            const QuerySpan span{std::max(begin, previous->queryEnd()), link.queryEnd()};
+            const auto detour = along(link, span);
+            const auto straight = along(block, span);
+            if (!detour || !straight || link.diagonal() == block.diagonal())
                 break;
-            const uint32_t passed = links[index - 1].queryEnd();
-            const uint32_t begin = shift > 0 ? std::max(passed, link.query) : passed;
-            const auto lossAlong = [&](const Link& guide) {
-                return lossIn({static_cast<uint32_t>(begin + guide.diagonal()), begin, link.queryEnd() - begin});
-            };
-            detourLoss += lossAlong(link);
-            straightLoss += lossAlong(first);
-            if (straightLoss > 2 * (detourLoss + m_scores.gapCost(shiftBetween(first, link))))
+            detourLoss += lossIn(*detour);
+            straightLoss += lossIn(*straight);
+            if (!isComparable(straightLoss, detourLoss))
                 break;
         }
-        return 0;
+        return length;
+    }
+
+    /// A chain that ends in such a repeat may end on any copy. Grows `block` over its outer neighbour, if that
+    /// scores better.
+    bool takeOver(UngappedBlock& block, const UngappedBlock& outer) const
+    {
+        const uint32_t shift = shiftBetween(block, outer);
+        const auto straight = along(block, {outer.query, outer.queryEnd()});
+        const auto both =
+            along(block, {std::min(block.query, outer.query), std::max(block.queryEnd(), outer.queryEnd())});
+        if (shift < shortestDetourShift || !straight || !both)
+            return false;
+        const std::int64_t loss = lossIn(*straight);
+        const std::int64_t outerLoss = lossIn(outer);
+        if (!isComparable(loss, outerLoss) || loss > outerLoss + m_scores.gapCost(shift))
+            return false;
+        block = *both;
+        return true;
     }
 
     /// Brings the last block and `next` as close as they match, and no closer.

@@ -194,6 +194,25 @@ private slots:
                  "0-2000 + 3000-5000 60 P 2000=");
     }
 
+    /// Its copies differ only by chance, so that nothing but the flanks tells them apart.
+    void aSatelliteGetsNoIndelButItsChangeOfLength()
+    {
+        for (unsigned seed = 0; seed < 8; ++seed) {
+            DnaMaker maker(seed);
+            const QByteArray array = maker.bases(171).repeated(600);
+            const auto genome = [&](qsizetype lostCopies) {
+                return m_genome.first(15'000) +
+                       maker.changed(array, seed < 4 ? 15 : 5, 0).remove(50'000, 171 * lostCopies) +
+                       m_genome.last(15'000);
+            };
+            const bool isShorter = seed % 2 == 1;
+            const QByteArray reference = genome(0);
+            const QList<Row> rows = map({reference}, {genome(isShorter ? 10 : 0)}, {"--no-secondary"});
+            QCOMPARE(rows.size(), 1);
+            QCOMPARE(QString(rows[0].tag("cg")).remove(QRegularExpression("\\d+[=X]")), isShorter ? "1710D" : "");
+        }
+    }
+
     void thePresetFollowsTheQuery()
     {
         DnaMaker maker(5);
