@@ -20,13 +20,13 @@ QList<QCommandLineOption> plotOptions()
             {"sort-contigs", "Order and flip the plot's query records, and hide unmatched ones."}};
 }
 
-void requireSafeOutputs(const Arguments& arguments, const align::JobSettings& settings)
+void requireSafeOutputs(const Arguments& arguments, const align::JobSettings& settings, Content output)
 {
     // What is marked for a target is checked when the job is sent.
     const bool isMarked =
         settings.outputPath.startsWith(remoteMark) || settings.outputPath.startsWith(localMark);
     if (!settings.outputPath.isEmpty() && !(isMarked && arguments.isSet("on")))
-        settings.destination().require(Content::JobOutput);
+        settings.destination().require(output);
     if (arguments.isSet("plot")) {
         arguments.destination("plot", settings.inputPaths()).require(Content::Picture);
         requirePlotPossible(arguments.value("plot"));

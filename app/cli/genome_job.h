@@ -19,7 +19,8 @@ QString sequenceFilesHelp();
 QList<QCommandLineOption> plotOptions();
 
 /// The job's own and its plot.
-void requireSafeOutputs(const Arguments& arguments, const align::JobSettings& settings);
+void requireSafeOutputs(const Arguments& arguments, const align::JobSettings& settings,
+                        Content output = Content::JobOutput);
 
 struct GenomeJobExtras {
     bool wantsResult = false; ///< Even without --json or --summary.

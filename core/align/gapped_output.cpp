@@ -3,8 +3,10 @@
 #include "core/align/result/gapped_store.h"
 #include "core/base/parallel.h"
 #include "core/genome/call/flanks.h"
+#include "core/genome/call/inversions.h"
 #include "core/genome/call/mapping_quality.h"
 #include "core/genome/call/one_to_one.h"
+#include "core/genome/call/repairs.h"
 #include "core/genome/formats/gapped_format.h"
 
 namespace warpbench::align {
@@ -82,7 +84,7 @@ private:
             markQueryCover(block.alignments);
             all.append(block.batch->records(), std::exchange(block.alignments, {}), {});
         }
-        findOneToOne(all, m_job.context);
+        findOneToOne(all, false, m_job.context);
         auto block = m_held.begin();
         for (uint32_t firstRecord = 0; Alignment & alignment : all.alignments) {
             while (alignment.query.record - firstRecord >= block->batch->records().count())
@@ -102,7 +104,10 @@ private:
         const QueryBatch& batch = *block.batch;
         if (!m_job.settings.gapped.isOneToOne)
             markQueryCover(block.alignments);
+        bridgeTandemRepeats(block.alignments, m_job.reference, batch);
+        splitAtInversions(block.alignments, m_job.reference, batch);
         extendOverFlanks(block.alignments, m_job.reference, batch);
+        moveIndelsLeft(block.alignments, m_job.reference, batch);
         parallelChunks(block.alignments.size(), 256, m_job.context.stop,
                        [&](std::size_t begin, std::size_t end) {
                            for (std::size_t index = begin; index < end; ++index)

@@ -23,6 +23,8 @@ ValueType gpuLists()
         {{"all", "All GPUs"}});
 }
 
+} // namespace
+
 QString genomeName(const QString& path)
 {
     static const QRegularExpression extension(
@@ -30,8 +32,6 @@ QString genomeName(const QString& path)
         QRegularExpression::CaseInsensitiveOption);
     return path == "-" ? "standard input" : QFileInfo(path).fileName().remove(extension);
 }
-
-} // namespace
 
 QList<Setting> fileRows(const QString& results)
 {
@@ -158,7 +158,8 @@ void requireFittingName(const QString& path, const QStringList& formats)
         {"bam", "'warpbench map' writes BAM."},
         {"sam", "'warpbench map' and 'warpbench align --gapped' write SAM."},
         {"delta", "'warpbench align --gapped' writes delta."},
-        {"vcf", "For variants, give a BAM file from 'warpbench map' to bcftools."},
+        {"vcf", "'warpbench variants' writes VCF for assemblies. For reads, give a BAM file from 'warpbench "
+                "map' to a variant caller."},
         {"cram", "'samtools view' makes CRAM of a BAM file from 'warpbench map'."},
         {"csv", "'warpbench align --gapped --differences FILE' writes a table."},
         {"png", "--plot FILE draws a plot."},

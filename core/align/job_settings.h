@@ -31,6 +31,9 @@ struct JobSettings {
     QString runName() const;
 };
 
+/// A file's name without its folder and its extensions.
+QString genomeName(const QString& path);
+
 /// Their rows. `results` is what the job writes, as in "matches".
 QList<Setting> fileRows(const QString& results);
 QList<Setting> deviceRows(const QString& jobKind);

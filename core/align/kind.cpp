@@ -41,7 +41,7 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
     const Filter sums =
         object({{"alignments identity identical_bases snps unknown_bases insertions inserted_bases "
                  "deletions deleted_bases inversions relocations translocations long_insertions "
-                 "long_deletions",
+                 "long_deletions replacements",
                  number()}});
     return publicRun(
         run, "Alignment",

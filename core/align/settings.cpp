@@ -218,7 +218,7 @@ QList<Setting> chainRows()
          .flags = "--one-to-one",
          .label = "One-to-one",
          .help = "Keep only one-to-one alignments, as delta-filter -1 does.",
-         .place = Page,
+         .place = Main,
          .within = "gapped",
          .isAboutResult = true},
     };

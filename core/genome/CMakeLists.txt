@@ -3,10 +3,14 @@
 warpbench_library(core_sequence core
     sequence/alphabet.cpp
     sequence/annotated_parsers.cpp
+    sequence/annotation.cpp
     sequence/binary_sequences.cpp
     sequence/fasta_parser.cpp
     sequence/fastq_parser.cpp
+    sequence/feature_table.cpp
     sequence/fragment_writer.cpp
+    sequence/genetic_code.cpp
+    sequence/gff_features.cpp
     sequence/job_inputs.cpp
     sequence/name_checker.cpp
     sequence/packed_text.cpp
@@ -57,12 +61,26 @@ set_source_files_properties(extend/piece_aligner.cpp PROPERTIES COMPILE_OPTIONS 
 
 warpbench_library(core_call core
     call/alignment_set.cpp
+    call/alleles.cpp
+    call/assembly_quality.cpp
     call/breakpoints.cpp
+    call/core_snps.cpp
     call/coverage.cpp
     call/differences.cpp
+    call/effects.cpp
     call/flanks.cpp
+    call/gap_events.cpp
+    call/gene_states.cpp
+    call/haplotype_calls.cpp
+    call/haplotypes.cpp
+    call/inversions.cpp
     call/mapping_quality.cpp
+    call/non_variants.cpp
     call/one_to_one.cpp
+    call/placement.cpp
+    call/rearrangements.cpp
+    call/regions.cpp
+    call/repairs.cpp
     call/segments.cpp)
 target_link_libraries(core_call PUBLIC core_extend)
 
@@ -71,9 +89,11 @@ warpbench_library(core_formats core
     formats/delta_format.cpp
     formats/difference_csv.cpp
     formats/gapped_format.cpp
+    formats/hts_files.cpp
     formats/paf_format.cpp
     formats/row_format.cpp
-    formats/sam_format.cpp)
+    formats/sam_format.cpp
+    formats/vcf_format.cpp)
 target_link_libraries(core_formats PUBLIC core_call core_output core_report PRIVATE hts::hts)
 
 warpbench_require_stage_order()

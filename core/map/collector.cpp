@@ -33,7 +33,7 @@ Collector::Collector(const RecordTable& reference, Gaps gaps, align::Kept kept, 
         divideRoundingUp(reference.totalLength(), m_distributions.depthBinBases));
 }
 
-void Collector::add(const RecordTable& queries, std::vector<Alignment> alignments, const Gaps& gaps)
+void Collector::add(const RecordTable& queries, std::span<const Alignment> alignments, const Gaps& gaps)
 {
     const uint32_t firstRecord = m_matches.beginQueries(queries, gaps);
     m_matches.add(alignments);

@@ -13,7 +13,7 @@ public:
               const JobContext& context);
 
     /// The alignments are by record, the best first, and none is secondary.
-    void add(const genome::RecordTable& queries, std::vector<genome::Alignment> alignments,
+    void add(const genome::RecordTable& queries, std::span<const genome::Alignment> alignments,
              const genome::Gaps& gaps);
 
     /// The places of all so far, if their edits are kept.

@@ -224,9 +224,9 @@ QString FileMethod::inWords() const
                    (known == presets().end() ? QString() : QString(", for ") + known->purpose);
     if (!isChosen)
         return text;
-    return text + (divergence ? QString(". A sample differs from the reference by %1%")
+    return text + (divergence ? QString(". Its typical piece differs from the reference by %1%")
                                     .arg(100 * *divergence, 0, 'f', *divergence < 0.01 ? 2 : 1)
-                              : ". No piece of a sample aligned");
+                              : ". None of the pieces that were tried aligned");
 }
 
 Description describe(const Run& run)

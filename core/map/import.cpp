@@ -80,7 +80,7 @@ public:
         Collector collector(m_reference.records, {},
                             m_hasIdentities ? align::Kept::Counts : align::Kept::Places,
                             sizes.looksLikeReads() || sizes.records > 20'000, context);
-        collector.add(m_query.records, std::move(m_alignments), {});
+        collector.add(m_query.records, m_alignments, {});
         Run run;
         collector.finish({}, {}, {}, run);
         return run;

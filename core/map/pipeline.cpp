@@ -1,17 +1,13 @@
-#include "core/align/result/gapped_store.h"
+#include "core/map/pipeline.h"
+
 #include "core/base/channel.h"
 #include "core/base/parallel.h"
 #include "core/base/process_limits.h"
 #include "core/base/stage_group.h"
-#include "core/base/units.h"
-#include "core/genome/call/differences.h"
-#include "core/genome/formats/gapped_format.h"
 #include "core/genome/sequence/job_inputs.h"
 #include "core/genome/sequence/memory_plan.h"
-#include "core/job/command_line.h"
-#include "core/map/collector.h"
-#include "core/map/map_job.h"
 #include "core/map/preset_choice.h"
+#include "core/map/settings.h"
 
 #include <QFileInfo>
 
@@ -26,7 +22,7 @@ namespace {
 /// One query file's method. Whichever worker needs it first works it out.
 class FilePlan {
 public:
-    explicit FilePlan(const Settings& settings) : m_settings(settings) {}
+    explicit FilePlan(const PipelineOptions& options) : m_options(options), m_sample(options.areAssemblies) {}
 
     /// Returns whether enough of the file has been seen.
     bool add(const SequenceSet& batch) { return m_sample.add(batch); }
@@ -36,13 +32,12 @@ public:
         const std::scoped_lock lock(m_mutex);
         if (m_method)
             return *m_method;
-        const bool isAuto = m_settings.preset == autoPreset;
+        const bool isAuto = m_options.preset == autoPreset;
         const auto [preset, divergence] =
             isAuto ? m_sample.choosePreset(mapper, reference, stop)
-                   : QuerySample::Choice{presetNamed(m_settings.preset.toStdString()), {}};
+                   : QuerySample::Choice{presetNamed(m_options.preset.toStdString()), {}};
         m_description = {QString::fromUtf8(QByteArrayView(preset.name)), isAuto, divergence};
-        m_method = Method::of(preset, isAuto, m_sample.weakShare(reference),
-                              m_settings.hasSecondaries ? static_cast<uint32_t>(m_settings.secondaries) : 0);
+        m_method = Method::of(preset, isAuto, m_sample.weakShare(reference), m_options.secondaries);
         mapper.keepIndexesFor(*m_method);
         return *m_method;
     }
@@ -51,7 +46,7 @@ public:
     const FileMethod& description() const { return m_description; }
 
 private:
-    const Settings& m_settings;
+    const PipelineOptions& m_options;
     QuerySample m_sample;
     std::mutex m_mutex;
     std::optional<Method> m_method;
@@ -64,9 +59,7 @@ struct Batch {
     InputShare share;
     std::shared_ptr<FilePlan> plan;
     Channel<std::monostate> mapped; ///< Carries nothing: closing it is the signal.
-    std::vector<Alignment> alignments = {};
-    std::vector<TextBuffer> texts = {};
-    Gaps gaps = {};
+    BatchHandler::InTurn inTurn = {};
 
     Batch(ReadQueries read, const Alphabet& alphabet, std::shared_ptr<FilePlan> filePlan,
           const std::stop_token& stop)
@@ -83,14 +76,20 @@ struct Batch {
 ///     readQueries ─▶ prepare ─▶ work ─▶ finish
 class Pipeline {
 public:
-    Pipeline(const Settings& settings, const std::function<void(std::string_view)>& write,
-             const GpuAccess& gpu, const JobContext& context)
-        : m_settings(settings), m_write(write), m_gpu(gpu), m_stages(context.stop), m_context(context)
+    Pipeline(const PipelineOptions& options, BatchHandler& handler, const GpuAccess& gpu,
+             const JobContext& context, PhaseLog& log)
+        : m_options(options),
+          m_settings(options.job),
+          m_handler(handler),
+          m_gpu(gpu),
+          m_log(log),
+          m_stages(context.stop),
+          m_context(context)
     {
         m_context.stop = m_stages.stopToken();
     }
 
-    Run run()
+    Mapped run()
     {
         const QList<DeviceChoice> choices = align::devicesFor(m_settings, m_gpu);
         std::vector<DeviceInfo> devices(static_cast<std::size_t>(choices.size()));
@@ -106,17 +105,7 @@ public:
         run.name = m_settings.runName();
         run.environment = device.versions;
         run.inputs = m_inputs.filesRead();
-        if (m_collector) {
-            const QList<QByteArray> letters =
-                keepsEdits()
-                    ? align::referenceBlocksOf(*m_reference, m_collector->alignments(), m_context.stop)
-                    : QList<QByteArray>();
-            m_collector->finish(
-                m_files,
-                {{device.isGpu, device.name, m_log.elapsedSeconds(), device.peakGpuBytes, m_log.phases()}},
-                letters, run);
-        }
-        return run;
+        return {run, m_files, device, std::move(m_reference)};
     }
 
 private:
@@ -129,21 +118,10 @@ private:
 
     void readReference()
     {
-        const PhaseLog::Scope scope(m_log, readReferencePhase);
-        m_reference = std::make_unique<Reference>(m_inputs.readReference(), true, m_context.stop);
-        if (m_context.wantsResult)
-            m_referenceGaps = Gaps::in(m_reference->records, m_reference->letters);
-        if (!m_context.keepBlock)
-            m_reference->letters = BulkVector<char>();
-        if (m_write && m_settings.format == Settings::Format::Paf) {
-            m_format = makePafFormat(*m_reference);
-        } else if (m_write) {
-            const QStringList command =
-                QStringList{"warpbench", jobKind} + resultOptionsOf(settingTable(), m_settings.toJson());
-            m_format = makeSamFormat(m_reference->records,
-                                     {QString(m_settings.readGroup).replace("\\t", "\t").toStdString(),
-                                      command.join(' ').toStdString(), m_settings.clipsSoftly});
-        }
+        m_reference = m_log.measure(readReferencePhase, [&] {
+            return std::make_unique<Reference>(m_inputs.readReference(), true, m_context.stop);
+        });
+        m_handler.begin(*m_reference);
     }
 
     /// The batches of a file are held back until its sample is whole.
@@ -166,7 +144,7 @@ private:
             if (const std::size_t own = read->sequences.records.genomeStarts.size();
                 std::exchange(file, own) != own || !plan) {
                 release();
-                plan = std::make_shared<FilePlan>(m_settings);
+                plan = std::make_shared<FilePlan>(m_options);
                 isSampled = false;
             }
             isSampled = isSampled || plan->add(read->sequences);
@@ -209,33 +187,19 @@ private:
     void map(Batch& batch, const Mapper& mapper)
     {
         const Method method = batch.plan->method(mapper, *m_reference, m_context.stop);
-        batch.alignments = mapper.map(batch.queries, method);
-        if (m_format)
-            batch.texts = m_log.measure("Format the rows", [&] {
-                return m_format->format(batch.queries, batch.alignments, m_context.stop);
-            });
-        if (m_context.wantsResult)
-            batch.gaps = Gaps::in(batch.queries.records(), batch.queries.letters());
+        batch.inTurn = m_handler.map(batch.queries, mapper, method);
         batch.mapped.close();
     }
 
     void finish()
     {
-        m_referenceRead.pop();
-        if (TextBuffer header; m_format) {
-            m_format->appendHeader(header);
-            m_write(header.text());
-        }
         while (const auto next = m_inOrder.pop()) {
             Batch& batch = **next;
             m_context.progress({"Map the queries", batch.share.at(0)});
             batch.mapped.pop();
             if (std::cmp_equal(m_files.size(), batch.queries.records().genomeStarts.size()))
                 announce(batch.plan->description());
-            for (const TextBuffer& text : batch.texts)
-                m_log.measure("Write the output", [&] { m_write(text.text()); });
-            if (m_context.wantsResult)
-                collect(batch);
+            batch.inTurn(m_files);
         }
     }
 
@@ -249,45 +213,21 @@ private:
         m_files << method;
     }
 
-    bool isOfReads() const { return presetNamed(m_files.front().preset.toStdString()).isForReads; }
-
-    /// Those of reads would be as large as the reads, and nobody looks at each.
-    bool keepsEdits() const { return m_context.keepBlock && !isOfReads(); }
-
-    void collect(Batch& batch)
-    {
-        const PhaseLog::Scope scope(m_log, "Collect the result");
-        if (!m_collector) {
-
-            m_collector = std::make_unique<Collector>(m_reference->records, std::move(m_referenceGaps),
-                                                      isOfReads() ? align::Kept::Counts : align::Kept::Edits,
-                                                      isOfReads(), m_context);
-        }
-        std::erase_if(batch.alignments,
-                      [](const Alignment& one) { return one.role == Alignment::Role::Secondary; });
-        if (keepsEdits())
-            parallelFor(batch.alignments.size(), [&](std::size_t index) {
-                addLetters(batch.alignments[index], *m_reference, batch.queries);
-            });
-        m_collector->add(batch.queries.records(), std::move(batch.alignments), batch.gaps);
-    }
-
-    const Settings& m_settings;
-    const std::function<void(std::string_view)>& m_write;
+    const PipelineOptions& m_options;
+    const align::JobSettings& m_settings;
+    BatchHandler& m_handler;
     const GpuAccess& m_gpu;
-    PhaseLog m_log;
+    PhaseLog& m_log;
     StageGroup m_stages;
     JobContext m_context;
     MemoryPlan m_plan{usableMemoryBytes()};
     JobInputs m_inputs{{.referencePath = m_settings.referencePath,
                         .queryPaths = m_settings.queryPaths,
                         .isOnlyDna = true,
-                        .keepsQualities = m_write && m_settings.format != Settings::Format::Paf,
-                        .needsDistinctNames = true},
+                        .keepsQualities = m_options.keepsQualities,
+                        .needsDistinctNames = !m_options.areAssemblies},
                        m_context};
     std::unique_ptr<Reference> m_reference;
-    Gaps m_referenceGaps;
-    std::unique_ptr<GappedFormat> m_format;
     std::shared_ptr<AnchorFinder> m_cpuAnchors = std::make_shared<CpuAnchorFinder>();
 
     // Reading goes on while the GPU starts, as far as memory allows.
@@ -298,15 +238,14 @@ private:
     Channel<std::shared_ptr<Batch>> m_unmapped{std::numeric_limits<std::size_t>::max(), m_stages.stopToken()};
 
     QList<FileMethod> m_files;
-    std::unique_ptr<Collector> m_collector;
 };
 
 } // namespace
 
-Run runPipeline(const Settings& settings, const std::function<void(std::string_view)>& write,
-                const GpuAccess& gpu, const JobContext& context)
+Mapped runPipeline(const PipelineOptions& options, BatchHandler& handler, const GpuAccess& gpu,
+                   const JobContext& context, PhaseLog& log)
 {
-    return Pipeline(settings, write, gpu, context).run();
+    return Pipeline(options, handler, gpu, context, log).run();
 }
 
 } // namespace warpbench::map

@@ -1,5 +1,7 @@
 #include "core/map/preset_choice.h"
 
+#include "core/base/error.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -111,6 +113,9 @@ double QuerySample::weakShare(const Reference& reference) const
 QuerySample::Choice QuerySample::choosePreset(const Mapper& mapper, const Reference& reference,
                                               const std::stop_token& stop) const
 {
+    if (m_isAssembly && m_hasQualities && m_sizes.records >= 100)
+        throw InputError("A query is FASTQ with many records, so it holds reads and is no assembly.",
+                         "Give a BAM file from 'warpbench map' to a variant caller.");
     const Preset& unknown = presetNamed(m_hasQualities ? "map-ont" : "distant");
     if (m_pieces.empty())
         return {unknown, std::nullopt};
@@ -124,7 +129,7 @@ QuerySample::Choice QuerySample::choosePreset(const Mapper& mapper, const Refere
 
     // Most queries are close, and need only the smallest index.
     const Preset& noisy = presetNamed("map-ont");
-    const bool areReads = m_hasQualities || m_sizes.looksLikeReads();
+    const bool areReads = !m_isAssembly && (m_hasQualities || m_sizes.looksLikeReads());
     Likeness likeness = likenessOf(sample, mapper, noisy, Seeding::Accurate, areReads);
     if (likeness.alignedShare < 0.5)
         likeness = likenessOf(sample, mapper, m_hasQualities ? noisy : unknown.suitedTo(weakShare(reference)),

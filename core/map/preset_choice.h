@@ -26,6 +26,8 @@ struct QuerySizes {
 /// Pieces of the first records of a query file. Which they are does not depend on how the file is batched.
 class QuerySample {
 public:
+    explicit QuerySample(bool isAssembly) : m_isAssembly(isAssembly) {}
+
     /// Takes the file's next batch. Returns whether that was enough.
     bool add(const genome::SequenceSet& batch);
 
@@ -42,6 +44,7 @@ public:
                         const std::stop_token& stop) const;
 
 private:
+    bool m_isAssembly; ///< Whatever it looks like.
     std::vector<std::string> m_pieces;
     QuerySizes m_sizes; ///< Of the records that were looked at.
     bool m_hasQualities = false;

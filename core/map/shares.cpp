@@ -51,7 +51,7 @@ std::optional<Run> join(const PartialResults& shares, const JobContext& context)
                                                     haveEdits ? align::Kept::Edits : align::Kept::Counts,
                                                     mapping.isOfReads, context);
         }
-        collector->add(set.query, std::move(set.alignments), set.queryGaps);
+        collector->add(set.query, set.alignments, set.queryGaps);
         files << mapping.files;
     }
     Run run = joined.run();

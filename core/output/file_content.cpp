@@ -44,6 +44,9 @@ Content contentOfText(const QString& start, const QString& end)
         {Content::JobOutput,
          QRegularExpression(R"(\A(\S+ \S+\nNUCMER\n|\S+(\t\d+){3}\t[-+]\t\S+(\t\d+){6}\tNM:i:\d+\tcg:Z:))")},
         {Content::Differences, starting(csvHeader::differences, csvHeader::breakpoints)},
+        {Content::Differences, starting(csvHeader::events, csvHeader::genes)},
+        {Content::Differences, starting(csvHeader::variants, csvHeader::distances)},
+        {Content::Callable, QRegularExpression(R"(\A\S+\t\d+\t\d+\tcallable\n)")},
         {Content::Picture, QRegularExpression(R"(\A\s*<svg [^>]*>\s*<desc>Made by Warpbench</desc>)")},
         {Content::Snapshot, QRegularExpression(R"(\n    "warpbench_snapshot": \d)")},
         {Content::Report, starting(csvHeader::report, csvHeader::comparison)},
@@ -82,8 +85,10 @@ Content contentOfFile(const QString& path)
     if ((start.startsWith("\x89PNG") && start.contains("Software\0Warpbench"_ba)) ||
         (start.startsWith("%PDF") && start.contains("/Creator (\xfe\xff\0W\0a\0r\0p\0b\0e\0n\0c\0h"_ba)))
         return Content::Picture;
-    if (start.startsWith("BAI\1") || start.startsWith("CSI\1"))
-        return Content::BamIndex;
+    if (start.startsWith("BAI\1") || start.startsWith("CSI\1") || start.startsWith("TBI\1"))
+        return Content::Index;
+    if (start.startsWith(vcfStart)) // bcftools puts a line of its own second.
+        return Content::Variants;
     if (start.startsWith("BAM\1"))
         return start.first(std::min<qsizetype>(start.size(), 64))
                            .contains("\tSO:coordinate\n@PG\tID:warpbench\t") &&
@@ -119,7 +124,9 @@ QString nameOf(Content content)
 {
     return QStringList{"empty",
                        "a list of matches or alignments",
-                       "the index of a BAM file",
+                       "a list of variants",
+                       "a list of callable regions",
+                       "the index of a BAM or VCF file",
                        "a list of differences",
                        "a snapshot",
                        "a report",

@@ -9,7 +9,9 @@ enum class Content : std::uint8_t {
     Nothing,
     // Warpbench writes these.
     JobOutput, ///< Matches or alignments.
-    BamIndex,
+    Variants,
+    Callable,
+    Index, ///< Of a BAM or VCF file.
     Differences,
     Snapshot,
     Report,
@@ -33,12 +35,20 @@ QString nameOf(Content content);
 /// How a trace that Warpbench exports as JSON begins.
 constexpr const char* traceExportStart = R"({"schemaVersion":1,"displayTimeUnit":"ns","dropped":)";
 
+constexpr const char* vcfStart = "##fileformat=VCFv4.2\n##source=Warpbench\n";
+
 /// The first lines of the tables that Warpbench writes. One to which someone has added a column is theirs.
 namespace csvHeader {
 constexpr const char* differences =
     "reference,reference_position,kind,length,reference_bases,query_bases,query,query_position,strand\n";
 constexpr const char* breakpoints = "kind,length,query,query_before,reference_before,position_before,"
                                     "query_after,reference_after,position_after\n";
+constexpr const char* events =
+    "sample,kind,record,start,end,length,other_place,genes,contig,contig_position,inverted\n";
+constexpr const char* genes =
+    "sample,state,gene,id,product,changes,worst_change,record,position,start,end,strand\n";
+constexpr const char* variants = "record,position,change,samples,effect,gene,protein_change,product\n";
+constexpr const char* distances = "snp_distance,";
 constexpr const char* report = "run,kind,run_name,started,type,group,name,x,value,unit,count,text\r\n";
 constexpr const char* comparison = "type,group,name,unit,before,after,before_count,after_count,"
                                    "change_percent,low_percent,high_percent,verdict\r\n";

@@ -217,6 +217,15 @@ Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
             differences << Difference{trait.any().group, trait.any().label, textOf(trait.before),
                                       textOf(trait.after)};
     }
+    if (const auto contrastOf = after.back().digest.contrast) {
+        if (const std::optional<Contrast> contrast = contrastOf(before.back(), after.back())) {
+            verdictOnResults = contrast->verdict;
+            for (const Trait& trait : contrast->gained)
+                differences << Difference{trait.group, trait.label, {}, trait.text};
+            for (const Trait& trait : contrast->lost)
+                differences << Difference{trait.group, trait.label, trait.text, {}};
+        }
+    }
     const QList<Remark> oldProblems = problemsOf(before.back());
     for (const Remark& problem : problemsOf(after.back()))
         (isAmong(problem, oldProblems) ? remaining : arisen) << problem;
@@ -253,6 +262,8 @@ bool Comparison::hasPartialRun() const
 
 Verdict Comparison::verdict() const
 {
+    if (verdictOnResults)
+        return *verdictOnResults;
     const Verdict was = verdictOf(before.back());
     Verdict said = verdictOf(after.back());
     if (hasNewlyFailed()) {

@@ -49,6 +49,7 @@ struct Comparison {
     QList<Change> changes; ///< Group by group.
     QList<Difference> differences;
     QStringList unevenTraits; ///< The labels of what differs among runs that should be repeats.
+    std::optional<Verdict> verdictOnResults; ///< If the kind of run has its own.
 
     // The problems of each side's newest run.
     QList<Remark> fixed;

@@ -63,6 +63,15 @@ struct Remark {
     bool isProblem() const { return gist.tone == Verdict::Tone::Open || gist.tone == Verdict::Tone::Bad; }
 };
 
+struct DigestedRun;
+
+/// What two runs' results have to say to each other, beyond their traits.
+struct Contrast {
+    Verdict verdict;
+    QList<Trait> lost;   ///< Each is had by only the earlier run,
+    QList<Trait> gained; ///< or by only the later one.
+};
+
 struct Digest {
     Description description; ///< With a verdict, and without what the other members say.
     QString method;
@@ -72,6 +81,9 @@ struct Digest {
     bool isPartial = false;       ///< It has only a part of the work, so its sums say nothing of speed.
     bool mayMissProblems = false; ///< A problem that its remarks do not name may still be there.
     QString command;              ///< The one that repeats the run. Empty if none can.
+
+    /// For a kind whose results are lists.
+    std::optional<Contrast> (*contrast)(const DigestedRun& before, const DigestedRun& after) = nullptr;
 };
 
 /// The machine that a run was made on, as far as its environment says.

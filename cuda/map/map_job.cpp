@@ -5,6 +5,7 @@
 #include "cuda/genome/chain/gpu_anchor_finder.h"
 #include "cuda/genome/extend/gpu_piece_aligner.h"
 #include "cuda/genome/seed/gpu_matcher.h"
+#include "cuda/map/gpu_access.h"
 #include "registry.h"
 
 namespace warpbench::map {
@@ -25,10 +26,15 @@ Device openGpu(std::optional<int> index, std::uint64_t memoryCapBytes,
 
 } // namespace
 
+GpuAccess gpuAccess()
+{
+    return {align::gpuDriver(), openGpu};
+}
+
 Job Registration::job()
 {
     return [](const QJsonObject& settings, const JobContext& context) {
-        return runMapping(Settings::fromJson(settings), {align::gpuDriver(), openGpu}, context);
+        return runMapping(Settings::fromJson(settings), gpuAccess(), context);
     };
 }
 

@@ -81,7 +81,8 @@ build_libarchive() {
         -DENABLE_{ACL,CAT,CNG,CPIO,EXPAT,ICONV,LIBB2,LIBXML2,LZ4,OPENSSL,TAR,TEST,WERROR,XATTR,ZLIB}=OFF
 }
 
-# Only SAM and BAM are used. CRAM and filter expressions would need further libraries, so their functions abort.
+# CRAM and filter expressions would need further libraries, and are not used. So their functions abort, but for one that
+# the closing of any file calls.
 build_htslib() {
     make version.h config_vars.h
     printf '#define HAVE_EXTERNAL_LIBHTSCODECS 1\n' >config.h
@@ -91,7 +92,7 @@ build_htslib() {
         {bgzf,faidx,header,hfile,hts,hts_os,kstring,md5,multipart,region,sam,tbx,textutils,thread_pool,vcf}.c \
         cram/{pooled_alloc,string_alloc}.c
     x86_64-w64-mingw32-nm --undefined-only ./*.o | grep -oE '\b(cram_|sam_hdr_free_cram|hts_filter_|htscodecs_)\w*' | sort -u |
-        sed 's/.*/void &(void) { __builtin_abort(); }/' >stubs.c
+        sed '/hts_filter_free/!s/.*/void &(void) { __builtin_abort(); }/; s/^hts_filter_free$/void &(void) {}/' >stubs.c
     x86_64-w64-mingw32-gcc-posix -shared -s -o "$prefix/bin/libhts.dll" "-Wl,--out-implib,$prefix/lib/libhts.dll.a" \
         ./*.o stubs.c -lz -lws2_32 -lpthread
     cp -r htslib "$prefix/include"

@@ -90,20 +90,29 @@ private slots:
             const QMap<QString, double> ours = genomes.report(delta);
             QCOMPARE_GE(ours["AlignedBases"], 0.995 * theirs["AlignedBases"]);
             QCOMPARE_LE(std::abs(ours["AvgIdentity"] - theirs["AvgIdentity"]), 0.1);
-            QCOMPARE_LE(std::abs(100 * own["identity"].toDouble() - ours["AvgIdentity"]), 0.1);
+            // Warpbench's own figure leaves out what has been replaced, and so may only be a little higher.
+            QCOMPARE_LE(std::abs(100 * own["identity"].toDouble() - 0.05 - ours["AvgIdentity"]), 0.15);
         }
     }
 
     void showSnpsSeesTheSameSubstitutions()
     {
         const Genomes genomes("S.Aureus/references/N315", "S.Aureus/usa300_contigs");
-        genomes.run("align --one-to-one -o out.delta --differences out.csv");
+        genomes.run("align --one-to-one -o out.delta --differences out.csv --breakpoints cuts.csv");
         // With -C it leaves out all where alignments overlap. Warpbench keeps those of the better one.
         genomes.run("snps() { show-snps -HTI $1 out.delta | awk -v OFS=, '{print $1,$2,$3,$NF,$4}' | sort; "
                     "}; snps -C > sure; snps > all; "
                     "awk -F, -v OFS=, 'NR > 1 && $5 && $6 {print $2,$5,$6,$7,$8}' out.csv | tr -d '\\42' | "
                     "sort > ours");
-        QCOMPARE_GT(genomes.run("wc -l < sure").toInt(), 10'000);
+        // What has been replaced is one row of the breakpoints, and holds no SNP.
+        genomes.run("awk -F, 'FILENAME == \"cuts.csv\" {if (/^(Repl|Long)/) {a[++n] = $6; b[n] = $9}; next} "
+                    "{for (i in a) if (($1 - a[i]) * ($1 - b[i]) < 0) next; print}' cuts.csv sure > kept; mv "
+                    "kept sure");
+        // An indel that moves left may pass a SNP, which then lies on another copy of their repeat.
+        genomes.run(
+            "awk -F, 'FILENAME == \"out.csv\" {if ($3 ~ /ion$/) for (i = 0; i < 30; ++i) near[$2 + i]; next} "
+            "!($1 in near)' out.csv sure > kept; mv kept sure");
+        QCOMPARE_GT(genomes.run("wc -l < sure").toInt(), 20'000);
         // Where contigs overlap, either may carry a SNP.
         QCOMPARE(genomes.run("for f in sure ours; do cut -d, -f1-3 $f | sort > $f.3; done; comm -23 sure.3 "
                              "ours.3; cut -d, -f1 ours | uniq -d"),

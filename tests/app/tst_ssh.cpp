@@ -103,6 +103,20 @@ private slots:
                      readFile(m_scratch.path("loc" + extension)));
     }
 
+    void variantsComeBackWithTheirIndexAndTables()
+    {
+        for (const QString& name : QStringList{"here", "there"}) {
+            const Outcome outcome = runProgram(
+                QStringList{"variants", "-C", "--json", m_files[0], m_files[1], "-o",
+                            m_scratch.path(name + ".vcf.gz"), "--callable", m_scratch.path(name + ".bed")} +
+                (name == "here" ? QStringList() : QStringList{"--on", "ssh://box"}));
+            QVERIFY2(jsonOf(outcome).value("result")["events"].isArray(), qPrintable(outcome.err));
+        }
+        for (const QString& extension : QStringList{".vcf.gz", ".vcf.gz.tbi", ".bed"})
+            QCOMPARE(readFile(m_scratch.path("there" + extension)),
+                     readFile(m_scratch.path("here" + extension)));
+    }
+
     void aFileIsSentOnceWhateverItIsCalled()
     {
         const QByteArray content = readFile(m_files[1]) + ">more\nACGT\n";

@@ -10,7 +10,7 @@ Usage: map.sh --warpbench PATH --tools FOLDER [options]
   --chrx PATH      70 Mb of human chromosome X, gzipped (that of Debian's smalt-examples)
   --minimap2 PATH  Also time minimap2, once
   --device NAME    gpu (the default) or cpu
-  --only LIST      Some of chrx,reads,assembly (the default), chrx5, chrx20 and human
+  --only LIST      Some of chrx,reads,assembly (the default), chrx5, chrx20, human and variants
   --repeats N      Runs of Warpbench, of which the median is shown (5)
   --folder PATH    Where inputs are kept between calls, and outputs go (/dev/shm/warpbench-benchmark)
 END
@@ -28,6 +28,10 @@ done
 data=${option[folder]}
 mkdir -p "$data"
 
+primary_rows() {
+    grep -v tp:A:S "$data/out.paf" | cut -f 3,4 | awk '{ bases += $2 - $1 } END { printf "%d primary rows, %.0f bases", NR, bases }'
+}
+
 # Usage: measure WORKLOAD NAME RUNS COMMAND...
 measure() {
     local times=() run start
@@ -39,7 +43,7 @@ measure() {
     done
     mapfile -t times < <(printf '%s\n' "${times[@]}" | sort -g)
     printf '%-9s %-10s %8s s  %s to %s, %s, %s\n' "$1" "$2" "${times[$3 / 2]}" "${times[0]}" "${times[-1]}" \
-        "$(grep -v tp:A:S "$data/out.paf" | cut -f 3,4 | awk '{ bases += $2 - $1 } END { printf "%d primary rows, %.0f bases", NR, bases }')" \
+        "$(if [[ $1 == variants ]]; then echo "$(grep -cv '^#' "$data/out.paf") records"; else primary_rows; fi)" \
         "$(sha256sum <"$data/out.paf" | cut -c 1-12)"
 }
 
@@ -79,6 +83,10 @@ for workload in ${option[only]//,/ }; do
         simulated 3100000000 77
         compare human '' "${files[@]}"
         compare human-8G '' "${files[@]}" --gpu-memory 8G
+        ;;
+    variants)
+        simulated 3100000000 77
+        measure variants warpbench "${option[repeats]}" "${option[warpbench]}" variants --device "${option[device]}" "${files[@]}"
         ;;
     *) usage ;;
     esac

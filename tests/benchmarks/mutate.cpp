@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <iostream>
 #include <random>
+#include <sstream>
 #include <string>
 
 namespace {
@@ -22,7 +24,8 @@ class Mutator {
 public:
     Mutator(double divergence, std::uint64_t seed) : m_rate(divergence + largeRate), m_engine(seed) {}
 
-    std::string mutated(const std::string& bases)
+    /// `truth` gets a row of VCF for each change.
+    std::string mutated(const std::string& name, const std::string& bases, std::ostream& truth)
     {
         std::string out;
         std::size_t done = 0;
@@ -30,7 +33,13 @@ public:
             const auto [kind, length] = nextChange();
             const std::string before = bases.substr(at, kind >= Deletion ? 1 + length : 1);
             if (at + before.size() < bases.size() && before.find_first_not_of("ACGT") == std::string::npos) {
-                out.append(bases, done, at - done).append(changed(before, kind, length));
+                const std::string after = changed(before, kind, length);
+                truth << name << '\t' << at + 1 << "\t.\t";
+                if (kind == Inversion)
+                    truth << before[0] << "\t<INV>\t.\t.\tEND=" << at + 1 + length << '\n';
+                else
+                    truth << before << '\t' << after << "\t.\t.\t.\n";
+                out.append(bases, done, at - done).append(after);
                 done = at + before.size();
             }
             at += before.size();
@@ -76,20 +85,25 @@ private:
 
 int main(int argc, char** argv)
 try {
-    if (argc != 4) {
-        std::cerr << "Usage: mutate DIVERGENCE SEED CONTIG_BASES < GENOME.fa > RELATIVE.fa\n";
+    if (argc != 4 && argc != 5) {
+        std::cerr << "Usage: mutate DIVERGENCE SEED CONTIG_BASES [TRUTH.vcf] < GENOME.fa > RELATIVE.fa\n";
         return 2;
     }
     std::ios::sync_with_stdio(false);
     Mutator mutator(std::stod(argv[1]), std::stoull(argv[2]));
     const std::size_t step = std::stoull(argv[3]);
     std::size_t contigs = 0;
+    std::ostringstream changes;
+    std::ofstream truth(argc == 5 ? argv[4] : "");
+    truth << "##fileformat=VCFv4.2\n##INFO=<ID=END,Number=1,Type=Integer,Description=\"Last base\">\n";
     for (std::string record; std::getline(std::cin, record, '>');) {
+        const std::string name = record.substr(0, record.find_first_of(" \t\n"));
         record.erase(0, record.find('\n'));
         std::erase(record, '\n');
         std::ranges::transform(record, record.begin(),
                                [](char base) { return static_cast<char>(std::toupper(base)); });
-        const std::string bases = mutator.mutated(record);
+        const std::string bases = mutator.mutated(name, record, changes);
+        truth << (name.empty() ? "" : "##contig=<ID=" + name + ">\n");
         for (std::size_t begin = 0; begin < bases.size(); begin += step, ++contigs) {
             const std::string contig =
                 contigs % 2 == 0 ? bases.substr(begin, step) : reverseComplement(bases.substr(begin, step));
@@ -98,6 +112,7 @@ try {
                 std::cout << std::string_view(contig).substr(line, 80) << '\n';
         }
     }
+    truth << "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n" << changes.view();
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

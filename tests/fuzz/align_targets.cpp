@@ -7,6 +7,7 @@
 #include "core/genome/call/differences.h"
 #include "core/genome/formats/difference_csv.h"
 #include "core/map/map_job.h"
+#include "core/variants/variants_job.h"
 #include "tests/fuzz/saved_run.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/match_case.h"
@@ -76,6 +77,27 @@ QByteArrayList othersAlignments()
             "/a /b\nNUCMER\n>r q 900 200\n101 201 112 11 5 5 0\n-51\n-1\n21\n0\n"};
 }
 
+QByteArrayList annotations()
+{
+    return {"one\t.\tgene\t5\t290\t.\t-\t.\tID=g\none\t.\tCDS\t5\t90\t.\t-\t1\tParent=g\none\t."
+            "\tCDS\t120\t320\t.\t-\t2\tParent=g\n",
+            "one\t.\texon\t1\t250\t.\t+\t.\tgene_id \"g\";\none\t.\tCDS\t20\t201\t.\t+\t0\tgene_id \"g\";\n",
+            "LOCUS       one\nFEATURES\n     CDS             join(200..300,1..>99)\n                     "
+            "/codon_start=2\n//\n"};
+}
+
+void callWithGenes(const QByteArray& input)
+{
+    const QByteArrayList records = twoRelatives().split('>');
+    variants::Settings settings;
+    settings.referencePath = scratch().write("reference", '>' + records[1]);
+    settings.queryPaths = QStringList{scratch().write("assembly", '>' + records[2])};
+    settings.genesPath = scratch().write("genes", input);
+    settings.device = DeviceChoice::parse("cpu");
+    settings.preset = "distant";
+    variants::callVariants(settings, {}, {});
+}
+
 QByteArrayList savedAlignments()
 {
     QByteArrayList inputs;
@@ -120,6 +142,7 @@ std::vector<Target> alignTargets()
         {"sequences", sequenceFiles,
          [](const QByteArray& input) { runAlignment(againstItself(input, input.size() % 2 == 0), {}, {}); }},
         {"mapping", labFiles, [](const QByteArray& input) { map::runMapping(mappingOf(input), {}, {}); }},
+        {"annotation", annotations, callWithGenes},
         {"imported-alignments", othersAlignments,
          [](const QByteArray& input) {
              JobContext context;

@@ -40,13 +40,20 @@ BaseStrip::BaseStrip()
 QSize BaseStrip::sizeHint() const
 {
     return {m_margin + 20 * m_cell.width(),
-            LineCount * m_cell.height() + horizontalScrollBar()->sizeHint().height()};
+            m_top + LineCount * m_cell.height() + horizontalScrollBar()->sizeHint().height()};
 }
 
 void BaseStrip::showColumns(align::AlignedColumns* columns)
 {
     m_columns = columns;
     fitScrollBar();
+}
+
+void BaseStrip::showGenes(QList<GeneMark> genes)
+{
+    m_genes = std::move(genes);
+    m_top = m_genes.isEmpty() ? 0 : m_cell.height() + 2 * spacing::tight;
+    updateGeometry();
 }
 
 void BaseStrip::goTo(std::uint32_t column)
@@ -75,7 +82,7 @@ int BaseStrip::columnsInView() const
 
 QRect BaseStrip::cellAt(int place, int line) const
 {
-    return {QPoint(m_margin + place * m_cell.width(), line * m_cell.height()), m_cell};
+    return {QPoint(m_margin + place * m_cell.width(), m_top + line * m_cell.height()), m_cell};
 }
 
 void BaseStrip::fitScrollBar()
@@ -109,12 +116,13 @@ void BaseStrip::paintEvent(QPaintEvent* /*event*/)
         return;
     }
     for (const auto& [line, name] : {std::pair{ReferenceLetters, "Reference"}, {QueryLetters, "Query"}})
-        painter.drawText(QRect(spacing::normal, line * m_cell.height(), m_margin, m_cell.height()),
+        painter.drawText(QRect(spacing::normal, m_top + line * m_cell.height(), m_margin, m_cell.height()),
                          Qt::AlignVCenter, name);
     for (int place = 0; place < std::ssize(m_visible); ++place)
         paintRulers(painter, place);
     for (int place = 0; place < std::ssize(m_visible); ++place)
         paintColumn(painter, place);
+    paintGenes(painter);
 
     if (const int place = asInt(m_current) - horizontalScrollBar()->value();
         place >= 0 && place < std::ssize(m_visible)) {
@@ -161,6 +169,36 @@ void BaseStrip::paintRulers(QPainter& painter, int place) const
             room.right() < viewport()->width())
             painter.drawText(room, Qt::AlignVCenter, text);
     }
+}
+
+/// An arrow beside a gene's name shows which way it is read.
+void BaseStrip::paintGenes(QPainter& painter) const
+{
+    const Colours colours(palette());
+    painter.setFont(font());
+    painter.setPen(colours.mutedText);
+    const QRect line(spacing::normal, spacing::tight, m_margin, m_cell.height());
+    if (m_top > 0)
+        painter.drawText(line, Qt::AlignVCenter, "Genes");
+    for (const GeneMark& gene : m_genes) {
+        QRect bar;
+        for (int place = 0; place < std::ssize(m_visible); ++place) {
+            if (const std::uint32_t position = m_visible[static_cast<std::size_t>(place)].referencePosition;
+                position >= gene.first && position <= gene.last)
+                bar |= cellAt(place, 0);
+        }
+        if (bar.isEmpty())
+            continue;
+        bar.moveTop(line.top());
+        painter.setPen(colours.success);
+        painter.setBrush(blend(colours.surface, colours.success, 0.16));
+        painter.drawRect(bar.adjusted(0, 0, -1, -1));
+        painter.setPen(colours.text);
+        const QString label =
+            fontMetrics().elidedText(gene.label, Qt::ElideRight, bar.width() - 2 * spacing::wide);
+        painter.drawText(bar, Qt::AlignCenter, gene.isReverse ? "← " + label : label + " →");
+    }
+    painter.setBrush(Qt::NoBrush);
 }
 
 void BaseStrip::resizeEvent(QResizeEvent* /*event*/)

@@ -6,6 +6,15 @@
 
 namespace warpbench::ui {
 
+/// A gene, from its first reference base to its last. They count from 1.
+struct GeneMark {
+    std::uint32_t record;
+    std::uint32_t first;
+    std::uint32_t last;
+    bool isReverse;
+    QString label;
+};
+
 /// The reference's bases over the query's, with a ruler each. It scrolls sideways, and has a current column.
 class BaseStrip : public QAbstractScrollArea {
     Q_OBJECT
@@ -15,6 +24,9 @@ public:
 
     /// `columns` must last until the next call.
     void showColumns(align::AlignedColumns* columns);
+
+    /// Those of the alignment's record. They are drawn above the bases.
+    void showGenes(QList<GeneMark> genes);
 
     /// Makes it current, and brings it to the middle.
     void goTo(std::uint32_t column);
@@ -44,7 +56,10 @@ private:
     void readVisible();
     void paintColumn(QPainter& painter, int place) const;
     void paintRulers(QPainter& painter, int place) const;
+    void paintGenes(QPainter& painter) const;
 
+    QList<GeneMark> m_genes;
+    int m_top = 0; ///< Room for them.
     QFont m_letterFont;
     QSize m_cell;
     int m_margin; ///< For the names of the rows.

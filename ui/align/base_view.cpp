@@ -2,7 +2,6 @@
 
 #include "core/align/result/describe.h"
 #include "core/base/units.h"
-#include "ui/align/base_strip.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/theme.h"
@@ -18,7 +17,8 @@ QString titleOf(const align::MatchSet& set, std::size_t index)
     const align::Match& match = set.matches[index];
     const genome::EditCounts& counts = set.alignments[index].counts;
     return QString("%1 identical, with %2 and %3: %4%5 against %6")
-        .arg(align::formatIdentity(counts), formatCount(counts.mismatched, "mismatch", "mismatches"),
+        .arg(align::formatIdentity(set.countsOf(index)),
+             formatCount(counts.mismatched, "mismatch", "mismatches"),
              formatCount(counts.insertions + counts.deletions, "indel", "indels"),
              set.query.displayName(match.queryRecord), match.isReverse ? ", reversed," : "",
              set.reference.displayName(match.referenceRecord));
@@ -73,6 +73,10 @@ void BaseView::load(std::size_t match)
     if (m_columns && m_columns->match() == match)
         return;
     m_columns = std::make_unique<align::AlignedColumns>(*m_set, match);
+    QList<GeneMark> genes = m_genes;
+    genes.removeIf(
+        [&](const GeneMark& gene) { return gene.record != m_set->matches[match].referenceRecord; });
+    m_strip->showGenes(genes);
     m_strip->showColumns(m_columns.get());
     m_title->setText(titleOf(*m_set, match));
     show();

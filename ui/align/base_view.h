@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/align/view/aligned_columns.h"
+#include "ui/align/base_strip.h"
 #include "ui/widgets/forward.h"
 
 #include <QWidget>
@@ -8,8 +9,6 @@
 #include <memory>
 
 namespace warpbench::ui {
-
-class BaseStrip;
 
 /// One gapped alignment base by base, with steps from difference to difference. It is hidden until it has
 /// one.
@@ -19,6 +18,7 @@ class BaseView : public QWidget {
 public:
     explicit BaseView(std::shared_ptr<const align::MatchSet> set);
 
+    void setGenes(QList<GeneMark> genes) { m_genes = std::move(genes); }
     void showColumn(std::size_t match, std::uint32_t column);
     void showBase(std::size_t match, std::uint32_t referenceOffset);
 
@@ -31,6 +31,7 @@ private:
 
     std::shared_ptr<const align::MatchSet> m_set;
     std::unique_ptr<align::AlignedColumns> m_columns;
+    QList<GeneMark> m_genes;
     QLabel* m_title;
     QPushButton* m_previous;
     QPushButton* m_next;

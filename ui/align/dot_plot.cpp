@@ -163,6 +163,12 @@ void DotPlot::highlight(std::optional<std::size_t> match)
     replot(rpQueuedReplot);
 }
 
+void DotPlot::setMarks(std::vector<PlotMark> marks)
+{
+    m_marks = std::move(marks);
+    replot(rpQueuedReplot);
+}
+
 MatchColours DotPlot::matchColours() const
 {
     return {Colours(palette()), m_layout && m_layout->showsIdentity()};
@@ -196,6 +202,7 @@ void DotPlot::paintContent(QCPPainter& painter)
     else
         m_images.paint(painter, projection, bufferDevicePixelRatio());
     paintRecordBoundaries(painter, *m_layout, projection, colours);
+    paintMarks(painter, projection);
     paintHighlight(painter, projection);
     if (m_layout->matchSet().matches.empty()) {
         painter.setPen(colours.mutedText);
@@ -204,6 +211,27 @@ void DotPlot::paintContent(QCPPainter& painter)
             m_layout->matchSet().hasAlignments
                 ? "No alignments.\nTry shorter matches and clusters,\nor all matches instead of unique ones."
                 : "No matches.\nTry shorter ones, both strands,\nor all matches instead of unique ones.");
+    }
+}
+
+/// One ring stands for all that it would cover.
+void DotPlot::paintMarks(QPainter& painter, const Projection& projection) const
+{
+    constexpr double radius = 4;
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(Colours(palette()).text, 1));
+    painter.setBrush(Qt::NoBrush);
+    QSet<QPoint> taken;
+    for (const PlotMark& mark : m_marks) {
+        const QPointF centre =
+            projection.map(m_layout->referenceAxis().position(mark.referenceRecord, mark.referenceOffset),
+                           m_layout->queryAxis().position(mark.queryRecord, mark.queryOffset));
+        if (!projection.target.contains(centre))
+            continue;
+        if (const QPoint cell = (centre / (3 * radius)).toPoint(); !taken.contains(cell)) {
+            taken << cell;
+            painter.drawEllipse(centre, radius, radius);
+        }
     }
 }
 

@@ -7,6 +7,14 @@ namespace warpbench::ui {
 
 class GenomeTicker;
 
+/// A place in both genomes, from 0.
+struct PlotMark {
+    std::uint32_t referenceRecord;
+    std::uint32_t referenceOffset;
+    std::uint32_t queryRecord;
+    std::uint32_t queryOffset;
+};
+
 /// The reference along x, the queries along y, and each match as a diagonal.
 /// Drag to pan, scroll to zoom, double-click to see all. Arrows, +, - and Home do the same.
 class DotPlot : public Plot {
@@ -28,6 +36,9 @@ public:
     /// To the surroundings of one of its reference bases.
     void zoomTo(std::size_t match, std::uint32_t referenceOffset);
     void highlight(std::optional<std::size_t> match);
+
+    /// Each gets a ring.
+    void setMarks(std::vector<PlotMark> marks);
 
     /// Whether the picture on screen is the final one for this view.
     bool isSharp() const { return m_images.isSharp(); }
@@ -60,6 +71,7 @@ private:
     void titleAxes();
     MatchColours matchColours() const;
     void paintContent(QCPPainter& painter);
+    void paintMarks(QPainter& painter, const Projection& projection) const;
     void paintHighlight(QPainter& painter, const Projection& projection) const;
     void zoom(double factor, QPointF centre);
     void pan(const align::Region& from, QPointF pixels);
@@ -73,6 +85,7 @@ private:
     QSharedPointer<GenomeTicker> m_referenceTicker;
     QSharedPointer<GenomeTicker> m_queryTicker;
     std::optional<std::size_t> m_highlighted;
+    std::vector<PlotMark> m_marks;
     std::optional<Drag> m_drag;
 };
 

@@ -23,6 +23,10 @@ public:
     /// Once it has loaded: selects a match, and zooms to it.
     void showMatch(std::size_t match);
 
+    /// These two are there once it has loaded. A run that has no edits has no bases.
+    DotPlot* plot() const { return m_plot; }
+    BaseView* bases() const { return m_bases; }
+
 signals:
     void loaded(const std::shared_ptr<const warpbench::align::MatchSet>& set);
     void loadingFailed(const QString& message);

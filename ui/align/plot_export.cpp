@@ -45,14 +45,17 @@ std::unique_ptr<DotPlot> PlotFigure::draw(const QString& title, int maxNameLette
 
 void PlotFigure::save(const QString& title, const Destination& destination) const
 {
+    savePlot(*draw(title), {1000, 860}, title, destination);
+}
+
+void savePlot(Plot& plot, QSize size, const QString& title, const Destination& destination)
+{
     const PlotFormat format = plotFormatOf(destination.path);
-    constexpr QSize size(1000, 860);
-    const std::unique_ptr<DotPlot> plot = draw(title);
     if (format == PlotFormat::Png)
-        destination.write(Content::Picture, plot->toPng(size));
+        destination.write(Content::Picture, plot.toPng(size));
     else
         destination.write(Content::Picture,
-                          format == PlotFormat::Pdf ? plot->toPdf(size, title) : plot->toSvg(size, title));
+                          format == PlotFormat::Pdf ? plot.toPdf(size, title) : plot.toSvg(size, title));
 }
 
 void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,

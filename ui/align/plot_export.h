@@ -7,6 +7,7 @@
 namespace warpbench::ui {
 
 class DotPlot;
+class Plot;
 
 /// A view of a dot plot, ready to be saved.
 struct PlotFigure {
@@ -25,6 +26,9 @@ struct PlotFigure {
     align::Region view;
     align::PlotScene scene;
 };
+
+/// As PNG, PDF or SVG, by the extension of its name.
+void savePlot(Plot& plot, QSize size, const QString& title, const Destination& destination);
 
 /// Saves the whole dot plot of a saved run: the newest, if `runId` is 0.
 void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,

@@ -1,7 +1,8 @@
 #include "ui/map/genome_form.h"
 
 #include "core/align/settings.h"
-#include "core/map/settings.h"
+#include "core/genome/sequence/annotation.h"
+#include "core/variants/settings.h"
 #include "ui/map/question_row.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_box.h"
@@ -30,7 +31,9 @@ GenomeForm::GenomeForm()
       m_reference(
           new FileBox("Reference", "Drop a genome here, such as FASTA or GenBank", sequenceFilters(), false)),
       m_queries(new FileBox("Queries", "Drop genomes, contigs or reads here", sequenceFilters(), true)),
+      m_genes(makeField("Genes", "Those of the reference, if it is GenBank, EMBL or GFF3")),
       m_mapping(buildOptions(map::settingTable())),
+      m_variants(buildOptions(variants::settingTable(), {{"Genes", buildGenes()}})),
       m_alignment(buildOptions(align::settingTable())),
       m_run(makeMainButton("Align")),
       m_hint(new Label({}, Label::Style::Muted))
@@ -45,13 +48,13 @@ GenomeForm::GenomeForm()
            {makeHeader("Genomes", "Ask a question about queries and a reference.",
                        {open, onClick(makeButton("Try the example"), this, &GenomeForm::exampleRequested)}),
             m_question, makeRow({{m_reference, 1}, {m_queries, 1}}),
-            new Card("Options", {m_mapping.form, m_alignment.form}),
+            new Card("Options", {m_mapping.form, m_variants.form, m_alignment.form}),
             makeRow({{m_hint, 1}, onClick(m_run, this, &GenomeForm::submitted)}), LayoutItem::room()});
 
     for (const FileBox* box : {m_reference, m_queries})
         connect(box, &FileBox::changed, this, &GenomeForm::refresh);
     connect(m_question, &QuestionRow::changed, this, [this, alignedGaps = false]() mutable {
-        if (!isMapping() && std::exchange(alignedGaps, alignsGaps()) != alignsGaps() &&
+        if (&current() == &m_alignment && std::exchange(alignedGaps, alignsGaps()) != alignsGaps() &&
             !m_alignment.output->text().endsWith(".paf"))
             m_alignment.output->clear(); // Only PAF holds both kinds.
         m_alignment.form->refresh();
@@ -62,10 +65,29 @@ GenomeForm::GenomeForm()
 
 const SettingsForm& GenomeForm::options() const
 {
-    return *(isMapping() ? m_mapping : m_alignment).form;
+    return *current().form;
 }
 
-GenomeForm::Options GenomeForm::buildOptions(const SettingTable& table)
+const GenomeForm::Options& GenomeForm::current() const
+{
+    if (m_question->current() == QuestionRow::WhatDiffers)
+        return m_variants;
+    return isMapping() ? m_mapping : m_alignment;
+}
+
+QLayout* GenomeForm::buildGenes()
+{
+    m_genes->setClearButtonEnabled(true);
+    m_genes->setToolTip("--genes: The reference's genes, as GFF3, GTF, GenBank or EMBL");
+    return withChooser(m_genes, [this] {
+        askForFiles(this, "Choose the genes",
+                    {"Annotation (*.gff *.gff3 *.gtf *.gb *.gbk *.gbff *.embl *.gz)"}, false,
+                    [this](const QStringList& paths) { m_genes->setText(paths.front()); });
+    });
+}
+
+GenomeForm::Options GenomeForm::buildOptions(const SettingTable& table,
+                                             const QList<std::pair<QString, QLayout*>>& firstRows)
 {
     QLineEdit* output = makeField("Also write to", "No file: the result is kept in the project");
     output->setClearButtonEnabled(true);
@@ -74,11 +96,12 @@ GenomeForm::Options GenomeForm::buildOptions(const SettingTable& table)
                            {"queries", encode(m_queries->paths())},
                            {"output", pathIn(*output)},
                            {"gapped", alignsGaps()},
-                           {"one_to_one", m_question->current() == QuestionRow::WhatDiffers}};
+                           {"genes", pathIn(*m_genes)}};
     };
-    auto* form = new SettingsForm(
-        table,
-        {ownValues, {}, {{"Also write to", withChooser(output, [this, output] { chooseOutput(output); })}}});
+    auto* form =
+        new SettingsForm(table, {ownValues, firstRows, {{"Also write to", withChooser(output, [this, output] {
+                                                             chooseOutput(output);
+                                                         })}}});
     connect(output, &QLineEdit::textChanged, form, &SettingsForm::refresh);
     return {output, form};
 }
@@ -88,9 +111,12 @@ void GenomeForm::chooseOutput(QLineEdit* output)
     QStringList filters{"MUMmer matches (*.mums)", "PAF (*.paf)"};
     if (isMapping())
         filters = QStringList{"PAF (*.paf)", "BAM, sorted and indexed (*.bam)", "SAM (*.sam)"};
+    else if (&current() == &m_variants)
+        filters = QStringList{"VCF (*.vcf)", "VCF, bgzipped and indexed (*.vcf.gz)"};
     else if (alignsGaps())
         filters = QStringList{"nucmer delta (*.delta)", "PAF (*.paf)", "SAM (*.sam)"};
-    askWhereToSave(this, "Write the result to", filters, alignsGaps() ? "alignments" : "matches",
+    const char* const results = alignsGaps() ? "alignments" : "matches";
+    askWhereToSave(this, "Write the result to", filters, &current() == &m_variants ? "variants" : results,
                    [output](const QString& path) { output->setText(path); });
 }
 
@@ -105,19 +131,22 @@ void GenomeForm::setRequest(const Request& request)
     m_queries->setPaths(files("queries"));
     if (request.kind == map::jobKind) {
         m_question->choose(QuestionRow::Where);
+    } else if (request.kind == variants::jobKind) {
+        m_question->choose(QuestionRow::WhatDiffers);
+        m_genes->setText(request.settings["genes"].toString());
     } else {
-        const align::GappedOptions gapped = align::Settings::fromJson(request.settings).gapped;
-        const auto withGaps = gapped.isOneToOne ? QuestionRow::WhatDiffers : QuestionRow::HowAlike;
-        m_question->choose(gapped.isOn ? withGaps : QuestionRow::ExactMatches);
+        m_question->choose(align::Settings::fromJson(request.settings).gapped.isOn
+                               ? QuestionRow::HowAlike
+                               : QuestionRow::ExactMatches);
     }
-    const Options& options = isMapping() ? m_mapping : m_alignment;
+    const Options& options = current();
     options.output->setText(request.settings["output"].toString());
     options.form->setSettings(request.settings);
 }
 
 void GenomeForm::forgetOutput(const QString& writtenPath)
 {
-    for (QLineEdit* output : {m_mapping.output, m_alignment.output}) {
+    for (QLineEdit* output : {m_mapping.output, m_variants.output, m_alignment.output}) {
         if (pathIn(*output) == writtenPath)
             output->clear();
     }
@@ -125,6 +154,13 @@ void GenomeForm::forgetOutput(const QString& writtenPath)
 
 void GenomeForm::addFiles(QStringList paths)
 {
+    for (const QString& path : QStringList(paths)) {
+        if (genome::AnnotationFile::hasOnlyFeatures(path)) {
+            m_question->choose(QuestionRow::WhatDiffers);
+            m_genes->setText(path);
+            paths.removeAll(path);
+        }
+    }
     if (m_reference->paths().isEmpty() && !paths.isEmpty())
         m_reference->setPaths({paths.takeFirst()});
     m_queries->addPaths(paths);
@@ -154,15 +190,18 @@ bool GenomeForm::alignsGaps() const
 
 void GenomeForm::refresh()
 {
-    (isMapping() ? m_alignment : m_mapping).form->hide();
-    (isMapping() ? m_mapping : m_alignment).form->show();
+    for (const Options* options : {&m_mapping, &m_variants, &m_alignment}) {
+        if (options != &current())
+            options->form->hide();
+    }
+    current().form->show();
     QString obstacle;
     if (m_reference->paths().isEmpty())
         obstacle = "Choose a reference first.";
     else if (m_queries->paths().isEmpty())
         obstacle = "Add at least one query.";
     m_hint->setText(obstacle.isEmpty() && m_isBusy ? queueHint : obstacle);
-    m_run->setText(isMapping() ? "Map" : "Align");
+    m_run->setText(QStringList{"Map", "Call variants", "Align", "Align"}.at(m_question->current()));
     m_run->setEnabled(obstacle.isEmpty());
 }
 

@@ -25,10 +25,11 @@ public:
 
     const SettingsForm& options() const;
 
-    /// Of a mapping or an alignment.
+    /// Of any job that it can start.
     void setRequest(const Request& request);
 
-    /// The first becomes the reference if there is none yet, and the others queries.
+    /// The first becomes the reference if there is none yet, and the others queries. One that has only
+    /// features gives the genes.
     void addFiles(QStringList paths);
 
     /// Once a job has written the chosen file, the next must not replace it unasked.
@@ -48,7 +49,10 @@ private:
         SettingsForm* form;
     };
 
-    Options buildOptions(const SettingTable& table);
+    const Options& current() const;
+    Options buildOptions(const SettingTable& table,
+                         const QList<std::pair<QString, QLayout*>>& firstRows = {});
+    QLayout* buildGenes();
     void chooseOutput(QLineEdit* output);
     bool isMapping() const;
     bool alignsGaps() const;
@@ -57,7 +61,9 @@ private:
     QuestionRow* m_question;
     FileBox* m_reference;
     FileBox* m_queries;
+    QLineEdit* m_genes;
     Options m_mapping;
+    Options m_variants;
     Options m_alignment;
     QPushButton* m_run;
     QLabel* m_hint;

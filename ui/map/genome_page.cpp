@@ -3,12 +3,14 @@
 #include "core/map/describe.h"
 #include "core/map/map_job.h"
 #include "core/map/result.h"
+#include "core/variants/settings.h"
 #include "registry.h"
 #include "ui/align/match_explorer.h"
 #include "ui/align/plot_export.h"
 #include "ui/align/result_view.h"
 #include "ui/map/genome_form.h"
 #include "ui/report/run_view.h"
+#include "ui/variants/variants_view.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/settings_form.h"
 
@@ -23,7 +25,7 @@ bool hasDotPlot(const Run& mapping)
 /// The page of all jobs that compare sequences.
 class GenomePage : public Page {
 public:
-    GenomePage() : Page("Genomes", align::jobKind, {map::jobKind}), m_form(new GenomeForm)
+    GenomePage() : Page("Genomes", align::jobKind, {map::jobKind, variants::jobKind}), m_form(new GenomeForm)
     {
         setStartView(m_form);
         connect(this, &Page::busyChanged, m_form, &GenomeForm::setBusy);
@@ -35,8 +37,11 @@ public:
     void showRun(const QString& projectPath, const Run& run) override
     {
         m_form->forgetOutput(run.request.settings["output"].toString());
-        setResultView(run.request.kind == map::jobKind ? viewMapping(projectPath, run)
-                                                       : viewAlignment(projectPath, run));
+        if (run.request.kind == variants::jobKind)
+            setResultView(viewVariants(projectPath, run));
+        else
+            setResultView(run.request.kind == map::jobKind ? viewMapping(projectPath, run)
+                                                           : viewAlignment(projectPath, run));
     }
 
     void setJobHost(const JobHost& jobHost) override { m_form->setJobHost(jobHost); }
@@ -70,7 +75,7 @@ private:
     try {
         const Request request = m_form->options().request();
         align::requireFittingName(request.settings["output"].toString(),
-                                  {request.settings["format"].toString()});
+                                  request.settings["format"].toString().split('.'));
         emit jobRequested(request, false);
     } catch (const Error& error) {
         emit failed(error);
@@ -108,6 +113,14 @@ private:
         if (settings.importPath.isEmpty())
             controls << changeOptionsOf(run, settings.toJson());
         return makeRunView(description, controls, tabs);
+    }
+
+    QWidget* viewVariants(const QString& projectPath, const Run& run)
+    {
+        auto* view = new VariantsView(projectPath, run,
+                                      changeOptionsOf(run, variants::repeatedSettings(run).toJson()));
+        connect(view, &VariantsView::failed, this, &Page::failed);
+        return view;
     }
 
     QWidget* viewAlignment(const QString& projectPath, const Run& run)

@@ -69,7 +69,7 @@ QuestionRow::QuestionRow() : m_buttons(new QButtonGroup(this))
     setLayout(row);
     for (const auto& [question, answer] :
          {std::pair{"Where do these go?", "Place contigs or long reads on the reference"},
-          {"What differs?", "List SNPs, indels and rearrangements"},
+          {"What differs?", "List the variants, and the genes that they change"},
           {"How alike are they?", "Align all that is shared, with its identity"},
           {"What matches exactly?", "Find identical stretches, as MUMmer does"}}) {
         auto* card = new QuestionCard(question, answer);

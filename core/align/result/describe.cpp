@@ -65,6 +65,7 @@ Section differenceSection(const OneToOneSummary& sums, Strands strands)
              {"Deletions", runs(sums.counts.deletions, sums.counts.deleted)},
              {"Long insertions", formatCount(sums.longInsertions)},
              {"Long deletions", formatCount(sums.longDeletions)},
+             {"Replacements", formatCount(sums.replacements)},
              {"Inversion breakpoints",
               strands == Strands::Both ? formatCount(sums.inversions) : "Not looked for"},
              {"Relocation breakpoints", formatCount(sums.relocations)},

@@ -8,13 +8,18 @@ namespace warpbench::align {
 
 using namespace genome;
 
-void findOneToOne(AlignmentSet& set, const JobContext& context)
+void findOneToOne(AlignmentSet& set, bool findsHaplotypes, const JobContext& context)
 {
-    if (keepOneToOne(set.alignments, set.query))
+    const std::vector<uint32_t> groups = groupRecords(set.alignments, set.query, findsHaplotypes);
+    if (std::ranges::any_of(groups, std::identity()))
         context.notify(
-            {false,
-             "The query files align to the same parts of the reference, so each is taken as a genome of "
-             "its own. The differences are those of all of them, added up."});
+            {false, QString(areOfSeveralGenomes(set.alignments, set.query)
+                                ? "The query files align to the same parts of the reference, so each is "
+                                  "taken as a genome of its own."
+                                : "The query covers much of the reference twice, so it is taken as two "
+                                  "haplotypes.") +
+                        " The differences are those of all of them, added up."});
+    keepOneToOne(set.alignments, groups);
 }
 
 GappedCollector::GappedCollector(const RecordTable& reference, Gaps gaps, bool areOneToOne,
@@ -46,7 +51,7 @@ void GappedCollector::add(const RecordTable& queries, std::vector<Alignment> ali
 Summary GappedCollector::finish(const QList<QByteArray>& referenceBlocks)
 {
     if (!m_areOneToOne)
-        findOneToOne(m_set, m_context);
+        findOneToOne(m_set, true, m_context);
     if (m_context.keepBlock)
         storeRest(m_set, referenceBlocks, m_context);
 
@@ -54,8 +59,8 @@ Summary GappedCollector::finish(const QList<QByteArray>& referenceBlocks)
     OneToOneSummary sums{countDifferences(m_set, segments)};
     sums.alignments =
         static_cast<uint64_t>(std::ranges::count(m_set.alignments, true, &Alignment::isOneToOne));
-    const std::array byKind{&sums.inversions, &sums.relocations, &sums.translocations, &sums.longInsertions,
-                            &sums.longDeletions};
+    const std::array byKind{&sums.inversions,     &sums.relocations,   &sums.translocations,
+                            &sums.longInsertions, &sums.longDeletions, &sums.replacements};
     for (const Breakpoint& breakpoint : findBreakpoints(m_set, segments))
         ++*byKind.at(static_cast<std::size_t>(breakpoint.kind));
     Summary summary = m_matches.finish();

@@ -5,8 +5,8 @@
 namespace warpbench::align {
 
 /// Marks the one-to-one alignments among those of the query's cover, and says if the files are several
-/// genomes.
-void findOneToOne(genome::AlignmentSet& set, const JobContext& context);
+/// genomes, or hold two haplotypes.
+void findOneToOne(genome::AlignmentSet& set, bool findsHaplotypes, const JobContext& context);
 
 /// Sums up the alignments of a job as they pass, and stores them if the run is being kept.
 class GappedCollector {

@@ -59,13 +59,14 @@ struct Timing {
 /// How the genomes differ where each base has one partner.
 struct OneToOneSummary : genome::DifferenceCounts {
     std::uint64_t alignments = 0;
-    std::uint64_t inversions = 0; ///< These five count breakpoints.
+    std::uint64_t inversions = 0; ///< These six count breakpoints.
     std::uint64_t relocations = 0;
     std::uint64_t translocations = 0;
     std::uint64_t longInsertions = 0;
     std::uint64_t longDeletions = 0;
+    std::uint64_t replacements = 0;
 
-    std::uint64_t rearrangements() const { return inversions + relocations + translocations; }
+    std::uint64_t rearrangements() const { return inversions + relocations + translocations + replacements; }
     std::uint64_t longIndels() const { return longInsertions + longDeletions; }
     std::uint64_t snps() const { return counts.mismatched - unknownBases; }
     std::uint64_t indels() const { return counts.insertions + counts.deletions; }
@@ -84,6 +85,7 @@ struct OneToOneSummary : genome::DifferenceCounts {
         field("translocations", self.translocations);
         field("long_insertions", self.longInsertions);
         field("long_deletions", self.longDeletions);
+        field("replacements", ifAny(self.replacements));
     }
 };
 

@@ -1,5 +1,7 @@
 #include "core/genome/call/breakpoints.h"
 
+#include "core/genome/call/event.h"
+
 #include <numeric>
 
 namespace warpbench::genome {
@@ -29,7 +31,7 @@ std::optional<Breakpoint> breakpointBetween(const AlignmentSet& set, const Segme
     const bool wasReverse = set.alignments[last.alignment].isReverse;
     const bool isReverse = set.alignments[next.alignment].isReverse;
     const Segment& shorter = last.reference.length() < next.reference.length() ? last : next;
-    const auto found = [&](Kind kind, std::int64_t length) {
+    const auto found = [&](Kind kind, std::int64_t length = 0) {
         return Breakpoint{kind,
                           last.query.record,
                           sideOf(last, wasReverse, true),
@@ -38,9 +40,9 @@ std::optional<Breakpoint> breakpointBetween(const AlignmentSet& set, const Segme
                           shorter.alignment};
     };
     if (next.reference.record != last.reference.record)
-        return found(Kind::Translocation, shorter.reference.length());
+        return found(Kind::Translocation);
     if (isReverse != wasReverse)
-        return found(Kind::Inversion, shorter.reference.length());
+        return found(Kind::Inversion);
 
     const RecordRange skipped{last.reference.record, (isReverse ? next : last).reference.end,
                               (isReverse ? last : next).reference.begin};
@@ -48,23 +50,25 @@ std::optional<Breakpoint> breakpointBetween(const AlignmentSet& set, const Segme
     const std::int64_t gapAround = gap + set.reference.length(skipped.record);
     // One ends where the record does, and the other begins at its start: the query has a circle's other
     // origin.
-    const bool isAround = gapAround < std::min(Breakpoint::longIndelLength, -gap);
+    const bool isAround = gapAround < std::min(std::int64_t{shortestEvent}, -gap);
     if (!isAround && rankStep != (isReverse ? -1 : 1))
-        return found(Kind::Relocation, shorter.reference.length());
-    const std::int64_t surplus =
-        std::int64_t{next.query.begin} - last.query.end - (isAround ? gapAround : gap);
-    if (std::abs(surplus) < Breakpoint::longIndelLength ||
-        (!isAround && set.referenceGaps.areNear(skipped)) ||
+        return found(Kind::Relocation);
+    const std::int64_t lost = isAround ? gapAround : gap;
+    const std::int64_t added = std::int64_t{next.query.begin} - last.query.end;
+    if (std::max(lost, added) < shortestEvent || (!isAround && set.referenceGaps.areNear(skipped)) ||
         set.queryGaps.areNear({last.query.record, last.query.end, next.query.begin}))
         return std::nullopt;
-    return found(surplus > 0 ? Kind::LongInsertion : Kind::LongDeletion, std::abs(surplus));
+    if (Event::kindFor(lost, added) == Event::Kind::Replacement)
+        return found(Kind::Replacement, std::max(lost, added));
+    return found(added > lost ? Kind::LongInsertion : Kind::LongDeletion, std::abs(added - lost));
 }
 
 } // namespace
 
 const char* Breakpoint::kindName() const
 {
-    constexpr std::array names{"Inversion", "Relocation", "Translocation", "Long insertion", "Long deletion"};
+    constexpr std::array names{"Inversion",      "Relocation",    "Translocation",
+                               "Long insertion", "Long deletion", "Replacement"};
     return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -80,14 +84,27 @@ std::vector<Breakpoint> findBreakpoints(const AlignmentSet& set, std::span<const
     });
 
     std::vector<Breakpoint> breakpoints;
-    for (std::size_t step = 1; step < ranks.size(); ++step) {
-        const Segment& last = oneToOne[alongReference[ranks[step - 1]]];
-        const Segment& next = oneToOne[alongReference[ranks[step]]];
-        if (next.query.record != last.query.record)
-            continue;
-        if (const auto found =
-                breakpointBetween(set, last, next, static_cast<std::int64_t>(ranks[step] - ranks[step - 1])))
+    std::optional<std::size_t> open; // The rearrangement that the current block begins with.
+    uint32_t blockBegin = 0;
+    for (std::size_t step = 0; step < ranks.size(); ++step) {
+        const Segment& last = oneToOne[alongReference[ranks[step]]];
+        const Segment* next = step + 1 < ranks.size() ? &oneToOne[alongReference[ranks[step + 1]]] : nullptr;
+        blockBegin = step == 0 ? last.query.begin : blockBegin;
+        const bool goesOn = next && next->query.record == last.query.record;
+        const std::optional<Breakpoint> found =
+            goesOn ? breakpointBetween(set, last, *next,
+                                       static_cast<std::int64_t>(ranks[step + 1] - ranks[step]))
+                   : std::nullopt;
+        if (found)
             breakpoints.push_back(*found);
+        if (goesOn && (!found || found->kind >= Kind::LongInsertion))
+            continue;
+        const uint32_t length = last.query.end - std::exchange(blockBegin, next ? next->query.begin : 0);
+        if (open)
+            breakpoints[*open].length = std::min(breakpoints[*open].length, length);
+        open = found ? std::optional(breakpoints.size() - 1) : std::nullopt;
+        if (found)
+            breakpoints.back().length = length;
     }
     std::ranges::stable_sort(breakpoints, {}, [](const Breakpoint& breakpoint) {
         return std::pair(breakpoint.kind, ~breakpoint.length);

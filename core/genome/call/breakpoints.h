@@ -13,10 +13,8 @@ struct Breakpoint {
         Translocation, ///< The reference record changes.
         LongInsertion,
         LongDeletion,
+        Replacement,
     };
-
-    /// The two are in order, but one sequence has at least this many bases more between them.
-    static constexpr std::int64_t longIndelLength = 50;
 
     /// The base of one of the two alignments that is nearest to it. Positions count from 1.
     struct Side {
@@ -29,7 +27,7 @@ struct Breakpoint {
     uint32_t queryRecord;
     Side before; ///< Along the query.
     Side after;
-    uint32_t length; ///< Of a long indel, and otherwise of the shorter alignment.
+    uint32_t length; ///< Of a change of bases, and otherwise of the shorter block of alignments in order.
     uint32_t shorterAlignment;
 
     const char* kindName() const;

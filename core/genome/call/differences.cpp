@@ -3,23 +3,6 @@
 #include "core/base/error.h"
 
 namespace warpbench::genome {
-namespace {
-
-void forEachDifference(const AlignmentSet& set, const Segment& segment, const auto& visit)
-{
-    AlignmentCursor cursor;
-    for (const Edit edit : set.alignments[segment.alignment].edits) {
-        const uint32_t atOnce = edit.kind() == EditKind::Mismatch ? 1 : edit.length();
-        for (uint32_t done = 0; done < edit.length();
-             done += atOnce, cursor = cursor.after(edit.kind(), atOnce)) {
-            if (edit.kind() != EditKind::Match && cursor.column >= segment.firstColumn &&
-                cursor.column < segment.endColumn)
-                visit(Difference{segment.alignment, Edit::of(edit.kind(), atOnce), cursor});
-        }
-    }
-}
-
-} // namespace
 
 void addLetters(Alignment& alignment, const Reference& reference, const QueryBatch& batch)
 {

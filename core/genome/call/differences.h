@@ -16,6 +16,16 @@ struct Difference {
     AlignmentCursor at;
 };
 
+void forEachDifference(const AlignmentSet& set, const Segment& segment, const auto& visit)
+{
+    segment.forEachEdit(set.alignments[segment.alignment], [&](Edit edit, const AlignmentCursor& start) {
+        const uint32_t atOnce = edit.kind() == EditKind::Mismatch ? 1 : edit.length();
+        for (uint32_t done = 0; edit.kind() != EditKind::Match && done < edit.length(); done += atOnce)
+            visit(
+                Difference{segment.alignment, Edit::of(edit.kind(), atOnce), start.after(edit.kind(), done)});
+    });
+}
+
 /// By reference position.
 std::vector<Difference> listDifferences(const AlignmentSet& set, std::span<const Segment> segments,
                                         const std::stop_token& stop = {});

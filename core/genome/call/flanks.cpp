@@ -27,8 +27,7 @@ public:
         : m_alignment(alignment),
           m_isAfterQuery(isAfterQuery),
           m_isAfterReference(isAfterQuery != alignment.isReverse),
-          m_reference(&reference.letters[reference.records.starts[alignment.reference.record]],
-                      reference.records.length(alignment.reference.record)),
+          m_reference(reference.lettersOf(alignment.reference.record)),
           m_query(batch.lettersOf(alignment.query.record))
     {
     }

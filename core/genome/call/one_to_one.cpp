@@ -1,5 +1,7 @@
 #include "core/genome/call/one_to_one.h"
 
+#include "core/genome/call/haplotypes.h"
+
 #include <queue>
 
 namespace warpbench::genome {
@@ -83,30 +85,6 @@ uint32_t oneGroup(const Alignment& /*alignment*/)
     return 0;
 }
 
-struct ReferenceCover {
-    std::vector<bool> isMember;
-    bool isByGenome;
-};
-
-ReferenceCover coverReference(std::span<const Alignment> alignments, const RecordTable& query)
-{
-    constexpr double mostLostShare = 0.05; // The parts of one genome share only their repeats.
-    const std::vector<bool> together = findCover(alignments, &Alignment::reference, oneGroup);
-    if (query.genomeStarts.empty())
-        return {together, false};
-    const std::vector<bool> apart =
-        findCover(alignments, &Alignment::reference,
-                  [&](const Alignment& alignment) { return query.genomeOf(alignment.query.record); });
-    const auto basesIn = [&](const std::vector<bool>& isMember) {
-        double bases = 0;
-        for (std::size_t index = 0; index < isMember.size(); ++index)
-            bases += isMember[index] && alignments[index].isOneToOne ? alignments[index].query.length() : 0;
-        return bases;
-    };
-    const bool isByGenome = basesIn(together) < (1 - mostLostShare) * basesIn(apart);
-    return {isByGenome ? apart : together, isByGenome};
-}
-
 } // namespace
 
 void markQueryCover(std::span<Alignment> alignments)
@@ -115,17 +93,41 @@ void markQueryCover(std::span<Alignment> alignments)
         alignments[index++].isOneToOne = isMember;
 }
 
-bool keepOneToOne(std::span<Alignment> alignments, const RecordTable& query)
+void keepOneToOne(std::span<Alignment> alignments, std::span<const uint32_t> groups)
 {
-    const ReferenceCover cover = coverReference(alignments, query);
+    const std::vector<bool> isMember =
+        findCover(alignments, &Alignment::reference,
+                  [&](const Alignment& alignment) { return groups[alignment.query.record]; });
     for (std::size_t index = 0; index < alignments.size(); ++index)
-        alignments[index].isOneToOne = alignments[index].isOneToOne && cover.isMember[index];
-    return cover.isByGenome;
+        alignments[index].isOneToOne = alignments[index].isOneToOne && isMember[index];
+}
+
+std::vector<uint32_t> groupRecords(std::span<const Alignment> alignments, const RecordTable& query,
+                                   bool findsHaplotypes)
+{
+    std::vector<uint32_t> groups(query.count());
+    if (areOfSeveralGenomes(alignments, query)) {
+        for (uint32_t record = 0; record < query.count(); ++record)
+            groups[record] = query.genomeOf(record);
+    } else if (findsHaplotypes) {
+        for (const uint32_t record : findSecondHaplotype(alignments, &Alignment::isOneToOne))
+            groups[record] = 1;
+    }
+    return groups;
 }
 
 bool areOfSeveralGenomes(std::span<const Alignment> alignments, const RecordTable& query)
 {
-    return !query.genomeStarts.empty() && coverReference(alignments, query).isByGenome;
+    constexpr double mostLostShare = 0.05; // The parts of one genome share only their repeats.
+    const auto basesKept = [&](const auto& groupOf) {
+        const std::vector<bool> isMember = findCover(alignments, &Alignment::reference, groupOf);
+        double bases = 0;
+        for (std::size_t index = 0; index < isMember.size(); ++index)
+            bases += isMember[index] && alignments[index].isOneToOne ? alignments[index].query.length() : 0;
+        return bases;
+    };
+    const auto genomeOf = [&](const Alignment& alignment) { return query.genomeOf(alignment.query.record); };
+    return !query.genomeStarts.empty() && basesKept(oneGroup) < (1 - mostLostShare) * basesKept(genomeOf);
 }
 
 } // namespace warpbench::genome

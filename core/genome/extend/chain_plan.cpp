@@ -149,8 +149,8 @@ private:
         return length;
     }
 
-    /// A chain that ends in such a repeat may end on any copy. Grows `block` over its outer neighbour, if that
-    /// scores better.
+    /// A chain that ends in such a repeat may end on any copy. Grows `block` over its outer neighbour, if
+    /// that scores better.
     bool takeOver(UngappedBlock& block, const UngappedBlock& outer) const
     {
         const uint32_t shift = shiftBetween(block, outer);

@@ -2,9 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
-
-#include <QDir>
-#include <QFileInfo>
+#include "core/genome/formats/hts_files.h"
 
 #include <htslib/sam.h>
 
@@ -22,42 +20,11 @@ void require(bool hasWorked)
                        "Check that its disk has room for the alignments as SAM too.");
 }
 
-/// Without one, htslib would take a name such as "s3:x" for an address.
-QByteArray wholePathOf(const QString& path)
-{
-    return QFile::encodeName(QFileInfo(path).absoluteFilePath());
-}
-
-QString scratchPatternBeside(const QString& path)
-{
-    const QFileInfo file(path);
-    const bool isStream = path == "-" || (file.exists() && !file.isFile());
-    return (isStream ? QDir::tempPath() : file.absolutePath()) + "/warpbench-bam-XXXXXX";
-}
-
 std::string_view columnOf(std::string_view line, int index)
 {
     for (; index > 0; --index)
         line.remove_prefix(line.find('\t') + 1);
     return line.substr(0, line.find('\t'));
-}
-
-void copy(const QString& path, OutputFile& output, const std::stop_token& stop)
-{
-    QFile file(path);
-    require(file.open(QIODevice::ReadOnly));
-    while (!file.atEnd()) {
-        throwIfStopped(stop);
-        const QByteArray bytes = file.read(1 << 22);
-        require(!bytes.isEmpty());
-        output.write({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-    }
-}
-
-Destination indexOf(Destination bam, const char* extension)
-{
-    bam.path += extension;
-    return bam;
 }
 
 } // namespace
@@ -95,7 +62,7 @@ void BamWriter::writeSorted(OutputFile& output, const std::stop_token& stop)
     const QString path = m_folder.filePath("sorted.bam");
     compressInto(path, stop);
     m_records.remove();
-    copy(path, output, stop);
+    copyFile(path, output, stop);
 }
 
 void BamWriter::compressInto(const QString& path, const std::stop_token& stop)
@@ -122,37 +89,18 @@ void BamWriter::compressInto(const QString& path, const std::stop_token& stop)
     require(hts_close(file.release()) == 0);
 }
 
-void requireIndexWritable(const Destination& bam)
-{
-    for (const char* extension : {".bai", ".csi"})
-        indexOf(bam, extension).require(Content::BamIndex);
-}
-
 void writeBamIndex(const Destination& bam)
 {
-    requireIndexWritable(bam);
-    for (const char* extension : {".bai", ".csi"})
-        QFile::remove(bam.path + extension);
-
     hts_set_log_level(HTS_LOG_OFF);
-    const QByteArray path = wholePathOf(bam.path);
-    const HtsFile file(hts_open(path.constData(), "rb"));
+    const HtsFile file(hts_open(wholePathOf(bam.path).constData(), "rb"));
     const Header header(file ? sam_hdr_read(file.get()) : nullptr);
     require(header != nullptr);
-    constexpr hts_pos_t longestForBai = (1 << 29) - 1;
-    constexpr int csiBinBits = 14;
-    bool needsCsi = false;
+    hts_pos_t longest = 0;
     for (int reference = 0; reference < sam_hdr_nref(header.get()); ++reference)
-        needsCsi = needsCsi || sam_hdr_tid2len(header.get(), reference) > longestForBai;
-
-    const QTemporaryDir folder(scratchPatternBeside(bam.path));
-    const QString scratchPath = folder.filePath("index");
-    require(folder.isValid() && sam_index_build3(path.constData(), wholePathOf(scratchPath).constData(),
-                                                 needsCsi ? csiBinBits : 0, threadCount() - 1) == 0);
-    const std::unique_ptr<OutputFile> index =
-        indexOf(bam, needsCsi ? ".csi" : ".bai").open(Content::BamIndex);
-    copy(scratchPath, *index, {});
-    index->commit();
+        longest = std::max(longest, sam_hdr_tid2len(header.get(), reference));
+    writeIndex(bam, ".bai", longest, [](const char* path, const char* index, int binBits) {
+        return sam_index_build3(path, index, binBits, threadCount() - 1) == 0;
+    });
 }
 
 } // namespace warpbench::genome

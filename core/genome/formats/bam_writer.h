@@ -42,9 +42,6 @@ private:
     std::vector<Place> m_places;
 };
 
-/// Throws unless the index of a BAM file of that name could be written.
-void requireIndexWritable(const Destination& bam);
-
 /// Writes NAME.bai, or NAME.csi if a reference record is too long for that. An earlier index never outlives
 /// it.
 void writeBamIndex(const Destination& bam);

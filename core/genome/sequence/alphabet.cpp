@@ -60,6 +60,14 @@ LetterCounts countLetters(std::span<const char> letters, const std::stop_token& 
     return total;
 }
 
+std::string otherStrandOf(std::string bases)
+{
+    std::ranges::reverse(bases);
+    for (char& base : bases)
+        base = toUpper(complement(base));
+    return bases;
+}
+
 char complement(char letter)
 {
     constexpr std::string_view letters = "acgtrykmbvdhsw";

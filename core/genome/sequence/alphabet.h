@@ -35,6 +35,16 @@ constexpr char toUpper(char letter)
     return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
 }
 
+/// A, C, G or T, or else N.
+constexpr char baseOf(char letter)
+{
+    const char upper = toUpper(letter);
+    return upper == 'A' || upper == 'C' || upper == 'G' || upper == 'T' ? upper : 'N';
+}
+
+/// Of such bases.
+std::string otherStrandOf(std::string bases);
+
 /// The IUPAC complement, in lower case. As in MUMmer 3, any other letter becomes 'n'.
 char complement(char letter);
 

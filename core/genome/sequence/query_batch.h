@@ -32,6 +32,9 @@ public:
     /// Frees the letters, for a job that will not call lettersOf().
     void dropLetters() { m_letters = BulkVector<char>(); }
 
+    /// The same, for a job that keeps them longer than the batch.
+    BulkVector<char> takeLetters() { return std::exchange(m_letters, {}); }
+
     /// As typed.
     std::string_view lettersOf(uint32_t record) const
     {

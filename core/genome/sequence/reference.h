@@ -22,6 +22,11 @@ struct Reference {
 
     const Volume& volumeAt(uint64_t position) const;
 
+    std::string_view lettersOf(uint32_t record) const
+    {
+        return {letters.data() + records.starts[record], records.length(record)};
+    }
+
     RecordTable records;
     BulkVector<char> letters; ///< As typed. A job that prints none may drop them.
     std::uint64_t matchableNs = 0;

@@ -159,11 +159,14 @@ private slots:
                     read.reference += column.reference;
                     read.query += column.query;
                 }
-                // It may go on over a SNP beside either end.
-                const Rows written = rowsOf(line, matchCase);
-                const qsizetype flank = read.reference.indexOf(written.reference);
+                // It may go on over a SNP beside either end, and its gaps may lie further left.
+                Rows written = rowsOf(line, matchCase);
+                QCOMPARE(read.reference.count('-'), written.reference.count('-'));
+                QCOMPARE(read.query.count('-'), written.query.count('-'));
+                const qsizetype flank =
+                    read.reference.replace('-', "").indexOf(written.reference.replace('-', ""));
                 QVERIFY(flank >= 0 && read.reference.size() <= written.reference.size() + 26);
-                QCOMPARE(read.query.mid(flank, written.query.size()), written.query);
+                QVERIFY(read.query.replace('-', "").mid(flank).startsWith(written.query.replace('-', "")));
             }
         }
     }

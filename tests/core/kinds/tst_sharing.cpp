@@ -103,6 +103,14 @@ private slots:
                          .exitCode,
                      0);
         }
+        const QString genes =
+            m_scratch.write("g.gff", "chrSecret\t.\tCDS\t901\t1200\t.\t+\t0\tID=geneSecret;product=Secret\n");
+        const QString strain =
+            m_scratch.write("strainSecret.fa", ">contigSecret\n" + QByteArray(genome).remove(1000, 100));
+        QCOMPARE(runProgram({"variants", "-C", "--summary", "--genes", genes, "--project", m_mappings,
+                             reference, strain, queries})
+                     .exitCode,
+                 0);
     }
 
     void noMarkerGoesOut_data()
@@ -122,6 +130,7 @@ private slots:
                                              {"log", released, 5},
                                              {"contigs", m_mappings, 1},
                                              {"reads", m_mappings, 2},
+                                             {"variants", m_mappings, 3},
                                              {"nodes", everyKindPath(), 6}}) {
             QTest::addRow("%s, a secret", kind) << path << id << false;
             QTest::addRow("%s, a name", kind) << path << id << true;
@@ -181,7 +190,8 @@ private slots:
         const Scratch scratch;
         for (const auto& [path, id, name] : {std::tuple{everyKindPath(), "3", "diffuse"},
                                              {everyKindPath(), "5", "G27"},
-                                             {m_mappings, "1", "Secret"}}) {
+                                             {m_mappings, "1", "Secret"},
+                                             {m_mappings, "3", "Secret"}}) {
             const QStringList command{"report", path, id};
             VERIFY_CONTAINS(drawn(command, scratch.path("r.pdf"), false), name);
             QCOMPARE(around(drawn(command, scratch.path("r.pdf"), true), name), "");

@@ -209,7 +209,8 @@ private slots:
             const QByteArray reference = genome(0);
             const QList<Row> rows = map({reference}, {genome(isShorter ? 10 : 0)}, {"--no-secondary"});
             QCOMPARE(rows.size(), 1);
-            QCOMPARE(QString(rows[0].tag("cg")).remove(QRegularExpression("\\d+[=X]")), isShorter ? "1710D" : "");
+            QCOMPARE(QString(rows[0].tag("cg")).remove(QRegularExpression("\\d+[=X]")),
+                     isShorter ? "1710D" : "");
         }
     }
 

@@ -23,6 +23,15 @@ private slots:
         }
     }
 
+    void variantsAreTheCpus()
+    {
+        QStringList job = jobOf(9, 600'000, 3);
+        job.front() = "variants";
+        const QByteArray queries = readFile(job.back());
+        m_scratch.write("q.fa", queries.first(queries.indexOf(">empty")));
+        QCOMPARE(outputOf(job, "--device gpu"), outputOf(job, "--device cpu"));
+    }
+
     /// A job gives its longest pieces to the CPU, so this is what tries them on the GPU.
     void piecesOfEveryShapeGetTheCpusEdits()
     {

@@ -54,7 +54,7 @@ QJsonObject parsed(const SettingTable& table, QStringList words)
     QCommandLineParser parser;
     parser.setSingleDashWordOptionMode(QCommandLineParser::ParseAsLongOptions);
     parser.addOptions(optionsOf(table, command));
-    if (command != "align" && command != "map" && command != "bench")
+    if (command != "align" && command != "map" && command != "variants" && command != "bench")
         parser.addOptions({QCommandLineOption("all"), QCommandLineOption("trace")});
     if (!parser.parse(QStringList{command} + words))
         throw Error(ErrorCode::Usage, parser.errorText());

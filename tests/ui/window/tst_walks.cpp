@@ -1,11 +1,14 @@
-// Five people's first hour with the window, from start to end.
+// Several people's first hour with the window, from start to end.
 
 #include "core/base/process.h"
 #include "core/genome/sequence/sequence_reader.h"
+#include "tests/support/dna_maker.h"
 #include "tests/support/match_case.h"
 #include "tests/support/toolchain.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/align/base_strip.h"
 #include "ui/align/dot_plot.h"
+#include "ui/variants/ribbon_plot.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/row_table.h"
@@ -148,6 +151,47 @@ private slots:
                 inverted += figure.pixelColor(x, y) == Colours(lightPalette()).secondary ? 1 : 0;
         }
         QVERIFY(inverted > 1000);
+    }
+
+    void aMicrobiologistFindsABrokenGeneAndSendsAPdf()
+    {
+        const FreshWindow window(noGpu);
+        DnaMaker maker(1);
+        const QByteArray gene = "ATG" + maker.bases(300, "ACG") + "TGG" + maker.bases(300, "ACG") + "TAA";
+        const QByteArray genome = maker.bases(20'000) + gene + maker.bases(20'000);
+        const QByteArray strain = QByteArray(genome).replace(20'303, 3, "TGA").remove(30'000, 2000);
+        chooseGenomes(
+            *window,
+            window.scratch.write("type.gbk",
+                                 "LOCUS       chr 40609 bp DNA\nFEATURES             Location/Qualifiers\n"
+                                 "     CDS             20001..20609\n                     /gene=\"ompK\"\n"
+                                 "                     /product=\"porin\"\nORIGIN\n 1 " +
+                                     genome + "\n//\n"),
+            window.scratch.write("draft.fa", ">a\n" + strain.first(9000) + "\n>b\n" +
+                                                 reverseComplementOf(strain.sliced(9000))));
+        click(*window, "What differs?");
+        click(*window, "Call variants");
+        QVERIFY(window.says("by 1 SNP, 0 small indels and 1 larger event"));
+        findNamed<RibbonPlot>(*window);
+
+        openTab(*window, "Genes");
+        auto& table =
+            find<RowTable>(*window, [](const RowTable& any) { return any.accessibleName() == "Genes"; });
+        QTest::keyClicks(&findNamed<QLineEdit>(*window, "Search the genes"), "broken porin");
+        QTRY_COMPARE_WITH_TIMEOUT(table.model()->rowCount(), 1, patienceMs);
+        QVERIFY(window.says("1 row"));
+        clickRow(table, 0, 1);
+        QTest::keySequence(&table, QKeySequence::Copy);
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "ompK\tBroken\tStop gained W102*");
+        const QStringList bases = findNamed<BaseStrip>(*window).visibleText().split('\n');
+        QVERIFY(bases[0].contains(genome.sliced(20'298, 13)) && bases[1].contains(strain.sliced(20'298, 13)));
+
+        report(window, "PDF", window.scratch.path("strain.pdf"));
+        const QString text =
+            QString(runScript(R"(pdftotext -layout "$1" -)", {window.scratch.path("strain.pdf")}).out)
+                .simplified();
+        VERIFY_CONTAINS(text, "ompK Broken stop gained W102* porin");
+        VERIFY_CONTAINS(text, "Deletion 2,000 chr:");
     }
 
     void aDeveloperFollowsTheAdviceAndCompares()

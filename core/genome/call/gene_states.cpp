@@ -1,0 +1,114 @@
+#include "core/genome/call/gene_states.h"
+
+#include "core/base/parallel.h"
+
+#include <array>
+#include <set>
+
+namespace warpbench::genome {
+namespace {
+
+using Kind = GeneState::Kind;
+
+void note(GeneState& state, const Effect& effect, uint32_t position)
+{
+    state.changes += effect.altersGene() ? 1 : 0;
+    if (effect.term < state.worst.term && effect.altersGene()) {
+        state.worst = effect;
+        state.position = position;
+    }
+}
+
+Regions missingFrom(const HaplotypeCalls& calls, const Reference& reference)
+{
+    std::vector<RecordRange> ranges;
+    for (const Event& event : calls.events) {
+        // A draft also lacks the copies of its repeats, which are shorter than this.
+        constexpr uint32_t longestRepeat = 7000;
+        const bool isLost = event.length() > longestRepeat ||
+                            event.length() == reference.records.length(event.reference.record);
+        if (event.hasBases() || (event.kind == Event::Kind::OnlyInReference && isLost))
+            ranges.push_back(event.reference);
+    }
+    return Regions(std::move(ranges));
+}
+
+void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, const Regions& missing,
+           const Reference& reference)
+{
+    const GeneModel model(gene, reference);
+    const VariantList& list = calls.records[gene.record].sure;
+    const std::span variants = list.touching(gene.span.begin, gene.span.end);
+    for (const Variant& variant : variants)
+        note(state, model.effectOf(variant, list), variant.begin);
+
+    uint64_t bases = 0;
+    uint64_t lost = 0;
+    uint64_t known = 0;
+    for (const Span part : gene.isCoding() ? gene.coding : gene.exons) {
+        bases += part.length();
+        lost += missing.basesIn({gene.record, part.begin, part.end});
+        known += calls.callable.basesIn({gene.record, part.begin, part.end});
+    }
+    // A second frameshift can mend the first.
+    const bool isMended = (state.worst.term == Effect::Term::Frameshift) && known == bases &&
+                          model.staysOpenWith(variants, list);
+    if (10 * lost >= 9 * bases)
+        state.kind = Kind::Absent;
+    else if ((state.worst.breaksGene() && !isMended) || (known == bases && 2 * lost > bases))
+        state.kind = Kind::Broken;
+    else if (known < bases)
+        state.kind = Kind::Unknown;
+    else
+        state.kind = state.changes > 0 ? Kind::Altered : Kind::Intact;
+}
+
+} // namespace
+
+const char* GeneState::name() const
+{
+    constexpr std::array names{"broken", "absent", "altered", "unknown", "intact"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+void forEachGeneCutBy(const Event& event, const Annotation& annotation, const Reference& reference,
+                      const std::function<void(uint32_t gene, const Effect&, uint32_t position)>& visit)
+{
+    if (!event.isVariant() || event.hasBases())
+        return;
+    std::set<uint32_t> seen;
+    const auto cutAt = [&](const RecordRange& block, uint32_t position) {
+        for (const uint32_t gene : annotation.genesAt(block.record, {position, position})) {
+            const Effect effect = GeneModel(annotation.genes()[gene], reference)
+                                      .effectOfCut(position, {block.begin, block.end});
+            if (effect.term != Effect::Term::Intergenic && seen.insert(gene).second)
+                visit(gene, effect, position);
+        }
+    };
+    for (const uint32_t end : {event.reference.begin, event.reference.end}) {
+        if (end != event.openEnd)
+            cutAt(event.reference, end);
+    }
+    if (event.other)
+        cutAt(*event.other, event.other->begin);
+}
+
+std::vector<GeneState> geneStatesOf(const HaplotypeCalls& calls, const Annotation& annotation,
+                                    const Reference& reference, const std::stop_token& stop)
+{
+    const std::span genes = annotation.genes();
+    std::vector<GeneState> states(genes.size());
+    for (std::size_t index = 0; index < genes.size(); ++index)
+        states[index].position = genes[index].exons.front().begin;
+    for (const Event& event : calls.events)
+        forEachGeneCutBy(event, annotation, reference,
+                         [&](uint32_t gene, const Effect& effect, uint32_t position) {
+                             note(states[gene], effect, position);
+                         });
+    const Regions missing = missingFrom(calls, reference);
+    parallelEach(genes.size(), stop,
+                 [&](std::size_t index) { judge(states[index], genes[index], calls, missing, reference); });
+    return states;
+}
+
+} // namespace warpbench::genome

@@ -1,0 +1,188 @@
+#include "core/variants/recorder.h"
+
+#include "core/base/parallel.h"
+#include "core/genome/call/core_snps.h"
+#include "core/project/block_codec.h"
+
+#include <numeric>
+
+namespace warpbench::variants {
+
+using namespace genome;
+
+namespace {
+
+constexpr std::array kindNames{"insertion",  "deletion",          "replacement",       "duplication",
+                               "inversion",  "translocation",     "scaffold_gap",      "origin",
+                               "contig_end", "unresolved_repeat", "only_in_reference", "only_in_sample"};
+
+QString nameOf(const Gene& gene)
+{
+    return QString::fromUtf8(gene.name.isEmpty() ? gene.id : gene.name).simplified();
+}
+
+} // namespace
+
+void storeText(const char* series, std::string_view text, const JobContext& context)
+{
+    constexpr std::size_t blockBytes = 1 << 22;
+    std::vector<QByteArray> blocks(context.keepBlock ? divideRoundingUp(text.size(), blockBytes) : 0);
+    parallelFor(blocks.size(), [&](std::size_t index) {
+        blocks[index] = encodeBytes(text.substr(index * blockBytes, blockBytes));
+    });
+    for (const QByteArray& block : blocks)
+        context.keepBlock(series, block);
+}
+
+QString Recorder::genesOf(const Event& event) const
+{
+    QStringList names;
+    const std::span genes = m_annotation.genes();
+    forEachGeneCutBy(event, m_annotation, m_reference,
+                     [&](uint32_t gene, const Effect&, uint32_t) { names << nameOf(genes[gene]); });
+    const Span span{event.reference.begin, event.reference.end};
+    if (event.hasBases() || event.kind == Event::Kind::OnlyInReference) {
+        for (const uint32_t gene : m_annotation.genesAt(event.reference.record, span)) {
+            if (genes[gene].span.begin < span.end && span.begin < genes[gene].span.end)
+                names << nameOf(genes[gene]);
+        }
+    }
+    constexpr qsizetype mostNamed = 5;
+    return names.mid(0, mostNamed).join(", ") +
+           (names.size() > mostNamed ? QString(" and %1 more").arg(names.size() - mostNamed) : QString());
+}
+
+EventRow Recorder::rowOf(const Event& event, const RecordTable& records) const
+{
+    EventRow row;
+    row.kind = kindNames.at(static_cast<std::size_t>(event.kind));
+    row.length = event.length();
+    row.isInverted = event.isInverted && event.isVariant();
+    row.genes = genesOf(event);
+    if (event.kind != Event::Kind::OnlyInQuery) {
+        const bool isTandem = event.kind == Event::Kind::Duplication && event.isTandem();
+        const RecordRange range = isTandem ? event.other.value_or(event.reference) : event.reference;
+        row.record = m_reference.records.displayName(range.record);
+        row.start = range.begin + (range.length() > 0 ? 1 : 0);
+        row.end = range.end;
+        if (const std::optional<RecordRange>& other = event.other; other && !isTandem && event.isVariant())
+            row.otherPlace = m_reference.records.displayName(other->record) +
+                             (other->length() > 0 ? QString(":%1-%2").arg(other->begin + 1) : QString(":%1"))
+                                 .arg(other->end);
+    }
+    if (event.kind != Event::Kind::OnlyInReference) {
+        row.contig = records.displayName(event.query.record);
+        row.contigPosition = event.query.begin + (event.query.length() > 0 ? 1 : 0);
+    }
+    return row;
+}
+
+GeneCounts Recorder::addGenes(const QString& name, const HaplotypeCalls& calls)
+{
+    constexpr qsizetype mostInReport = 200;
+    const std::vector<GeneState> states = geneStatesOf(calls, m_annotation, m_reference, m_context.stop);
+    std::vector<std::size_t> order(states.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t index) { return states[index].kind; });
+
+    GeneCounts counts;
+    const std::array byKind{&counts.broken, &counts.absent, &counts.altered, &counts.unknown, &counts.intact};
+    std::string text;
+    for (const std::size_t index : order) {
+        const Gene& gene = m_annotation.genes()[index];
+        const GeneState& state = states[index];
+        ++*byKind.at(static_cast<std::size_t>(state.kind));
+        const QString worst =
+            state.changes > 0 ? QString("%1 %2").arg(state.worst.name(), state.worst.proteinChange().c_str())
+                              : QString();
+        const QStringList cells{name,
+                                state.name(),
+                                nameOf(gene),
+                                QString::fromUtf8(gene.id).simplified(),
+                                QString::fromUtf8(gene.product).simplified(),
+                                QString::number(state.changes),
+                                worst.trimmed(),
+                                m_reference.records.displayName(gene.record),
+                                QString::number(state.position + 1),
+                                QString::number(gene.span.begin + 1),
+                                QString::number(gene.span.end),
+                                gene.isReverse ? "reverse" : "forward"};
+        text += cells.join('\t').toStdString() + '\n';
+        if (state.kind <= GeneState::Kind::Altered && m_lists.harmedGenes.size() < mostInReport)
+            m_lists.harmedGenes << cells;
+    }
+    storeText(series::genes, text, m_context);
+    return counts;
+}
+
+SiteCounts Recorder::addDensity(const HaplotypeCalls& calls)
+{
+    const RecordTable& records = m_reference.records;
+    const uint64_t width = records.totalLength() / Lists::densityBins + 1;
+    std::vector<uint64_t>& bins = m_lists.density.emplaceBack(divideRoundingUp(records.totalLength(), width));
+    SiteCounts counts;
+    for (uint32_t record = 0; record < records.count(); ++record) {
+        counts.doubtful += calls.records[record].doubtful.all().size();
+        for (const Variant& variant : calls.records[record].sure.all()) {
+            if (variant.event != Variant::noEvent)
+                continue;
+            ++(variant.isSnp() ? counts.snps : counts.indels);
+            ++bins[std::min<std::size_t>((records.starts[record] - record - 1 + variant.begin) / width,
+                                         bins.size() - 1)];
+        }
+    }
+    return counts;
+}
+
+void Recorder::add(const QString& name, const HaplotypeCalls& calls, const RecordTable& records,
+                   uint32_t firstRecord)
+{
+    Haplotype& haplotype = m_calls.haplotypes.emplaceBack(Haplotype{name, firstRecord, records.count(),
+                                                                    addDensity(calls), calls.callable.bases(),
+                                                                    addGenes(name, calls), calls.assembly});
+    std::vector<Event> events = calls.events;
+    std::ranges::stable_sort(events, {}, [](const Event& event) {
+        // What only one genome has matters most, and the longest of that.
+        const bool isUnshared = event.kind >= Event::Kind::OnlyInReference;
+        return std::tuple(!isUnshared, isUnshared ? ~event.length() : 0, startOf(event.reference));
+    });
+    for (const Event& event : events) {
+        if (event.isVariant() && event.length() < shortestEvent) {
+            ++haplotype.variants.indels;
+            continue;
+        }
+        haplotype.variants.events += event.isVariant() ? 1 : 0;
+        (event.isVariant() ? m_lists.events : m_lists.regions).emplaceBack(rowOf(event, records)).sample =
+            name;
+    }
+}
+
+void Recorder::finish(const CallSet& calls, const SiteCounts& sites, const QString& referenceName, Run& run)
+{
+    const Regions callable = callableInAll(calls.haplotypes);
+    TextBuffer text;
+    for (const RecordRange& range : callable.ranges())
+        text << m_reference.records.names[range.record] << '\t' << range.begin << '\t' << range.end
+             << "\tcallable\n";
+    storeText(series::callable, text.text(), m_context);
+
+    if (calls.haplotypes.size() > 1) {
+        CoreSnps core = CoreSnps::of(calls.haplotypes, m_reference, m_context.stop);
+        for (qsizetype row = 0; const std::string& bases : core.rows) {
+            QString name = m_calls.haplotypes.value(row++, {referenceName}).name;
+            storeText(series::core, '>' + name.replace(' ', '_').toStdString() + '\n' + bases + '\n',
+                      m_context);
+        }
+        m_calls.coreBases = core.coreBases;
+        m_calls.distances = std::move(core.distances);
+    }
+    m_calls.sites = sites;
+    m_calls.samples = calls.samples.size();
+    m_calls.genes = m_annotation.genes().size();
+    m_calls.callableBases = callable.bases();
+    m_calls.hasTables = static_cast<bool>(m_context.keepBlock);
+    run.result["variants"] = encode(m_calls);
+    run.bulk = encodeFields(m_lists);
+}
+
+} // namespace warpbench::variants

@@ -1,0 +1,184 @@
+#include "tests/support/variant_calls.h"
+
+using namespace warpbench;
+using namespace warpbench::test;
+
+namespace {
+
+// One gene between two flanks of 3,000 bases. An intron of 40 bases parts its seventh codon.
+constexpr const char* firstExon = "ATGGCTTGGAAACGTTCAG";
+constexpr const char* intron = "GTAAGTCCTTGACGATCCATGCTCGGATTACTAACTTCAG";
+constexpr const char* secondExon = "ACCTGCAGTATGGTCATTAA";
+constexpr int flank = 3000;
+
+enum class Format : std::uint8_t { Gff, Gtf, GenBank, Embl };
+
+/// The gene lies at the same place on either strand.
+QByteArray annotationOf(Format format, bool isReverse, int table = 1)
+{
+    const QByteArray first = isReverse ? "3061..3079" : "3001..3019";
+    const QByteArray second = isReverse ? "3001..3020" : "3060..3079";
+    const auto row = [&](const char* type, QByteArray span, const char* phase,
+                         const QByteArray& attributes) -> QByteArray {
+        return "0\t.\t" + QByteArray(type) + '\t' + span.replace("..", "\t") +
+               (isReverse ? "\t.\t-\t" : "\t.\t+\t") + phase + '\t' + attributes + '\n';
+    };
+    if (format == Format::Gff)
+        return "##gff-version 3\n" + row("CDS", second, "2", "Parent=t") +
+               row("gene", "3001..3079", ".", "ID=g;Name=abcD") +
+               row("mRNA", "3001..3079", ".", "ID=t;Parent=g;product=a%2C b") +
+               row("CDS", first, "0", "Parent=t;transl_table=" + QByteArray::number(table));
+    if (const QByteArray names = R"(gene_id "g"; transcript_id "t"; gene_name "abcD"; product "a, b";)";
+        format == Format::Gtf)
+        return row("CDS", first, "0", names) +
+               row("CDS", isReverse ? "3004..3020" : "3060..3076", "2", names) +
+               row("stop_codon", isReverse ? "3001..3003" : "3077..3079", "0", names);
+    const QByteArray place = isReverse ? "complement(join(" + second + ",\n|" + first + "))"
+                                       : "join(" + first + ",\n|" + second + ')';
+    QByteArray features = "     CDS             " + place +
+                          "\n|/gene=\"abcD\"\n|/locus_tag=\"g\"\n|/product=\"a,\n|b\"\n|/transl_table=1\n";
+    features.replace('|', QByteArray(21, ' '));
+    if (format == Format::GenBank)
+        return "LOCUS       0 6079 bp DNA\nFEATURES             Location/Qualifiers\n" + features;
+    return features.prepend("ID   0; linear; DNA\n").replace("\n  ", "\nFT");
+}
+
+} // namespace
+
+class GenesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void eachChangeHasItsEffect_data()
+    {
+        QTest::addColumn<QByteArray>("gene");
+        QTest::addColumn<QByteArray>("effects");
+        QTest::addColumn<QString>("state");
+        const auto row = [this](const char* name, const char* from, const char* to, const char* effects,
+                                const char* state) {
+            QTest::newRow(name) << QByteArray(m_gene).replace(from, to) << QByteArray(effects) << state;
+        };
+        row("silent", "ATGGCT", "ATGGCC", "synonymous_variant|2|A/A|GCT/GCC", "intact");
+        row("missense", "ATGGCT", "ATGGAT", "missense_variant|2|A/D|GCT/GAT", "altered");
+        row("a stop", "TTGGAAA", "TTGAAAA", "stop_gained|3|W/*|TGG/TGA", "broken");
+        row("a stop that a second change undoes", "TTGGAAA", "TCGAAAA",
+            "missense_variant|3|W/R|TGG/CGA missense_variant|3|W/R|TGG/CGA", "altered");
+        row("a codon across the intron", "CAGACC", "CAGGCC", "missense_variant|7|D/G|GAC/GGC", "altered");
+        row("the start", "ATGGCT", "ACGGCT", "start_lost|1|M/T|ATG/ACG", "broken");
+        row("the stop", "CATTAA", "CATCAA", "stop_lost|13|*/Q|TAA/CAA", "altered");
+        row("a frameshift", "CTGCAGTAT", "CTGCGTAT", "frameshift_variant|9||", "broken");
+        row("a codon less", "CAGTATGGT", "CAGGGT", "inframe_deletion|10|Y/-|TAT/-", "altered");
+        row("the donor", "CAGGTAAG", "CAGATAAG", "splice_donor_variant|||", "broken");
+        row("the acceptor", "TTCAGACC", "TTCACACC", "splice_acceptor_variant|||", "broken");
+        row("the intron", "GATCCATG", "GATCTATG", "intron_variant|||", "intact");
+        QTest::newRow("all of it") << QByteArray() << QByteArray("transcript_ablation|||") << "absent";
+    }
+
+    void eachChangeHasItsEffect()
+    {
+        QFETCH(const QByteArray, gene);
+        QFETCH(const QByteArray, effects);
+        QFETCH(const QString, state);
+        for (const bool isReverse : {false, true}) {
+            const VariantCalls calls = call(annotationOf(Format::Gff, isReverse), gene, isReverse);
+            QCOMPARE(effectsOf(calls), effects);
+            QCOMPARE(calls.result["variants"]["haplotypes"][0]["genes"][state], 1);
+        }
+    }
+
+    void everyFormatGivesTheSameGene()
+    {
+        const QByteArray gene = QByteArray(m_gene).replace("CATTAA", "CATCAA");
+        for (const Format format : {Format::Gff, Format::Gtf, Format::GenBank, Format::Embl}) {
+            for (const bool isReverse : {false, true}) {
+                const QByteArray file = annotationOf(format, isReverse);
+                const VariantCalls calls =
+                    call(isReverse ? gzipped(QByteArray(file).replace('\n', "\r\n")) : file, gene, isReverse);
+                QCOMPARE(calls.records.value(0).value(7), "CSQ=1|stop_lost|abcD|g|13|*/Q|TAA/CAA|a%2C%20b");
+            }
+        }
+        const VariantCalls own(annotationOf(Format::GenBank, false) + "ORIGIN\n 1 " +
+                                   genomeWith(m_gene, false) + "\n//\n",
+                               {{genomeWith(gene, false)}});
+        QCOMPARE(effectsOf(own), "stop_lost|13|*/Q|TAA/CAA");
+    }
+
+    void theTranslationTableIsHeeded()
+    {
+        const QByteArray opal = QByteArray(m_gene).replace("TTGGAAA", "TTGAAAA");
+        QCOMPARE(effectsOf(call(annotationOf(Format::Gff, false, 4), opal)),
+                 "synonymous_variant|3|W/W|TGG/TGA");
+        QCOMPARE(effectsOf(call(annotationOf(Format::Gff, false, 11), "G" + m_gene.sliced(1))),
+                 "start_retained_variant|1|M/V|ATG/GTG");
+        VERIFY_CONTAINS(call(annotationOf(Format::Gff, false, 99), opal).outcome.err, "translation table 99");
+    }
+
+    void aGeneIsJudgedAsAWhole()
+    {
+        const QByteArray file = annotationOf(Format::Gff, false);
+        const auto stateIs = [&](const VariantCalls& calls, const char* state) {
+            return calls.result["variants"]["haplotypes"][0]["genes"][state] == 1;
+        };
+        QVERIFY(stateIs(
+            call(file, QByteArray(m_gene).replace("ATGGCT", "ATGGT").replace("CTGCAGTAT", "CTGCCAGTAT")),
+            "altered"));
+        QVERIFY(stateIs(call(file, QByteArray(m_gene).replace("CTGCAG", "CTNNAG")), "unknown"));
+        const QByteArray genome = genomeWith(m_gene, false);
+        const QByteArray inverted =
+            genome.first(1000) + reverseComplementOf(genome.sliced(1000, 2040)) + genome.sliced(3040);
+        const Scratch scratch;
+        QVERIFY(
+            stateIs({fastaOf({genome}), {{inverted}}, {"--genes", scratch.write("genes", file)}}, "broken"));
+    }
+
+    void annotationOfAnotherGenomeIsRefused()
+    {
+        const QByteArray file = annotationOf(Format::Gff, false);
+        VERIFY_CONTAINS(call(QByteArray(file).replace("\n0\t", "\nchr1\t"), m_gene).outcome.err,
+                        "do not match the reference's: it has chr1, and the reference 0");
+        VERIFY_CONTAINS(call(QByteArray(file).replace("\t30", "\t930"), m_gene).outcome.err,
+                        "lies beyond the end");
+        VERIFY_CONTAINS(call(QByteArray(file).replace('\t', ' '), m_gene).outcome.err,
+                        "line 2: a GFF or GTF row has 9 columns");
+        VERIFY_CONTAINS(call(fastaOf({m_gene}), m_gene).outcome.err, "has no genes");
+        QByteArray shifted;
+        for (int gene = 0; gene < 12; ++gene)
+            shifted += QString("0\t.\tCDS\t%1\t%2\t.\t+\t0\tID=%1\n")
+                           .arg(1 + 400 * gene)
+                           .arg(390 + 400 * gene)
+                           .toUtf8();
+        VERIFY_CONTAINS(call(shifted, m_gene).outcome.err, "have a stop codon inside");
+    }
+
+private:
+    static QByteArray genomeWith(const QByteArray& gene, bool isReverse)
+    {
+        DnaMaker maker(1);
+        const QByteArray before = maker.bases(flank - 1) + 'C';
+        const QByteArray genome = before + gene + 'C' + maker.bases(flank - 1);
+        return isReverse ? reverseComplementOf(genome) : genome;
+    }
+
+    VariantCalls call(const QByteArray& annotation, const QByteArray& gene, bool isReverse = false) const
+    {
+        const Scratch scratch;
+        return {fastaOf({genomeWith(m_gene, isReverse)}),
+                {{genomeWith(gene, isReverse)}},
+                {"--genes", scratch.write("genes", annotation)}};
+    }
+
+    static QByteArray effectsOf(const VariantCalls& calls)
+    {
+        QByteArrayList effects;
+        for (const QByteArrayList& record : calls.records) {
+            const QByteArrayList parts = record[7].sliced(record[7].indexOf("CSQ=")).split('|');
+            effects << parts[1] + '|' + parts.sliced(4, 3).join('|');
+        }
+        return effects.join(' ') + (calls.outcome.exitCode == 0 ? QByteArray() : calls.outcome.err.toUtf8());
+    }
+
+    QByteArray m_gene = QByteArray(firstExon) + intron + secondExon;
+};
+
+QTEST_GUILESS_MAIN(GenesTest)
+#include "tst_genes.moc"
