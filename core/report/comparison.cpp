@@ -196,6 +196,20 @@ Verdict verdictOnSpeed(const Comparison& comparison)
     return said;
 }
 
+void addContrast(Comparison& comparison)
+{
+    const auto contrastOf = comparison.after.back().digest.contrast;
+    const std::optional<Contrast> contrast =
+        contrastOf ? contrastOf(comparison.before.back(), comparison.after.back()) : std::nullopt;
+    if (!contrast)
+        return;
+    comparison.verdictOnResults = contrast->verdict;
+    for (const Trait& trait : contrast->gained)
+        comparison.differences << Comparison::Difference{trait.group, trait.label, {}, trait.text};
+    for (const Trait& trait : contrast->lost)
+        comparison.differences << Comparison::Difference{trait.group, trait.label, trait.text, {}};
+}
+
 } // namespace
 
 Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
@@ -217,15 +231,7 @@ Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
             differences << Difference{trait.any().group, trait.any().label, textOf(trait.before),
                                       textOf(trait.after)};
     }
-    if (const auto contrastOf = after.back().digest.contrast) {
-        if (const std::optional<Contrast> contrast = contrastOf(before.back(), after.back())) {
-            verdictOnResults = contrast->verdict;
-            for (const Trait& trait : contrast->gained)
-                differences << Difference{trait.group, trait.label, {}, trait.text};
-            for (const Trait& trait : contrast->lost)
-                differences << Difference{trait.group, trait.label, trait.text, {}};
-        }
-    }
+    addContrast(*this);
     const QList<Remark> oldProblems = problemsOf(before.back());
     for (const Remark& problem : problemsOf(after.back()))
         (isAmong(problem, oldProblems) ? remaining : arisen) << problem;

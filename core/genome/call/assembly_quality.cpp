@@ -59,7 +59,7 @@ AssemblyQuality AssemblyQuality::of(const Placement& placement, std::span<const 
                set.alignments[segment.alignment].counts.gapCompressedIdentity() < 0.95;
     });
     for (const Segment* last = nullptr; const Segment& segment : segments) {
-        const bool isFirst = !last || last->query.record != segment.query.record;
+        const bool isFirst = last == nullptr || last->query.record != segment.query.record;
         const bool isBroken = !isFirst && isMisassembly(*last, segment, set);
         quality.misassemblies += isBroken ? 1 : 0;
         (isFirst || isBroken ? lengths.emplace_back() : lengths.back()) += segment.query.length();

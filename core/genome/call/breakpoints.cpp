@@ -90,7 +90,7 @@ std::vector<Breakpoint> findBreakpoints(const AlignmentSet& set, std::span<const
         const Segment& last = oneToOne[alongReference[ranks[step]]];
         const Segment* next = step + 1 < ranks.size() ? &oneToOne[alongReference[ranks[step + 1]]] : nullptr;
         blockBegin = step == 0 ? last.query.begin : blockBegin;
-        const bool goesOn = next && next->query.record == last.query.record;
+        const bool goesOn = next != nullptr && next->query.record == last.query.record;
         const std::optional<Breakpoint> found =
             goesOn ? breakpointBetween(set, last, *next,
                                        static_cast<std::int64_t>(ranks[step + 1] - ranks[step]))

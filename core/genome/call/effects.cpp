@@ -30,7 +30,7 @@ std::pair<Span, std::string> rightmost(Span span, std::string letters, std::stri
         ++count;
     if (!letters.empty())
         std::ranges::rotate(letters, letters.begin() + static_cast<std::ptrdiff_t>(count % letters.size()));
-    return {{span.begin + count, span.end + count}, std::move(letters)};
+    return {{span.begin + count, span.end + count}, letters};
 }
 
 Term termOfProtein(std::string_view before, std::string_view after)
@@ -134,8 +134,8 @@ Effect GeneModel::effectAt(Span span, std::string_view letters, const VariantLis
         return {Term::TranscriptAblation};
     if (const std::optional<Term> term = spliceEffectAt(span))
         return {*term};
-    if (std::optional<CodingEdit> edit = editAt(span, letters))
-        return effectOf(std::move(*edit), list);
+    if (const std::optional<CodingEdit> edit = editAt(span, letters))
+        return effectOf(*edit, list);
     if (!changesAny(span, m_gene.exons))
         return {m_gene.isInOrder() && changes(span, m_gene.span) ? Term::Intron : Term::Intergenic};
     if (!m_gene.isCoding())
@@ -176,7 +176,7 @@ uint32_t GeneModel::positionOf(uint32_t offset) const
     return 0;
 }
 
-Effect GeneModel::effectOf(CodingEdit edit, const VariantList& list) const
+Effect GeneModel::effectOf(const CodingEdit& edit, const VariantList& list) const
 {
     const uint32_t first = edit.offset / 3 * 3;
     const uint32_t end = edit.offset + edit.removed;

@@ -70,7 +70,7 @@ private:
     Effect effectAt(Span span, std::string_view letters, const VariantList& list) const;
     std::optional<Effect::Term> spliceEffectAt(Span span) const;
     std::optional<CodingEdit> editAt(Span span, std::string_view letters) const;
-    Effect effectOf(CodingEdit edit, const VariantList& list) const;
+    Effect effectOf(const CodingEdit& edit, const VariantList& list) const;
     uint32_t positionOf(uint32_t offset) const;
 
     const Gene& m_gene;

@@ -86,7 +86,7 @@ bool isParalog(std::span<const Segment> segments, std::size_t index, double usua
 {
     const Segment& own = segments[index];
     const bool isShort = set.alignments[own.alignment].query.length() < 5000;
-    if (divergenceOf(own, set) <= 4 * usual + (isShort ? 0.005 : 0.05))
+    if (divergenceOf(own, set) <= 40 * usual + (isShort ? 0.005 : 0.05))
         return false;
     std::size_t first = index;
     std::size_t end = index;

@@ -25,7 +25,7 @@ struct Block {
     Block* left = nullptr; ///< Along the reference.
     Block* right = nullptr;
 
-    bool isAlone() const { return !before && !after; }
+    bool isAlone() const { return before == nullptr && after == nullptr; }
     uint32_t entry() const { return isReverse ? reference.end : reference.begin; }
     uint32_t exit() const { return isReverse ? reference.begin : reference.end; }
 
@@ -236,8 +236,8 @@ private:
 
     bool fitsWithout(const Block& block) const
     {
-        return block.before && block.after && block.before->isReverse == block.after->isReverse &&
-               leadsTo(*block.before, *block.after);
+        return block.before != nullptr && block.after != nullptr &&
+               block.before->isReverse == block.after->isReverse && leadsTo(*block.before, *block.after);
     }
 
     /// The reference's bases between two neighbours may be contigs of their own, as in a scaffold's gap.
@@ -258,9 +258,10 @@ private:
                 continue;
             const bool isGap =
                 m_set.queryGaps.areNear({first->query.record, first->query.end, next->query.begin});
-            for (; first->*onward != next; (first->*onward)->leaveReference()) {
-                if (!isGap && !m_explained.contains(first->*onward))
-                    addBlock(eventOf(Kind::Translocation, *(first->*onward)));
+            for (Block* lone = first->*onward; lone != next; lone = first->*onward) {
+                if (!isGap && !m_explained.contains(lone))
+                    addBlock(eventOf(Kind::Translocation, *lone));
+                lone->leaveReference();
             }
             settle(first);
             return true;

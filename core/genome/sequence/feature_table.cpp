@@ -85,7 +85,8 @@ private:
             one.exons = spansOf(m_values["location"], one.isReverse);
             if (m_type == "CDS" && !m_values.contains("/pseudo") && !m_values.contains("/pseudogene"))
                 one.coding = one.exons;
-            one.id = one.id.isEmpty() ? (one.name.isEmpty() ? valueOf("/protein_id") : one.name) : one.id;
+            for (const char* key : {"/gene", "/protein_id"})
+                one.id = one.id.isEmpty() ? valueOf(key) : one.id;
             one.phase = std::clamp(valueOf("/codon_start").toUInt(), 1U, 3U) - 1;
             one.table = valueOf("/transl_table").toInt();
             if (!one.exons.empty())

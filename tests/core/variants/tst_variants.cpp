@@ -337,7 +337,7 @@ private:
                                         {20'000, "GGGG"},
                                         {30'000, "CCAA"},
                                         {40'000, "CCAA"},
-                                        {50'000, "AAAA"}})
+                                        {50'000, "TTAA"}})
             genome.replace(at - 2, 4, bases);
         return genome;
     }
