@@ -125,13 +125,7 @@ QList<QCommandLineOption> options()
 
 void read(const QCommandLineParser& parser, QJsonObject& given)
 {
-    const bool printsSummary = parser.isSet("json") || parser.isSet("summary") || parser.isSet("import");
-    if (!parser.isSet("o"))
-        given["output"] = printsSummary ? "" : "-";
-    else if (printsSummary && parser.value("o") == "-")
-        throw UsageError("-o needs the name of a file.");
-    if (!given.contains("format"))
-        align::requireFittingName(parser.value("o"), {"sam", "bam"});
+    readOutput(parser, parser.isSet("import"), {"sam", "bam"}, given);
     if (parser.value("secondary") == "no")
         given["has_secondaries"] = false;
     else if (parser.isSet("secondary") && parser.value("secondary") != "yes")
@@ -144,6 +138,18 @@ QStringList commandAround(const QJsonObject& values, const QStringList& options)
 }
 
 } // namespace
+
+void readOutput(const QCommandLineParser& parser, bool isAlwaysSummary, const QStringList& formats,
+                QJsonObject& given)
+{
+    const bool printsSummary = isAlwaysSummary || parser.isSet("json") || parser.isSet("summary");
+    if (!parser.isSet("o"))
+        given["output"] = printsSummary ? "" : "-";
+    else if (printsSummary && parser.value("o") == "-")
+        throw UsageError("-o needs the name of a file.");
+    if (!given.contains("format"))
+        align::requireFittingName(parser.value("o"), formats);
+}
 
 const SettingTable& settingTable()
 {

@@ -28,6 +28,11 @@ struct Settings : align::JobSettings {
     static Settings fromJson(const QJsonObject& json);
 };
 
+/// Gives a command line without -o its output: none if it prints a summary, and else the standard one. Throws
+/// for a name that promises what none of `formats` is.
+void readOutput(const QCommandLineParser& parser, bool isAlwaysSummary, const QStringList& formats,
+                QJsonObject& given);
+
 /// Those of a run, with its inputs by their whole paths and without its output.
 Settings repeatedSettings(const Run& run);
 

@@ -214,6 +214,9 @@ Description describe(const Run& run, qsizetype mostRows)
     description.notices = run.notices;
     description.notices.removeIf(
         [](const Notice& notice) { return !notice.isWarning && notice.text.contains(": preset "); });
+    if (description.verdict->tone == Verdict::Tone::Open)
+        description.notices.removeIf(
+            [](const Notice& notice) { return notice.text.contains("nothing can be called"); });
     description.figures = figuresOf(result);
     description.timelines = align::timelinesOf(result.summary);
     description.sections = {
@@ -254,6 +257,7 @@ Digest digest(const Run& run)
     Digest digest;
     digest.description = describe(run, 50);
     digest.description.sections.clear();
+    digest.description.timelines.clear();
     digest.contrast = contrast;
     digest.method =
         "Each assembly is mapped to the reference. Variants are called only where one alignment covers it "

@@ -87,13 +87,7 @@ QList<QCommandLineOption> options()
 
 void read(const QCommandLineParser& parser, QJsonObject& given)
 {
-    const bool printsSummary = parser.isSet("json") || parser.isSet("summary");
-    if (!parser.isSet("o"))
-        given["output"] = printsSummary ? "" : "-";
-    else if (printsSummary && parser.value("o") == "-")
-        throw UsageError("-o needs the name of a file.");
-    if (!given.contains("format"))
-        align::requireFittingName(parser.value("o"), {"vcf", "gz"});
+    map::readOutput(parser, false, {"vcf", "gz"}, given);
 }
 
 QStringList commandAround(const QJsonObject& values, const QStringList& options)

@@ -233,7 +233,7 @@ private:
 
     void write(std::span<const TextBuffer> texts, OutputFile* output) const
     {
-        const bool isPacked = output && m_settings.format == Settings::Format::PackedVcf;
+        const bool isPacked = output != nullptr && m_settings.format == Settings::Format::PackedVcf;
         std::vector<std::string> packed(texts.size());
         parallelFor(isPacked ? texts.size() : 0, [&](std::size_t index) {
             if (!texts[index].text().empty())

@@ -1,5 +1,7 @@
 #include "core/genome/call/flanks.h"
 
+#include "core/genome/call/one_to_one.h"
+
 #include <algorithm>
 
 namespace warpbench::genome {
@@ -94,13 +96,7 @@ private:
 
 void extendOverFlanks(std::span<Alignment> alignments, const Reference& reference, const QueryBatch& batch)
 {
-    std::vector<Alignment*> cover;
-    for (Alignment& alignment : alignments) {
-        if (alignment.isOneToOne)
-            cover.push_back(&alignment);
-    }
-    std::ranges::stable_sort(
-        cover, {}, [](const Alignment* one) { return std::pair(one->query.record, one->query.begin); });
+    const std::vector<Alignment*> cover = queryCoverOf(alignments);
     for (std::size_t index = 0; index < cover.size(); ++index) {
         Alignment& alignment = *cover[index];
         Flank(alignment, false, reference, batch)

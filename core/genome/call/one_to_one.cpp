@@ -93,6 +93,18 @@ void markQueryCover(std::span<Alignment> alignments)
         alignments[index++].isOneToOne = isMember;
 }
 
+std::vector<Alignment*> queryCoverOf(std::span<Alignment> alignments)
+{
+    std::vector<Alignment*> cover;
+    for (Alignment& alignment : alignments) {
+        if (alignment.isOneToOne)
+            cover.push_back(&alignment);
+    }
+    std::ranges::stable_sort(
+        cover, {}, [](const Alignment* one) { return std::pair(one->query.record, one->query.begin); });
+    return cover;
+}
+
 void keepOneToOne(std::span<Alignment> alignments, std::span<const uint32_t> groups)
 {
     const std::vector<bool> isMember =

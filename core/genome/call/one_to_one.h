@@ -8,6 +8,9 @@ namespace warpbench::genome {
 /// Marks those that belong to the best cover of their query record.
 void markQueryCover(std::span<Alignment> alignments);
 
+/// The marked ones, along the query.
+std::vector<Alignment*> queryCoverOf(std::span<Alignment> alignments);
+
 /// Unmarks those that are not in the best cover of the reference too. What stays is what `delta-filter -1`
 /// keeps: no repeats, but all rearrangements. `groups` has a number for each query record. Each group is
 /// filtered by itself, so that none loses its alignments to another.

@@ -1,6 +1,7 @@
 #include "core/genome/call/repairs.h"
 
 #include "core/base/parallel.h"
+#include "core/genome/call/one_to_one.h"
 #include "core/genome/extend/edit_path.h"
 
 namespace warpbench::genome {
@@ -110,13 +111,7 @@ bool bridge(Alignment& last, Alignment& next, std::span<Alignment* const> pieces
 void bridgeBetween(uint32_t shortestFlank, std::vector<Alignment>& alignments, const Reference& reference,
                    const QueryBatch& batch)
 {
-    std::vector<Alignment*> cover;
-    for (Alignment& alignment : alignments) {
-        if (alignment.isOneToOne)
-            cover.push_back(&alignment);
-    }
-    std::ranges::stable_sort(
-        cover, {}, [](const Alignment* one) { return std::pair(one->query.record, one->query.begin); });
+    const std::vector<Alignment*> cover = queryCoverOf(alignments);
     Alignment* last = nullptr;
     for (auto first = cover.begin(), next = first; next != cover.end(); ++next) {
         if ((*next)->query.length() < shortestFlank)

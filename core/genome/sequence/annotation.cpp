@@ -133,6 +133,7 @@ AnnotationFile AnnotationFile::read(const QString& path, const JobContext& conte
     TextSource source(path, context.wantsResult, context.stop);
     std::unique_ptr<TranscriptReader> reader;
     BulkVector<char> text;
+    std::vector<Transcript> transcripts;
     std::size_t number = 0;
     for (bool hasMore = true; hasMore;) {
         if (hasMore = source.read(text, blockBytes); !hasMore)
@@ -148,6 +149,8 @@ AnnotationFile AnnotationFile::read(const QString& path, const JobContext& conte
                 ++number;
                 reader->take(QByteArrayView(rest.substr(0, end)).toByteArray());
             }
+            if (!hasMore)
+                transcripts = reader->finish();
         } catch (const Error& error) {
             throw InputError(
                 QString("%1, line %2: %3.").arg(source.name(), QString::number(number), error.message()));
@@ -156,7 +159,7 @@ AnnotationFile AnnotationFile::read(const QString& path, const JobContext& conte
         const std::string_view kept = rest.substr(0, blockBytes);
         text = BulkVector<char>(kept.begin(), kept.end());
     }
-    return {source.name(), reader->finish(), source.describe()};
+    return {source.name(), std::move(transcripts), source.describe()};
 }
 
 bool AnnotationFile::isInSequenceFile(const QString& path)

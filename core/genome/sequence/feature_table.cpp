@@ -34,6 +34,7 @@ public:
     void take(const QByteArray& line) override
     {
         if (line.startsWith("FT   ") || (m_isInTable && line.startsWith("     "))) {
+            m_isClosed = false;
             takeFeatureLine(line);
             return;
         }
@@ -41,6 +42,8 @@ public:
             return;
         endFeature();
         m_isInTable = line.startsWith("FEATURES");
+        m_isClosed =
+            line.startsWith("//") || (m_isClosed && !line.startsWith("LOCUS ") && !line.startsWith("ID "));
         const QByteArrayList words = QByteArray(line).replace(';', ' ').simplified().split(' ');
         if (words.value(0) == "LOCUS" || words.value(0) == "ID")
             m_names = {words.value(1)};
@@ -52,7 +55,8 @@ public:
 
     std::vector<Transcript> finish() override
     {
-        endFeature();
+        if (!m_isClosed)
+            throw InputError("the file ends in the middle of a record, before its //");
         return std::move(m_transcripts);
     }
 
@@ -99,6 +103,7 @@ private:
     std::vector<Transcript> m_transcripts;
     QByteArrayList m_names;
     bool m_isInTable = false;
+    bool m_isClosed = false;
     QByteArray m_type;
     QByteArray m_key; ///< Of the value that the next line may go on with.
     QMap<QByteArray, QByteArray> m_values;

@@ -91,7 +91,8 @@ private slots:
         const QByteArray gene = QByteArray(m_gene).replace("CATTAA", "CATCAA");
         for (const Format format : {Format::Gff, Format::Gtf, Format::GenBank, Format::Embl}) {
             for (const bool isReverse : {false, true}) {
-                const QByteArray file = annotationOf(format, isReverse);
+                const QByteArray file =
+                    annotationOf(format, isReverse) + (format >= Format::GenBank ? "//\n" : "");
                 const VariantCalls calls =
                     call(isReverse ? gzipped(QByteArray(file).replace('\n', "\r\n")) : file, gene, isReverse);
                 QCOMPARE(calls.records.value(0).value(7), "CSQ=1|stop_lost|abcD|g|13|*/Q|TAA/CAA|a%2C%20b");
@@ -141,6 +142,7 @@ private slots:
         VERIFY_CONTAINS(call(QByteArray(file).replace('\t', ' '), m_gene).outcome.err,
                         "line 2: a GFF or GTF row has 9 columns");
         VERIFY_CONTAINS(call(fastaOf({m_gene}), m_gene).outcome.err, "has no genes");
+        VERIFY_CONTAINS(call(annotationOf(Format::GenBank, false), m_gene).outcome.err, "ends in the middle");
         QByteArray shifted;
         for (int gene = 0; gene < 12; ++gene)
             shifted += QString("0\t.\tCDS\t%1\t%2\t.\t+\t0\tID=%1\n")
