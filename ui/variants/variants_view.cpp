@@ -25,7 +25,7 @@ using Sort = variants::Rows::Sort;
 /// An anonymous run has no places to mark.
 RunPicture drawRibbons(const Project& project, const Run& run, int width, Anonymiser* anonymiser)
 {
-    if (anonymiser || run.result["matches"] == 0)
+    if (anonymiser != nullptr || run.result["matches"] == 0)
         return {};
     const auto set = std::make_shared<align::MatchSet>(align::loadMatchSet(project, run));
     auto places = std::make_shared<const variants::PlaceFinder>(set, run);
