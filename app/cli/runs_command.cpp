@@ -195,6 +195,8 @@ void runsCommand(const QStringList& arguments)
         printResult(summaryOf(masked(project.run(runs.front().id))));
     } else {
         print(runs, parser);
+        if (project.isSmall() && !project.isSound())
+            say("the project's file is damaged. Its next change rebuilds it from what is intact.", parser);
     }
     if (const auto away = static_cast<std::uint64_t>(project.submissions().size());
         away > 0 && !parser.isSet("quiet"))

@@ -4,6 +4,7 @@ warpbench_library(core_sequence core
     sequence/alphabet.cpp
     sequence/annotated_parsers.cpp
     sequence/annotation.cpp
+    sequence/annotation_parser.cpp
     sequence/binary_sequences.cpp
     sequence/fasta_parser.cpp
     sequence/fastq_parser.cpp

@@ -225,7 +225,8 @@ private:
                         .queryPaths = m_settings.queryPaths,
                         .isOnlyDna = true,
                         .keepsQualities = m_options.keepsQualities,
-                        .needsDistinctNames = !m_options.areAssemblies},
+                        .needsDistinctNames = !m_options.areAssemblies,
+                        .referenceGenes = m_options.referenceGenes},
                        m_context};
     std::unique_ptr<Reference> m_reference;
     std::shared_ptr<AnchorFinder> m_cpuAnchors = std::make_shared<CpuAnchorFinder>();

@@ -42,6 +42,7 @@ struct PipelineOptions {
     uint32_t secondaries = 0;
     bool keepsQualities = false;
     bool areAssemblies = false; ///< Each file is one, so its names may be another's too.
+    genome::AnnotationParser* referenceGenes = nullptr;
 };
 
 struct Mapped {

@@ -70,6 +70,9 @@ public:
     /// Whether the file is in order apart from its runs. If not, the next change rebuilds it.
     bool isSound() const;
 
+    /// Whether reading all of it is quick.
+    bool isSmall() const;
+
     /// Format 1 has them only for blocks. A file gets the others with its first change.
     bool hasChecksums() const;
 
@@ -118,7 +121,6 @@ private:
     explicit Project(Database database);
 
     bool readWithNewStart();
-    bool isSmall() const;
     tables::Contents contents() const;
     std::optional<Run> runFrom(const tables::RunRow& row) const;
     std::optional<tables::RunRow> intactRow(qint64 id) const;

@@ -5,6 +5,7 @@
 #include "core/genome/call/flanks.h"
 #include "core/genome/call/inversions.h"
 #include "core/genome/formats/hts_files.h"
+#include "core/genome/sequence/annotation_parser.h"
 #include "core/map/collector.h"
 #include "core/variants/recorder.h"
 
@@ -75,9 +76,11 @@ public:
 
     Run run(const map::GpuAccess& gpu, OutputFile* output)
     {
-        readGenes();
+        const bool isGiven = !m_settings.genesPath.isEmpty();
+        if (isGiven)
+            readGenes();
         constexpr uint32_t secondaries = 20; // They show which copies of a repeat the assembly may have.
-        map::Mapped mapped = map::runPipeline({m_settings, m_settings.preset, secondaries, false, true},
+        map::Mapped mapped = map::runPipeline({m_settings, m_settings.preset, secondaries, false, true, isGiven ? nullptr : &m_referenceGenes},
                                               *this, gpu, m_context, m_log);
         m_context.progress({"Call the variants", std::nullopt});
         finishSample();
@@ -106,21 +109,19 @@ private:
     void readGenes()
     {
         const PhaseLog::Scope scope(m_log, "Read the genes");
-        if (!m_settings.genesPath.isEmpty()) {
-            m_genes = AnnotationFile::read(m_settings.genesPath, m_context);
-            m_genesInput = m_genes.input;
-            if (m_genes.transcripts.empty())
-                throw InputError(QString("%1 has no genes.").arg(m_genes.name),
-                                 "Give a GFF3, GTF, GenBank or EMBL file with features.");
-        } else if (AnnotationFile::isInSequenceFile(m_settings.referencePath)) {
-            m_genes = AnnotationFile::read(m_settings.referencePath, m_context);
-        }
+        m_genes = AnnotationFile::read(m_settings.genesPath, m_context);
+        m_genesInput = m_genes.input;
+        if (m_genes.transcripts.empty())
+            throw InputError(QString("%1 has no genes.").arg(m_genes.name),
+                             "Give a GFF3, GTF, GenBank or EMBL file with features.");
     }
 
     void begin(Reference& reference) override
     {
         m_reference = &reference;
         requireVcfNames(reference.records);
+        if (!m_genesInput)
+            m_genes = {m_referenceGenes.fileName(), m_referenceGenes.finish(), {}};
         m_annotation = Annotation(std::move(m_genes), reference, m_settings.translationTable, m_context);
         m_referenceGaps = Gaps::in(reference.records, reference.letters);
         m_recorder = std::make_unique<Recorder>(reference, m_annotation, m_context);
@@ -251,6 +252,7 @@ private:
     const JobContext& m_context;
     QStringList m_names;
     PhaseLog m_log;
+    AnnotationParser m_referenceGenes;
     AnnotationFile m_genes;
     std::optional<InputFile> m_genesInput;
     const Reference* m_reference = nullptr;

@@ -24,6 +24,7 @@ public:
     }
 
     std::size_t parsablePart(std::string_view text) const override { return text.size(); }
+    bool mayHaveGenes() const override { return true; }
 
 protected:
     virtual void takeAnnotation(std::string_view line, bool isWhole, FragmentWriter& writer) = 0;

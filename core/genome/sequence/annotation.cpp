@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/units.h"
+#include "core/genome/sequence/annotation_parser.h"
 #include "core/genome/sequence/genetic_code.h"
 #include "core/input/text_source.h"
 
@@ -11,12 +12,6 @@
 
 namespace warpbench::genome {
 namespace {
-
-bool isFlatFile(const QString& start)
-{
-    static const QRegularExpression first(R"(^(LOCUS |ID   ))", QRegularExpression::MultilineOption);
-    return start.contains(first);
-}
 
 /// Nothing of a pipe, which could not be read again.
 QByteArray startOf(const QString& path, unsigned sizeBytes)
@@ -131,41 +126,13 @@ AnnotationFile AnnotationFile::read(const QString& path, const JobContext& conte
 {
     constexpr unsigned blockBytes = 1 << 20;
     TextSource source(path, context.wantsResult, context.stop);
-    std::unique_ptr<TranscriptReader> reader;
+    AnnotationParser parser;
     BulkVector<char> text;
-    std::vector<Transcript> transcripts;
-    std::size_t number = 0;
-    for (bool hasMore = true; hasMore;) {
-        if (hasMore = source.read(text, blockBytes); !hasMore)
-            text.push_back('\n');
-        std::string_view rest(text.data(), text.size());
-        if (!reader)
-            reader = isFlatFile(QString::fromUtf8(QByteArrayView(rest.substr(0, 4096))))
-                         ? makeFeatureTableReader()
-                         : makeGffReader();
-        try {
-            for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos;
-                 rest.remove_prefix(end + 1)) {
-                ++number;
-                reader->take(QByteArrayView(rest.substr(0, end)).toByteArray());
-            }
-            if (!hasMore)
-                transcripts = reader->finish();
-        } catch (const Error& error) {
-            throw InputError(
-                QString("%1, line %2: %3.").arg(source.name(), QString::number(number), error.message()));
-        }
-        // Only a line of bases is that long, and its start is enough to skip it.
-        const std::string_view kept = rest.substr(0, blockBytes);
-        text = BulkVector<char>(kept.begin(), kept.end());
+    for (bool hasMore = true; hasMore; text.clear()) {
+        hasMore = source.read(text, blockBytes);
+        parser.parse({text.data(), text.size()}, source.name());
     }
-    return {source.name(), std::move(transcripts), source.describe()};
-}
-
-bool AnnotationFile::isInSequenceFile(const QString& path)
-{
-    const QString start = QString::fromUtf8(startOf(path, 4096)).trimmed();
-    return start.startsWith("##gff") || (!start.startsWith('>') && isFlatFile(start));
+    return {source.name(), parser.finish(), source.describe()};
 }
 
 bool AnnotationFile::hasOnlyFeatures(const QString& path)

@@ -28,9 +28,6 @@ struct AnnotationFile {
     /// GFF3, GTF, GenBank or EMBL, packed or not.
     static AnnotationFile read(const QString& path, const JobContext& context);
 
-    /// Whether a sequence file is of a kind that has features too, and can be read a second time.
-    static bool isInSequenceFile(const QString& path);
-
     /// Whether it is GFF or GTF without sequences. That is told only of a small file, and else assumed.
     static bool hasOnlyFeatures(const QString& path);
 };

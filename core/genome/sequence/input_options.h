@@ -6,6 +6,8 @@
 
 namespace warpbench::genome {
 
+class AnnotationParser;
+
 struct InputOptions {
     QString referencePath;
     QStringList queryPaths;
@@ -14,6 +16,7 @@ struct InputOptions {
     bool isOnlyDna = false;           ///< U is read as T, and the dashes of an alignment are skipped.
     bool keepsQualities = false;
     bool needsDistinctNames = false; ///< In all query files together, and not only in each.
+    AnnotationParser* referenceGenes = nullptr; ///< It is given the reference's text, if that may have genes.
 };
 
 enum class Strands : std::uint8_t { Forward, Reverse, Both };

@@ -74,6 +74,7 @@ SequenceSet JobInputs::readReference()
     options.limits = {
         std::min<std::uint64_t>(maxReferenceBases, MemoryPlan{usableMemoryBytes()}.mostReferenceBases()),
         maxReferenceRecordBases};
+    options.genes = m_options.referenceGenes;
     options.progress = [this](qint64 bytesRead) {
         m_context.progress({readReferencePhase,
                             m_referenceSize ? std::optional(shareOf(bytesRead, m_referenceSize->storedBytes))

@@ -48,6 +48,8 @@ public:
 
     /// Where to append the qualities of all records. Returns whether the format has any. Null drops them.
     virtual bool sendQualitiesTo(BulkVector<char>* /*qualities*/) { return false; }
+
+    virtual bool mayHaveGenes() const { return false; }
 };
 
 std::unique_ptr<Parser> makeFastaParser();

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/genome/sequence/alphabet.h"
+#include "core/genome/sequence/annotation_parser.h"
 #include "core/genome/sequence/fragment_writer.h"
 
 namespace warpbench::genome {
@@ -102,6 +103,7 @@ void SequenceReader::checkAhead()
     m_hasCheckedAhead = true;
     Options options = m_options;
     options.wantsChecksum = options.keepsQualities = false;
+    options.genes = nullptr;
     for (SequenceReader scout(m_path, options); scout.parseMore();) {
     }
 }
@@ -115,6 +117,8 @@ bool SequenceReader::parseMore()
         fragment = {std::move(fragment.text), m_options.isOnlyDna, m_options.isOnlyDna};
         if (!readBlock(fragment.text))
             break;
+        if (m_options.genes != nullptr && m_parser->mayHaveGenes())
+            m_options.genes->parse({fragment.text.data(), fragment.text.size()}, m_source.name());
     }
     if (count == 0) {
         requireComplete();

@@ -8,6 +8,8 @@
 
 namespace warpbench::genome {
 
+class AnnotationParser;
+
 /// Reads a sequence file in batches of whole records.
 class SequenceReader {
 public:
@@ -20,6 +22,7 @@ public:
         bool isOnlyDna = false; ///< U is read as T, and the dashes of an alignment are skipped.
         bool keepsQualities = false;
         bool wantsChecksum = false;
+        AnnotationParser* genes = nullptr;
         std::stop_token stop;
         std::function<void(qint64 storedBytesRead)> progress;
     };

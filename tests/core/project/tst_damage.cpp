@@ -100,6 +100,7 @@ private slots:
         }
         const QByteArray old = readFile(everyKindPath()).replace(0, 100, QByteArray(100, '\0'));
         QCOMPARE(intactAmong(Project::open(m_scratch.write("old", old)).runs()).size(), 9);
+        VERIFY_CONTAINS(runProgram({"runs", m_scratch.path("old")}).err, "file is damaged");
     }
 
     void aLostPageOrEndLeavesTheRest()

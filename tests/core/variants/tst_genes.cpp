@@ -98,10 +98,22 @@ private slots:
                 QCOMPARE(calls.records.value(0).value(7), "CSQ=1|stop_lost|abcD|g|13|*/Q|TAA/CAA|a%2C%20b");
             }
         }
-        const VariantCalls own(annotationOf(Format::GenBank, false) + "ORIGIN\n 1 " +
-                                   genomeWith(m_gene, false) + "\n//\n",
-                               {{genomeWith(gene, false)}});
-        QCOMPARE(effectsOf(own), "stop_lost|13|*/Q|TAA/CAA");
+    }
+
+    void aReferenceBringsItsOwnGenes()
+    {
+        const QByteArray genome = genomeWith(m_gene, false);
+        const QByteArray strain = genomeWith(QByteArray(m_gene).replace("CATTAA", "CATCAA"), false);
+        const QByteArrayList references{
+            annotationOf(Format::GenBank, false) + "ORIGIN\n 1 " + genome + "\n//\n",
+            annotationOf(Format::Embl, false) + "SQ   Sequence\n " + genome + "\n//\n",
+            annotationOf(Format::Gff, false) + "##FASTA\n" + fastaOf({genome})};
+        const Scratch scratch;
+        const QString strainPath = scratch.write("strain.fa", fastaOf({strain}));
+        for (const QByteArray& reference : references) {
+            QCOMPARE(effectsOf({reference, {{strain}}}), "stop_lost|13|*/Q|TAA/CAA");
+            VERIFY_CONTAINS(runProgram({"variants", "-C", "-", strainPath}, reference).out, "|stop_lost|abcD|");
+        }
     }
 
     void theTranslationTableIsHeeded()
