@@ -1,5 +1,7 @@
 #include "core/align/result/summary.h"
 
+#include "core/project/block_codec.h"
+
 namespace warpbench::align {
 
 namespace {
@@ -31,7 +33,9 @@ QJsonObject Summary::toJson() const
 Summary Summary::fromJson(const QJsonObject& json)
 {
     auto summary = decode<Summary>(json);
-    summary.kept = static_cast<Kept>(std::max<qsizetype>(0, keptNames().indexOf(json["kept"].toString())));
+    const qsizetype kept = keptNames().indexOf(json["kept"].toString());
+    requireIntact(kept >= 0);
+    summary.kept = static_cast<Kept>(kept);
     summary.otherStrandShare = std::clamp(summary.otherStrandShare, 0.0, 1.0);
     summary.queryFileRecords = decode<std::vector<std::uint64_t>>(json["query_file_records"]);
     if (summary.queryFileRecords.empty())
