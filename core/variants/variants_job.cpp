@@ -80,8 +80,9 @@ public:
         if (isGiven)
             readGenes();
         constexpr uint32_t secondaries = 20; // They show which copies of a repeat the assembly may have.
-        map::Mapped mapped = map::runPipeline({m_settings, m_settings.preset, secondaries, false, true, isGiven ? nullptr : &m_referenceGenes},
-                                              *this, gpu, m_context, m_log);
+        map::Mapped mapped = map::runPipeline(
+            {m_settings, m_settings.preset, secondaries, false, true, isGiven ? nullptr : &m_referenceGenes},
+            *this, gpu, m_context, m_log);
         m_context.progress({"Call the variants", std::nullopt});
         finishSample();
         if (m_settings.areHaplotypes)

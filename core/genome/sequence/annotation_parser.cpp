@@ -26,7 +26,8 @@ try {
         m_fileName = fileName;
         m_reader = isFlatFile(text) ? makeFeatureTableReader() : makeGffReader();
     }
-    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+         text.remove_prefix(end + 1)) {
         ++m_lineNumber;
         m_reader->take(std::exchange(m_line, {}).append(QByteArrayView(text.substr(0, end))));
     }

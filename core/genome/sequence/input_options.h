@@ -15,7 +15,7 @@ struct InputOptions {
     bool needsWholePaths = false;     ///< The result holds them, even if no run is kept.
     bool isOnlyDna = false;           ///< U is read as T, and the dashes of an alignment are skipped.
     bool keepsQualities = false;
-    bool needsDistinctNames = false; ///< In all query files together, and not only in each.
+    bool needsDistinctNames = false;            ///< In all query files together, and not only in each.
     AnnotationParser* referenceGenes = nullptr; ///< It is given the reference's text, if that may have genes.
 };
 

@@ -112,7 +112,8 @@ private slots:
         const QString strainPath = scratch.write("strain.fa", fastaOf({strain}));
         for (const QByteArray& reference : references) {
             QCOMPARE(effectsOf({reference, {{strain}}}), "stop_lost|13|*/Q|TAA/CAA");
-            VERIFY_CONTAINS(runProgram({"variants", "-C", "-", strainPath}, reference).out, "|stop_lost|abcD|");
+            VERIFY_CONTAINS(runProgram({"variants", "-C", "-", strainPath}, reference).out,
+                            "|stop_lost|abcD|");
         }
     }
 
