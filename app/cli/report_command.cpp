@@ -3,13 +3,18 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/plot_process.h"
+#include "app/cli/trace_file.h"
 #include "core/kinds/report_order.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
 #include "core/report/data_export.h"
 #include "core/report/plain_text.h"
+#include "core/trace/exchange/import.h"
+#include "core/trace/settings.h"
+#include "core/trace/trace_job.h"
 
 #include <QFileInfo>
+#include <QTemporaryDir>
 
 #include <cmath>
 
@@ -38,6 +43,18 @@ Selection selectionOf(const QString& projectPath, const QStringList& choices)
     const QList<Run> runs = project.runs();
     return {projectPath, choices.isEmpty() ? idsOf(withoutDamaged(runs, projectPath))
                                            : chosenIds(runs, choices.join(','), projectPath)};
+}
+
+/// Another tool's trace is first imported into the project at `importsPath`.
+Selection lastRunOf(const QString& path, const QString& importsPath)
+{
+    if (!trace::isImportable(path))
+        return selectionOf(path, {"last"});
+    const Cancellation cancellation;
+    JobContext context;
+    context.stop = cancellation.token();
+    const Request request{trace::jobKind, trace::Settings::importing({path}).toJson()};
+    return {importsPath, {TraceFile({}, importsPath).save(trace::runTraceJob, request, context).id}};
 }
 
 /// It has no runs yet, and no output if none was asked for.
@@ -98,8 +115,13 @@ void requireNoSlower(const Comparison& comparison, double limit, const Arguments
         throw JobError("A later run failed, so its times cannot be trusted.");
     if (comparison.hasPartialRun())
         throw InputError("A run has only a part of its work, so --fail-if-slower cannot judge it.");
+    if (!comparison.obstacle.isEmpty())
+        throw InputError("--fail-if-slower cannot judge these runs.", comparison.obstacle);
     if (!comparison.hasTimings())
         throw InputError("These runs have no timed figure in common, so --fail-if-slower cannot judge them.");
+
+    if (comparison.after.back().digest.pairUp != nullptr && comparison.direction() == "faster")
+        return; // Its parts are not separate results, as those of a benchmark are.
 
     const auto beyondLimit = [&](Outcome outcome) {
         QList<Change> changes = comparison.decisive(outcome);
@@ -146,7 +168,8 @@ void compareCommand(const QStringList& arguments)
         QString("Says what got faster or slower from one run to another of its kind, and what differed.\n") +
             runChoiceHelp +
             "\nSeveral runs on a side are taken as repeats, and narrow the intervals. Two files in place of "
-            "all\nthree compare the last run of each.",
+            "all\nthree compare the last run of each. Those may also be other tools' traces, or folders of "
+            "ranks.",
         reportOptions() << QCommandLineOption(
             "fail-if-slower", "Exit with 1 if a figure is slower by more than this, and by more than noise.",
             "percent"));
@@ -156,8 +179,12 @@ void compareCommand(const QStringList& arguments)
         throw parser.usageError("Give a project file and two runs, or two files.");
     const std::optional<double> limit = limitFrom(parser);
     ReportOrder order = orderFrom(parser);
-    order.earlier = selectionOf(given[0], {areFiles ? "last" : given[1]});
-    order.runs = areFiles ? selectionOf(given[1], {"last"}) : selectionOf(given[0], {given[2]});
+    const QTemporaryDir scratch;
+    const QString imports = scratch.filePath("traces");
+    order.earlier = areFiles ? lastRunOf(given[0], imports) : selectionOf(given[0], {given[1]});
+    order.runs = areFiles ? lastRunOf(given[1], imports) : selectionOf(given[0], {given[2]});
+    if (areFiles)
+        order.otherInputs = trace::traceFilesAt(given[0]) + trace::traceFilesAt(given[1]);
 
     const Comparison comparison = order.comparison();
     if (!order.outputPath.isEmpty())

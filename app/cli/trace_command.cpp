@@ -21,13 +21,13 @@ namespace {
 
 constexpr const char* usage =
     "Usage: warpbench trace record [-o FILE] -- PROGRAM [ARGS]   Record a program's CUDA calls and GPU work\n"
-    "       warpbench trace summary FILE                        Show where the time went, with advice\n"
+    "       warpbench trace summary FILE...                     Show where the time went, with advice\n"
     "       warpbench trace export FILE -o FILE                 Convert a trace\n\n"
     "'warpbench trace COMMAND --help' lists a command's options.";
 
 constexpr const char* readableFiles =
-    "FILE is a Warpbench trace or project, Chrome JSON such as PyTorch's, or an Nsight Systems\n"
-    "SQLite export. The last two may be gzipped.";
+    "FILE is a Warpbench trace or project, Chrome JSON from PyTorch, JAX or TensorFlow, or an\n"
+    "Nsight Systems SQLite export. The last two may be gzipped.";
 
 QCommandLineOption runOption()
 {
@@ -71,25 +71,30 @@ Run savedRun(const Project& project, const Arguments& parser)
     return masked(project.run(found));
 }
 
-Request importOf(const QString& path)
+Request importOf(const QStringList& paths)
 {
-    trace::Settings settings;
-    settings.importPath = path;
-    return {trace::jobKind, settings.toJson()};
+    return {trace::jobKind, trace::Settings::importing(paths).toJson()};
 }
 
 void summarise(const QStringList& arguments)
 {
     const Arguments parser(
-        arguments, "FILE", QString("Shows where a trace's time went, with advice.\n") + readableFiles,
+        arguments, "FILE...",
+        QString("Shows where a trace's time went, with advice. Several files, or a folder, are the ranks of "
+                "one job.\n") +
+            readableFiles,
         QList<QCommandLineOption>{runOption(), projectOption(), {"json", "Print JSON."}, quietOption()} +
             targetOptions());
-    const QString path = fileIn(parser);
+    const QStringList paths = parser.positionalArguments();
+    const bool areRanks = paths.size() > 1 && !parser.isSet("run") && !paths.contains(QString());
+    if (areRanks && std::ranges::any_of(paths, Project::isAt))
+        throw parser.usageError("A Warpbench trace is summarised by itself. Give one trace file.");
+    const QString path = areRanks ? paths.front() : fileIn(parser);
     const bool isSaved = Project::isAt(path);
     if (isSaved && parser.isSet("project"))
         throw parser.usageError("--project adds an imported trace, and this one is in a project already.");
     const Run run =
-        isSaved ? savedRun(Project::open(path), parser) : executeInTerminal(importOf(path), parser);
+        isSaved ? savedRun(Project::open(path), parser) : executeInTerminal(importOf(paths), parser);
     if (parser.isSet("json"))
         printJson(trace::toFullJson(run));
     else
@@ -117,7 +122,7 @@ void convert(const QStringList& arguments)
     Console console(parser.isSet("quiet"), output == "-");
     const JobContext context = console.contextFor(cancellation.token());
     if (output.endsWith(trace::fileSuffix) && !parser.isSet("format") && !Project::isAt(path)) {
-        TraceFile(destination, {}).save(trace::runTraceJob, importOf(path), context);
+        TraceFile(destination, {}).save(trace::runTraceJob, importOf({path}), context);
         return;
     }
     const auto format = trace::exportFormatOf(parser.isSet("format") ? '.' + parser.value("format") : output);

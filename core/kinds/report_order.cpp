@@ -57,6 +57,7 @@ void ReportOrder::requirePossible() const
 Destination ReportOrder::destination() const
 {
     Destination destination{outputPath, {}, {}, isForced};
+    destination.jobInputs = otherInputs;
     for (const auto& [projectPath, ids] : {earlier, runs}) {
         if (ids.isEmpty())
             continue;

@@ -34,6 +34,7 @@ struct ReportOrder {
     Format format = Format::Html;
     bool isAnonymous = false;
     bool isForced = false;
+    QStringList otherInputs = {}; ///< Files that its runs were made from just now.
 
     /// By a file's extension, or by that word alone. Throws if it is none of them.
     static Format formatNamed(const QString& name);

@@ -11,8 +11,6 @@ namespace {
 /// However well a few repeats agree, the next may be this far off.
 constexpr double leastNoise = 0.001;
 
-constexpr double normalQuantile = 3.291;
-
 /// Student's t for 99.9% on both sides. Between the rows it errs on the wide side.
 double studentQuantile(qsizetype freedom)
 {
@@ -53,7 +51,7 @@ struct LogValues {
 };
 
 /// Repeats show the noise themselves, but a few of them bound it so loosely that what is usual says more.
-double halfWidth(const LogValues& before, const LogValues& after)
+double halfWidth(const LogValues& before, const LogValues& after, double normalQuantile)
 {
     const double freedom = before.count + after.count - 2;
     const double seen =
@@ -86,7 +84,8 @@ Change Change::between(const QList<Measure>& earlier, const QList<Measure>& late
     const LogValues before(earlier);
     const LogValues after(later);
     const double shift = after.mean - before.mean;
-    const double margin = halfWidth(before, after);
+    const double margin =
+        halfWidth(before, after, later.front().role == Measure::Role::Decides ? 2.576 : 3.291);
     change.estimate = {std::expm1(shift), std::expm1(shift - margin), std::expm1(shift + margin)};
     if (std::abs(shift) <= margin)
         change.outcome = Outcome::WithinNoise;

@@ -15,7 +15,11 @@ struct Change {
         double high = 0;
     };
 
-    static constexpr const char* confidence = "99.9%";
+    /// It keeps false alarms rare in a table of fifty figures. One that decides alone needs less.
+    static const char* confidenceFor(const Measure& measure)
+    {
+        return measure.role == Measure::Role::Decides ? "99%" : "99.9%";
+    }
 
     /// Each list holds the measure from those runs of its side that have it. One of them may be empty.
     static Change between(const QList<Measure>& earlier, const QList<Measure>& later);

@@ -176,8 +176,55 @@ Verdict judged(bool isBetter, bool isWorse, const QStringList& headlines)
     return {Tone::Neutral, headlines[2], {}};
 }
 
+bool decides(const Change& change)
+{
+    return change.measure().role == Measure::Role::Decides;
+}
+
+double growthOf(const Change& change)
+{
+    return change.after.value_or(Measure()).value - change.before.value_or(Measure()).value;
+}
+
+/// The few parts that moved most, the same way as their whole.
+QString causesOf(const Change& whole, QList<Change> changes)
+{
+    const auto shareOf = [&](const Change& part) { return growthOf(part) / growthOf(whole); };
+    changes.removeIf([&](const Change& part) {
+        return part.measure().role != Measure::Role::Explains || shareOf(part) < 0.15;
+    });
+    std::ranges::stable_sort(changes, std::greater(), shareOf);
+    QStringList causes;
+    for (const Change& part : changes.mid(0, 3))
+        causes << QString("%1 (%2%3)")
+                      .arg(part.measure().label, growthOf(part) > 0 ? "+" : "−",
+                           part.measure().textOf(std::abs(growthOf(part))));
+    return causes.isEmpty() ? QString() : "Mostly in: " + causes.join("; ") + ". ";
+}
+
+Verdict verdictBy(const Change& whole, const QList<Change>& changes)
+{
+    const auto textOf = [](const std::optional<Measure>& side) {
+        return side ? side->textOf(side->value) : QString();
+    };
+    Verdict said = judged(whole.outcome == Outcome::Faster, whole.outcome == Outcome::Slower,
+                          {"Faster", "Slower", "No change"});
+    if (said.tone == Tone::Neutral && std::abs(whole.estimate.share) > 0.05)
+        said = {Tone::Open, "Cannot tell", {}};
+    said.reason = QString("%1: %2 → %3 (%4)")
+                      .arg(whole.measure().label, textOf(whole.before), textOf(whole.after),
+                           formatChange(whole.estimate.share));
+    said.reason += whole.outcome == Outcome::WithinNoise
+                       ? ", which is within its noise. " + doubtAbout({whole})
+                       : ". " + causesOf(whole, changes);
+    return said;
+}
+
 Verdict verdictOnSpeed(const Comparison& comparison)
 {
+    if (const auto whole = std::ranges::find_if(comparison.changes, decides);
+        whole != comparison.changes.end())
+        return verdictBy(*whole, comparison.changes);
     const QList<Change> slower = comparison.decisive(Outcome::Slower);
     const QList<Change> faster = comparison.decisive(Outcome::Faster);
     const auto hasWhole = [](const QList<Change>& some) {
@@ -216,6 +263,8 @@ Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
     : before(std::move(earlier)), after(std::move(later))
 {
     requireComparable(before, after);
+    if (const auto pairUp = after.back().digest.pairUp)
+        obstacle = pairUp(*this);
     for (const Versions<Measure>& measure : paired(*this, &Digest::measures, &Measure::name))
         changes << Change::between(measure.before, measure.after);
     for (const Versions<Trait>& trait : paired(*this, &Digest::traits, &Trait::label)) {
@@ -244,6 +293,8 @@ Comparison::Comparison(QList<DigestedRun> earlier, QList<DigestedRun> later)
 QList<Change> Comparison::decisive(Outcome outcome) const
 {
     QList<Change> found = changes;
+    if (std::ranges::any_of(changes, decides))
+        found.removeIf(std::not_fn(decides));
     found.removeIf([&](const Change& change) { return change.outcome != outcome || change.isMinor(); });
     std::ranges::stable_sort(found, std::greater(),
                              [](const Change& change) { return std::abs(change.estimate.share); });
@@ -266,6 +317,14 @@ bool Comparison::hasPartialRun() const
     return std::ranges::any_of(before + after, [](const DigestedRun& one) { return one.digest.isPartial; });
 }
 
+QString Comparison::direction() const
+{
+    if (hasNewlyFailed() || hasPartialRun() || !obstacle.isEmpty() || !hasTimings())
+        return "unknown";
+    return std::array{"faster", "unknown", "slower", "same"}.at(
+        static_cast<std::size_t>(verdictOnSpeed(*this).tone));
+}
+
 Verdict Comparison::verdict() const
 {
     if (verdictOnResults)
@@ -279,6 +338,8 @@ Verdict Comparison::verdict() const
     } else if (hasPartialRun()) {
         said = {Tone::Open, "Cannot tell",
                 "A run has only a part of its work, so a smaller sum may mean that less was seen. "};
+    } else if (!obstacle.isEmpty()) {
+        said = {Tone::Open, "Cannot tell", obstacle + ' '};
     } else if (hasTimings()) {
         said = verdictOnSpeed(*this);
     } else if (!changes.isEmpty()) {

@@ -39,13 +39,17 @@ struct Comparison {
     bool provesFixes() const
     {
         return !before.back().digest.mayMissProblems && !after.back().digest.mayMissProblems &&
-               !hasPartialRun();
+               !hasPartialRun() && obstacle.isEmpty();
     }
 
     Verdict verdict() const;
 
+    /// "faster", "slower", "same" or "unknown".
+    QString direction() const;
+
     QList<DigestedRun> before;
     QList<DigestedRun> after;
+    QString obstacle;      ///< Why the speeds cannot be judged, if they cannot.
     QList<Change> changes; ///< Group by group.
     QList<Difference> differences;
     QStringList unevenTraits; ///< The labels of what differs among runs that should be repeats.

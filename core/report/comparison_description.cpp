@@ -66,7 +66,7 @@ Topic topicFor(QList<Change> changes, const Comparison& comparison)
                   {"Before", true},
                   {"After", true},
                   {"Change", true},
-                  {QString(Change::confidence) + " interval", true},
+                  {QString(Change::confidenceFor(first)) + " interval", true},
                   {"Verdict", true}},
                  {}},
                 overlaysUnder(first.group, comparison)};
@@ -166,7 +166,14 @@ QList<Figure> figuresOf(const Comparison& comparison)
     const auto add = [&](const char* label, qsizetype count, const QString& detail) {
         figures << Figure{label, formatCount(count), detail};
     };
-    if (comparison.hasTimings()) {
+    const Change whole = comparison.changes.value(0);
+    if (whole.measure().role == Measure::Role::Decides && whole.before && whole.after) {
+        const QString label = whole.measure().label.toLower();
+        figures << Figure{"Before", cellFor(whole.before), label}
+                << Figure{"After", cellFor(whole.after), label}
+                << Figure{"Change", formatChange(whole.estimate.share),
+                          formatChange(whole.estimate.low) + " to " + formatChange(whole.estimate.high)};
+    } else if (comparison.hasTimings()) {
         for (const auto& [label, outcome] :
              {std::pair{"Slower", Outcome::Slower}, {"Faster", Outcome::Faster}}) {
             const QList<Change> changes = comparison.decisive(outcome);
@@ -175,7 +182,7 @@ QList<Figure> figuresOf(const Comparison& comparison)
                                   : "as far as " + formatChange(changes.front().estimate.share));
         }
         add("Within noise", comparison.decisive(Outcome::WithinNoise).size(),
-            QString("at %1 confidence").arg(Change::confidence));
+            QString("at %1 confidence").arg(Change::confidenceFor({})));
     } else if (!remarkTopic(comparison).table.rows.isEmpty()) {
         add(fixedWord(comparison), comparison.fixed.size(), "found only before");
         add("New", comparison.arisen.size(), "found only after");
@@ -252,14 +259,23 @@ QString methodOf(const Comparison& comparison)
                "timed.";
     const auto percent = [](double share) { return QString::number(100 * share) + '%'; };
     const bool hasRepeats = comparison.before.size() + comparison.after.size() > 2;
-    return QString(
+    const Measure first = comparison.changes.front().measure();
+    const QString decider = first.role == Measure::Role::Decides
+                                ? QString("The verdict follows the first figure alone, at %1 confidence. The "
+                                          "others only explain it. ")
+                                      .arg(Change::confidenceFor(first))
+                                : QString();
+    return decider +
+           QString(
                "A figure is faster or slower only if its %1 confidence interval leaves out zero. Noise from "
                "one run "
                "to the next is taken to be %2 for work on the GPU, and %3 to %4 for work that depends on the "
                "host, on top of what a run's own samples show. %5 A minor figure is too small a part of its "
                "run to decide the verdict.")
-        .arg(Change::confidence, percent(noise::gpu), percent(noise::host), percent(noise::hostMemory),
-             hasRepeats ? "Where the repeats show other noise than that, they decide. Each side's figure is "
+               .arg(Change::confidenceFor({}), percent(noise::gpu), percent(noise::host),
+                    percent(noise::hostMemory),
+                    hasRepeats
+                        ? "Where the repeats show other noise than that, they decide. Each side's figure is "
                           "the geometric mean of its runs, and the plots are of its newest."
                         : "Several runs on each side would narrow the intervals.");
 }

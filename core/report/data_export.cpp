@@ -178,7 +178,9 @@ QJsonObject toJson(const Comparison& comparison)
     QJsonArray differences;
     for (const auto& [group, label, before, after] : comparison.differences)
         differences << QJsonObject{{"group", group}, {"name", label}, {"before", before}, {"after", after}};
-    return {{"verdict", toJson(comparison.verdict())},
+    QJsonObject verdict = toJson(comparison.verdict());
+    verdict["direction"] = comparison.direction();
+    return {{"verdict", verdict},
             {"before", briefly(comparison.before)},
             {"after", briefly(comparison.after)},
             {"changes", changes},

@@ -17,6 +17,12 @@ constexpr double hostMemory = 0.2; ///< Work that is bound by the host's memory,
 
 /// A time or a rate, which can be faster or slower in another run.
 struct Measure {
+    enum class Role : std::uint8_t {
+        Counts,   ///< Towards the verdict, with all others.
+        Decides,  ///< The verdict follows it alone.
+        Explains, ///< It is a part of the one that decides.
+    };
+
     static constexpr const char* seconds = "s";
 
     QString group;
@@ -31,6 +37,7 @@ struct Measure {
     std::optional<double> count = std::nullopt; ///< Of the events that it is the sum of.
 
     bool isWhole = false; ///< It sums others up, and so settles a verdict on which they disagree.
+    Role role = Role::Counts;
 
     QString textOf(double amount) const;
 };
@@ -63,6 +70,7 @@ struct Remark {
     bool isProblem() const { return gist.tone == Verdict::Tone::Open || gist.tone == Verdict::Tone::Bad; }
 };
 
+struct Comparison;
 struct DigestedRun;
 
 /// What two runs' results have to say to each other, beyond their traits.
@@ -84,6 +92,10 @@ struct Digest {
 
     /// For a kind whose results are lists.
     std::optional<Contrast> (*contrast)(const DigestedRun& before, const DigestedRun& after) = nullptr;
+
+    /// For a kind whose measures depend on what it is compared with. It may change those of all the runs, and
+    /// returns why their speeds cannot be judged, or nothing.
+    QString (*pairUp)(Comparison& comparison) = nullptr;
 };
 
 /// The machine that a run was made on, as far as its environment says.

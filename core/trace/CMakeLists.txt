@@ -3,20 +3,27 @@ warpbench_library(core_trace core
     analysis/gpu_activity.cpp
     analysis/host_advice.cpp
     analysis/memory_use.cpp
+    analysis/step_advice.cpp
     analysis/summary.cpp
     analysis/work_advice.cpp
     anonymous.cpp
+    attributes.cpp
     cupti_names.cpp
     describe.cpp
+    describe_steps.cpp
     digest.cpp
     exchange/chrome_event.cpp
     exchange/chrome_export.cpp
     exchange/chrome_import.cpp
+    exchange/chrome_reader.cpp
     exchange/csv_export.cpp
     exchange/export.cpp
     exchange/import.cpp
     exchange/json_splitter.cpp
     exchange/nsight_import.cpp
+    exchange/rank_merge.cpp
+    exchange/tensorflow_timeline.cpp
+    pairing.cpp
     record/definitions.cpp
     record/raw_file.cpp
     record/raw_reader.cpp
@@ -25,6 +32,14 @@ warpbench_library(core_trace core
     selection.cpp
     kind.cpp
     settings.cpp
+    structure/breakdown.cpp
+    structure/collectives.cpp
+    structure/operators.cpp
+    structure/range_tree.cpp
+    structure/span_set.cpp
+    structure/step_finder.cpp
+    structure/step_parts.cpp
+    structure/structure.cpp
     trace.cpp
     trace_builder.cpp
     trace_job.cpp

@@ -1,5 +1,6 @@
 #include "core/trace/describe.h"
 #include "core/trace/settings.h"
+#include "core/trace/structure/breakdown.h"
 #include "core/trace/wording.h"
 
 #include <QJsonArray>
@@ -30,7 +31,7 @@ QJsonValue publicTotal(const QJsonValue& total, Anonymiser& anonymiser)
         });
     return object({{"kind", prose()},
                    {"name", name},
-                   {"count total_ns shortest_ns longest_ns bytes", number()}})(total, anonymiser);
+                   {"count total_ns shortest_ns longest_ns bytes nested_ns", number()}})(total, anonymiser);
 }
 
 /// Three pieces of advice name a kernel or a range, and its name may be of ordinary words.
@@ -52,6 +53,36 @@ Filter evidence(const QJsonArray& totals)
         return anonymiser.prose(given.first(match.capturedStart())) + name +
                anonymiser.prose(given.sliced(match.capturedEnd()));
     });
+}
+
+/// Shapes and lines of Python are their author's work too, and stay out.
+QList<Field> breakdownFields()
+{
+    const auto nameOf = [](Kind kind) {
+        return text([kind](const QString& name, Anonymiser& names) { return publicName(kind, name, names); });
+    };
+    const auto costs = [](const Filter& name) {
+        return object({{"name", name}, {"gpu_ns kernels teraflops example_ns depth", number()}});
+    };
+    const Filter parts = object({{QStringList(Parts::keys.begin(), Parts::keys.end()).join(' '), number()}});
+    const Filter communication = object({{"total_ns exposed_ns", number()}});
+    return {
+        {"steps", object({{"name", nameOf(Kind::Range)},
+                          {"rank begin_ns end_ns duration_ns elapsed_ns kernels gpu_ns regular", number()},
+                          {"parts_ns", parts}})},
+        {"typical_step",
+         object({{"source", prose()},
+                 {"count regular_count elapsed_ns deviation_ns with_outliers_ns begin_ns end_ns", number()},
+                 {"parts_ns", parts},
+                 {"kernels", costs(nameOf(Kind::Kernel))},
+                 {"operators", costs(nameOf(Kind::Range))}})},
+        {"operators range_tree", costs(nameOf(Kind::Range))},
+        {"kernel_classes", costs(prose())},
+        {"communication", communication},
+        {"collectives", object({{"name", prose()}, {"count total_ns bytes transfer_ns", number()}})},
+        {"ranks",
+         object({{"rank compute_ns wait_ns hold_up_ns", number()}, {"communication", communication}})},
+        {"straggler", number()}};
 }
 
 /// Only the program's name and whether the rest is the same as in another run.
@@ -80,18 +111,22 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
     const Filter call = text(
         [](const QString& name, Anonymiser& names) { return publicName(Kind::RuntimeCall, name, names); });
     const Filter bulk = object(
-        {{"totals", publicTotal},
-         {"failures", object({{"call", call}, {"error", prose()}, {"code count first_ns", number()}})},
-         {"processes", object({{"id", number()}, {"name", file()}, {"libraries", path()}})},
-         {"gpus", object({{"name", prose()},
-                          {"index multiprocessors max_warps max_blocks registers shared_bytes", number()}})},
-         {"output", blank()}});
+        breakdownFields() +
+        QList<Field>{
+            {"totals", publicTotal},
+            {"failures", object({{"call", call}, {"error", prose()}, {"code count first_ns", number()}})},
+            {"processes", object({{"id rank", number()}, {"name", file()}, {"libraries", path()}})},
+            {"gpus",
+             object({{"name", prose()},
+                     {"index multiprocessors max_warps max_blocks registers shared_bytes", number()}})},
+            {"output", blank()}});
     const Filter advice = object({{"id title remedy", prose()},
                                   {"evidence", evidence(run.bulk["totals"].toArray())},
                                   {"stake_ns begin_ns end_ns", number()}});
     const Filter result = object(
         {{"calls kernels copies memsets ranges failed dropped duration_ns gpu_busy_ns busy_gpus bytes_to_gpu "
-          "bytes_from_gpu bytes_other peak_memory_bytes exit_code stopped cut_off",
+          "bytes_from_gpu bytes_other peak_memory_bytes exit_code stopped cut_off unrecorded_launches "
+          "range_processes",
           number()},
          {"source", prose()},
          {"advice", advice}});

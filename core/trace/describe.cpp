@@ -3,6 +3,7 @@
 #include "core/base/saturated.h"
 #include "core/base/shell.h"
 #include "core/base/units.h"
+#include "core/trace/describe_steps.h"
 #include "core/trace/settings.h"
 
 namespace warpbench::trace {
@@ -19,17 +20,15 @@ Group groupOf(Kind kind)
     return Group::Transfers;
 }
 
-/// The first few rows, with names that fit a line.
-Table shortened(Table table)
+QStringList distinctNamesOf(const QList<Total>& totals)
 {
-
-    table.rows = table.rows.mid(0, maxRows);
-    for (Table::Row& row : table.rows)
-        row.cells.front() = elided(row.cells.front(), maxNameLetters);
-    return table;
+    QStringList names;
+    for (const Total& total : totals)
+        names << total.name;
+    return distinctNames(totals.value(0).kind, names);
 }
 
-QList<Topic> topicsOf(const Summary& summary, const QList<Advice>& advice)
+QList<Topic> allTopics(const Summary& summary, const Breakdown& breakdown, const QList<Advice>& advice)
 {
     QList<Topic> topics;
     if (summary.failed > 0)
@@ -37,8 +36,8 @@ QList<Topic> topicsOf(const Summary& summary, const QList<Advice>& advice)
             "Failed calls",
             "The earliest first. A kernel's error comes from a later call, and from every call after that.",
             {},
-            shortened(failureTable(summary))};
-    topics << totalTopics(summary);
+            topicOf(failureTable(summary)).table};
+    topics << topicsOf(breakdown) << totalTopics(summary);
     for (const Advice& piece : advice)
         topics << Topic{"Advice: " + piece.title + (piece.stakeNs > 0 ? " (" + stakeOf(piece) + ')' : ""),
                         piece.evidence + ' ' + piece.remedy};
@@ -48,9 +47,11 @@ QList<Topic> topicsOf(const Summary& summary, const QList<Advice>& advice)
 Section sourceOf(const Run& run)
 {
     Section section{"Recording"};
-    if (run.result.contains("source"))
-        section.facts << Fact{"File", run.inputs.value(0).path}
-                      << Fact{"Format", run.result["source"].toString()};
+    if (run.result.contains("source")) {
+        for (const InputFile& input : run.inputs)
+            section.facts << Fact{"File", input.path};
+        section.facts << Fact{"Format", run.result["source"].toString()};
+    }
     if (run.result.contains("exit_code")) {
         const Settings settings = Settings::fromJson(run.request.settings);
         section.facts << Fact{"Command", commandLine(settings.command)} << Fact{"Folder", settings.folder}
@@ -82,7 +83,8 @@ Description describe(const Run& run)
         description.verdict = {Verdict::Tone::Open, "Only a part of the trace",
                                lack + " Every figure is of that part alone."};
     description.figures = figuresOf(summary);
-    description.topics = topicsOf(summary, decode<QList<Advice>>(run.result["advice"]));
+    description.topics =
+        allTopics(summary, decode<Breakdown>(run.bulk), decode<QList<Advice>>(run.result["advice"]));
     description.sections << sourceOf(run) << librariesOf(run);
     return description;
 }
@@ -97,22 +99,29 @@ QString lackOf(const Run& run)
         return "Its file was cut off.";
     if (run.result["stopped"].toBool())
         return "The program was stopped before its end.";
+    if (run.result.contains("unrecorded_launches"))
+        return "Its launches have no GPU records.";
     return run.result["dropped"].toDouble() > mostLostShare * events ? "Records were lost." : "";
+}
+
+Topic topicOf(Table table, const QString& ifCut)
+{
+    const qsizetype count = table.rows.size();
+    table.rows = table.rows.mid(0, maxRows);
+    for (Table::Row& row : table.rows)
+        row.cells.front() = elided(row.cells.front(), maxNameLetters);
+    return {table.title,
+            count <= maxRows ? QString() : ifCut.arg(formatCount(maxRows), formatCount(count)),
+            {},
+            table};
 }
 
 QList<Topic> totalTopics(const Summary& summary)
 {
     QList<Topic> topics;
     for (const Group group : allGroups) {
-        const Table table = tableOf(summary, group);
-        if (!table.rows.isEmpty())
-            topics << Topic{table.title,
-                            table.rows.size() <= maxRows ? QString()
-                                                         : QString("The %1 that took the most time, of %2.")
-                                                               .arg(maxRows)
-                                                               .arg(formatCount(table.rows.size())),
-                            {},
-                            shortened(table)};
+        if (const Table table = tableOf(summary, group); !table.rows.isEmpty())
+            topics << topicOf(table);
     }
     return topics;
 }
@@ -159,9 +168,11 @@ QList<Figure> figuresOf(const Summary& summary)
         summary.gpuCount > 1
             ? QString("mean of %1 GPUs").arg(summary.gpuCount)
             : QString("%1 of %2").arg(formatNanoseconds(summary.busyNs), formatNanoseconds(durationNs));
-    return {{"GPU busy",
-             formatShare(saturated<std::uint64_t>(summary.busyNs), saturated<std::uint64_t>(durationNs)),
-             busy},
+    return {summary.unrecordedLaunches > 0 ? Figure{"GPU busy", "Unknown", "no GPU records"}
+                                           : Figure{"GPU busy",
+                                                    formatShare(saturated<std::uint64_t>(summary.busyNs),
+                                                                saturated<std::uint64_t>(durationNs)),
+                                                    busy},
             {"Kernels", formatCount(summary.kernels), timeIn(Group::Kernels)},
             {"Calls", formatCount(summary.calls), timeIn(Group::Calls)},
             {"Copied", formatByteSum(summary.bytesToGpu + summary.bytesFromGpu + summary.bytesOther),
@@ -203,15 +214,19 @@ Table tableOf(const Summary& summary, Group group)
     for (const Total& total : totals)
         wholeNs += total.totalNs;
     // Ranges lie inside one another, so their sum means nothing.
-    wholeNs = std::max(1.0, group == Group::Ranges ? static_cast<double>(summary.durationNs) : wholeNs);
+    if (group == Group::Ranges)
+        wholeNs = static_cast<double>(summary.durationNs) *
+                  std::max(1.0, static_cast<double>(summary.rangeProcesses));
+    wholeNs = std::max(1.0, wholeNs);
+    const QStringList names = distinctNamesOf(totals);
     for (const Total& total : totals) {
         const double share =
             group == Group::Ranges ? std::min(1.0, total.totalNs / wholeNs) : total.totalNs / wholeNs;
-        table.rows << Table::Row{{shortName(total.kind, total.name), formatPercent(share),
+        table.rows << Table::Row{{names[table.rows.size()], formatPercent(share),
                                   formatNanoseconds(total.totalNs), formatCount(total.count),
-                                  hasBytes
-                                      ? formatByteSum(total.bytes)
-                                      : formatNanoseconds(total.totalNs / static_cast<double>(total.count)),
+                                  hasBytes ? formatByteSum(total.bytes)
+                                           : formatNanoseconds((total.totalNs + total.nestedNs) /
+                                                               static_cast<double>(total.count)),
                                   hasBytes ? formatNumber(total.bytes / std::max(1.0, total.totalNs), "GB/s")
                                            : formatNanoseconds(total.longestNs)},
                                  share};

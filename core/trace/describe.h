@@ -20,6 +20,9 @@ QJsonObject toFullJson(const Run& run);
 /// In a table that must fit a line or a page.
 constexpr qsizetype maxNameLetters = 52;
 
+/// A table's first rows, with names that fit a line. `ifCut` is given how many are shown, and of how many.
+Topic topicOf(Table table, const QString& ifCut = "The %1 that took the most time, of %2.");
+
 /// The first rows of each group's table.
 QList<Topic> totalTopics(const Summary& summary);
 
@@ -47,6 +50,9 @@ QString stakeOf(const Advice& advice);
 QString errorTextOf(const QString& call, const QString& error);
 
 Digest digest(const Run& run);
+
+/// As Digest::pairUp.
+QString pairUp(Comparison& comparison);
 
 /// With its inputs by their whole paths, however they were typed.
 QStringList resolvedCommand(const Run& run);

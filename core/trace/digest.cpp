@@ -1,7 +1,7 @@
-
 #include "core/base/shell.h"
 #include "core/base/units.h"
 #include "core/trace/describe.h"
+#include "core/trace/describe_steps.h"
 #include "core/trace/settings.h"
 #include "core/trace/wording.h"
 
@@ -19,7 +19,8 @@ bool isRecording(const Run& run)
     return run.result.contains("exit_code");
 }
 
-Verdict verdictOn(const Run& run, const Summary& summary, const QList<Advice>& advice)
+Verdict verdictOn(const Run& run, const Summary& summary, const TypicalStep& step,
+                  const QList<Advice>& advice)
 {
     const int exitCode = run.result["exit_code"].toInt();
     const QString ending = exitCode == 0 ? "" : QString(" The program ended with code %1.").arg(exitCode);
@@ -36,6 +37,10 @@ Verdict verdictOn(const Run& run, const Summary& summary, const QList<Advice>& a
     QString headline = summary.kernels + summary.copies + summary.memsets == 0
                            ? "The trace holds no GPU work"
                            : QString("The GPU was busy %1 of the time").arg(figuresOf(summary).front().value);
+    if (summary.unrecordedLaunches > 0)
+        return {Tone::Open, "The GPU's busy time is unknown", lack + ending};
+    if (step.isMarked())
+        headline = headlineOf(step) + ", and t" + headline.mid(1);
     if (!lack.isEmpty())
         return {Tone::Open, headline + ", in the part that there is", lack + ending};
     // Chrome JSON does not have the results of calls.
@@ -138,7 +143,10 @@ QList<Trait> traitsOf(Run run)
     QList<Trait> traits;
     if (run.result.contains("source")) {
         run.environment = {{"gpu", run.environment["gpu"]}};
-        traits << inputTraits(run, {"File"})
+        QStringList labels{"File"};
+        while (labels.size() < run.inputs.size())
+            labels << QString("File %1").arg(labels.size() + 1);
+        traits << inputTraits(run, labels)
                << Trait{Trait::settings, "Format", run.result["source"].toString()};
     } else if (isRecording(run)) {
         const Settings settings = Settings::fromJson(run.request.settings);
@@ -182,10 +190,12 @@ Digest digest(const Run& run)
 {
     const Summary summary = Summary::fromJson(run.result, run.bulk);
     const auto advice = decode<QList<Advice>>(run.result["advice"]);
+    const auto breakdown = decode<Breakdown>(run.bulk);
     Digest digest;
     digest.description = describe(run);
-    digest.description.verdict = verdictOn(run, summary, advice);
-    digest.description.topics = totalTopics(summary);
+    digest.description.verdict = verdictOn(run, summary, breakdown.typical, advice);
+    digest.description.topics = topicsOf(breakdown) + totalTopics(summary);
+    digest.pairUp = pairUp;
     digest.description.sections = librariesOf(run);
     digest.method =
         (run.result.contains("source")

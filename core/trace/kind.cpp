@@ -23,8 +23,10 @@ Repetition repetitionOf(const Run& run)
                 QStringList()};
     Settings settings = Settings::fromJson(run.request.settings);
     if (!settings.importPath.isEmpty()) {
-        settings.importPath = run.inputs.value(0, {settings.importPath, 0, {}}).path;
-        return {{jobKind, settings.toJson()}};
+        QStringList paths;
+        for (const InputFile& input : run.inputs)
+            paths << input.path;
+        return {{jobKind, (paths.isEmpty() ? settings : Settings::importing(paths)).toJson()}};
     }
 
     settings.command.front() = resolvedCommand(run).front(); // An argument may only look like a file.

@@ -83,9 +83,10 @@ std::vector<EventIndex> inTimeOrder(const Trace& trace, Span span, const LaneTes
     return order;
 }
 
-std::vector<Span> busySpans(const Trace& trace, Span span, const LaneTest& laneTest)
+std::vector<Span> busySpans(const Trace& trace, Span span, const LaneTest& laneTest,
+                            const EventTest& eventTest)
 {
-    const std::vector<EventIndex> work = inTimeOrder(trace, span, laneTest);
+    const std::vector<EventIndex> work = inTimeOrder(trace, span, laneTest, eventTest);
     std::vector<Span> busy;
     busy.reserve(work.size());
     for (const EventIndex index : work) {

@@ -19,7 +19,8 @@ std::vector<EventIndex> inTimeOrder(const Trace& trace, Span span, const LaneTes
                                     const EventTest& eventTest = {});
 
 /// The times within `span` when those lanes had work, in order and apart from one another.
-std::vector<Span> busySpans(const Trace& trace, Span span, const LaneTest& laneTest);
+std::vector<Span> busySpans(const Trace& trace, Span span, const LaneTest& laneTest,
+                            const EventTest& eventTest = {});
 
 /// The GPU work of a call, or the call behind a piece of GPU work.
 std::vector<EventIndex> linkedTo(const Trace& trace, EventIndex event);

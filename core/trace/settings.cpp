@@ -1,5 +1,7 @@
 #include "core/trace/settings.h"
 
+#include "core/base/json_fields.h"
+
 #include <QDir>
 
 namespace warpbench::trace {
@@ -31,6 +33,14 @@ const SettingTable& settingTable()
             {.key = "import",
              .member = member(&Settings::importPath),
              .type = values::path(),
+             .place = Page,
+             .role = Setting::Role::Input,
+             .commands = {"trace summary"},
+             .isPositional = true,
+             .isOptionalInJson = true},
+            {.key = "other_ranks",
+             .member = member(&Settings::otherRanks),
+             .type = values::listOf(values::path()),
              .place = Page,
              .role = Setting::Role::Input,
              .commands = {"trace summary"},
@@ -89,9 +99,22 @@ const SettingTable& settingTable()
     return table;
 }
 
+Settings Settings::importing(const QStringList& paths)
+{
+    Settings settings;
+    settings.importPath = paths.value(0);
+    settings.otherRanks = paths.mid(1);
+    return settings;
+}
+
 QJsonObject Settings::toJson() const
 {
-    return importPath.isEmpty() ? settingTable().write(*this) : QJsonObject{{"import", importPath}};
+    if (importPath.isEmpty())
+        return settingTable().write(*this);
+    QJsonObject json{{"import", importPath}};
+    if (!otherRanks.isEmpty())
+        json["other_ranks"] = encode(otherRanks);
+    return json;
 }
 
 Settings Settings::fromJson(const QJsonObject& json)

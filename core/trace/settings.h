@@ -16,6 +16,7 @@ constexpr const char* fileSuffix = ".wbtrace";
 /// A program to record, or else a file to import.
 struct Settings {
     QString importPath;
+    QStringList otherRanks; ///< Further files of the same job.
     QStringList command;
     QString folder; ///< Empty for the current one.
     QMap<QString, QString> variables;
@@ -24,6 +25,8 @@ struct Settings {
     QString winePrefix;          ///< Empty unless it is to run under Wine. A Windows program does so anyway.
 
     bool publishesBytes = false; ///< All of its output, in Base64, and not only the end of it as text.
+
+    static Settings importing(const QStringList& paths);
 
     QJsonObject toJson() const;
 

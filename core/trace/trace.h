@@ -43,6 +43,10 @@ constexpr bool isCall(Kind kind)
     return kind == Kind::RuntimeCall || kind == Kind::DriverCall;
 }
 
+/// What more is known of a piece of GPU work or of a range.
+// NOLINTNEXTLINE(performance-enum-size): it fills a stored word.
+enum class Role : std::uint32_t { Plain, InGraph, Operator, PythonFrame };
+
 /// All that repeats from one event to the next. Projects store it as it is laid out here.
 struct Action {
     Kind kind = Kind::Range;
@@ -53,7 +57,7 @@ struct Action {
     std::uint32_t registers = 0;   ///< Of a thread.
     std::uint32_t sharedBytes = 0; ///< Of a block.
     std::uint32_t localBytes = 0;  ///< Of a thread.
-    std::uint32_t isInGraph = 0;
+    Role role = Role::Plain;
 
     bool operator==(const Action&) const = default;
 };
@@ -105,12 +109,14 @@ struct Process {
     std::int64_t id = 0; ///< 0 if it is not known.
     QString name;
     QStringList libraries;
+    std::optional<int> rank = std::nullopt; ///< In a job of several processes.
 
     static void fields(auto& self, auto&& field)
     {
         field("id", self.id);
         field("name", self.name);
         field("libraries", self.libraries);
+        field("rank", self.rank);
     }
 };
 
@@ -158,6 +164,7 @@ struct Trace {
     QList<Process> processes;
     QList<Gpu> gpus;
     std::int64_t durationNs = 0;
+    std::int64_t originNs = 0; ///< Its first event, on the clock of the file that it came from. Not stored.
     std::uint64_t dropped = 0;
     std::int64_t unfreedBytes = 0; ///< What the processes held at their ends.
     std::int64_t unfreedCount = 0;

@@ -228,6 +228,7 @@ void TraceBuilder::startAtZero()
     std::int64_t originNs = m_trace.memory.empty() ? farthestNs : m_trace.memory.front().timeNs;
     for (const Row& row : m_trace.rows)
         originNs = std::min(originNs, m_trace.events[row.begin].startNs);
+    m_trace.originNs = originNs;
     for (Event& event : m_trace.events) {
         event.startNs = boundedTime(event.startNs - originNs);
         event.durationNs = std::min(event.durationNs, farthestNs - event.startNs);

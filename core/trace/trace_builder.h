@@ -38,6 +38,13 @@ public:
     void addAllocation(std::uint32_t process, std::int64_t timeNs, std::uint64_t address, std::uint64_t bytes,
                        bool isRelease);
 
+    /// For a file that gives only the sum of what a pool, such as one GPU, holds from then on.
+    void setMemoryHeld(std::uint32_t process, std::int64_t timeNs, std::uint64_t pool, std::int64_t bytes)
+    {
+        addAllocation(process, timeNs, pool, static_cast<std::uint64_t>(std::max<std::int64_t>(0, bytes)),
+                      false);
+    }
+
     Trace finish() &&;
 
 private:

@@ -8,6 +8,8 @@
 #include "core/trace/exchange/import.h"
 #include "core/trace/record/recording.h"
 #include "core/trace/record/traced_program.h"
+#include "core/trace/structure/breakdown.h"
+#include "core/trace/structure/structure.h"
 #include "core/trace/trace_store.h"
 
 #include <QDir>
@@ -15,12 +17,28 @@
 namespace warpbench::trace {
 namespace {
 
-Run importFile(const QString& path, const JobContext& context)
+Run importFiles(const Settings& settings, const JobContext& context)
 {
-    const Import import = importTrace(path, context);
-    Run run = runOf(import.trace, QFileInfo(QDir::cleanPath(path)).fileName(), context);
-    run.inputs << import.input;
-    run.result["source"] = import.source;
+    QStringList paths;
+    for (const QString& path : QStringList{settings.importPath} + settings.otherRanks)
+        paths << traceFilesAt(path);
+    std::vector<Import> imports;
+    for (const QString& path : paths) {
+        JobContext ofFile = context;
+        if (paths.size() > 1)
+            ofFile.notify = [&](const Notice& notice) {
+                context.notify({notice.isWarning, QFileInfo(path).fileName() + ": " + notice.text});
+            };
+        imports.push_back(importTrace(path, ofFile));
+    }
+    const QString subject =
+        QFileInfo(QDir::cleanPath(settings.importPath)).fileName() +
+        (settings.otherRanks.isEmpty() ? QString() : QString(" and %1 more").arg(settings.otherRanks.size()));
+    Run run = runOf(imports.size() == 1 ? std::move(imports.front().trace) : mergeRanks(imports, context),
+                    subject, context);
+    for (const Import& import : imports)
+        run.inputs << import.input;
+    run.result["source"] = imports.front().source;
     return run;
 }
 
@@ -101,7 +119,7 @@ Run runTraceJob(const QJsonObject& json, const JobContext& context)
 {
     const Settings settings = Settings::fromJson(json);
     return settings.importPath.isEmpty() ? recordProgram(settings, Recording({}), context)
-                                         : importFile(settings.importPath, context);
+                                         : importFiles(settings, context);
 }
 
 Run runOf(const Trace& trace, const QString& subject, const JobContext& context)
@@ -114,8 +132,18 @@ Run runOf(const Trace& trace, const QString& subject, const JobContext& context)
     run.result["dropped"] = static_cast<qint64>(trace.dropped);
     if (trace.isCutOff)
         run.result["cut_off"] = true;
-    run.result["advice"] = encode(adviceFor(trace));
+    if (summary.unrecordedLaunches > 0) {
+        run.result["gpu_busy_ns"] = QJsonValue();
+        context.notify({true, formatCount(summary.unrecordedLaunches, "launch has", "launches have") +
+                                  " no GPU records, so the GPU's busy time is unknown."});
+    }
+    const Structure structure(trace);
+    const Breakdown breakdown = breakdownOf(structure);
+    run.result["advice"] = encode(adviceFor(structure, breakdown));
     run.bulk = summary.tablesToJson();
+    const QJsonObject parts = encodeFields(breakdown);
+    for (const QString& key : parts.keys())
+        run.bulk[key] = parts[key];
     run.bulk["processes"] = encode(trace.processes);
     run.bulk["gpus"] = encode(trace.gpus);
     if (!trace.gpus.isEmpty())

@@ -144,7 +144,8 @@ bool isSound(const Trace& trace, const Row& row)
 bool isSound(const Trace& trace)
 {
     const auto isKnown = [&](const Action& action) {
-        return action.kind <= Kind::Range && action.name < trace.texts.size();
+        return action.kind <= Kind::Range && action.role <= Role::PythonFrame &&
+               action.name < trace.texts.size();
     };
     if (trace.durationNs < 0 || trace.durationNs > farthestNs || !std::ranges::all_of(trace.actions, isKnown))
         return false;

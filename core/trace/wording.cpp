@@ -2,6 +2,8 @@
 
 #include "core/base/resource_table.h"
 #include "core/base/units.h"
+#include "core/trace/attributes.h"
+#include "core/trace/cupti_names.h"
 
 #include <QHash>
 #include <QLocale>
@@ -21,6 +23,29 @@ QString withoutParameters(const QString& function)
             return function.left(index);
     }
     return function;
+}
+
+/// A blank outside all brackets ends the return type.
+QString withoutReturnType(const QString& function)
+{
+    int parentheses = 0;
+    int angles = 0;
+    for (qsizetype index = function.size() - 1; index > 0; --index) {
+        const QChar letter = function[index];
+        parentheses += static_cast<int>(letter == ')') - static_cast<int>(letter == '(');
+        if (parentheses == 0)
+            angles += static_cast<int>(letter == '>') - static_cast<int>(letter == '<');
+        if (letter == ' ' && parentheses == 0 && angles == 0 && index + 1 < function.size())
+            return function.mid(index + 1);
+    }
+    return function;
+}
+
+/// With its namespaces.
+QString qualifiedName(const QString& kernel)
+{
+    const QString function = QString::fromStdString(demangled(kernel.toStdString()));
+    return function.endsWith(')') ? withoutReturnType(withoutParameters(function)) : function;
 }
 
 QString shapeOf(const std::array<std::uint32_t, 3>& sizes)
@@ -74,12 +99,31 @@ QString shortName(Kind kind, const QString& name)
 {
     static const QRegularExpression clutter(
         R"(^void |(\b\w++|\(anonymous namespace\)|<unnamed>)::|\((unsigned )?(int|bool|long)\)(?=-?\d))");
-    return (kind == Kind::Kernel ? withoutParameters(name).remove(clutter) : name).simplified();
+    return (kind == Kind::Kernel ? qualifiedName(name).remove(clutter) : name).simplified();
 }
 
 QString shortName(const Trace& trace, const Event& event)
 {
     return shortName(trace.actionOf(event).kind, toQString(trace.nameOf(event)));
+}
+
+QStringList distinctNames(Kind kind, const QStringList& names)
+{
+    QStringList shown;
+    for (const QString& name : names)
+        shown << shortName(kind, name);
+    if (kind != Kind::Kernel)
+        return shown;
+    for (const bool isLastResort : {false, true}) {
+        QHash<QString, int> counts;
+        for (const QString& name : shown)
+            ++counts[name];
+        for (qsizetype index = 0; index < names.size(); ++index) {
+            if (counts[shown[index]] > 1)
+                shown[index] = (isLastResort ? names[index] : qualifiedName(names[index])).simplified();
+        }
+    }
+    return shown;
 }
 
 QString outcomeOf(const Trace& trace, const Event& event)
@@ -96,17 +140,19 @@ QString detailsOf(const Trace& trace, const Event& event)
     QStringList parts;
     if (action.kind == Kind::Kernel) {
         parts = launchOf(action);
+        parts << collectiveIn(attributesIn(trace.texts[event.arguments]));
     } else if (action.kind == Kind::Copy || action.kind == Kind::Memset) {
         parts << formatBytes(action.bytes);
         if (event.durationNs > 0)
             parts << formatNumber(static_cast<double>(action.bytes) / static_cast<double>(event.durationNs),
                                   "GB/s");
     } else {
-        return toQString(trace.texts[event.arguments]);
+        const QJsonObject attributes = attributesIn(trace.texts[event.arguments]);
+        return attributes.isEmpty() ? toQString(trace.texts[event.arguments]) : inputsIn(attributes);
     }
-    if (action.isInGraph != 0)
+    if (action.role == Role::InGraph)
         parts << "in a graph";
-    return parts.join(", ");
+    return joinedParts(parts, ", ");
 }
 
 QString laneName(const Lane& lane)
@@ -121,6 +167,9 @@ QString laneOwner(const Trace& trace, const Lane& lane)
     const Process& process = trace.processes[lane.process];
     const auto isAnotherKnown = [&](const Process& other) { return &other != &process && other.id != 0; };
     const bool isOneOfSeveral = process.id != 0 && std::ranges::any_of(trace.processes, isAnotherKnown);
+    if (process.rank && std::ranges::any_of(trace.processes,
+                                            [&](const Process& other) { return other.rank != process.rank; }))
+        return joinedParts({QString("rank %1").arg(*process.rank), lane.threadName.simplified()}, ", ");
     return joinedParts(
         {lane.threadName.simplified(), isOneOfSeveral ? QString("process %1").arg(process.id) : ""}, ", ");
 }

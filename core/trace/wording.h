@@ -19,6 +19,9 @@ QString resultName(Kind kind, std::uint16_t result, std::string_view function = 
 QString shortName(Kind kind, const QString& name);
 QString shortName(const Trace& trace, const Event& event);
 
+/// Short names, in which kernels keep as much as it takes to tell them apart.
+QStringList distinctNames(Kind kind, const QStringList& names);
+
 /// How a call ended, or nothing if it simply succeeded.
 QString outcomeOf(const Trace& trace, const Event& event);
 

@@ -26,6 +26,15 @@ public:
         idle(us);
     }
 
+    void range(const std::string& name, const std::function<void()>& inside)
+    {
+        const std::int64_t startNs = m_hostNs;
+        inside();
+        builder.add(
+            {Type::Ranges, m_process, 0, 1},
+            {startNs, m_hostNs - startNs, builder.action(Kind::Range, name), 0, 0, 0, trace::Status::Done});
+    }
+
     /// It starts once its call has returned and the stream is free.
     void work(const char* callName, const trace::Action& action, double us)
     {
@@ -93,7 +102,15 @@ inline trace::Trace randomTrace(unsigned seed, int count)
             event.arguments = builder.text("size=" + std::to_string(below(9)));
             event.result = below(10) == 0 ? 2 : 0;
         } else if (kind == Kind::Kernel) {
-            action = {kind, action.name, 0, {1 + below(3), 2, 1}, {64, 1, 1}, 20, 48, 8 * below(2), below(2)};
+            action = {kind,
+                      action.name,
+                      0,
+                      {1 + below(3), 2, 1},
+                      {64, 1, 1},
+                      20,
+                      48,
+                      8 * below(2),
+                      static_cast<Role>(below(2))};
         } else if (kind != Kind::Range) {
             action.bytes = below(1000);
         }

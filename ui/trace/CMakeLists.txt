@@ -1,8 +1,10 @@
 warpbench_library(ui_trace plots
+    breakdown_views.cpp
     bridge_card.cpp
     event_table.cpp
     output_view.cpp
     record_form.cpp
+    step_bar.cpp
     summary_view.cpp
     timeline_layout.cpp
     timeline_painter.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trace/analysis/summary.h"
+#include "core/trace/structure/structure.h"
 
 #include <memory>
 
@@ -8,7 +9,7 @@ namespace warpbench::ui {
 
 /// A trace with what its views need again and again. It is made in the background, and never changes.
 struct OpenTrace {
-    explicit OpenTrace(trace::Trace loaded) : trace(std::move(loaded)), memory(trace.memory)
+    explicit OpenTrace(trace::Trace loaded) : trace(std::move(loaded)), memory(trace.memory), structure(trace)
     {
         for (const trace::Event& event : trace.events) {
             if (event.status == trace::Status::Failed)
@@ -22,6 +23,7 @@ struct OpenTrace {
 
     trace::Trace trace;
     trace::MemoryUse memory;
+    trace::Structure structure;
     std::vector<trace::EventIndex> failures; ///< Row after row.
 };
 

@@ -93,8 +93,9 @@ QLayout* RecordForm::buildButtons()
         emit stopRequested();
     });
     connect(m_open, &QPushButton::clicked, this, [this] {
-        askForFiles(this, "Open a trace", {"Traces (*.wbtrace *.json *.json.gz *.sqlite *.sqlite.gz)"}, false,
-                    [this](const QStringList& paths) { emit fileChosen(paths.front()); });
+        askForFiles(this, "Open a trace, or those of a job's ranks",
+                    {"Traces (*.wbtrace *.json *.json.gz *.sqlite *.sqlite.gz)"}, true,
+                    [this](const QStringList& paths) { emit filesChosen(paths); });
     });
     return makeRow({m_open, {m_hint, 1}, m_record, m_stop});
 }

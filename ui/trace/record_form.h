@@ -29,7 +29,7 @@ public:
 signals:
     void submitted();
     void stopRequested();
-    void fileChosen(const QString& path);
+    void filesChosen(const QStringList& paths);
 
 private:
     QWidget* buildFields();

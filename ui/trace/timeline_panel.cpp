@@ -64,6 +64,12 @@ void TimelinePanel::refresh()
     m_clearRange->setVisible(state.range.has_value());
     m_link->setVisible(!state.linked.empty());
     m_doctor->setVisible(state.selected && trace.events[*state.selected].status == trace::Status::Failed);
+    if (!state.selected && state.scope) {
+        m_headline->setText(QString("The figures and tables cover %1, and the GPU work launched in it.")
+                                .arg(describeSpan(state.scope->host)));
+        m_details->setText("Press Esc to clear the range.");
+        return;
+    }
     if (!state.selected) {
         m_headline->setText(state.range
                                 ? QString("The figures and tables cover %1.").arg(describeSpan(*state.range))

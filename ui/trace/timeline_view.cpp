@@ -54,12 +54,34 @@ void TimelineView::select(std::optional<EventIndex> event)
 
 void TimelineView::setRange(std::optional<Span> range)
 {
+    m_state.scope.reset();
     if (range)
         range = {std::max<std::int64_t>(0, range->beginNs), std::min(m_open->trace.durationNs, range->endNs)};
     m_state.range = range && range->lengthNs() > 0 ? range : std::nullopt;
     viewport()->update();
     if (!m_drag)
         emit rangeChanged();
+}
+
+void TimelineView::setScope(Scope scope)
+{
+    m_state.range = scope.extentIn(m_open->trace);
+    m_state.scope = std::move(scope);
+    viewport()->update();
+    emit rangeChanged();
+}
+
+void TimelineView::takeSelectionAsRange()
+{
+    if (!m_state.selected) {
+        setRange(m_target.span());
+        return;
+    }
+    const Event& event = m_open->trace.events[*m_state.selected];
+    if (m_open->trace.actionOf(event).kind == Kind::Range && event.durationNs > 0)
+        setScope({event.span(), m_open->structure.launchedBy(*m_state.selected)});
+    else
+        setRange(event.span());
 }
 
 void TimelineView::reveal(EventIndex event)
@@ -258,7 +280,7 @@ void TimelineView::keyPressEvent(QKeyEvent* event)
                                   : m_state.range.value_or(m_open->whole()));
         break;
     case Qt::Key_R:
-        setRange(m_state.selected ? m_open->trace.events[*m_state.selected].span() : m_target.span());
+        takeSelectionAsRange();
         break;
     case Qt::Key_Return:
     case Qt::Key_Enter:

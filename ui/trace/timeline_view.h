@@ -27,6 +27,10 @@ public:
 
     void select(std::optional<trace::EventIndex> event);
     void setRange(std::optional<trace::Span> range);
+
+    /// Makes that the range, with only the work that it launched.
+    void setScope(trace::Scope scope);
+
     void showSpan(trace::Span span) { moveTo(m_target.showing(span, 0.15)); }
     void showAll() { moveTo(m_target.showing(m_open->whole(), 1)); }
 
@@ -62,6 +66,7 @@ private:
 
     void moveTo(const trace::TimeScale& scale, bool glides = true);
     void zoom(double factor);
+    void takeSelectionAsRange();
     void scrollToRow(std::size_t row);
     void step(int events, int rows);
     double xOf(const QPoint& point) const { return point.x() - m_layout.labelWidth(); }

@@ -25,11 +25,11 @@ public:
         setStartView(m_form);
         connect(this, &Page::busyChanged, m_form, &RecordForm::setBusy);
         connect(m_form, &RecordForm::stopRequested, this, &Page::finishRequested);
-        connect(m_form, &RecordForm::fileChosen, this, [this](const QString& path) {
-            if (Project::isAt(path))
-                emit projectChosen(path);
+        connect(m_form, &RecordForm::filesChosen, this, [this](const QStringList& paths) {
+            if (Project::isAt(paths.front()))
+                emit projectChosen(paths.front());
             else
-                importFile(path);
+                importFiles(paths);
         });
         connect(m_form, &RecordForm::submitted, this, [this] {
             try {
@@ -69,8 +69,8 @@ public:
             return true;
         }
         const bool isTrace = trace::isImportable(paths.front());
-        for (const QString& path : isTrace ? paths : QStringList())
-            importFile(path);
+        if (isTrace)
+            importFiles(paths);
         return isTrace;
     }
 
@@ -85,12 +85,10 @@ private:
         return request;
     }
 
-    /// Adds another tool's trace to the project.
-    void importFile(const QString& path)
+    /// Adds another tool's trace to the project, or those of one job's ranks.
+    void importFiles(const QStringList& paths)
     {
-        trace::Settings settings;
-        settings.importPath = path;
-        emit jobRequested({jobKind(), settings.toJson()}, true);
+        emit jobRequested({jobKind(), trace::Settings::importing(paths).toJson()}, true);
     }
 
     RecordForm* m_form;

@@ -5,6 +5,7 @@
 #include "core/trace/exchange/export.h"
 #include "core/trace/trace_store.h"
 #include "ui/plots/chart_grid.h"
+#include "ui/trace/breakdown_views.h"
 #include "ui/trace/event_table.h"
 #include "ui/trace/output_view.h"
 #include "ui/trace/summary_view.h"
@@ -21,35 +22,10 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSplitter>
-#include <QToolButton>
 
 namespace warpbench::ui {
 namespace {
 
-/// Each piece of advice with its evidence, and a button that calls `show` with its example.
-QWidget* makeAdviceView(const QList<trace::Advice>& advice, const std::function<void(trace::Span)>& show)
-{
-    if (advice.isEmpty())
-        return makeCentredNote("None of the usual ways to lose time stands out.");
-    auto* list = new QWidget;
-    QBoxLayout* layout = layOut(list, {}, spacing::insideTab, 2);
-    for (const trace::Advice& piece : advice) {
-        auto* button = new QToolButton;
-        button->setText("Show in the timeline");
-        QObject::connect(button, &QToolButton::clicked, list, [show, span = piece.example] { show(span); });
-        QBoxLayout* heading = makeRow({new Label(piece.title, Label::Style::Heading),
-                                       {new Label(stakeOf(piece), Label::Style::Muted), 1},
-                                       button},
-                                      spacing::normal);
-        fill(layout, {heading, makeParagraph(piece.evidence), makeParagraph("What to do: " + piece.remedy)});
-        layout->addSpacing(spacing::normal);
-    }
-    layout->addStretch();
-    return makeScrolling("Advice", list);
-}
-
-constexpr int adviceTab = 1;
-constexpr int timingTab = 3;
 constexpr const char* exportText = "Export…";
 
 } // namespace
@@ -104,9 +80,22 @@ QWidget* TraceView::buildHeader(const Description& description, QWidget* again)
 
 QWidget* TraceView::buildTabs(const Description& description)
 {
-
-    m_tabs->addTab("Summary", m_summary);
-    m_tabs->addTab("Advice", holding(makeColumn({m_advice})));
+    const auto breakdown = decode<trace::Breakdown>(m_run.bulk);
+    if (breakdown.typical.regularCount > 0)
+        m_tabs->addTab("Steps", makeStepView(breakdown, decode<QList<trace::Advice>>(m_run.result["advice"]),
+                                             std::bind_front(&TraceView::showSpan, this),
+                                             std::bind_front(&TraceView::showStep, this)));
+    const int summaryTab = m_tabs->addTab("Summary", m_summary);
+    if (!breakdown.typical.isMarked() || m_run.result["failed"] != 0)
+        m_tabs->setCurrentIndex(summaryTab);
+    if (!breakdown.operators.isEmpty())
+        m_tabs->addTab("Operators",
+                       makeOperatorView(breakdown, std::bind_front(&TraceView::showOperator, this)));
+    if (breakdown.rangeTree.size() > 1)
+        m_tabs->addTab("Modules", makeModuleView(breakdown));
+    if (breakdown.ranks.size() > 1 || !breakdown.collectives.isEmpty())
+        m_tabs->addTab("Ranks", makeRankView(breakdown, std::bind_front(&TraceView::showRank, this)));
+    m_adviceTab = m_tabs->addTab("Advice", holding(makeColumn({m_advice})));
     for (const char* title : {"Calls", "Timing", "Memory"})
         m_tabs->addTab(title,
                        holding(makeColumn({m_waiting.emplaceBack(makeCentredNote("Loading the events…"))})));
@@ -154,7 +143,7 @@ void TraceView::connectViews()
     connect(m_summary, &SummaryView::failureChosen, this, &TraceView::showFailure);
     connect(m_summary, &SummaryView::totalChosen, this, [this](const trace::Total& total) {
         m_timing->choose(total);
-        m_tabs->setCurrentIndex(timingTab);
+        m_tabs->setCurrentIndex(m_adviceTab + 2);
     });
     connect(m_events, &EventTable::failed, this, &TraceView::failed);
     connect(m_timing, &TimingView::failed, this, &TraceView::failed);
@@ -165,8 +154,10 @@ void TraceView::applyRange()
     const trace::Span span = m_timeline->state().range.value_or(m_open->whole());
     m_events->setSpan(span);
     m_task.start(
-        [open = m_open, span](const std::stop_token& stop) {
-            trace::Summary summary = summarise(open->trace, span);
+        [open = m_open, span, scope = m_timeline->state().scope](const std::stop_token& stop) {
+            trace::Summary summary = summarise(open->trace, span, [&](const trace::Event& event) {
+                return !scope || scope->holds(open->trace, event);
+            });
             throwIfStopped(stop);
             return std::tuple(std::move(summary), adviceFor(open->trace, span),
                               memoryChart(open->trace, span));
@@ -174,18 +165,73 @@ void TraceView::applyRange()
         [this, span](const auto& answer) {
             const auto& [summary, advice, memory] = answer;
             showSummary(span, summary);
-            showAdvice(advice);
+            showAdvice(span == m_open->whole() ? decode<QList<trace::Advice>>(m_run.result["advice"])
+                                               : advice);
             m_memory->setCharts({memory});
         });
 }
 
 void TraceView::showAdvice(const QList<trace::Advice>& advice)
 {
-    m_tabs->setTitle(adviceTab, advice.isEmpty() ? "Advice" : QString("Advice (%1)").arg(advice.size()));
-    replaceWidget(m_advice, makeAdviceView(advice, [this](trace::Span span) {
-                      if (m_timeline)
-                          m_timeline->showSpan(span);
-                  }));
+    m_tabs->setTitle(m_adviceTab, advice.isEmpty() ? "Advice" : QString("Advice (%1)").arg(advice.size()));
+    replaceWidget(m_advice, makeAdviceView(advice, std::bind_front(&TraceView::showSpan, this)));
+}
+
+void TraceView::showSpan(trace::Span span)
+{
+    if (m_timeline)
+        m_timeline->showSpan(span);
+}
+
+void TraceView::showScope(trace::Scope scope)
+{
+    m_timeline->showSpan(scope.extentIn(m_open->trace));
+    m_timeline->setScope(std::move(scope));
+}
+
+const trace::Rank* TraceView::rankNumbered(int number) const
+{
+    if (!m_open)
+        return nullptr;
+    const auto rank = std::ranges::find(m_open->structure.ranks(), number, &trace::Rank::number);
+    return rank == m_open->structure.ranks().end() ? nullptr : &*rank;
+}
+
+void TraceView::showStep(const trace::StepTotal& step)
+{
+    if (const trace::Rank* rank = rankNumbered(step.rank)) {
+        const std::span<const trace::EventIndex> launched = m_open->structure.launchedIn(*rank, step.host);
+        trace::Scope scope{step.host, {launched.begin(), launched.end()}};
+        std::ranges::sort(scope.work);
+        m_timeline->select(std::nullopt);
+        showScope(std::move(scope));
+    }
+}
+
+void TraceView::showOperator(const trace::Cost& cost)
+{
+    if (!m_open)
+        return;
+    const trace::Trace& trace = m_open->trace;
+    for (const trace::EventIndex index : inTimeOrder(trace, {cost.exampleNs, cost.exampleNs}, {})) {
+        const trace::Event& event = trace.events[index];
+        if (event.startNs == cost.exampleNs && trace::toQString(trace.nameOf(event)) == cost.name) {
+            m_timeline->select(index);
+            m_timeline->reveal(index);
+            showScope({event.span(), m_open->structure.launchedBy(index)});
+            return;
+        }
+    }
+    showSpan({cost.exampleNs, cost.exampleNs + qRound64(cost.gpuNs / cost.kernels)});
+}
+
+void TraceView::showRank(int number)
+{
+    if (const trace::Rank* rank = rankNumbered(number)) {
+        m_timeline->select(rank->work.front());
+        m_timeline->reveal(rank->work.front());
+        m_timeline->showAll();
+    }
 }
 
 void TraceView::showSummary(trace::Span span, const trace::Summary& summary)

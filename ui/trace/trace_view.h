@@ -3,6 +3,7 @@
 #include "core/job/run.h"
 #include "core/trace/analysis/advice.h"
 #include "core/trace/analysis/summary.h"
+#include "core/trace/structure/breakdown.h"
 #include "ui/trace/open_trace.h"
 #include "ui/widgets/background_task.h"
 #include "ui/widgets/forward.h"
@@ -42,6 +43,12 @@ private:
     void applyRange();
     void showSummary(trace::Span span, const trace::Summary& summary);
     void showAdvice(const QList<trace::Advice>& advice);
+    void showSpan(trace::Span span);
+    void showScope(trace::Scope scope);
+    void showStep(const trace::StepTotal& step);
+    void showOperator(const trace::Cost& cost);
+    void showRank(int number);
+    const trace::Rank* rankNumbered(int number) const;
     void showFailure(const trace::Failure& failure);
     void exportTo(const QString& path);
 
@@ -52,6 +59,7 @@ private:
     SummaryView* m_summary;
     QWidget* m_advice;
     TabCard* m_tabs;
+    int m_adviceTab = 0; ///< Calls and Timing follow it.
     QSplitter* m_splitter;
     QList<QWidget*> m_waiting; ///< The tabs that need the events, empty until then.
 

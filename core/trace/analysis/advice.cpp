@@ -2,13 +2,14 @@
 
 #include "core/base/units.h"
 #include "core/trace/analysis/advice_rules.h"
+#include "core/trace/structure/breakdown.h"
+#include "core/trace/structure/structure.h"
 
 namespace warpbench::trace {
 namespace {
 
 std::optional<Advice> memoryNeverFreed(const Trace& trace)
 {
-
     if (!trace.isComplete || trace.unfreedBytes == 0)
         return std::nullopt;
     const auto allocated =
@@ -26,15 +27,15 @@ std::optional<Advice> memoryNeverFreed(const Trace& trace)
         {0, trace.durationNs}};
 }
 
-} // namespace
+using Rule = std::optional<Advice> (*)(const Trace&, const GpuActivity&);
 
-QList<Advice> adviceFor(const Trace& trace, Span span)
+/// The advice that is given already, with that of these rules and of those about the GPU's own work.
+QList<Advice> completed(QList<Advice> all, QList<Rule> rules, const Trace& trace, Span span)
 {
     constexpr double leastShare = 0.02;
     const GpuActivity activity(trace, span);
-    QList<Advice> all;
-    for (const auto rule : {idleGaps, launchBound, syncInLoop, allocationInLoop, pageableCopies, tinyCopies,
-                            heavyLocalMemory, lowOccupancy}) {
+    rules << pageableCopies << tinyCopies << heavyLocalMemory << lowOccupancy;
+    for (const Rule rule : rules) {
         const std::optional<Advice> advice = rule(trace, activity);
         if (advice && advice->stakeNs > leastShare * activity.workingNs())
             all << *advice;
@@ -44,6 +45,21 @@ QList<Advice> adviceFor(const Trace& trace, Span span)
         advice && span.endNs >= trace.durationNs)
         all << *advice;
     return all;
+}
+
+} // namespace
+
+QList<Advice> adviceFor(const Trace& trace, Span span)
+{
+    return completed({}, {idleGaps, launchBound, syncInLoop, allocationInLoop}, trace, span);
+}
+
+QList<Advice> adviceFor(const Structure& structure, const Breakdown& breakdown)
+{
+    const Trace& trace = structure.trace();
+    if (!breakdown.typical.isMarked())
+        return adviceFor(trace);
+    return completed(stepAdvice(trace, breakdown), {}, trace, allTime);
 }
 
 } // namespace warpbench::trace

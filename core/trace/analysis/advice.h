@@ -4,6 +4,9 @@
 
 namespace warpbench::trace {
 
+class Structure;
+struct Breakdown;
+
 struct Advice {
     QString id; ///< Of the rule.
     QString title;
@@ -27,5 +30,8 @@ struct Advice {
 
 /// The most time at stake first. What could save under 2% of the GPU's working period is left out.
 QList<Advice> adviceFor(const Trace& trace, Span span = allTime);
+
+/// For a whole trace. Where the program marks its steps, their parts say why the GPU waits.
+QList<Advice> adviceFor(const Structure& structure, const Breakdown& breakdown);
 
 } // namespace warpbench::trace

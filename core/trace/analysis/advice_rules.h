@@ -13,6 +13,12 @@ std::optional<Advice> launchBound(const Trace& trace, const GpuActivity& activit
 std::optional<Advice> syncInLoop(const Trace& trace, const GpuActivity& activity);
 std::optional<Advice> allocationInLoop(const Trace& trace, const GpuActivity& activity);
 
+/// The call that fills most of a gap or, failing that, the shortest range that does.
+QString whatFills(const Trace& trace, Span gap);
+
+/// In place of those, what the parts of a step show: step_advice.cpp.
+QList<Advice> stepAdvice(const Trace& trace, const Breakdown& breakdown);
+
 // The GPU's own work is slower than it need be: work_advice.cpp.
 std::optional<Advice> pageableCopies(const Trace& trace, const GpuActivity& activity);
 std::optional<Advice> tinyCopies(const Trace& trace, const GpuActivity& activity);

@@ -11,6 +11,24 @@ GpuActivity::GpuActivity(const Trace& trace, Span span)
 {
     for (std::size_t index = 0; index < gapCount(); ++index)
         m_idleNsBefore[index + 1] = m_idleNsBefore[index] + gap(index).lengthNs();
+    for (const Lane& lane : trace.lanes) {
+        if (lane.type != Lane::Type::Stream || m_overlaps.contains(lane.gpu))
+            continue;
+        SpanSet& overlaps = m_overlaps[lane.gpu];
+        std::int64_t busyUntilNs = 0;
+        for (const EventIndex index : inTimeOrder(trace, span, [&](const Lane& other) {
+                 return other.type == lane.type && other.gpu == lane.gpu;
+             })) {
+            const Event& work = trace.events[index];
+            overlaps.append({work.startNs, std::min(busyUntilNs, work.endNs())});
+            busyUntilNs = std::max(busyUntilNs, work.endNs());
+        }
+    }
+}
+
+std::int64_t GpuActivity::aloneNs(const Event& work, const Lane& lane) const
+{
+    return work.durationNs - m_overlaps.at(lane.gpu).lengthNsIn(work.span());
 }
 
 double GpuActivity::workingNs() const

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/trace/trace.h"
+#include "core/trace/structure/span_set.h"
+
+#include <map>
 
 namespace warpbench::trace {
 
@@ -29,12 +31,16 @@ public:
     /// Counts only what lies in the period.
     std::int64_t idleNsIn(Span span) const;
 
+    /// How much of a piece of work ran with no other beside it on its GPU.
+    std::int64_t aloneNs(const Event& work, const Lane& lane) const;
+
 private:
     std::int64_t idleNsBefore(std::int64_t timeNs) const;
 
     Span m_span;
     std::vector<Span> m_busy;
-    std::vector<std::int64_t> m_idleNsBefore; ///< Each busy span.
+    std::map<std::uint32_t, SpanSet> m_overlaps; ///< By GPU.
+    std::vector<std::int64_t> m_idleNsBefore;    ///< Each busy span.
 };
 
 } // namespace warpbench::trace

@@ -44,7 +44,15 @@ Span middleOf(const Trace& trace, std::span<const EventIndex> calls)
             trace.events[calls[calls.size() / 2 + 3]].endNs()};
 }
 
-/// The call that fills most of a gap or, failing that, the shortest range that does.
+/// Consecutive pieces of GPU work with only short gaps between them.
+struct Stretch {
+    Span span;
+    std::size_t pieces = 0;
+    std::int64_t idleNs = 0;
+};
+
+} // namespace
+
 QString whatFills(const Trace& trace, Span gap)
 {
     const auto fillsMost = [gap](const Event& event) {
@@ -60,15 +68,6 @@ QString whatFills(const Trace& trace, Span gap)
     }
     return "the host was mostly in its own code";
 }
-
-/// Consecutive pieces of GPU work with only short gaps between them.
-struct Stretch {
-    Span span;
-    std::size_t pieces = 0;
-    std::int64_t idleNs = 0;
-};
-
-} // namespace
 
 std::optional<Advice> idleGaps(const Trace& trace, const GpuActivity& activity)
 {
@@ -101,7 +100,7 @@ std::optional<Advice> idleGaps(const Trace& trace, const GpuActivity& activity)
 std::optional<Advice> launchBound(const Trace& trace, const GpuActivity& activity)
 {
     constexpr std::size_t piecesInStretch = 100;
-    const auto isFromGraph = [&](const Event& work) { return trace.actionOf(work).isInGraph != 0; };
+    const auto isFromGraph = [&](const Event& work) { return trace.actionOf(work).role == Role::InGraph; };
     Stretch current;
     Stretch bound;
     for (std::size_t index = 0; index < activity.gapCount(); ++index) {

@@ -1,7 +1,6 @@
 #include "core/trace/analysis/summary.h"
 
 #include "core/trace/cupti_names.h"
-#include "core/trace/selection.h"
 
 #include <map>
 #include <set>
@@ -15,6 +14,7 @@ struct Durations {
     double shortestNs = static_cast<double>(farthestNs);
     double longestNs = 0;
     double bytes = 0;
+    double nestedNs = 0;
 
     void add(const Durations& other)
     {
@@ -23,6 +23,7 @@ struct Durations {
         shortestNs = std::min(shortestNs, other.shortestNs);
         longestNs = std::max(longestNs, other.longestNs);
         bytes += other.bytes;
+        nestedNs += other.nestedNs;
     }
 };
 
@@ -61,7 +62,8 @@ void addTotals(const Trace& trace, const std::vector<Durations>& ofActions, Summ
                                 durations.totalNs,
                                 durations.shortestNs,
                                 durations.longestNs,
-                                durations.bytes};
+                                durations.bytes,
+                                durations.nestedNs};
     };
     std::map<Kind, qsizetype> listed;
     std::map<Kind, Durations> others;
@@ -76,11 +78,12 @@ void addTotals(const Trace& trace, const std::vector<Durations>& ofActions, Summ
         addTotal(kind, "All others", durations);
 }
 
-void addFailures(const Trace& trace, Span span, Summary& summary)
+void addFailures(const Trace& trace, Span span, const EventTest& test, Summary& summary)
 {
     std::map<std::pair<std::uint32_t, int>, qsizetype> places;
-    for (const EventIndex index : inTimeOrder(trace, span, lanesOf(Lane::Type::Calls), [](const Event& call) {
-             return call.status == Status::Failed;
+    for (const EventIndex index :
+         inTimeOrder(trace, span, lanesOf(Lane::Type::Calls), [&](const Event& call) {
+             return call.status == Status::Failed && (!test || test(call));
          })) {
         const Event& call = trace.events[index];
         const auto [place, isNew] = places.try_emplace({call.action, call.result}, summary.failures.size());
@@ -93,7 +96,43 @@ void addFailures(const Trace& trace, Span span, Summary& summary)
     summary.failures = summary.failures.mid(0, Summary::maxNamesOfKind);
 }
 
-void addBusyTime(const Trace& trace, Span span, Summary& summary)
+/// A function that calls itself takes its time only once.
+void discountNesting(const Trace& trace, Span span, const EventTest& test, std::vector<Durations>& ofActions)
+{
+    std::vector<std::pair<const Lane*, std::int64_t>> coveredUntil(trace.texts.size());
+    for (const Lane& lane : trace.lanes) {
+        if (lane.type != Lane::Type::Ranges)
+            continue;
+        for (const EventIndex index :
+             inTimeOrder(trace, span, [&](const Lane& other) { return &other == &lane; }, test)) {
+            const Event& range = trace.events[index];
+            auto& [owner, untilNs] = coveredUntil[trace.actionOf(range).name];
+            if (std::exchange(owner, &lane) != &lane)
+                untilNs = 0;
+            const auto nestedNs =
+                static_cast<double>(std::clamp<std::int64_t>(untilNs - range.startNs, 0, range.durationNs));
+            ofActions[range.action].totalNs -= nestedNs;
+            ofActions[range.action].nestedNs += nestedNs;
+            untilNs = std::max(untilNs, range.endNs());
+        }
+    }
+}
+
+std::uint64_t unrecordedLaunches(const Trace& trace, Span span)
+{
+    if (std::ranges::count(trace.actions, Kind::Kernel, &Action::kind) > 0)
+        return 0;
+    return inTimeOrder(trace, span, lanesOf(Lane::Type::Calls),
+                       [&](const Event& call) {
+                           const std::string_view name = trace.nameOf(call);
+                           return call.status == Status::Done &&
+                                  name.find("Launch") != std::string_view::npos &&
+                                  name.find("HostFunc") == std::string_view::npos;
+                       })
+        .size();
+}
+
+void addBusyTime(const Trace& trace, Span span, const EventTest& test, Summary& summary)
 {
     std::set<std::uint32_t> gpus;
     for (const Lane& lane : trace.lanes) {
@@ -104,7 +143,7 @@ void addBusyTime(const Trace& trace, Span span, Summary& summary)
         const auto isOfGpu = [gpu](const Lane& lane) {
             return lane.type == Lane::Type::Stream && lane.gpu == gpu;
         };
-        for (const Span& busy : busySpans(trace, span, isOfGpu))
+        for (const Span& busy : busySpans(trace, span, isOfGpu, test))
             summary.busyNs += static_cast<double>(busy.lengthNs());
     }
     summary.gpuCount = gpus.size();
@@ -113,21 +152,31 @@ void addBusyTime(const Trace& trace, Span span, Summary& summary)
 
 } // namespace
 
-Summary summarise(const Trace& trace, Span span)
+Summary summarise(const Trace& trace, Span span, const EventTest& test)
 {
     std::vector<Durations> ofActions(trace.actions.size());
     for (const Row& row : trace.rows) {
         for (const Event& event : trace.eventsIn(row, span)) {
+            if (test && !test(event))
+                continue;
             const auto durationNs = static_cast<double>(event.durationNs);
             ofActions[event.action].add({1, durationNs, durationNs, durationNs});
         }
     }
+    discountNesting(trace, span, test, ofActions);
     Summary summary;
+    summary.unrecordedLaunches = unrecordedLaunches(trace, span);
     summary.durationNs = span.lengthNs();
     summary.peakMemoryBytes = static_cast<double>(MemoryUse(trace.memory).peakIn(span));
+    std::set<std::uint32_t> processes;
+    for (const Lane& lane : trace.lanes) {
+        if (lane.type == Lane::Type::Ranges)
+            processes.insert(lane.process);
+    }
+    summary.rangeProcesses = processes.size() > 1 ? processes.size() : 0;
     addTotals(trace, ofActions, summary);
-    addFailures(trace, span, summary);
-    addBusyTime(trace, span, summary);
+    addFailures(trace, span, test, summary);
+    addBusyTime(trace, span, test, summary);
     return summary;
 }
 

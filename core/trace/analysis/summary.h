@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/json_fields.h"
-#include "core/trace/trace.h"
+#include "core/trace/selection.h"
 #include "core/trace/wording.h"
 
 namespace warpbench::trace {
@@ -15,6 +15,7 @@ struct Total {
     double shortestNs = 0;
     double longestNs = 0;
     double bytes = 0;
+    double nestedNs = 0; ///< Of ranges inside others of their name, which the total counts only once.
 
     static void fields(auto& self, auto&& field)
     {
@@ -26,6 +27,7 @@ struct Total {
         field("shortest_ns", self.shortestNs);
         field("longest_ns", self.longestNs);
         field("bytes", self.bytes);
+        field("nested_ns", ifAny(self.nestedNs));
     }
 };
 
@@ -58,8 +60,10 @@ struct Summary {
     std::uint64_t memsets = 0;
     std::uint64_t ranges = 0;
     std::uint64_t failed = 0;
-    std::uint64_t gpuCount = 0; ///< Those that had work anywhere in the trace.
-    double busyNs = 0;          ///< The mean over those.
+    std::uint64_t unrecordedLaunches = 0; ///< Of kernels, in a trace that holds none.
+    std::uint64_t rangeProcesses = 0;     ///< Those that have ranges, if several do.
+    std::uint64_t gpuCount = 0;           ///< Those that had work anywhere in the trace.
+    double busyNs = 0;                    ///< The mean over those.
     double bytesToGpu = 0;
     double bytesFromGpu = 0;
     double bytesOther = 0;
@@ -77,6 +81,8 @@ struct Summary {
         field("memsets", self.memsets);
         field("ranges", self.ranges);
         field("failed", self.failed);
+        field("unrecorded_launches", ifAny(self.unrecordedLaunches));
+        field("range_processes", ifAny(self.rangeProcesses));
         field("busy_gpus", self.gpuCount);
         field("gpu_busy_ns", self.busyNs);
         field("bytes_to_gpu", self.bytesToGpu);
@@ -90,7 +96,8 @@ struct Summary {
     static Summary fromJson(const QJsonObject& counts, const QJsonObject& tables);
 };
 
-Summary summarise(const Trace& trace, Span span);
+/// An empty test passes all events.
+Summary summarise(const Trace& trace, Span span, const EventTest& test = {});
 
 /// How much GPU memory the program holds over time.
 class MemoryUse {

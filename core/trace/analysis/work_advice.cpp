@@ -1,5 +1,6 @@
 #include "core/base/units.h"
 #include "core/trace/analysis/advice_rules.h"
+#include "core/trace/attributes.h"
 #include "core/trace/cupti_names.h"
 #include "core/trace/wording.h"
 
@@ -15,6 +16,7 @@ constexpr std::uint64_t tinyCopyBytes = 32 << 10;
 struct FlaggedWork {
     std::uint64_t count = 0;
     double totalNs = 0;
+    double aloneNs = 0;      ///< What runs beside other work holds nothing up.
     double idleNsBefore = 0; ///< In short gaps just before each.
     double bytes = 0;
     std::map<std::uint32_t, double> nsByName;
@@ -41,11 +43,13 @@ FlaggedWork findFlaggedWork(const Trace& trace, const GpuActivity& activity, Kin
                 continue;
             ++flagged.count;
             flagged.totalNs += static_cast<double>(event.durationNs);
+            const auto aloneNs = static_cast<double>(activity.aloneNs(event, lane));
+            flagged.aloneNs += aloneNs;
             flagged.bytes += static_cast<double>(action.bytes);
             if (const auto gap = activity.gapAt(event.startNs - 1))
                 flagged.idleNsBefore +=
                     static_cast<double>(std::min(activity.gap(*gap).lengthNs(), shortGapNs));
-            flagged.nsByName[action.name] += static_cast<double>(event.durationNs);
+            flagged.nsByName[action.name] += aloneNs;
             EventIndex& longest =
                 flagged.longestByName.try_emplace(action.name, trace.indexOf(event)).first->second;
             if (event.durationNs > trace.events[longest].durationNs)
@@ -93,7 +97,7 @@ std::optional<Advice> pageableCopies(const Trace& trace, const GpuActivity& acti
                  formatNumber(copies.bytes / copies.totalNs, "GB/s")),
         "Use pinned memory (cudaMallocHost, or pin_memory in PyTorch) for buffers that are copied often. It "
         "is several times as fast, and the copy can overlap kernels.",
-        copies.totalNs,
+        copies.aloneNs,
         trace.events[copies.worst()].span()};
 }
 
@@ -106,7 +110,7 @@ std::optional<Advice> tinyCopies(const Trace& trace, const GpuActivity& activity
         });
     if (copies.count < many)
         return std::nullopt;
-    const double stakeNs = copies.totalNs + copies.idleNsBefore;
+    const double stakeNs = copies.aloneNs + copies.idleNsBefore;
     const auto count = static_cast<double>(copies.count);
     const Span example = trace.events[copies.worst()].span();
     const auto marginNs = static_cast<std::int64_t>(std::min(5 * stakeNs / count, 1e9));
@@ -140,7 +144,7 @@ std::optional<Advice> heavyLocalMemory(const Trace& trace, const GpuActivity& ac
                   "If this is a debug build (-G), time a release build instead. Otherwise look for arrays "
                   "that are indexed "
                   "by a variable, and for spills, which nvcc -Xptxas -v reports.",
-                  kernels.totalNs,
+                  kernels.aloneNs,
                   worst.span()};
 }
 
@@ -177,7 +181,7 @@ std::optional<Advice> lowOccupancy(const Trace& trace, const GpuActivity& activi
     const FlaggedWork kernels = findFlaggedWork(
         trace, activity, Kind::Kernel, [&](const Action& kernel, const Event& event, const Lane& lane) {
             return event.durationNs >= longNs && occupancyOf(kernel, gpuOf(trace, lane)).share < lowShare &&
-                   !trace.nameOf(event).starts_with("nccl");
+                   !isCollective(trace.nameOf(event));
         });
     if (kernels.count == 0)
         return std::nullopt;
@@ -193,7 +197,7 @@ std::optional<Advice> lowOccupancy(const Trace& trace, const GpuActivity& activi
                  occupancy.limit, detailsOf(trace, worst), andOthers(kernels)),
         "Launch at least a few blocks of 128 threads or more for each multiprocessor, or run small kernels "
         "side by side in several streams.",
-        kernels.totalNs,
+        kernels.aloneNs,
         worst.span()};
 }
 

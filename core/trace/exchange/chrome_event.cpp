@@ -1,5 +1,7 @@
 #include "core/trace/exchange/chrome_event.h"
 
+#include "core/trace/attributes.h"
+
 #include <QString>
 
 #include <simdjson.h>
@@ -25,10 +27,14 @@ constexpr auto numberKeys = std::to_array<std::pair<std::string_view, std::int64
     {"graph id", &ChromeEvent::graph},
     // PyTorch's records of its allocator.
     {"Bytes", &ChromeEvent::bytes},
-    {"Addr", &ChromeEvent::address},
+    {"Total Allocated", &ChromeEvent::totalAllocated},
+    {"Device Id", &ChromeEvent::device},
     {"Device Type", &ChromeEvent::deviceType},
+    // JAX's and TensorFlow's.
+    {"correlation_id", &ChromeEvent::xlaCorrelation},
     // Warpbench's own.
     {"process", &ChromeEvent::owner},
+    {"warpbench rank", &ChromeEvent::rank},
     {"local memory", &ChromeEvent::localBytes},
     {"result", &ChromeEvent::result},
     {"unfinished", &ChromeEvent::isUnfinished},
@@ -117,6 +123,11 @@ void readArguments(value json, ChromeEvent& event)
             (key == "grid" ? event.grid : event.block) = sizesIn(field.value());
         else if (key == "name" || key == "arguments")
             (key == "name" ? event.givenName : event.arguments) = textIn(field.value());
+        else if (key == "kernel_details" || key == "memcpy_details" || key == "memset_details")
+            event.xlaDetails = textIn(field.value());
+        else if (std::ranges::count(attributeKeys, key) > 0)
+            event.attributes.append(",\"").append(key).append("\":").append(
+                simdjson::to_json_string(field.value()).value());
     }
 }
 

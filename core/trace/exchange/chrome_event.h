@@ -27,6 +27,8 @@ struct ChromeEvent {
     // From its "args".
     std::string_view givenName;
     std::string_view arguments;
+    std::string_view xlaDetails; ///< A kernel's launch or a copy's size, as "key:value" words.
+    std::string attributes;      ///< The members of a JSON object, each after a comma.
     std::array<std::uint32_t, 3> grid{};
     std::array<std::uint32_t, 3> block{};
     std::int64_t correlation = 0;
@@ -34,8 +36,10 @@ struct ChromeEvent {
     std::int64_t deviceType = 0;
     std::int64_t stream = -1;
     std::int64_t owner = 0;
+    std::int64_t rank = -1;
     std::int64_t bytes = 0;
-    std::int64_t address = 0;
+    std::int64_t totalAllocated = -1;
+    std::int64_t xlaCorrelation = 0;
     std::int64_t registers = 0;
     std::int64_t sharedBytes = 0;
     std::int64_t localBytes = 0;

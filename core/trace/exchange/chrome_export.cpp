@@ -1,5 +1,6 @@
 // Writes what PyTorch's profiler does, so that the tools made for its traces read these too.
 
+#include "core/trace/attributes.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/exchange/export_writer.h"
 #include "core/trace/selection.h"
@@ -34,6 +35,14 @@ std::string jsonString(std::string_view text)
 std::string microseconds(std::int64_t timeNs)
 {
     return std::to_string(timeNs / 1000) + '.' + std::to_string(1000 + timeNs % 1000).substr(1);
+}
+
+const char* categoryOf(const Action& action)
+{
+    if (action.role == Role::Operator || action.role == Role::PythonFrame)
+        return action.role == Role::Operator ? "cpu_op" : "python_function";
+    return std::array{"cuda_runtime", "cuda_driver", "kernel", "gpu_memcpy", "gpu_memset", "user_annotation"}
+        .at(static_cast<std::size_t>(action.kind));
 }
 
 class ChromeWriter {
@@ -100,11 +109,20 @@ private:
             << R"(,"name":")" << of << R"(_name","args":{"name":)" << jsonString(name.toStdString()) << "}}";
     }
 
+    /// The ranks of a job may have the same id, on different machines.
+    std::int64_t idOf(const Lane& lane) const
+    {
+        const Process& process = m_trace.processes[lane.process];
+        const bool isTaken =
+            std::ranges::find(m_trace.processes, process.id, &Process::id)->rank != process.rank;
+        return isTaken ? firstMadeUpId / 2 + lane.process : process.id;
+    }
+
     Track newTrack(const Lane& lane, bool isFirstOfLane)
     {
         const bool isStream = lane.type == Lane::Type::Stream;
         const Process& process = m_trace.processes[lane.process];
-        Track track{isStream ? firstMadeUpId + lane.gpu : process.id,
+        Track track{isStream ? firstMadeUpId + lane.gpu : idOf(lane),
                     !isStream && isFirstOfLane && lane.id > 0 ? lane.id : m_nextThread++,
                     {}};
         if (m_namedProcesses.insert(track.process).second)
@@ -133,19 +151,20 @@ private:
 
     void writeEvent(const Event& event, const Lane& lane)
     {
-        constexpr std::array categories{"cuda_runtime", "cuda_driver", "kernel",
-                                        "gpu_memcpy",   "gpu_memset",  "user_annotation"};
         const Action& action = m_trace.actionOf(event);
         const Track& track = trackFor(event, lane);
         const std::string start = microseconds(event.startNs);
         begin("X", track.process, track.thread)
-            << R"(,"cat":")" << categories.at(static_cast<std::size_t>(action.kind)) << R"(","name":)"
-            << jsonString(m_trace.nameOf(event)) << R"(,"ts":)" << start << R"(,"dur":)"
-            << microseconds(event.durationNs) << R"(,"args":{"correlation":)" << event.correlation;
+            << R"(,"cat":")" << categoryOf(action) << R"(","name":)" << jsonString(m_trace.nameOf(event))
+            << R"(,"ts":)" << start << R"(,"dur":)" << microseconds(event.durationNs)
+            << R"(,"args":{"correlation":)" << event.correlation;
         if (lane.type == Lane::Type::Stream)
             writeWork(action, lane);
         else
             writeOutcome(event);
+        if (const std::optional<int> rank = m_trace.processes[lane.process].rank)
+            m_out << R"(,"warpbench rank":)" << *rank;
+        writeArguments(event.arguments);
         m_out << "}}";
 
         const bool isWork = lane.type == Lane::Type::Stream;
@@ -162,15 +181,23 @@ private:
                   << jsonString(outcomeOf(m_trace, event).toStdString());
         if (event.status == Status::Unfinished)
             m_out << R"(,"unfinished":1)";
-        if (event.arguments != 0)
-            m_out << R"(,"arguments":)" << jsonString(m_trace.texts[event.arguments]);
+    }
+
+    /// Attributes go back under the keys that they came with.
+    void writeArguments(std::uint32_t text)
+    {
+        if (const QJsonObject attributes = attributesIn(m_trace.texts[text]); !attributes.isEmpty())
+            m_out << ","
+                  << QJsonDocument(attributes).toJson(QJsonDocument::Compact).mid(1).chopped(1).toStdString();
+        else if (text != 0)
+            m_out << R"(,"arguments":)" << jsonString(m_trace.texts[text]);
     }
 
     void writeWork(const Action& action, const Lane& lane)
     {
-        m_out << R"(,"process":)" << m_trace.processes[lane.process].id;
+        m_out << R"(,"process":)" << idOf(lane);
         m_out << R"(,"device":)" << lane.gpu << R"(,"stream":)" << lane.id;
-        if (action.isInGraph != 0)
+        if (action.role == Role::InGraph)
             m_out << R"(,"graph id":1)";
         if (action.kind != Kind::Kernel) {
             m_out << R"(,"bytes":)" << action.bytes;

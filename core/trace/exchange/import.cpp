@@ -11,7 +11,7 @@
 #include "core/trace/record/raw_file.h"
 #include "core/trace/record/recording.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QTemporaryDir>
 
 namespace warpbench::trace {
@@ -27,9 +27,30 @@ QByteArray startOf(const QString& path)
     return QByteArrayView(text).toByteArray().trimmed();
 }
 
-bool isNsightReport(const QString& path)
+/// What to say of a profiler's own format, which is known by its name.
+std::optional<InputError> refusalOf(const QString& path)
 {
-    return path.endsWith(".nsys-rep") || path.endsWith(".qdrep") || path.endsWith(".qdstrm");
+    struct Format {
+        QStringList suffixes;
+        const char* name;
+        const char* remedy;
+    };
+    static const QList<Format> formats{{{".nsys-rep", ".qdrep", ".qdstrm"},
+                                        "Nsight Systems' own format, which only it can read",
+                                        "Open the file that 'nsys export --type sqlite' makes of it."},
+                                       {{".xplane.pb"},
+                                        "XPlane, the format of the JAX and TensorFlow profilers",
+                                        "Open the .trace.json.gz beside it. JAX writes one with "
+                                        "jax.profiler.trace(folder, create_perfetto_trace=True)."},
+                                       {{".pftrace", ".perfetto-trace", ".perfetto_trace"},
+                                        "Perfetto's binary format",
+                                        "Open the file that 'traceconv json FILE trace.json' makes of it."}};
+    for (const Format& format : formats) {
+        if (std::ranges::any_of(format.suffixes,
+                                [&](const QString& suffix) { return path.endsWith(suffix); }))
+            return InputError(QString("%1 is in %2.").arg(path, format.name), format.remedy);
+    }
+    return std::nullopt;
 }
 
 /// An event is held twice while the trace is put in order, and its lane's list grows by doubling.
@@ -77,22 +98,34 @@ Import importTrace(const QString& path, const JobContext& context)
         return {std::move(trace), {QFileInfo(path).absoluteFilePath(), 0, {}}, "An unfinished recording"};
     }
     const bool isPipe = !inspectInput(path);
-    if (isNsightReport(path))
-        throw InputError(QString("%1 is in Nsight Systems' own format, which only it can read.").arg(path),
-                         "Open the file that 'nsys export --type sqlite' makes of it.");
+    if (const std::optional<InputError> refusal = refusalOf(path))
+        throw InputError(*refusal);
     return !isPipe && startOf(path).startsWith(Database::signature)
                ? importSqlite(path, context)
                : importChromeJson(path, context, mostEvents());
 }
 
+QStringList traceFilesAt(const QString& path)
+{
+    if (!QFileInfo(path).isDir() || !RawFile::allIn(path).isEmpty())
+        return {path};
+    QStringList files = QDir(path).entryList({"*.json", "*.json.gz", "*.sqlite", "*.sqlite.gz"}, QDir::Files);
+    // Shorter first, so that rank 2 comes before rank 10.
+    std::ranges::stable_sort(files, {}, &QString::size);
+    for (QString& file : files)
+        file = QDir(path).filePath(file);
+    return files.isEmpty() ? QStringList{path} : files;
+}
+
 bool isImportable(const QString& path)
 {
-    if (isNsightReport(path) || !RawFile::allIn(path).isEmpty())
+    if (refusalOf(path) || !RawFile::allIn(path).isEmpty())
         return true;
     try {
-        const QByteArray start = QFileInfo(path).isFile() ? startOf(path) : QByteArray();
+        const QString first = traceFilesAt(path).front();
+        const QByteArray start = QFileInfo(first).isFile() ? startOf(first) : QByteArray();
         return start.startsWith('{') || start.startsWith('[') ||
-               (start.startsWith(Database::signature) && !Project::isAt(path));
+               (start.startsWith(Database::signature) && !Project::isAt(first));
     } catch (const Error&) {
         return false;
     }

@@ -17,6 +17,12 @@ struct Import {
 /// recording. The content decides which.
 Import importTrace(const QString& path, const JobContext& context);
 
+/// The traces in a folder, in order of their names. Any other path stands for itself.
+QStringList traceFilesAt(const QString& path);
+
+/// Puts the traces of one job's ranks on one timeline. Throws if they cannot be of one job.
+Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context);
+
 /// Whether it looks like one of those, and not like a project or a sequence. It reads only the start.
 bool isImportable(const QString& path);
 

@@ -60,6 +60,33 @@ std::string JsonSplitter::takeEvents()
     return events;
 }
 
+/// At a quote that opens a string. If that is a name, PyTorch's next key tells where it really ends. Returns
+/// false if more text must come to tell.
+bool JsonSplitter::mendName()
+{
+    constexpr std::string_view nameKey = R"("name": )";
+    constexpr std::string_view nextKey = R"(", "pid":)";
+    constexpr std::size_t maxNameBytes = 4096;
+    const std::string_view text(m_text.data(), m_text.size());
+    if (m_depth != m_eventDepth + 1 || !text.substr(0, m_position).ends_with(nameKey))
+        return true;
+    const std::string_view rest = text.substr(m_position + 1, maxNameBytes);
+    const std::size_t keyEnd = rest.find("\":");
+    if (keyEnd == std::string_view::npos)
+        return rest.size() == maxNameBytes || rest.find('}') != std::string_view::npos;
+    if (!rest.substr(0, keyEnd + 2).ends_with(nextKey))
+        return true;
+    bool isMended = false;
+    for (std::size_t index = 0; index < keyEnd + 2 - nextKey.size(); index += rest[index] == '\\' ? 2 : 1) {
+        if (rest[index] == '"') {
+            m_text[m_position + 1 + index] = '\'';
+            isMended = true;
+        }
+    }
+    m_mendedNameCount += isMended ? 1 : 0;
+    return true;
+}
+
 /// A backslash at the very end waits for what it escapes, so the position may be one past the text.
 void JsonSplitter::skipString()
 {
@@ -119,6 +146,8 @@ void JsonSplitter::scanEvents()
             return;
         const char byte = m_text[m_position];
         if (byte == '"') {
+            if (!mendName())
+                return;
             m_isInString = true;
         } else if (byte == '{' || byte == '[') {
             ++m_depth;

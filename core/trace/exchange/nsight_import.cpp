@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/project/database.h"
+#include "core/trace/attributes.h"
 #include "core/trace/cupti_names.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/trace_builder.h"
@@ -33,6 +34,11 @@ std::int64_t threadIn(std::int64_t globalId)
     return globalId & 0xffffff;
 }
 
+std::int64_t processIdIn(std::int64_t globalId)
+{
+    return (globalId >> 24) & 0xffffff;
+}
+
 class NsightReader {
 public:
     NsightReader(const QString& path, const JobContext& context)
@@ -61,12 +67,20 @@ public:
     {
         forEach("StringIds", "id value",
                 [&](const Rows& row) { m_strings[row.integer(0)] = row.bytes(1).toStdString(); });
+        forEach("TARGET_INFO_CUDA_DEVICE", "pid cudaId gpuId", [&](const Rows& row) {
+            if (!row.isNull(2))
+                m_gpus[{row.integer(0), word(row, 1)}] = word(row, 2);
+        });
         readCalls();
         readKernels();
         readTransfers();
         readRanges();
         readMachine();
-        return std::move(m_builder).finish();
+        Trace trace = std::move(m_builder).finish();
+        forEach("TARGET_INFO_SESSION_START_TIME", "utcEpochNs", [&](const Rows& row) {
+            trace.originNs += std::clamp<std::int64_t>(row.integer(0), 0, farthestNs);
+        });
+        return trace;
     }
 
 private:
@@ -105,8 +119,9 @@ private:
         forEach("CUPTI_ACTIVITY_KIND_" + table,
                 "start end correlationId globalPid deviceId streamId " + wanted, [&](const Rows& row) {
                     const std::uint32_t process = processIn(row.integer(3));
-                    m_builder.add({Lane::Type::Stream, process, word(row, 4), row.integer(5)},
-                                  eventOf(row, m_builder.action(actionOf(row)), word(row, 2)));
+                    m_builder.add(
+                        {Lane::Type::Stream, process, gpuOf(row.integer(3), word(row, 4)), row.integer(5)},
+                        eventOf(row, m_builder.action(actionOf(row)), word(row, 2)));
                 });
     }
 
@@ -119,7 +134,14 @@ private:
                 Status::Done};
     }
 
-    std::uint32_t processIn(std::int64_t globalId) { return m_builder.process((globalId >> 24) & 0xffffff); }
+    std::uint32_t processIn(std::int64_t globalId) { return m_builder.process(processIdIn(globalId)); }
+
+    /// Each process numbers the GPUs that it can see from 0.
+    std::uint32_t gpuOf(std::int64_t globalId, std::uint32_t device) const
+    {
+        const auto gpu = m_gpus.find({processIdIn(globalId), device});
+        return gpu == m_gpus.end() ? device : gpu->second;
+    }
 
     Lane threadLane(Lane::Type type, std::int64_t globalId)
     {
@@ -161,12 +183,12 @@ private:
                               word(row, 13),
                               word(row, 14) + word(row, 15),
                               word(row, 16),
-                              row.integer(17) != 0 ? 1U : 0U};
+                              row.integer(17) != 0 ? Role::InGraph : Role::Plain};
             });
         // Unless asked for a graph's nodes, Nsight Systems records each launch of it as one piece of work.
         forEachOnGpu("GRAPH_TRACE", "graphId", [&](const Rows& row) {
             Action graph{Kind::Kernel, m_builder.text("Graph " + std::to_string(row.integer(6)))};
-            graph.isInGraph = 1;
+            graph.role = Role::InGraph;
             return graph;
         });
     }
@@ -202,7 +224,9 @@ private:
             // PyTorch numbers each of its ranges, which would leave nothing to add up.
             const std::size_t numbering =
                 std::min({name.find(", op_id = "), name.find(", seq = "), name.size()});
-            Event range = eventOf(row, m_builder.action(Kind::Range, name.substr(0, numbering)), 0);
+            Action action{Kind::Range, m_builder.text(name.substr(0, numbering))};
+            action.role = numbering < name.size() ? torchRoleOf(name) : Role::Plain;
+            Event range = eventOf(row, m_builder.action(action), 0);
             range.arguments = m_builder.text(name.substr(std::min(numbering + 2, name.size())));
             m_builder.add(threadLane(Lane::Type::Ranges, row.integer(3)), range);
         });
@@ -226,8 +250,8 @@ private:
         forEach("TARGET_INFO_GPU",
                 "id cuDevice name smCount maxWarpsPerSm maxBlocksPerSm maxRegistersPerSm maxShmemPerSm",
                 [&](const Rows& row) {
-                    m_builder.addGpu({word(row, row.isNull(1) ? 0 : 1), row.text(2), word(row, 3),
-                                      word(row, 4), word(row, 5), word(row, 6), word(row, 7)});
+                    m_builder.addGpu({word(row, row.isNull(1) || !m_gpus.empty() ? 0 : 1), row.text(2),
+                                      word(row, 3), word(row, 4), word(row, 5), word(row, 6), word(row, 7)});
                 });
     }
 
@@ -236,6 +260,8 @@ private:
     TraceBuilder m_builder{TraceBuilder::Correlations::PerProcess};
     std::unordered_map<std::int64_t, std::string> m_strings;
     std::unordered_set<std::int64_t> m_threads;
+    std::map<std::pair<std::int64_t, std::uint32_t>, std::uint32_t>
+        m_gpus; ///< By process and its own number.
 };
 
 } // namespace

@@ -167,7 +167,7 @@ private:
                 m_unfinished.emplace(work.correlation, action.name);
             return;
         }
-        action.isInGraph = work.graph != 0 ? 1 : 0;
+        action.role = work.graph != 0 ? Role::InGraph : Role::Plain;
         const std::uint32_t gpu = m_definitions.gpus.try_emplace(work.gpu, work.gpu).first->second;
         m_builder.add({Lane::Type::Stream, m_process, gpu, work.stream},
                       {toTime(work.startNs), seen(work.endNs) - toTime(work.startNs),

@@ -65,7 +65,7 @@ private slots:
               [](TraceMaker& m) { launchWith(m, [](Action& k) { k.grid[0] = 10; }, 50); });
 
         sound("a busy GPU", [](TraceMaker& m) { m.launch(100); });
-        sound("a graph", [](TraceMaker& m) { launchWith(m, [](Action& k) { k.isInGraph = 1; }, 1); });
+        sound("a graph", [](TraceMaker& m) { launchWith(m, [](Action& k) { k.role = Role::InGraph; }, 1); });
         sound("waits that cost little", [](TraceMaker& m) {
             m.launch(10'000);
             m.sync();

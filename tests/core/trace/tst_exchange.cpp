@@ -49,7 +49,7 @@ private slots:
         QCOMPARE(
             everythingIn(trace),
             (QStringList{
-                "0|476000|range|a }]\\\"é|||0|50|", "33124|3500|runtime_call|cudaLaunchKernel|||27|50|",
+                "0|476000|range|a }]\\\"é|1||0|50|", "33124|3500|runtime_call|cudaLaunchKernel|||27|50|",
                 "443999|123000|kernel|void ns::k<1>(int)|grid 8×16×5, block 128, 122 registers, 2 KiB "
                 "shared||27|0|GPU 1 stream 20",
                 "643999|2000|copy|Memcpy HtoD (Pinned -> Device)|3.91 KiB, 2.00 GB/s||0|0|GPU 1 stream 20"}));
@@ -165,6 +165,23 @@ private slots:
         VERIFY_CONTAINS(messageFrom([&] { importOf(bytes.left(bytes.size() / 2)); }), "damaged or cut off");
         Database(path, Database::Mode::Existing).execute("DROP TABLE StringIds");
         VERIFY_CONTAINS(messageFrom([&] { importTrace(path, {}); }), "not one that Nsight Systems exported");
+    }
+
+    void eachProcessOfAnNsightExportHasItsOwnGpus()
+    {
+        const QString path = m_scratch.path("ranks.sqlite");
+        {
+            Database database(path, Database::Mode::Create);
+            for (const char* sql : nsightExport)
+                database.execute(sql);
+            database.execute("INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL (start, end, deviceId, globalPid) "
+                             "VALUES (1200, 1500, 0, 8 << 24)");
+            database.execute("CREATE TABLE TARGET_INFO_CUDA_DEVICE AS SELECT 8 pid, 0 cudaId, 3 gpuId UNION "
+                             "SELECT 9, 0, 5");
+        }
+        const Trace trace = importTrace(path, {}).trace;
+        QCOMPARE(trace.lanes[0].gpu, 3);
+        QCOMPARE(trace.lanes[1].gpu, 5);
     }
 
     void anExportComesBackTheSameAndItsTracksNest()

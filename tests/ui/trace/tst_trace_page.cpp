@@ -1,4 +1,5 @@
 #include "tests/support/program.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 #include "tests/support/trace_maker.h"
 #include "tests/support/traces.h"
@@ -101,6 +102,30 @@ private slots:
         QCOMPARE(label("selection"), "4 µs from 0.000 ms · cudaLaunchKernel");
         QTest::keyClick(&timeline, Qt::Key_Return);
         QCOMPARE(timeline.state().selected, kernel);
+    }
+
+    void aStepSelectsTheWorkThatItLaunched()
+    {
+        m_window->openFiles({dataPath("traces/12_host_runs_ahead.json")});
+        auto& timeline = findNamed<TimelineView>(*m_window);
+        QCOMPARE(label("Kernels"), "4");
+        clickRow(findNamed<TableView>(*m_window, "Steps"), 0);
+        QTRY_COMPARE(label("Kernels"), "2");
+        QTest::keyClick(&timeline, Qt::Key_Escape);
+        QTRY_COMPARE(label("Kernels"), "4");
+        timeline.select(4); // The first range, after the kernels.
+        QTest::keyClick(&timeline, Qt::Key_R);
+        QTRY_COMPARE(label("Kernels"), "2");
+    }
+
+    void severalFilesOpenAsRanks()
+    {
+        m_window->openFiles({dataPath("traces/11_rank0.json"), dataPath("traces/11_rank1.json")});
+        auto& timeline = findNamed<TimelineView>(*m_window);
+        openTab(*m_window, "Ranks");
+        clickRow(findNamed<TableView>(*m_window, "Ranks"), 1);
+        QVERIFY(timeline.state().selected);
+        QVERIFY(label("selection").startsWith("500 µs"));
     }
 
     void aRangeFiltersTheRest()

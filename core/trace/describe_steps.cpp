@@ -1,0 +1,186 @@
+#include "core/trace/describe_steps.h"
+
+#include "core/base/units.h"
+#include "core/trace/describe.h"
+
+namespace warpbench::trace {
+namespace {
+
+constexpr const char* dash = "–";
+
+Table costTable(const QString& title, const QString& noun, const QList<Cost>& costs,
+                const Breakdown& breakdown)
+{
+    double wholeNs = 0;
+    for (const Cost& cost : breakdown.kernelClasses)
+        wholeNs += cost.gpuNs;
+    Table table{title, {{noun}, {"Share", true, true}, {"GPU time", true}, {"Kernels", true}}};
+    for (const Cost& cost : costs) {
+        const double share = cost.gpuNs / std::max(1.0, wholeNs);
+        table.rows << Table::Row{
+            {QString("· ").repeated(std::clamp(cost.depth, 0, 20)) + cost.name.simplified(),
+             formatPercent(share), formatNanoseconds(cost.gpuNs), formatCount(cost.kernels)},
+            share};
+    }
+    return table;
+}
+
+/// Only if some row has something to say in it.
+void addColumn(Table& table, const Table::Column& column, const QStringList& cells)
+{
+    if (cells.join("").isEmpty())
+        return;
+    table.columns << column;
+    for (qsizetype row = 0; row < cells.size(); ++row)
+        table.rows[row].cells << (cells[row].isEmpty() ? dash : cells[row]);
+}
+
+} // namespace
+
+QString titleOf(Part part)
+{
+    constexpr std::array<const char*, Parts::keys.size()> titles{
+        "Computing",          "Waiting for other ranks", "Exposed communication",    "Copies",
+        "Idle: loading data", "Idle: allocating",        "Idle: in calls that copy", "Idle: in the optimiser",
+        "Idle: after a wait", "Idle: launch overhead",   "Idle: other host code"};
+    return titles.at(static_cast<std::size_t>(part));
+}
+
+QString headlineOf(const TypicalStep& step)
+{
+    return "A step takes " + formatNanoseconds(step.elapsedNs);
+}
+
+QString basisOf(const TypicalStep& step)
+{
+    QString text = step.regularCount == 1
+                       ? "That is of one step."
+                       : QString("That is the mean of %1 steps, which scatter by %2.")
+                             .arg(formatCount(step.regularCount), formatNanoseconds(step.deviationNs));
+    if (step.count > step.regularCount)
+        text += QString(" %1 set apart as warm-up, outliers or incomplete.")
+                    .arg(formatCount(step.count - step.regularCount, "more is", "more are"));
+    return step.source == "period"
+               ? text + " The program marks no steps, so these are the rounds in which its kernels repeat."
+               : text;
+}
+
+QString stragglerOf(const Breakdown& breakdown)
+{
+    const auto rank = std::ranges::find(breakdown.ranks, breakdown.straggler,
+                                        [](const RankTotal& total) { return std::optional(total.rank); });
+    if (rank == breakdown.ranks.end())
+        return {};
+    return QString("Rank %1 is the straggler: the others wait %2 for it.")
+        .arg(rank->rank)
+        .arg(formatNanoseconds(rank->holdUpNs));
+}
+
+QString overlapOf(const Communication& communication)
+{
+    return QString("Collectives run for %1, and for %2 of that no other kernel does.")
+        .arg(formatNanoseconds(communication.totalNs), formatNanoseconds(communication.exposedNs));
+}
+
+Table partTable(const TypicalStep& step)
+{
+    Table table{"The typical step", {{"Part"}, {"Share", true, true}, {"Time", true}}};
+    for (std::size_t index = 0; index < step.parts.ns.size(); ++index) {
+        const double partNs = step.parts.ns.at(index);
+        if (partNs > 0.0005 * step.elapsedNs)
+            table.rows << Table::Row{{titleOf(static_cast<Part>(index)),
+                                      formatPercent(partNs / step.elapsedNs), formatNanoseconds(partNs)},
+                                     partNs / step.elapsedNs};
+    }
+    return table;
+}
+
+Table stepTable(const Breakdown& breakdown)
+{
+    Table table{"Steps",
+                {{"Step"}, {"Time", true}, {"On the host", true}, {"Kernels", true}, {"GPU time", true}}};
+    QStringList ranks;
+    QStringList notes;
+    for (const StepTotal& step : breakdown.steps) {
+        table.rows << Table::Row{{step.name.simplified(),
+                                  formatNanoseconds(static_cast<double>(step.elapsedNs)),
+                                  formatNanoseconds(static_cast<double>(step.host.lengthNs())),
+                                  formatCount(step.kernels), formatNanoseconds(step.gpuNs)}};
+        ranks << (breakdown.ranks.size() > 1 ? QString::number(step.rank) : QString());
+        notes << (step.isRegular ? "" : "Set apart");
+    }
+    addColumn(table, {"Rank", true}, ranks);
+    addColumn(table, {"Note", true}, notes);
+    return table;
+}
+
+Table operatorTable(const Breakdown& breakdown)
+{
+    Table table = costTable("Operators", "Operator", breakdown.operators, breakdown);
+    QStringList rates;
+    for (const Cost& cost : breakdown.operators)
+        rates << (cost.teraflops > 0 ? formatNumber(cost.teraflops, "TFLOP/s") : QString());
+    addColumn(table, {"Rate", true}, rates);
+    return table;
+}
+
+Table classTable(const Breakdown& breakdown)
+{
+    return costTable("Classes of kernel", "Class", breakdown.kernelClasses, breakdown);
+}
+
+Table treeTable(const Breakdown& breakdown)
+{
+    return costTable("Modules and ranges", "Module or range", breakdown.rangeTree, breakdown);
+}
+
+Table rankTable(const Breakdown& breakdown)
+{
+    Table table{"Ranks",
+                {{"Rank"},
+                 {"Computing", true},
+                 {"In collectives", true},
+                 {"Exposed", true},
+                 {"Waits for others", true},
+                 {"Others wait", true}}};
+    for (const RankTotal& rank : breakdown.ranks.size() > 1 ? breakdown.ranks : QList<RankTotal>())
+        table.rows << Table::Row{
+            {QString("Rank %1").arg(rank.rank), formatNanoseconds(rank.computeNs),
+             formatNanoseconds(rank.communication.totalNs), formatNanoseconds(rank.communication.exposedNs),
+             rank.waitNs > 0 ? formatNanoseconds(rank.waitNs) : dash,
+             rank.holdUpNs > 0 ? formatNanoseconds(rank.holdUpNs) : dash},
+            std::nullopt,
+            rank.rank == breakdown.straggler ? Verdict::Tone::Bad : Verdict::Tone::Neutral};
+    return table;
+}
+
+Table collectiveTable(const Breakdown& breakdown)
+{
+    Table table{"Collectives",
+                {{"Collective"}, {"Time", true}, {"Count", true}, {"Size", true}, {"Rate", true}}};
+    for (const CollectiveTotal& total : breakdown.collectives)
+        table.rows << Table::Row{
+            {total.name, formatNanoseconds(total.totalNs), formatCount(total.count),
+             total.bytes > 0 ? formatByteSum(total.bytes) : dash,
+             total.transferNs > 0 ? formatNumber(total.bytes / total.transferNs, "GB/s") : dash}};
+    return table;
+}
+
+QList<Topic> topicsOf(const Breakdown& breakdown)
+{
+    const TypicalStep& step = breakdown.typical;
+    const Table parts = partTable(step);
+    QList<Topic> topics{
+        {parts.title, headlineOf(step) + ". " + basisOf(step), {}, parts},
+        topicOf(step.isMarked() ? stepTable(breakdown) : Table(), "The first %1, of %2."),
+        topicOf(operatorTable(breakdown)),
+        topicOf(breakdown.kernelClasses.size() > 1 ? classTable(breakdown) : Table()),
+        topicOf(breakdown.rangeTree.size() > 1 ? treeTable(breakdown) : Table(), "The first %1 rows, of %2."),
+        topicOf(rankTable(breakdown), "The first %1, of %2.")};
+    topics.back().explanation = joinedParts({stragglerOf(breakdown), topics.back().explanation}, " ");
+    topics << Topic{"Collectives", overlapOf(breakdown.communication), {}, collectiveTable(breakdown)};
+    topics.removeIf([](const Topic& topic) { return topic.table.rows.isEmpty(); });
+    return topics;
+}
+
+} // namespace warpbench::trace

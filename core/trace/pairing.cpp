@@ -1,0 +1,183 @@
+// What two traces can be compared by depends on both of them.
+
+#include "core/base/units.h"
+#include "core/report/comparison.h"
+#include "core/trace/describe.h"
+#include "core/trace/describe_steps.h"
+
+#include <QSet>
+
+#include <cmath>
+
+namespace warpbench::trace {
+namespace {
+
+TypicalStep stepOf(const Run& run)
+{
+    return decode<TypicalStep>(run.bulk["typical_step"]);
+}
+
+QList<Cost> kernelsOf(const Run& run)
+{
+    QList<Cost> kernels;
+    for (const Total& total : totalsOf(Summary::fromJson(run.result, run.bulk), Group::Kernels))
+        kernels << Cost{total.name, total.totalNs, static_cast<double>(total.count)};
+    return kernels;
+}
+
+/// The share of one side's GPU time in what the other side runs about as often.
+double matchedShare(const QList<Cost>& one, const QList<Cost>& other)
+{
+    QHash<QString, double> counts;
+    for (const Cost& cost : other)
+        counts[cost.name] = cost.kernels;
+    double allNs = 0;
+    double matchedNs = 0;
+    for (const Cost& cost : one) {
+        allNs += cost.gpuNs;
+        matchedNs += std::abs(counts.value(cost.name) - cost.kernels) <= 0.02 * cost.kernels ? cost.gpuNs : 0;
+    }
+    return matchedNs / std::max(1.0, allNs);
+}
+
+/// A change may add or replace much of a program's work, but then leaves most of the other side's as it was.
+bool isSameWork(const QList<Cost>& before, const QList<Cost>& after)
+{
+    return std::max(matchedShare(before, after), matchedShare(after, before)) >= 0.5;
+}
+
+/// Another precision or library runs other kernels, and other numbers of them, for the same operators.
+bool hasSameOperators(const QList<Cost>& before, const QList<Cost>& after)
+{
+    const auto namesOf = [](const QList<Cost>& costs) {
+        QSet<QString> names;
+        for (const Cost& cost : costs)
+            names << cost.name;
+        return names;
+    };
+    const qsizetype common = (namesOf(before) & namesOf(after)).size();
+    return common > 0 && 10 * common >= 8 * std::max(before.size(), after.size());
+}
+
+bool areSameSteps(const TypicalStep& before, const TypicalStep& after)
+{
+    if (before.regularCount == 0 || after.regularCount == 0)
+        return false;
+    if (before.isMarked() && after.isMarked())
+        return isSameWork(before.kernels, after.kernels) || isSameWork(before.operators, after.operators) ||
+               hasSameOperators(before.operators, after.operators);
+    // A round of kernels may be any part of a program, unless all of it is the same.
+    return std::min(matchedShare(before.kernels, after.kernels),
+                    matchedShare(after.kernels, before.kernels)) > 0.99;
+}
+
+/// Steps that the GPU fills repeat from run to run as its kernels do. The host's part of one does less so.
+Measure measureOf(const TypicalStep& step)
+{
+    const double hostShare = 1 - step.parts[Part::Computing] / step.elapsedNs;
+    const auto count = static_cast<double>(step.regularCount);
+    Measure measure{"Step",
+                    "step",
+                    "A step",
+                    Measure::seconds,
+                    step.elapsedNs / 1e9,
+                    noise::gpu * (1 + hostShare / 2),
+                    count > 1 ? step.deviationNs / step.elapsedNs / std::sqrt(count)
+                              : noise::host * hostShare};
+    measure.role = Measure::Role::Decides;
+    return measure;
+}
+
+QList<Measure> measuresOf(const TypicalStep& step, bool byOperator)
+{
+    QList<Measure> measures{measureOf(step)};
+    const auto add = [&](Measure measure) {
+        measure.isMinor = measure.value < 0.01 * step.elapsedNs / 1e9;
+        measure.role = Measure::Role::Explains;
+        if (measure.value > 0)
+            measures << measure;
+    };
+    for (std::size_t index = 0; index < Parts::keys.size(); ++index) {
+        const auto part = static_cast<Part>(index);
+        add({"Parts of a step", Parts::keys.at(index), titleOf(part), Measure::seconds,
+             step.parts[part] / 1e9, part == Part::Computing ? noise::gpu : noise::host / 2});
+    }
+    for (const Cost& cost : byOperator ? step.operators : step.kernels) {
+        Measure measure{byOperator ? "Operators in a step" : "Kernels in a step",
+                        cost.name,
+                        elided(shortName(byOperator ? Kind::Range : Kind::Kernel, cost.name), maxNameLetters),
+                        Measure::seconds,
+                        cost.gpuNs / 1e9,
+                        noise::gpu};
+        measure.count = cost.kernels;
+        add(measure);
+    }
+    return measures;
+}
+
+QString pairBySteps(Comparison& comparison, const TypicalStep& before, const TypicalStep& after)
+{
+    const bool byOperator = !before.operators.isEmpty() && !after.operators.isEmpty();
+    const bool haveSameCount =
+        std::ranges::all_of(comparison.before + comparison.after,
+                            [&](const DigestedRun& one) { return stepOf(one.run).count == before.count; });
+    for (QList<DigestedRun>* side : {&comparison.before, &comparison.after}) {
+        for (DigestedRun& one : *side) {
+            one.digest.measures.removeIf(
+                [](const Measure& measure) { return measure.role != Measure::Role::Counts; });
+            // Sums over different numbers of steps say nothing.
+            one.digest.measures = measuresOf(stepOf(one.run), byOperator) +
+                                  (haveSameCount ? one.digest.measures : QList<Measure>());
+        }
+    }
+    const double typicalRatio = after.elapsedNs / before.elapsedNs;
+    const double overallRatio = after.withOutliersNs / before.withOutliersNs;
+    if (overallRatio > 1.1 * typicalRatio && overallRatio > 1 && typicalRatio < 1.02)
+        return QString(
+                   "The typical step is no slower, but with its outliers the mean step went from %1 to %2.")
+            .arg(formatNanoseconds(before.withOutliersNs), formatNanoseconds(after.withOutliersNs));
+    return {};
+}
+
+/// A profiler is switched on around the work, so its whole time is that of the work. A recording's is mostly
+/// the program's start.
+void pairByDuration(Comparison& comparison)
+{
+    for (QList<DigestedRun>* side : {&comparison.before, &comparison.after}) {
+        for (DigestedRun& one : *side) {
+            const double busyShare = one.run.result["gpu_busy_ns"].toDouble() /
+                                     std::max(1.0, one.run.result["duration_ns"].toDouble());
+            for (Measure& measure : one.digest.measures) {
+                if (measure.name == "duration") {
+                    measure.role = Measure::Role::Decides;
+                    measure.usualNoise = std::lerp(noise::host / 2, noise::gpu, busyShare);
+                } else if (measure.group == titleOf(Group::Kernels) ||
+                           measure.group == titleOf(Group::Transfers)) {
+                    measure.role = Measure::Role::Explains;
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+
+QString pairUp(Comparison& comparison)
+{
+    const Run& before = comparison.before.back().run;
+    const Run& after = comparison.after.back().run;
+    const bool allHaveSteps =
+        std::ranges::all_of(comparison.before + comparison.after,
+                            [](const DigestedRun& one) { return stepOf(one.run).elapsedNs > 0; });
+    if (allHaveSteps && areSameSteps(stepOf(before), stepOf(after)))
+        return pairBySteps(comparison, stepOf(before), stepOf(after));
+    const QList<Cost> earlier = kernelsOf(before);
+    const QList<Cost> later = kernelsOf(after);
+    if ((!earlier.isEmpty() || !later.isEmpty()) && !isSameWork(earlier, later))
+        return "The traces are not of the same work: they run other kernels, or other numbers of them.";
+    if (before.result.contains("source") && after.result.contains("source"))
+        pairByDuration(comparison);
+    return {};
+}
+
+} // namespace warpbench::trace

@@ -1,0 +1,144 @@
+#include "core/trace/attributes.h"
+#include "core/trace/structure/breakdown_parts.h"
+
+#include <QRegularExpression>
+
+#include <map>
+
+namespace warpbench::trace {
+namespace {
+
+/// What a collective's name and attributes say.
+struct Sort {
+    QString name;
+    QString group; ///< The same in all ranks that take part.
+    double bytes = 0;
+};
+
+Sort sortOf(const Trace& trace, const Event& kernel)
+{
+    static const QRegularExpression known(
+        "allreduce|allgather|reducescatter|alltoall|sendrecv|broadcast|reduce|send|recv");
+    const QJsonObject attributes = attributesIn(trace.texts[kernel.arguments]);
+    const QString name = attributes["Collective name"].toString(toQString(trace.nameOf(kernel)));
+    const QString found = known.match(name.toLower().remove('_')).captured();
+    return {found.isEmpty() ? "other" : found,
+            attributes["Process Group Name"].toString() + attributes["Process Group Ranks"].toString(),
+            collectiveBytesIn(attributes)};
+}
+
+struct Member {
+    Span span;
+    double bytes = 0;
+    std::int64_t waitNs = 0;
+};
+
+/// One group's collectives of one sort: each rank's, in the order of their launches.
+using Series = std::map<std::size_t, std::vector<Member>>;
+
+/// All ranks leave a collective together, so the one that spends least time in it came last. That holds
+/// whatever their clocks say. Ranks that recorded different numbers of them cannot be matched.
+void match(Series& series, QList<RankTotal>& ranks)
+{
+    const std::size_t count = series.begin()->second.size();
+    if (series.size() < 2 ||
+        std::ranges::any_of(series, [&](const auto& entry) { return entry.second.size() != count; }))
+        return;
+    for (std::size_t index = 0; index < count; ++index) {
+        const auto& [last, itsMembers] = *std::ranges::min_element(
+            series, {}, [&](const auto& entry) { return entry.second[index].span.lengthNs(); });
+        for (auto& [rank, members] : series) {
+            const std::int64_t waitNs = members[index].waitNs =
+                members[index].span.lengthNs() - itsMembers[index].span.lengthNs();
+            ranks[static_cast<qsizetype>(rank)].waitNs += static_cast<double>(waitNs);
+            ranks[static_cast<qsizetype>(last)].holdUpNs +=
+                static_cast<double>(waitNs) / static_cast<double>(series.size() - 1);
+        }
+    }
+}
+
+RankTotal totalOf(const Trace& trace, const Rank& rank, const std::vector<bool>& isCollective)
+{
+    std::map<std::uint32_t, std::pair<std::vector<Span>, std::vector<Span>>> ofGpus;
+    for (const EventIndex index : rank.work) {
+        if (const Event& work = trace.events[index]; trace.actionOf(work).kind == Kind::Kernel) {
+            auto& [collectives, others] = ofGpus[trace.laneOf(index).gpu];
+            (isCollective[work.action] ? collectives : others).push_back(work.span());
+        }
+    }
+    RankTotal total{rank.number};
+    for (auto& [gpu, spans] : ofGpus) {
+        const SpanSet collectives(std::move(spans.first));
+        const SpanSet others(std::move(spans.second));
+        total.computeNs += static_cast<double>(others.lengthNs());
+        total.communication.totalNs += static_cast<double>(collectives.lengthNs());
+        total.communication.exposedNs += static_cast<double>(collectives.without(others).lengthNs());
+    }
+    return total;
+}
+
+/// The others wait for it at least twice as long as for any other, and for long enough to matter.
+std::optional<int> stragglerAmong(QList<RankTotal> ranks)
+{
+    if (ranks.size() < 2)
+        return std::nullopt;
+    std::ranges::stable_sort(ranks, std::greater(), &RankTotal::holdUpNs);
+    const RankTotal& worst = ranks.front();
+    const bool standsOut = worst.holdUpNs > 2 * ranks[1].holdUpNs && worst.holdUpNs > 0.02 * worst.computeNs;
+    return standsOut ? std::optional(worst.rank) : std::nullopt;
+}
+
+} // namespace
+
+std::vector<bool> collectiveActions(const Trace& trace)
+{
+    std::vector<bool> flags;
+    flags.reserve(trace.actions.size());
+    for (const Action& action : trace.actions)
+        flags.push_back(action.kind == Kind::Kernel && isCollective(trace.texts[action.name]));
+    return flags;
+}
+
+std::vector<SpanSet> addCommunication(const Structure& structure, Breakdown& breakdown)
+{
+    const Trace& trace = structure.trace();
+    const std::vector<Rank>& ranks = structure.ranks();
+    const std::vector<bool> isCollective = collectiveActions(trace);
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Sort> sorts;
+    std::map<std::pair<QString, QString>, Series> allSeries;
+    for (std::size_t place = 0; place < ranks.size(); ++place) {
+        const RankTotal& total = breakdown.ranks.emplaceBack(totalOf(trace, ranks[place], isCollective));
+        breakdown.communication.totalNs += total.communication.totalNs;
+        breakdown.communication.exposedNs += total.communication.exposedNs;
+        for (const EventIndex index : ranks[place].work) {
+            const Event& work = trace.events[index];
+            if (!isCollective[work.action])
+                continue;
+            const auto [entry, isNew] = sorts.try_emplace({work.action, work.arguments});
+            const Sort& sort = isNew ? entry->second = sortOf(trace, work) : entry->second;
+            allSeries[{sort.name, sort.group}][place].push_back({work.span(), sort.bytes});
+        }
+    }
+
+    std::vector<std::vector<Span>> waits(ranks.size());
+    QList<CollectiveTotal>& totals = breakdown.collectives;
+    for (auto& [key, series] : allSeries) {
+        match(series, breakdown.ranks);
+        if (totals.isEmpty() || totals.back().name != key.first)
+            totals << CollectiveTotal{key.first};
+        for (const auto& [place, members] : series) {
+            for (const auto& [span, bytes, waitNs] : members) {
+                waits[place].push_back({span.beginNs, span.beginNs + waitNs});
+                ++totals.back().count;
+                totals.back().totalNs += static_cast<double>(span.lengthNs());
+                totals.back().bytes += bytes;
+                totals.back().transferNs += bytes > 0 ? static_cast<double>(span.lengthNs() - waitNs) : 0;
+            }
+        }
+    }
+    std::ranges::stable_sort(totals, std::greater(), &CollectiveTotal::totalNs);
+    breakdown.straggler = stragglerAmong(breakdown.ranks);
+    return {waits.begin(), waits.end()};
+}
+
+} // namespace warpbench::trace

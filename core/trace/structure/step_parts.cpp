@@ -1,0 +1,96 @@
+#include "core/trace/structure/breakdown_parts.h"
+
+#include <QRegularExpression>
+
+namespace warpbench::trace {
+namespace {
+
+/// A longer gap is put down to the host's own work, and a shorter one to launching.
+constexpr std::int64_t shortGapNs = 100'000;
+
+/// What keeps the GPU idle while the host is in this call or range.
+std::optional<Part> causeOf(const Trace& trace, const Action& action)
+{
+    static const QRegularExpression loading(
+        R"((?i)data.?load|load.?(data|batch)|(get|next|fetch).?batch|IteratorGetNext)");
+    static const QRegularExpression allocation("Malloc|Alloc|Free|HostRegister|MemCreate|MemMap|MemUnmap");
+    static const QRegularExpression wait("Synchronize|MemcpyDtoH");
+    if (!isCall(action.kind) && action.kind != Kind::Range)
+        return std::nullopt;
+    const QString name = toQString(trace.texts[action.name]);
+    if (action.kind == Kind::Range) {
+        // A whole loop may run inside a function or a file that is named for its loader.
+        if (name.contains(loading) && (action.role == Role::Plain || name.endsWith("__next__")))
+            return Part::DataLoading;
+        return name.startsWith("Optimizer.") ? std::optional(Part::Optimizer) : std::nullopt;
+    }
+    if (name.contains(allocation))
+        return Part::Allocation;
+    if (name.contains(wait))
+        return Part::Wait;
+    return name.contains("Memcpy") ? std::optional(Part::CopyCalls) : std::nullopt;
+}
+
+/// A wait lets the GPU run dry. Without it the host would have been further on, by as long as it waited.
+std::vector<Span> gapsAfter(const std::vector<Span>& waits, const SpanSet& idle)
+{
+    std::vector<Span> gaps;
+    for (const Span wait : waits) {
+        if (const std::optional<Span> gap = idle.at(wait.endNs))
+            gaps.push_back(
+                {std::max(gap->beginNs, wait.beginNs),
+                 std::min(gap->endNs, wait.endNs + std::max<std::int64_t>(0, gap->beginNs - wait.beginNs))});
+    }
+    return gaps;
+}
+
+} // namespace
+
+std::array<SpanSet, Parts::keys.size()> divideTime(const Structure& structure, const Rank& rank,
+                                                   const SpanSet& waitsForRanks)
+{
+    const Trace& trace = structure.trace();
+    std::array<std::vector<Span>, Parts::keys.size()> claims;
+    const auto claimsOf = [&](Part part) -> std::vector<Span>& {
+        return claims.at(static_cast<std::size_t>(part));
+    };
+
+    const std::vector<bool> isCollective = collectiveActions(trace);
+    for (const EventIndex index : rank.work) {
+        const Event& work = trace.events[index];
+        const Part ofKernel = isCollective[work.action] ? Part::Communication : Part::Computing;
+        claimsOf(trace.actionOf(work).kind == Kind::Kernel ? ofKernel : Part::Copies).push_back(work.span());
+    }
+    claimsOf(Part::OtherRank) = waitsForRanks.spans();
+
+    std::vector<std::optional<Part>> causes;
+    causes.reserve(trace.actions.size());
+    for (const Action& action : trace.actions)
+        causes.push_back(causeOf(trace, action));
+    for (const std::size_t row : rank.rows) {
+        for (const Event& event : trace.eventsIn(trace.rows[row])) {
+            if (const std::optional<Part> cause = causes[event.action])
+                claimsOf(*cause).push_back(event.span());
+        }
+    }
+    claimsOf(Part::Host) = {allTime};
+
+    std::array<SpanSet, Parts::keys.size()> division;
+    SpanSet rest({allTime});
+    for (std::size_t index = 0; index < division.size(); ++index) {
+        if (static_cast<Part>(index) == Part::DataLoading) { // All that is left is idle.
+            // A blocking copy waits for the work before it.
+            claimsOf(Part::Wait)
+                .insert(claimsOf(Part::Wait).end(), claimsOf(Part::CopyCalls).begin(),
+                        claimsOf(Part::CopyCalls).end());
+            claimsOf(Part::Wait) = gapsAfter(claimsOf(Part::Wait), rest);
+            std::ranges::copy_if(rest.spans(), std::back_inserter(claimsOf(Part::Launches)),
+                                 [](Span gap) { return gap.lengthNs() <= shortGapNs; });
+        }
+        division.at(index) = rest.within(SpanSet(std::move(claims.at(index))));
+        rest = rest.without(division.at(index));
+    }
+    return division;
+}
+
+} // namespace warpbench::trace

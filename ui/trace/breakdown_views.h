@@ -1,0 +1,27 @@
+#pragma once
+
+// The tabs that show a trace by step, operator and rank. Each leads on to the timeline.
+
+#include "core/trace/analysis/advice.h"
+#include "core/trace/structure/breakdown.h"
+#include "ui/widgets/forward.h"
+
+namespace warpbench::ui {
+
+using ShowSpan = std::function<void(trace::Span)>;
+
+/// Each piece of advice with its evidence, and a button that calls `show` with its example.
+QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowSpan& show);
+
+/// The typical step, what is most worth doing about it, and then every step.
+QWidget* makeStepView(const trace::Breakdown& breakdown, const QList<trace::Advice>& advice,
+                      const ShowSpan& show, const std::function<void(const trace::StepTotal&)>& choose);
+
+QWidget* makeOperatorView(const trace::Breakdown& breakdown,
+                          const std::function<void(const trace::Cost&)>& choose);
+
+QWidget* makeModuleView(const trace::Breakdown& breakdown);
+
+QWidget* makeRankView(const trace::Breakdown& breakdown, const std::function<void(int rank)>& choose);
+
+} // namespace warpbench::ui
