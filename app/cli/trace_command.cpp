@@ -114,7 +114,7 @@ void convert(const QStringList& arguments)
          forceOption(),
          quietOption()});
     const QString path = fileIn(parser);
-    Destination destination = parser.destination("output", {path});
+    Destination destination = parser.destination("output", trace::traceFilesAt(path));
     const QString& output = destination.path;
     if (output.isEmpty())
         throw parser.usageError("Give the file to write, with -o.");
@@ -135,7 +135,7 @@ void convert(const QStringList& arguments)
         destination.protect(*saved);
     destination.require(Content::TraceExport);
     trace::exportTrace(saved ? trace::loadTrace(Project::open(path), saved->id, context.stop)
-                             : trace::importTrace(path, context).trace,
+                             : trace::importJob({path}, context).trace,
                        trace::allTime, *format, destination, context.stop);
 }
 

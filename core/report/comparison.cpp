@@ -209,13 +209,14 @@ Verdict verdictBy(const Change& whole, const QList<Change>& changes)
     };
     Verdict said = judged(whole.outcome == Outcome::Faster, whole.outcome == Outcome::Slower,
                           {"Faster", "Slower", "No change"});
-    if (said.tone == Tone::Neutral && std::abs(whole.estimate.share) > 0.05)
+    if (said.tone == Tone::Neutral && std::abs(whole.estimate.share) > 0.03)
         said = {Tone::Open, "Cannot tell", {}};
     said.reason = QString("%1: %2 → %3 (%4)")
                       .arg(whole.measure().label, textOf(whole.before), textOf(whole.after),
                            formatChange(whole.estimate.share));
+    const QString doubt = said.tone == Tone::Open ? "More steps or runs would settle it. " : doubtAbout({whole});
     said.reason += whole.outcome == Outcome::WithinNoise
-                       ? ", which is within its noise. " + doubtAbout({whole})
+                       ? ", which is within its noise. " + doubt
                        : ". " + causesOf(whole, changes);
     return said;
 }

@@ -122,7 +122,7 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
             {"output", blank()}});
     const Filter advice = object({{"id title remedy", prose()},
                                   {"evidence", evidence(run.bulk["totals"].toArray())},
-                                  {"stake_ns begin_ns end_ns", number()}});
+                                  {"stake_ns of_steps begin_ns end_ns", number()}});
     const Filter result = object(
         {{"calls kernels copies memsets ranges failed dropped duration_ns gpu_busy_ns busy_gpus bytes_to_gpu "
           "bytes_from_gpu bytes_other peak_memory_bytes exit_code stopped cut_off unrecorded_launches "

@@ -8,12 +8,24 @@ namespace {
 
 constexpr const char* dash = "–";
 
+double sumOf(const QList<Cost>& costs)
+{
+    double sumNs = 0;
+    for (const Cost& cost : costs)
+        sumNs += cost.gpuNs;
+    return sumNs;
+}
+
+Topic explained(Topic topic, const QString& explanation)
+{
+    topic.explanation = joinedParts({explanation, topic.explanation}, " ");
+    return topic;
+}
+
 Table costTable(const QString& title, const QString& noun, const QList<Cost>& costs,
                 const Breakdown& breakdown)
 {
-    double wholeNs = 0;
-    for (const Cost& cost : breakdown.kernelClasses)
-        wholeNs += cost.gpuNs;
+    const double wholeNs = sumOf(breakdown.kernelClasses);
     Table table{title, {{noun}, {"Share", true, true}, {"GPU time", true}, {"Kernels", true}}};
     for (const Cost& cost : costs) {
         const double share = cost.gpuNs / std::max(1.0, wholeNs);
@@ -74,6 +86,12 @@ QString stragglerOf(const Breakdown& breakdown)
     return QString("Rank %1 is the straggler: the others wait %2 for it.")
         .arg(rank->rank)
         .arg(formatNanoseconds(rank->holdUpNs));
+}
+
+QString coverageOf(const Breakdown& breakdown)
+{
+    const double share = sumOf(breakdown.operators) / std::max(1.0, sumOf(breakdown.kernelClasses));
+    return share > 0.95 ? QString() : QString("Operators launch %1 of the kernels' time. The rest comes from graphs, from other code or from before the trace.").arg(formatPercent(share));
 }
 
 QString overlapOf(const Communication& communication)
@@ -173,11 +191,10 @@ QList<Topic> topicsOf(const Breakdown& breakdown)
     QList<Topic> topics{
         {parts.title, headlineOf(step) + ". " + basisOf(step), {}, parts},
         topicOf(step.isMarked() ? stepTable(breakdown) : Table(), "The first %1, of %2."),
-        topicOf(operatorTable(breakdown)),
+        explained(topicOf(operatorTable(breakdown)), coverageOf(breakdown)),
         topicOf(breakdown.kernelClasses.size() > 1 ? classTable(breakdown) : Table()),
         topicOf(breakdown.rangeTree.size() > 1 ? treeTable(breakdown) : Table(), "The first %1 rows, of %2."),
-        topicOf(rankTable(breakdown), "The first %1, of %2.")};
-    topics.back().explanation = joinedParts({stragglerOf(breakdown), topics.back().explanation}, " ");
+        explained(topicOf(rankTable(breakdown), "The first %1, of %2."), stragglerOf(breakdown))};
     topics << Topic{"Collectives", overlapOf(breakdown.communication), {}, collectiveTable(breakdown)};
     topics.removeIf([](const Topic& topic) { return topic.table.rows.isEmpty(); });
     return topics;

@@ -18,6 +18,9 @@ QString basisOf(const TypicalStep& step);
 /// Empty if no rank stands out.
 QString stragglerOf(const Breakdown& breakdown);
 
+/// Empty unless much of the GPU's time is in no operator.
+QString coverageOf(const Breakdown& breakdown);
+
 QString overlapOf(const Communication& communication);
 
 Table partTable(const TypicalStep& step);

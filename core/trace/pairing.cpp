@@ -8,6 +8,8 @@
 #include <QSet>
 
 #include <cmath>
+#include <numbers>
+#include <numeric>
 
 namespace warpbench::trace {
 namespace {
@@ -59,16 +61,47 @@ bool hasSameOperators(const QList<Cost>& before, const QList<Cost>& after)
     return common > 0 && 10 * common >= 8 * std::max(before.size(), after.size());
 }
 
+double countOf(const QList<Cost>& costs)
+{
+    double count = 0;
+    for (const Cost& cost : costs)
+        count += cost.kernels;
+    return std::max(1.0, count);
+}
+
 bool areSameSteps(const TypicalStep& before, const TypicalStep& after)
 {
     if (before.regularCount == 0 || after.regularCount == 0)
         return false;
-    if (before.isMarked() && after.isMarked())
-        return isSameWork(before.kernels, after.kernels) || isSameWork(before.operators, after.operators) ||
-               hasSameOperators(before.operators, after.operators);
-    // A round of kernels may be any part of a program, unless all of it is the same.
-    return std::min(matchedShare(before.kernels, after.kernels),
-                    matchedShare(after.kernels, before.kernels)) > 0.99;
+    // A round of kernels may be any part of a program, unless both have about as many.
+    const bool areAlike = (before.isMarked() && after.isMarked()) || std::abs(countOf(before.kernels) / countOf(after.kernels) - 1) < 0.1;
+    return areAlike && (isSameWork(before.kernels, after.kernels) || isSameWork(before.operators, after.operators) ||
+                        hasSameOperators(before.operators, after.operators));
+}
+
+/// Steps may differ in the same way in both traces, as when every fourth waits for data. Comparing them one by
+/// one leaves that out of the noise.
+std::optional<double> pairedNoise(const Run& before, const Run& after)
+{
+    const auto earlier = decode<QList<StepTotal>>(before.bulk["steps"]);
+    const auto later = decode<QList<StepTotal>>(after.bulk["steps"]);
+    std::vector<double> ratios;
+    for (qsizetype index = 0; index < earlier.size() && earlier.size() == later.size(); ++index) {
+        const StepTotal& was = earlier[index];
+        const StepTotal& is = later[index];
+        if (was.isRegular != is.isRegular)
+            return std::nullopt;
+        if (was.rank == earlier.front().rank && was.isRegular && was.elapsedNs > 0 && is.elapsedNs > 0)
+            ratios.push_back(std::log(static_cast<double>(is.elapsedNs) / static_cast<double>(was.elapsedNs)));
+    }
+    if (ratios.size() < 3)
+        return std::nullopt;
+    const auto count = static_cast<double>(ratios.size());
+    const double mean = std::reduce(ratios.begin(), ratios.end()) / count;
+    double squares = 0;
+    for (const double ratio : ratios)
+        squares += std::pow(ratio - mean, 2);
+    return std::sqrt(squares / (count - 1) / count / 2); // Half of it on each side.
 }
 
 /// Steps that the GPU fills repeat from run to run as its kernels do. The host's part of one does less so.
@@ -83,7 +116,7 @@ Measure measureOf(const TypicalStep& step)
                     step.elapsedNs / 1e9,
                     noise::gpu * (1 + hostShare / 2),
                     count > 1 ? step.deviationNs / step.elapsedNs / std::sqrt(count)
-                              : noise::host * hostShare};
+                              : noise::host / 2 * hostShare};
     measure.role = Measure::Role::Decides;
     return measure;
 }
@@ -130,6 +163,13 @@ QString pairBySteps(Comparison& comparison, const TypicalStep& before, const Typ
                                   (haveSameCount ? one.digest.measures : QList<Measure>());
         }
     }
+    DigestedRun& earlier = comparison.before.back();
+    DigestedRun& later = comparison.after.back();
+    if (const std::optional<double> paired = pairedNoise(earlier.run, later.run);
+        paired && std::numbers::sqrt2 * *paired < std::hypot(measureOf(before).ownNoise, measureOf(after).ownNoise))
+        earlier.digest.measures.front().ownNoise = later.digest.measures.front().ownNoise = *paired;
+    // A loss that has only become a smaller share of a longer step is not fixed.
+    later.digest.mayMissProblems = after.elapsedNs >= before.elapsedNs;
     const double typicalRatio = after.elapsedNs / before.elapsedNs;
     const double overallRatio = after.withOutliersNs / before.withOutliersNs;
     if (overallRatio > 1.1 * typicalRatio && overallRatio > 1 && typicalRatio < 1.02)

@@ -19,26 +19,15 @@ namespace {
 
 Run importFiles(const Settings& settings, const JobContext& context)
 {
-    QStringList paths;
-    for (const QString& path : QStringList{settings.importPath} + settings.otherRanks)
-        paths << traceFilesAt(path);
-    std::vector<Import> imports;
-    for (const QString& path : paths) {
-        JobContext ofFile = context;
-        if (paths.size() > 1)
-            ofFile.notify = [&](const Notice& notice) {
-                context.notify({notice.isWarning, QFileInfo(path).fileName() + ": " + notice.text});
-            };
-        imports.push_back(importTrace(path, ofFile));
-    }
+    const JobImport job = importJob(QStringList{settings.importPath} + settings.otherRanks, context);
+    if (std::ranges::count(job.trace.lanes, Lane::Type::Stream, &Lane::type) + std::ranges::count(job.trace.lanes, Lane::Type::Calls, &Lane::type) == 0)
+        context.notify({true, "The trace holds no CUDA call and no GPU work that Warpbench knows."});
     const QString subject =
         QFileInfo(QDir::cleanPath(settings.importPath)).fileName() +
         (settings.otherRanks.isEmpty() ? QString() : QString(" and %1 more").arg(settings.otherRanks.size()));
-    Run run = runOf(imports.size() == 1 ? std::move(imports.front().trace) : mergeRanks(imports, context),
-                    subject, context);
-    for (const Import& import : imports)
-        run.inputs << import.input;
-    run.result["source"] = imports.front().source;
+    Run run = runOf(job.trace, subject, context);
+    run.inputs = job.inputs;
+    run.result["source"] = job.source;
     return run;
 }
 

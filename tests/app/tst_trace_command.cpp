@@ -3,6 +3,7 @@
 #include "core/trace/describe.h"
 #include "core/trace/record/recording.h"
 #include "tests/support/program.h"
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 #include "tests/support/traces.h"
 
@@ -45,6 +46,18 @@ private slots:
 
         record("start calls");
         QCOMPARE(linesOf(SavedTrace(m_file).trace, Kind::DriverCall), QStringList{"cuMemFree_v2"});
+    }
+
+    void anotherToolsTracesAreComparedDirectly()
+    {
+        const QString before = dataPath("traces/01_before.json");
+        const QString after = m_scratch.write("after.json", readFile(dataPath("traces/01_after.json")));
+        const Outcome faster = runProgram({"compare", "--json", "--fail-if-slower", "3", before, after});
+        QCOMPARE(faster.exitCode, 0);
+        QCOMPARE(jsonOf(faster).value("verdict")["direction"], "faster");
+        QCOMPARE(runProgram({"compare", "--fail-if-slower", "3", after, before}).exitCode, 1);
+        QVERIFY(runProgram({"compare", before, after, "--force", "-o", after}).exitCode != 0);
+        QCOMPARE(readFile(after), readFile(dataPath("traces/01_after.json")));
     }
 
     void wildPointersAndUnknownFunctionsDoNoHarm()

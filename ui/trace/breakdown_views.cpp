@@ -72,9 +72,11 @@ QWidget* makeStepView(const trace::Breakdown& breakdown, const QList<trace::Advi
                                      new StepBar(step)},
                                     spacing::tight, spacing::insideTab);
     for (const trace::Advice& piece : advice.mid(0, maxAdvice)) {
-        if (piece.stakeNs > 0)
-            fill(column,
-                 {makeAdviceHeading(piece, trace::stakeOf(piece), show), makeParagraph(piece.remedy)});
+        if (piece.stakeNs <= 0)
+            continue;
+        const double stakeNs = piece.stakeNs / static_cast<double>(step.regularCount);
+        column->addSpacing(spacing::tight);
+        fill(column, {makeAdviceHeading(piece, piece.isOfSteps ? "up to " + formatNanoseconds(stakeNs) + " a step" : stakeOf(piece) + " in all", show), makeParagraph(piece.remedy)});
     }
     column->addSpacing(spacing::tight);
     column->addWidget(makeTable(stepTable(breakdown), Form::Fitted,
@@ -85,7 +87,7 @@ QWidget* makeStepView(const trace::Breakdown& breakdown, const QList<trace::Advi
 QWidget* makeOperatorView(const trace::Breakdown& breakdown,
                           const std::function<void(const trace::Cost&)>& choose)
 {
-    auto* details = new Label("Click an operator to go to its costliest call.", Label::Style::Muted);
+    auto* details = new Label(joinedParts({"Click an operator to go to its costliest call.", coverageOf(breakdown)}, " "), Label::Style::Muted);
     TableView* operators =
         makeTable(operatorTable(breakdown), Form::Scrolling, [=, costs = breakdown.operators](int row) {
             details->setText(
@@ -93,9 +95,9 @@ QWidget* makeOperatorView(const trace::Breakdown& breakdown,
             choose(costs[row]);
         });
     Table classes = classTable(breakdown);
-    classes.columns.removeLast();
+    classes.columns = {classes.columns.front(), {"Share", true}};
     return holding(makeColumn(
-        {{makeRow({{operators, 3}, {makeTable(classes, Form::Scrolling), 2}}, 2 * spacing::wide), 1},
+        {{makeRow({{operators, 7}, {makeTable(classes, Form::Scrolling), 2}}, 2 * spacing::wide), 1},
          details},
         spacing::tight, {spacing::wide, spacing::tight, spacing::wide, spacing::normal}));
 }

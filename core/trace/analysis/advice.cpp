@@ -29,6 +29,11 @@ std::optional<Advice> memoryNeverFreed(const Trace& trace)
 
 using Rule = std::optional<Advice> (*)(const Trace&, const GpuActivity&);
 
+QList<Rule> hostRules()
+{
+    return {idleGaps, launchBound, syncInLoop, allocationInLoop};
+}
+
 /// The advice that is given already, with that of these rules and of those about the GPU's own work.
 QList<Advice> completed(QList<Advice> all, QList<Rule> rules, const Trace& trace, Span span)
 {
@@ -51,14 +56,16 @@ QList<Advice> completed(QList<Advice> all, QList<Rule> rules, const Trace& trace
 
 QList<Advice> adviceFor(const Trace& trace, Span span)
 {
-    return completed({}, {idleGaps, launchBound, syncInLoop, allocationInLoop}, trace, span);
+    return completed({}, hostRules(), trace, span);
 }
 
 QList<Advice> adviceFor(const Structure& structure, const Breakdown& breakdown)
 {
     const Trace& trace = structure.trace();
-    if (!breakdown.typical.isMarked())
-        return adviceFor(trace);
+    // A loop of bare calls has no more to say by its steps, and may be only a small part of its program.
+    const bool isNamed = std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0 || breakdown.typical.isMarked();
+    if (breakdown.typical.regularCount == 0 || !isNamed)
+        return completed(communicationAdvice(trace, breakdown), hostRules(), trace, allTime);
     return completed(stepAdvice(trace, breakdown), {}, trace, allTime);
 }
 

@@ -15,6 +15,7 @@ struct Advice {
     double stakeNs =
         0;        ///< The most that following it could save. Two pieces of advice may claim the same time.
     Span example; ///< Where it can be seen.
+    bool isOfSteps = false; ///< Its stake is the sum over the regular steps.
 
     static void fields(auto& self, auto&& field)
     {
@@ -23,6 +24,7 @@ struct Advice {
         field("evidence", self.evidence);
         field("remedy", self.remedy);
         field("stake_ns", self.stakeNs);
+        field("of_steps", ifAny(self.isOfSteps));
         field("begin_ns", self.example.beginNs);
         field("end_ns", self.example.endNs);
     }
@@ -31,7 +33,7 @@ struct Advice {
 /// The most time at stake first. What could save under 2% of the GPU's working period is left out.
 QList<Advice> adviceFor(const Trace& trace, Span span = allTime);
 
-/// For a whole trace. Where the program marks its steps, their parts say why the GPU waits.
+/// For a whole trace. Where it has steps, their parts say why the GPU waits.
 QList<Advice> adviceFor(const Structure& structure, const Breakdown& breakdown);
 
 } // namespace warpbench::trace

@@ -14,10 +14,13 @@ std::optional<Advice> syncInLoop(const Trace& trace, const GpuActivity& activity
 std::optional<Advice> allocationInLoop(const Trace& trace, const GpuActivity& activity);
 
 /// The call that fills most of a gap or, failing that, the shortest range that does.
-QString whatFills(const Trace& trace, Span gap);
+QString whatFills(const Trace& trace, Span gap, bool wantsRange = false);
 
 /// In place of those, what the parts of a step show: step_advice.cpp.
 QList<Advice> stepAdvice(const Trace& trace, const Breakdown& breakdown);
+
+/// The same about communication, for a trace with no steps.
+QList<Advice> communicationAdvice(const Trace& trace, const Breakdown& breakdown);
 
 // The GPU's own work is slower than it need be: work_advice.cpp.
 std::optional<Advice> pageableCopies(const Trace& trace, const GpuActivity& activity);

@@ -53,7 +53,7 @@ struct Stretch {
 
 } // namespace
 
-QString whatFills(const Trace& trace, Span gap)
+QString whatFills(const Trace& trace, Span gap, bool wantsRange)
 {
     const auto fillsMost = [gap](const Event& event) {
         return 2 * (std::min(event.endNs(), gap.endNs) - std::max(event.startNs, gap.beginNs)) >
@@ -61,7 +61,7 @@ QString whatFills(const Trace& trace, Span gap)
     };
     for (const Lane::Type type : {Lane::Type::Calls, Lane::Type::Ranges}) {
         const std::vector<EventIndex> found = inTimeOrder(trace, gap, lanesOf(type), fillsMost);
-        if (!found.empty())
+        if (!found.empty() && (type == Lane::Type::Ranges || !wantsRange))
             return QString(type == Lane::Type::Calls ? "the host was in %1"
                                                      : "the host was in the range '%1'")
                 .arg(shortName(trace, trace.events[found.back()]).left(100));
@@ -171,7 +171,7 @@ std::optional<Advice> allocationInLoop(const Trace& trace, const GpuActivity& ac
 {
     const std::vector<EventIndex> calls =
         callsMatching(trace, activity.span(),
-                      "^cu(da|Mem)(Malloc|Alloc|HostAlloc|Free)(Host|Managed|Pitch|3D|Array|3DArray)?(_|$)");
+                      "^(cuda|cuMem|hip)(Malloc|Alloc|HostAlloc|Free)(Host|Managed|Pitch|3D|Array|3DArray)?(_|$)");
     std::size_t rounds = 0;
     bool wasFree = false;
     double idleNs = 0;

@@ -63,35 +63,61 @@ constexpr auto rules = std::to_array<Rule>({
      "that its GPU is not throttled."},
 });
 
+constexpr double leastShare = 0.02;
+
+/// `wholeText` is what the part is a part of.
+Advice adviceOn(const Rule& rule, double partNs, const QString& wholeText, const Trace& trace, const Breakdown& breakdown)
+{
+    const bool isPyTorch = breakdown.typical.source == "profiler" || std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0;
+    Advice advice{rule.id, rule.title, QString(rule.evidence).arg(formatNanoseconds(partNs) + " of " + wholeText),
+                  isPyTorch ? rule.remedyInPyTorch : rule.remedy, partNs, {0, trace.durationNs}};
+    if (rule.part == Part::OtherRank && breakdown.straggler)
+        advice.evidence += QString(" That is mostly rank %1.").arg(*breakdown.straggler);
+    return advice;
+}
+
+QString duringLongest(const Trace& trace, Span span, bool wantsRange)
+{
+    return QString(" During the longest, %1, %2.").arg(formatNanoseconds(static_cast<double>(span.lengthNs())), whatFills(trace, span, wantsRange));
+}
+
 } // namespace
 
 QList<Advice> stepAdvice(const Trace& trace, const Breakdown& breakdown)
 {
-    constexpr double leastShare = 0.02;
     const TypicalStep& step = breakdown.typical;
-    const bool isPyTorch =
-        step.source == "profiler" || std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0;
+    const auto count = static_cast<double>(step.regularCount);
     QList<Advice> all;
     for (const Rule& rule : rules) {
-        const double partNs = step.parts[rule.part];
-        if (partNs <= leastShare * step.elapsedNs)
+        if (step.parts[rule.part] <= leastShare * step.elapsedNs)
             continue;
-        QString evidence =
-            QString(rule.evidence)
-                .arg(formatNanoseconds(partNs) + " of a step's " + formatNanoseconds(step.elapsedNs));
-        if (rule.part == Part::OtherRank && breakdown.straggler)
-            evidence += QString(" That is mostly rank %1.").arg(*breakdown.straggler);
-        const Span gap = rule.part == Part::Host ? step.longestHostGap : Span();
-        if (gap.lengthNs() > 0)
-            evidence +=
-                QString(" During the longest, %1, %2.")
-                    .arg(formatNanoseconds(static_cast<double>(gap.lengthNs())), whatFills(trace, gap));
-        all << Advice{rule.id,
-                      rule.title,
-                      evidence,
-                      isPyTorch ? rule.remedyInPyTorch : rule.remedy,
-                      partNs * static_cast<double>(step.regularCount),
-                      gap.lengthNs() > 0 ? gap : step.example};
+        Advice& advice = all.emplaceBack(adviceOn(rule, step.parts[rule.part], "a step's " + formatNanoseconds(step.elapsedNs), trace, breakdown));
+        advice.stakeNs *= count;
+        advice.isOfSteps = true;
+        advice.example = rule.part == Part::Launches ? step.example : step.longest.at(static_cast<std::size_t>(rule.part));
+        if (rule.part == Part::Host || rule.part == Part::Wait)
+            advice.evidence += duringLongest(trace, advice.example, rule.part == Part::Wait);
+    }
+    if (step.withOutliersNs > (1 + leastShare) * step.elapsedNs)
+        all << Advice{"slow_steps", "A few steps take far longer",
+                      QString("With them, the mean step takes %1 and not %2.").arg(formatNanoseconds(step.withOutliersNs), formatNanoseconds(step.elapsedNs)) +
+                          duringLongest(trace, step.worstOutlier, false),
+                      "Look at what the host does in them. Checkpoints, logging, garbage collection and compiling again are usual causes.",
+                      (step.withOutliersNs - step.elapsedNs) * count, step.worstOutlier};
+    return all;
+}
+
+QList<Advice> communicationAdvice(const Trace& trace, const Breakdown& breakdown)
+{
+    const auto count = static_cast<double>(breakdown.ranks.size());
+    double waitNs = 0;
+    for (const RankTotal& rank : breakdown.ranks)
+        waitNs += std::min(rank.waitNs, rank.communication.exposedNs) / count;
+    const auto wholeNs = static_cast<double>(trace.durationNs);
+    QList<Advice> all;
+    for (const auto& [part, partNs] : {std::pair{Part::OtherRank, waitNs}, {Part::Communication, breakdown.communication.exposedNs / std::max(1.0, count) - waitNs}}) {
+        if (partNs > leastShare * wholeNs)
+            all << adviceOn(*std::ranges::find(rules, part, &Rule::part), partNs, formatNanoseconds(wholeNs), trace, breakdown);
     }
     return all;
 }

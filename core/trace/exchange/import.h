@@ -20,8 +20,14 @@ Import importTrace(const QString& path, const JobContext& context);
 /// The traces in a folder, in order of their names. Any other path stands for itself.
 QStringList traceFilesAt(const QString& path);
 
-/// Puts the traces of one job's ranks on one timeline. Throws if they cannot be of one job.
-Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context);
+/// One trace from files and folders, which are the ranks of one job if there are several.
+struct JobImport {
+    Trace trace;
+    QList<InputFile> inputs;
+    QString source;
+};
+
+JobImport importJob(const QStringList& paths, const JobContext& context);
 
 /// Whether it looks like one of those, and not like a project or a sequence. It reads only the start.
 bool isImportable(const QString& path);

@@ -135,8 +135,6 @@ private:
     std::uint32_t m_lastCorrelation = 0;
 };
 
-} // namespace
-
 Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context)
 {
     const std::vector<int> numbers = rankNumbers(ranks);
@@ -154,6 +152,28 @@ Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context)
     Trace merged = std::move(merger).finish();
     merged.isCutOff = isCutOff;
     return merged;
+}
+
+} // namespace
+
+JobImport importJob(const QStringList& paths, const JobContext& context)
+{
+    QStringList files;
+    for (const QString& path : paths)
+        files << traceFilesAt(path);
+    JobImport job;
+    std::vector<Import> ranks;
+    for (const QString& file : files) {
+        JobContext ofFile = context;
+        if (files.size() > 1)
+            ofFile.notify = [&](const Notice& notice) {
+                context.notify({notice.isWarning, QFileInfo(file).fileName() + ": " + notice.text});
+            };
+        job.inputs << ranks.emplace_back(importTrace(file, ofFile)).input;
+    }
+    job.source = ranks.front().source;
+    job.trace = ranks.size() == 1 ? std::move(ranks.front().trace) : mergeRanks(ranks, context);
+    return job;
 }
 
 } // namespace warpbench::trace

@@ -49,13 +49,15 @@ public:
             if (step.isRegular || (regularCount > 0 && &step != &rank.steps.back())) {
                 m_step.withOutliersNs += static_cast<double>(step.window.lengthNs());
                 ++m_countWithOutliers;
+                m_step.worstOutlier = std::ranges::max(m_step.worstOutlier, step.window, {}, &Span::lengthNs);
             }
         }
-        for (std::size_t part = 0; part < division.size(); ++part)
-            m_step.parts.ns.at(part) += static_cast<double>(division.at(part).within(regularTime).lengthNs());
-        const SpanSet hostGaps = division.at(static_cast<std::size_t>(Part::Host)).within(regularTime);
-        for (const Span gap : hostGaps.spans())
-            m_step.longestHostGap = std::ranges::max(m_step.longestHostGap, gap, {}, &Span::lengthNs);
+        for (std::size_t part = 0; part < division.size(); ++part) {
+            const SpanSet stretches = division.at(part).within(regularTime);
+            m_step.parts.ns.at(part) += static_cast<double>(stretches.lengthNs());
+            for (const Span span : stretches.spans())
+                m_step.longest.at(part) = std::ranges::max(m_step.longest.at(part), span, {}, &Span::lengthNs);
+        }
         if (regularCount > m_step.regularCount) {
             m_step.source =
                 std::array{"", "profiler", "range", "period"}.at(static_cast<std::size_t>(rank.stepSource));
@@ -124,7 +126,7 @@ Breakdown breakdownOf(const Structure& structure)
     breakdown.typical = std::move(typical).finish();
     breakdown.operators = costsByOperator(structure, work);
     breakdown.kernelClasses = costsByClass(structure, work);
-    breakdown.rangeTree = costsByRange(structure, work);
+    breakdown.rangeTree = costsByRange(structure);
     return breakdown;
 }
 

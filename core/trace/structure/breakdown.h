@@ -102,10 +102,13 @@ struct TypicalStep {
     double deviationNs = 0;
     double withOutliersNs = 0;
     Span example;
-    Span longestHostGap; ///< Not stored.
     Parts parts;
     QList<Cost> kernels;
     QList<Cost> operators;
+
+    // For advice, and not stored.
+    std::array<Span, Parts::keys.size()> longest; ///< The longest stretch of each part.
+    Span worstOutlier;
 
     /// Whether the program itself says where its steps are.
     bool isMarked() const { return regularCount > 0 && source != "period"; }

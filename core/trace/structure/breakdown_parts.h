@@ -14,7 +14,7 @@ QList<Cost> costsByKernel(const Trace& trace, std::span<const EventIndex> work);
 QList<Cost> costsByClass(const Structure& structure, std::span<const EventIndex> work);
 
 /// A tree, in the order of its rows: range_tree.cpp.
-QList<Cost> costsByRange(const Structure& structure, std::span<const EventIndex> work);
+QList<Cost> costsByRange(const Structure& structure);
 
 /// Fills in all that is about collectives and ranks, and returns when each rank waited for another:
 /// collectives.cpp.

@@ -18,7 +18,7 @@ struct Sort {
 Sort sortOf(const Trace& trace, const Event& kernel)
 {
     static const QRegularExpression known(
-        "allreduce|allgather|reducescatter|alltoall|sendrecv|broadcast|reduce|send|recv");
+        "allreduce|allgather|reducescatter|alltoall|sendrecv|broadcast|reduce|send|recv|dispatch|combine");
     const QJsonObject attributes = attributesIn(trace.texts[kernel.arguments]);
     const QString name = attributes["Collective name"].toString(toQString(trace.nameOf(kernel)));
     const QString found = known.match(name.toLower().remove('_')).captured();

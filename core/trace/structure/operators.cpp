@@ -104,7 +104,8 @@ QString classOf(std::string_view kernel, std::string_view operatorName)
         if (names.contains(pattern))
             return title;
     }
-    return "Other";
+    // CUTLASS has one kernel, whose template's arguments say what it does.
+    return kernel.find("Gemm") != std::string_view::npos ? "Matrix product" : "Other";
 }
 
 } // namespace

@@ -13,11 +13,15 @@ class RangeTree {
 public:
     explicit RangeTree(const Structure& structure) : m_structure(structure), m_trace(structure.trace()) {}
 
-    void add(EventIndex kernel)
+    /// `mainThread` is the lane that has the steps, if one does.
+    void add(EventIndex kernel, const Lane* mainThread)
     {
         const EventIndex range =
             m_structure.rangeAround(kernel, [this](const Event& event) { return !labelOf(event).isEmpty(); });
-        for (std::size_t node = nodeOf(range); node != 0; node = m_nodes[node].parent) {
+        // What another thread launches, as in a backward pass, goes under what the main one does meanwhile.
+        const bool isElsewhere = mainThread != nullptr && (range == noEvent || &m_trace.laneOf(range) != mainThread);
+        const std::size_t root = isElsewhere ? nodeOf(innermostAt(*mainThread, m_structure.launchNsOf(kernel)), 0) : 0;
+        for (std::size_t node = nodeOf(range, root); node != 0; node = m_nodes[node].parent) {
             m_nodes[node].cost.gpuNs += static_cast<double>(m_trace.events[kernel].durationNs);
             ++m_nodes[node].cost.kernels;
         }
@@ -65,12 +69,25 @@ private:
         return entry->second;
     }
 
-    std::size_t nodeOf(EventIndex range)
+    EventIndex innermostAt(const Lane& lane, std::int64_t timeNs) const
+    {
+        const auto laneNumber = static_cast<std::uint32_t>(&lane - m_trace.lanes.data());
+        const Event* innermost = nullptr;
+        for (const Row& row : std::ranges::equal_range(m_trace.rows, laneNumber, {}, &Row::lane)) {
+            for (const Event& range : m_trace.eventsIn(row, {timeNs, timeNs})) {
+                if (innermost == nullptr || range.durationNs < innermost->durationNs)
+                    innermost = &range;
+            }
+        }
+        return innermost == nullptr ? noEvent : m_trace.indexOf(*innermost);
+    }
+
+    std::size_t nodeOf(EventIndex range, std::size_t root)
     {
         std::vector<EventIndex> path;
-        for (; !m_nodesOfRanges.contains(range); range = m_structure.parentOf(range))
+        for (; range != noEvent && !m_nodesOfRanges.contains(range); range = m_structure.parentOf(range))
             path.push_back(range);
-        std::size_t node = m_nodesOfRanges[range];
+        std::size_t node = range == noEvent ? root : m_nodesOfRanges[range];
         for (; !path.empty(); path.pop_back()) {
             const Event& event = m_trace.events[path.back()];
             const int depth = node == 0 ? 0 : m_nodes[node].cost.depth + 1;
@@ -89,19 +106,24 @@ private:
     const Structure& m_structure;
     const Trace& m_trace;
     std::vector<Node> m_nodes{1};
-    std::unordered_map<EventIndex, std::size_t> m_nodesOfRanges{{noEvent, 0}};
+    std::unordered_map<EventIndex, std::size_t> m_nodesOfRanges;
     std::unordered_map<std::uint32_t, QString> m_labels;
     double m_wholeNs = 0;
 };
 
 } // namespace
 
-QList<Cost> costsByRange(const Structure& structure, std::span<const EventIndex> work)
+QList<Cost> costsByRange(const Structure& structure)
 {
+    const Trace& trace = structure.trace();
     RangeTree tree(structure);
-    for (const EventIndex index : work) {
-        if (structure.trace().actionOf(structure.trace().events[index]).kind == Kind::Kernel)
-            tree.add(index);
+    for (const Rank& rank : structure.ranks()) {
+        const EventIndex step = rank.steps.empty() ? noEvent : rank.steps.front().range;
+        const Lane* mainThread = step == noEvent ? nullptr : &trace.laneOf(step);
+        for (const EventIndex index : rank.work) {
+            if (trace.actionOf(trace.events[index]).kind == Kind::Kernel)
+                tree.add(index, mainThread);
+        }
     }
     return tree.rows();
 }

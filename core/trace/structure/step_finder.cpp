@@ -117,15 +117,20 @@ std::vector<std::size_t> roundsIn(std::span<const std::uint32_t> names)
     return {};
 }
 
-/// The layers of one pass through a model repeat too, but take no input from the host and give it no result.
-bool areLayers(const Structure& structure, const Rank& rank, std::size_t rounds)
+/// The layers of one forward pass repeat too. They have other kernels around them, and take no input from the
+/// host and give it no result.
+bool areLayers(const Structure& structure, const Rank& rank, std::size_t rounds, bool coverAll)
 {
     const Trace& trace = structure.trace();
+    const auto isOfTraining = [&](const Action& action) {
+        return action.kind == Kind::Range && trace.texts[action.name].find("Backward") != std::string_view::npos;
+    };
     const auto crossesLink = [&](EventIndex index) {
         const Event& work = trace.events[index];
         return trace.actionOf(work).kind == Kind::Copy && directionOf(trace.nameOf(work)) != Direction::Other;
     };
-    return std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0 &&
+    return !coverAll && std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0 &&
+           std::ranges::none_of(trace.actions, isOfTraining) &&
            static_cast<std::size_t>(std::ranges::count_if(rank.work, crossesLink)) + 1 < rounds;
 }
 
@@ -151,7 +156,7 @@ Steps periodOfKernels(const Structure& structure, const Rank& rank)
             endNs > beginNs)
             steps.push_back({{beginNs, endNs}});
     }
-    return steps.size() < 3 || areLayers(structure, rank, steps.size()) ? Steps() : steps;
+    return steps.size() < 3 || areLayers(structure, rank, steps.size(), bounds.back() - bounds.front() == kernels.size()) ? Steps() : steps;
 }
 
 /// A host that runs ahead ends a step long before the GPU does.
@@ -172,18 +177,13 @@ void addWindows(const Structure& structure, Rank& rank)
         }
         endNs = step.window.endNs;
     }
-    // A host that the GPU keeps up with sets the pace. The last step's work would overlap the next.
-    const Span host{rank.steps.front().host.beginNs, rank.steps.back().host.endNs};
-    const auto runsOn = [&](const Step& step) {
-        return step.window.endNs - step.host.endNs > host.lengthNs() / std::ssize(rank.steps) / 4;
-    };
-    if (rank.steps.size() < 3 || rank.stepSource == StepSource::Period ||
-        std::ranges::any_of(rank.steps, runsOn))
-        return;
-    endNs = host.beginNs;
-    for (Step& step : rank.steps) {
-        step.window = {endNs, std::max(endNs, step.host.endNs)};
-        endNs = step.window.endNs;
+    // The first step would have begun behind the tail of one before it, as the last one leaves.
+    if (rank.steps.size() > 2 && !first.empty()) {
+        Span& window = rank.steps.front().window;
+        std::int64_t beginNs = rank.steps.front().host.beginNs + endNs - rank.steps.back().host.endNs;
+        for (const EventIndex work : first)
+            beginNs = std::min(beginNs, trace.events[work].startNs);
+        window.beginNs = std::max(window.beginNs, beginNs);
     }
 }
 
@@ -202,7 +202,16 @@ std::int64_t medianOf(const Steps& steps, const auto& measure)
     return *middle;
 }
 
-void setApart(Rank& rank)
+/// How long the host goes on after a step's work has ended.
+std::int64_t idleTailNs(const Structure& structure, const Rank& rank, const Step& step)
+{
+    std::int64_t endNs = step.host.beginNs;
+    for (const EventIndex work : structure.launchedIn(rank, step.host))
+        endNs = std::max(endNs, structure.trace().events[work].endNs());
+    return std::max<std::int64_t>(0, step.host.endNs - endNs);
+}
+
+void setApart(const Structure& structure, Rank& rank)
 {
     Steps& steps = rank.steps;
     // A profiler starts and stops in the middle of a step.
@@ -224,6 +233,11 @@ void setApart(Rank& rank)
             break;
         step.isRegular = false;
     }
+
+    // The last step may hold the time that the profiler takes to stop.
+    const auto tailOf = [&](const Step& step) { return idleTailNs(structure, rank, step); };
+    if (steps.size() > 2 && tailOf(steps.back()) > medianOf(steps, tailOf) + usualNs / 4)
+        steps.back().isRegular = false;
 
     // Slow steps that keep coming are a part of what a step costs.
     const auto isOutlier = [&](const Step& step) { return step.isRegular && lengthOf(step) / 3 > usualNs; };
@@ -256,7 +270,7 @@ void findSteps(const Structure& structure, std::span<const EventIndex> ranges, R
         return;
     }
     addWindows(structure, rank);
-    setApart(rank);
+    setApart(structure, rank);
 }
 
 } // namespace warpbench::trace

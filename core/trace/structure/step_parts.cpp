@@ -1,3 +1,4 @@
+#include "core/trace/cupti_names.h"
 #include "core/trace/structure/breakdown_parts.h"
 
 #include <QRegularExpression>
@@ -61,6 +62,12 @@ std::array<SpanSet, Parts::keys.size()> divideTime(const Structure& structure, c
         const Part ofKernel = isCollective[work.action] ? Part::Communication : Part::Computing;
         claimsOf(trace.actionOf(work).kind == Kind::Kernel ? ofKernel : Part::Copies).push_back(work.span());
     }
+    std::unordered_set<EventIndex> reads; // Calls that fetch a result, and so wait for it.
+    for (const EventIndex index : rank.work) {
+        const Event& work = trace.events[index];
+        if (trace.actionOf(work).kind == Kind::Copy && directionOf(trace.nameOf(work)) == Direction::FromGpu)
+            reads.insert(structure.parentOf(index));
+    }
     claimsOf(Part::OtherRank) = waitsForRanks.spans();
 
     std::vector<std::optional<Part>> causes;
@@ -70,7 +77,7 @@ std::array<SpanSet, Parts::keys.size()> divideTime(const Structure& structure, c
     for (const std::size_t row : rank.rows) {
         for (const Event& event : trace.eventsIn(trace.rows[row])) {
             if (const std::optional<Part> cause = causes[event.action])
-                claimsOf(*cause).push_back(event.span());
+                claimsOf(reads.contains(trace.indexOf(event)) ? Part::Wait : *cause).push_back(event.span());
         }
     }
     claimsOf(Part::Host) = {allTime};
@@ -79,11 +86,10 @@ std::array<SpanSet, Parts::keys.size()> divideTime(const Structure& structure, c
     SpanSet rest({allTime});
     for (std::size_t index = 0; index < division.size(); ++index) {
         if (static_cast<Part>(index) == Part::DataLoading) { // All that is left is idle.
-            // A blocking copy waits for the work before it.
-            claimsOf(Part::Wait)
-                .insert(claimsOf(Part::Wait).end(), claimsOf(Part::CopyCalls).begin(),
-                        claimsOf(Part::CopyCalls).end());
-            claimsOf(Part::Wait) = gapsAfter(claimsOf(Part::Wait), rest);
+            std::vector<Span>& waits = claimsOf(Part::Wait);
+            // A blocking copy to the GPU waits for the work before it too.
+            for (const std::vector<Span>& gaps : {gapsAfter(waits, rest), gapsAfter(claimsOf(Part::CopyCalls), rest)})
+                waits.insert(waits.end(), gaps.begin(), gaps.end());
             std::ranges::copy_if(rest.spans(), std::back_inserter(claimsOf(Part::Launches)),
                                  [](Span gap) { return gap.lengthNs() <= shortGapNs; });
         }

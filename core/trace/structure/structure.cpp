@@ -13,21 +13,16 @@ constexpr std::size_t noRank = std::numeric_limits<std::size_t>::max();
 /// As the files state them. Failing that, processes are ranks only if several have GPU work.
 std::vector<std::optional<int>> rankNumbersOf(const Trace& trace)
 {
-    std::set<std::uint32_t> workers;
+    std::set<std::pair<std::int64_t, std::uint32_t>> workers; // By id, which an export keeps.
     for (const Lane& lane : trace.lanes) {
         if (lane.type == Lane::Type::Stream)
-            workers.insert(lane.process);
+            workers.emplace(trace.processes[lane.process].id, lane.process);
     }
     std::vector<std::optional<int>> numbers;
-    int next = 0;
-    for (const Process& process : trace.processes) {
-        if (process.rank || workers.size() < 2)
-            numbers.emplace_back(process.rank.value_or(0));
-        else if (workers.contains(static_cast<std::uint32_t>(numbers.size())))
-            numbers.emplace_back(next++);
-        else
-            numbers.emplace_back();
-    }
+    for (const Process& process : trace.processes)
+        numbers.push_back(workers.size() < 2 ? process.rank.value_or(0) : process.rank);
+    for (int next = 0; const auto& [id, process] : workers)
+        numbers[process] = numbers[process].value_or(next++);
     return numbers;
 }
 

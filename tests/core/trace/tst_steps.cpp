@@ -176,12 +176,12 @@ private slots:
         const Breakdown breakdown = breakdownIn(run);
         QCOMPARE(run.result["busy_gpus"], 2);
         QCOMPARE(breakdown.straggler, 1);
+        QCOMPARE(run.result["advice"][0]["id"], "straggler");
         QCOMPARE(breakdown.ranks[0].waitNs, 400'000);
         QCOMPARE(breakdown.ranks[1].computeNs, 500'000);
 
-        std::vector ranks{importTrace(pathOf("11_rank0"), {}), importTrace(pathOf("11_rank1"), {})};
         const QString copy = m_scratch.path("ranks.json");
-        exportTrace(mergeRanks(ranks, {}), allTime, ExportFormat::ChromeJson, {copy}, {});
+        exportTrace(importJob({pathOf("11_rank0"), pathOf("11_rank1")}, {}).trace, allTime, ExportFormat::ChromeJson, {copy}, {});
         QCOMPARE(runFrom({copy}).bulk["ranks"], run.bulk["ranks"]);
         VERIFY_CONTAINS(messageFrom([] { runFrom({pathOf("11_rank1"), pathOf("11_rank1")}); }),
                         "both of rank 1");
@@ -306,6 +306,29 @@ private slots:
                      "unknown");
         }
         QCOMPARE(compared(trainingOf(1, 1000, nullptr), trainingOf(2, 1000, nullptr)).direction(), "unknown");
+    }
+
+    void stepsThatVaryAlikeInBothTracesAreComparedOneByOne()
+    {
+        const auto stretched = [](double factor) {
+            return loopOf(8, "ProfilerStep#", [=](TraceMaker& maker, int index) {
+                maker.launch(factor * (index % 2 == 0 ? 1000 : 2500));
+                maker.sync();
+            });
+        };
+        QCOMPARE(compared(stretched(1), stretched(1.05)).direction(), "slower");
+    }
+
+    void aProfilersStopIsNoPartOfAStepAndStallsGetAdvice()
+    {
+        const Run run = loopOf(22, "ProfilerStep#", [](TraceMaker& maker, int index) {
+            maker.launch(994);
+            maker.sync();
+            maker.idle(index == 21 ? 500 : 0);
+            maker.idle(index == 9 ? 50'000 : 0);
+        });
+        QCOMPARE(breakdownIn(run).typical.elapsedNs, 1'000'000);
+        QCOMPARE(run.result["advice"][0]["id"], "slow_steps");
     }
 
     void thePartsOfAnyStepAddUp()
