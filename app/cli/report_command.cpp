@@ -134,8 +134,10 @@ void requireNoSlower(const Comparison& comparison, double limit, const Arguments
         throw JobError(
             QString("Slower by more than %1%: %2.").arg(QString::number(100 * limit), listOf(slower)));
     const QList<Change> unsure = beyondLimit(Outcome::WithinNoise);
-    if (!unsure.isEmpty() && unsure.front().measure().role == Measure::Role::Decides && comparison.direction() == "unknown")
-        throw JobError(QString("Past the limit, though too noisy to be sure: %1.").arg(listOf(unsure)), "Record more steps, or give more runs on each side.");
+    if (!unsure.isEmpty() && unsure.front().measure().role == Measure::Role::Decides &&
+        comparison.direction() == "unknown")
+        throw JobError(QString("Past the limit, though too noisy to be sure: %1.").arg(listOf(unsure)),
+                       "Record more steps, or give more runs on each side.");
     if (!unsure.isEmpty() && !arguments.isSet("quiet"))
         printWarning(QString("Past the limit, but within noise: %1. More runs on each "
                              "side would tell.")

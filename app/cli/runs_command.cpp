@@ -150,6 +150,13 @@ void change(Project& project, const QList<Run>& runs, const Arguments& arguments
     print(arguments.isSet("json") ? shown : runs, arguments, {{"deleted", idsAsJson(runs)}});
 }
 
+void list(const Project& project, const QList<Run>& runs, const Arguments& arguments)
+{
+    print(runs, arguments);
+    if (project.isSmall() && !project.isSound())
+        say("the project's file is damaged. Its next change rebuilds it from what is intact.", arguments);
+}
+
 } // namespace
 
 void runsCommand(const QStringList& arguments)
@@ -194,9 +201,7 @@ void runsCommand(const QStringList& arguments)
             project.requireWhole(runs.front().id);
         printResult(summaryOf(masked(project.run(runs.front().id))));
     } else {
-        print(runs, parser);
-        if (project.isSmall() && !project.isSound())
-            say("the project's file is damaged. Its next change rebuilds it from what is intact.", parser);
+        list(project, runs, parser);
     }
     if (const auto away = static_cast<std::uint64_t>(project.submissions().size());
         away > 0 && !parser.isSet("quiet"))

@@ -214,10 +214,10 @@ Verdict verdictBy(const Change& whole, const QList<Change>& changes)
     said.reason = QString("%1: %2 → %3 (%4)")
                       .arg(whole.measure().label, textOf(whole.before), textOf(whole.after),
                            formatChange(whole.estimate.share));
-    const QString doubt = said.tone == Tone::Open ? "More steps or runs would settle it. " : doubtAbout({whole});
-    said.reason += whole.outcome == Outcome::WithinNoise
-                       ? ", which is within its noise. " + doubt
-                       : ". " + causesOf(whole, changes);
+    const QString doubt =
+        said.tone == Tone::Open ? "More steps or runs would settle it. " : doubtAbout({whole});
+    said.reason += whole.outcome == Outcome::WithinNoise ? ", which is within its noise. " + doubt
+                                                         : ". " + causesOf(whole, changes);
     return said;
 }
 

@@ -53,8 +53,9 @@ double collectiveBytesIn(const QJsonObject& attributes)
 bool isCollective(std::string_view kernel)
 {
     // NCCL's and its AMD twin's, PyTorch's for symmetric memory, vLLM's and DeepEP's.
-    constexpr std::array marks{"ncclKernel", "ncclDevKernel", "rcclGenericKernel", "_all_reduce_kernel",
-                               "cross_device_reduce_", "deep_ep::", "dpsk::ep::"};
+    constexpr std::array marks{
+        "ncclKernel",           "ncclDevKernel", "rcclGenericKernel", "_all_reduce_kernel",
+        "cross_device_reduce_", "deep_ep::",     "dpsk::ep::"};
     return kernel.starts_with("nccl") || std::ranges::any_of(marks, [&](const char* mark) {
                return kernel.find(mark) != std::string_view::npos;
            });

@@ -91,7 +91,10 @@ QString stragglerOf(const Breakdown& breakdown)
 QString coverageOf(const Breakdown& breakdown)
 {
     const double share = sumOf(breakdown.operators) / std::max(1.0, sumOf(breakdown.kernelClasses));
-    return share > 0.95 ? QString() : QString("Operators launch %1 of the kernels' time. The rest comes from graphs, from other code or from before the trace.").arg(formatPercent(share));
+    return share > 0.95 ? QString()
+                        : QString("Operators launch %1 of the kernels' time. The rest comes from graphs, "
+                                  "from other code or from before the trace.")
+                              .arg(formatPercent(share));
 }
 
 QString overlapOf(const Communication& communication)

@@ -74,13 +74,15 @@ bool areSameSteps(const TypicalStep& before, const TypicalStep& after)
     if (before.regularCount == 0 || after.regularCount == 0)
         return false;
     // A round of kernels may be any part of a program, unless both have about as many.
-    const bool areAlike = (before.isMarked() && after.isMarked()) || std::abs(countOf(before.kernels) / countOf(after.kernels) - 1) < 0.1;
-    return areAlike && (isSameWork(before.kernels, after.kernels) || isSameWork(before.operators, after.operators) ||
-                        hasSameOperators(before.operators, after.operators));
+    const bool areAlike = (before.isMarked() && after.isMarked()) ||
+                          std::abs(countOf(before.kernels) / countOf(after.kernels) - 1) < 0.1;
+    return areAlike &&
+           (isSameWork(before.kernels, after.kernels) || isSameWork(before.operators, after.operators) ||
+            hasSameOperators(before.operators, after.operators));
 }
 
-/// Steps may differ in the same way in both traces, as when every fourth waits for data. Comparing them one by
-/// one leaves that out of the noise.
+/// Steps may differ in the same way in both traces, as when every fourth waits for data. Comparing them one
+/// by one leaves that out of the noise.
 std::optional<double> pairedNoise(const Run& before, const Run& after)
 {
     const auto earlier = decode<QList<StepTotal>>(before.bulk["steps"]);
@@ -92,7 +94,8 @@ std::optional<double> pairedNoise(const Run& before, const Run& after)
         if (was.isRegular != is.isRegular)
             return std::nullopt;
         if (was.rank == earlier.front().rank && was.isRegular && was.elapsedNs > 0 && is.elapsedNs > 0)
-            ratios.push_back(std::log(static_cast<double>(is.elapsedNs) / static_cast<double>(was.elapsedNs)));
+            ratios.push_back(
+                std::log(static_cast<double>(is.elapsedNs) / static_cast<double>(was.elapsedNs)));
     }
     if (ratios.size() < 3)
         return std::nullopt;
@@ -166,7 +169,8 @@ QString pairBySteps(Comparison& comparison, const TypicalStep& before, const Typ
     DigestedRun& earlier = comparison.before.back();
     DigestedRun& later = comparison.after.back();
     if (const std::optional<double> paired = pairedNoise(earlier.run, later.run);
-        paired && std::numbers::sqrt2 * *paired < std::hypot(measureOf(before).ownNoise, measureOf(after).ownNoise))
+        paired &&
+        std::numbers::sqrt2 * *paired < std::hypot(measureOf(before).ownNoise, measureOf(after).ownNoise))
         earlier.digest.measures.front().ownNoise = later.digest.measures.front().ownNoise = *paired;
     // A loss that has only become a smaller share of a longer step is not fixed.
     later.digest.mayMissProblems = after.elapsedNs >= before.elapsedNs;

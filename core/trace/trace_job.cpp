@@ -20,7 +20,9 @@ namespace {
 Run importFiles(const Settings& settings, const JobContext& context)
 {
     const JobImport job = importJob(QStringList{settings.importPath} + settings.otherRanks, context);
-    if (std::ranges::count(job.trace.lanes, Lane::Type::Stream, &Lane::type) + std::ranges::count(job.trace.lanes, Lane::Type::Calls, &Lane::type) == 0)
+    if (std::ranges::count(job.trace.lanes, Lane::Type::Stream, &Lane::type) +
+            std::ranges::count(job.trace.lanes, Lane::Type::Calls, &Lane::type) ==
+        0)
         context.notify({true, "The trace holds no CUDA call and no GPU work that Warpbench knows."});
     const QString subject =
         QFileInfo(QDir::cleanPath(settings.importPath)).fileName() +

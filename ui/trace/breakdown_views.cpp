@@ -76,7 +76,11 @@ QWidget* makeStepView(const trace::Breakdown& breakdown, const QList<trace::Advi
             continue;
         const double stakeNs = piece.stakeNs / static_cast<double>(step.regularCount);
         column->addSpacing(spacing::tight);
-        fill(column, {makeAdviceHeading(piece, piece.isOfSteps ? "up to " + formatNanoseconds(stakeNs) + " a step" : stakeOf(piece) + " in all", show), makeParagraph(piece.remedy)});
+        fill(column, {makeAdviceHeading(piece,
+                                        piece.isOfSteps ? "up to " + formatNanoseconds(stakeNs) + " a step"
+                                                        : stakeOf(piece) + " in all",
+                                        show),
+                      makeParagraph(piece.remedy)});
     }
     column->addSpacing(spacing::tight);
     column->addWidget(makeTable(stepTable(breakdown), Form::Fitted,
@@ -87,7 +91,9 @@ QWidget* makeStepView(const trace::Breakdown& breakdown, const QList<trace::Advi
 QWidget* makeOperatorView(const trace::Breakdown& breakdown,
                           const std::function<void(const trace::Cost&)>& choose)
 {
-    auto* details = new Label(joinedParts({"Click an operator to go to its costliest call.", coverageOf(breakdown)}, " "), Label::Style::Muted);
+    auto* details =
+        new Label(joinedParts({"Click an operator to go to its costliest call.", coverageOf(breakdown)}, " "),
+                  Label::Style::Muted);
     TableView* operators =
         makeTable(operatorTable(breakdown), Form::Scrolling, [=, costs = breakdown.operators](int row) {
             details->setText(

@@ -63,7 +63,8 @@ QList<Advice> adviceFor(const Structure& structure, const Breakdown& breakdown)
 {
     const Trace& trace = structure.trace();
     // A loop of bare calls has no more to say by its steps, and may be only a small part of its program.
-    const bool isNamed = std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0 || breakdown.typical.isMarked();
+    const bool isNamed =
+        std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0 || breakdown.typical.isMarked();
     if (breakdown.typical.regularCount == 0 || !isNamed)
         return completed(communicationAdvice(trace, breakdown), hostRules(), trace, allTime);
     return completed(stepAdvice(trace, breakdown), {}, trace, allTime);

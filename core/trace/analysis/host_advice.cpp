@@ -169,9 +169,9 @@ std::optional<Advice> syncInLoop(const Trace& trace, const GpuActivity& activity
 
 std::optional<Advice> allocationInLoop(const Trace& trace, const GpuActivity& activity)
 {
-    const std::vector<EventIndex> calls =
-        callsMatching(trace, activity.span(),
-                      "^(cuda|cuMem|hip)(Malloc|Alloc|HostAlloc|Free)(Host|Managed|Pitch|3D|Array|3DArray)?(_|$)");
+    const std::vector<EventIndex> calls = callsMatching(
+        trace, activity.span(),
+        "^(cuda|cuMem|hip)(Malloc|Alloc|HostAlloc|Free)(Host|Managed|Pitch|3D|Array|3DArray)?(_|$)");
     std::size_t rounds = 0;
     bool wasFree = false;
     double idleNs = 0;

@@ -66,11 +66,17 @@ constexpr auto rules = std::to_array<Rule>({
 constexpr double leastShare = 0.02;
 
 /// `wholeText` is what the part is a part of.
-Advice adviceOn(const Rule& rule, double partNs, const QString& wholeText, const Trace& trace, const Breakdown& breakdown)
+Advice adviceOn(const Rule& rule, double partNs, const QString& wholeText, const Trace& trace,
+                const Breakdown& breakdown)
 {
-    const bool isPyTorch = breakdown.typical.source == "profiler" || std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0;
-    Advice advice{rule.id, rule.title, QString(rule.evidence).arg(formatNanoseconds(partNs) + " of " + wholeText),
-                  isPyTorch ? rule.remedyInPyTorch : rule.remedy, partNs, {0, trace.durationNs}};
+    const bool isPyTorch = breakdown.typical.source == "profiler" ||
+                           std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0;
+    Advice advice{rule.id,
+                  rule.title,
+                  QString(rule.evidence).arg(formatNanoseconds(partNs) + " of " + wholeText),
+                  isPyTorch ? rule.remedyInPyTorch : rule.remedy,
+                  partNs,
+                  {0, trace.durationNs}};
     if (rule.part == Part::OtherRank && breakdown.straggler)
         advice.evidence += QString(" That is mostly rank %1.").arg(*breakdown.straggler);
     return advice;
@@ -78,7 +84,8 @@ Advice adviceOn(const Rule& rule, double partNs, const QString& wholeText, const
 
 QString duringLongest(const Trace& trace, Span span, bool wantsRange)
 {
-    return QString(" During the longest, %1, %2.").arg(formatNanoseconds(static_cast<double>(span.lengthNs())), whatFills(trace, span, wantsRange));
+    return QString(" During the longest, %1, %2.")
+        .arg(formatNanoseconds(static_cast<double>(span.lengthNs())), whatFills(trace, span, wantsRange));
 }
 
 } // namespace
@@ -91,19 +98,26 @@ QList<Advice> stepAdvice(const Trace& trace, const Breakdown& breakdown)
     for (const Rule& rule : rules) {
         if (step.parts[rule.part] <= leastShare * step.elapsedNs)
             continue;
-        Advice& advice = all.emplaceBack(adviceOn(rule, step.parts[rule.part], "a step's " + formatNanoseconds(step.elapsedNs), trace, breakdown));
+        Advice& advice = all.emplaceBack(adviceOn(
+            rule, step.parts[rule.part], "a step's " + formatNanoseconds(step.elapsedNs), trace, breakdown));
         advice.stakeNs *= count;
         advice.isOfSteps = true;
-        advice.example = rule.part == Part::Launches ? step.example : step.longest.at(static_cast<std::size_t>(rule.part));
+        advice.example =
+            rule.part == Part::Launches ? step.example : step.longest.at(static_cast<std::size_t>(rule.part));
         if (rule.part == Part::Host || rule.part == Part::Wait)
             advice.evidence += duringLongest(trace, advice.example, rule.part == Part::Wait);
     }
     if (step.withOutliersNs > (1 + leastShare) * step.elapsedNs)
-        all << Advice{"slow_steps", "A few steps take far longer",
-                      QString("With them, the mean step takes %1 and not %2.").arg(formatNanoseconds(step.withOutliersNs), formatNanoseconds(step.elapsedNs)) +
-                          duringLongest(trace, step.worstOutlier, false),
-                      "Look at what the host does in them. Checkpoints, logging, garbage collection and compiling again are usual causes.",
-                      (step.withOutliersNs - step.elapsedNs) * count, step.worstOutlier};
+        all << Advice{
+            "slow_steps",
+            "A few steps take far longer",
+            QString("With them, the mean step takes %1 and not %2.")
+                    .arg(formatNanoseconds(step.withOutliersNs), formatNanoseconds(step.elapsedNs)) +
+                duringLongest(trace, step.worstOutlier, false),
+            "Look at what the host does in them. Checkpoints, logging, garbage collection and compiling "
+            "again are usual causes.",
+            (step.withOutliersNs - step.elapsedNs) * count,
+            step.worstOutlier};
     return all;
 }
 
@@ -115,9 +129,12 @@ QList<Advice> communicationAdvice(const Trace& trace, const Breakdown& breakdown
         waitNs += std::min(rank.waitNs, rank.communication.exposedNs) / count;
     const auto wholeNs = static_cast<double>(trace.durationNs);
     QList<Advice> all;
-    for (const auto& [part, partNs] : {std::pair{Part::OtherRank, waitNs}, {Part::Communication, breakdown.communication.exposedNs / std::max(1.0, count) - waitNs}}) {
+    for (const auto& [part, partNs] :
+         {std::pair{Part::OtherRank, waitNs},
+          {Part::Communication, breakdown.communication.exposedNs / std::max(1.0, count) - waitNs}}) {
         if (partNs > leastShare * wholeNs)
-            all << adviceOn(*std::ranges::find(rules, part, &Rule::part), partNs, formatNanoseconds(wholeNs), trace, breakdown);
+            all << adviceOn(*std::ranges::find(rules, part, &Rule::part), partNs, formatNanoseconds(wholeNs),
+                            trace, breakdown);
     }
     return all;
 }

@@ -56,7 +56,8 @@ public:
             const SpanSet stretches = division.at(part).within(regularTime);
             m_step.parts.ns.at(part) += static_cast<double>(stretches.lengthNs());
             for (const Span span : stretches.spans())
-                m_step.longest.at(part) = std::ranges::max(m_step.longest.at(part), span, {}, &Span::lengthNs);
+                m_step.longest.at(part) =
+                    std::ranges::max(m_step.longest.at(part), span, {}, &Span::lengthNs);
         }
         if (regularCount > m_step.regularCount) {
             m_step.source =

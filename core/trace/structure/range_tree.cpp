@@ -19,8 +19,10 @@ public:
         const EventIndex range =
             m_structure.rangeAround(kernel, [this](const Event& event) { return !labelOf(event).isEmpty(); });
         // What another thread launches, as in a backward pass, goes under what the main one does meanwhile.
-        const bool isElsewhere = mainThread != nullptr && (range == noEvent || &m_trace.laneOf(range) != mainThread);
-        const std::size_t root = isElsewhere ? nodeOf(innermostAt(*mainThread, m_structure.launchNsOf(kernel)), 0) : 0;
+        const bool isElsewhere =
+            mainThread != nullptr && (range == noEvent || &m_trace.laneOf(range) != mainThread);
+        const std::size_t root =
+            isElsewhere ? nodeOf(innermostAt(*mainThread, m_structure.launchNsOf(kernel)), 0) : 0;
         for (std::size_t node = nodeOf(range, root); node != 0; node = m_nodes[node].parent) {
             m_nodes[node].cost.gpuNs += static_cast<double>(m_trace.events[kernel].durationNs);
             ++m_nodes[node].cost.kernels;

@@ -123,7 +123,8 @@ bool areLayers(const Structure& structure, const Rank& rank, std::size_t rounds,
 {
     const Trace& trace = structure.trace();
     const auto isOfTraining = [&](const Action& action) {
-        return action.kind == Kind::Range && trace.texts[action.name].find("Backward") != std::string_view::npos;
+        return action.kind == Kind::Range &&
+               trace.texts[action.name].find("Backward") != std::string_view::npos;
     };
     const auto crossesLink = [&](EventIndex index) {
         const Event& work = trace.events[index];
@@ -156,7 +157,10 @@ Steps periodOfKernels(const Structure& structure, const Rank& rank)
             endNs > beginNs)
             steps.push_back({{beginNs, endNs}});
     }
-    return steps.size() < 3 || areLayers(structure, rank, steps.size(), bounds.back() - bounds.front() == kernels.size()) ? Steps() : steps;
+    return steps.size() < 3 ||
+                   areLayers(structure, rank, steps.size(), bounds.back() - bounds.front() == kernels.size())
+               ? Steps()
+               : steps;
 }
 
 /// A host that runs ahead ends a step long before the GPU does.

@@ -88,7 +88,8 @@ std::array<SpanSet, Parts::keys.size()> divideTime(const Structure& structure, c
         if (static_cast<Part>(index) == Part::DataLoading) { // All that is left is idle.
             std::vector<Span>& waits = claimsOf(Part::Wait);
             // A blocking copy to the GPU waits for the work before it too.
-            for (const std::vector<Span>& gaps : {gapsAfter(waits, rest), gapsAfter(claimsOf(Part::CopyCalls), rest)})
+            for (const std::vector<Span>& gaps :
+                 {gapsAfter(waits, rest), gapsAfter(claimsOf(Part::CopyCalls), rest)})
                 waits.insert(waits.end(), gaps.begin(), gaps.end());
             std::ranges::copy_if(rest.spans(), std::back_inserter(claimsOf(Part::Launches)),
                                  [](Span gap) { return gap.lengthNs() <= shortGapNs; });

@@ -181,7 +181,8 @@ private slots:
         QCOMPARE(breakdown.ranks[1].computeNs, 500'000);
 
         const QString copy = m_scratch.path("ranks.json");
-        exportTrace(importJob({pathOf("11_rank0"), pathOf("11_rank1")}, {}).trace, allTime, ExportFormat::ChromeJson, {copy}, {});
+        exportTrace(importJob({pathOf("11_rank0"), pathOf("11_rank1")}, {}).trace, allTime,
+                    ExportFormat::ChromeJson, {copy}, {});
         QCOMPARE(runFrom({copy}).bulk["ranks"], run.bulk["ranks"]);
         VERIFY_CONTAINS(messageFrom([] { runFrom({pathOf("11_rank1"), pathOf("11_rank1")}); }),
                         "both of rank 1");
