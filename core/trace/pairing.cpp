@@ -217,7 +217,10 @@ QString pairUp(Comparison& comparison)
         return pairBySteps(comparison, stepOf(before), stepOf(after));
     const QList<Cost> earlier = kernelsOf(before);
     const QList<Cost> later = kernelsOf(after);
-    if ((!earlier.isEmpty() || !later.isEmpty()) && !isSameWork(earlier, later))
+    // One command does one job, however its program has come to divide that into kernels.
+    const QJsonValue command = before.request.settings["command"];
+    const bool isSameJob = command.isArray() && command == after.request.settings["command"];
+    if (!isSameJob && (!earlier.isEmpty() || !later.isEmpty()) && !isSameWork(earlier, later))
         return "The traces are not of the same work: they run other kernels, or other numbers of them.";
     if (before.result.contains("source") && after.result.contains("source"))
         pairByDuration(comparison);

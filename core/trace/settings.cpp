@@ -43,6 +43,7 @@ const SettingTable& settingTable()
              .type = values::listOf(values::path()),
              .place = Page,
              .role = Setting::Role::Input,
+             .conditions = {given("import")},
              .commands = {"trace summary"},
              .isPositional = true,
              .isOptionalInJson = true},

@@ -13,7 +13,8 @@ std::optional<Advice> launchBound(const Trace& trace, const GpuActivity& activit
 std::optional<Advice> syncInLoop(const Trace& trace, const GpuActivity& activity);
 std::optional<Advice> allocationInLoop(const Trace& trace, const GpuActivity& activity);
 
-/// The call that fills most of a gap or, failing that, the shortest range that does.
+/// The call that fills most of a gap or, failing that, the shortest range that does. `wantsRange` turns that
+/// order round.
 QString whatFills(const Trace& trace, Span gap, bool wantsRange = false);
 
 /// In place of those, what the parts of a step show: step_advice.cpp.

@@ -55,13 +55,15 @@ struct Stretch {
 
 QString whatFills(const Trace& trace, Span gap, bool wantsRange)
 {
-    const auto fillsMost = [gap](const Event& event) {
-        return 2 * (std::min(event.endNs(), gap.endNs) - std::max(event.startNs, gap.beginNs)) >
-               gap.lengthNs();
+    const auto fillsMost = [&](const Event& event) {
+        return !trace.nameOf(event).starts_with("ProfilerStep") &&
+               2 * (std::min(event.endNs(), gap.endNs) - std::max(event.startNs, gap.beginNs)) >
+                   gap.lengthNs();
     };
-    for (const Lane::Type type : {Lane::Type::Calls, Lane::Type::Ranges}) {
+    for (const Lane::Type type : wantsRange ? std::array{Lane::Type::Ranges, Lane::Type::Calls}
+                                            : std::array{Lane::Type::Calls, Lane::Type::Ranges}) {
         const std::vector<EventIndex> found = inTimeOrder(trace, gap, lanesOf(type), fillsMost);
-        if (!found.empty() && (type == Lane::Type::Ranges || !wantsRange))
+        if (!found.empty())
             return QString(type == Lane::Type::Calls ? "the host was in %1"
                                                      : "the host was in the range '%1'")
                 .arg(shortName(trace, trace.events[found.back()]).left(100));

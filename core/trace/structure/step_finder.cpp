@@ -232,8 +232,12 @@ void setApart(const Structure& structure, Rank& rank)
 
     const auto lengthOf = [](const Step& step) { return step.window.lengthNs(); };
     const std::int64_t usualNs = medianOf(steps, lengthOf);
+    const std::int64_t scatterNs =
+        medianOf(steps, [&](const Step& step) { return std::abs(lengthOf(step) - usualNs); });
+    const std::int64_t marginNs =
+        steps.size() < 5 || scatterNs > usualNs / 20 ? usualNs / 2 : std::max(10 * scatterNs, usualNs / 10);
     for (Step& step : std::span(steps).first(steps.size() / 2)) {
-        if (step.isRegular && lengthOf(step) <= usualNs + usualNs / 2)
+        if (step.isRegular && lengthOf(step) <= usualNs + marginNs)
             break;
         step.isRegular = false;
     }

@@ -309,6 +309,14 @@ private slots:
         QCOMPARE(compared(trainingOf(1, 1000, nullptr), trainingOf(2, 1000, nullptr)).direction(), "unknown");
     }
 
+    void oneCommandIsTheSameWorkWhateverItsKernels()
+    {
+        Run before = trainingOf(50, 1000, nullptr);
+        Run after = trainingOf(1, 20'000, nullptr, "fused");
+        before.request.settings = after.request.settings = {{"command", QJsonArray{"solver"}}};
+        QCOMPARE(compared(before, after).direction(), "faster");
+    }
+
     void stepsThatVaryAlikeInBothTracesAreComparedOneByOne()
     {
         const auto stretched = [](double factor) {

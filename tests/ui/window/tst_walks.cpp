@@ -206,7 +206,8 @@ private slots:
         QVERIFY(window.reachesRuns(2));
         QTRY_COMPARE_WITH_TIMEOUT(window.label("Kernels"), "1", patienceMs);
         click(*window, "Compare");
-        VERIFY_CONTAINS(window.banner("verdict"), "faster");
+        // Another command with fewer launches of the same kernel may simply do less.
+        VERIFY_CONTAINS(window.banner("verdict"), "not of the same work");
         VERIFY_CONTAINS(window.banner("verdict"), "No longer found: ");
         QVERIFY(!window.banner("verdict").contains("Newly found"));
     }
