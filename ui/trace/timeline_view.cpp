@@ -79,7 +79,7 @@ void TimelineView::takeSelectionAsRange()
     }
     const Event& event = m_open->trace.events[*m_state.selected];
     if (m_open->trace.actionOf(event).kind == Kind::Range && event.durationNs > 0)
-        setScope({event.span(), m_open->structure.launchedBy(*m_state.selected)});
+        setScope({event.span(), m_open->structure().launchedBy(*m_state.selected)});
     else
         setRange(event.span());
 }

@@ -193,14 +193,14 @@ const trace::Rank* TraceView::rankNumbered(int number) const
 {
     if (!m_open)
         return nullptr;
-    const auto rank = std::ranges::find(m_open->structure.ranks(), number, &trace::Rank::number);
-    return rank == m_open->structure.ranks().end() ? nullptr : &*rank;
+    const auto rank = std::ranges::find(m_open->structure().ranks(), number, &trace::Rank::number);
+    return rank == m_open->structure().ranks().end() ? nullptr : &*rank;
 }
 
 void TraceView::showStep(const trace::StepTotal& step)
 {
     if (const trace::Rank* rank = rankNumbered(step.rank)) {
-        const std::span<const trace::EventIndex> launched = m_open->structure.launchedIn(*rank, step.host);
+        const std::span<const trace::EventIndex> launched = m_open->structure().launchedIn(*rank, step.host);
         trace::Scope scope{step.host, {launched.begin(), launched.end()}};
         std::ranges::sort(scope.work);
         m_timeline->select(std::nullopt);
@@ -218,7 +218,7 @@ void TraceView::showOperator(const trace::Cost& cost)
         if (event.startNs == cost.exampleNs && trace::toQString(trace.nameOf(event)) == cost.name) {
             m_timeline->select(index);
             m_timeline->reveal(index);
-            showScope({event.span(), m_open->structure.launchedBy(index)});
+            showScope({event.span(), m_open->structure().launchedBy(index)});
             return;
         }
     }
