@@ -245,7 +245,9 @@ Table failureTable(const Summary& summary)
 
 QString stakeOf(const Advice& advice)
 {
-    return advice.stakeNs > 0 ? "up to " + formatNanoseconds(advice.stakeNs) : QString();
+    return advice.stakeNs > 0
+               ? "up to " + formatNanoseconds(advice.stakeNs) + (advice.isOfSteps ? " over all steps" : "")
+               : QString();
 }
 
 QString errorTextOf(const QString& call, const QString& error)

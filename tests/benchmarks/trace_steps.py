@@ -66,7 +66,7 @@ def expected(path: Path) -> dict[str, float]:
             figures[f"{step['name']} GPU"] += kernel["dur"]
         around = [event for event in operators[str(launch["tid"])] if holds(event, launch)]
         if around:
-            figures[min(reversed(around), key=lambda event: event["dur"])["name"]] += kernel["dur"]
+            figures[min(reversed(around), key=lambda event: float(event["dur"]))["name"]] += kernel["dur"]
     return figures
 
 

@@ -154,8 +154,10 @@ void ChromeReader::addTimed(const ChromeEvent& event, std::int64_t startNs, std:
         entry->second = trackNamed(entry->first);
     const std::optional<GpuTrack> track = entry->second;
     std::string name;
-    if (track && track->stream) {
-        addSpan(asGpuWork(event, track->gpu, *track->stream, name), startNs, durationNs);
+    if (track && (track->stream || !event.xlaDetails.empty())) {
+        addSpan(
+            asGpuWork(event, track->gpu, track->stream.value_or(static_cast<int>(event.thread.number)), name),
+            startNs, durationNs);
     } else if (!track && event.xlaCorrelation != 0) {
         ChromeEvent call = event;
         call.category = "cuda_runtime";

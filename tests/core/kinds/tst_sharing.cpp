@@ -111,6 +111,10 @@ private slots:
                              reference, strain, queries})
                      .exitCode,
                  0);
+        QCOMPARE(runProgram({"trace", "summary", "--project", m_mappings,
+                             dataPath("traces/09_operator_shapes.json"), dataPath("traces/01_before.json")})
+                     .exitCode,
+                 0);
     }
 
     void noMarkerGoesOut_data()
@@ -131,6 +135,7 @@ private slots:
                                              {"contigs", m_mappings, 1},
                                              {"reads", m_mappings, 2},
                                              {"variants", m_mappings, 3},
+                                             {"steps", m_mappings, 4},
                                              {"nodes", everyKindPath(), 6}}) {
             QTest::addRow("%s, a secret", kind) << path << id << false;
             QTest::addRow("%s, a name", kind) << path << id << true;
