@@ -26,6 +26,24 @@ void readGpus(const QJsonValue& rest, TraceBuilder& builder)
     builder.addDropped(decode<std::uint32_t>(rest["dropped"]));
 }
 
+/// Its clock and its rank, by which other files of the job are matched with it.
+void placeInJob(const QJsonValue& rest, Trace& trace)
+{
+    trace.originNs += std::clamp<std::int64_t>(rest["baseTimeNanoseconds"].toInteger(), 0, farthestNs);
+    for (Process& process : trace.processes) {
+        if (!process.rank)
+            process.rank = decode<std::optional<int>>(rest["distributedInfo"]["rank"]);
+    }
+}
+
+void reportMendedNames(std::uint64_t count, const JobContext& context)
+{
+    if (count > 0)
+        context.notify(
+            {true, formatCount(count, "event has", "events have") +
+                       " quotes in the name that JSON does not allow. They were read as apostrophes."});
+}
+
 Error whyNoTrace(const TextSource& source, const JsonSplitter& splitter, bool isPipe)
 {
     if (source.storedBytesRead() == 0)
@@ -113,18 +131,12 @@ Import importChromeJson(const QString& path, const JobContext& context, std::uin
     if (reader.hasMisreadGpu())
         throw InputError(QString("%1 names its GPUs only after their events.").arg(source.name()),
                          "Open the timeline as JAX or TensorFlow wrote it.");
-    if (splitter.mendedNameCount() > 0)
-        context.notify(
-            {true, formatCount(splitter.mendedNameCount(), "event has", "events have") +
-                       " quotes in the name that JSON does not allow. They were read as apostrophes."});
+    reportMendedNames(splitter.mendedNameCount(), context);
     const QJsonValue rest =
         parseObject(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).value_or(QJsonObject());
     readGpus(rest, builder);
     Trace trace = std::move(builder).finish();
-    trace.originNs += std::clamp<std::int64_t>(rest["baseTimeNanoseconds"].toInteger(), 0, farthestNs);
-    for (Process& process : trace.processes)
-        process.rank =
-            process.rank ? process.rank : decode<std::optional<int>>(rest["distributedInfo"]["rank"]);
+    placeInJob(rest, trace);
     trace.isCutOff = isCutOff || rest["cut_off"].toBool();
     reportWhatIsMissing(source.name(), rest["cut_off"].toBool(), trace.dropped, context);
     return {std::move(trace), source.describe(), "Chrome JSON"};

@@ -23,6 +23,15 @@ std::optional<int> statedRank(const Import& import)
     return import.trace.processes.value(0).rank;
 }
 
+/// As a file of a whole node has. Its processes are then the ranks.
+bool hasSeveralRanks(const Import& file)
+{
+    const std::vector<Lane>& lanes = file.trace.lanes; // Streams come first.
+    return std::ranges::any_of(lanes, [&](const Lane& lane) {
+        return lane.type == Lane::Type::Stream && lane.process != lanes.front().process;
+    });
+}
+
 /// As the files state them, or else in their order.
 std::vector<int> rankNumbers(const std::vector<Import>& files)
 {
@@ -62,11 +71,11 @@ void alignClocks(std::vector<Import>& files, const JobContext& context)
 
 class Merger {
 public:
-    void add(const Trace& trace, int rank)
+    void add(const Trace& trace, std::optional<int> rank)
     {
         std::vector<std::uint32_t> processes;
         for (Process process : trace.processes) {
-            process.rank = rank;
+            process.rank = rank ? rank : process.rank;
             processes.push_back(m_builder.addProcess(process));
         }
         const std::vector<std::uint32_t> actions = addActions(trace);
@@ -142,12 +151,13 @@ Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context)
     std::multimap<int, Trace*> inOrder;
     for (std::size_t index = 0; index < ranks.size(); ++index)
         inOrder.emplace(numbers[index], &ranks[index].trace);
+    const bool areNodes = std::ranges::any_of(ranks, hasSeveralRanks);
     Merger merger;
     bool isCutOff = false;
     for (const auto& [number, trace] : inOrder) {
         throwIfStopped(context.stop);
         isCutOff = isCutOff || trace->isCutOff;
-        merger.add(std::exchange(*trace, {}), number);
+        merger.add(std::exchange(*trace, {}), areNodes ? std::nullopt : std::optional(number));
     }
     Trace merged = std::move(merger).finish();
     merged.isCutOff = isCutOff;

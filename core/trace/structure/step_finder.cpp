@@ -86,6 +86,7 @@ std::vector<std::size_t> roundsMarkedBy(std::span<const std::uint32_t> names,
     while (lead < first && lead + 1 < period && names[first - lead - 1] == names[places[stride] - lead - 1])
         ++lead;
     std::vector<std::size_t> bounds;
+    bounds.reserve(count + 1);
     for (std::size_t round = 0; round < count; ++round)
         bounds.push_back(places[round * stride] - lead);
     bounds.push_back(std::min(names.size(), bounds.back() + period));

@@ -45,6 +45,19 @@ std::vector<Span> gapsAfter(const std::vector<Span>& waits, const SpanSet& idle)
     return gaps;
 }
 
+/// The calls that fetch a result from the GPU, and so wait for it.
+std::unordered_set<EventIndex> readsOf(const Structure& structure, const Rank& rank)
+{
+    const Trace& trace = structure.trace();
+    std::unordered_set<EventIndex> reads;
+    for (const EventIndex index : rank.work) {
+        const Event& work = trace.events[index];
+        if (trace.actionOf(work).kind == Kind::Copy && directionOf(trace.nameOf(work)) == Direction::FromGpu)
+            reads.insert(structure.parentOf(index));
+    }
+    return reads;
+}
+
 } // namespace
 
 std::array<SpanSet, Parts::keys.size()> divideTime(const Structure& structure, const Rank& rank,
@@ -62,12 +75,7 @@ std::array<SpanSet, Parts::keys.size()> divideTime(const Structure& structure, c
         const Part ofKernel = isCollective[work.action] ? Part::Communication : Part::Computing;
         claimsOf(trace.actionOf(work).kind == Kind::Kernel ? ofKernel : Part::Copies).push_back(work.span());
     }
-    std::unordered_set<EventIndex> reads; // Calls that fetch a result, and so wait for it.
-    for (const EventIndex index : rank.work) {
-        const Event& work = trace.events[index];
-        if (trace.actionOf(work).kind == Kind::Copy && directionOf(trace.nameOf(work)) == Direction::FromGpu)
-            reads.insert(structure.parentOf(index));
-    }
+    const std::unordered_set<EventIndex> reads = readsOf(structure, rank);
     claimsOf(Part::OtherRank) = waitsForRanks.spans();
 
     std::vector<std::optional<Part>> causes;

@@ -182,6 +182,8 @@ private slots:
         const Trace trace = importTrace(path, {}).trace;
         QCOMPARE(trace.lanes[0].gpu, 3);
         QCOMPARE(trace.lanes[1].gpu, 5);
+        const Trace nodes = importJob({path, m_scratch.write("node2.sqlite", readFile(path))}, {}).trace;
+        QCOMPARE(runOf(nodes, {}, {}).bulk["ranks"].toArray().size(), 4);
     }
 
     void anExportComesBackTheSameAndItsTracksNest()

@@ -288,7 +288,7 @@ private slots:
             maker.sync();
             work();
         });
-        const QList<Advice> advice = decode<QList<Advice>>(run.result["advice"]);
+        const auto advice = decode<QList<Advice>>(run.result["advice"]);
         QCOMPARE(advice.size(), 1);
         QCOMPARE(advice[0].id, id);
         QVERIFY(std::abs(advice[0].stakeNs / (5 * 3e6) - 1) < 0.01);
