@@ -71,8 +71,6 @@ double countOf(const QList<Cost>& costs)
 
 bool areSameSteps(const TypicalStep& before, const TypicalStep& after)
 {
-    if (before.regularCount == 0 || after.regularCount == 0)
-        return false;
     // A round of kernels may be any part of a program, unless both have about as many.
     const bool areAlike = (before.isMarked() && after.isMarked()) ||
                           std::abs(countOf(before.kernels) / countOf(after.kernels) - 1) < 0.1;

@@ -16,20 +16,6 @@ namespace {
 
 using Form = TableView::Form;
 
-/// Calls `chosen`, if there is one, with the number of a row that is clicked or entered.
-TableView* makeTable(const Table& table, Form form, const std::function<void(int)>& chosen = {})
-{
-    auto* view = new TableView(table.title, form);
-    view->setTables({table});
-    view->setTextElideMode(Qt::ElideRight);
-    if (chosen) {
-        view->viewport()->setCursor(Qt::PointingHandCursor);
-        for (const auto signal : {&TableView::clicked, &TableView::activated})
-            QObject::connect(view, signal, view, [chosen](const QModelIndex& index) { chosen(index.row()); });
-    }
-    return view;
-}
-
 QBoxLayout* makeAdviceHeading(const trace::Advice& advice, const QString& stake, const ShowSpan& show)
 {
     auto* button = new QToolButton;
@@ -47,6 +33,19 @@ QWidget* scrolling(const QString& name, QBoxLayout* column)
 }
 
 } // namespace
+
+TableView* makeTable(const Table& table, Form form, const std::function<void(int)>& chosen)
+{
+    auto* view = new TableView(table.title, form);
+    view->setTables({table});
+    view->setTextElideMode(Qt::ElideRight);
+    if (chosen) {
+        view->viewport()->setCursor(Qt::PointingHandCursor);
+        for (const auto signal : {&TableView::clicked, &TableView::activated})
+            QObject::connect(view, signal, view, [chosen](const QModelIndex& index) { chosen(index.row()); });
+    }
+    return view;
+}
 
 QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowSpan& show)
 {

@@ -4,11 +4,14 @@
 
 #include "core/trace/analysis/advice.h"
 #include "core/trace/structure/breakdown.h"
-#include "ui/widgets/forward.h"
+#include "ui/widgets/table_view.h"
 
 namespace warpbench::ui {
 
 using ShowSpan = std::function<void(trace::Span)>;
+
+/// Calls `chosen`, if there is one, with the number of a row that is clicked or entered.
+TableView* makeTable(const Table& table, TableView::Form form, const std::function<void(int)>& chosen = {});
 
 /// Each piece of advice with its evidence, and a button that calls `show` with its example.
 QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowSpan& show);

@@ -1,6 +1,7 @@
 #include "ui/trace/summary_view.h"
 
 #include "core/trace/describe.h"
+#include "ui/trace/breakdown_views.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/layouts.h"
 #include "ui/widgets/table_view.h"
@@ -19,14 +20,9 @@ TableView* makeTopTable(Table table, qsizetype columns, const std::function<void
     constexpr qsizetype maxRows = 6;
     table.columns = table.columns.mid(0, columns);
     table.rows = table.rows.mid(0, maxRows);
-    auto* view = new TableView(table.title, TableView::Form::Fitted);
-    view->setTables({table});
-    view->setTextElideMode(Qt::ElideRight);
+    TableView* view = makeTable(table, TableView::Form::Fitted, chosen);
     view->header()->setMinimumSectionSize(view->fontMetrics().horizontalAdvance("00.0 ms") +
                                           2 * spacing::wide);
-    view->viewport()->setCursor(Qt::PointingHandCursor);
-    for (const auto signal : {&TableView::clicked, &TableView::activated})
-        QObject::connect(view, signal, view, [chosen](const QModelIndex& index) { chosen(index.row()); });
     return view;
 }
 
