@@ -174,11 +174,8 @@ QDeadlineTimer endOfRecording(const Settings& settings)
 
 void sayRecordingIsOver(const Recording& recording, const JobContext& context)
 {
-    context.progress({"Wait for the program to end", std::nullopt});
-    context.notify(
-        {false, QString("The recording is over, and is saved when the program ends or is stopped. Until "
-                        "then, the folder %1 opens as a trace.")
-                    .arg(recording.folder())});
+    context.progress({QString("Recorded. Until the program ends, %1 opens as a trace").arg(recording.folder()),
+                      std::nullopt});
 }
 
 } // namespace
