@@ -14,6 +14,7 @@ add_executable(warpbench
     cli/remote_command.cpp
     cli/report_command.cpp
     cli/runs_command.cpp
+    cli/server_run.cpp
     cli/terminal_${WARPBENCH_SYSTEM}.cpp
     cli/terminal_job.cpp
     cli/trace_file.cpp

@@ -18,6 +18,7 @@ warpbench_library(core_base core
     base/parallel.cpp
     base/printable.cpp
     base/process.cpp
+    base/process_limits.cpp
     base/process_limits_${WARPBENCH_SYSTEM}.cpp
     base/process_tree_${WARPBENCH_SYSTEM}.cpp
     base/resource_table.cpp
@@ -43,6 +44,7 @@ warpbench_library(core_job core
     job/run.cpp
     job/setting.cpp
     job/setting_table.cpp
+    job/supervision.cpp
     job/value_type.cpp
     job/worker_process.cpp
     job/worker_protocol.cpp
@@ -119,6 +121,7 @@ warpbench_library(core_remote core
     remote/agent/part.cpp
     remote/agent/slurm.cpp
     remote/agent/slurm_output.cpp
+    remote/agent/slurm_resources.cpp
     remote/agent/agent_stream.cpp
     remote/connection.cpp
     remote/job_monitor.cpp

@@ -23,6 +23,7 @@ target_link_libraries(ui_widgets PUBLIC core_report Qt6::Widgets)
 warpbench_library(ui_plots plots
     plots/chart_grid.cpp
     plots/chart_plot.cpp
+    plots/diagram_plot.cpp
     plots/histogram_plot.cpp
     plots/plot.cpp
     plots/svg_writer.cpp

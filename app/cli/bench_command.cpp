@@ -2,9 +2,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/job_arguments.h"
+#include "app/cli/server_run.h"
 #include "app/cli/terminal_job.h"
 #include "core/bench/catalogue.h"
 #include "core/bench/describe.h"
+#include "core/bench/server/server.h"
 #include "core/bench/settings.h"
 #include "core/report/plain_text.h"
 #include "registry.h"
@@ -36,7 +38,8 @@ void benchCommand(const QStringList& arguments)
 {
     const JobArguments parser(
         bench::settingTable(), arguments, "[NAME...]",
-        "Measures a GPU. Without names it runs every benchmark.",
+        "Measures a GPU, or with --gpus several and the links between them. Without names it runs every "
+        "benchmark.",
         {{"list", "List the benchmarks."}, forceOption(), {"json", "Print JSON, with every sample."}});
     if (parser.isSet("list")) {
         listBenchmarks(parser.isSet("json"));
@@ -45,12 +48,16 @@ void benchCommand(const QStringList& arguments)
     const Request request = parser.request();
     TraceFile traceFile(parser.destination("trace"), parser.projectPath());
     const Run run = executeInTerminal(request, parser, &traceFile);
+    if (bench::Server::isIn(run))
+        printServerRun(run, parser.isSet("json"));
     if (parser.isSet("json"))
         printJson(bench::toFullJson(run));
     else
         printResult(toPlainText(bench::describe(run)));
-    if (const QStringList failed = run.result["failed"].toVariant().toStringList(); !failed.isEmpty())
+    if (const auto failed = decode<QStringList>(run.result["failed"]); !failed.isEmpty())
         throw JobError(QString("These benchmarks failed: %1.").arg(failed.join(", ")));
+    if (const auto names = decode<QStringList>(run.result["did_not_run"]); !names.isEmpty())
+        throw Error(ErrorCode::NoGpu, QString("These benchmarks did not run: %1.").arg(names.join(", ")));
 }
 
 } // namespace

@@ -2,7 +2,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/job_arguments.h"
+#include "app/cli/server_run.h"
 #include "app/cli/terminal_job.h"
+#include "core/bench/server/server.h"
 #include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/health/settings.h"
@@ -17,9 +19,12 @@ void healthCommand(const QStringList& arguments)
     const JobArguments parser(
         health::settingTable(), arguments, {},
         "Tests a GPU's memory with patterns, then stresses it and checks every result.\n"
-        "The exit code is 0 if it passed, 1 if it failed, and 3 if the test did not run.",
+        "With --gpus all it accepts a server: all GPUs at once, their speed, and the links between them.\n"
+        "The exit code is 0 if it passed, 1 if a GPU failed or stands out, and 3 if the test did not run.",
         {{"json", "Print JSON."}});
     const Run run = executeInTerminal(parser.request(), parser);
+    if (bench::Server::isIn(run))
+        printServerRun(run, parser.isSet("json"));
     if (parser.isSet("json")) {
         QJsonObject json = run.toJson();
         json["verdict"] = run.result["verdict"];

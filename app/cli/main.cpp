@@ -7,6 +7,8 @@
 #include "core/base/shell.h"
 #include "core/base/system.h"
 #include "core/report/job_kind.h"
+#include "core/trace/record/recording.h"
+#include "cuda/device/inventory.h"
 #include "registry.h"
 
 #include <QCoreApplication>
@@ -79,6 +81,7 @@ int main(int argc, char** argv)
     fitToProcessLimits();
     const QCoreApplication application(argc, argv);
     QCoreApplication::setApplicationName("warpbench");
+    trace::Recording::oldestCapability = gpu::oldestCapability;
     try {
         requireUtf8Arguments({argv, static_cast<std::size_t>(argc)});
         cli::dispatch(QCoreApplication::arguments().mid(1));

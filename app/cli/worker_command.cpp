@@ -9,6 +9,7 @@
 #include "core/kinds/kinds.h"
 #include "core/remote/agent/agent.h"
 #include "core/remote/remote_job.h"
+#include "core/trace/record/recording.h"
 
 #include <QFile>
 #include <QProcess>
@@ -110,6 +111,7 @@ void workerCommand(const QStringList& arguments)
     };
 
     try {
+        trace::SelfTrace::markPhases();
         JobContext context;
         context.progress = send;
         context.notify = send;

@@ -11,18 +11,6 @@ namespace {
 using enum Setting::Place;
 using Role = Setting::Role;
 
-ValueType gpuLists()
-{
-    const auto parse = [](const QString& text) {
-        static const QRegularExpression list(R"(\A(all|\d{1,4}(,\d{1,4})*)\z)");
-        QStringList indices = text.toLower().split(',');
-        const bool isRight = text.toLower().contains(list) && indices.removeDuplicates() == 0;
-        return isRight ? QJsonValue(text.toLower()) : QJsonValue(QJsonValue::Undefined);
-    };
-    return ValueType{ValueType::Form::Text, "list", "all, or different indices such as 0,2", parse}.offering(
-        {{"all", "All GPUs"}});
-}
-
 } // namespace
 
 QString genomeName(const QString& path)
@@ -103,6 +91,7 @@ QList<Setting> deviceRows(const QString& jobKind)
          .flags = "--threads -t -qthreads",
          .label = "Threads",
          .help = "How many CPU threads to use.",
+         .role = Role::Threads,
          .noValue = "All cores",
          .lastCounts = true},
         traceSetting(member(&JobSettings::isTraced), jobKind + ".wbtrace",
@@ -116,11 +105,9 @@ void JobSettings::check()
         throw UsageError("Give a reference file and at least one query file.");
     if (inputPaths().count("-") > 1)
         throw UsageError("Only one file can come from standard input.");
-    if (gpus.isEmpty())
-        return;
-    if (device.kind == DeviceChoice::Kind::Cpu || device.gpuIndex)
-        throw UsageError("Several GPUs (--gpus) take the place of one device (--device).");
-    device.kind = DeviceChoice::Kind::Gpu;
+    requireOneChoiceOfGpus(device, gpus);
+    if (!gpus.isEmpty())
+        device.kind = DeviceChoice::Kind::Gpu;
 }
 
 void JobSettings::repeat(const Run& run)

@@ -9,12 +9,13 @@
 namespace warpbench {
 
 enum class ErrorCode : std::uint8_t {
-    Failed,      ///< The machine let the job down: a full disk, a GPU fault.
+    Failed,      ///< The machine let the job down: a full disk, an error of the driver.
     BadInput,    ///< A file is missing, damaged or of the wrong kind.
     Usage,       ///< The request itself makes no sense.
     NoGpu,       ///< The job needs a GPU and none is usable.
     GpuMemory,   ///< The GPU works, but the job does not fit on it.
     Uninstalled, ///< The machine that was to do the job lacks this version of Warpbench.
+    GpuFault,    ///< The GPU did what faulty hardware does: a wrong result, a crash or a hang.
 };
 
 /// A failure in words that a user can act on. Both texts are plain, never markup.
@@ -51,6 +52,7 @@ struct ErrorWith : Error {
 using InputError = ErrorWith<ErrorCode::BadInput>;
 using UsageError = ErrorWith<ErrorCode::Usage>;
 using JobError = ErrorWith<ErrorCode::Failed>;
+using GpuFault = ErrorWith<ErrorCode::GpuFault>;
 
 /// Unwinds a job that was asked to stop. It is an outcome of its own, not an Error.
 struct Cancelled : std::exception {};

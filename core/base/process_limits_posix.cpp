@@ -62,7 +62,14 @@ void fitToProcessLimits()
 #endif
 }
 
-std::uint64_t usableMemoryBytes()
+std::uint64_t availableMemoryBytes()
+{
+    const QList<QByteArray> words = readFileStart("/proc/meminfo").simplified().split(' ');
+    const qsizetype label = words.indexOf("MemAvailable:");
+    return label < 0 ? memoryLimitBytes() : words.value(label + 1).toULongLong() << 10;
+}
+
+std::uint64_t memoryLimitBytes()
 {
     static const std::uint64_t bytes =
         std::min({bytesIn(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES))),

@@ -10,12 +10,17 @@
 namespace warpbench {
 namespace {
 
-std::uint64_t askForMemoryBytes()
+MEMORYSTATUSEX memoryStatus()
 {
     MEMORYSTATUSEX status{};
     status.dwLength = sizeof status;
     GlobalMemoryStatusEx(&status);
-    std::uint64_t bytes = status.ullTotalPhys;
+    return status;
+}
+
+std::uint64_t askForMemoryBytes()
+{
+    std::uint64_t bytes = memoryStatus().ullTotalPhys;
 
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION job{};
     QueryInformationJobObject(nullptr, JobObjectExtendedLimitInformation, &job, sizeof job, nullptr);
@@ -31,10 +36,15 @@ std::uint64_t askForMemoryBytes()
 void fitToProcessLimits() {}
 
 /// Only once, because under Wine a thread that asks at the same moment as another is told 0.
-std::uint64_t usableMemoryBytes()
+std::uint64_t memoryLimitBytes()
 {
     static const std::uint64_t bytes = askForMemoryBytes();
     return bytes;
+}
+
+std::uint64_t availableMemoryBytes()
+{
+    return memoryStatus().ullAvailPhys;
 }
 
 int usableCores()

@@ -9,6 +9,14 @@ warpbench_library(core_bench core
     results.cpp
     score.cpp
     kind.cpp
-    settings.cpp)
+    server/acceptance.cpp
+    server/describe.cpp
+    server/diagrams.cpp
+    server/pairs.cpp
+    server/server.cpp
+    server/siblings.cpp
+    server/tour.cpp
+    settings.cpp
+    suite.cpp)
 target_link_libraries(core_bench PUBLIC core_seed core_device)
 warpbench_embed_data(core_bench reference_results.json)

@@ -25,9 +25,10 @@ constexpr auto benchmarkTable = std::to_array<Benchmark>({
      "Copies that start off a 128-byte line, skip words or use narrow loads, and shared-memory reads that "
      "collide in its 32 banks. Only the bytes asked for count, read and written, so the drop is what the "
      "pattern wastes."},
-    {"arithmetic", "Arithmetic", "FP64, FP32, FP16, INT32 and tensor cores",
+    {"arithmetic", "Arithmetic",
+     "FP64, FP32, FP16 and INT32, and tensor cores on FP16, BF16, TF32, FP8 and INT8",
      "Multiply-adds on changing data that is already on the chip, each counted as two operations. The tensor "
-     "cores multiply dense FP16 matrices and add in FP32, after a second's load so that the clock has "
+     "cores multiply dense matrices and add in 32 bits, after a second's load so that the clock has "
      "settled."},
     {"roofline", "Roofline", "Where memory stops being the limit and arithmetic starts",
      "A kernel reads each number, does more and more multiply-adds on it, and writes it back. Left of the "
@@ -51,7 +52,8 @@ constexpr auto chartTable = std::to_array<ChartKind>({
     {"stride", "access", "By stride", "Stride (4-byte words)", Doubling, Linear},
     {"width", "access", "By width", "Bytes in an access", Doubling, Linear},
     {"banks", "access", "Shared memory", "Stride (4-byte words)", Linear, Linear},
-    {"rates", "arithmetic", "Throughput", nullptr, Linear, Linear},
+    {"rates", "arithmetic", "CUDA cores", nullptr, Linear, Linear},
+    {"tensor-rates", "arithmetic", "Tensor cores", nullptr, Linear, Linear},
     {"roofline", "roofline", "Roofline", "Operations for each byte moved", Doubling, Logarithmic},
     {"batch", "latency", "Time for each kernel", "Kernels launched before waiting", Doubling, Linear},
     {"waits", "latency", "Single calls", nullptr, Linear, Linear},
@@ -88,7 +90,11 @@ constexpr auto seriesTable = std::to_array<SeriesKind>({
     {"fp32", "rates", "FP32", teraflops},
     {"fp16", "rates", "FP16", teraflops},
     {"int32", "rates", "INT32", {"TOPS", 1e12}},
-    {"tensor", "rates", "Tensor", teraflops},
+    {"tensor", "tensor-rates", "FP16", teraflops},
+    {"bf16", "tensor-rates", "BF16", teraflops},
+    {"tf32", "tensor-rates", "TF32", teraflops},
+    {"fp8", "tensor-rates", "FP8", teraflops},
+    {"int8", "tensor-rates", "INT8", {"TOPS", 1e12}},
     {"roofline-fp32", "roofline", "FP32", teraflops},
     {"roofline-fp64", "roofline", "FP64", teraflops},
     {"stream-batch", "batch", "Launched one by one", microseconds},
@@ -100,10 +106,11 @@ constexpr auto seriesTable = std::to_array<SeriesKind>({
     {"align-cpu", "genomes", "CPU", megabases},
 });
 
-constexpr Peak link{"peak_link_gbs", 0.6};
+constexpr Peak link{"peak_link_gbs", 0.5};
 constexpr Peak linkBothWays{"peak_link_gbs", 0, false, 2};
+constexpr Peak peer{nullptr, 0.5};
 constexpr Peak memory{"peak_memory_gbs", 0.75};
-constexpr Peak fp64{"peak_fp64_tflops", 0.8, true};
+constexpr Peak fp64{"peak_fp64_tflops", 0.75, true};
 constexpr Peak fp32{"peak_fp32_tflops", 0.85, true};
 
 /// For a figure that is low by design.
@@ -122,9 +129,9 @@ constexpr auto figureTable = std::to_array<FigureKind>({
     {"pageable-to-device", "pageable-to-device", "To the GPU, pageable", wasteful(link)},
     {"pageable-to-host", "pageable-to-host", "To the host, pageable", wasteful(link)},
     {"pageable-both-ways", "pageable-both", "Both at once, pageable", linkBothWays},
-    {"peer-to", "peer-to", "To"},
-    {"peer-from", "peer-from", "From"},
-    {"peer-both-ways", "peer-both", "Both ways with"},
+    {"peer-to", "peer-to", "To", peer},
+    {"peer-from", "peer-from", "From", peer},
+    {"peer-both-ways", "peer-both", "Both ways with", {nullptr, 0, false, 2}},
     {"copy", "copy", "Copy", memory},
     {"scale", "scale", "Scale", memory},
     {"add", "add", "Add", memory},
@@ -147,7 +154,11 @@ constexpr auto figureTable = std::to_array<FigureKind>({
     {"fp32", "fp32", "FP32", fp32},
     {"fp16", "fp16", "FP16", {"peak_fp16_tflops", 0.85, true}},
     {"int32", "int32", "INT32", {"peak_int32_tops", 0.85, true}},
-    {"tensor", "tensor", "Tensor cores", {"peak_tensor_tflops", 0.7, true}},
+    {"tensor", "tensor", "FP16 tensor cores", {"peak_tensor_tflops", 0.7, true}},
+    {"bf16", "bf16", "BF16 tensor cores", {"peak_bf16_tflops", 0.7, true}},
+    {"tf32", "tf32", "TF32 tensor cores", {"peak_tf32_tflops", 0.7, true}},
+    {"fp8", "fp8", "FP8 tensor cores", {"peak_fp8_tflops", 0.7, true}},
+    {"int8", "int8", "INT8 tensor cores", {"peak_int8_tops", 0.7, true}},
     {"roof-fp32", "roofline-fp32", "FP32 roof", wasteful(fp32)},
     {"roof-fp64", "roofline-fp64", "FP64 roof", wasteful(fp64)},
     {"launch", "launch", "Launch, in a queue"},

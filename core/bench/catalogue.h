@@ -29,7 +29,7 @@ struct Unit {
 
 /// What the card could do in theory.
 struct Peak {
-    const char* property = nullptr; ///< Of the device. Null where there is no such thing.
+    const char* property = nullptr; ///< Of the device. Null where there is none, or a peer's link has it.
     double usualShare = 0;          ///< A healthy card reaches this much of it.
     bool followsClock = false;
     double factor = 1;

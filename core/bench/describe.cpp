@@ -76,6 +76,7 @@ Description describe(const Run& run)
     description.title = run.name;
     description.subtitle = device.properties.isEmpty() ? "Without a GPU" : device::subtitleOf(device);
     description.notices = run.notices;
+    description.verdict = verdictOn(results);
     description.figures = figures(scoresOf(results));
     for (const Outcome& outcome : results.outcomes) {
         if (const Benchmark* benchmark = named(benchmarks(), outcome.benchmark))
@@ -104,6 +105,10 @@ QJsonObject toFullJson(const Run& run)
     QJsonObject json = run.toJson();
     json.remove("result");
     json["results"] = figureList;
+    const Verdict verdict = verdictOn(results);
+    json["verdict"] = QJsonObject{
+        {"tone", keyOf(verdict.tone)}, {"headline", verdict.headline}, {"reason", verdict.reason}};
+    json["gpus_left_out"] = results.device.gpusLeftOut();
     json["gpu"] = run.bulk["gpu"];
     json["benchmarks"] = run.bulk["benchmarks"];
     return json;
@@ -112,6 +117,8 @@ QJsonObject toFullJson(const Run& run)
 QString gistOf(const Outcome& outcome, const Device& device)
 {
     const QList<Score> scores = scoresOf(outcome, device);
+    if (!outcome.obstacle.isEmpty())
+        return "Did not run";
     if (scores.isEmpty())
         return outcome.error.isEmpty() ? "Skipped" : "Failed";
     if (const QList<Figure> main = figures(scores); !main.isEmpty())

@@ -1,8 +1,8 @@
-
 #include "core/bench/describe.h"
 #include "core/bench/results.h"
 #include "core/bench/score.h"
 #include "core/bench/settings.h"
+#include "core/device/concerns.h"
 #include "core/device/describe.h"
 
 namespace warpbench::bench {
@@ -18,6 +18,47 @@ double usualNoiseOf(const Score& score)
     return needsHost && score.name != "graph-kernel" ? noise::host : noise::gpu;
 }
 
+Verdict verdictOnCard(const Results& results)
+{
+    if (const QStringList failed = results.namesWith(&Outcome::error); !failed.isEmpty())
+        return {Tone::Bad, "Failed: " + failed.join(", "),
+                results.device.fullLabel() + ": " +
+                    std::ranges::find(results.outcomes, failed.front(), &Outcome::benchmark)->error};
+    if (const QStringList names = results.namesWith(&Outcome::obstacle); !names.isEmpty())
+        return {Tone::Open, "Did not run: " + names.join(", "), results.errors().section('\n', 0, 0)};
+
+    QStringList doubted;
+    for (const Outcome& outcome : results.outcomes) {
+        const Benchmark* benchmark = named(benchmarks(), outcome.benchmark);
+        if (benchmark && !doubtAbout(outcome, results.device).isEmpty())
+            doubted << benchmark->title;
+    }
+    if (!doubted.isEmpty())
+        return {Tone::Open, "Needs a look: " + doubted.join(", "),
+                "A figure is low or was disturbed. The part of that name says what was seen."};
+    for (const Notice& concern : device::concernsAbout(results.device, results.device)) {
+        if (concern.isWarning)
+            return {Tone::Open, "Needs a look", concern.text};
+    }
+
+    const QList<Score> scores = scoresOf(results);
+    const auto judged =
+        std::ranges::count_if(scores, [](const Score& score) { return score.leastShare > 0; });
+    if (judged > 0)
+        return {
+            Tone::Good, "As fast as this card should be",
+            QString(
+                "Every result was right, and %1 the share of its theoretical peak that a healthy card does.")
+                .arg(judged == 1 ? "the one figure that has a norm reaches"
+                                 : QString("each of the %1 figures that have a norm reaches").arg(judged))};
+    if (scores.isEmpty())
+        return {Tone::Open, "Nothing was measured", results.outcomes.front().skipReason};
+    return {Tone::Neutral, scores.front().label + ": " + scores.front().valueText(),
+            "Every result was right. These figures have no norm to be judged by."};
+}
+
+} // namespace
+
 Measure measureOf(const Score& score)
 {
     return {named(benchmarks(), score.benchmark)->title,
@@ -30,42 +71,12 @@ Measure measureOf(const Score& score)
             !score.unit.isTime};
 }
 
-Verdict verdictOn(const Results& results, const QList<Topic>& topics)
+Verdict verdictOn(const Results& results)
 {
-    QStringList failed;
-    for (const Outcome& outcome : results.outcomes) {
-        if (!outcome.error.isEmpty())
-            failed << outcome.benchmark;
-    }
-    if (!failed.isEmpty())
-        return {Tone::Bad, "Failed: " + failed.join(", "), results.errors().section('\n', 0, 0)};
-
-    QStringList doubted;
-    for (const Topic& topic : topics) {
-        if (std::ranges::any_of(topic.notices, &Notice::isWarning))
-            doubted << topic.title;
-    }
-    if (!doubted.isEmpty())
-        return {Tone::Open, "Needs a look: " + doubted.join(", "),
-                "A figure is low or was disturbed. The part of that name says what was seen."};
-
-    const QList<Score> scores = scoresOf(results);
-    const auto judged = std::ranges::count_if(
-        scores, [](const Score& score) { return score.peak && score.peakKind.usualShare > 0; });
-    if (judged > 0)
-        return {
-            Tone::Good, "As fast as this card should be",
-            QString(
-                "Every result was right, and %1 the share of its theoretical peak that a healthy card does.")
-                .arg(judged == 1 ? "the one figure that has a norm reaches"
-                                 : QString("each of the %1 figures that have a norm reaches").arg(judged))};
-    if (scores.isEmpty())
-        return {Tone::Open, "Nothing was measured", results.outcomes.front().skipReason};
-    return {Tone::Neutral, scores.front().label + ": " + scores.front().valueText(),
-            "These figures depend on the machine, and have no norm to be judged by."};
+    Verdict verdict = verdictOnCard(results);
+    verdict.reason += device::leftOutText(results.device.gpusLeftOut());
+    return verdict;
 }
-
-} // namespace
 
 Digest digest(const Run& run)
 {
@@ -74,7 +85,6 @@ Digest digest(const Run& run)
     const Reference reference = Reference::closestTo(results.device.name());
     Digest digest;
     Description& description = digest.description = describe(run);
-    description.verdict = verdictOn(results, description.topics);
     description.notices.removeIf(
         [](const Notice& notice) { return notice.isWarning; }); // Their topics have them.
     description.sections.clear();

@@ -1,10 +1,8 @@
 #include "core/bench/recorder.h"
 
-#include "core/base/process.h"
 #include "core/bench/catalogue.h"
 
-#include <QCoreApplication>
-#include <QJsonDocument>
+#include <cmath>
 
 namespace warpbench::bench {
 namespace {
@@ -45,15 +43,17 @@ double Recorder::measure(const Place& place, double amount, Effort effort, const
     return medianOf(seconds);
 }
 
-void Recorder::fail(const QString& reason)
+void Recorder::fail(const Error& error)
 {
     m_outcome.series = m_confirmed;
-    m_outcome.error = (m_outcome.error + ' ' + reason).simplified();
+    QString& text = error.code() == ErrorCode::GpuFault ? m_outcome.error : m_outcome.obstacle;
+    text = (text + ' ' + error.messageAndAdvice()).simplified();
 }
 
 Timing Recorder::run(const Batch& batch, unsigned repeats) const
 {
     throwIfStopped(m_stop);
+    m_beat();
     const Timing timing = batch(repeats);
     if (timing.seconds <= 0 || !std::isfinite(timing.seconds))
         throw JobError("The GPU's timer gave no usable time.");
@@ -82,21 +82,7 @@ Series& Recorder::seriesAt(const Place& place)
     });
     return found != m_outcome.series.end()
                ? *found
-               : m_outcome.series.emplaceBack(Series{place.series, place.peer, {}});
-}
-
-Outcome measureInChild(const Settings& settings, const std::stop_token& stop)
-{
-    const ProcessResult child =
-        runProcess({QCoreApplication::applicationFilePath(),
-                    QStringList{"bench", "--json", "--quiet", "--device", settings.device.toString(),
-                                "--effort", QString::number(settings.effort)} +
-                        settings.benchmarks},
-                   stop);
-    const QJsonObject json = QJsonDocument::fromJson(child.output).object();
-    if (json.isEmpty())
-        throw JobError("The GPU did not recover from an earlier fault. " + child.messages);
-    return Results::fromJson(json).outcomes.front();
+               : m_outcome.series.emplaceBack(Series{place.series, place.peer, {}, place.link});
 }
 
 } // namespace warpbench::bench

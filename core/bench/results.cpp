@@ -45,10 +45,20 @@ QJsonObject Point::toJson() const
 
 QString Results::errors() const
 {
-    QString text;
+    QStringList lines;
     for (const Outcome& outcome : outcomes)
-        text += outcome.error + '\n';
-    return text.trimmed();
+        lines << outcome.error << outcome.obstacle;
+    return joinedParts(lines, "\n");
+}
+
+QStringList Results::namesWith(QString Outcome::* trouble) const
+{
+    QStringList names;
+    for (const Outcome& outcome : outcomes) {
+        if (!(outcome.*trouble).isEmpty())
+            names << outcome.benchmark;
+    }
+    return names;
 }
 
 QJsonObject Results::toJson() const
@@ -59,15 +69,20 @@ QJsonObject Results::toJson() const
 Results Results::fromJson(const QJsonObject& json)
 {
     auto results = decode<Results>(json);
-    requireIntact(!results.outcomes.isEmpty());
-    for (const Outcome& outcome : results.outcomes) {
+    warpbench::requireIntact(!results.outcomes.isEmpty());
+    requireIntact(results.outcomes);
+    return results;
+}
+
+void requireIntact(const QList<Outcome>& outcomes)
+{
+    for (const Outcome& outcome : outcomes) {
         for (const Series& series : outcome.series) {
-            requireIntact(!series.points.isEmpty());
+            warpbench::requireIntact(!series.points.isEmpty());
             for (const Point& point : series.points)
-                requireIntact(!point.samples.isEmpty() && std::ranges::min(point.samples) > 0);
+                warpbench::requireIntact(!point.samples.isEmpty() && std::ranges::min(point.samples) > 0);
         }
     }
-    return results;
 }
 
 double medianOf(QList<double> values)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/json_fields.h"
-#include "core/device/device.h"
+#include "core/device/links.h"
 #include "core/device/throttle.h"
 
 #include <QList>
@@ -36,13 +36,15 @@ struct Point {
 
 struct Series {
     QString name;
-    std::optional<int> peer; ///< The other GPU, in a series that there is one of for each.
-    QList<Point> points;     ///< By rising x.
+    std::optional<int> peer;    ///< The other GPU, in a series that there is one of for each.
+    QList<Point> points;        ///< By rising x.
+    device::PeerLink link = {}; ///< To that GPU.
 
     static void fields(auto& self, auto&& field)
     {
         field("name", self.name);
         field("peer", ifAny(self.peer));
+        field("link", ifAny(self.link));
         field("points", self.points);
     }
 };
@@ -51,7 +53,9 @@ struct Series {
 struct Outcome {
     QString benchmark;
     QList<Series> series;
-    QString error;
+    std::optional<int> peer; ///< The other GPU, if it measured only the copies to one.
+    QString error;           ///< A fault of the GPU.
+    QString obstacle;        ///< Why it could not run, through no fault of the GPU.
     QString skipReason;
     QStringList notes;
     QStringList otherProcesses;
@@ -63,7 +67,9 @@ struct Outcome {
     {
         field("name", self.benchmark);
         field("series", self.series);
+        field("peer", ifAny(self.peer));
         field("error", ifAny(self.error));
+        field("did_not_run", ifAny(self.obstacle));
         field("skipped", ifAny(self.skipReason));
         field("notes", self.notes);
         field("other_processes", self.otherProcesses);
@@ -78,8 +84,11 @@ struct Results {
     device::Device device; ///< Without properties if only the CPU ran.
     QList<Outcome> outcomes;
 
-    /// Those of all benchmarks that failed.
+    /// Those of all benchmarks that failed or did not run.
     QString errors() const;
+
+    /// The names of the benchmarks that have such a text.
+    QStringList namesWith(QString Outcome::* trouble) const;
 
     static void fields(auto& self, auto&& field)
     {
@@ -92,6 +101,9 @@ struct Results {
     /// Throws if it is damaged.
     static Results fromJson(const QJsonObject& json);
 };
+
+/// Throws if they are damaged.
+void requireIntact(const QList<Outcome>& outcomes);
 
 // Statistics that one disturbed sample does not move. None takes an empty list.
 

@@ -1,5 +1,7 @@
 #include "core/bench/score.h"
 
+#include "core/device/models.h"
+
 #include <QFile>
 #include <QJsonDocument>
 
@@ -17,6 +19,31 @@ const Point& pointOf(const FigureKind& figure, const Series& series, const Devic
     return beyond == series.points.begin() ? *beyond : *std::prev(beyond);
 }
 
+QString whyUnjudged(const Score& score, const Series& series, const Device& device)
+{
+    constexpr int virtualGpu = 2;
+    const bool isTensor = named(seriesKinds(), series.name)->chart == QLatin1StringView("tensor-rates");
+    if (device.number("virtualisation") == virtualGpu)
+        return "a virtual GPU has only a share of the card's time";
+    if (series.peer && !series.link.hasKnownSpeed())
+        return "copies that pass through a CPU depend on that CPU";
+    if (score.benchmark == "host-link" && device.flag("mig_mode"))
+        return "a MIG instance shares the link with the rest of the card";
+    if (!score.peak || (score.peakKind.followsClock && !device::Model::of(device)))
+        return "Warpbench knows no peak for this model";
+    if (isTensor && device.capability() >= 100 && device.capability() < 120)
+        return "this card's full rate needs tcgen05 instructions, and the benchmark uses mma";
+    return {};
+}
+
+/// Memory other than recent HBM loses more to ECC and refresh, and GeForce cards slow it while they compute.
+double leastShareOf(const Peak& peak, const Device& device)
+{
+    constexpr double gddrShare = 0.6;
+    return peak.property == QLatin1StringView("peak_memory_gbs") && !device.hasHbm() ? gddrShare
+                                                                                     : peak.usualShare;
+}
+
 Score scoreOf(const FigureKind& figure, const Series& series, const Device& device)
 {
     Score score{series.peer ? QString("%1-%2").arg(figure.name).arg(*series.peer) : figure.name,
@@ -28,15 +55,19 @@ Score scoreOf(const FigureKind& figure, const Series& series, const Device& devi
                 std::nullopt,
                 std::nullopt,
                 numberIn(Reference::closestTo(device.name()).medians.value(figure.name))};
-    const std::optional<double> peak =
+    const std::optional<double> own =
         figure.peak.property ? device.number(figure.peak.property) : std::nullopt;
-    if (!peak)
-        return score;
-    score.peak = *peak * figure.peak.factor;
-    const std::optional<double> clockMhz = score.point.clockMhz();
-    const std::optional<double> ratedKhz = device.number("clock_rate_khz");
-    if (figure.peak.followsClock && clockMhz && ratedKhz)
-        score.peakAtClock = *peak * *clockMhz * 1000 / *ratedKhz;
+    if (const std::optional<double> peak = series.peer ? series.link.peakGbs : own) {
+        score.peak = *peak * figure.peak.factor;
+        const std::optional<double> clockMhz = score.point.clockMhz();
+        const std::optional<double> ratedKhz = device.number("clock_rate_khz");
+        if (figure.peak.followsClock && clockMhz && ratedKhz)
+            score.peakAtClock = *peak * *clockMhz * 1000 / *ratedKhz;
+    }
+    if (figure.peak.usualShare > 0) {
+        score.whyUnjudged = whyUnjudged(score, series, device);
+        score.leastShare = score.whyUnjudged.isEmpty() ? leastShareOf(figure.peak, device) : 0;
+    }
     return score;
 }
 

@@ -27,6 +27,8 @@ struct Score {
     std::optional<double> peak;        ///< At the rated clock.
     std::optional<double> peakAtClock; ///< At the clock measured with the samples.
     std::optional<double> reference;
+    double leastShare = 0; ///< Of the peak: what a sound card of this kind reaches. 0 if it gets no verdict.
+    QString whyUnjudged = {}; ///< If it gets none, though other cards' figures of this name do.
 
     std::optional<double> share() const;
     std::optional<double> shareAtClock() const;
@@ -34,6 +36,9 @@ struct Score {
 
     QJsonObject toJson() const;
 };
+
+/// Whether it is less than a sound card gives.
+bool isLow(const Score& score, const device::Device& device);
 
 /// In the catalogue's order.
 QList<Score> scoresOf(const Outcome& outcome, const device::Device& device);

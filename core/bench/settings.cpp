@@ -40,6 +40,7 @@ const SettingTable& settingTable()
                       .place = Page,
                       .role = Setting::Role::Device,
                       .noValue = "The first usable GPU"},
+                     testedGpusSetting(member(&Settings::gpus)),
                      {.key = "benchmarks",
                       .member = member(&Settings::benchmarks),
                       .type = {.form = ValueType::Form::List, .parse = benchmarkNamed},
@@ -53,6 +54,7 @@ const SettingTable& settingTable()
                       .flags = "--effort",
                       .label = "Effort",
                       .help = "Multiply the time given to each measurement."},
+                     timeoutSetting(member(&Settings::timeoutSeconds)),
                      traceSetting(member(&Settings::isTraced), "bench.wbtrace",
                                   "Adds a second run with the CUDA calls, and slows launches"),
                  });
@@ -62,6 +64,7 @@ const SettingTable& settingTable()
 Settings Settings::fromJson(const QJsonObject& json)
 {
     auto settings = settingTable().read<Settings>(json);
+    requireOneChoiceOfGpus(settings.device, settings.gpus);
     const QStringList wanted = settings.benchmarks;
     if (settings.device.kind == DeviceChoice::Kind::Cpu && wanted.count("align") != wanted.size())
         throw UsageError("Only the benchmark 'align' can run with --device cpu.");

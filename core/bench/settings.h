@@ -12,7 +12,9 @@ constexpr const char* jobKind = "bench";
 struct Settings {
     QStringList benchmarks; ///< In the catalogue's order.
     DeviceChoice device;
+    QString gpus;      ///< Empty for the one of `device`.
     double effort = 1; ///< Multiplies the time given to each measurement.
+    double timeoutSeconds = usualTimeoutSeconds;
     bool isTraced = false;
 
     QJsonObject toJson() const { return settingTable().write(*this); }

@@ -1,5 +1,6 @@
 #include "core/device/describe.h"
 
+#include "core/device/links.h"
 #include "core/device/properties.h"
 #include "core/device/reading_views.h"
 
@@ -21,11 +22,29 @@ QString whole(const Device& device, const char* key)
 
 Figure linkFigure(const Device& device)
 {
+    if (device.flag("integrated"))
+        return {"PCIe link", "None", "it shares the host's memory"};
     if (!device.number("pcie_generation_max") || !device.number("pcie_width_max"))
         return {"PCIe link", unknown, "not reported"};
     return {"PCIe link",
             QString("Gen %1 ×%2").arg(whole(device, "pcie_generation_max"), whole(device, "pcie_width_max")),
-            "at its fastest"};
+            device.number("pcie_generation_of_card") > device.number("pcie_generation_max")
+                ? "in this slot. The card has Gen " + whole(device, "pcie_generation_of_card")
+                : "at its fastest"};
+}
+
+Section nvLinkSection(const Device& device)
+{
+    Section section{"NVLink"};
+    for (const NvLink& link : nvLinksOf(device)) {
+        const QString remote = link.remote == NvLink::toSwitch ? "a switch" : link.remote;
+        section.facts << Fact{
+            QString("Link %1").arg(link.number),
+            joinedParts({link.isUp ? "Up" : "Down", remote.isEmpty() ? "" : "to " + remote,
+                         link.errors ? formatCount(rounded<qint64>(*link.errors), "error", "errors") : ""},
+                        ", ")};
+    }
+    return section;
 }
 
 Section stateSection(const Reading& reading)
@@ -77,6 +96,8 @@ QList<Section> deviceSections(const Survey& survey, const Device& device, bool w
         sections.front().facts << Fact{"Warpbench's kernels", "Cannot run. " + device.problem()};
     if (const QList<Reading> readings = survey.readingsOf(device.index()); !readings.isEmpty())
         sections.insert(std::min(mainGroups, sections.size()), stateSection(readings.back()));
+    if (wantsAll && device.properties.contains("nvlinks"))
+        sections << nvLinkSection(device);
     for (Section& section : sections)
         section.title = QString("GPU %1 · %2").arg(QString::number(device.index()), section.title);
     return sections;

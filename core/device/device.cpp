@@ -1,6 +1,23 @@
 #include "core/device/device.h"
 
+#include <QRegularExpression>
+
 namespace warpbench::device {
+
+QString Device::fullLabel() const
+{
+    const auto part = [this](const char* name, const char* key) {
+        return text(key).isEmpty() ? QString() : name + text(key);
+    };
+    const QString parts = joinedParts({part("PCI ", "pci_address"), part("serial ", "serial_number")}, ", ");
+    return QString("GPU %1").arg(index()) + (parts.isEmpty() ? "" : " (" + parts + ')');
+}
+
+bool Device::isLaptop() const
+{
+    static const QRegularExpression mobile(R"(Laptop|Max-Q Design|\bMX\d)");
+    return name().contains(mobile);
+}
 
 QJsonObject Device::identity() const
 {
@@ -20,6 +37,14 @@ QJsonObject Device::versions() const
     if (properties.contains("kernels_cuda"))
         json["kernels_cuda"] = text("kernels_cuda");
     return json;
+}
+
+QString leftOutText(int gpuCount)
+{
+    if (gpuCount == 0)
+        return {};
+    return QString(" %1 left out: --gpus all tests every GPU that CUDA sees.")
+        .arg(formatCount(gpuCount, "other GPU was", "other GPUs were"));
 }
 
 QJsonArray toJson(const QList<Device>& devices)

@@ -20,8 +20,25 @@ struct Device {
 
     int capability() const { return capabilityNumber(text("compute_capability")); }
 
-    /// An architecture newer than the table is taken to have them.
-    bool hasTensorCores() const { return number("peak_tensor_tflops") || text("architecture").isEmpty(); }
+    /// What a vendor needs to find it: GPU 3 (PCI 0000:5d:00.0, serial 1654422004321).
+    QString fullLabel() const;
+
+    /// The types that its tensor cores multiply, such as BF16.
+    QStringList tensorTypes() const { return properties["tensor_types"].toVariant().toStringList(); }
+
+    bool isLaptop() const;
+
+    /// As the largest chip of each generation has, from Volta on.
+    bool hasHbm() const { return QList{70, 80, 90, 100, 103}.contains(capability()); }
+
+    /// How many of its machine's GPUs a test of that many leaves out.
+    int gpusLeftOut(qsizetype tested = 1) const
+    {
+        return std::max(0, properties["gpus_in_machine"].toInt() - static_cast<int>(tested));
+    }
+
+    /// Whether a desktop draws on it. Under WDDM that goes for any card, with a display or without.
+    bool servesDesktop() const { return flag("display_active") || number("driver_model") == 0; }
 
     /// Why Warpbench's kernels cannot run on it. Empty if they can.
     QString problem() const { return text("problem"); }
@@ -36,6 +53,9 @@ struct Device {
     /// For the environment of a run on it.
     QJsonObject versions() const;
 };
+
+/// A sentence that begins with a blank, to follow a verdict. Empty for none.
+QString leftOutText(int gpuCount);
 
 QJsonArray toJson(const QList<Device>& devices);
 QList<Device> devicesFromJson(const QJsonArray& json);

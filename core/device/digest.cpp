@@ -1,4 +1,4 @@
-
+#include "core/device/concerns.h"
 #include "core/device/describe.h"
 #include "core/device/properties.h"
 #include "core/device/reading_views.h"
@@ -22,12 +22,18 @@ Verdict verdictOn(const Survey& survey)
     for (const Device& device : survey.devices) {
         if (!device.problem().isEmpty())
             warn(device, device.problem());
-        Throttle seen;
-        for (const Reading& reading : survey.readingsOf(device.index()))
-            seen.bits |= reading.throttle.value_or(Throttle()).bits;
-        // Any card meets its power limit under full load.
-        if (seen.only(~Throttle::powerCap).slowsWork())
-            warn(device, QString("It was slowed by %1.").arg(seen.causes()));
+        if (const Throttle causes = Distress::in(survey.readingsOf(device.index())).causes;
+            causes.slowsWork())
+            warn(device, QString("It was slowed by %1.").arg(causes.causes()));
+        for (const Notice& concern : concernsAbout(device, device)) {
+            if (concern.isWarning)
+                warn(device, concern.text);
+        }
+    }
+    if (!survey.unresponsive.isEmpty()) {
+        verdict.tone = Verdict::Tone::Open;
+        verdict.headline = "A GPU does not answer";
+        verdict.reason = survey.unresponsive.join(' ') + ' ' + verdict.reason;
     }
     return verdict;
 }
@@ -83,10 +89,10 @@ Digest digest(const Run& run)
 QList<Trait> machineTraits(const Run& run, const Device& device)
 {
     QList<Trait> traits = warpbench::machineTraits(run);
-    for (const char* key :
-         {"memory_bytes", "multiprocessors", "clock_rate_khz", "application_graphics_clock_mhz",
-          "memory_clock_rate_khz", "power_limit_watts", "pcie_generation_max", "pcie_width_max",
-          "ecc_enabled", "mig_mode", "display_active", "vbios_version", "uuid"}) {
+    for (const char* key : {"gpus_in_machine", "memory_bytes", "multiprocessors", "clock_rate_khz",
+                            "application_graphics_clock_mhz", "memory_clock_rate_khz", "power_limit_watts",
+                            "pcie_generation_max", "pcie_width_max", "ecc_enabled", "mig_mode",
+                            "display_active", "vbios_version", "uuid"}) {
         const Property& property = *std::ranges::find(knownProperties(), key, &Property::key);
         if (const QString text = textOf(property, device); device.properties.contains(key) && !text.isEmpty())
             traits << Trait{Trait::machine, property.label, text, device.number(key)};

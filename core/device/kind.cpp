@@ -46,12 +46,16 @@ Filter publicProperties()
 {
     QStringList numbers{"index"};
     for (const Property& property : knownProperties()) {
-        if (property.format != "text")
+        if (!QStringList{"text", "nvlinks", "paths"}.contains(property.format) &&
+            property.key != "tensor_types")
             numbers << property.key;
     }
     return object(
         {{numbers.join(' '), number()},
          {"name architecture pci_address sparse_operation_mode problem", prose()},
+         {"tensor_types", shape("[A-Z]{2,3}\\d{1,2}")},
+         {"nvlinks", object({{"link up errors", number()}, {"remote", shape("switch|[0-9a-fA-F:.]{12}")}})},
+         {"pcie_paths", object({{"gpu", number()}, {"path", shape("[A-Z]{3,4}")}})},
          {"compute_capability driver_version driver_cuda_version kernels_cuda nvml_version vbios_version "
           "gsp_firmware_version inforom_image_version inforom_oem_version inforom_ecc_version "
           "inforom_power_version board_part_number gpu_part_number gpu_fru_part_number",
@@ -64,6 +68,7 @@ Filter publicSurvey()
     const Filter process = object({{"pid memory_bytes", number()}, {"name", file()}, {"type", prose()}});
     return object({{"devices", publicProperties()},
                    {"notices", notices()},
+                   {"unresponsive", prose()},
                    {"readings",
                     object({{"gpu " + QStringList(metricKeys.begin(), metricKeys.end()).join(' '), number()},
                             {"time", shape(R"([\d-]{10}T[\d:.]{8,12}Z)")},

@@ -1,6 +1,7 @@
 #include "core/device/properties.h"
 
 #include "core/base/resource_table.h"
+#include "core/device/links.h"
 
 namespace warpbench::device {
 namespace {
@@ -72,18 +73,30 @@ QString wholeNumberText(const QString& format, qint64 value)
     return format == "count" ? count : count + ' ' + format;
 }
 
+QString listText(const QString& format, const QJsonArray& list)
+{
+    if (format == "nvlinks")
+        return QString("%1 of %2 up")
+            .arg(std::ranges::count_if(decode<QList<NvLink>>(list), &NvLink::isUp))
+            .arg(list.size());
+    QStringList items;
+    for (const QJsonValue item : list) {
+        if (format == "paths")
+            items << QString("GPU %1 %2").arg(item["gpu"].toInt()).arg(item["path"].toString());
+        else
+            items << (format == "gpus" ? QString("GPU %1").arg(item.toInt()) : item.toString());
+    }
+    return listOrNone(items);
+}
+
 QString valueText(const QString& format, const QJsonValue& value)
 {
     if (value.isUndefined())
         return "Not reported";
     if (value.isString())
         return value.toString();
-    if (value.isArray()) {
-        QStringList items;
-        for (const QJsonValue item : value.toArray())
-            items << (format == "gpus" ? QString("GPU %1").arg(item.toInt()) : item.toString());
-        return listOrNone(items);
-    }
+    if (value.isArray())
+        return listText(format, value.toArray());
     if (format == "kHz")
         return formatNumber(value.toDouble() / 1000, "MHz");
     const bool isWhole = static_cast<double>(value.toInteger()) == value.toDouble();

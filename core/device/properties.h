@@ -25,10 +25,7 @@ QString textOf(const Property& property, const Device& device);
 QList<Section> propertySections(const Device& device);
 
 /// Adds the architecture, the core counts and the theoretical peaks that follow from what the driver
-/// reported. An architecture newer than the table gets no arithmetic peaks, rather than guessed ones.
+/// reported. A peak that differs between models is absent for a model that is not known, rather than guessed.
 void addPeaks(Device& device);
-
-/// What a PCIe link carries each way after line coding, in GB/s.
-std::optional<double> linkBandwidthGbs(std::optional<double> generation, std::optional<double> lanes);
 
 } // namespace warpbench::device

@@ -116,7 +116,27 @@ QList<Reading> readingsFromColumns(const QJsonObject& columns)
     return readings;
 }
 
-QStringList otherProcesses(const QList<Process>& processes, qint64 ownPid)
+std::optional<double> highestOf(Metric metric, const QList<Reading>& readings)
+{
+    std::optional<double> most;
+    for (const Reading& reading : readings)
+        most = std::max(most, reading[metric]);
+    return most;
+}
+
+Distress Distress::in(const QList<Reading>& readings)
+{
+    Distress distress;
+    ThrottleFilter filter;
+    for (const Reading& reading : readings) {
+        const Throttle seen = filter.lasting(reading.throttle.value_or(Throttle())).only(Throttle::distress);
+        distress.causes.bits |= seen.bits;
+        distress.readings += seen.slowsWork() ? 1 : 0;
+    }
+    return distress;
+}
+
+QStringList otherProcesses(const QList<Process>& processes, qint64 ownPid, bool isDesktop)
 {
     constexpr double gameBytes = 1 << 30; // A desktop is always there, and takes less.
     QStringList others;
@@ -124,7 +144,7 @@ QStringList otherProcesses(const QList<Process>& processes, qint64 ownPid)
     for (const Process& process : processes) {
         if (process.pid == ownPid)
             isOwnListed = true;
-        else if (process.isCompute || process.memoryBytes > gameBytes)
+        else if ((process.isCompute && !process.draws && !isDesktop) || process.memoryBytes > gameBytes)
             others << process.label();
     }
     if (isOwnListed)

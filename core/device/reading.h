@@ -58,6 +58,7 @@ struct Process {
     QString name; ///< Empty where the system hides it, as from inside a container.
     bool isCompute = false;
     std::optional<double> memoryBytes;
+    bool draws = false; ///< It is not saved.
 
     QString label() const; ///< python (PID 4242)
 };
@@ -87,7 +88,18 @@ struct Reading {
 QJsonObject toColumns(const QList<Reading>& readings);
 QList<Reading> readingsFromColumns(const QJsonObject& columns);
 
-/// The processes that compute or draw heavily, other than `ownPid`, which must itself be using the GPU.
-QStringList otherProcesses(const QList<Process>& processes, qint64 ownPid);
+std::optional<double> highestOf(Metric metric, const QList<Reading>& readings);
+
+/// The lasting signs of poor cooling or power in one GPU's readings.
+struct Distress {
+    Throttle causes;
+    qint64 readings = 0; ///< How many show any.
+
+    static Distress in(const QList<Reading>& readings);
+};
+
+/// The processes that compute or draw heavily, other than `ownPid`, which must itself be using the GPU. On a
+/// desktop, where most programs are listed as computing, only those that hold much memory count.
+QStringList otherProcesses(const QList<Process>& processes, qint64 ownPid, bool isDesktop);
 
 } // namespace warpbench::device

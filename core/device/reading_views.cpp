@@ -80,9 +80,11 @@ QString throttleText(const std::optional<Throttle>& throttle)
 {
     if (!throttle)
         return notReported;
-    if (throttle->slowsWork())
+    // An idle card names the limits that it would meet.
+    const bool isIdle = (throttle->bits & Throttle::idle) != 0;
+    if (throttle->only(isIdle ? ~Throttle::byDesign : ~Throttle::reliability).slowsWork())
         return "Slowed by " + throttle->causes();
-    return throttle->bits == 0 ? "None" : "None, idle";
+    return isIdle ? "None, idle" : "None";
 }
 
 /// Fills `pattern` with whole numbers, unless the GPU does not report them all.
@@ -115,6 +117,30 @@ Chart gaugeChart(Gauge gauge, const QList<Reading>& readings, const QDateTime& o
     if (style.isOtherALimit && chart.series.front().points.isEmpty())
         chart.series.clear();
     chart.series.removeIf([](const Chart::Series& series) { return series.points.isEmpty(); });
+    return chart;
+}
+
+Chart gaugeRangeChart(Gauge gauge, const QList<Reading>& readings, const QDateTime& origin)
+{
+    const GaugeStyle& style = styleOf(gauge);
+    Chart chart = gaugeChart(gauge, {}, origin);
+    QMap<int, double> latest;
+    QList<Chart::Point> highest;
+    QList<Chart::Point> lowest;
+    for (const Reading& reading : readings) {
+        const std::optional<double> value = reading[style.main.metric];
+        if (!value)
+            continue;
+        latest[reading.gpu] = *value;
+        const double seconds = static_cast<double>(origin.msecsTo(reading.time)) / 1000;
+        const auto [low, high] = std::ranges::minmax(latest);
+        highest << Chart::Point{seconds, high / style.scale};
+        lowest << Chart::Point{seconds, low / style.scale};
+        chart.caption = valueText(gauge, low) + " to " + valueText(gauge, high);
+    }
+    if (!highest.isEmpty())
+        chart.series = {{"Highest GPU", Chart::Series::Style::Trace, highest},
+                        {"Lowest GPU", Chart::Series::Style::Trace, lowest}};
     return chart;
 }
 

@@ -15,6 +15,9 @@ inline constexpr std::array allGauges{Gauge::Utilisation, Gauge::Memory,      Ga
 /// The horizontal axis counts seconds from `origin`. The caption gives the last reading.
 Chart gaugeChart(Gauge gauge, const QList<Reading>& readings, const QDateTime& origin);
 
+/// The same for the readings of several GPUs, with the highest and the lowest of them.
+Chart gaugeRangeChart(Gauge gauge, const QList<Reading>& readings, const QDateTime& origin);
+
 /// The last reading of a gauge, such as "117 W of 700 W".
 Fact gaugeFact(Gauge gauge, const Reading& reading);
 

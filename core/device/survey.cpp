@@ -43,13 +43,14 @@ QJsonObject Survey::toJson() const
 {
     return {{"devices", device::toJson(devices)},
             {"notices", encode(notices)},
-            {"readings", toColumns(readings)}};
+            {"readings", toColumns(readings)},
+            {"unresponsive", encode(unresponsive)}};
 }
 
 Survey Survey::fromJson(const QJsonObject& json)
 {
     return {devicesFromJson(json["devices"].toArray()), decode<QList<Notice>>(json["notices"]),
-            readingsFromColumns(json["readings"].toObject())};
+            readingsFromColumns(json["readings"].toObject()), decode<QStringList>(json["unresponsive"])};
 }
 
 Survey Survey::of(const Run& run)

@@ -13,7 +13,8 @@ struct Survey {
 
     QList<Device> devices;
     QList<Notice> notices;
-    QList<Reading> readings; ///< Of all GPUs, oldest first.
+    QList<Reading> readings;       ///< Of all GPUs, oldest first.
+    QStringList unresponsive = {}; ///< A sentence on each GPU that is in the machine, and does not answer.
 
     QList<Reading> readingsOf(int gpu) const;
 

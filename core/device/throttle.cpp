@@ -2,6 +2,7 @@
 
 #include <QLocale>
 
+#include <algorithm>
 #include <array>
 
 namespace warpbench::device {
@@ -23,7 +24,9 @@ constexpr std::array reasons{
     Reason{Throttle::hardwareHeat, "overheating", "overheating"},
     Reason{Throttle::powerBrake, "power_brake", "the power supply's brake"},
     Reason{Throttle::displayClock, "display_clock", "the display's clock"},
-    Reason{~(2 * Throttle::displayClock - 1), "other", "a cause that Warpbench does not know"},
+    Reason{Throttle::boardLimit, "board_limit", "a limit of the board"},
+    Reason{Throttle::reliability, "reliability", "the chip's voltage limit"},
+    Reason{~(2 * Throttle::reliability - 1), "other", "a cause that Warpbench does not know"},
 };
 
 } // namespace
@@ -54,6 +57,15 @@ QString Throttle::causes() const
             found << reason.words;
     }
     return QLocale(QLocale::English, QLocale::UnitedKingdom).createSeparatedList(found);
+}
+
+Throttle ThrottleFilter::lasting(Throttle seen)
+{
+    constexpr int neededReadings = 3;
+    constexpr std::uint64_t fleeting = Throttle::hardwareSlowdown | Throttle::heat;
+    m_readingsInARow = (seen.bits & fleeting) != 0 ? std::min(m_readingsInARow + 1, neededReadings) : 0;
+    const bool hasCause = (seen.bits & (Throttle::hardwareHeat | Throttle::powerBrake)) != 0;
+    return hasCause || m_readingsInARow == neededReadings ? seen : seen.only(~fleeting);
 }
 
 } // namespace warpbench::device

@@ -48,10 +48,10 @@ warpbench_library(core_doctor core
     kind.cpp
     settings.cpp
     snapshot_file.cpp)
-target_link_libraries(core_doctor PUBLIC core_output core_report core_wine)
+target_link_libraries(core_doctor PUBLIC core_device core_output core_report core_wine)
 if(WIN32)
     target_sources(core_doctor PRIVATE probe/adapters_windows.cpp)
     target_link_libraries(core_doctor PRIVATE cfgmgr32 setupapi)
 endif()
 warpbench_embed_data(core_doctor doctor/capabilities.tsv doctor/causes.txt doctor/patterns.tsv doctor/pytorch.tsv
-    doctor/questions.tsv doctor/shapes.txt doctor/statuses.tsv doctor/toolkits.tsv doctor/xids.tsv)
+    doctor/questions.tsv doctor/shapes.txt doctor/statuses.tsv doctor/toolkits.tsv)

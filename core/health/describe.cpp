@@ -19,9 +19,7 @@ QString bytesText(qint64 sizeBytes)
 
 Figure highest(const QString& label, Metric metric, const QString& unit, const QList<Reading>& readings)
 {
-    std::optional<double> most;
-    for (const Reading& reading : readings)
-        most = std::max(most, reading[metric]);
+    const std::optional<double> most = device::highestOf(metric, readings);
     return {label, most ? QString("%1 %2").arg(rounded(*most)).arg(unit) : "Unknown",
             most ? "at its highest" : "not reported"};
 }
@@ -59,9 +57,22 @@ Table checkTable(const Findings& findings)
 QList<Chart> sensorCharts(const QList<Reading>& readings)
 {
     using device::Gauge;
+    const bool isOneGpu =
+        std::ranges::count(readings, readings.value(0).gpu, &Reading::gpu) == readings.size();
     QList<Chart> charts;
     for (const Gauge gauge : {Gauge::Temperature, Gauge::Power, Gauge::Clocks})
-        charts << device::gaugeChart(gauge, readings, readings.value(0).time);
+        charts << (isOneGpu ? device::gaugeChart : device::gaugeRangeChart)(gauge, readings,
+                                                                            readings.value(0).time);
+    return charts;
+}
+
+QList<Chart> finishedSensorCharts(const QList<Reading>& readings)
+{
+    QList<Chart> charts = sensorCharts(readings);
+    for (Chart& chart : charts) {
+        if (!chart.series.isEmpty())
+            chart.caption.clear();
+    }
     return charts;
 }
 
@@ -79,18 +90,13 @@ Description describe(const Run& run)
     if (!survey.devices.isEmpty()) {
         about.facts << Fact{"Device", survey.devices.front().label()};
         description.figures = figures(findings, survey);
-        QList<Chart> charts = sensorCharts(survey.readings);
-        for (Chart& chart : charts) {
-            if (!chart.series.isEmpty())
-                chart.caption.clear(); // The last reading says nothing about a finished test.
-        }
         description.topics << Topic{
             "Test",
             "Patterns are written through the free memory, read back, inverted and read again. Then every "
             "kind of arithmetic runs at full load, and its output is compared with the CPU's, bit for bit.",
             {},
             checkTable(findings),
-            charts};
+            finishedSensorCharts(survey.readings)};
     }
     about.facts << environmentFacts(run);
     description.sections << about;

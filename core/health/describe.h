@@ -9,12 +9,12 @@ namespace warpbench::health {
 /// Temperature, power and clocks since the first reading.
 QList<Chart> sensorCharts(const QList<device::Reading>& readings);
 
+/// Without the last reading as a caption, which says nothing about a test that is over.
+QList<Chart> finishedSensorCharts(const QList<device::Reading>& readings);
+
 Description describe(const Run& run);
 
 Digest digest(const Run& run);
-
-/// Whether it is a health test that could not start, which leaves a run all the same.
-bool hasNotRun(const Run& run);
 
 /// What an anonymous report may say of a run.
 Run anonymous(const Run& run, Anonymiser& anonymiser);

@@ -31,9 +31,4 @@ Digest digest(const Run& run)
     return digest;
 }
 
-bool hasNotRun(const Run& run)
-{
-    return run.request.kind == jobKind && Findings::fromJson(run.result).answer() == Answer::DidNotRun;
-}
-
 } // namespace warpbench::health

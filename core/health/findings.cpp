@@ -1,41 +1,64 @@
 #include "core/health/findings.h"
 
+#include "core/device/xid.h"
+
 namespace warpbench::health {
 namespace {
 
 using device::Metric;
 using device::Throttle;
 
-QString faultsInWords(const Findings& findings)
+bool isFault(int xid)
+{
+    return device::Xid{xid}.isFault();
+}
+
+Verdict verdictOnCard(const Findings& findings)
+{
+    if (findings.answer() == Answer::Passed)
+        return {Verdict::Tone::Good, "Passed",
+                QString("Every result was right, through patterns in %1 of memory and %2 at full load.")
+                    .arg(formatBytes(static_cast<std::uint64_t>(findings.testedBytes)),
+                         formatSeconds(findings.stressSeconds))};
+    if (findings.answer() == Answer::DidNotRun)
+        return {Verdict::Tone::Open, "Did not run",
+                findings.obstacle.isEmpty() ? "The checks did not all take effect." : findings.obstacle};
+
+    Findings others = findings;
+    others.checks.removeIf(
+        [&](const Check& check) { return check.name == findings.plantedIn && check.wrongWords == 1; });
+    const QString advice =
+        others.answer() != Answer::Failed
+            ? " That is the fault that was planted on purpose: the test caught it, and found no other."
+            : " Undo any overclocking, check cooling and power, and test again. If it fails again, do not "
+              "trust "
+              "this card's results.";
+    return {Verdict::Tone::Bad, "Failed", joinedParts({findings.gpu, findings.faults()}, ": ") + advice};
+}
+
+} // namespace
+
+QString Findings::faults() const
 {
     QStringList places;
-    for (const Check& check : findings.checks) {
+    for (const Check& check : checks) {
         if (check.wrongWords > 0)
             places << check.name;
     }
     QStringList sentences;
     if (!places.isEmpty())
         sentences << QString("%1 wrong, in: %2.")
-                         .arg(formatCount(findings.wrongWords(), "word was", "words were"),
-                              places.join(", "));
-    if (findings.newUncorrectedErrors > 0)
+                         .arg(formatCount(wrongWords(), "word was", "words were"), places.join(", "));
+    if (newUncorrectedErrors > 0)
         sentences << QString("The memory reported %1 that ECC could not correct.")
-                         .arg(formatCount(findings.newUncorrectedErrors, "error", "errors"));
-    if (findings.isOutOfSpareRows)
-        sentences << "The card has run out of spare rows for its faulty memory.";
-    if (!findings.gpuFault.isEmpty())
-        sentences << findings.gpuFault;
-    const bool isOnlyPlanted =
-        sentences.size() == 1 && places == QStringList{findings.plantedIn} && findings.wrongWords() == 1;
-    sentences
-        << (isOnlyPlanted
-                ? "That is the fault that was planted on purpose: the test caught it, and found no other."
-                : "Undo any overclocking, check cooling and power, and test again. If it fails again, do not "
-                  "trust this card's results.");
-    return sentences.join(' ');
+                         .arg(formatCount(newUncorrectedErrors, "error", "errors"));
+    if (isOutOfSpareRows)
+        sentences << "The card has run out of spare rows or pages for its faulty memory.";
+    sentences << gpuFault;
+    for (const int xid : xids)
+        sentences << (isFault(xid) ? device::Xid{xid}.text() : "");
+    return joinedParts(sentences, " ");
 }
-
-} // namespace
 
 qint64 Findings::wrongWords() const
 {
@@ -47,7 +70,7 @@ qint64 Findings::wrongWords() const
 
 Answer Findings::answer() const
 {
-    if (wrongWords() > 0 || newUncorrectedErrors > 0 || isOutOfSpareRows || !gpuFault.isEmpty())
+    if (!faults().isEmpty())
         return Answer::Failed;
     const bool hasRunAll = !checks.isEmpty() && std::ranges::all_of(checks, &Check::checkedBytes);
     // A planted fault that went unseen shows that the checks themselves do not work.
@@ -56,17 +79,9 @@ Answer Findings::answer() const
 
 Verdict Findings::verdict() const
 {
-    switch (answer()) {
-    case Answer::Passed:
-        return {Verdict::Tone::Good, "Passed",
-                QString("Every result was right, through patterns in %1 of memory and %2 at full load.")
-                    .arg(formatBytes(static_cast<std::uint64_t>(testedBytes)), formatSeconds(stressSeconds))};
-    case Answer::Failed:
-        return {Verdict::Tone::Bad, "Failed", faultsInWords(*this)};
-    default:
-        return {Verdict::Tone::Open, "Did not run",
-                obstacle.isEmpty() ? "The checks did not all take effect." : obstacle};
-    }
+    Verdict verdict = verdictOnCard(*this);
+    verdict.reason += device::leftOutText(gpusLeftOut);
+    return verdict;
 }
 
 QString hex(quint64 value)
@@ -97,23 +112,18 @@ qint64 growthOf(Metric counter, const QList<device::Reading>& readings)
     return values.isEmpty() ? 0 : std::max<qint64>(0, rounded<qint64>(values.back() - values.front()));
 }
 
-QList<Notice> concernsIn(const device::Survey& survey)
+QList<Notice> concernsIn(const device::Survey& survey, const Findings& findings)
 {
     QList<Notice> notices;
-    Throttle distress;
-    qint64 slowed = 0;
-    for (const device::Reading& reading : survey.readings) {
-        const Throttle seen = reading.throttle.value_or(Throttle()).only(Throttle::distress);
-        distress.bits |= seen.bits;
-        slowed += seen.slowsWork() ? 1 : 0;
+    if (const auto [causes, count] = device::Distress::in(survey.readings); count > 0) {
+        const bool isByDesign = survey.devices.value(0).isLaptop() && causes.bits == Throttle::heat;
+        notices << Notice{!isByDesign, QString("The card was slowed by %1 in %2 of %3 readings. %4")
+                                           .arg(causes.causes())
+                                           .arg(count)
+                                           .arg(survey.readings.size())
+                                           .arg(isByDesign ? "That is usual in a laptop."
+                                                           : "Check the cooling and the power supply.")};
     }
-    if (distress.slowsWork())
-        notices << Notice{
-            true,
-            QString("The card was slowed by %1 in %2 of %3 readings. Check the cooling and the power supply.")
-                .arg(distress.causes())
-                .arg(slowed)
-                .arg(survey.readings.size())};
     if (const qint64 errors = growthOf(Metric::EccCorrected, survey.readings); errors > 0)
         notices << Notice{true,
                           QString("ECC corrected %1. If the count keeps growing, the memory is wearing out.")
@@ -121,8 +131,10 @@ QList<Notice> concernsIn(const device::Survey& survey)
     if (const qint64 replays = growthOf(Metric::PcieReplays, survey.readings); replays > 0)
         notices << Notice{true, QString("The PCIe link had to repeat %1. Check how the card is seated.")
                                     .arg(formatCount(replays, "packet", "packets"))};
-    if (survey.devices.value(0).flag("remapping_pending"))
-        notices << Notice{true, "Faulty memory is waiting to be mapped out. Restart the computer."};
+    for (const int xid : findings.xids) {
+        if (!isFault(xid))
+            notices << Notice{true, device::Xid{xid}.text()};
+    }
     return notices;
 }
 

@@ -42,13 +42,19 @@ struct Findings {
     QString obstacle;  ///< Why the test could not start or go on, through no fault of the card.
     QString plantedIn; ///< The check in which a fault was planted.
     qint64 newUncorrectedErrors = 0;
-    bool isOutOfSpareRows = false;
+    bool isOutOfSpareRows = false; ///< Or it has retired too many pages.
+    QList<int> xids;
+    QString gpu; ///< Its full label.
+    int gpusLeftOut = 0;
 
     qint64 wrongWords() const;
 
     /// It passes only if every check ran and nothing was wrong.
     Answer answer() const;
     Verdict verdict() const;
+
+    /// Why it failed, without advice.
+    QString faults() const;
 
     static void fields(auto& self, auto&& field)
     {
@@ -60,6 +66,9 @@ struct Findings {
         field("planted_in", self.plantedIn);
         field("new_uncorrected_errors", self.newUncorrectedErrors);
         field("out_of_spare_rows", self.isOutOfSpareRows);
+        field("xids", self.xids);
+        field("gpu", ifAny(self.gpu));
+        field("gpus_left_out", self.gpusLeftOut);
     }
 
     QJsonObject toJson() const;
@@ -70,6 +79,6 @@ struct Findings {
 qint64 growthOf(device::Metric counter, const QList<device::Reading>& readings);
 
 /// What the sensors showed that does not fail a card, but that its owner should know.
-QList<Notice> concernsIn(const device::Survey& survey);
+QList<Notice> concernsIn(const device::Survey& survey, const Findings& findings = {});
 
 } // namespace warpbench::health

@@ -1,7 +1,5 @@
 #include "core/health/settings.h"
 
-#include "core/job/common_settings.h"
-
 namespace warpbench::health {
 
 const SettingTable& settingTable()
@@ -12,6 +10,7 @@ const SettingTable& settingTable()
         {
 
             gpuSetting(gpuIndexMember(&Settings::gpuIndex), "The first usable GPU", Page),
+            testedGpusSetting(member(&Settings::gpus)),
             {.key = "duration",
              .member = member(&Settings::durationSeconds),
              .type = values::time(1, 7 * 24 * 3600, "a time from one second to a week, such as 90s or 2h")
@@ -36,8 +35,16 @@ const SettingTable& settingTable()
              .help = "Flip one bit, in memory or compute, to see the test catch it.",
              .hint = "Flips a bit on purpose, to show that the test would catch it",
              .place = Main},
+            timeoutSetting(member(&Settings::timeoutSeconds)),
         });
     return table;
+}
+
+Settings Settings::fromJson(const QJsonObject& json)
+{
+    auto settings = settingTable().read<Settings>(json);
+    requireOneChoiceOfGpus({DeviceChoice::Kind::Gpu, settings.gpuIndex}, settings.gpus);
+    return settings;
 }
 
 } // namespace warpbench::health

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/job/common_settings.h"
 #include "core/job/setting_table.h"
 
 namespace warpbench::health {
@@ -15,11 +16,13 @@ struct Settings {
     std::optional<int> gpuIndex; ///< Without it, the first that is usable.
     double durationSeconds = 60; ///< A quarter goes to the memory patterns, and the rest to the stress.
     PlantedFault plantedFault = PlantedFault::None;
+    QString gpus = {}; ///< Empty for the one of `gpuIndex`.
+    double timeoutSeconds = usualTimeoutSeconds;
 
     QJsonObject toJson() const { return settingTable().write(*this); }
 
     /// Throws for settings that make no sense.
-    static Settings fromJson(const QJsonObject& json) { return settingTable().read<Settings>(json); }
+    static Settings fromJson(const QJsonObject& json);
 };
 
 } // namespace warpbench::health

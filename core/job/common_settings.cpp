@@ -1,5 +1,7 @@
 #include "core/job/common_settings.h"
 
+#include <QRegularExpression>
+
 namespace warpbench {
 namespace {
 
@@ -17,6 +19,49 @@ ValueType deviceValues()
         return QStringList{"auto", "cpu", "gpu"}.contains(text.toLower()) ? text.toLower() : indexIn(text);
     };
     return {ValueType::Form::Text, "device", "auto, cpu, gpu or a GPU's index", parse};
+}
+
+ValueType gpuLists()
+{
+    const auto parse = [](const QString& text) {
+        static const QRegularExpression list(R"(\A(all|\d{1,4}(,\d{1,4})*)\z)");
+        QStringList indices = text.toLower().split(',');
+        const bool isRight = text.toLower().contains(list) && indices.removeDuplicates() == 0;
+        return isRight ? QJsonValue(text.toLower()) : QJsonValue(QJsonValue::Undefined);
+    };
+    return ValueType{ValueType::Form::Text, "list", "all, or different indices such as 0,2", parse}.offering(
+        {{"all", "All GPUs"}});
+}
+
+void requireOneChoiceOfGpus(const DeviceChoice& device, const QString& gpus)
+{
+    if (!gpus.isEmpty() && (device.kind == DeviceChoice::Kind::Cpu || device.gpuIndex))
+        throw UsageError("Several GPUs (--gpus) take the place of one device (--device).");
+}
+
+Setting timeoutSetting(SettingMember member)
+{
+    return {.key = "timeout",
+            .member = std::move(member),
+            .type = values::time(0.1, 3600, "a time of up to an hour, such as 90s"),
+            .flags = "--timeout",
+            .label = "Timeout",
+            .help = "Fail a GPU that does not answer for this long.",
+            .isOptionalInJson = true};
+}
+
+Setting testedGpusSetting(SettingMember member)
+{
+    return {.key = "gpus",
+            .member = std::move(member),
+            .type = gpuLists(),
+            .flags = "--gpus",
+            .label = "Several GPUs",
+            .help = "Test all GPUs, or some, such as 0,2, and the links between them.",
+            .place = Setting::Place::Page,
+            .role = Setting::Role::TestedGpus,
+            .noValue = "One GPU",
+            .isOptionalInJson = true};
 }
 
 Setting traceSetting(SettingMember member, const QString& file, const QString& hint)

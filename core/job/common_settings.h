@@ -27,6 +27,18 @@ struct DeviceChoice {
 /// For a DeviceChoice.
 ValueType deviceValues();
 
+/// "all", or indices with commas between them.
+ValueType gpuLists();
+
+/// Throws if both are given.
+void requireOneChoiceOfGpus(const DeviceChoice& device, const QString& gpus);
+
+// For the jobs that test GPUs.
+
+Setting testedGpusSetting(SettingMember member);
+Setting timeoutSetting(SettingMember member);
+constexpr double usualTimeoutSeconds = 30;
+
 /// `file` is where a command that is written out saves the trace.
 Setting traceSetting(SettingMember member, const QString& file, const QString& hint);
 

@@ -14,7 +14,7 @@ JobProfile JobProfile::of(const SettingTable& table, const QJsonObject& settings
         const QJsonValue value = settings[row.key];
         switch (row.role) {
         case SharedInput:
-            profile.inputKeys << (profile.sharedKey = row.key);
+            profile.inputKeys << (profile.sharedKey = profile.streamedKey = row.key);
             break;
         case Input:
             profile.inputKeys << row.key;
@@ -36,6 +36,13 @@ JobProfile JobProfile::of(const SettingTable& table, const QJsonObject& settings
             break;
         case Device:
             profile.mayUseGpu = value != "cpu";
+            profile.namesNoGpu = value == "gpu" || value == "auto" || value.isUndefined();
+            break;
+        case TestedGpus:
+            profile.testedGpusKey = row.key;
+            break;
+        case Threads:
+            profile.threads = value.toInt();
             break;
         case Plain:
             break;

@@ -15,9 +15,13 @@ struct JobProfile {
     QString folderKey;
     QString outputKey;
     QString sharedKey;
+    QString streamedKey; ///< Of inputs that are never in memory whole.
+    QString testedGpusKey;
     bool isForced = false;
     bool isTraced = false;
     bool mayUseGpu = true;
+    bool namesNoGpu = true; ///< It leaves the choice of one open.
+    int threads = 0;        ///< 0 for as many as there are.
 
     // A kind of job adds these.
     QString title;      ///< What to call it while it is away, if its command would say too little.

@@ -48,6 +48,8 @@ struct Setting {
         Output,
         Force, ///< The output may replace any file but an input.
         Device,
+        TestedGpus, ///< Those of the machine to test. On a list of nodes, they are all.
+        Threads,
         Trace, ///< The job is also traced.
     };
 

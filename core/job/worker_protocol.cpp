@@ -10,7 +10,7 @@ namespace {
 /// In the order of ErrorCode.
 QStringList errorCodeNames()
 {
-    return {"failed", "bad_input", "usage", "no_gpu", "gpu_memory", "uninstalled"};
+    return {"failed", "bad_input", "usage", "no_gpu", "gpu_memory", "uninstalled", "gpu_fault"};
 }
 
 QJsonObject toJson(const Progress& progress)

@@ -1,9 +1,13 @@
 #include "core/remote/remote_shell.h"
 
+#include "core/base/process.h"
 #include "core/base/saturated.h"
+#include "core/base/system.h"
 #include "core/base/units.h"
 
 #include <QElapsedTimer>
+#include <QRegularExpression>
+#include <QVersionNumber>
 
 #include <csignal>
 
@@ -13,11 +17,21 @@ namespace {
 constexpr int pollMs = 50;
 constexpr qint64 chunkBytes = 1 << 20;
 
+QStringList sshClient()
+{
+    const QStringList command = QProcess::splitCommand(qEnvironmentVariable("WARPBENCH_SSH"));
+    return command.isEmpty() ? QStringList{"ssh"} : command;
+}
+
+QString clientVersion()
+{
+    constexpr double limitSeconds = 5;
+    return runProcess({sshClient().front(), {"-V"}, limitSeconds}, {}).messages;
+}
+
 QStringList sshCommand(const Target& target, bool mayAsk)
 {
-    QStringList command = QProcess::splitCommand(qEnvironmentVariable("WARPBENCH_SSH"));
-    if (command.isEmpty())
-        command << "ssh";
+    QStringList command = sshClient();
     // As scp does, since what a host's configuration has for typed sessions would get in the way.
     command << "-T" << "-x" << "-oRemoteCommand=none" << "-oClearAllForwardings=yes";
     if (!mayAsk)
@@ -39,13 +53,25 @@ QString adviceOn(const QString& complaint, const Target& target)
     if (complaint.contains("Host key verification failed"))
         return QString("Run '%1' once in a terminal, and check the key that it shows.").arg(command);
     if (complaint.contains("Permission denied"))
-        return QString("'%1' must work. For the window it must ask nothing: use ssh-agent, or share a "
-                       "connection with ControlMaster.")
-            .arg(command);
+        return QString("'%1' must work. ").arg(command) + silentLoginAdvice(isWindows, clientVersion());
     return QString("Check that '%1' works in a terminal.").arg(command);
 }
 
 } // namespace
+
+QString silentLoginAdvice(bool isOnWindows, const QString& clientVersion)
+{
+    // Windows' OpenSSH cannot share a connection, and SSH_ASKPASS_REQUIRE came with 8.4.
+    static const QRegularExpression banner(R"(OpenSSH\D*(\d+\.\d+))");
+    const auto version = QVersionNumber::fromString(banner.match(clientVersion).captured(1));
+    const QString advice = QString("For the window it must ask nothing: use ssh-agent, or %1.")
+                               .arg(isOnWindows ? "let SSH_ASKPASS name a program that can ask"
+                                                : "share a connection with ControlMaster");
+    if (version.isNull() || version >= QVersionNumber(8, 4))
+        return advice;
+    return advice +
+           QString(" This OpenSSH is %1, and SSH_ASKPASS needs 8.4 or later.").arg(version.toString());
+}
 
 double patienceSeconds()
 {

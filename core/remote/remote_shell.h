@@ -15,6 +15,9 @@ enum class Prompts : std::uint8_t { Allowed, Refused };
 /// How long either end may be silent before the connection counts as lost.
 double patienceSeconds();
 
+/// How to let ssh log in where it has no terminal to ask in. `clientVersion` is what `ssh -V` prints.
+QString silentLoginAdvice(bool isOnWindows, const QString& clientVersion);
+
 /// A script that runs on a target, through the system's ssh, with its standard input and output. Whatever
 /// waits throws Cancelled once stopped, and an Error that names the target once the connection is gone.
 class RemoteShell {

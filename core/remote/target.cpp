@@ -71,12 +71,18 @@ void SlurmOptions::set(const QString& name, const QString& value)
                          "It has partition, gpus, time, nodes, jobs and sbatch.");
 }
 
+int SlurmOptions::gpuCount(bool usesGpu) const
+{
+    const int usual = usesGpu ? 1 : 0;
+    return gpus.isEmpty() ? usual : gpus.section(':', -1).toInt();
+}
+
 QStringList SlurmOptions::arguments(bool usesGpu) const
 {
     QStringList arguments;
     if (!partition.isEmpty())
         arguments << "--partition=" + partition;
-    if (gpus.isEmpty() ? usesGpu : gpus.section(':', -1).toInt() > 0)
+    if (gpuCount(usesGpu) > 0)
         arguments << "--gres=gpu:" + (gpus.isEmpty() ? "1" : gpus);
     if (!timeLimit.isEmpty())
         arguments << "--time=" + slurmTime(timeLimit);

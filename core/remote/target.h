@@ -20,7 +20,9 @@ struct SlurmOptions {
     /// By the names that a target's query has. Throws for a name or a value that makes no sense.
     void set(const QString& name, const QString& value);
 
-    /// Those of sbatch, but for the nodes.
+    int gpuCount(bool usesGpu) const;
+
+    /// Those of sbatch, but for the nodes, CPUs and memory.
     QStringList arguments(bool usesGpu) const;
 };
 

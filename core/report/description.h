@@ -5,6 +5,7 @@
 #include "core/job/phase_log.h"
 #include "core/job/run.h"
 #include "core/report/chart.h"
+#include "core/report/diagram.h"
 
 namespace warpbench {
 
@@ -45,33 +46,6 @@ struct Timeline {
     QList<Phase> phases;
 };
 
-/// What a run or a comparison comes to.
-struct Verdict {
-    enum class Tone : std::uint8_t { Good, Open, Bad, Neutral };
-
-    Tone tone = Tone::Open;
-    QString headline;
-    QString reason;
-};
-
-struct Table {
-    struct Column {
-        QString title;
-        bool isNumeric = false;
-        bool showsShare = false; ///< The rows' shares are drawn in it as bars.
-    };
-
-    struct Row {
-        QStringList cells;
-        std::optional<double> share = std::nullopt;
-        Verdict::Tone tone = Verdict::Tone::Neutral; ///< Of the last cell.
-    };
-
-    QString title;
-    QList<Column> columns;
-    QList<Row> rows = {};
-};
-
 /// One part of a run that stands by itself, such as a benchmark.
 struct Topic {
     QString title;
@@ -79,6 +53,7 @@ struct Topic {
     QList<Notice> notices = {};
     Table table = {};
     QList<Chart> charts = {};
+    std::optional<Diagram> diagram = std::nullopt;
 };
 
 struct Description {

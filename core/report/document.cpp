@@ -60,6 +60,8 @@ void addTopic(Blocks& blocks, Topic topic)
     blocks << Heading{2, topic.title};
     if (!topic.explanation.isEmpty())
         blocks << Paragraph{topic.explanation};
+    if (topic.diagram)
+        blocks << PlotRow{*topic.diagram};
     topic.charts.removeIf([](const Chart& chart) { return chart.series.isEmpty(); });
     for (qsizetype first = 0; first < topic.charts.size(); first += 2) {
         PlotRow row;

@@ -30,7 +30,7 @@ struct Document {
         Run run;
     };
 
-    using Plot = std::variant<Chart, Histogram, QList<Timeline>, RunPlot>;
+    using Plot = std::variant<Chart, Histogram, QList<Timeline>, Diagram, RunPlot>;
 
     /// One across the page, or two side by side.
     using PlotRow = QList<Plot>;

@@ -86,7 +86,11 @@ struct Setter {
         return folded(text, table.rows.size());
     }
 
-    QString operator()(const Document::PlotRow& /*plots*/) const { return {}; }
+    QString operator()(const Document::PlotRow& plots) const
+    {
+        const auto* diagram = plots.isEmpty() ? nullptr : std::get_if<Diagram>(&plots.front());
+        return diagram ? (*this)(diagram->table) : QString();
+    }
 
     static QString folded(const QString& text, qsizetype lineCount)
     {

@@ -33,6 +33,8 @@ QString topicText(const Topic& topic)
     if (topic.explanation.isEmpty())
         return topic.table.rows.isEmpty() ? QString() : topic.title + '\n' + toPlainText(topic.table);
     QString text = topic.title + '\n' + toParagraph(topic.explanation);
+    if (topic.diagram)
+        text += '\n' + toPlainText(topic.diagram->table);
     if (!topic.table.rows.isEmpty())
         text += '\n' + toPlainText(topic.table);
     for (const Notice& notice : topic.notices)

@@ -39,12 +39,18 @@ void measureArithmetic(Harness& harness)
         measureChecked(harness, {name}, chains, bench::effort::figure);
         harness.recorder.confirm();
     }
-    if (!harness.device.hasTensorCores()) {
+    const QList<TensorWorkload::Kind> kinds = TensorWorkload::kindsOf(harness.device);
+    if (kinds.isEmpty())
         harness.recorder.outcome().notes << "This card has no tensor cores.";
-        return;
+    for (const auto& [type, name, series] : kinds) {
+        TensorWorkload tensor(harness.gpu, type);
+        if (tensor.canRun())
+            measureChecked(harness, {series}, tensor,
+                           type == TensorType::Fp16 ? bench::effort::sustained : bench::effort::warm);
+        else
+            harness.recorder.outcome().notes << missingKernelText(name);
+        harness.recorder.confirm();
     }
-    TensorWorkload tensor(harness.gpu);
-    measureChecked(harness, {"tensor"}, tensor, bench::effort::sustained);
 }
 
 void measureRoofline(Harness& harness)

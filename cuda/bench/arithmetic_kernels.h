@@ -25,19 +25,28 @@ struct ChainArguments {
 };
 static_assert(sizeof(ChainArguments) == 24);
 
-/// Each block adds up the same product of two square FP16 matrices, over and over, in FP32.
-/// With small whole numbers in them the sum is exact.
+enum class TensorType : std::uint8_t { Fp16, Bf16, Tf32, Fp8, Int8 };
+
+/// Each block adds up the same product of two matrices, over and over, in 32 bits. With small whole numbers
+/// in them the sum is exact.
+///
+/// A row of the left matrix and a column of the right one take 128 bytes, whatever their type.
 struct TensorArguments {
     static constexpr const char* kernel = "runTensorCores";
     static constexpr uint32_t blockThreads = 128;
     static constexpr uint32_t blockItems = 1;
-    static constexpr uint32_t side = 64;
-    static constexpr uint32_t products = 2048;
+    static constexpr uint32_t side = 64; ///< Of the matrix of sums.
+    static constexpr uint32_t rowWords = 32;
+    static constexpr uint32_t roundProducts = 8;
+    static constexpr uint32_t mostRounds = 256; ///< With more, the sums would not be exact.
 
-    const uint32_t* left;  ///< Pairs of halves, row by row.
-    const uint32_t* right; ///< Pairs of halves, column by column.
-    float* sums;           ///< A matrix for each block, row by row.
+    const uint32_t* left;  ///< Row by row.
+    const uint32_t* right; ///< Column by column.
+    uint32_t* sums;        ///< A matrix for each block, row by row: floats, or integers for INT8.
+    uint32_t* isMissing;   ///< Set if this build's code for the card has no instruction for the type.
+    uint32_t rounds;
+    TensorType type;
 };
-static_assert(sizeof(TensorArguments) == 24);
+static_assert(sizeof(TensorArguments) == 40);
 
 } // namespace warpbench::gpu

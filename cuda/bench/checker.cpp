@@ -46,7 +46,7 @@ RepeatedWords Checker::repeated(void* array, uint64_t sizeBytes, const Words& ta
 void requireRight(bool isRight, const QString& work)
 {
     if (!isRight)
-        throw JobError(QString("The GPU gave a wrong result in %1.").arg(work));
+        throw GpuFault(QString("The GPU gave a wrong result in %1.").arg(work));
 }
 
 } // namespace warpbench::gpu

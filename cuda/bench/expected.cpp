@@ -6,6 +6,7 @@
 #include <QLibrary>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -66,6 +67,45 @@ std::vector<double> fromHalves(const Words& words)
     for (const std::uint16_t half : recast<std::uint16_t>(words))
         values.push_back(static_cast<float>(std::bit_cast<qfloat16>(half)));
     return values;
+}
+
+/// For a whole number of up to four bits. E4M3 has a sign, four bits of exponent biased by 7, and three more.
+std::uint8_t toFp8(double value)
+{
+    const auto bits = std::bit_cast<uint32_t>(static_cast<float>(value));
+    return value == 0 ? 0
+                      : static_cast<std::uint8_t>((bits >> 24 & 0x80) | ((bits >> 20 & 0x7ff) - (120 << 3)));
+}
+
+double fromFp8(std::uint8_t bits)
+{
+    return bits == 0 ? 0 : std::ldexp(bits < 0x80 ? 8 + bits % 8 : -8 - bits % 8, (bits >> 3 & 15) - 10);
+}
+
+template <typename To, typename From, typename Convert>
+std::vector<To> converted(const std::vector<From>& values, const Convert& convert)
+{
+    std::vector<To> result(values.size());
+    std::ranges::transform(values, result.begin(),
+                           [&](From value) { return static_cast<To>(convert(value)); });
+    return result;
+}
+
+std::vector<double> fromOperand(const Words& words, TensorType type)
+{
+    switch (type) {
+    case TensorType::Fp16:
+        return fromHalves(words);
+    case TensorType::Bf16:
+        return converted<double>(recast<std::uint16_t>(words),
+                                 [](uint32_t bits) { return std::bit_cast<float>(bits << 16); });
+    case TensorType::Tf32:
+        return converted<double>(recast<float>(words), std::identity());
+    case TensorType::Fp8:
+        return converted<double>(recast<std::uint8_t>(words), fromFp8);
+    default:
+        return converted<double>(recast<std::int8_t>(words), std::identity());
+    }
 }
 
 template <typename Number, typename Step>
@@ -156,23 +196,47 @@ Words chainEnds(const Words& starts, NumberType type, uint32_t steps)
     }
 }
 
-Words tensorOperand(unsigned seed)
+uint32_t tensorDepth(TensorType type)
 {
-    return toHalves(smallNumbers(std::size_t{TensorArguments::side} * TensorArguments::side, 15, seed));
+    constexpr std::array<uint32_t, 5> numbersInWord{2, 2, 1, 4, 4}; // In the order of TensorType.
+    return TensorArguments::rowWords * numbersInWord.at(static_cast<std::size_t>(type));
 }
 
-Words tensorSums(const Words& left, const Words& right)
+Words tensorOperand(TensorType type, unsigned seed)
+{
+    const auto numbers = [&](int limit) {
+        return smallNumbers(std::size_t{TensorArguments::side} * tensorDepth(type), limit, seed);
+    };
+    switch (type) {
+    case TensorType::Fp16:
+        return toHalves(numbers(15));
+    case TensorType::Bf16:
+        return recast<uint32_t>(converted<std::uint16_t>(numbers(15), [](double value) {
+            return std::bit_cast<uint32_t>(static_cast<float>(value)) >> 16;
+        }));
+    case TensorType::Tf32:
+        return recast<uint32_t>(converted<float>(numbers(15), std::identity()));
+    case TensorType::Fp8:
+        return recast<uint32_t>(converted<std::uint8_t>(numbers(7), toFp8));
+    default:
+        return recast<uint32_t>(converted<std::int8_t>(numbers(127), std::identity()));
+    }
+}
+
+Words tensorSums(const Words& left, const Words& right, TensorType type, uint32_t rounds)
 {
     constexpr std::size_t side = TensorArguments::side;
-    const std::vector<double> rows = fromHalves(left);
-    const std::vector<double> columns = fromHalves(right);
-    std::vector<float> sums(side * side);
+    const std::size_t depth = tensorDepth(type);
+    const std::vector<double> rows = fromOperand(left, type);
+    const std::vector<double> columns = fromOperand(right, type);
+    std::vector<double> sums(side * side);
     for (std::size_t index = 0; index < sums.size(); ++index) {
-        const double* row = &rows[index / side * side];
-        const double product = std::inner_product(row, row + side, &columns[index % side * side], 0.0);
-        sums[index] = static_cast<float>(product * TensorArguments::products);
+        const double* row = &rows[index / side * depth];
+        sums[index] = std::inner_product(row, row + depth, &columns[index % side * depth], 0.0) * rounds *
+                      TensorArguments::roundProducts;
     }
-    return recast<uint32_t>(sums);
+    return type == TensorType::Int8 ? recast<uint32_t>(converted<std::int32_t>(sums, std::identity()))
+                                    : recast<uint32_t>(converted<float>(sums, std::identity()));
 }
 
 } // namespace warpbench::gpu

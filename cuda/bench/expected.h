@@ -43,8 +43,11 @@ double dotOfRepeated(const std::vector<double>& b, const std::vector<double>& c,
 Words chainStarts(NumberType type);
 Words chainEnds(const Words& starts, NumberType type, uint32_t steps);
 
-/// Small whole numbers as pairs of halves.
-Words tensorOperand(unsigned seed);
-Words tensorSums(const Words& left, const Words& right);
+/// How many numbers of that type a row of the left matrix holds.
+uint32_t tensorDepth(TensorType type);
+
+/// Whole numbers that are small enough for every sum to be exact.
+Words tensorOperand(TensorType type, unsigned seed);
+Words tensorSums(const Words& left, const Words& right, TensorType type, uint32_t rounds);
 
 } // namespace warpbench::gpu

@@ -27,6 +27,7 @@ struct Harness {
     Sensors sensors;
     Checker checker;
     Stopwatch stopwatch;
+    bool isBrief = false; ///< As in bench::Suite.
 };
 
 constexpr uint64_t kibibyte = 1 << 10;

@@ -59,6 +59,8 @@ void measureFromNearbyThread(Harness& harness)
         harness.recorder.outcome().linkWidth = harness.sensors.linkWidth();
         harness.recorder.confirm();
     }
+    if (harness.isBrief)
+        return;
     Words pageable(wordCount);
     HostLink(harness, pageable, false).measure({"pageable-to-device", "pageable-to-host", "pageable-both"});
 }

@@ -14,18 +14,20 @@ void Link::measure(const Names& names)
 {
     const uint64_t largestBytes = m_source.size();
     // Steps of four, arranged so that they end on the largest.
-    for (uint64_t sizeBytes = std::countr_zero(largestBytes) % 2 == 0 ? kibibyte : 2 * kibibyte;
-         sizeBytes <= largestBytes; sizeBytes *= 4) {
+    const uint64_t smallestBytes = std::countr_zero(largestBytes) % 2 == 0 ? kibibyte : 2 * kibibyte;
+    for (uint64_t sizeBytes = m_harness.isBrief ? largestBytes : smallestBytes; sizeBytes <= largestBytes;
+         sizeBytes *= 4) {
         const auto x = static_cast<double>(sizeBytes);
-        measureAt({names.in, x, names.peer}, sizeBytes, true, false);
-        measureAt({names.out, x, names.peer}, sizeBytes, false, true);
-        measureAt({names.both, x, names.peer}, sizeBytes, true, true);
+        measureAt({names.in, x, names.peer, names.link}, sizeBytes, true, false);
+        measureAt({names.out, x, names.peer, names.link}, sizeBytes, false, true);
+        measureAt({names.both, x, names.peer, names.link}, sizeBytes, true, true);
     }
 }
 
 void Link::measureAt(const bench::Place& place, uint64_t sizeBytes, bool goesIn, bool goesOut)
 {
-    const bench::Effort& largestEffort = blocks() ? bench::effort::slow : bench::effort::shared;
+    const bench::Effort& unblocked = m_harness.isBrief ? bench::effort::figure : bench::effort::shared;
+    const bench::Effort& largestEffort = blocks() ? bench::effort::slow : unblocked;
     const bench::Effort& effort = sizeBytes == m_source.size() ? largestEffort : bench::effort::sweep;
     Checker::poison(m_target.data(), sizeBytes);
     m_harness.recorder.measure(place, (goesIn && goesOut ? 2 : 1) * place.x, effort, [&](unsigned repeats) {

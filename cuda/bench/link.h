@@ -16,6 +16,7 @@ public:
         const char* out;
         const char* both;
         std::optional<int> peer = std::nullopt;
+        device::PeerLink link = {};
     };
 
     Link(Harness& harness, uint64_t largestBytes);

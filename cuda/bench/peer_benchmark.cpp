@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "cuda/bench/harness.h"
 #include "cuda/bench/link.h"
+#include "cuda/device/inventory.h"
 
 #include <QScopeGuard>
 
@@ -23,9 +24,9 @@ struct PeerSide {
     DeviceBuffer<std::uint8_t> target;
 };
 
-class PeerLink : public Link {
+class PeerCopies : public Link {
 public:
-    PeerLink(Harness& harness, PeerSide& peer) : Link(harness, peer.source.size()), m_peer(peer)
+    PeerCopies(Harness& harness, PeerSide& peer) : Link(harness, peer.source.size()), m_peer(peer)
     {
         onPeer([&] { peer.checker.fill(peer.source.data(), peer.source.size(), table()); });
     }
@@ -86,7 +87,8 @@ void measurePeer(Harness& harness, int peerIndex)
         harness.recorder.outcome().notes
             << QString("There is no peer access to GPU %1, so its copies went through the host.")
                    .arg(peerIndex);
-    PeerLink(harness, peer).measure({"peer-from", "peer-to", "peer-both", peerIndex});
+    const auto link = device::PeerLink::between(harness.device, inspectDevice(peerIndex));
+    PeerCopies(harness, peer).measure({"peer-from", "peer-to", "peer-both", peerIndex, link});
 }
 
 void measurePeers(Harness& harness)
@@ -100,13 +102,13 @@ void measurePeers(Harness& harness)
         } catch (const Error& error) {
             const QString text =
                 QString("GPU %1 was left out. %2").arg(QString::number(other), error.message());
-            if (error.code() == ErrorCode::Failed)
-                harness.recorder.fail(text);
-            else
+            if (error.code() == ErrorCode::NoGpu || error.code() == ErrorCode::GpuMemory)
                 outcome.notes << text;
+            else
+                harness.recorder.fail({error.code(), text});
         }
     }
-    if (outcome.series.isEmpty() && outcome.error.isEmpty())
+    if (outcome.series.isEmpty() && outcome.error.isEmpty() && outcome.obstacle.isEmpty())
         outcome.skipReason = (QStringList{"Skipped: it needs a second GPU."} + outcome.notes).join(' ');
 }
 

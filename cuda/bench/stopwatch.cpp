@@ -83,7 +83,8 @@ device::Throttle Stopwatch::throttle()
 {
     constexpr qint64 intervalMs = 20;
     if (!m_sinceThrottleRead.isValid() || m_sinceThrottleRead.hasExpired(intervalMs)) {
-        m_throttle = m_sensors.throttle().value_or(device::Throttle()).only(~device::Throttle::idle);
+        m_throttle =
+            m_filter.lasting(m_sensors.throttle().value_or(device::Throttle())).only(~device::Throttle::idle);
         m_sinceThrottleRead.start();
     }
     return m_throttle;

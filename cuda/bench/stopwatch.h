@@ -36,6 +36,7 @@ private:
     Event m_start = makeEvent();
     Event m_end = makeEvent();
     QElapsedTimer m_sinceThrottleRead;
+    device::ThrottleFilter m_filter;
     device::Throttle m_throttle;
 };
 

@@ -1,5 +1,7 @@
 #include "cuda/bench/workloads.h"
 
+#include "cuda/driver/handles.h"
+
 #include <algorithm>
 #include <array>
 
@@ -20,11 +22,41 @@ void Workload::expect(void* output, uint64_t sizeBytes, Words expected)
     Checker::poison(output, sizeBytes);
 }
 
+void Workload::fitLaunch(uint32_t least, uint32_t most, const std::function<void(uint32_t)>& setWork)
+{
+    constexpr float enoughMs = 2.5;
+    const Event start = makeEvent();
+    const Event end = makeEvent();
+    const auto time = [&] {
+        driver().cuEventRecord(start.get(), nullptr);
+        launch();
+        driver().cuEventRecord(end.get(), nullptr);
+        driver().cuCtxSynchronize();
+        float milliseconds = 0;
+        driver().cuEventElapsedTime(&milliseconds, start.get(), end.get());
+        return milliseconds;
+    };
+    // A long launch may only have loaded the kernel, or waited for another program.
+    const auto isLongEnough = [&] {
+        constexpr int tries = 3;
+        int longOnes = 0;
+        while (longOnes < tries && time() > enoughMs)
+            ++longOnes;
+        return longOnes == tries;
+    };
+    uint32_t work = least;
+    for (setWork(work); work < most && !isLongEnough(); setWork(work))
+        work *= 2;
+}
+
 ChainWorkload::ChainWorkload(Gpu& gpu, Checker& checker, NumberType type, uint64_t sizeBytes)
     : m_type(type), m_input(gpu, sizeBytes / 4), m_output(gpu, sizeBytes / 4)
 {
     checker.fill(m_input.data(), sizeBytes, chainStarts(type));
-    resize(sizeBytes, peakSteps);
+    constexpr uint32_t leastSteps = 64;
+    const uint64_t fittedBytes = std::min(sizeBytes, peakBytes(gpu));
+    fitLaunch(leastSteps, peakSteps, [&](uint32_t steps) { resize(fittedBytes, steps); });
+    resize(sizeBytes, m_steps);
 }
 
 void ChainWorkload::resize(uint64_t sizeBytes, uint32_t steps)
@@ -45,27 +77,50 @@ double ChainWorkload::amount() const
            numberBytes.at(static_cast<std::size_t>(m_type));
 }
 
-TensorWorkload::TensorWorkload(Gpu& gpu)
-    : m_blocks(uint64_t{12} * gpu.multiprocessorCount()),
+QList<TensorWorkload::Kind> TensorWorkload::kindsOf(const device::Device& device)
+{
+    QList<Kind> kinds{{TensorType::Fp16, "FP16", "tensor"},
+                      {TensorType::Bf16, "BF16", "bf16"},
+                      {TensorType::Tf32, "TF32", "tf32"},
+                      {TensorType::Fp8, "FP8", "fp8"},
+                      {TensorType::Int8, "INT8", "int8"}};
+    kinds.removeIf([&](const Kind& kind) { return !device.tensorTypes().contains(kind.name); });
+    return kinds;
+}
+
+TensorWorkload::TensorWorkload(Gpu& gpu, TensorType type)
+    : m_type(type),
+      m_blocks(uint64_t{12} * gpu.multiprocessorCount()),
       m_left(gpu),
       m_right(gpu),
-      m_sums(gpu, m_blocks * TensorArguments::side * TensorArguments::side)
+      m_sums(gpu, m_blocks * TensorArguments::side * TensorArguments::side),
+      m_isMissing(gpu, 1)
 {
-    const Words left = tensorOperand(1);
-    const Words right = tensorOperand(2);
+    const Words left = tensorOperand(type, 1);
+    const Words right = tensorOperand(type, 2);
     m_left.upload(left);
     m_right.upload(right);
-    expect(m_sums.data(), m_sums.sizeBytes(), tensorSums(left, right));
+    clear(m_isMissing.data(), 1);
+    fitLaunch(1, TensorArguments::mostRounds, [this](uint32_t rounds) { m_rounds = rounds; });
+    expect(m_sums.data(), m_sums.sizeBytes(), tensorSums(left, right, type, m_rounds));
 }
 
 void TensorWorkload::launch()
 {
-    m_module.launch(m_blocks, TensorArguments{m_left.data(), m_right.data(), m_sums.data()});
+    m_module.launch(m_blocks, TensorArguments{m_left.data(), m_right.data(), m_sums.data(),
+                                              m_isMissing.data(), m_rounds, m_type});
 }
 
 double TensorWorkload::amount() const
 {
-    return 2.0 * TensorArguments::side * TensorArguments::products * static_cast<double>(m_sums.size());
+    return 2.0 * tensorDepth(m_type) * m_rounds * TensorArguments::roundProducts *
+           static_cast<double>(m_sums.size());
+}
+
+QString missingKernelText(const QString& typeName)
+{
+    return QString("This build of Warpbench has no kernel for %1 on this card, so that was left out.")
+        .arg(typeName);
 }
 
 StreamWorkload::StreamWorkload(Gpu& gpu, Checker& checker, uint64_t sizeBytes)

@@ -2,6 +2,7 @@
 
 // Kernels with their data, which the benchmarks time and the health test repeats.
 
+#include "core/device/device.h"
 #include "cuda/bench/checker.h"
 
 namespace warpbench::gpu {
@@ -24,6 +25,10 @@ public:
     uint64_t outputBytes() const { return m_outputBytes; }
 
 protected:
+    /// Doubles the work of a launch from `least` until it takes a few milliseconds on this card, or is
+    /// `most`. So a slow unit neither takes all the time nor nears a display's watchdog.
+    void fitLaunch(uint32_t least, uint32_t most, const std::function<void(uint32_t)>& setWork);
+
     /// From now on, launches must fill that much of `output` with `expected`, repeated.
     void expect(void* output, uint64_t sizeBytes, Words expected);
 
@@ -42,7 +47,7 @@ public:
     }
     static constexpr uint32_t peakSteps = 8192;
 
-    /// Starts with the whole array and peakSteps.
+    /// Starts with the whole array, and with peakSteps or as many as suit the card.
     ChainWorkload(Gpu& gpu, Checker& checker, NumberType type, uint64_t sizeBytes);
 
     void resize(uint64_t sizeBytes, uint32_t steps);
@@ -61,18 +66,36 @@ private:
 
 class TensorWorkload : public Workload {
 public:
-    explicit TensorWorkload(Gpu& gpu);
+    struct Kind {
+        TensorType type;
+        const char* name;   ///< As a Device lists it.
+        const char* series; ///< Of the benchmark.
+    };
+
+    /// Those that the card has.
+    static QList<Kind> kindsOf(const device::Device& device);
+
+    TensorWorkload(Gpu& gpu, TensorType type);
+
+    /// False if this build's code for the card lacks the type, as when the card is newer than the build.
+    bool canRun() const { return download(m_isMissing.data()) == 0; }
 
     void launch() override;
     double amount() const override;
 
 private:
     Module m_module{"tensor_kernels"};
+    TensorType m_type;
+    uint32_t m_rounds = 0;
     uint64_t m_blocks;
     DeviceBuffer<uint32_t> m_left;
     DeviceBuffer<uint32_t> m_right;
-    DeviceBuffer<float> m_sums;
+    DeviceBuffer<uint32_t> m_sums;
+    DeviceBuffer<uint32_t> m_isMissing;
 };
+
+/// For a type that TensorWorkload::canRun() denies.
+QString missingKernelText(const QString& typeName);
 
 class StreamWorkload : public Workload {
 public:

@@ -1,5 +1,5 @@
 #include "core/base/interval_timer.h"
-#include "core/job/job.h"
+#include "core/job/supervision.h"
 #include "cuda/device/inventory.h"
 #include "cuda/device/sensors.h"
 #include "registry.h"
@@ -64,7 +64,11 @@ Run runDevicesJob(const QJsonObject& json, const JobContext& context)
 } // namespace
 } // namespace warpbench::gpu
 
+/// As a part of another job, it only publishes the GPUs.
 warpbench::Job warpbench::device::Registration::job()
 {
-    return gpu::runDevicesJob;
+    return withParts(gpu::runDevicesJob, [](const QJsonObject& /*settings*/, const QJsonObject& /*details*/,
+                                            const JobContext& context) {
+        context.publish(gpu::takeInventory(std::nullopt).toJson());
+    });
 }

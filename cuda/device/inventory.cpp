@@ -2,7 +2,9 @@
 
 #include "core/base/parallel.h"
 #include "core/base/process.h"
+#include "core/device/concerns.h"
 #include "core/device/properties.h"
+#include "cuda/device/nvml.h"
 #include "cuda/device/sensors.h"
 #include "cuda/driver/card.h"
 
@@ -48,6 +50,11 @@ void addAttributes(const Card& card, Device& device)
                                                  card.handle()) == CUDA_SUCCESS)
             device.properties[device::attributeKey(attribute)] = value;
     }
+    // The driver has no way to say that it does not know these.
+    for (const char* key : {"clock_rate_khz", "memory_clock_rate_khz", "global_memory_bus_width"}) {
+        if (device.number(key) == 0)
+            device.properties.remove(key);
+    }
 }
 
 void addPeers(const Card& card, Device& device)
@@ -58,6 +65,8 @@ void addPeers(const Card& card, Device& device)
             peers << other;
     }
     device.properties["peer_access"] = peers;
+    device.properties["gpus_in_machine"] =
+        std::max(Card::count(), static_cast<int>(ask<unsigned>(nvml().nvmlDeviceGetCount_v2).value_or(0)));
 }
 
 void addUuid(const Card& card, Device& device)
@@ -77,12 +86,16 @@ device::Survey inspectAll()
         try {
             survey.devices << inspectDevice(index);
         } catch (const Error& error) {
-            survey.notices << Notice{
-                true, QString("GPU %1 does not answer. %2").arg(QString::number(index), error.message())};
+            survey.unresponsive
+                << QString("GPU %1 does not answer. %2").arg(QString::number(index), error.message());
         }
     }
     if (survey.devices.isEmpty())
-        throw Error(ErrorCode::NoGpu, survey.notices.value(0).text);
+        throw Error(ErrorCode::NoGpu, survey.unresponsive.value(0));
+    if (survey.unresponsive.isEmpty())
+        survey.unresponsive = lostGpus();
+    for (const QString& sentence : survey.unresponsive)
+        survey.notices << Notice{true, sentence};
     for (const QString& sentence : gpusHiddenFromCuda(survey.devices))
         survey.notices << Notice{false, sentence};
     return survey;
@@ -102,9 +115,10 @@ Device inspectDevice(int index)
                    {"driver_cuda_version", driverCudaVersion()}}};
     addAttributes(card, device);
     addPeers(card, device);
-    if (const QString address = card.pciAddress(); !address.isEmpty())
+    if (const QString address = Card::pciAddressOf(index); !address.isEmpty())
         device.properties["pci_address"] = address;
     addNvmlProperties(device);
+    addNvmlLinks(device);
     addUuid(card, device);
     device::addPeaks(device);
     try {
@@ -121,7 +135,7 @@ device::Survey takeInventory(std::optional<int> index)
     try {
         survey = index ? device::Survey{{inspectDevice(*index)}, {}, {}} : inspectAll();
     } catch (const Error& error) {
-        const QStringList hidden = index ? QStringList() : gpusHiddenFromCuda({});
+        const QStringList hidden = index ? QStringList() : lostGpus() + gpusHiddenFromCuda({});
         throw Error(ErrorCode::NoGpu, (QStringList{error.message()} + hidden).join(' '), error.advice());
     }
     parallelFor(static_cast<std::size_t>(survey.devices.size()),
@@ -133,6 +147,11 @@ device::Survey takeInventory(std::optional<int> index)
     problems.removeAll(QString());
     for (const QString& problem : problems)
         survey.notices << Notice{true, problem};
+    for (const Device& device : survey.devices) {
+        for (const auto& [isWarning, text] : device::concernsAbout(device, device))
+            survey.notices << Notice{isWarning,
+                                     QString("GPU %1: %2").arg(QString::number(device.index()), text)};
+    }
     return survey;
 }
 

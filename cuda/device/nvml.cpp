@@ -37,10 +37,11 @@ const Nvml& nvml()
     return table;
 }
 
-std::optional<double> askField(nvmlDevice_t device, unsigned field)
+std::optional<double> askField(nvmlDevice_t device, unsigned field, unsigned scope)
 {
     nvmlFieldValue_t answer{};
     answer.fieldId = field;
+    answer.scopeId = scope;
     if (!succeeds(nvml().nvmlDeviceGetFieldValues, device, 1, &answer) || answer.nvmlReturn != NVML_SUCCESS)
         return std::nullopt;
     switch (answer.valueType) {
@@ -61,9 +62,10 @@ std::optional<double> askField(nvmlDevice_t device, unsigned field)
 std::optional<nvmlMemory_v2_t> askMemory(nvmlDevice_t device)
 {
     if (const auto memory =
-            askVersioned<nvmlMemory_v2_t>(nvml().nvmlDeviceGetMemoryInfo_v2, device, nvmlMemory_v2))
+            askVersioned<nvmlMemory_v2_t>(nvml().nvmlDeviceGetMemoryInfo_v2, device, nvmlMemory_v2);
+        memory && memory->total > 0)
         return memory;
-    if (const auto old = ask<nvmlMemory_t>(nvml().nvmlDeviceGetMemoryInfo, device))
+    if (const auto old = ask<nvmlMemory_t>(nvml().nvmlDeviceGetMemoryInfo, device); old && old->total > 0)
         return nvmlMemory_v2_t{0, old->total, 0, old->free, old->used};
     return std::nullopt;
 }

@@ -38,6 +38,7 @@ namespace warpbench::gpu {
     X(nvmlDeviceGetClockInfo)                                                                                \
     X(nvmlDeviceGetComputeRunningProcesses_v2)                                                               \
     X(nvmlDeviceGetCount_v2)                                                                                 \
+    X(nvmlDeviceGetCudaComputeCapability)                                                                    \
     X(nvmlDeviceGetCurrPcieLinkGeneration)                                                                   \
     X(nvmlDeviceGetCurrPcieLinkWidth)                                                                        \
     X(nvmlDeviceGetCurrentClocksThrottleReasons)                                                             \
@@ -66,6 +67,10 @@ namespace warpbench::gpu {
     X(nvmlDeviceGetMigMode)                                                                                  \
     X(nvmlDeviceGetMinorNumber)                                                                              \
     X(nvmlDeviceGetName)                                                                                     \
+    X(nvmlDeviceGetNvLinkErrorCounter)                                                                       \
+    X(nvmlDeviceGetNvLinkRemoteDeviceType)                                                                   \
+    X(nvmlDeviceGetNvLinkRemotePciInfo_v2)                                                                   \
+    X(nvmlDeviceGetNvLinkState)                                                                              \
     X(nvmlDeviceGetPcieReplayCounter)                                                                        \
     X(nvmlDeviceGetPcieThroughput)                                                                           \
     X(nvmlDeviceGetPerformanceState)                                                                         \
@@ -75,15 +80,22 @@ namespace warpbench::gpu {
     X(nvmlDeviceGetPowerManagementLimitConstraints)                                                          \
     X(nvmlDeviceGetPowerUsage)                                                                               \
     X(nvmlDeviceGetRemappedRows)                                                                             \
+    X(nvmlDeviceGetRetiredPages)                                                                             \
+    X(nvmlDeviceGetRetiredPagesPendingStatus)                                                                \
     X(nvmlDeviceGetSerial)                                                                                   \
     X(nvmlDeviceGetTemperature)                                                                              \
     X(nvmlDeviceGetTemperatureThreshold)                                                                     \
+    X(nvmlDeviceGetTopologyCommonAncestor)                                                                   \
     X(nvmlDeviceGetTotalEccErrors)                                                                           \
     X(nvmlDeviceGetUtilizationRates)                                                                         \
     X(nvmlDeviceGetVbiosVersion)                                                                             \
     X(nvmlDeviceGetVirtualizationMode)                                                                       \
+    X(nvmlDeviceRegisterEvents)                                                                              \
     X(nvmlDeviceSetCpuAffinity)                                                                              \
     X(nvmlErrorString)                                                                                       \
+    X(nvmlEventSetCreate)                                                                                    \
+    X(nvmlEventSetFree)                                                                                      \
+    X(nvmlEventSetWait_v2)                                                                                   \
     X(nvmlInit_v2)                                                                                           \
     X(nvmlSystemGetDriverVersion)                                                                            \
     X(nvmlSystemGetNVMLVersion)                                                                              \
@@ -140,10 +152,10 @@ QString askText(Function function, Arguments... arguments)
                                                                : QString();
 }
 
-/// One of the values that NVML offers only by an NVML_FI number.
-std::optional<double> askField(nvmlDevice_t device, unsigned field);
+/// One of the values that NVML offers only by an NVML_FI number. `scope` is such as a link's number.
+std::optional<double> askField(nvmlDevice_t device, unsigned field, unsigned scope = 0);
 
-/// Used and total memory as nvidia-smi counts them.
+/// Used and total memory as nvidia-smi counts them. A GPU whose memory is the host's has none.
 std::optional<nvmlMemory_v2_t> askMemory(nvmlDevice_t device);
 
 /// The GPU at a PCI address, or null. For a MIG instance that is the whole card.

@@ -1,6 +1,8 @@
 #include "cuda/device/inventory.h"
 #include "cuda/device/nvml.h"
 
+#include <array>
+
 namespace warpbench::gpu {
 namespace {
 
@@ -43,13 +45,6 @@ public:
         m_properties["mig_instances"] = instances;
     }
 
-    void addLink()
-    {
-        number("pcie_generation_of_card", nvml().nvmlDeviceGetGpuMaxPcieLinkGeneration);
-        number("pcie_generation_max", nvml().nvmlDeviceGetMaxPcieLinkGeneration);
-        number("pcie_width_max", nvml().nvmlDeviceGetMaxPcieLinkWidth);
-    }
-
     void addMemory()
     {
         if (const std::optional<nvmlMemory_v2_t> memory = askMemory(m_handle)) {
@@ -57,7 +52,8 @@ public:
             if (memory->version != 0)
                 set("memory_reserved_bytes", memory->reserved);
         }
-        if (const auto bar1 = ask<nvmlBAR1Memory_t>(nvml().nvmlDeviceGetBAR1MemoryInfo, m_handle))
+        if (const auto bar1 = ask<nvmlBAR1Memory_t>(nvml().nvmlDeviceGetBAR1MemoryInfo, m_handle);
+            bar1 && bar1->bar1Total > 0)
             set("bar1_bytes", bar1->bar1Total);
         unsigned corrected = 0;
         unsigned uncorrected = 0;
@@ -71,18 +67,33 @@ public:
         }
     }
 
+    /// What cards before Ampere do in place of remapping rows.
+    void addRetiredPages()
+    {
+        for (const auto& [key, cause] :
+             {std::pair{"retired_pages_corrected", NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS},
+              {"retired_pages_uncorrected", NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR}}) {
+            std::array<unsigned long long, 1024> addresses{};
+            unsigned count = addresses.size();
+            if (succeeds(nvml().nvmlDeviceGetRetiredPages, m_handle, cause, &count, addresses.data()))
+                set(key, count);
+        }
+        number<nvmlEnableState_t>("retirement_pending", nvml().nvmlDeviceGetRetiredPagesPendingStatus);
+    }
+
     void addPower()
     {
         for (const auto& [key, function] :
              {std::pair{"power_limit_watts", nvml().nvmlDeviceGetEnforcedPowerLimit},
               {"power_limit_requested_watts", nvml().nvmlDeviceGetPowerManagementLimit},
               {"power_limit_default_watts", nvml().nvmlDeviceGetPowerManagementDefaultLimit}}) {
-            if (const auto milliwatts = ask<unsigned>(function, m_handle))
+            if (const auto milliwatts = ask<unsigned>(function, m_handle); milliwatts > 0U)
                 set(key, *milliwatts / 1000.0);
         }
         unsigned lowest = 0;
         if (const auto highest =
-                ask<unsigned>(nvml().nvmlDeviceGetPowerManagementLimitConstraints, m_handle, &lowest)) {
+                ask<unsigned>(nvml().nvmlDeviceGetPowerManagementLimitConstraints, m_handle, &lowest);
+            highest > 0U) {
             set("power_limit_min_watts", lowest / 1000.0);
             set("power_limit_max_watts", *highest / 1000.0);
         }
@@ -91,25 +102,26 @@ public:
     void addClocks()
     {
         const auto highest = nvml().nvmlDeviceGetMaxClockInfo;
-        number("max_graphics_clock_mhz", highest, NVML_CLOCK_GRAPHICS);
-        number("max_sm_clock_mhz", highest, NVML_CLOCK_SM);
-        number("max_memory_clock_mhz", highest, NVML_CLOCK_MEM);
-        number("max_video_clock_mhz", highest, NVML_CLOCK_VIDEO);
+        positive("max_graphics_clock_mhz", highest, NVML_CLOCK_GRAPHICS);
+        positive("max_sm_clock_mhz", highest, NVML_CLOCK_SM);
+        positive("max_memory_clock_mhz", highest, NVML_CLOCK_MEM);
+        positive("max_video_clock_mhz", highest, NVML_CLOCK_VIDEO);
         const auto clock = nvml().nvmlDeviceGetClock;
-        number("max_boost_clock_mhz", clock, NVML_CLOCK_GRAPHICS, NVML_CLOCK_ID_CUSTOMER_BOOST_MAX);
-        number("application_graphics_clock_mhz", clock, NVML_CLOCK_GRAPHICS, NVML_CLOCK_ID_APP_CLOCK_TARGET);
-        number("application_memory_clock_mhz", clock, NVML_CLOCK_MEM, NVML_CLOCK_ID_APP_CLOCK_TARGET);
-        number("default_graphics_clock_mhz", clock, NVML_CLOCK_GRAPHICS, NVML_CLOCK_ID_APP_CLOCK_DEFAULT);
-        number("default_memory_clock_mhz", clock, NVML_CLOCK_MEM, NVML_CLOCK_ID_APP_CLOCK_DEFAULT);
+        positive("max_boost_clock_mhz", clock, NVML_CLOCK_GRAPHICS, NVML_CLOCK_ID_CUSTOMER_BOOST_MAX);
+        positive("application_graphics_clock_mhz", clock, NVML_CLOCK_GRAPHICS,
+                 NVML_CLOCK_ID_APP_CLOCK_TARGET);
+        positive("application_memory_clock_mhz", clock, NVML_CLOCK_MEM, NVML_CLOCK_ID_APP_CLOCK_TARGET);
+        positive("default_graphics_clock_mhz", clock, NVML_CLOCK_GRAPHICS, NVML_CLOCK_ID_APP_CLOCK_DEFAULT);
+        positive("default_memory_clock_mhz", clock, NVML_CLOCK_MEM, NVML_CLOCK_ID_APP_CLOCK_DEFAULT);
     }
 
     void addTemperatures()
     {
         const auto threshold = nvml().nvmlDeviceGetTemperatureThreshold;
-        number("max_operating_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_GPU_MAX);
-        number("slowdown_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_SLOWDOWN);
-        number("shutdown_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_SHUTDOWN);
-        number("max_memory_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_MEM_MAX);
+        positive("max_operating_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_GPU_MAX);
+        positive("slowdown_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_SLOWDOWN);
+        positive("shutdown_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_SHUTDOWN);
+        positive("max_memory_celsius", threshold, NVML_TEMPERATURE_THRESHOLD_MEM_MAX);
     }
 
     void addBoard()
@@ -189,9 +201,17 @@ private:
             set(key, *value);
     }
 
+    /// For what cannot be 0. Some cards answer that in place of "not supported".
+    template <typename Function, typename... Arguments>
+    void positive(const char* key, Function function, Arguments... arguments)
+    {
+        if (const unsigned value = ask<unsigned>(function, m_handle, arguments...).value_or(0); value > 0)
+            set(key, value);
+    }
+
     void text(const char* key, const QString& value)
     {
-        if (!value.isEmpty())
+        if (!value.isEmpty() && value != "0" && value != "N/A")
             m_properties[key] = value;
     }
 
@@ -217,8 +237,8 @@ void addNvmlProperties(device::Device& device)
     Collector collector(handle, device.properties);
     collector.addModes();
     collector.addMig();
-    collector.addLink();
     collector.addMemory();
+    collector.addRetiredPages();
     collector.addPower();
     collector.addClocks();
     collector.addTemperatures();
@@ -228,6 +248,36 @@ void addNvmlProperties(device::Device& device)
     collector.addRecent();
     collector.addMargins();
 #endif
+}
+
+std::optional<int> oldestCapability()
+{
+    std::optional<int> oldest;
+    const unsigned count = ask<unsigned>(nvml().nvmlDeviceGetCount_v2).value_or(0);
+    for (unsigned index = 0; index < count; ++index) {
+        const auto handle = ask<nvmlDevice_t>(nvml().nvmlDeviceGetHandleByIndex_v2, index);
+        int major = 0;
+        if (const auto minor =
+                handle ? ask<int>(nvml().nvmlDeviceGetCudaComputeCapability, *handle, &major) : std::nullopt)
+            oldest = std::min(oldest.value_or(INT_MAX), 10 * major + *minor);
+    }
+    return oldest;
+}
+
+QStringList lostGpus()
+{
+    QStringList sentences;
+    const unsigned count = ask<unsigned>(nvml().nvmlDeviceGetCount_v2).value_or(0);
+    for (unsigned index = 0; index < count && nvml().nvmlDeviceGetHandleByIndex_v2; ++index) {
+        nvmlDevice_t handle = nullptr;
+        const nvmlReturn_t status = nvml().nvmlDeviceGetHandleByIndex_v2(index, &handle);
+        if (status == NVML_ERROR_GPU_IS_LOST || status == NVML_ERROR_UNKNOWN)
+            sentences << QString(
+                             "The GPU that nvidia-smi counts as GPU %1 does not answer, and may have fallen "
+                             "off the bus.")
+                             .arg(index);
+    }
+    return sentences;
 }
 
 QStringList gpusHiddenFromCuda(const QList<device::Device>& visible)

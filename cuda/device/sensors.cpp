@@ -4,6 +4,7 @@
 
 #include <QCoreApplication>
 
+#include <thread>
 #include <vector>
 
 namespace warpbench::gpu {
@@ -33,6 +34,12 @@ std::optional<double> number(Function function, nvmlDevice_t handle, Arguments..
     return value ? std::optional(static_cast<double>(*value)) : std::nullopt;
 }
 
+/// For what cannot be 0. Some cards answer that in place of "not supported".
+std::optional<double> positive(std::optional<double> value)
+{
+    return value > 0 ? value : std::nullopt;
+}
+
 std::optional<double> times(std::optional<double> value, double factor)
 {
     return value ? std::optional(*value * factor) : std::nullopt;
@@ -40,7 +47,7 @@ std::optional<double> times(std::optional<double> value, double factor)
 
 std::optional<double> watts(std::optional<double> milliwatts)
 {
-    return milliwatts ? std::optional(*milliwatts / 1000) : std::nullopt;
+    return milliwatts && *milliwatts > 0 ? std::optional(*milliwatts / 1000) : std::nullopt;
 }
 
 /// Returns whether the driver answered. A process that both computes and draws is listed once.
@@ -53,13 +60,16 @@ bool addProcesses(decltype(Nvml::nvmlDeviceGetComputeRunningProcesses_v2) list, 
         return false;
     found.resize(count);
     for (const nvmlProcessInfo_v2_t& info : found) {
-        if (std::ranges::find(processes, qint64{info.pid}, &Process::pid) != processes.end())
+        if (const auto listed = std::ranges::find(processes, qint64{info.pid}, &Process::pid);
+            listed != processes.end()) {
+            listed->draws = !isCompute;
             continue;
+        }
         const bool hasMemory =
             info.usedGpuMemory != static_cast<unsigned long long>(NVML_VALUE_NOT_AVAILABLE);
-        processes << Process{info.pid, askText(nvml().nvmlSystemGetProcessName, info.pid), isCompute,
-                             hasMemory ? std::optional(static_cast<double>(info.usedGpuMemory))
-                                       : std::nullopt};
+        processes << Process{
+            info.pid, askText(nvml().nvmlSystemGetProcessName, info.pid), isCompute,
+            hasMemory ? std::optional(static_cast<double>(info.usedGpuMemory)) : std::nullopt, !isCompute};
     }
     return true;
 }
@@ -73,7 +83,10 @@ Function either(Function preferred, Function older)
 } // namespace
 
 Sensors::Sensors(const device::Device& device)
-    : m_handle(nvmlDeviceAt(device.text("pci_address"))), m_index(device.index())
+    : m_handle(nvmlDeviceAt(device.text("pci_address"))),
+      m_index(device.index()),
+      m_servesDesktop(device.servesDesktop()),
+      m_hasLink(!device.flag("integrated"))
 {
 }
 
@@ -112,8 +125,8 @@ void Sensors::readLoad(Reading& reading) const
         reading[Metric::MemoryUsed] = static_cast<double>(memory->used);
         reading[Metric::MemoryTotal] = static_cast<double>(memory->total);
     }
-    reading[Metric::Clock] = number(nvml().nvmlDeviceGetClockInfo, m_handle, NVML_CLOCK_SM);
-    reading[Metric::MemoryClock] = number(nvml().nvmlDeviceGetClockInfo, m_handle, NVML_CLOCK_MEM);
+    reading[Metric::Clock] = positive(number(nvml().nvmlDeviceGetClockInfo, m_handle, NVML_CLOCK_SM));
+    reading[Metric::MemoryClock] = positive(number(nvml().nvmlDeviceGetClockInfo, m_handle, NVML_CLOCK_MEM));
     if (const auto state = number<nvmlPstates_t>(nvml().nvmlDeviceGetPerformanceState, m_handle);
         state != static_cast<double>(NVML_PSTATE_UNKNOWN))
         reading[Metric::PerformanceState] = state;
@@ -123,11 +136,10 @@ void Sensors::readHeatAndPower(Reading& reading) const
 {
     reading[Metric::Power] = watts(number(nvml().nvmlDeviceGetPowerUsage, m_handle));
     reading[Metric::PowerLimit] = watts(number(nvml().nvmlDeviceGetEnforcedPowerLimit, m_handle));
-    reading[Metric::Temperature] = number(nvml().nvmlDeviceGetTemperature, m_handle, NVML_TEMPERATURE_GPU);
+    reading[Metric::Temperature] =
+        positive(number(nvml().nvmlDeviceGetTemperature, m_handle, NVML_TEMPERATURE_GPU));
     reading[Metric::Fan] = number(nvml().nvmlDeviceGetFanSpeed, m_handle);
-    // Cards without this sensor may answer 0.
-    if (const std::optional<double> memory = askField(m_handle, NVML_FI_DEV_MEMORY_TEMP); memory > 0)
-        reading[Metric::MemoryTemperature] = memory;
+    reading[Metric::MemoryTemperature] = positive(askField(m_handle, NVML_FI_DEV_MEMORY_TEMP));
 }
 
 void Sensors::readLinkAndErrors(Reading& reading) const
@@ -166,17 +178,44 @@ std::optional<QList<Process>> Sensors::processes() const
 
 QStringList Sensors::otherProcesses() const
 {
-    return device::otherProcesses(processes().value_or(QList<Process>()), QCoreApplication::applicationPid());
+    return device::otherProcesses(processes().value_or(QList<Process>()), QCoreApplication::applicationPid(),
+                                  m_servesDesktop);
+}
+
+QStringList Sensors::busyDesktop() const
+{
+    // The figure is up to a second old, so it may be a moment's, or of Warpbench's own last job.
+    constexpr unsigned busyPercent = 30;
+    constexpr int looks = 8;
+    unsigned least = 100;
+    for (int look = 0; look < looks; ++look) {
+        const auto rates = m_handle && m_servesDesktop
+                               ? ask<nvmlUtilization_t>(nvml().nvmlDeviceGetUtilizationRates, m_handle)
+                               : std::nullopt;
+        if (!rates || rates->gpu < busyPercent)
+            return {};
+        least = std::min(least, rates->gpu);
+        std::this_thread::sleep_for(std::chrono::milliseconds(250));
+    }
+    return {QString("programs that kept it %1% busy").arg(least)};
+}
+
+bool Sensors::isLost() const
+{
+    unsigned celsius = 0;
+    return m_handle && nvml().nvmlDeviceGetTemperature &&
+           nvml().nvmlDeviceGetTemperature(m_handle, NVML_TEMPERATURE_GPU, &celsius) ==
+               NVML_ERROR_GPU_IS_LOST;
 }
 
 std::optional<double> Sensors::linkGeneration() const
 {
-    return number(nvml().nvmlDeviceGetCurrPcieLinkGeneration, m_handle);
+    return m_hasLink ? positive(number(nvml().nvmlDeviceGetCurrPcieLinkGeneration, m_handle)) : std::nullopt;
 }
 
 std::optional<double> Sensors::linkWidth() const
 {
-    return number(nvml().nvmlDeviceGetCurrPcieLinkWidth, m_handle);
+    return m_hasLink ? positive(number(nvml().nvmlDeviceGetCurrPcieLinkWidth, m_handle)) : std::nullopt;
 }
 
 void Sensors::moveThreadNearby() const

@@ -26,6 +26,13 @@ public:
     /// The other programs that compute on the GPU. This one must have opened it.
     QStringList otherProcesses() const;
 
+    /// For a desktop, whose programs say little of how hard they work. Call it before starting work: it gives
+    /// words for whatever keeps the GPU busy, or nothing.
+    QStringList busyDesktop() const;
+
+    /// Whether the driver has lost the GPU, as when it falls off the bus.
+    bool isLost() const;
+
     /// Keeps the calling thread on the CPUs nearest the GPU, so that memory it touches first lies there too.
     void moveThreadNearby() const;
 
@@ -37,6 +44,8 @@ private:
 
     nvmlDevice_st* m_handle;
     int m_index;
+    bool m_servesDesktop;
+    bool m_hasLink;
 };
 
 } // namespace warpbench::gpu

@@ -48,7 +48,8 @@ bool launchWorks(const Card& card)
 
 void addGpu(const Card& card, doctor::Snapshot& snapshot)
 {
-    snapshot.gpus << doctor::GpuInfo{card.name(), card.computeCapability(), card.pciAddress(), {}};
+    snapshot.gpus << doctor::GpuInfo{
+        card.name(), card.computeCapability(), Card::pciAddressOf(card.index()), {}};
     snapshot.facts.add("gpu-listed", {});
     if (card.attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0)
         snapshot.facts.add("watchdog",

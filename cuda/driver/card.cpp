@@ -74,10 +74,11 @@ QString Card::computeCapability() const
         .arg(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
 }
 
-QString Card::pciAddress() const
+QString Card::pciAddressOf(int index)
 {
     std::array<char, 32> address{};
-    driver().cuDeviceGetPCIBusId.status(address.data(), address.size() - 1, m_handle);
+    if (CUdevice device = 0; driver().cuDeviceGet.status(&device, index) == CUDA_SUCCESS)
+        driver().cuDeviceGetPCIBusId.status(address.data(), address.size() - 1, device);
     return address.data();
 }
 

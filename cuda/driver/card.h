@@ -22,13 +22,15 @@ public:
     /// That of this thread's context.
     static Card current();
 
+    /// Empty if the driver does not say.
+    static QString pciAddressOf(int index);
+
     explicit Card(int index);
 
     int index() const { return m_index; }
     CUdevice handle() const { return m_handle; }
     QString name() const;
     QString computeCapability() const;
-    QString pciAddress() const; ///< Empty if the driver does not say.
     int attribute(CUdevice_attribute which) const;
 
     /// Whether it can read and write another GPU's memory directly.

@@ -18,6 +18,9 @@ struct Explanation {
 
 constexpr const char* updateDriver = "Update the NVIDIA driver.";
 
+/// CUDA_ERROR_CONTAINED, which early headers of CUDA 12 lack.
+constexpr auto containedError = static_cast<CUresult>(226);
+
 constexpr std::array explanations{
     Explanation{CUDA_ERROR_NO_DEVICE, ErrorCode::NoGpu, "The NVIDIA driver sees no GPU",
                 "Check that nvidia-smi lists one, and that CUDA_VISIBLE_DEVICES does not hide it."},
@@ -38,8 +41,39 @@ constexpr std::array explanations{
                 "Close other programs that use it."},
     Explanation{CUDA_ERROR_LAUNCH_TIMEOUT, ErrorCode::Failed, "The display's watchdog stopped the GPU",
                 "Use a GPU that drives no display."},
-    Explanation{CUDA_ERROR_ECC_UNCORRECTABLE, ErrorCode::Failed, "The GPU's memory has a hardware fault", ""},
+    Explanation{CUDA_ERROR_INVALID_PTX, ErrorCode::Failed, "The driver could not compile Warpbench's kernels",
+                updateDriver},
+    Explanation{CUDA_ERROR_JIT_COMPILER_NOT_FOUND, ErrorCode::Failed, "The driver's PTX compiler is missing",
+                "Reinstall the NVIDIA driver. A container also needs its libnvidia-ptxjitcompiler."},
+    Explanation{CUDA_ERROR_JIT_COMPILATION_DISABLED, ErrorCode::Failed,
+                "The driver is not allowed to compile kernels", "Unset CUDA_DISABLE_PTX_JIT."},
+    Explanation{CUDA_ERROR_SYSTEM_NOT_READY, ErrorCode::NoGpu, "The GPUs are not ready",
+                "On a server with NVSwitch, start nvidia-fabricmanager, of the driver's own version."},
+    Explanation{CUDA_ERROR_ECC_UNCORRECTABLE, ErrorCode::GpuFault, "The GPU's memory has a hardware fault",
+                ""},
+    Explanation{CUDA_ERROR_NVLINK_UNCORRECTABLE, ErrorCode::GpuFault,
+                "An NVLink had an error that it could not correct", ""},
 };
+
+/// Warpbench's kernels are known to be sound, so only the hardware makes them end in these ways.
+constexpr std::array kernelFaults{containedError,
+                                  CUDA_ERROR_ILLEGAL_ADDRESS,
+                                  CUDA_ERROR_HARDWARE_STACK_ERROR,
+                                  CUDA_ERROR_ILLEGAL_INSTRUCTION,
+                                  CUDA_ERROR_MISALIGNED_ADDRESS,
+                                  CUDA_ERROR_INVALID_ADDRESS_SPACE,
+                                  CUDA_ERROR_INVALID_PC,
+                                  CUDA_ERROR_LAUNCH_FAILED};
+
+Explanation explanationOf(CUresult status)
+{
+    if (const auto known = std::ranges::find(explanations, status, &Explanation::status);
+        known != explanations.end())
+        return *known;
+    if (std::ranges::find(kernelFaults, status) != kernelFaults.end())
+        return {status, ErrorCode::GpuFault, "The GPU failed", ""};
+    return {status, ErrorCode::Failed, "The NVIDIA driver reported an error", ""};
+}
 
 Driver load()
 {
@@ -74,9 +108,7 @@ void check(CUresult status, const char* call)
     const QString statusText = driver().cuGetErrorName.status(status, &name) == CUDA_SUCCESS
                                    ? QString(name)
                                    : QString("error %1").arg(static_cast<int>(status));
-    const auto known = std::ranges::find(explanations, status, &Explanation::status);
-    const Explanation explanation =
-        known != explanations.end() ? *known : Explanation{status, ErrorCode::Failed, "The GPU failed", ""};
+    const Explanation explanation = explanationOf(status);
     throw Error(explanation.code, QString("%1 (%2: %3).").arg(explanation.meaning, call, statusText),
                 explanation.advice);
 }

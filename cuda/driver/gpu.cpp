@@ -1,6 +1,7 @@
 #include "cuda/driver/gpu.h"
 
 #include "core/base/error.h"
+#include "core/base/process_limits.h"
 #include "core/base/units.h"
 
 namespace warpbench::gpu {
@@ -47,6 +48,9 @@ void Gpu::open(const Card& card)
         std::size_t freeBytes = 0;
         std::size_t totalBytes = 0;
         driver().cuMemGetInfo(&freeBytes, &totalBytes);
+        // What the driver calls free is then the host's too, and leaves out caches that could be given up.
+        if (card.attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0)
+            freeBytes = std::min<std::uint64_t>(totalBytes, shareMemoryWithGpu());
         m_budgetBytes = freeBytes - freeBytes / 32; // The driver rounds sizes up, and loads kernels later.
     } catch (const Error&) {
         driver().cuDevicePrimaryCtxRelease.status(card.handle());

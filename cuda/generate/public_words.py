@@ -31,8 +31,8 @@ def own_words(source: Path) -> Iterator[str]:
         "doctor/capabilities.tsv",
         "doctor/questions.tsv",
         "doctor/statuses.tsv",
-        "doctor/xids.tsv",
         "public_words.txt",
+        "xids.tsv",
     ):
         for line in (source / "resources" / name).read_text("utf-8").splitlines():
             yield from words_in("" if line.startswith("#") else line)

@@ -1,8 +1,10 @@
-#include "core/base/error.h"
 #include "core/base/interval_timer.h"
-#include "core/job/job.h"
+#include "core/health/examination.h"
+#include "core/health/server.h"
+#include "core/job/supervision.h"
 #include "cuda/device/inventory.h"
 #include "cuda/device/sensors.h"
+#include "cuda/device/xid_log.h"
 #include "cuda/health/health_test.h"
 #include "registry.h"
 
@@ -12,12 +14,14 @@ namespace warpbench::gpu {
 namespace {
 
 using device::Survey;
+namespace news = health::news;
 
-/// Reads the sensors from before the first launch until after the last.
+/// Publishes the sensors' readings and the driver's errors, from before the first launch until after the
+/// last.
 class SensorLogger {
 public:
-    SensorLogger(const Sensors& sensors, double durationSeconds, Survey& survey, const JobContext& context)
-        : m_sensors(sensors), m_survey(survey), m_context(context)
+    SensorLogger(const device::Device& device, double durationSeconds, const JobContext& context)
+        : m_sensors(device), m_xids(device), m_context(context)
     {
         constexpr double wantedReadings = 2000;
         read();
@@ -35,74 +39,69 @@ public:
 private:
     void read()
     {
-        m_survey.readings << m_sensors.read();
-        m_context.publish(Survey{{}, {}, {m_survey.readings.back()}}.toJson());
+        for (const device::Xid xid : m_xids.take())
+            m_context.publish({{news::xid, xid.number}});
+        if (m_sensors.isLost())
+            m_context.publish({{news::lost, true}});
+        m_context.publish(Survey{{}, {}, {m_sensors.read()}}.toJson());
     }
 
-    const Sensors& m_sensors;
-    Survey& m_survey;
+    Sensors m_sensors;
+    XidLog m_xids;
     const JobContext& m_context;
     std::stop_source m_stop;
     std::future<void> m_thread; ///< Its end waits for the thread.
 };
 
-void examine(const health::Settings& settings, Survey& survey, health::Findings& findings,
-             const JobContext& context)
+void noteWhatIsMissed(const Sensors& sensors, const JobContext& context)
 {
-    context.progress({"Start the GPU", std::nullopt});
-    Gpu gpu(settings.gpuIndex);
-    const device::Device device = inspectDevice(gpu.card().index());
-    survey.devices << device;
-    const Sensors sensors(device);
     if (!sensors.problem().isEmpty())
         context.notify({true, sensors.problem() + " Heat and ECC errors go unnoticed."});
-    if (const QStringList others = sensors.otherProcesses(); !others.isEmpty())
+    if (const QStringList others = sensors.otherProcesses() + sensors.busyDesktop(); !others.isEmpty())
         context.notify(
             {true,
              QString("The GPU is shared with %1. Memory in use is not tested.").arg(others.join(", "))});
-
-    const SensorLogger observer(sensors, settings.durationSeconds, survey, context);
-    HealthTest test(gpu, device, settings, context, findings);
-    testMemory(test, 0.25);
-    stress(test, 1);
 }
 
-/// Tests one GPU. Whatever the verdict, even that the test did not run, it returns a run. So does a cancelled
-/// test that has found a fault. It publishes each reading as a device::Survey.
+void runBothParts(HealthTest& test, double durationSeconds, bool waits, const JobContext& context)
+{
+    constexpr double memoryShare = 0.25;
+    testMemory(test, [&] {
+        const bool hasHadItsShare = test.elapsedSeconds() >= memoryShare * durationSeconds;
+        if (hasHadItsShare && waits)
+            context.publish({{news::ready, true}});
+        return hasHadItsShare && (!waits || context.finish.stop_requested());
+    });
+    stress(test, (1 - memoryShare) * durationSeconds);
+}
+
+void examineHere(const QJsonObject& json, const QJsonObject& details, const JobContext& context)
+{
+    const health::Settings settings = health::Settings::fromJson(json);
+    context.progress({"Start the GPU", std::nullopt});
+    Gpu gpu(settings.gpuIndex);
+    const device::Device device = inspectDevice(gpu.card().index());
+    noteWhatIsMissed(Sensors(device), context);
+    context.publish(Survey{{device}, {}, {}}.toJson());
+
+    const SensorLogger logger(device, settings.durationSeconds, context);
+    health::Findings findings;
+    HealthTest test(gpu, device, settings, context, findings);
+    try {
+        runBothParts(test, settings.durationSeconds, details[health::waitsKey].toBool(), context);
+    } catch (...) {
+        test.publishFindings();
+        throw;
+    }
+    test.publishFindings();
+    context.publish({{news::after, inspectDevice(device.index()).properties}});
+}
+
 Run runHealthJob(const QJsonObject& json, const JobContext& context)
 {
     const health::Settings settings = health::Settings::fromJson(json);
-    Survey survey;
-    health::Findings findings;
-    try {
-        examine(settings, survey, findings, context);
-    } catch (const Error& error) {
-        if (error.code() == ErrorCode::Failed)
-            findings.gpuFault = error.message();
-        else
-            findings.obstacle = error.messageAndAdvice().simplified();
-    } catch (const Cancelled&) {
-        findings.obstacle = "It was cancelled.";
-    }
-    findings.newUncorrectedErrors = health::growthOf(device::Metric::EccUncorrected, survey.readings);
-    findings.isOutOfSpareRows = survey.devices.value(0).flag("remapping_failed");
-    // Whoever stops a test because it has found faults must not lose them.
-    if (findings.answer() != health::Answer::Failed)
-        throwIfStopped(context.stop);
-    for (const Notice& notice : health::concernsIn(survey))
-        context.notify(notice);
-
-    Run run;
-    run.name = settings.plantedFault == health::PlantedFault::None ? "Health test" : "Self-test";
-    for (const device::Device& device : survey.devices) {
-        run.name += " of " + device.shortName();
-        run.environment = device.versions();
-    }
-    if (findings.answer() != health::Answer::Passed && settings.plantedFault == health::PlantedFault::None)
-        run.name += ": " + findings.verdict().headline.toLower();
-    run.result = findings.toJson();
-    run.bulk = survey.toJson();
-    return run;
+    return settings.gpus.isEmpty() ? health::runOnOneGpu(settings, context)
+                                   : health::runOnServer(settings, context);
 }
 
 } // namespace
@@ -110,5 +109,5 @@ Run runHealthJob(const QJsonObject& json, const JobContext& context)
 
 warpbench::Job warpbench::health::Registration::job()
 {
-    return gpu::runHealthJob;
+    return withParts(gpu::runHealthJob, gpu::examineHere);
 }

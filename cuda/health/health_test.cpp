@@ -1,5 +1,7 @@
 #include "cuda/health/health_test.h"
 
+#include "core/health/examination.h"
+
 namespace warpbench::gpu {
 
 HealthTest::HealthTest(Gpu& gpu, const device::Device& device, const health::Settings& settings,
@@ -14,11 +16,19 @@ HealthTest::HealthTest(Gpu& gpu, const device::Device& device, const health::Set
     m_timer.start();
 }
 
-void HealthTest::proceed(const QString& phase) const
+void HealthTest::proceed(const QString& phase)
 {
     throwIfStopped(m_context.stop);
     const QString state = m_findings.wrongWords() > 0 ? ", which has given wrong results" : "";
     m_context.progress({phase + state, std::min(1.0, elapsedSeconds() / m_settings.durationSeconds)});
+    if (elapsedSeconds() > m_publishedSeconds + 1)
+        publishFindings();
+}
+
+void HealthTest::publishFindings()
+{
+    m_publishedSeconds = elapsedSeconds();
+    m_context.publish({{health::news::findings, encodeFields(m_findings)}});
 }
 
 void HealthTest::announce(const QString& name, bool isOfMemory)
@@ -29,15 +39,16 @@ void HealthTest::announce(const QString& name, bool isOfMemory)
 void HealthTest::record(const QString& name, uint64_t checkedBytes, const Faults& faults)
 {
     health::Check& check = *std::ranges::find(m_findings.checks, name, &health::Check::name);
-    if (check.wrongWords == 0 && faults.wrongWords > 0) {
-        check.someAddress = faults.someAddress;
-        m_context.notify(
-            {true, QString("Wrong results in '%1' after %2 s.").arg(name).arg(qRound(elapsedSeconds()))});
-    }
+    const bool isFirstFault = check.wrongWords == 0 && faults.wrongWords > 0;
     ++check.rounds;
     check.checkedBytes += static_cast<qint64>(checkedBytes);
     check.wrongWords += static_cast<qint64>(faults.wrongWords);
     check.flippedBits |= faults.flippedBits;
+    if (isFirstFault) {
+        check.someAddress = faults.someAddress;
+        publishFindings();
+        notify({true, QString("Wrong results in '%1' after %2 s.").arg(name).arg(qRound(elapsedSeconds()))});
+    }
 }
 
 bool HealthTest::plant(health::PlantedFault kind, const QString& checkName, uint32_t* word)

@@ -22,11 +22,13 @@ public:
 
     double elapsedSeconds() const { return static_cast<double>(m_timer.nsecsElapsed()) / 1e9; }
 
-    /// Whether that share of the test's time has passed.
-    bool isPast(double share) const { return elapsedSeconds() >= share * m_settings.durationSeconds; }
-
     /// Reports progress, and throws if the test is cancelled.
-    void proceed(const QString& phase) const;
+    void proceed(const QString& phase);
+
+    /// proceed() does it now and then, so that little is lost if the GPU hangs.
+    void publishFindings();
+
+    void notify(const Notice& notice) const { m_context.notify(notice); }
 
     /// Lists a check before it runs, so that one which is never reached keeps the test from passing.
     void announce(const QString& name, bool isOfMemory);
@@ -45,10 +47,11 @@ private:
     health::Findings& m_findings;
     Checker m_checker;
     QElapsedTimer m_timer;
+    double m_publishedSeconds = 0;
 };
 
-/// Each part runs every one of its checks at least once, and goes on until that share of the time has passed.
-void testMemory(HealthTest& test, double untilShare);
-void stress(HealthTest& test, double untilShare);
+/// Each part runs every one of its checks at least once, however soon it is to end.
+void testMemory(HealthTest& test, const std::function<bool()>& isDone);
+void stress(HealthTest& test, double seconds);
 
 } // namespace warpbench::gpu

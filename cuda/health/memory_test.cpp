@@ -12,11 +12,9 @@ constexpr std::array patterns{
     std::pair{"Walking bit", Pattern::WalkingBit}, std::pair{"Own address", Pattern::OwnAddress},
     std::pair{"Random bits", Pattern::Random}};
 
-/// Leaves a desktop room to work, and half to the host where the memory is the host's own.
+/// Leaves a desktop room to work.
 uint64_t bytesToTest(const Gpu& gpu)
 {
-    if (gpu.card().attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0)
-        return gpu.availableBytes() / 2;
     const bool drivesDisplay = gpu.card().attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0;
     return drivesDisplay ? gpu.availableBytes() / 10 * 9 : gpu.availableBytes();
 }
@@ -42,7 +40,7 @@ Chunks takeFreeMemory(Gpu& gpu)
 
 } // namespace
 
-void testMemory(HealthTest& test, double untilShare)
+void testMemory(HealthTest& test, const std::function<bool()>& isDone)
 {
     for (const auto& pattern : patterns)
         test.announce(pattern.first, true);
@@ -62,7 +60,7 @@ void testMemory(HealthTest& test, double untilShare)
         driver().cuCtxSynchronize();
     };
     uint64_t* middle = chunks.back().data() + chunks.back().size() / 2;
-    for (uint32_t round = 0; round == 0 || !test.isPast(untilShare); ++round) {
+    for (uint32_t round = 0; round == 0 || !isDone(); ++round) {
         for (const auto& [name, pattern] : patterns) {
             sweep(pattern, round, PatternStep::Write);
             test.plant(health::PlantedFault::Memory, name, reinterpret_cast<uint32_t*>(middle));

@@ -5,21 +5,29 @@ namespace warpbench::gpu {
 namespace {
 
 struct Load {
-    const char* name;
+    QString name;
     std::unique_ptr<Workload> workload;
     double turnSeconds = 0; ///< Its time in a round. It is launched at least once.
 };
 
-/// Most cards have a sliver of FP64, which would leave them cool for most of the round.
-uint32_t fp64Steps(const device::Device& device)
+/// Tensor cores draw the most power, so they get most of the time.
+void addTensorLoads(std::vector<Load>& loads, HealthTest& test)
 {
-    const double ratio = device.number("single_to_double_precision_perf_ratio").value_or(2);
-    return static_cast<uint32_t>(ChainWorkload::peakSteps * 2 / std::clamp(ratio, 2.0, 64.0));
+    constexpr double roundSeconds = 0.04;
+    const QList<TensorWorkload::Kind> kinds = TensorWorkload::kindsOf(test.device());
+    for (const auto& [type, name, series] : kinds) {
+        auto workload = std::make_unique<TensorWorkload>(test.gpu(), type);
+        if (workload->canRun())
+            loads.push_back({type == TensorType::Fp16 ? "Tensor cores" : QString("%1 tensor cores").arg(name),
+                             std::move(workload), roundSeconds / static_cast<double>(kinds.size())});
+        else
+            test.notify({false, missingKernelText(name)});
+    }
 }
 
 } // namespace
 
-void stress(HealthTest& test, double untilShare)
+void stress(HealthTest& test, double seconds)
 {
     Gpu& gpu = test.gpu();
     Checker& checker = test.checker();
@@ -28,16 +36,12 @@ void stress(HealthTest& test, double untilShare)
     };
     std::unique_ptr<ChainWorkload> fp32 = chains(NumberType::Fp32);
     uint32_t* const fp32Input = fp32->input();
-    std::unique_ptr<ChainWorkload> fp64 = chains(NumberType::Fp64);
-    fp64->resize(fp64->outputBytes(), fp64Steps(test.device()));
     std::vector<Load> loads;
-    loads.push_back({"FP32", std::move(fp32), 0.006});
-    loads.push_back({"FP64", std::move(fp64)});
+    loads.push_back({"FP32", std::move(fp32), 0.01});
+    loads.push_back({"FP64", chains(NumberType::Fp64)});
     loads.push_back({"FP16", chains(NumberType::Fp16)});
     loads.push_back({"INT32", chains(NumberType::Int32)});
-    // Tensor cores draw the most power, so they get most of the time.
-    if (test.device().hasTensorCores())
-        loads.push_back({"Tensor cores", std::make_unique<TensorWorkload>(gpu), 0.024});
+    addTensorLoads(loads, test);
     const uint64_t arrayBytes =
         std::clamp<uint64_t>(std::bit_floor(gpu.availableBytes() / 8), 1 << 20, 1 << 30);
     loads.push_back({"Memory traffic", std::make_unique<StreamWorkload>(gpu, checker, arrayBytes)});
@@ -58,7 +62,7 @@ void stress(HealthTest& test, double untilShare)
             } while (test.elapsedSeconds() < turnEnd);
         }
         test.findings().stressSeconds = test.elapsedSeconds() - startSeconds;
-    } while (!test.isPast(untilShare));
+    } while (test.findings().stressSeconds < seconds);
 }
 
 } // namespace warpbench::gpu

@@ -218,10 +218,13 @@ private slots:
         QTest::addColumn<QString>("settings");
         QTest::addColumn<int>("figureCount");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("fault") << "FAKE_CUDA_FAIL=runDot=719" << 15 << "runDot: error 719";
-        QTest::newRow("work not done") << "FAKE_CUDA_SKIP=runStream" << 11 << "wrong result in copy";
-        QTest::newRow("sum not done") << "FAKE_CUDA_SKIP=runDot" << 15 << "wrong result in dot";
-        QTest::newRow("cannot pin") << "FAKE_CUDA_FAIL=cuMemHostAlloc=2" << 10 << "could not pin";
+        QTest::addColumn<int>("exitCode");
+        QTest::newRow("fault") << "FAKE_CUDA_FAIL=runDot=719" << 19 << "runDot: error 719" << 1;
+        QTest::newRow("work not done") << "FAKE_CUDA_SKIP=runStream" << 15 << "wrong result in copy" << 1;
+        QTest::newRow("sum not done") << "FAKE_CUDA_SKIP=runDot" << 19 << "wrong result in dot" << 1;
+        QTest::newRow("cannot pin") << "FAKE_CUDA_FAIL=cuMemHostAlloc=2" << 14 << "could not pin" << 3;
+        QTest::newRow("watchdog") << "FAKE_CUDA_FAIL=runDot=702" << 19 << "did not run. The display's" << 3;
+        QTest::newRow("crash") << "FAKE_CUDA_CRASH=runStream" << 15 << "stopped unexpectedly" << 3;
     }
 
     void aFailingBenchmarkDoesNotEndTheSuite()
@@ -230,18 +233,18 @@ private slots:
 
         QFETCH(const QString, cause);
         const Outcome outcome = run(quickBench, settings, {"host-link", "memory", "arithmetic"});
-        QCOMPARE(outcome.exitCode, 1);
+        QTEST(outcome.exitCode, "exitCode");
         VERIFY_CONTAINS(outcome.err, cause);
         const QStringList figures = names(jsonOf(outcome.out)["results"]);
         QTEST(static_cast<int>(figures.size()), "figureCount");
-        QCOMPARE(figures.back(), "tensor");
+        QCOMPARE(figures.back(), "int8");
     }
 
     void outOfMemoryIsNoResultAndNoPass()
     {
         for (const char* settings : {"FAKE_CUDA_MIB=1", "FAKE_CUDA_FAIL=cuMemAlloc=2"}) {
             const Outcome bench = run(quickBench, settings, {"memory"});
-            QCOMPARE(bench.exitCode, 1);
+            QCOMPARE(bench.exitCode, 3);
             QCOMPARE(jsonOf(bench.out)["results"], QJsonArray());
             VERIFY_CONTAINS(bench.err, "Close other programs");
             const Outcome health = run(quickHealth, settings);
@@ -268,11 +271,19 @@ private slots:
             << "memory" << "" << 1 << "1 word was wrong, in: Zeros and ones. That is";
         QTest::newRow("planted in compute") << "compute" << "" << 1 << "1 word was wrong, in: FP32. That is";
         QTest::newRow("work not done")
-            << "none" << "FAKE_CUDA_SKIP=runTensorCores" << 1 << "in: Tensor cores.";
+            << "none" << "FAKE_CUDA_SKIP=runTensorCores" << 1 << "in: Tensor cores, BF16 tensor cores";
         QTest::newRow("fault under load")
             << "none" << "FAKE_CUDA_FAIL=runChains=214" << 1 << "hardware fault";
         QTest::newRow("ECC") << "none" << "FAKE_NVML_ECC=1" << 1 << "ECC could not correct";
         QTest::newRow("no kernels") << "none" << "FAKE_CUDA_FAIL=cuModuleLoadData=209" << 3 << "no kernels";
+        QTest::newRow("bad PTX") << "none" << "FAKE_CUDA_FAIL=cuModuleLoadData=218" << 3
+                                 << "could not compile";
+        QTest::newRow("no JIT") << "none" << "FAKE_CUDA_FAIL=cuModuleLoadData=221" << 3
+                                << "PTX compiler is missing";
+        QTest::newRow("watchdog") << "none" << "FAKE_CUDA_FAIL=runChains=702" << 3 << "watchdog";
+        QTest::newRow("unknown") << "none" << "FAKE_CUDA_FAIL=runChains=999" << 3
+                                 << "driver reported an error";
+        QTest::newRow("crash") << "none" << "FAKE_CUDA_CRASH=runChains" << 3 << "stopped unexpectedly";
         QTest::newRow("no patterns") << "none" << "FAKE_CUDA_SKIP=runPattern" << 1 << "Random bits.";
         QTest::newRow("no checks") << "none" << "FAKE_CUDA_SKIP=compareRepeated" << 1 << "its first check";
     }
@@ -300,19 +311,6 @@ private slots:
         interrupt(process);
         QCOMPARE(outcomeOf(process).exitCode, 1);
         QCOMPARE(Project::open(scratch.path("p")).run(1).result["verdict"], "failed");
-    }
-
-    void aCrashInMidJobLeavesTheProjectWhole()
-    {
-        const Scratch scratch;
-        const QStringList project{"--project", scratch.path("p")};
-        QCOMPARE(run("devices", {}, project).exitCode, 0);
-        for (const char* command : {quickBench, quickHealth}) {
-            const Outcome outcome = run(command, "FAKE_CUDA_CRASH=runStream", project);
-            QCOMPARE(outcome.exitCode, -1);
-            QCOMPARE(outcome.out, "");
-        }
-        QCOMPARE(Project::open(scratch.path("p")).runs().size(), 1);
     }
 
     void wrongUsageIsRefusedBeforeAnyWork()

@@ -141,9 +141,9 @@ private slots:
         row("report 5", "71.5% of the query", "24,400", "warpbench align -mum", 3);
         row("report 6", "Passed", "76.2 GiB", "warpbench health", 3);
         row("report 7", "One GPU", "3,352 GB/s", "warpbench devices", 6);
-        row("report 8", "As fast as", "3,113 GB/s", "warpbench bench", 14);
+        row("report 8", "As fast as", "3,113 GB/s", "warpbench bench", 15);
         row("report 1 6", "1 run needs attention", "Passed", "warpbench doctor", 3);
-        row("compare 8 9", "No change", "3,113 GB/s", "warpbench bench", 14);
+        row("compare 8 9", "No change", "3,113 GB/s", "warpbench bench", 15);
         row("compare 3 4", "Faster overall", "543 ms", "heat --tuned", 5);
     }
 

@@ -242,7 +242,8 @@ private slots:
     {
         const Pipe pipe(m_scratch);
         const QString bad = m_scratch.write("bad.fa", "not a sequence\n");
-        VERIFY_CONTAINS(runProgram(set("remote:" + pipe.path()) + QStringList{bad}).err, "On box: " + bad);
+        VERIFY_CONTAINS(runProgram(set("remote:" + pipe.path()) + QStringList{bad, "--threads", "1"}).err,
+                        "On box: " + bad);
         QVERIFY(Project::open(m_project).runs().isEmpty());
     }
 
@@ -251,6 +252,34 @@ private slots:
         const Outcome outcome = runProgram({"align", "-C", "--on", "slurm://", m_files[0], m_files[1]}, {},
                                            {m_cluster.setting(), "WARPBENCH_SSH=false"});
         QCOMPARE(outcome.out, expectedOutput());
+    }
+
+    /// The cluster binds a job to its CPUs, and kills one that passes its memory, of which it gives 2 MiB
+    /// unasked.
+    void aJobAsksForTheCpusAndMemoryThatItNeeds()
+    {
+        m_server.setEnvironment(withFakeDriver({m_cluster.setting(), "FAKE_CUDA_MIB=64"}));
+        const QStringList test{"health", "--duration", "4s", "--on", "slurm://box"};
+        QCOMPARE(runProgram(test).exitCode, 0);
+        QCOMPARE(runProgram(test + QStringList{"--sbatch=--mem-per-cpu=2M"}).exitCode, 1);
+        const Outcome cpus =
+            runProgram({"trace", "record", "--on", "slurm://box", "--slurm-gpus", "2", "--project", m_project,
+                        "--", "sh", "-c", "echo $SLURM_CPUS_PER_TASK $SLURM_MEM_PER_NODE"});
+        VERIFY_CONTAINS(cpus.out, "2 14400");
+    }
+
+    void everyGpuOfEachNodeIsTested()
+    {
+        const SlurmCluster cluster(2);
+        QCOMPARE(cluster.problem(), "");
+        m_server.setEnvironment(withFakeDriver({cluster.setting(), "FAKE_CUDA_DEVICES=l4*2"}));
+        cluster.setOnNode("n2", "FAKE_GPU_CHANGES=1.skip=runChains");
+        const Outcome outcome =
+            runProgram({"health", "--duration", "1s", "--on", "slurm://box", "--nodes", "all", "--json"});
+        const QJsonValue nodes = jsonOf(outcome).value("result")["nodes"];
+        QCOMPARE(nodes[0]["state"], "fine");
+        VERIFY_CONTAINS(nodes[1]["reason"].toString(), "GPU 1 (PCI 0000:34:00.0");
+        QCOMPARE(cluster.run("scontrol", {"show", "jobs"}).count("gpu:2"), 2);
     }
 
     void nodesThatDifferArePointedOut()

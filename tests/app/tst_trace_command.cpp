@@ -163,6 +163,17 @@ private slots:
         VERIFY_CONTAINS(complaintUnder("13000"), "/nowhere/13");
     }
 
+    void aGpuBeforeTuringGetsCupti12()
+    {
+        const auto cuptiFor = [this](const QString& gpus) {
+            return runProgram({"trace", "record", "-o", m_file, "--force", "printenv", "WARPBENCH_CUPTI"}, {},
+                              withFakeDriver({"WARPBENCH_CUPTI=", "FAKE_CUDA_DEVICES=" + gpus}))
+                .out;
+        };
+        VERIFY_CONTAINS(cuptiFor("l4,gtx-1080"), "libcupti.so.12");
+        VERIFY_CONTAINS(cuptiFor("t4"), "libcupti.so." QT_STRINGIFY(WARPBENCH_CUDA_MAJOR));
+    }
+
     void threadsAndProcessesAreKeptApart()
     {
         const Outcome outcome = runProgram(

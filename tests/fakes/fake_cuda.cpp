@@ -1,15 +1,16 @@
 // A stand-in for libcuda.so.1 that lists devices and fails on request. Its memory is the host's, its work is
-// done at once, and a kernel that fake_kernels.cpp does not know gives an illegal address.
+// done at once, and a kernel that fake_kernels.cpp does not know gives an illegal address. fake_gpus.h says
+// how its GPUs are chosen.
 //
-//   FAKE_CUDA_DEVICES  compute capabilities, such as "61,90" (the default is one 9.0)
 //   FAKE_CUDA_VERSION  the CUDA version of the driver, such as 12040
-//   FAKE_CUDA_MIB      the memory of each GPU (1)
+//   FAKE_CUDA_MIB      the memory of each GPU (1), or with a profile what is free of it (1,024)
 //   FAKE_CUDA_PEERS    0 if the GPUs cannot reach each other
 //   FAKE_CUDA_FAIL     a call or kernel and the status that it returns, such as "cuInit=100"
 //   FAKE_CUDA_SKIP     a kernel that claims success and does nothing
 //   FAKE_CUDA_HANG     1 for a driver that never starts
 //   FAKE_CUDA_CRASH       a kernel whose launch kills the process
 
+#include "tests/fakes/fake_clock.h"
 #include "tests/fakes/fake_crash.h"
 #include "tests/fakes/fake_kernels.h"
 #include "tests/fakes/fake_settings.h"
@@ -29,7 +30,7 @@ using namespace warpbench::fake;
 
 // NOLINTBEGIN(readability-identifier-naming): cuda.h names them.
 struct CUevent_st {
-    std::chrono::steady_clock::time_point time;
+    double nanoseconds;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -54,9 +55,31 @@ CUresult answer(const QString& call, T* place, T value)
     return statusOf(call);
 }
 
-std::size_t memoryBytes()
+const QList<FakeGpu>& gpus()
 {
-    return static_cast<std::size_t>(number("FAKE_CUDA_MIB", 1)) << 20;
+    static const QList<FakeGpu> all = fakeGpus();
+    return all;
+}
+
+/// A context's handle is its device's number, counted from 1.
+FakeGpu gpuOf(CUcontext context)
+{
+    return gpus().value(reinterpret_cast<std::intptr_t>(context) - 1);
+}
+
+std::size_t freeBytesOf(const FakeGpu& gpu)
+{
+    return static_cast<std::size_t>(number("FAKE_CUDA_MIB", gpu.hasProfile() ? 1024 : 1)) << 20;
+}
+
+std::size_t memoryBytesOf(const FakeGpu& gpu)
+{
+    return gpu.hasProfile() ? static_cast<std::size_t>(gpu.whole("memory_mib")) << 20 : freeBytesOf(gpu);
+}
+
+void hang()
+{
+    std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 void* pointer(CUdeviceptr address)
@@ -66,7 +89,7 @@ void* pointer(CUdeviceptr address)
 
 CUresult copy(const QString& call, void* target, const void* source, std::size_t sizeBytes)
 {
-    std::memcpy(target, source, sizeBytes);
+    std::memcpy(target, source, workedBytes(gpuOf(current), sizeBytes));
     return statusOf(call);
 }
 
@@ -76,7 +99,7 @@ CUresult copy(const QString& call, void* target, const void* source, std::size_t
 CUresult cuInit(unsigned)
 {
     if (number("FAKE_CUDA_HANG", 0) != 0)
-        std::this_thread::sleep_for(std::chrono::hours(1));
+        hang();
     return statusOf("cuInit");
 }
 CUresult cuGetErrorName(CUresult error, const char** pStr)
@@ -91,15 +114,15 @@ CUresult cuDriverGetVersion(int* version)
 }
 CUresult cuDeviceGetCount(int* count)
 {
-    return answer("cuDeviceGetCount", count, static_cast<int>(capabilities().size()));
+    return answer("cuDeviceGetCount", count, static_cast<int>(gpus().size()));
 }
 CUresult cuDeviceGet(CUdevice* device, int index)
 {
     return answer(QString("cuDeviceGet%1").arg(index), device, index);
 }
-CUresult cuDeviceTotalMem(std::size_t* total, CUdevice)
+CUresult cuDeviceTotalMem(std::size_t* total, CUdevice device)
 {
-    return answer("cuDeviceTotalMem", total, memoryBytes());
+    return answer("cuDeviceTotalMem", total, memoryBytesOf(gpus().at(device)));
 }
 CUresult cuDeviceCanAccessPeer(int* isPossible, CUdevice, CUdevice)
 {
@@ -107,32 +130,37 @@ CUresult cuDeviceCanAccessPeer(int* isPossible, CUdevice, CUdevice)
 }
 CUresult cuDeviceGetName(char* name, int size, CUdevice device)
 {
-    qstrncpy(name, qPrintable(QString("Fake %1").arg(device)), static_cast<std::size_t>(size));
+    qstrncpy(name, qPrintable(gpus().at(device).name()), static_cast<std::size_t>(size));
     return CUDA_SUCCESS;
 }
 CUresult cuDeviceGetPCIBusId(char* address, int size, CUdevice device)
 {
-    qstrncpy(address, qPrintable(QString("0000:0%1:00.0").arg(device)), static_cast<std::size_t>(size));
+    qstrncpy(address, qPrintable(gpus().at(device).pciAddress()), static_cast<std::size_t>(size));
     return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device)
 {
     constexpr int newerThanCudaH = 250;
-    const int capability = capabilities().at(device).toInt();
-    const QHash<int, int> values{{CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, capability / 10},
-                                 {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, capability % 10},
-                                 {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 1},
-                                 {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 2'000'000},
-                                 {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
-                                 {CU_DEVICE_ATTRIBUTE_INTEGRATED, 0},
-                                 {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 0},
-                                 {newerThanCudaH, 7}};
+    const FakeGpu& gpu = gpus().at(device);
+    const int capability = gpu.whole("capability");
+    QHash<int, int> values{{CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, capability / 10},
+                           {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, capability % 10},
+                           {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, gpu.whole("multiprocessors", 1)},
+                           {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1000 * gpu.whole("clock_mhz", 2000)},
+                           {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
+                           {CU_DEVICE_ATTRIBUTE_INTEGRATED, gpu.flag("integrated")},
+                           {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, gpu.flag("wddm")},
+                           {newerThanCudaH, 7}};
+    if (gpu.hasProfile())
+        values.insert({{CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 1000 * gpu.whole("memory_clock_mhz")},
+                       {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, gpu.whole("bus_bits")},
+                       {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, gpu.whole("l2_bytes")},
+                       {CU_DEVICE_ATTRIBUTE_ECC_ENABLED, gpu.flag("ecc")}});
     return values.contains(attribute) ? answer("cuDeviceGetAttribute", value, values[attribute])
                                       : CUDA_ERROR_INVALID_VALUE;
 }
 
-/// A context's handle is its device's number, counted from 1.
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device)
 {
     *context = static_cast<CUcontext>(pointer(static_cast<CUdeviceptr>(device) + 1));
@@ -175,18 +203,20 @@ CUresult cuEventDestroy(CUevent event)
 }
 CUresult cuEventRecord(CUevent event, CUstream)
 {
-    return answer("cuEventRecord", &event->time, std::chrono::steady_clock::now());
+    return answer("cuEventRecord", &event->nanoseconds, now(gpuOf(current)).nanoseconds);
 }
 extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end)
 {
     return answer("cuEventElapsedTime", milliseconds,
-                  std::chrono::duration<float, std::milli>(end->time - start->time).count());
+                  static_cast<float>((end->nanoseconds - start->nanoseconds) / 1e6));
 }
 
 CUresult cuMemGetInfo(std::size_t* free, std::size_t* total)
 {
-    *total = memoryBytes();
-    return answer("cuMemGetInfo", free, *total);
+    // Where the memory is the host's, caches have taken nearly all. Its whole would be too much for a test.
+    const FakeGpu gpu = gpuOf(current);
+    *total = gpu.flag("integrated") ? freeBytesOf(gpu) : memoryBytesOf(gpu);
+    return answer("cuMemGetInfo", free, gpu.flag("integrated") ? std::size_t{1} << 20 : freeBytesOf(gpu));
 }
 CUresult cuMemAlloc(CUdeviceptr* address, std::size_t sizeBytes)
 {
@@ -211,7 +241,7 @@ CUresult cuMemFree(CUdeviceptr address)
 }
 CUresult cuMemsetD8(CUdeviceptr target, unsigned char value, std::size_t size)
 {
-    std::memset(pointer(target), value, size);
+    std::memset(pointer(target), value, workedBytes(gpuOf(current), size));
     return CUDA_SUCCESS;
 }
 CUresult cuMemcpyHtoD(CUdeviceptr target, const void* source, std::size_t size)
@@ -220,20 +250,27 @@ CUresult cuMemcpyHtoD(CUdeviceptr target, const void* source, std::size_t size)
 }
 CUresult cuMemcpyDtoH(void* target, CUdeviceptr source, std::size_t size)
 {
-    return copy("cuMemcpyDtoH", target, pointer(source), size);
+    readArray(gpuOf(current), target, pointer(source), size);
+    return statusOf("cuMemcpyDtoH");
 }
 CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void* source, std::size_t size, CUstream)
 {
+    passHostCopy(gpuOf(current), size);
     return cuMemcpyHtoD(target, source, size);
 }
 CUresult cuMemcpyDtoHAsync(void* target, CUdeviceptr source, std::size_t size, CUstream)
 {
+    passHostCopy(gpuOf(current), size);
     return cuMemcpyDtoH(target, source, size);
 }
-CUresult cuMemcpyPeerAsync(CUdeviceptr target, CUcontext, CUdeviceptr source, CUcontext, std::size_t size,
-                           CUstream)
+CUresult cuMemcpyPeerAsync(CUdeviceptr target, CUcontext to, CUdeviceptr source, CUcontext from,
+                           std::size_t size, CUstream)
 {
-    return copy("cuMemcpyPeerAsync", pointer(target), pointer(source), size);
+    passPeerCopy(gpuOf(from), gpuOf(to), size);
+    const CUresult status = copy("cuMemcpyPeerAsync", pointer(target), pointer(source), size);
+    if (gpuOf(from).flag("corrupts_copies") || gpuOf(to).flag("corrupts_copies"))
+        *static_cast<char*>(pointer(target)) ^= 1;
+    return status;
 }
 
 CUresult cuModuleLoadData(CUmodule*, const void*)
@@ -257,10 +294,19 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned
     const auto* name = reinterpret_cast<const char*>(function);
     if (list("FAKE_CUDA_CRASH").contains(name))
         crash();
-    fault = std::max({fault, statusOf("cuLaunchKernel"), statusOf(name)});
-    if (fault == CUDA_SUCCESS && !list("FAKE_CUDA_SKIP").contains(name) &&
-        !runKernel(name, blocks, *arguments))
+    const FakeGpu gpu = gpuOf(current);
+    if (gpu.facts["hang"] == name)
+        hang();
+    fault = std::max({fault, statusOf("cuLaunchKernel"), statusOf(name),
+                      gpu.facts["fail"] == name ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS});
+    const bool skips = list("FAKE_CUDA_SKIP").contains(name) || gpu.facts["skip"] == name;
+    if (fault == CUDA_SUCCESS && !skips && !runKernel(gpu, name, blocks, *arguments))
         fault = CUDA_ERROR_ILLEGAL_ADDRESS;
+    const double startNs = now(gpu).nanoseconds;
+    passKernel(gpu, name, blocks, *arguments);
+    if (const double limitMs = gpu.number("watchdog_ms");
+        limitMs > 0 && now(gpu).nanoseconds - startNs > limitMs * 1e6)
+        fault = CUDA_ERROR_LAUNCH_TIMEOUT;
     return fault;
 }
 // NOLINTEND(readability-named-parameter,readability-inconsistent-declaration-parameter-name)

@@ -6,10 +6,9 @@
 #include "cuda/bench/harness_kernels.h"
 #include "cuda/genome/extend/extension_kernels.h"
 #include "cuda/health/pattern_kernels.h"
+#include "tests/fakes/fake_clock.h"
 
-#include <chrono>
 #include <map>
-#include <numeric>
 #include <utility>
 
 namespace warpbench::fake {
@@ -17,43 +16,47 @@ namespace {
 
 using namespace gpu;
 
-void run(const FillArguments& arguments, uint64_t /*items*/)
+std::map<const void*, uint64_t> tableBytesOfArrays;
+
+void run(const FakeGpu& gpu, const FillArguments& arguments, uint64_t /*items*/)
 {
     const RepeatedWords& array = arguments.array;
-    for (uint32_t index = 0; index < array.wordCount; ++index)
+    tableBytesOfArrays[array.words] = 4ULL * array.tableWords;
+    for (uint32_t index = 0; index < workedBytes(gpu, 4ULL * array.wordCount) / 4; ++index)
         array.words[index] = array.table[index % array.tableWords];
 }
 
-void run(const CompareArguments& arguments, uint64_t /*items*/)
+void run(const FakeGpu& gpu, const CompareArguments& arguments, uint64_t /*items*/)
 {
     const RepeatedWords& array = arguments.array;
-    for (uint32_t index = 0; index < array.wordCount; ++index)
+    for (uint32_t index = 0; index < workedBytes(gpu, 4ULL * array.wordCount) / 4; ++index)
         checkWord(&array.words[index], array.words[index], array.table[index % array.tableWords],
                   arguments.faults);
 }
 
-/// The fake's clock runs at 2 GHz.
-void run(const StampArguments& arguments, uint64_t /*items*/)
+void run(const FakeGpu& gpu, const StampArguments& arguments, uint64_t /*items*/)
 {
-    const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
-    *arguments.stamps = {2 * static_cast<uint64_t>(now.count()), static_cast<uint64_t>(now.count())};
+    const Moment moment = now(gpu);
+    *arguments.stamps = {static_cast<uint64_t>(moment.cycles), static_cast<uint64_t>(moment.nanoseconds)};
 }
 
-void run(const StreamArguments& arguments, uint64_t items)
+void run(const FakeGpu& gpu, const StreamArguments& arguments, uint64_t items)
 {
-    for (uint64_t index = 0; index < items; ++index)
+    for (uint64_t index = 0; index < workedBytes(gpu, 8 * items) / 8; ++index)
         arguments.a[index] = streamResult(arguments.operation, arguments.b[index], arguments.c[index]);
 }
 
-void run(const DotArguments& arguments, uint64_t items)
+void run(const FakeGpu& gpu, const DotArguments& arguments, uint64_t items)
 {
-    *arguments.sum += std::inner_product(arguments.b, arguments.b + items, arguments.c, 0.0);
+    const uint64_t period = gpu.hasProfile() ? tableBytesOfArrays[arguments.b] / 8 : items;
+    *arguments.sum +=
+        dotOfRepeated({arguments.b, arguments.b + period}, {arguments.c, arguments.c + period}, items);
 }
 
-void run(const ChainArguments& arguments, uint64_t sizeBytes)
+void run(const FakeGpu& gpu, const ChainArguments& arguments, uint64_t sizeBytes)
 {
     static std::map<std::tuple<NumberType, uint32_t, uint64_t>, uint64_t> ends;
-    for (uint64_t index = 0; index < sizeBytes / 8; ++index) {
+    for (uint64_t index = 0; index < workedBytes(gpu, sizeBytes) / 8; ++index) {
         const uint64_t start = static_cast<const uint64_t*>(arguments.input)[index];
         const auto [end, isNew] = ends.try_emplace({arguments.type, arguments.steps, start});
         if (isNew)
@@ -64,19 +67,23 @@ void run(const ChainArguments& arguments, uint64_t sizeBytes)
     }
 }
 
-void run(const TensorArguments& arguments, uint64_t blocks)
+void run(const FakeGpu& gpu, const TensorArguments& arguments, uint64_t blocks)
 {
-    constexpr uint32_t words = TensorArguments::side * TensorArguments::side / 2;
+    constexpr uint32_t words = TensorArguments::side * TensorArguments::rowWords;
     const Words sums =
-        tensorSums({arguments.left, arguments.left + words}, {arguments.right, arguments.right + words});
-    for (uint64_t block = 0; block < blocks; ++block)
+        tensorSums({arguments.left, arguments.left + words}, {arguments.right, arguments.right + words},
+                   arguments.type, arguments.rounds);
+    for (uint64_t block = 0; block < workedBytes(gpu, 4 * blocks * sums.size()) / 4 / sums.size(); ++block)
         std::memcpy(arguments.sums + block * sums.size(), sums.data(), 4 * sums.size());
 }
 
-void run(const PatternArguments& arguments, uint64_t items)
+void run(const FakeGpu& gpu, const PatternArguments& arguments, uint64_t items)
 {
-    for (uint64_t& word : std::span(arguments.words, items))
+    const uint64_t worked = workedBytes(gpu, 8 * items) / 8;
+    for (uint64_t& word : std::span(arguments.words, worked))
         applyPattern(arguments, &word, word);
+    if (uint64_t* middle = arguments.words + items / 2; items / 2 >= worked)
+        applyPattern(arguments, middle, *middle);
 }
 
 /// The real lanes, one after another.
@@ -102,7 +109,7 @@ genome::Band fillBand(const ExtendArguments& arguments, const genome::Extension&
 }
 
 /// The last extension comes first, since a GPU keeps no order either.
-void run(const ExtendArguments& arguments, uint64_t warps)
+void run(const FakeGpu& /*gpu*/, const ExtendArguments& arguments, uint64_t warps)
 {
     const auto claimEdits = [&](uint32_t count) {
         return std::exchange(arguments.counters->editCount, arguments.counters->editCount + count);
@@ -117,23 +124,38 @@ void run(const ExtendArguments& arguments, uint64_t warps)
 }
 
 template <typename... Kernels>
-bool runOneOf(std::string_view name, uint64_t blocks, const void* arguments)
+bool runOneOf(const FakeGpu& gpu, std::string_view name, uint64_t blocks, const void* arguments)
 {
     return ((name == Kernels::kernel &&
-             (run(*static_cast<const Kernels*>(arguments), blocks * Kernels::blockItems), true)) ||
+             (run(gpu, *static_cast<const Kernels*>(arguments), blocks * Kernels::blockItems), true)) ||
             ...);
 }
 
 } // namespace
 
-bool runKernel(std::string_view name, uint64_t blocks, const void* arguments)
+uint64_t workedBytes(const FakeGpu& gpu, uint64_t sizeBytes)
+{
+    return gpu.hasProfile() ? std::min<uint64_t>(sizeBytes, 1 << 16) : sizeBytes;
+}
+
+void readArray(const FakeGpu& gpu, void* target, const void* array, uint64_t sizeBytes)
+{
+    const auto table = tableBytesOfArrays.find(array);
+    const uint64_t step = workedBytes(gpu, sizeBytes) < sizeBytes && table != tableBytesOfArrays.end()
+                              ? table->second
+                              : sizeBytes;
+    for (uint64_t done = 0; done < sizeBytes; done += step)
+        std::memcpy(static_cast<char*>(target) + done, array, std::min(step, sizeBytes - done));
+}
+
+bool runKernel(const FakeGpu& gpu, std::string_view name, uint64_t blocks, const void* arguments)
 {
     if (name == "writeMark") {
         **static_cast<unsigned* const*>(arguments) = 42;
         return true;
     }
     return runOneOf<FillArguments, CompareArguments, StampArguments, StreamArguments, DotArguments,
-                    ChainArguments, TensorArguments, PatternArguments, ExtendArguments>(name, blocks,
+                    ChainArguments, TensorArguments, PatternArguments, ExtendArguments>(gpu, name, blocks,
                                                                                         arguments);
 }
 

@@ -8,42 +8,44 @@
 //   FAKE_NVML_PROCESS   the name of another process on each GPU
 //   FAKE_NVML_ECC       1 to gain an uncorrected error with every reading
 
+#include "tests/fakes/fake_nvml.h"
+
 #include "tests/fakes/fake_settings.h"
 
 #include <QCoreApplication>
 
-#define NVML_LIB_EXPORT
-#define NVML_NO_UNVERSIONED_FUNC_DEFS
-#include <nvml.h>
-
-#include <array>
+#include <utility>
+#include <vector>
 
 using namespace warpbench::fake;
 
-struct nvmlDevice_st { // NOLINT(readability-identifier-naming): nvml.h names it.
-    unsigned index;
+struct nvmlEventSet_st { // NOLINT(readability-identifier-naming): nvml.h names it.
+    int xid = 0;
 };
 
 namespace {
 
 constexpr unsigned otherPid = 4242;
 
-template <typename T>
-nvmlReturn_t answer(T* place, std::type_identity_t<T> value)
+std::vector<nvmlDevice_st>& devices()
 {
-    *place = value;
-    return NVML_SUCCESS;
+    static std::vector<nvmlDevice_st> all = [] {
+        std::vector<nvmlDevice_st> made;
+        for (const FakeGpu& gpu : fakeGpus(number("FAKE_NVML_EXTRA", 0)))
+            made.push_back({gpu});
+        return made;
+    }();
+    return all;
 }
 
-nvmlReturn_t answerText(char* place, unsigned size, const QString& text)
+bool isVirtual(nvmlDevice_t device)
 {
-    qstrncpy(place, qPrintable(text), size);
-    return NVML_SUCCESS;
+    return device->whole("virtualisation") == NVML_GPU_VIRTUALIZATION_MODE_VGPU;
 }
 
 bool isInMigMode(nvmlDevice_t device)
 {
-    return number("FAKE_NVML_MIG", -1) == static_cast<int>(device->index);
+    return number("FAKE_NVML_MIG", -1) == device->index || device->flag("mig");
 }
 
 } // namespace
@@ -63,24 +65,24 @@ nvmlReturn_t nvmlSystemGetDriverVersion(char* version, unsigned size)
 }
 nvmlReturn_t nvmlDeviceGetCount_v2(unsigned* count)
 {
-    return answer(count, static_cast<unsigned>(capabilities().size() + number("FAKE_NVML_EXTRA", 0)));
+    return answer(count, static_cast<unsigned>(devices().size()));
 }
 nvmlReturn_t nvmlDeviceGetHandleByIndex_v2(unsigned index, nvmlDevice_t* device)
 {
-    static std::array<nvmlDevice_st, 4> devices{{{0}, {1}, {2}, {3}}};
-    return answer(device, &devices.at(index));
+    return devices().at(index).flag("unreachable") ? NVML_ERROR_UNKNOWN : answer(device, &devices()[index]);
 }
 nvmlReturn_t nvmlDeviceGetHandleByPciBusId_v2(const char* address, nvmlDevice_t* device)
 {
-    return nvmlDeviceGetHandleByIndex_v2(QString(address).section(':', 1, 1).toUInt(), device);
+    const auto found = std::ranges::find(devices(), address, &FakeGpu::pciAddress);
+    return found == devices().end() ? NVML_ERROR_NOT_FOUND : answer(device, &*found);
 }
 nvmlReturn_t nvmlDeviceGetIndex(nvmlDevice_t device, unsigned* index)
 {
-    return answer(index, device->index);
+    return answer(index, static_cast<unsigned>(device->index));
 }
 nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char* name, unsigned size)
 {
-    return answerText(name, size, QString("Fake %1").arg(device->index));
+    return answerText(name, size, device->name());
 }
 nvmlReturn_t nvmlDeviceGetMigMode(nvmlDevice_t device, unsigned* current, unsigned* pending)
 {
@@ -89,48 +91,124 @@ nvmlReturn_t nvmlDeviceGetMigMode(nvmlDevice_t device, unsigned* current, unsign
 }
 nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t* rates)
 {
-    return isInMigMode(device) ? NVML_ERROR_NOT_SUPPORTED : answer(rates, {40 + device->index, 0});
+    const int usual = device->hasProfile() ? 3 : 40 + device->index;
+    return isInMigMode(device)
+               ? NVML_ERROR_NOT_SUPPORTED
+               : answer(rates, {static_cast<unsigned>(device->whole("utilisation", usual)), 0});
 }
-nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t, nvmlMemory_t* memory)
+nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t* memory)
 {
-    return answer(memory, {8ULL << 30, 6ULL << 30, 2ULL << 30});
+    const auto total = static_cast<unsigned long long>(device->whole("memory_mib", 8192)) << 20;
+    return device->flag("integrated") ? NVML_ERROR_NOT_SUPPORTED
+                                      : answer(memory, {total, total / 4 * 3, total / 4});
 }
-nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t, nvmlTemperatureSensors_t, unsigned* celsius)
+nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t device, nvmlTemperatureSensors_t, unsigned* celsius)
 {
-    return answer(celsius, 61);
+    if (device->flag("lost"))
+        return NVML_ERROR_GPU_IS_LOST;
+    return isVirtual(device) ? NVML_ERROR_NOT_SUPPORTED
+                             : answer(celsius, static_cast<unsigned>(device->whole("celsius", 61)));
 }
-nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t, unsigned* milliwatts)
+nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t device, unsigned* milliwatts)
 {
-    return answer(milliwatts, 123'500);
+    return isVirtual(device) ? NVML_ERROR_NOT_SUPPORTED
+                             : answerFact(milliwatts, device->number("power_limit_watts", 130), 950);
+}
+nvmlReturn_t nvmlDeviceGetEnforcedPowerLimit(nvmlDevice_t device, unsigned* milliwatts)
+{
+    return answerFact(milliwatts, device->facts.value("power_limit_watts"), 1000);
+}
+nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t device, nvmlClockType_t type, unsigned* mhz)
+{
+    // A GB10 has no memory clock to give.
+    const bool isOfMemory = type == NVML_CLOCK_MEM;
+    if (isOfMemory && device->flag("integrated"))
+        return answer(mhz, 0);
+    return answerFact(mhz, device->facts.value(isOfMemory ? "memory_clock_mhz" : "clock_mhz"),
+                      isOfMemory ? 1 : device->number("speed", 1));
+}
+nvmlReturn_t nvmlDeviceGetSerial(nvmlDevice_t device, char* serial, unsigned size)
+{
+    return device->flag("ecc") ? answerText(serial, size, QString("165000000000%1").arg(device->index))
+                               : NVML_ERROR_NOT_SUPPORTED;
+}
+nvmlReturn_t nvmlDeviceGetCudaComputeCapability(nvmlDevice_t device, int* major, int* minor)
+{
+    *major = device->whole("capability") / 10;
+    return answer(minor, device->whole("capability") % 10);
+}
+nvmlReturn_t nvmlDeviceGetVirtualizationMode(nvmlDevice_t device, nvmlGpuVirtualizationMode_t* mode)
+{
+    return answerFact(mode, device->facts.value("virtualisation"));
+}
+nvmlReturn_t nvmlDeviceGetDriverModel(nvmlDevice_t device, nvmlDriverModel_t* current, nvmlDriverModel_t*)
+{
+    return device->flag("wddm") ? answer(current, NVML_DRIVER_WDDM) : NVML_ERROR_NOT_SUPPORTED;
+}
+nvmlReturn_t nvmlDeviceGetRetiredPages(nvmlDevice_t device, nvmlPageRetirementCause_t cause, unsigned* count,
+                                       unsigned long long*)
+{
+    if (!device->flag("ecc") || device->whole("capability") >= 80)
+        return NVML_ERROR_NOT_SUPPORTED;
+    return answerFact(
+        count, cause == NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR ? device->whole("retired_pages") : 0);
+}
+nvmlReturn_t nvmlDeviceGetRetiredPagesPendingStatus(nvmlDevice_t device, nvmlEnableState_t* isPending)
+{
+    return answerFact(isPending, device->facts.value("retirement_pending"));
+}
+
+nvmlReturn_t nvmlEventSetCreate(nvmlEventSet_t* set)
+{
+    return answer(set, new nvmlEventSet_st);
+}
+nvmlReturn_t nvmlEventSetFree(nvmlEventSet_t set)
+{
+    delete set;
+    return NVML_SUCCESS;
+}
+nvmlReturn_t nvmlDeviceRegisterEvents(nvmlDevice_t device, unsigned long long, nvmlEventSet_t set)
+{
+    return answer(&set->xid, device->whole("xid"));
+}
+nvmlReturn_t nvmlEventSetWait_v2(nvmlEventSet_t set, nvmlEventData_t* event, unsigned)
+{
+    return set->xid == 0 ? NVML_ERROR_TIMEOUT : answerFact(&event->eventData, std::exchange(set->xid, 0));
 }
 nvmlReturn_t nvmlDeviceGetFanSpeed(nvmlDevice_t, unsigned*)
 {
     return NVML_ERROR_NOT_SUPPORTED;
 }
-nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t, unsigned long long* reasons)
+nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device, unsigned long long* reasons)
 {
-    return answer(reasons, static_cast<unsigned>(number("FAKE_NVML_THROTTLE", 0)));
+    constexpr int powerCap = 4;
+    const int usual = device->whole("throttle", device->facts.contains("loaded_clock_mhz") ? powerCap : 0);
+    return isVirtual(device) ? NVML_ERROR_NOT_SUPPORTED
+                             : answerFact(reasons, number("FAKE_NVML_THROTTLE", usual));
 }
-nvmlReturn_t nvmlDeviceGetTotalEccErrors(nvmlDevice_t, nvmlMemoryErrorType_t type, nvmlEccCounterType_t,
-                                         unsigned long long* count)
+nvmlReturn_t nvmlDeviceGetTotalEccErrors(nvmlDevice_t device, nvmlMemoryErrorType_t type,
+                                         nvmlEccCounterType_t, unsigned long long* count)
 {
+    if (device->hasProfile() && !device->flag("ecc"))
+        return NVML_ERROR_NOT_SUPPORTED;
     static unsigned uncorrected = 0;
     uncorrected += static_cast<unsigned>(number("FAKE_NVML_ECC", 0));
     return answer(count, type == NVML_MEMORY_ERROR_TYPE_UNCORRECTED ? uncorrected : 0);
 }
-nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v2(nvmlDevice_t, unsigned* count,
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v2(nvmlDevice_t device, unsigned* count,
                                                      nvmlProcessInfo_v2_t* processes)
 {
-    if (qEnvironmentVariableIsEmpty("FAKE_NVML_PROCESS"))
+    // Under WDDM the desktop's programs are listed as computing, with no figure for their memory.
+    constexpr auto unknown = static_cast<unsigned long long>(NVML_VALUE_NOT_AVAILABLE);
+    if (qEnvironmentVariableIsEmpty("FAKE_NVML_PROCESS") && !device->flag("wddm"))
         return answer(count, 0);
-    processes[0] = {otherPid, 1 << 30, 0, 0};
-    processes[1] = {static_cast<unsigned>(QCoreApplication::applicationPid()),
-                    static_cast<unsigned long long>(NVML_VALUE_NOT_AVAILABLE), 0, 0};
+    processes[0] = {otherPid, device->flag("wddm") ? unknown : 1 << 30, 0, 0};
+    processes[1] = {static_cast<unsigned>(QCoreApplication::applicationPid()), unknown, 0, 0};
     return answer(count, 2);
 }
 nvmlReturn_t nvmlSystemGetProcessName(unsigned pid, char* name, unsigned size)
 {
-    return pid == otherPid ? answerText(name, size, qEnvironmentVariable("FAKE_NVML_PROCESS"))
+    return pid == otherPid ? answerText(name, size, qEnvironmentVariable("FAKE_NVML_PROCESS", "explorer.exe"))
                            : NVML_ERROR_NOT_FOUND;
 }
 // NOLINTEND(readability-named-parameter,readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

@@ -16,10 +16,4 @@ inline QStringList list(const char* name, const QString& fallback = {})
     return qEnvironmentVariable(name, fallback).split(',', Qt::SkipEmptyParts);
 }
 
-/// The compute capabilities of the GPUs, such as 90.
-inline QStringList capabilities()
-{
-    return list("FAKE_CUDA_DEVICES", "90");
-}
-
 } // namespace warpbench::fake

@@ -16,6 +16,8 @@ inline device::Device sampleDevice(const QString& name, const QString& capabilit
                            {"memory_clock_rate_khz", memoryClock * 1000},
                            {"global_memory_bus_width", busBits},
                            {"pcie_generation_of_card", 4},
+                           {"pcie_generation_max", 4},
+                           {"driver_version", "580.95"},
                            {"pcie_width_max", 16}}};
     device::addPeaks(device);
     return device;

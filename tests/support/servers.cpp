@@ -116,11 +116,15 @@ SlurmdSpoolDir=%1/%n
 SlurmctldPidFile=%1/slurmctld.pid
 SlurmdPidFile=%1/%n.pid
 ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
+TaskPlugin=task/affinity
 TaskProlog=%1/prolog
 MpiDefault=none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=2
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherFrequency=task=1
+JobAcctGatherParams=OverMemoryKill
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 SlurmdParameters=config_overrides
 GresTypes=gpu
@@ -231,9 +235,9 @@ SlurmCluster::SlurmCluster(int nodeCount)
     const QStringList ports = freePorts(nodeCount + 1);
     QString configuration = QString(slurmConfiguration).arg(root, host, ports[0], userName());
     for (int node = 1; node <= nodeCount; ++node)
-        configuration +=
-            QString("NodeName=n%1 NodeHostname=%2 NodeAddr=127.0.0.1 Port=%3 CPUs=2 Gres=gpu:2\n")
-                .arg(QString::number(node), host, ports[node]);
+        configuration += QString("NodeName=n%1 NodeHostname=%2 NodeAddr=127.0.0.1 Port=%3 CPUs=2 "
+                                 "RealMemory=16000 Gres=gpu:2\n")
+                             .arg(QString::number(node), host, ports[node]);
     files.write("slurm.conf", configuration.toUtf8());
     files.write("gres.conf", "Name=gpu File=/dev/null\nName=gpu File=/dev/zero\n");
     QFile::setPermissions(files.write("prolog", "#!/bin/sh\ncat " + root.toUtf8() +

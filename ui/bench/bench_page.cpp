@@ -1,5 +1,6 @@
 #include "core/bench/catalogue.h"
 #include "core/bench/describe.h"
+#include "core/bench/server/server.h"
 #include "core/bench/settings.h"
 #include "registry.h"
 #include "ui/device/gpu_job_form.h"
@@ -24,8 +25,9 @@ public:
     explicit BenchPage(GpuWatcher* watcher)
         : Page("Benchmarks", bench::jobKind),
           m_options(new SettingsForm(bench::settingTable(), {[this] {
-                                         return QJsonObject{{"device", m_form->deviceValue()},
-                                                            {"benchmarks", encode(chosenNames())}};
+                                         QJsonObject values = m_form->choice();
+                                         values["benchmarks"] = encode(chosenNames());
+                                         return values;
                                      }})),
           m_form(new GpuJobForm(watcher,
                                 makeHeader("Benchmarks", "Measure a GPU against its theoretical peak and a "
@@ -44,17 +46,16 @@ public:
 
     void showRun(const QString& /*projectPath*/, const Run& run) override
     {
-        Description description = bench::describe(run);
-        description.verdict = bench::digest(run).description.verdict;
         QWidget* again = makeChangeOptions([this, saved = run.request.settings] {
             const auto settings = bench::Settings::fromJson(saved);
             for (const auto& [name, row] : m_rows.asKeyValueRange())
                 row.isChosen->setChecked(settings.benchmarks.isEmpty() || settings.benchmarks.contains(name));
-            m_form->choose(settings.device.gpuIndex);
+            m_form->choose(settings.device.gpuIndex, settings.gpus);
             m_options->setSettings(saved);
         });
-        setResultView(
-            makeRunView(description, withDoctor(bench::Results::fromJson(run.bulk).errors(), {again})));
+        const QString errors = bench::Server::isIn(run) ? bench::Server::of(run).errors()
+                                                        : bench::Results::fromJson(run.bulk).errors();
+        setResultView(makeRunView(bench::Registration::kind().describe(run), withDoctor(errors, {again})));
     }
 
     void showUpdate(const QJsonObject& content) override

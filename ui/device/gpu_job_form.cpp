@@ -1,6 +1,5 @@
 #include "ui/device/gpu_job_form.h"
 
-#include "core/job/common_settings.h"
 #include "ui/device/gpu_watcher.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/label.h"
@@ -10,6 +9,11 @@
 #include <QPushButton>
 
 namespace warpbench::ui {
+namespace {
+
+constexpr const char* allGpus = "all";
+
+} // namespace
 
 GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action)
     : m_watcher(watcher),
@@ -35,19 +39,22 @@ GpuJobForm::GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, c
     listGpus();
 }
 
-std::optional<int> GpuJobForm::gpuIndex() const
+bool GpuJobForm::hasGpu() const
 {
-    return m_chooser->count() > 0 ? std::optional(m_chooser->currentData().toInt()) : std::nullopt;
+    return m_chooser->count() > 0 && !m_watcher->jobHost().usesSlurm;
 }
 
-QJsonValue GpuJobForm::deviceValue() const
+QJsonObject GpuJobForm::choice() const
 {
-    return DeviceChoice{DeviceChoice::Kind::Gpu, gpuIndex()}.toJson();
+    const QString chosen = m_chooser->currentData().toString();
+    return chosen == allGpus ? QJsonObject{{"device", "gpu"}, {"gpus", chosen}}
+                             : QJsonObject{{"device", chosen.isEmpty() ? "gpu" : chosen}, {"gpus", ""}};
 }
 
-void GpuJobForm::choose(std::optional<int> gpuIndex)
+void GpuJobForm::choose(std::optional<int> gpuIndex, const QString& gpus)
 {
-    m_chooser->setCurrentIndex(std::max(0, m_chooser->findData(gpuIndex.value_or(0))));
+    const QString value = gpus.isEmpty() ? QString::number(gpuIndex.value_or(0)) : allGpus;
+    m_chooser->setCurrentIndex(std::max(0, m_chooser->findData(value)));
 }
 
 void GpuJobForm::addBelow(QWidget* widget)
@@ -69,7 +76,7 @@ void GpuJobForm::setObstacle(const QString& obstacle)
 
 void GpuJobForm::showEvent(QShowEvent* /*event*/)
 {
-    if (!gpuIndex())
+    if (!hasGpu())
         m_watcher->look();
 }
 
@@ -85,9 +92,16 @@ void GpuJobForm::listGpus()
         problems << problem->messageAndAdvice();
     for (const device::Device& device : m_watcher->survey().devices) {
         if (device.problem().isEmpty())
-            m_chooser->addItem(device.label(), device.index());
+            m_chooser->addItem(device.label(), QString::number(device.index()));
         else
             problems << QString("GPU %1: %2").arg(QString::number(device.index()), device.problem());
+    }
+    if (m_watcher->jobHost().usesSlurm) {
+        m_chooser->addItem("One GPU", QString());
+        m_chooser->addItem("All GPUs of the node", allGpus);
+    } else if (m_chooser->count() > 1) {
+        m_chooser->insertItem(
+            0, QString("All %1 GPUs, and their links").arg(m_watcher->survey().devices.size()), allGpus);
     }
     m_chooser->setCurrentIndex(std::max(0, m_chooser->findData(chosen)));
     m_chooser->setVisible(m_chooser->count() > 0);
@@ -96,7 +110,7 @@ void GpuJobForm::listGpus()
         m_problem->hide();
     else
         m_problem->showMessage(Banner::Severity::Warning, problems.join('\n'),
-                               gpuIndex() ? "Left out" : "No GPU");
+                               hasGpu() ? "Left out" : "No GPU");
     refresh();
 }
 
@@ -104,7 +118,7 @@ void GpuJobForm::refresh()
 {
     QString obstacle = m_obstacle;
     const bool usesSlurm = m_watcher->jobHost().usesSlurm;
-    if (!gpuIndex() && !usesSlurm)
+    if (!hasGpu() && !usesSlurm)
         obstacle = m_problem->isHidden() ? "Looking for GPUs…" : "This needs a GPU.";
     const char* remark = usesSlurm ? "Slurm chooses the GPU." : "";
     remark = m_isBusy ? queueHint : remark;

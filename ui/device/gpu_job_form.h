@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "ui/widgets/forward.h"
 
-#include <QJsonValue>
+#include <QJsonObject>
 #include <QWidget>
 
 #include <optional>
@@ -14,19 +14,17 @@ class Banner;
 class GpuWatcher;
 class Label;
 
-/// The frame of a form whose job needs one GPU: it offers those that are usable, or says why none is.
+/// The frame of a form whose job tests GPUs: it offers each that is usable and all of them, or says why none
+/// is.
 class GpuJobForm : public QWidget {
     Q_OBJECT
 
 public:
     GpuJobForm(GpuWatcher* watcher, QWidget* header, QWidget* options, const QString& action);
 
-    /// Without a value while there is no usable GPU, and if Slurm is to choose.
-    std::optional<int> gpuIndex() const;
-
-    /// As a job's setting for the device has it.
-    QJsonValue deviceValue() const;
-    void choose(std::optional<int> gpuIndex);
+    /// As a job's settings "device" and "gpus" have it.
+    QJsonObject choice() const;
+    void choose(std::optional<int> gpuIndex, const QString& gpus);
 
     /// Puts a widget under the buttons, where it takes the room that is left.
     void addBelow(QWidget* widget);
@@ -44,6 +42,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    bool hasGpu() const;
     void listGpus();
     void refresh();
 

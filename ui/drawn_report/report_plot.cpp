@@ -38,6 +38,10 @@ ReportPlot::ReportPlot(const Document::Plot& plot, int width, Anonymiser* anonym
         m_size = {width, 80 + lineHeight * static_cast<int>(timelines->front().phases.size())};
         m_description = "Time taken by each phase";
         m_make = [timelines = *timelines] { return owned(makeTimelinePlot(timelines)); };
+    } else if (const auto* diagram = std::get_if<Diagram>(&plot)) {
+        m_size = {width, heightOf(*diagram)};
+        m_description = diagram->title;
+        m_make = [diagram = *diagram] { return owned(makeDiagramPlot(diagram)); };
     } else {
         const auto& source = std::get<Document::RunPlot>(plot);
         try {

@@ -1,3 +1,4 @@
+#include "core/bench/server/server.h"
 #include "core/device/reading.h"
 #include "core/device/survey.h"
 #include "core/health/describe.h"
@@ -14,17 +15,19 @@
 #include "ui/widgets/page.h"
 #include "ui/widgets/settings_form.h"
 
+#include <QElapsedTimer>
 #include <QPushButton>
 
 namespace warpbench::ui {
 namespace {
 
+constexpr int redrawMs = 200;
+
 class HealthPage : public Page {
 public:
     explicit HealthPage(GpuWatcher* watcher)
         : Page("Health", health::jobKind),
-          m_options(new SettingsForm(health::settingTable(),
-                                     {[this] { return QJsonObject{{"device", m_form->deviceValue()}}; }})),
+          m_options(new SettingsForm(health::settingTable(), {[this] { return m_form->choice(); }})),
           m_form(new GpuJobForm(
               watcher,
               makeHeader("Health test",
@@ -46,18 +49,25 @@ public:
 
     void showRun(const QString& /*projectPath*/, const Run& run) override
     {
-        const Description description = health::describe(run);
         QWidget* again = makeChangeOptions([this, saved = run.request.settings] {
-            m_form->choose(health::Settings::fromJson(saved).gpuIndex);
+            const auto settings = health::Settings::fromJson(saved);
+            m_form->choose(settings.gpuIndex, settings.gpus);
             m_options->setSettings(saved);
         });
         const health::Findings findings = health::Findings::fromJson(run.result);
-        setResultView(makeRunView(description, withDoctor(findings.gpuFault + findings.obstacle, {again})));
+        const QString errors = bench::Server::isIn(run) ? bench::Server::of(run).errors()
+                                                        : findings.gpuFault + findings.obstacle;
+        setResultView(makeRunView(health::Registration::kind().describe(run), withDoctor(errors, {again})));
     }
 
     void showUpdate(const QJsonObject& content) override
     {
-        m_readings << device::Survey::fromJson(content).readings;
+        const QList<device::Reading> fresh = device::Survey::fromJson(content).readings;
+        m_readings << fresh;
+        // Many GPUs send readings faster than they are worth drawing.
+        if (fresh.isEmpty() || (m_live && !m_sinceDrawn.hasExpired(redrawMs)))
+            return;
+        m_sinceDrawn.start();
         QList<Chart> charts = health::sensorCharts(m_readings);
         for (Chart& chart : charts)
             chart.x.atLeast = m_durationSeconds;
@@ -88,6 +98,7 @@ private:
     GpuJobForm* m_form;
     QWidget* m_live = nullptr; ///< The plots of the test that is running.
     ChartGrid* m_charts = nullptr;
+    QElapsedTimer m_sinceDrawn;
     QList<device::Reading> m_readings;
 };
 

@@ -13,4 +13,9 @@ QWidget* makeHistogramPlot(const Histogram& histogram);
 /// The timelines stand side by side, on one scale.
 QWidget* makeTimelinePlot(const QList<Timeline>& timelines);
 
+QWidget* makeDiagramPlot(const Diagram& diagram);
+
+/// The height in pixels at which its text fits.
+int heightOf(const Diagram& diagram);
+
 } // namespace warpbench::ui

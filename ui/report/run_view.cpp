@@ -34,6 +34,10 @@ QWidget* makeTopicTab(const Topic& topic)
     if (!topic.explanation.isEmpty())
         layout->addWidget(makeParagraph(topic.explanation));
     layout->addWidget(makeNoticeList(topic.notices));
+    if (topic.diagram) {
+        layout->addWidget(makeDiagramPlot(*topic.diagram));
+        layout->addStretch();
+    }
     if (!topic.charts.isEmpty())
         layout->addWidget(new ChartGrid(topic.charts), 1);
     if (!topic.table.rows.isEmpty()) {

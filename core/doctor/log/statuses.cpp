@@ -1,4 +1,5 @@
 #include "core/base/resource_table.h"
+#include "core/device/xid.h"
 #include "core/doctor/log/plain_lines.h"
 
 namespace warpbench::doctor {
@@ -94,13 +95,11 @@ void readStatuses(const PlainLines& lines, Facts& facts)
     for (const QRegularExpressionMatch& match : number.globalMatch(text))
         note(match, match.captured(1).toLower() + '-' + match.captured(2));
 
-    static const QList<QStringList> xids = readResourceTable("doctor/xids.tsv");
     for (const QRegularExpressionMatch& match : xid.globalMatch(text)) {
-        const auto known = std::ranges::find_if(
-            xids, [&](const QStringList& row) { return row[0].split(' ').contains(match.captured(1)); });
-        const QString meaning = "Xid " + match.captured(1) + (known == xids.end() ? "" : ", " + known->at(2));
-        for (const QString& fact : QStringList{"xid", known == xids.end() ? "xid" : known->at(1), "status"})
-            lines.note(facts, match, fact, meaning);
+        const device::Xid logged{match.captured(1).toInt()};
+        for (const QString& fact :
+             QStringList{"xid", logged.fact().isEmpty() ? "xid" : logged.fact(), "status"})
+            lines.note(facts, match, fact, logged.label());
     }
 }
 

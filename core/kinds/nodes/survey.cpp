@@ -144,7 +144,7 @@ NodeComparison::NodeComparison(const QList<Outcome>& outcomes)
         const Verdict verdict = own.description.verdict.value_or(Verdict());
         Node& node =
             m_nodes.emplaceBack(Node{name, traitOf(own, "GPU"), traitOf(own, "Driver"), problem, {}, {}, {}});
-        if (run && (verdict.tone == Tone::Bad || exitCodeOf(*run) == noGpuExitCode))
+        if (run && exitCodeOf(*run) != 0)
             node.failure = verdict.headline + ". " + verdict.reason.simplified();
         else if (verdict.tone == Tone::Open)
             node.doubt = verdict.headline;

@@ -9,7 +9,7 @@ namespace {
 
 class ChildLauncher : public Launcher {
 public:
-    QString launch(const WorkerFolder& folder, const Node& /*node*/) override
+    QString launch(const WorkerFolder& folder, const Node& /*node*/, const Needs& /*needs*/) override
     {
         m_process.setStandardInputFile(QProcess::nullDevice());
         m_process.setStandardOutputFile(folder.events());

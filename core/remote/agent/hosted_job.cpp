@@ -80,8 +80,12 @@ void HostedJob::adopt(const QJsonObject& plan)
     m_target = Target::parse(plan["target"].toString());
     m_request = {plan["kind"].toString(), plan["settings"].toObject()};
     m_profile = profileOf(m_request);
-    m_launcher = m_target.usesSlurm ? makeSlurmLauncher(m_id, m_target.slurm, m_profile.mayUseGpu)
-                                    : makeChildLauncher();
+    // A node is only as good as all its GPUs.
+    const QString& gpusKey = m_profile.testedGpusKey;
+    if (isSurvey() && !gpusKey.isEmpty() && m_request.settings.value(gpusKey).toString().isEmpty() &&
+        m_profile.namesNoGpu)
+        m_request.settings[gpusKey] = "all";
+    m_launcher = m_target.usesSlurm ? makeSlurmLauncher(m_id, m_target.slurm) : makeChildLauncher();
 }
 
 QList<Notice> HostedJob::start(const QJsonObject& plan, std::stop_token stop)
@@ -168,7 +172,7 @@ void HostedJob::launch(QJsonObject settings, const Node& node, bool isAlone)
               encodeOrder({{m_request.kind, settings}, keepsRun ? part.folder.project() : ""}));
     // A network file system may go on denying a file that it was once asked for too early.
     writeFile(part.folder.events(), {});
-    part.id = m_launcher->launch(part.folder, node);
+    part.id = m_launcher->launch(part.folder, node, Needs::of(m_profile, settings));
 }
 
 void HostedJob::savePlan()

@@ -22,6 +22,27 @@ struct Node {
     QString name;
     QString partition;
     QString obstacle; ///< Why it can take no job.
+    int gpus = 0;
+    int cpus = 0;
+    qint64 memoryMib = 0;
+    bool isInDefault = false; ///< Its partition is the cluster's default.
+};
+
+/// What a job needs of a node.
+struct Needs {
+    enum class Work : std::uint8_t {
+        Machine, ///< It looks at the node, or tests it.
+        Inputs,
+        Program, ///< The user's own, of which nothing is known.
+    };
+
+    Work work = Work::Machine;
+    bool usesGpu = true;
+    bool usesAllGpus = false;
+    int threads = 0;       ///< 0 for as many as there are.
+    double inputBytes = 0; ///< Of the largest that it holds in memory, unpacked.
+
+    static Needs of(const JobProfile& profile, const QJsonObject& settings);
 };
 
 /// Starts the workers of one job, and keeps track of them.
@@ -32,7 +53,7 @@ public:
     Q_DISABLE_COPY_MOVE(Launcher)
 
     /// Returns the worker's id. A node without a name leaves the choice open.
-    virtual QString launch(const WorkerFolder& folder, const Node& node) = 0;
+    virtual QString launch(const WorkerFolder& folder, const Node& node, const Needs& needs) = 0;
 
     /// It may be some seconds old.
     virtual WorkerState stateOf(const QString& id) = 0;
@@ -45,7 +66,7 @@ public:
 std::unique_ptr<Launcher> makeChildLauncher();
 
 /// Workers as batch jobs. They all have one name, made of `jobId`, by which any later agent finds them.
-std::unique_ptr<Launcher> makeSlurmLauncher(const QString& jobId, const SlurmOptions& options, bool usesGpu);
+std::unique_ptr<Launcher> makeSlurmLauncher(const QString& jobId, const SlurmOptions& options);
 
 /// Those that `options` list. "all" leaves out those without a GPU, if one is to be asked for.
 QList<Node> listNodes(const SlurmOptions& options, bool usesGpu);

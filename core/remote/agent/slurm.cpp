@@ -2,6 +2,7 @@
 #include "core/base/shell.h"
 #include "core/remote/agent/launcher.h"
 #include "core/remote/agent/slurm_output.h"
+#include "core/remote/agent/slurm_resources.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
@@ -40,27 +41,37 @@ QStringList slurm(const QString& program, const QStringList& arguments)
     return QString::fromLocal8Bit(result.output).split('\n', Qt::SkipEmptyParts);
 }
 
+QStringList listingOf(const SlurmOptions& options)
+{
+    QStringList arguments{"--noheader", "--Node", nodeFormat};
+    if (!options.partition.isEmpty())
+        arguments << "--partition=" + options.partition;
+    return slurm("sinfo", arguments);
+}
+
 class SlurmLauncher : public Launcher {
 public:
-    SlurmLauncher(const QString& jobId, SlurmOptions options, bool usesGpu)
-        : m_name("warpbench-" + jobId.left(12)), m_options(std::move(options)), m_usesGpu(usesGpu)
+    SlurmLauncher(const QString& jobId, SlurmOptions options)
+        : m_name("warpbench-" + jobId.left(12)), m_options(std::move(options))
     {
         m_age.start();
     }
 
-    QString launch(const WorkerFolder& folder, const Node& node) override
+    QString launch(const WorkerFolder& folder, const Node& node, const Needs& needs) override
     {
         const QString script = QString("cd && exec %1 worker --folder %2 >%3")
                                    .arg(quotedForPosix(QCoreApplication::applicationFilePath()),
                                         quotedForPosix(folder.path), quotedForPosix(folder.events()));
-        QStringList arguments = m_options.arguments(m_usesGpu);
+        const QList<Node> nodes = node.name.isEmpty() ? possibleNodes() : QList{node};
+        const SlurmOptions options = withGpusFor(needs, m_options, nodes);
+        QStringList arguments = options.arguments(needs.usesGpu);
         if (!node.name.isEmpty())
             arguments << "--nodelist=" + node.name << "--partition=" + node.partition;
         // The last of an option counts, so none of the user's can undo these.
         const QString messages = QString(folder.messages()).replace('%', "%%");
         arguments << "--parsable" << "--no-requeue" << "--nodes=1" << "--job-name=" + m_name << "--chdir=/"
                   << "--output=" + messages << "--error=" + messages << "--wrap=" + script;
-        const QStringList lines = slurm("sbatch", arguments);
+        const QStringList lines = submit(arguments, resourceArguments(needs, options, nodes));
         QString id = lines.value(lines.size() - 1).section(';', 0, 0);
         if (id.toLongLong() <= 0)
             throw JobError("sbatch gave no job number. " + lines.join(' '));
@@ -84,6 +95,30 @@ public:
     void cancelAll() override { slurm("scancel", {"--name=" + m_name}); }
 
 private:
+    QList<Node> possibleNodes()
+    {
+        if (!m_allNodes) {
+            m_allNodes = readNodes(listingOf(m_options), false).known.values();
+            // Without a partition, the job goes to the default one.
+            if (m_options.partition.isEmpty() && std::ranges::any_of(*m_allNodes, &Node::isInDefault))
+                m_allNodes->removeIf([](const Node& node) { return !node.isInDefault; });
+        }
+        return *m_allNodes;
+    }
+
+    /// Some sites forbid asking for memory or CPUs, and give their own amounts.
+    static QStringList submit(const QStringList& arguments, const QStringList& resources)
+    {
+        try {
+            return slurm("sbatch", resources + arguments);
+        } catch (const Error& error) {
+            if (resources.isEmpty() ||
+                !error.message().contains(QRegularExpression("(?i)refused: .*(mem|cpu|core|configuration)")))
+                throw;
+            return slurm("sbatch", arguments);
+        }
+    }
+
     /// The controller serves the whole cluster, so it is asked less often the longer a job takes.
     void look()
     {
@@ -102,7 +137,7 @@ private:
 
     QString m_name;
     SlurmOptions m_options;
-    bool m_usesGpu;
+    std::optional<QList<Node>> m_allNodes;
     QHash<QString, WorkerState> m_states;
     QString m_complaint;
     QElapsedTimer m_age;
@@ -111,18 +146,15 @@ private:
 
 } // namespace
 
-std::unique_ptr<Launcher> makeSlurmLauncher(const QString& jobId, const SlurmOptions& options, bool usesGpu)
+std::unique_ptr<Launcher> makeSlurmLauncher(const QString& jobId, const SlurmOptions& options)
 {
-    return std::make_unique<SlurmLauncher>(jobId, options, usesGpu);
+    return std::make_unique<SlurmLauncher>(jobId, options);
 }
 
 QList<Node> listNodes(const SlurmOptions& options, bool usesGpu)
 {
-    const bool needsGpu = !options.arguments(usesGpu).filter("--gres=gpu").isEmpty();
-    QStringList arguments{"--noheader", "--Node", nodeFormat};
-    if (!options.partition.isEmpty())
-        arguments << "--partition=" + options.partition;
-    auto [known, names] = readNodes(slurm("sinfo", arguments), needsGpu);
+    const bool needsGpu = options.gpuCount(usesGpu) > 0;
+    auto [known, names] = readNodes(listingOf(options), needsGpu);
     if (options.nodes != "all")
         names = slurm("scontrol", {"show", "hostnames", options.nodes});
     names.removeDuplicates();

@@ -27,6 +27,22 @@ WorkerState stateFrom(const QString& name, const QString& node, const QString& r
     return {Stage::Running, node, {}, {}};
 }
 
+/// From such as gpu:a100:4(S:0-1),gpu:t4:2,shard:16.
+int gpusIn(const QString& resources)
+{
+    static const QRegularExpression gpus(R"((?:^|,)gpu(?::[^:,(]+)*?:(\d{1,4})(?=$|[,(]))");
+    int count = 0;
+    for (const QRegularExpressionMatch& match : gpus.globalMatch(resources))
+        count += match.captured(1).toInt();
+    return count;
+}
+
+/// A plus after it means that some nodes have more.
+int numberIn(QString field)
+{
+    return field.remove('+').toInt();
+}
+
 } // namespace
 
 QHash<QString, WorkerState> readQueue(const QStringList& lines)
@@ -53,10 +69,15 @@ NodeTable readNodes(const QStringList& lines, bool needsGpu)
             names << name;
         if (!known.contains(name) || fields.value(2).endsWith('*'))
             known[name] = {
-                name, fields.value(2).remove('*'),
+                name,
+                fields.value(2).remove('*'),
                 state.contains(unusable)
                     ? QString("Slurm lists it as %1.").arg(QString(state).replace('*', " and not responding"))
-                    : ""};
+                    : "",
+                gpusIn(fields.value(3)),
+                numberIn(fields.value(4)),
+                numberIn(fields.value(5)),
+                fields.value(2).endsWith('*')};
     }
     return {known, names};
 }

@@ -8,7 +8,7 @@
 namespace warpbench::remote {
 
 constexpr const char* queueFormat = "--format=%i|%T|%N|%r";
-constexpr const char* nodeFormat = "--format=%N|%T|%P|%G";
+constexpr const char* nodeFormat = "--format=%N|%T|%P|%G|%c|%m";
 
 /// From squeue's lines in queueFormat, by job number.
 QHash<QString, WorkerState> readQueue(const QStringList& lines);

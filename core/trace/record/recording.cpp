@@ -8,12 +8,24 @@
 #include "core/trace/trace_job.h"
 
 #include <QDir>
+#include <QLibrary>
 
 #include <chrono>
 #include <cmath>
 
 namespace warpbench::trace {
 namespace {
+
+constexpr int oldestForCupti13 = 75;
+constexpr const char* selfTraceVariable = "WARPBENCH_TRACES_ITSELF";
+
+QFunctionPointer tracerFunction(const char* name)
+{
+    QLibrary tracer(Recording::tracerPath());
+    if (!tracer.load())
+        throw JobError(tracer.errorString());
+    return tracer.resolve(name);
+}
 
 /// Warpbench's own copy, or else a toolkit's, or else only its name, for the loader to look for.
 QString cuptiPath(int cuda)
@@ -65,12 +77,14 @@ QMap<QString, QString> Recording::variables(const Settings& settings) const
     const auto timeAfter = [now = std::chrono::steady_clock::now().time_since_epoch()](double seconds) {
         return QString::number(std::chrono::nanoseconds(now).count() + std::llround(seconds * 1e9));
     };
+    // CUPTI 13 has no code for GPUs before Turing, though their last driver is of CUDA 13.
+    const bool hasOldGpu = oldestCapability().value_or(oldestForCupti13) < oldestForCupti13;
     const auto native = QDir::toNativeSeparators;
     const QString tracer = native(tracerPath());
     return {{"CUDA_INJECTION64_PATH", tracer},
             {"NVTX_INJECTION64_PATH", tracer},
             {raw::folderVariable, native(folder())},
-            {raw::cuptiVariable, native(cuptiPath(WARPBENCH_CUDA_MAJOR))},
+            {raw::cuptiVariable, native(cuptiPath(hasOldGpu ? 12 : WARPBENCH_CUDA_MAJOR))},
             {raw::cupti12Variable, native(cuptiPath(12))},
             {raw::argumentsVariable, settings.recordsArguments ? "1" : "0"},
             {"WARPBENCH_TRACE_SHAPES", settings.recordsShapes ? "1" : "0"},
@@ -107,16 +121,21 @@ QJsonObject Recording::counts() const
             {"dropped", static_cast<qint64>(total.dropped)}};
 }
 
-SelfTrace::SelfTrace(const QString& outputPath) : m_recording(outputPath), m_tracer(Recording::tracerPath())
+SelfTrace::SelfTrace(const QString& outputPath) : m_recording(outputPath)
 {
     Settings settings;
     settings.recordsArguments = settings.recordsAllCalls = true;
     const QMap<QString, QString> variables = m_recording.variables(settings);
     for (const auto& [name, value] : variables.asKeyValueRange())
         qputenv(qPrintable(name), QFile::encodeName(value));
-    if (!m_tracer.load())
-        throw JobError(m_tracer.errorString());
-    TracedRange::setMarker(reinterpret_cast<TracedRange::Marker>(m_tracer.resolve("warpbenchMarkRange")));
+    qputenv(selfTraceVariable, "1");
+    markPhases();
+}
+
+void SelfTrace::markPhases()
+{
+    if (qEnvironmentVariableIsSet(selfTraceVariable))
+        TracedRange::setMarker(reinterpret_cast<TracedRange::Marker>(tracerFunction("warpbenchMarkRange")));
 }
 
 SelfTrace::~SelfTrace()
@@ -126,7 +145,7 @@ SelfTrace::~SelfTrace()
 
 Run SelfTrace::finish(const QString& subject, const JobContext& context)
 {
-    if (const QFunctionPointer flush = m_tracer.resolve("warpbenchFinishTrace"))
+    if (const QFunctionPointer flush = tracerFunction("warpbenchFinishTrace"))
         flush();
     context.progress({"Read the trace", std::nullopt});
     Trace trace = readRecording(m_recording.folder(), context);

@@ -4,7 +4,6 @@
 #include "core/trace/settings.h"
 #include "core/trace/trace.h"
 
-#include <QLibrary>
 #include <QMap>
 #include <QTemporaryDir>
 
@@ -27,6 +26,10 @@ public:
 
     /// Throws if it is missing.
     static QString tracerPath();
+
+    /// Gives the lowest compute capability of the machine's GPUs, which decides on the CUPTI. Only a program
+    /// that may load the driver can tell, and its main() sets this.
+    static inline std::optional<int> (*oldestCapability)() = [] { return std::optional<int>(); };
 
     /// For a program that starts now.
     QMap<QString, QString> variables(const Settings& settings) const;
@@ -52,12 +55,14 @@ public:
     ~SelfTrace();
     Q_DISABLE_COPY_MOVE(SelfTrace)
 
+    /// Makes phases ranges, if this process or its parent is traced so.
+    static void markPhases();
+
     /// Ends the recording, and makes a run of it.
     Run finish(const QString& subject, const JobContext& context);
 
 private:
     Recording m_recording;
-    QLibrary m_tracer;
 };
 
 } // namespace warpbench::trace

@@ -174,8 +174,9 @@ QDeadlineTimer endOfRecording(const Settings& settings)
 
 void sayRecordingIsOver(const Recording& recording, const JobContext& context)
 {
-    context.progress({QString("Recorded. Until the program ends, %1 opens as a trace").arg(recording.folder()),
-                      std::nullopt});
+    context.progress(
+        {QString("Recorded. Until the program ends, %1 opens as a trace").arg(recording.folder()),
+         std::nullopt});
 }
 
 } // namespace

@@ -104,7 +104,7 @@ private slots:
         outcome.linkGeneration = 3;
         outcome.linkWidth = 4;
         VERIFY_CONTAINS(warningAbout(outcome),
-                        "generation 3 ×4, which carries 3.94 GB/s, and the card can do 31.5 GB/s");
+                        "generation 3 ×4, which carries 3.94 GB/s, and card and slot allow 31.5 GB/s");
         outcome.linkGeneration = 4;
         outcome.linkWidth = 16;
         VERIFY_CONTAINS(warningAbout(outcome), "the host is the limit");
@@ -119,7 +119,9 @@ private slots:
             warningAbout(outcomeWith("arithmetic", "fp32", 9.5, 705, {Throttle::powerCap}), device);
         VERIFY_CONTAINS(warning, "FP32 (48.7% of peak)");
         VERIFY_CONTAINS(warning, "set to 150 W, and the card's default is 400 W");
-        VERIFY_CONTAINS(warning, "ran at 705 MHz, not the rated 1,410 MHz, and reached 97.5%");
+        VERIFY_CONTAINS(
+            explain(outcomeWith("arithmetic", "fp32", 9.5, 705), device).back().text,
+            "not the rated 1,410 MHz. Against the peak at its own clock, FP32 reached 97.5% at 705 MHz");
     }
 
     void aCardsOwnPowerLimitIsOnlyANote()
@@ -160,7 +162,7 @@ private slots:
         qsizetype charts = 0;
         for (const Topic& topic : description.topics)
             charts += topic.charts.size();
-        QCOMPARE(charts, 14);
+        QCOMPARE(charts, 15);
         const QJsonArray figures = toFullJson(run)["results"].toArray();
         const QJsonArray asSaved = run.result["results"].toArray();
         QCOMPARE(figures.size(), asSaved.size());

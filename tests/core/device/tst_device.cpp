@@ -98,7 +98,7 @@ private slots:
             QCOMPARE(card.contains(key), expected > 0);
             QVERIFY2(std::abs(card[key].toDouble() - expected) <= 0.01 * expected, key);
         }
-        QCOMPARE(Device{card}.hasTensorCores(), !card["name"].toString().contains("GTX"));
+        QCOMPARE(Device{card}.tensorTypes().isEmpty(), card["name"].toString().contains("GTX"));
     }
 
     void propertiesReadAsWords()
@@ -159,16 +159,53 @@ private slots:
         QVERIFY(!Throttle{Throttle::idle}.slowsWork());
     }
 
+    void aPassingThrottleBitIsNoDistress()
+    {
+        const auto distressIn = [](const QList<std::uint64_t>& seen) {
+            QList<Reading> readings;
+            for (const std::uint64_t bits : seen)
+                readings.emplaceBack().throttle = {bits};
+            return Distress::in(readings).causes.keys().join(' ');
+        };
+        QCOMPARE(distressIn({0, 0x8, 0, 0x8, 0x20, 0x400, 0x204}), "");
+        QCOMPARE(distressIn({0x8, 0x8, 0x8}), "hardware_slowdown");
+        QCOMPARE(distressIn({0, 0x88, 0}), "hardware_slowdown power_brake");
+        QCOMPARE(Throttle{0x600}.keys().join(' '), "board_limit reliability");
+    }
+
+    /// The tracer's table has whole cards' figures, and this one their rates.
+    void bothTablesOfPeaksAgree()
+    {
+        int compared = 0;
+        for (const QByteArray& line : readFile(dataPath("../../resources/gpu_peaks.tsv")).split('\n')) {
+            const QStringList cells = QString::fromUtf8(line).split('\t');
+            for (const char* capability : {"8.0", "8.6", "8.9", "9.0", "10.0", "12.0"}) {
+                const Device device =
+                    sampleDevice(cells.front().section('|', 0, 0), capability, 1, 1000, 0, 0);
+                const double fp32 = cells.value(2).toDouble();
+                if (fp32 == 0 || !device.number("peak_tensor_tflops"))
+                    continue;
+                const double ratio = device.number("peak_tensor_tflops").value_or(0) /
+                                     device.number("peak_fp32_tflops").value_or(1);
+                QVERIFY2(std::abs(cells[4].toDouble() / fp32 / ratio - 1) < 0.2, line);
+                ++compared;
+            }
+        }
+        QVERIFY(compared > 15);
+    }
+
     void ourOwnProcessIsNotAnother()
     {
         const Process own{10, "warpbench", true, {}};
         const Process python{20, "python", true, {}};
         const Process desktop{30, "Xorg", false, {}};
-        QCOMPARE(otherProcesses({own, python, desktop}, 10), QStringList{"python (PID 20)"});
-        QCOMPARE(otherProcesses({own, {40, "game", false, 4e9}}, 10), QStringList{"game (PID 40)"});
+        QCOMPARE(otherProcesses({own, python, desktop}, 10, false), QStringList{"python (PID 20)"});
+        QCOMPARE(otherProcesses({own, {40, "game", false, 4e9}}, 10, true), QStringList{"game (PID 40)"});
+        QCOMPARE(otherProcesses({own, {50, "explorer.exe", true, {}}}, 10, true), QStringList());
+        QCOMPARE(otherProcesses({own, {60, "chrome", true, 2e8, true}}, 10, false), QStringList());
         // In a container, where our number is not the driver's.
-        QCOMPARE(otherProcesses({own, desktop}, 1), QStringList());
-        QCOMPARE(otherProcesses({own, python}, 1), QStringList{"1 other process"});
+        QCOMPARE(otherProcesses({own, desktop}, 1, false), QStringList());
+        QCOMPARE(otherProcesses({own, python}, 1, false), QStringList{"1 other process"});
     }
 
     /// The file was saved by a release, on a GPU. It must never be made again.

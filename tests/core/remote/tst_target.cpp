@@ -1,3 +1,4 @@
+#include "core/remote/remote_shell.h"
 #include "core/remote/target.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
@@ -45,6 +46,15 @@ private slots:
         QCOMPARE(arguments("time=30", false), "--time=30");
         QCOMPARE(arguments("gpus=0&partition=short", true), "--partition=short");
         QCOMPARE(arguments("gpus=a100:2&sbatch=--mem=8G", false), "--gres=gpu:a100:2 --mem=8G");
+    }
+
+    void windowsIsNotToldToShareAConnection()
+    {
+        const QString old = remote::silentLoginAdvice(true, "OpenSSH_for_Windows_8.1p1, LibreSSL 3.0.2");
+        QVERIFY(!old.contains("ControlMaster"));
+        VERIFY_CONTAINS(old, "This OpenSSH is 8.1, and SSH_ASKPASS needs 8.4");
+        QVERIFY(remote::silentLoginAdvice(false, "OpenSSH_10.0p2 Debian-7, OpenSSL 3.5.1")
+                    .endsWith("ControlMaster."));
     }
 
     void optionsThatMakeNoSenseAreRefusedBeforeConnecting()

@@ -91,9 +91,37 @@ private slots:
 
     void tensorSumsStayExact()
     {
-        const std::vector<float> sums = recast<float>(tensorSums(tensorOperand(1), tensorOperand(2)));
-        const auto [lowest, highest] = std::ranges::minmax(sums);
-        QVERIFY(lowest > -0x1p23 && lowest < -1e6 && highest > 1e6 && highest < 0x1p23);
+        using enum TensorType;
+        const auto largest = [](TensorType type, uint32_t rounds) {
+            const Words sums = tensorSums(tensorOperand(type, 1), tensorOperand(type, 2), type, rounds);
+            double most = 0;
+            for (const uint32_t sum : sums)
+                most = std::max<double>(most, type == Int8 ? std::abs(std::bit_cast<int>(sum) * 1.0)
+                                                           : std::abs(std::bit_cast<float>(sum)));
+            return most;
+        };
+        for (const TensorType type : {Fp16, Bf16, Tf32, Fp8})
+            QVERIFY(largest(type, TensorArguments::mostRounds) > 1e6 &&
+                    largest(type, TensorArguments::mostRounds) < 0x1p23);
+        QVERIFY(largest(Int8, 1) * TensorArguments::mostRounds < 0x1p31);
+        QVERIFY(largest(Fp8, 1) < 0x1p13);
+    }
+
+    /// By the formats' own definitions, 1 is 0x3c00, 0x3f80, 0x3f800000, 0x38 and 1, and -3 in E4M3 is 0xc4.
+    void tensorOperandsAreReadAsTheirFormatsSay()
+    {
+        using enum TensorType;
+        const auto firstSum = [](TensorType type, uint32_t left, uint32_t right) {
+            constexpr std::size_t words = std::size_t{TensorArguments::side} * TensorArguments::rowWords;
+            const uint32_t sum = tensorSums(Words(words, left), Words(words, right), type, 1).front();
+            return (type == Int8 ? static_cast<double>(sum) : std::bit_cast<float>(sum)) /
+                   TensorArguments::roundProducts;
+        };
+        QCOMPARE(firstSum(Fp16, 0x3c003c00, 0x3c003c00), 64);
+        QCOMPARE(firstSum(Bf16, 0x3f803f80, 0x3f803f80), 64);
+        QCOMPARE(firstSum(Tf32, 0x3f800000, 0x3f800000), 32);
+        QCOMPARE(firstSum(Fp8, 0x38383838, 0xc4c4c4c4), -3 * 128);
+        QCOMPARE(firstSum(Int8, 0x01010101, 0x01010101), 128);
     }
 
     void everyPatternCatchesABitStuckEitherWay()

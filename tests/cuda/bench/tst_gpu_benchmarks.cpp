@@ -25,7 +25,7 @@ private slots:
     void memory() { expectFigures(measureMemory, 5); }
     void caches() { expectFigures(measureCaches, 6); }
     void access() { expectFigures(measureAccess, 7); }
-    void arithmetic() { expectFigures(measureArithmetic, m_device.hasTensorCores() ? 5 : 4, 256 * mebibyte); }
+    void arithmetic() { expectFigures(measureArithmetic, 4 + m_device.tensorTypes().size(), 256 * mebibyte); }
     void roofline() { expectFigures(measureRoofline, 2); }
     void latency() { expectFigures(measureLatency, 6); }
 
@@ -55,12 +55,12 @@ private slots:
     {
         using enum health::PlantedFault;
         for (const health::PlantedFault fault : {None, Memory, Compute}) {
-            Gpu gpu(m_gpu->card().index(), 768 * mebibyte);
+            Gpu gpu(m_gpu->card().index(), 1024 * mebibyte);
             const health::Settings settings{std::nullopt, 1, fault};
             const JobContext context;
             health::Findings findings;
             HealthTest test(gpu, m_device, settings, context, findings);
-            testMemory(test, 0);
+            testMemory(test, [] { return true; });
             stress(test, 0);
             QCOMPARE(findings.wrongWords(), fault == None ? 0 : 1);
             QCOMPARE(findings.answer(), fault == None ? health::Answer::Passed : health::Answer::Failed);

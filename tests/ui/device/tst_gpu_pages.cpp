@@ -90,11 +90,25 @@ private slots:
         useFakeDriver("FAKE_CUDA_CRASH=runDot");
         chooseOnlyBenchmark("Memory");
         click(*m_window, "Run");
-        VERIFY_CONTAINS(findNamed<Banner>(*m_window, "problem").text(), "stopped unexpectedly");
-        QCOMPARE(findNamed<QListWidget>(*m_window, "Runs").count(), 0);
+        VERIFY_CONTAINS(findNamed<Banner>(*m_window, "verdict").text(), "stopped unexpectedly");
         useFakeDriver("FAKE_CUDA_CRASH=");
+        click(*m_window, "Change options");
         click(*m_window, "Run");
         QCOMPARE(pointsIn("Bandwidth"), 5);
+    }
+
+    void allGpusAreTestedUnlessOneIsChosen()
+    {
+        useFakeDriver("FAKE_CUDA_DEVICES=a100*3 FAKE_GPU_CHANGES=2.memory_speed=0.8");
+        chooseOnlyBenchmark("Memory");
+        click(*m_window, "Peers");
+        click(*m_window, "Run");
+        VERIFY_CONTAINS(findNamed<Banner>(*m_window, "verdict").text(), "GPU 2 (PCI 0000:50:00.0, serial");
+        VERIFY_CONTAINS(copied("GPUs"), "1650000000002\tNeeds a look");
+        openTab(*m_window, "Topology");
+        QVERIFY(chart("Topology").itemCount() > 10);
+        openTab(*m_window, "Links");
+        QCOMPARE(chart("Copies between GPUs, in GB/s").itemCount(), 6 + 2 * 6);
     }
 
     void aHealthTestIsPlottedLiveAndCanBeCancelled()
@@ -125,7 +139,7 @@ private slots:
         for (const bench::ChartKind& kind : bench::chartKinds()) {
             const QString tab = bench::named(bench::benchmarks(), kind.benchmark)->title;
             openTab(*m_window, tab);
-            QVERIFY2(tab == "Peers" || pointsIn(kind.title) >= 3, kind.title);
+            QVERIFY2(tab == "Peers" || pointsIn(kind.title) >= (tab == "Arithmetic" ? 1 : 3), kind.title);
         }
     }
 
