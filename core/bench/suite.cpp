@@ -13,8 +13,10 @@ namespace {
 
 void announce(const Outcome& outcome, const device::Device& device, const JobContext& context)
 {
+    const QString title = outcome.peer ? QString("Copies with GPU %1").arg(*outcome.peer)
+                                       : named(benchmarks(), outcome.benchmark)->title;
     if (const QString doubt = doubtAbout(outcome, device); !doubt.isEmpty())
-        context.notify({true, named(benchmarks(), outcome.benchmark)->title + (": " + doubt)});
+        context.notify({true, title + ": " + doubt});
     context.publish({{"benchmark", outcome.benchmark}, {"gist", gistOf(outcome, device)}});
 }
 

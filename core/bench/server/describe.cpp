@@ -42,6 +42,7 @@ Topic gpuTopic(const Acceptance& acceptance)
 {
     Topic topic{"GPUs", "Each card is held against its datasheet, and against the others of its model."};
     topic.table = {topic.title, {{"GPU"}, {"Model"}, {"PCI address"}, {"Serial number"}, {"State"}}};
+    const QString verdict = acceptance.verdict().reason;
     for (const Judgement& gpu : acceptance.gpus()) {
         const auto known = [&](const char* key) {
             return gpu.device.text(key).isEmpty() ? "–" : gpu.device.text(key);
@@ -51,7 +52,7 @@ Topic gpuTopic(const Acceptance& acceptance)
                                         Acceptance::nameOf(gpu.state())},
                                        std::nullopt,
                                        Acceptance::toneOf(gpu.state())};
-        if (gpu.state() != State::Fine)
+        if (gpu.state() != State::Fine && !verdict.contains(gpu.device.fullLabel() + ": " + gpu.reason()))
             topic.notices << Notice{
                 true, QString("GPU %1: %2").arg(QString::number(gpu.device.index()), gpu.reason())};
     }
@@ -63,14 +64,14 @@ Chart chartOf(const SiblingFigure& figure)
     Chart chart;
     chart.title = figure.typical().label;
     chart.y.label = chart.unit = figure.typical().unit.symbol;
-    chart.x.label = "GPU";
+    chart.isSideways = true;
     chart.series = {{"Measured", Chart::Series::Style::Measured, {}}};
     QList<SiblingFigure::Value> values = figure.values;
     std::ranges::sort(values, {}, &SiblingFigure::Value::gpu);
     for (const SiblingFigure::Value& value : values) {
         chart.series.front().points << Chart::Point{static_cast<double>(chart.categories.size()),
                                                     value.score.point.median()};
-        chart.categories << QString::number(value.gpu);
+        chart.categories << QString("GPU %1").arg(value.gpu);
     }
     return chart;
 }
