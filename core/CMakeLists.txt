@@ -10,6 +10,7 @@ endfunction()
 warpbench_library(core_base core
     base/bulk_vector.cpp
     base/cgroup.cpp
+    base/demangled.cpp
     base/error.cpp
     base/file_names.cpp
     base/json.cpp
@@ -27,6 +28,7 @@ warpbench_library(core_base core
     base/shell.cpp
     base/stage_group.cpp
     base/system_${WARPBENCH_SYSTEM}.cpp
+    base/statistics.cpp
     base/thread_pool.cpp
     base/units.cpp
     base/version.cpp)

@@ -30,7 +30,7 @@ Verdict verdictOnCard(const Results& results)
     QStringList doubted;
     for (const Outcome& outcome : results.outcomes) {
         const Benchmark* benchmark = named(benchmarks(), outcome.benchmark);
-        if (benchmark && !doubtAbout(outcome, results.device).isEmpty())
+        if (benchmark != nullptr && !doubtAbout(outcome, results.device).isEmpty())
             doubted << benchmark->title;
     }
     if (!doubted.isEmpty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/json_fields.h"
+#include "core/base/statistics.h"
 #include "core/device/links.h"
 #include "core/device/throttle.h"
 
@@ -104,15 +105,5 @@ struct Results {
 
 /// Throws if they are damaged.
 void requireIntact(const QList<Outcome>& outcomes);
-
-// Statistics that one disturbed sample does not move. None takes an empty list.
-
-double medianOf(QList<double> values);
-
-/// Half the distance between the quartiles, as a share of the median.
-double spreadOf(const QList<double>& values);
-
-/// The standard error of the median, as a share of it.
-double noiseOf(const QList<double>& values);
 
 } // namespace warpbench::bench

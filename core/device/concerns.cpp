@@ -60,8 +60,25 @@ QString nvLinkTroubleOf(const Device& device, const Device& earlier)
 
 QList<Notice> concernsAbout(const Device& device, const Device& earlier)
 {
+    constexpr qint64 manyRows = 8; // As many as one bank has to spare.
     QList<Notice> notices{{true, wornMemoryOf(device)}, {true, nvLinkTroubleOf(device, earlier)}};
     notices.removeIf([](const Notice& notice) { return notice.text.isEmpty(); });
+    if (device.flag("lost"))
+        notices << Notice{true, "The driver has lost the GPU, which may have fallen off the bus."};
+    if (const auto rows = rounded<qint64>(device.number("remapped_rows_uncorrected").value_or(0)); rows > 0)
+        notices << Notice{
+            rows >= manyRows,
+            QString("The card has remapped %1 of memory after errors that ECC could not correct.")
+                .arg(formatCount(rows, "row", "rows"))};
+    if (device.hasHbm() && device.number("ecc_enabled") == 0)
+        notices << Notice{false, "ECC is off, so memory errors are neither corrected nor counted."};
+    if (device.properties.contains("nvlinks") && countNvLinks(device) == 0 && device.gpusLeftOut() > 0 &&
+        !device.flag("mig_mode")) {
+        const bool areWired = Model::of(device).value_or(Model()).wiredNvLinks > 0;
+        notices << Notice{areWired, QString("None of its NVLinks is up. %1")
+                                        .arg(areWired ? "Check the NVSwitches and nvidia-fabricmanager."
+                                                      : "That is usual without a bridge.")};
+    }
     if (device.flag("remapping_pending") || device.flag("retirement_pending"))
         notices << Notice{true,
                           "Faulty memory is waiting to be mapped out, or retired. Restart the computer."};

@@ -24,12 +24,9 @@ Verdict verdictOnCard(const Findings& findings)
         return {Verdict::Tone::Open, "Did not run",
                 findings.obstacle.isEmpty() ? "The checks did not all take effect." : findings.obstacle};
 
-    Findings others = findings;
-    others.checks.removeIf(
-        [&](const Check& check) { return check.name == findings.plantedIn && check.wrongWords == 1; });
     const QString advice =
-        others.answer() != Answer::Failed
-            ? " That is the fault that was planted on purpose: the test caught it, and found no other."
+        findings.hasOnlyPlantedFault()
+            ? plantedText
             : " Undo any overclocking, check cooling and power, and test again. If it fails again, do not "
               "trust "
               "this card's results.";
@@ -58,6 +55,14 @@ QString Findings::faults() const
     for (const int xid : xids)
         sentences << (isFault(xid) ? device::Xid{xid}.text() : "");
     return joinedParts(sentences, " ");
+}
+
+bool Findings::hasOnlyPlantedFault() const
+{
+    Findings others = *this;
+    const auto planted = others.checks.removeIf(
+        [this](const Check& check) { return check.name == plantedIn && check.wrongWords == 1; });
+    return planted > 0 && others.answer() != Answer::Failed;
 }
 
 qint64 Findings::wrongWords() const
@@ -128,6 +133,12 @@ QList<Notice> concernsIn(const device::Survey& survey, const Findings& findings)
         notices << Notice{true,
                           QString("ECC corrected %1. If the count keeps growing, the memory is wearing out.")
                               .arg(formatCount(errors, "memory error", "memory errors"))};
+    if (const double errors = survey.readings.value(0)[Metric::EccUncorrected].value_or(0); errors > 0)
+        notices << Notice{
+            true,
+            QString(
+                "Before the test, the memory had %1 that ECC could not correct since the driver was loaded.")
+                .arg(formatCount(rounded<qint64>(errors), "error", "errors"))};
     if (const qint64 replays = growthOf(Metric::PcieReplays, survey.readings); replays > 0)
         notices << Notice{true, QString("The PCIe link had to repeat %1. Check how the card is seated.")
                                     .arg(formatCount(replays, "packet", "packets"))};

@@ -31,6 +31,10 @@ struct Check {
     }
 };
 
+/// It follows the faults.
+constexpr const char* plantedText =
+    " That is the fault that was planted on purpose: the test caught it, and found no other.";
+
 enum class Answer : std::uint8_t { Passed, Failed, DidNotRun };
 
 /// What a health test saw: the `result` of its run.
@@ -55,6 +59,7 @@ struct Findings {
 
     /// Why it failed, without advice.
     QString faults() const;
+    bool hasOnlyPlantedFault() const;
 
     static void fields(auto& self, auto&& field)
     {

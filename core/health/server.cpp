@@ -30,7 +30,10 @@ struct Stress {
 
 void note(TestedGpu& gpu, const Examination& exam)
 {
-    gpu.failure = exam.findings.faults();
+    constexpr qint64 manyErrors = 100; // A sound card has a few in a year.
+    gpu.failure = exam.findings.faults() + (exam.findings.hasOnlyPlantedFault() ? plantedText : "");
+    if (const qint64 errors = growthOf(Metric::EccCorrected, exam.survey.readings); errors >= manyErrors)
+        gpu.weakness = QString("ECC corrected %1 memory errors.").arg(formatCount(errors));
     if (exam.findings.answer() == Answer::DidNotRun)
         gpu.obstacle = exam.findings.verdict().reason;
     for (const Notice& notice : concernsIn(exam.survey, exam.findings)) {

@@ -64,9 +64,9 @@ QString silentLoginAdvice(bool isOnWindows, const QString& clientVersion)
     // Windows' OpenSSH cannot share a connection, and SSH_ASKPASS_REQUIRE came with 8.4.
     static const QRegularExpression banner(R"(OpenSSH\D*(\d+\.\d+))");
     const auto version = QVersionNumber::fromString(banner.match(clientVersion).captured(1));
-    const QString advice = QString("For the window it must ask nothing: use ssh-agent, or %1.")
-                               .arg(isOnWindows ? "let SSH_ASKPASS name a program that can ask"
-                                                : "share a connection with ControlMaster");
+    QString advice = QString("For the window it must ask nothing: use ssh-agent, or %1.")
+                         .arg(isOnWindows ? "let SSH_ASKPASS name a program that can ask"
+                                          : "share a connection with ControlMaster");
     if (version.isNull() || version >= QVersionNumber(8, 4))
         return advice;
     return advice +

@@ -1,11 +1,6 @@
 #include "core/trace/cupti_names.h"
 
-#if __has_include(<cxxabi.h>)
-#include <cxxabi.h>
-#endif
-
 #include <array>
-#include <memory>
 
 namespace warpbench::trace {
 namespace {
@@ -39,19 +34,6 @@ std::string copyName(std::uint64_t copyKind, std::uint64_t sourceKind, std::uint
 std::string memsetName(std::uint64_t memoryKind)
 {
     return "Memset (" + memoryName(memoryKind) + ')';
-}
-
-std::string demangled(const std::string& name)
-{
-#if __has_include(<cxxabi.h>)
-    // Otherwise a kernel called "f" would come out as "float".
-    const std::unique_ptr<char, void (*)(void*)> text(
-        name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr,
-        std::free);
-    return text ? text.get() : name;
-#else
-    return name; // MSVC has no reader for the names that kernels have.
-#endif
 }
 
 Direction directionOf(std::string_view copyName)

@@ -11,9 +11,6 @@ namespace warpbench::trace {
 std::string copyName(std::uint64_t copyKind, std::uint64_t sourceKind, std::uint64_t targetKind);
 std::string memsetName(std::uint64_t memoryKind);
 
-/// A kernel's name as C++ source spells it. What is not a mangled name stays as it is.
-std::string demangled(const std::string& name);
-
 enum class Direction : std::uint8_t { ToGpu, FromGpu, Other };
 
 Direction directionOf(std::string_view copyName);

@@ -1,9 +1,9 @@
 #include "core/trace/wording.h"
 
+#include "core/base/demangled.h"
 #include "core/base/resource_table.h"
 #include "core/base/units.h"
 #include "core/trace/attributes.h"
-#include "core/trace/cupti_names.h"
 
 #include <QHash>
 #include <QLocale>

@@ -38,10 +38,13 @@ void Link::measureAt(const bench::Place& place, uint64_t sizeBytes, bool goesIn,
                 repeat(goesIn ? Direction::In : Direction::Out, sizeBytes, repeats);
         });
     });
+    const QString here = QString("GPU %1").arg(m_harness.device.index());
+    const QString there = place.peer ? QString("GPU %1").arg(*place.peer) : "the host";
     if (goesIn)
-        requireRight(m_harness.checker.compare(m_target.data(), sizeBytes, m_table), "copying to the GPU");
+        requireRight(m_harness.checker.compare(m_target.data(), sizeBytes, m_table),
+                     "copying from " + there + " to " + here);
     if (goesOut)
-        requireRight(takeFarTarget(sizeBytes), "copying from the GPU");
+        requireRight(takeFarTarget(sizeBytes), "copying from " + here + " to " + there);
 }
 
 void Link::copyBothWays(uint64_t sizeBytes, unsigned repeats)

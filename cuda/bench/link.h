@@ -38,6 +38,7 @@ protected:
 
     Harness& harness() const { return m_harness; }
     const Words& table() const { return m_table; }
+    std::uint8_t* nearSourceData() const { return m_source.data(); }
     CUdeviceptr nearSource() const { return addressOf(m_source.data()); }
     CUdeviceptr nearTarget() const { return addressOf(m_target.data()); }
 

@@ -31,6 +31,18 @@ public:
         onPeer([&] { peer.checker.fill(peer.source.data(), peer.source.size(), table()); });
     }
 
+    /// Kernels reach a peer's memory by another way than copies do, and that can be broken by itself.
+    void checkReadsByKernels()
+    {
+        const QString work = QString("a kernel's reads between GPUs %1 and %2")
+                                 .arg(harness().gpu.card().index())
+                                 .arg(m_peer.gpu.card().index());
+        requireRight(harness().checker.compare(m_peer.source.data(), m_peer.source.size(), table()), work);
+        Faults faults{};
+        onPeer([&] { faults = m_peer.checker.compare(nearSourceData(), m_peer.source.size(), table()); });
+        requireRight(faults, work);
+    }
+
 protected:
     void copy(Direction direction, uint64_t sizeBytes, CUstream stream) override
     {
@@ -83,12 +95,16 @@ void measurePeer(Harness& harness, int peerIndex)
     PeerSide peer(peerIndex, harness.arrayBytes(256 * mebibyte, 2));
     const QScopeGuard endOnPeer([&] { driver().cuCtxSetCurrent.status(peer.gpu.context()); });
     const bool reachesHere = enableAccess(peer.gpu, harness.gpu);
-    if (!enableAccess(harness.gpu, peer.gpu) || !reachesHere)
+    const bool isDirect = enableAccess(harness.gpu, peer.gpu) && reachesHere;
+    if (!isDirect)
         harness.recorder.outcome().notes
             << QString("There is no peer access to GPU %1, so its copies went through the host.")
                    .arg(peerIndex);
     const auto link = device::PeerLink::between(harness.device, inspectDevice(peerIndex));
-    PeerCopies(harness, peer).measure({"peer-from", "peer-to", "peer-both", peerIndex, link});
+    PeerCopies copies(harness, peer);
+    copies.measure({"peer-from", "peer-to", "peer-both", peerIndex, link});
+    if (isDirect)
+        copies.checkReadsByKernels();
 }
 
 void measurePeers(Harness& harness)

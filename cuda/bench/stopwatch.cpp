@@ -75,7 +75,7 @@ std::optional<double> Stopwatch::clockBetweenStamps() const
         if (const std::optional<double> clock = clockMhz(stamps[slot], stamps[slotCount + slot]))
             clocks << *clock;
     }
-    return clocks.isEmpty() ? std::nullopt : std::optional(bench::medianOf(clocks));
+    return clocks.isEmpty() ? std::nullopt : std::optional(medianOf(clocks));
 }
 
 /// The driver is slow to answer, and its answer is slow to change.

@@ -267,26 +267,34 @@ static_assert(side > 0 && slices > 0); // Pascal has no tensor cores, and no use
 extern "C" __global__ void __launch_bounds__(TensorArguments::blockThreads)
     runTensorCores(const TensorArguments arguments)
 {
+    switch (arguments.type) {
 #if __CUDA_ARCH__ >= 700
-    if (arguments.type == Fp16)
-        return multiply<Fp16>(arguments);
+    case Fp16:
+        multiply<Fp16>(arguments);
+        break;
 #endif
 #if __CUDA_ARCH__ >= 750
-    if (arguments.type == Int8)
-        return multiply<Int8>(arguments);
+    case Int8:
+        multiply<Int8>(arguments);
+        break;
 #endif
 #if __CUDA_ARCH__ >= 800
-    if (arguments.type == Bf16)
-        return multiply<Bf16>(arguments);
-    if (arguments.type == Tf32)
-        return multiply<Tf32>(arguments);
+    case Bf16:
+        multiply<Bf16>(arguments);
+        break;
+    case Tf32:
+        multiply<Tf32>(arguments);
+        break;
 #endif
 #if defined(__CUDA_ARCH_FEAT_SM90_ALL) || defined(WARPBENCH_HAS_FP8_MMA)
-    if (arguments.type == Fp8)
-        return multiply<Fp8>(arguments);
+    case Fp8:
+        multiply<Fp8>(arguments);
+        break;
 #endif
-    if (blockIdx.x == 0 && threadIdx.x == 0)
-        *arguments.isMissing = 1;
+    default:
+        if (blockIdx.x == 0 && threadIdx.x == 0)
+            *arguments.isMissing = 1;
+    }
 }
 
 } // namespace warpbench::gpu

@@ -119,6 +119,8 @@ Device inspectDevice(int index)
         device.properties["pci_address"] = address;
     addNvmlProperties(device);
     addNvmlLinks(device);
+    if (Sensors(device).isLost())
+        device.properties["lost"] = 1;
     addUuid(card, device);
     device::addPeaks(device);
     try {

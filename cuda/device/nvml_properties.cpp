@@ -87,13 +87,13 @@ public:
              {std::pair{"power_limit_watts", nvml().nvmlDeviceGetEnforcedPowerLimit},
               {"power_limit_requested_watts", nvml().nvmlDeviceGetPowerManagementLimit},
               {"power_limit_default_watts", nvml().nvmlDeviceGetPowerManagementDefaultLimit}}) {
-            if (const auto milliwatts = ask<unsigned>(function, m_handle); milliwatts > 0U)
+            if (const auto milliwatts = ask<unsigned>(function, m_handle); milliwatts && *milliwatts > 0)
                 set(key, *milliwatts / 1000.0);
         }
         unsigned lowest = 0;
         if (const auto highest =
                 ask<unsigned>(nvml().nvmlDeviceGetPowerManagementLimitConstraints, m_handle, &lowest);
-            highest > 0U) {
+            highest && *highest > 0) {
             set("power_limit_min_watts", lowest / 1000.0);
             set("power_limit_max_watts", *highest / 1000.0);
         }

@@ -111,6 +111,16 @@ Reading Sensors::read() const
         readLinkAndErrors(reading);
         reading.throttle = throttle();
         reading.processes = processes();
+        // Drivers now and then give a number that no card could have.
+        for (const auto& [metric, most] : {std::pair{Metric::Utilisation, 100},
+                                           {Metric::MemoryActivity, 100},
+                                           {Metric::Temperature, 150},
+                                           {Metric::MemoryTemperature, 150},
+                                           {Metric::Power, 5000},
+                                           {Metric::Fan, 200}}) {
+            if (reading[metric] > most)
+                reading[metric].reset();
+        }
     }
     return reading;
 }
@@ -203,7 +213,7 @@ QStringList Sensors::busyDesktop() const
 bool Sensors::isLost() const
 {
     unsigned celsius = 0;
-    return m_handle && nvml().nvmlDeviceGetTemperature &&
+    return m_handle != nullptr && nvml().nvmlDeviceGetTemperature != nullptr &&
            nvml().nvmlDeviceGetTemperature(m_handle, NVML_TEMPERATURE_GPU, &celsius) ==
                NVML_ERROR_GPU_IS_LOST;
 }

@@ -51,6 +51,8 @@ void Gpu::open(const Card& card)
         // What the driver calls free is then the host's too, and leaves out caches that could be given up.
         if (card.attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0)
             freeBytes = std::min<std::uint64_t>(totalBytes, shareMemoryWithGpu());
+        else
+            m_takenShare = 1 - static_cast<double>(freeBytes) / static_cast<double>(totalBytes);
         m_budgetBytes = freeBytes - freeBytes / 32; // The driver rounds sizes up, and loads kernels later.
     } catch (const Error&) {
         driver().cuDevicePrimaryCtxRelease.status(card.handle());

@@ -24,6 +24,9 @@ public:
     void makeCurrent() const;
 
     std::uint64_t availableBytes() const { return m_budgetBytes - m_usedBytes; }
+    /// Of its memory, what other programs held when it was opened.
+    double takenShare() const { return m_takenShare; }
+
     std::uint64_t peakBytes() const { return m_peakBytes; }
 
     /// Throws an Error of code GpuMemory, naming `purpose`, unless that much more fits the budget.
@@ -38,6 +41,7 @@ private:
 
     CUcontext m_context = nullptr;
     bool m_isCapped = false;
+    double m_takenShare = 0;
     std::uint64_t m_budgetBytes = 0;
     std::uint64_t m_usedBytes = 0;
     std::uint64_t m_peakBytes = 0;

@@ -53,7 +53,7 @@ private:
     std::future<void> m_thread; ///< Its end waits for the thread.
 };
 
-void noteWhatIsMissed(const Sensors& sensors, const JobContext& context)
+void noteWhatIsMissed(const Gpu& gpu, const Sensors& sensors, const JobContext& context)
 {
     if (!sensors.problem().isEmpty())
         context.notify({true, sensors.problem() + " Heat and ECC errors go unnoticed."});
@@ -61,6 +61,9 @@ void noteWhatIsMissed(const Sensors& sensors, const JobContext& context)
         context.notify(
             {true,
              QString("The GPU is shared with %1. Memory in use is not tested.").arg(others.join(", "))});
+    else if (gpu.takenShare() > 0.5)
+        context.notify({true, QString("Other programs hold %1 of the GPU's memory, and that is not tested.")
+                                  .arg(formatPercent(gpu.takenShare()))});
 }
 
 void runBothParts(HealthTest& test, double durationSeconds, bool waits, const JobContext& context)
@@ -81,7 +84,7 @@ void examineHere(const QJsonObject& json, const QJsonObject& details, const JobC
     context.progress({"Start the GPU", std::nullopt});
     Gpu gpu(settings.gpuIndex);
     const device::Device device = inspectDevice(gpu.card().index());
-    noteWhatIsMissed(Sensors(device), context);
+    noteWhatIsMissed(gpu, Sensors(device), context);
     context.publish(Survey{{device}, {}, {}}.toJson());
 
     const SensorLogger logger(device, settings.durationSeconds, context);

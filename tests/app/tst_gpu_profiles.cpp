@@ -164,6 +164,16 @@ private slots:
                             "programs that kept it 95% busy");
     }
 
+    void whatIsNotTestedOrCannotBeIsSaid()
+    {
+        VERIFY_CONTAINS(runOn("rtx-4090-windows 0.crowded=1", quickHealth).err,
+                        "of the GPU's memory, and that is not tested");
+        VERIFY_CONTAINS(runOn("rtx-3090 0.lost=1", "devices").err, "may have fallen off the bus");
+        QVERIFY(jsonOf(runOn("h100 0.celsius=644245923", "devices --json"))
+                    .value("readings")[0]["temperature_celsius"]
+                    .isNull());
+    }
+
     void whatACardLacksIsAbsent()
     {
         const QJsonObject json = jsonOf(runOn("gb10", "devices --json"));

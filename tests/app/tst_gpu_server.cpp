@@ -85,6 +85,14 @@ private slots:
             "Copies with GPUs 0, 1 and 2 are slow");
         row("wrong copies", "a100*3", "2.corrupts_copies=1", "fine, fine, failed", 1,
             "wrong result in copying");
+        row("wrong reads", "l40s*3", "0.corrupts_reads=1", "failed, fine, fine", 1,
+            "a kernel's reads between GPUs 0 and 1");
+        row("two faults", "a100*4", "1.peer_speed=0.3,2.corrupts_copies=1",
+            "fine, needs a look, failed, fine", 1, "GPU 1 needs a look.");
+        row("a flood of errors", "l4*2", "1.corrected_errors=9000", "fine, needs a look", 1, "ECC corrected");
+        row("earlier errors", "l4*2", "1.old_errors=12", "fine, warning", 0, "Before the test");
+        row("many rows", "l4*2", "1.remapped_rows=12", "fine, warning", 0, "remapped 12 rows");
+        row("no link up", "a100*2", "*.nvlinks_down=12", "warning, warning", 0, "None of its NVLinks");
         row("wrong sums", "l4*2", "1.skip=runTensorCores", "fine, failed", 1, "words were wrong");
         row("off the bus", "l4*2", "0.fail=runChains,0.lost=1,0.xid=79", "failed, fine", 1, "Xid 79");
         row("watchdog", "l4*2", "0.watchdog_ms=0.001", "did not run, fine", 3, "watchdog");
@@ -135,6 +143,11 @@ private slots:
         QCOMPARE(outcome.exitCode, 1);
         VERIFY_CONTAINS(jsonOf(outcome).value("result")["reason"].toString(),
                         "counts as GPU 1 does not answer");
+    }
+
+    void aPlantedFaultIsCalledThat()
+    {
+        VERIFY_CONTAINS(runOn("l4*2", "", acceptance, {"--plant-fault", "memory"}).out, "planted on purpose");
     }
 
     void theVerdictSaysHowManyWereLeftOut()

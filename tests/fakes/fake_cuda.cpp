@@ -213,9 +213,10 @@ extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUeve
 
 CUresult cuMemGetInfo(std::size_t* free, std::size_t* total)
 {
-    // Where the memory is the host's, caches have taken nearly all. Its whole would be too much for a test.
+    // A real card's whole memory would be too much for a test. Where it is the host's, caches have taken
+    // nearly all.
     const FakeGpu gpu = gpuOf(current);
-    *total = gpu.flag("integrated") ? freeBytesOf(gpu) : memoryBytesOf(gpu);
+    *total = gpu.flag("crowded") ? memoryBytesOf(gpu) : freeBytesOf(gpu);
     return answer("cuMemGetInfo", free, gpu.flag("integrated") ? std::size_t{1} << 20 : freeBytesOf(gpu));
 }
 CUresult cuMemAlloc(CUdeviceptr* address, std::size_t sizeBytes)
@@ -237,6 +238,7 @@ CUresult cuMemFreeHost(void* memory)
 }
 CUresult cuMemFree(CUdeviceptr address)
 {
+    forgetArray(pointer(address));
     return cuMemFreeHost(pointer(address));
 }
 CUresult cuMemsetD8(CUdeviceptr target, unsigned char value, std::size_t size)

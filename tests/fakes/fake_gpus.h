@@ -15,6 +15,10 @@
 //   speed, memory_speed, peer_speed   a share of the sound one
 //   hang, fail, skip                  a kernel that never ends, gives status 719 or does nothing
 //   watchdog_ms                       a kernel that would take longer gives status 702
+//   crowded                           other programs hold most of its memory
+//   corrupts_reads                    a kernel reads wrong data from a peer
+//   corrected_errors                  how many more ECC has corrected with each reading
+//   old_errors, remapped_rows         uncorrected ones from before the test
 //   corrupts_copies                   to or from its peers
 //   width                             the lanes that its link has trained to
 //   idle_link                         its link has slowed to generation 1, as it does when idle

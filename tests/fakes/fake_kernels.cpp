@@ -17,11 +17,13 @@ namespace {
 using namespace gpu;
 
 std::map<const void*, uint64_t> tableBytesOfArrays;
+std::map<const void*, FakeGpu> ownersOfArrays;
 
 void run(const FakeGpu& gpu, const FillArguments& arguments, uint64_t /*items*/)
 {
     const RepeatedWords& array = arguments.array;
     tableBytesOfArrays[array.words] = 4ULL * array.tableWords;
+    ownersOfArrays[array.words] = gpu;
     for (uint32_t index = 0; index < workedBytes(gpu, 4ULL * array.wordCount) / 4; ++index)
         array.words[index] = array.table[index % array.tableWords];
 }
@@ -29,6 +31,10 @@ void run(const FakeGpu& gpu, const FillArguments& arguments, uint64_t /*items*/)
 void run(const FakeGpu& gpu, const CompareArguments& arguments, uint64_t /*items*/)
 {
     const RepeatedWords& array = arguments.array;
+    if (const auto owner = ownersOfArrays.find(array.words);
+        owner != ownersOfArrays.end() && owner->second.index != gpu.index &&
+        (gpu.flag("corrupts_reads") || owner->second.flag("corrupts_reads")))
+        ++arguments.faults->wrongWords;
     for (uint32_t index = 0; index < workedBytes(gpu, 4ULL * array.wordCount) / 4; ++index)
         checkWord(&array.words[index], array.words[index], array.table[index % array.tableWords],
                   arguments.faults);
@@ -132,6 +138,12 @@ bool runOneOf(const FakeGpu& gpu, std::string_view name, uint64_t blocks, const 
 }
 
 } // namespace
+
+void forgetArray(const void* array)
+{
+    tableBytesOfArrays.erase(array);
+    ownersOfArrays.erase(array);
+}
 
 uint64_t workedBytes(const FakeGpu& gpu, uint64_t sizeBytes)
 {

@@ -193,7 +193,16 @@ nvmlReturn_t nvmlDeviceGetTotalEccErrors(nvmlDevice_t device, nvmlMemoryErrorTyp
         return NVML_ERROR_NOT_SUPPORTED;
     static unsigned uncorrected = 0;
     uncorrected += static_cast<unsigned>(number("FAKE_NVML_ECC", 0));
-    return answer(count, type == NVML_MEMORY_ERROR_TYPE_UNCORRECTED ? uncorrected : 0);
+    static double corrected = 0;
+    corrected += device->number("corrected_errors");
+    return answerFact(count, type == NVML_MEMORY_ERROR_TYPE_UNCORRECTED
+                                 ? uncorrected + device->number("old_errors")
+                                 : corrected);
+}
+nvmlReturn_t nvmlDeviceGetRemappedRows(nvmlDevice_t device, unsigned*, unsigned* uncorrected, unsigned*,
+                                       unsigned*)
+{
+    return answerFact(uncorrected, device->facts.value("remapped_rows"));
 }
 nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v2(nvmlDevice_t device, unsigned* count,
                                                      nvmlProcessInfo_v2_t* processes)

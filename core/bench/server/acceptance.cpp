@@ -3,6 +3,8 @@
 #include "core/bench/describe.h"
 #include "core/device/concerns.h"
 
+#include <QRegularExpression>
+
 #include <array>
 
 namespace warpbench::bench {
@@ -38,6 +40,11 @@ QList<Copy> those(QList<Copy> copies, const std::function<bool(const Copy&)>& is
     return copies;
 }
 
+bool goesThroughHost(const Copy& copy)
+{
+    return copy.link.path == "host";
+}
+
 QString headlineOf(State state, const QList<int>& gpus)
 {
     const bool isOne = gpus.size() == 1;
@@ -62,9 +69,10 @@ State Acceptance::Judgement::state() const
 
 QString Acceptance::Judgement::reason() const
 {
+    static const QRegularExpression sentenceEnd(R"((?<=\.) (?=[A-Z]))");
     QStringList texts;
     for (const auto& finding : findings)
-        texts << finding.second;
+        texts << finding.second.split(sentenceEnd);
     texts.removeDuplicates();
     return texts.join(' ');
 }
@@ -80,7 +88,15 @@ Acceptance::Acceptance(const Server& server)
         judgeSpeed(gpu);
         judgeAlone(gpu, server);
     }
-    judgeCopies();
+    blame(State::Failed, &Copy::error, "Copies with %1 failed. %2");
+    blame(State::StandsOut, &Copy::slowness, "Copies with %1 are slow: %2.");
+    blame(State::DidNotRun, &Copy::obstacle, "Copies with %1 did not run. %2");
+    for (const Copy& copy : those(m_copies, goesThroughHost)) {
+        const auto from = std::ranges::find(server.gpus, copy.from,
+                                            [](const TestedGpu& gpu) { return gpu.device.index(); });
+        if (from != server.gpus.end() && device::countNvLinks(from->device, device::NvLink::toSwitch) > 0)
+            add(copy.from, State::StandsOut, "It has NVLinks, and yet no peer access.");
+    }
 }
 
 void Acceptance::add(int gpu, State state, const QString& text)
@@ -91,7 +107,7 @@ void Acceptance::add(int gpu, State state, const QString& text)
         return;
     auto& findings = judged->findings;
     findings.insert(std::ranges::upper_bound(findings, state, {}, &std::pair<State, QString>::first),
-                    {state, text});
+                    {state, QString(text).remove(QString("GPU %1: ").arg(gpu))});
 }
 
 void Acceptance::judgeAlone(const TestedGpu& gpu, const Server& server)
@@ -101,6 +117,7 @@ void Acceptance::judgeAlone(const TestedGpu& gpu, const Server& server)
     add(index, State::Failed, gpu.failure);
     add(index, State::Failed, device::wornMemoryOf(now));
     add(index, State::DidNotRun, gpu.obstacle);
+    add(index, State::StandsOut, gpu.weakness);
     add(index, State::StandsOut, device::nvLinkTroubleOf(now, gpu.device));
     for (const QString& text : shortfallsOf(gpu.device, server))
         add(index, State::StandsOut, text);
@@ -117,7 +134,9 @@ void Acceptance::judgeSpeed(const TestedGpu& gpu)
     QMultiMap<double, QString> slow;
     for (const SiblingFigure& figure : m_figures) {
         const auto own = std::ranges::find(figure.values, index, &SiblingFigure::Value::gpu);
-        if (own != figure.values.end() && own->isSlow)
+        // A low host link is explained below, with its cause.
+        if (own != figure.values.end() && own->isSlow &&
+            !(own->score.benchmark == "host-link" && isLow(own->score, gpu.device)))
             slow.insert(figure.speedOf(*own),
                         QString("%1 at %2 against %3")
                             .arg(own->score.label, own->score.valueText(), figure.typical().valueText()));
@@ -146,28 +165,20 @@ void Acceptance::judgeSpeed(const TestedGpu& gpu)
 }
 
 /// A bad pair counts against both its GPUs, unless one of them is in trouble already or has more bad pairs.
-void Acceptance::judgeCopies()
+void Acceptance::blame(State state, QString Copy::* trouble, const QString& pattern)
 {
-    const QList<Copy> bad = those(m_copies, &Copy::isBad);
+    const QList<Copy> bad = those(m_copies, [&](const Copy& copy) { return !(copy.*trouble).isEmpty(); });
     QMap<int, std::pair<qsizetype, bool>> suspicion;
     for (const Judgement& gpu : m_gpus)
         suspicion[gpu.device.index()] = {partnersOf(gpu.device.index(), bad).size(),
                                          gpu.state() <= State::StandsOut};
-
     for (const int gpu : suspicion.keys()) {
-        const auto isOwn = [&](const Copy& copy) {
+        const QList<Copy> own = those(bad, [&](const Copy& copy) {
             return (copy.from == gpu || copy.to == gpu) &&
                    suspicion[gpu] == std::max(suspicion[copy.from], suspicion[copy.to]);
-        };
-        const auto addKind = [&](State state, QString Copy::* trouble, const QString& pattern) {
-            const QList<Copy> own =
-                those(m_copies, [&](const Copy& copy) { return isOwn(copy) && !(copy.*trouble).isEmpty(); });
-            if (!own.isEmpty())
-                add(gpu, state, pattern.arg(gpusText(partnersOf(gpu, own)), own.front().*trouble));
-        };
-        addKind(State::Failed, &Copy::error, "Copies with %1 failed. %2");
-        addKind(State::StandsOut, &Copy::slowness, "Copies with %1 are slow: %2.");
-        addKind(State::DidNotRun, &Copy::obstacle, "Copies with %1 did not run. %2");
+        });
+        if (!own.isEmpty())
+            add(gpu, state, pattern.arg(gpusText(partnersOf(gpu, own)), own.front().*trouble));
     }
 }
 
@@ -188,6 +199,9 @@ QString Acceptance::passedText() const
         {QString("Every result of %1 was right%2.").arg(formatCount(m_gpus.size(), "GPU", "GPUs"), stress),
          hasNorm ? "Each figure that has a norm reaches it." : "",
          hasSiblings ? "No card is slower than its siblings." : "",
+         std::ranges::any_of(m_copies, goesThroughHost)
+             ? "Some GPUs have no peer access, and copy through the host."
+             : "",
          m_copies.isEmpty() ? ""
                             : QString("Copies were right, and not slow, for %1.")
                                   .arg(formatCount(m_copies.size() / 2, "pair", "pairs"))},
@@ -206,6 +220,15 @@ Verdict Acceptance::verdict() const
         indices << gpu.device.index();
         if (indices.size() <= namedGpus)
             sentences << gpu.device.fullLabel() + ": " + gpu.findings.front().second;
+    }
+    if (indices.size() > namedGpus)
+        sentences << QString("For %1, see below.").arg(gpusText(indices.mid(namedGpus)));
+    for (const State state : {State::StandsOut, State::DidNotRun}) {
+        QList<int> lesser;
+        for (const Judgement& gpu : m_gpus)
+            lesser << QList<int>(state > worst && gpu.state() == state ? 1 : 0, gpu.device.index());
+        if (!lesser.isEmpty())
+            sentences << headlineOf(state, lesser) + '.';
     }
     if (worst >= State::Warned)
         sentences.prepend(passedText());

@@ -40,7 +40,7 @@ private:
     void add(int gpu, State state, const QString& text);
     void judgeAlone(const TestedGpu& gpu, const Server& server);
     void judgeSpeed(const TestedGpu& gpu);
-    void judgeCopies();
+    void blame(State state, QString Copy::* trouble, const QString& pattern);
     QString passedText() const;
 
     QList<Judgement> m_gpus;

@@ -53,8 +53,9 @@ Topic gpuTopic(const Acceptance& acceptance)
                                        std::nullopt,
                                        Acceptance::toneOf(gpu.state())};
         if (gpu.state() != State::Fine && !verdict.contains(gpu.device.fullLabel() + ": " + gpu.reason()))
-            topic.notices << Notice{
-                true, QString("GPU %1: %2").arg(QString::number(gpu.device.index()), gpu.reason())};
+            topic.notices << Notice{true, QString("GPU %1 (%2): %3")
+                                              .arg(QString::number(gpu.device.index()),
+                                                   Acceptance::nameOf(gpu.state()).toLower(), gpu.reason())};
     }
     return topic;
 }
@@ -113,6 +114,14 @@ Topic speedTopic(const QList<SiblingFigure>& figures)
     return topic;
 }
 
+QString machineOf(const Server& server)
+{
+    const device::Device& first = server.gpus.front().device;
+    const bool areAlike = std::ranges::all_of(
+        server.gpus, [&](const TestedGpu& gpu) { return gpu.device.capability() == first.capability(); });
+    return areAlike ? device::subtitleOf(first) : device::subtitleOf(first).section(" · ", -1);
+}
+
 Topic drawn(const QString& title, const QString& explanation, const Diagram& diagram)
 {
     return {title, explanation, {}, {}, {}, diagram};
@@ -126,14 +135,14 @@ Description describeServer(const Run& run)
     const Acceptance acceptance(server);
     Description description;
     description.title = run.name;
-    description.subtitle = joinedParts({run.environment["host"].toString(), formatMoment(run.started),
-                                        device::subtitleOf(server.gpus.front().device)},
-                                       " · ");
+    description.subtitle = joinedParts(
+        {run.environment["host"].toString(), formatMoment(run.started), machineOf(server)}, " · ");
     description.verdict = acceptance.verdict();
     // What is said of one GPU is in its findings.
     description.notices = run.notices;
     description.notices.removeIf([&](const Notice& notice) {
-        return notice.text.startsWith("GPU ") || server.unresponsive.contains(notice.text);
+        return (notice.isWarning && notice.text.startsWith("GPU ")) ||
+               server.unresponsive.contains(notice.text);
     });
     description.figures = figuresOf(server, acceptance);
     description.topics << gpuTopic(acceptance);
@@ -169,6 +178,7 @@ Digest digestServer(const Run& run, const Description& description)
                     "compared, each figure is that of the slowest card. A GB is 10⁹ bytes.";
     for (const SiblingFigure& figure : siblingFiguresIn(server)) {
         Measure& measure = digest.measures.emplaceBack(measureOf(figure.values.back().score));
+        measure.label += figure.values.size() > 1 ? ", slowest card" : "";
         measure.group += figure.model == server.gpus.front().device.shortName() ? "" : " · " + figure.model;
     }
     digest.traits = device::machineTraits(run, server.gpus.front().device);
@@ -186,7 +196,7 @@ Run anonymousServer(const Run& run, const QString& title, const SettingTable& ta
     using namespace fields;
     const Filter gpu = object({{"gpu after", device::publicProperties()},
                                {"benchmarks", publicOutcomes()},
-                               {"failure did_not_run warnings", prose()},
+                               {"failure did_not_run warnings weakness", prose()},
                                {"hung", number()}});
     otherBulk << Field{Server::bulkKey,
                        object({{"gpus", gpu}, {"unresponsive", prose()}, {"stress_seconds", number()}})};

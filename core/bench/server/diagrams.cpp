@@ -157,7 +157,7 @@ Diagram linkMatrixOf(const Acceptance& acceptance)
         return QRectF(static_cast<double>(column) + 0.02, static_cast<double>(row) + 0.05, 0.96, 0.9);
     };
     for (qsizetype row = 1; row <= gpus.size(); ++row) {
-        const QString name = diagram.table.columns[row].title;
+        const QString name = diagram.table.columns[row].title.mid(gpus.size() > 10 ? 4 : 0);
         diagram.boxes << Diagram::Box{cell(0, row), name, Tone::Neutral, std::nullopt}
                       << Diagram::Box{cell(row, 0), name, Tone::Neutral, std::nullopt};
         for (qsizetype column = 1; column <= gpus.size(); ++column) {

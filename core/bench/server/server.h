@@ -14,6 +14,7 @@ struct TestedGpu {
     QString failure;         ///< Outside any benchmark.
     QString obstacle;
     QStringList warnings;
+    QString weakness = {}; ///< More than a warning, and less than a failure.
     bool hasHung = false;
 
     /// Whether further tests can tell anything.
@@ -27,6 +28,7 @@ struct TestedGpu {
         field("failure", ifAny(self.failure));
         field("did_not_run", ifAny(self.obstacle));
         field("warnings", self.warnings);
+        field("weakness", ifAny(self.weakness));
         field("hung", ifAny(self.hasHung));
     }
 };

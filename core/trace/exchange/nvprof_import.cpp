@@ -1,3 +1,4 @@
+#include "core/base/demangled.h"
 #include "core/base/resource_table.h"
 #include "core/trace/attributes.h"
 #include "core/trace/cupti_names.h"

@@ -1,5 +1,6 @@
 #include "core/trace/record/definitions.h"
 
+#include "core/base/demangled.h"
 #include "core/trace/cupti_names.h"
 
 #include <QRegularExpression>
