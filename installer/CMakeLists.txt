@@ -1,6 +1,7 @@
 # What every package holds. The system's own folder adds the rest, and says how to pack it.
 
 set(WARPBENCH_CUPTI_WHEELS "" CACHE PATH "NVIDIA's unpacked wheels of CUPTI 13 and 12, to ship with the tracer")
+set(WARPBENCH_NVRTC_WHEELS "" CACHE PATH "NVIDIA's unpacked wheels of NVRTC 13, the runtime and CCCL, for the kernel lab")
 
 set(documents share/doc/warpbench)
 install(TARGETS warpbench warpbench-gui RUNTIME DESTINATION bin)
@@ -33,6 +34,22 @@ if(WARPBENCH_CUPTI_WHEELS)
     install(FILES ${cupti_13} DESTINATION lib/warpbench)
     install(FILES ${cupti_12} DESTINATION lib/warpbench/cuda-12)
     install(FILES ${licence} DESTINATION ${documents}/licences RENAME nvidia-cuda.txt)
+endif()
+
+# The same goes for NVRTC and a few of the toolkit's headers. CCCL is free software.
+if(WARPBENCH_NVRTC_WHEELS)
+    set(wheels ${WARPBENCH_NVRTC_WHEELS}/nvidia/cu13)
+    file(GLOB nvrtc ${wheels}/lib/libnvrtc*.so.* ${wheels}/bin/x86_64/nvrtc*.dll)
+    list(FILTER nvrtc EXCLUDE REGEX "\\.alt\\.")
+    file(GLOB headers ${wheels}/include/cuda_fp16.h* ${wheels}/include/cuda_bf16.h* ${wheels}/include/cuda_fp8.h*)
+    file(GLOB licence ${WARPBENCH_NVRTC_WHEELS}/nvidia_cuda_cccl-*/licenses/License.txt)
+    if(NOT (nvrtc AND headers AND licence))
+        message(FATAL_ERROR "${WARPBENCH_NVRTC_WHEELS} does not hold the wheels of NVRTC, the runtime and CCCL.")
+    endif()
+    install(FILES ${nvrtc} DESTINATION lib/warpbench/nvrtc/lib)
+    install(FILES ${headers} DESTINATION lib/warpbench/nvrtc/include)
+    install(DIRECTORY ${wheels}/include/cccl DESTINATION lib/warpbench/nvrtc/include)
+    install(FILES ${licence} DESTINATION ${documents}/licences RENAME cccl.txt)
 endif()
 
 # Debian's notices point to these for the full texts.

@@ -6,7 +6,8 @@ export verdicts=$2/tidy
 ruff=$2/ruff/bin/ruff
 
 files() {
-    git ls-files --cached --others --exclude-standard -- "$@" | while read -r file; do
+    # The lab's examples are data: they compile only with the macros that it defines.
+    git ls-files --cached --others --exclude-standard -- "$@" ':!resources' | while read -r file; do
         [[ ! -f $file ]] || echo "$file"
     done
 }

@@ -65,15 +65,16 @@ set_up_cuda() {
         nvidia-cuda-crt==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85
     read -r release toolkit < <(find_cuda)
     has_header "$toolkit" nvml.h || install_wheels "$cache/nvml" nvidia-nvml-dev==13.0.87
-    # CUPTI's headers describe the calls of one release.
     [[ $release != 12.* ]] || suffix=-cu12
+    has_header "$toolkit" nvrtc.h || install_wheels "$cache/nvrtc" "nvidia-cuda-nvrtc$suffix==$release.*"
+    # CUPTI's headers describe the calls of one release.
     { has_header "$toolkit" cupti.h && has_header "$toolkit" nvtx3; } ||
         install_wheels "$cache/cupti-headers" "nvidia-cuda-cupti$suffix==$release.*" "nvidia-nvtx$suffix==$release.*"
 }
 
 set_up_build() {
     apt_install g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev \
-        libarchive-dev libhts-dev libsimdjson-dev libsqlite3-dev libxxhash-dev python3 libzstd-dev zlib1g-dev fonts-dejavu-core
+        libqscintilla2-qt6-dev libarchive-dev libhts-dev libsimdjson-dev libsqlite3-dev libxxhash-dev python3 libzstd-dev zlib1g-dev fonts-dejavu-core
     set_up_cuda
 }
 
@@ -140,5 +141,6 @@ set_up_packaging() {
         set_up_bridge
     fi
     install_wheels "$cache/cupti-$1" "${platform[@]}" nvidia-cuda-cupti==13.0.85 nvidia-cuda-cupti-cu12==12.9.79
+    install_wheels "$cache/nvrtc-$1" "${platform[@]}" nvidia-cuda-nvrtc==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85
     set_up_cuda_12
 }

@@ -129,6 +129,7 @@ target_compile_definitions(tst_device PRIVATE WARPBENCH_CUDA_H="${WARPBENCH_CUDA
 warpbench_test(core/doctor/tst_logs.cpp LINK core_doctor)
 warpbench_test(core/health/tst_health.cpp LINK core_health)
 warpbench_test(core/job/tst_worker.cpp NEEDS warpbench)
+warpbench_test(core/kernel/tst_experiment.cpp LINK core_kernel)
 warpbench_test(core/kinds/tst_comparison.cpp LINK core_kinds)
 warpbench_test(core/kinds/tst_nodes.cpp LINK core_kinds)
 warpbench_test(core/kinds/tst_released_projects.cpp LINK core_kinds)
@@ -155,6 +156,7 @@ warpbench_test(cuda/bench/tst_expected.cpp LINK cuda_expected)
 warpbench_test(cuda/bench/tst_gpu_benchmarks.cpp LINK cuda_health LABELS gpu)
 warpbench_test(cuda/driver/tst_driver_failures.cpp NEEDS warpbench fake_cuda)
 warpbench_test(cuda/driver/tst_kernel_sets.cpp LINK cuda_driver NEEDS warpbench fake_cuda)
+warpbench_test(cuda/kernel/tst_gpu_lab.cpp LINK cuda_driver LABELS gpu NEEDS warpbench)
 warpbench_test(cuda/map/tst_gpu_mapping.cpp LINK cuda_map LABELS gpu NEEDS warpbench)
 warpbench_test(cuda/primitives/tst_primitives.cpp LINK cuda_primitives LABELS gpu)
 warpbench_test(ui/align/tst_align_widgets.cpp LINK ui_align)
@@ -174,6 +176,9 @@ if(WIN32)
 else() # These compare with Linux's own compilers and tools.
     warpbench_cuda_program(cuda/tracer/known_calls.cu)
     warpbench_cuda_program(cuda/tracer/slow_program.cu)
+    warpbench_test(app/tst_kernel_command.cpp NEEDS warpbench)
+    target_compile_definitions(tst_kernel_command PRIVATE WARPBENCH_NVCC="${WARPBENCH_NVCC}"
+        WARPBENCH_EXAMPLES="${PROJECT_SOURCE_DIR}/resources/kernels")
     warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
     warpbench_test(app/tst_nucmer.cpp NEEDS warpbench)
     warpbench_library(test_servers core support/servers.cpp)
@@ -190,6 +195,7 @@ else() # These compare with Linux's own compilers and tools.
     warpbench_test(cuda/device/tst_gpu_properties.cpp LINK cuda_device LABELS gpu)
     warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABELS gpu
         NEEDS warpbench known_calls_program slow_program_program)
+    warpbench_test(ui/kernel/tst_kernel_page.cpp LINK ui_window NEEDS warpbench)
     warpbench_test(ui/window/tst_ssh_slurm_window.cpp LINK test_servers ui_window NEEDS warpbench fake_cuda)
     add_library(fake_full_disk MODULE fakes/fake_full_disk_posix.cpp)
     target_compile_options(fake_full_disk PRIVATE -fno-sanitize=all) # Traced programs inherit it.

@@ -48,6 +48,8 @@ Request agreedRequest(Rerun& rerun, const Arguments& arguments)
             cautions << QString("%1 does not hold what the run read.").arg(path);
     }
     const bool asks = !cautions.isEmpty() && !arguments.isSet("yes");
+    if (asks && !repetition.code.isEmpty())
+        printMessage(printable(repetition.code));
     for (const QString& line : asks || !arguments.isSet("quiet") ? notes + cautions : QStringList())
         printMessage(printableLine(line));
     if (asks && !isConfirmed())

@@ -1,5 +1,6 @@
 #include "core/base/secrets.h"
 
+#include "core/base/json.h"
 #include "core/base/secret_finder.h"
 
 #include <QFileInfo>
@@ -72,10 +73,20 @@ void findByValue(const QString& text, const Names& names, QList<Secret>& secrets
     }
 }
 
-QString maskedPart(const QString& text, qsizetype begin, qsizetype end, const Names& names, bool namesMasks)
+/// In source code, "token = ids[i]" is no secret. One there is in quotes, or has a token's length and digits.
+bool mayBeSecretInCode(const QString& text, const Secret& secret)
+{
+    static const QRegularExpression token(R"(\A(?=.*\d)[^\s()\[\];]{20,}\z)");
+    return QStringView(text).first(secret.begin).endsWith('"') ||
+           text.sliced(secret.begin, secret.end - secret.begin).contains(token);
+}
+
+QString maskedPart(const QString& text, qsizetype begin, qsizetype end, const Names& names, bool namesMasks,
+                   bool isCode = false)
 {
     QList<Secret> secrets = findSecrets(text);
     findByValue(text, names, secrets);
+    secrets.removeIf([&](const Secret& secret) { return isCode && !mayBeSecretInCode(text, secret); });
     std::ranges::stable_sort(secrets, {},
                              [](const Secret& secret) { return std::pair(secret.begin, -secret.end); });
     QString result;
@@ -93,6 +104,12 @@ QString maskedPart(const QString& text, qsizetype begin, qsizetype end, const Na
     return namesMasks || !result.contains("[masked:") ? result : result.replace(anyNamedMask(), plainMask);
 }
 
+/// A kernel's files, arguments and macros.
+bool holdsCode(const QString& key, const QJsonValue& json)
+{
+    return json.isObject() && (key == "sources" || key == "values" || key == "defines");
+}
+
 /// Nothing unless it is a list of strings that can be told apart again.
 std::optional<QString> asCommand(const QJsonValue& json)
 {
@@ -106,18 +123,20 @@ std::optional<QString> asCommand(const QJsonValue& json)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): Qt's parser limits the depth.
-void learnFrom(const QJsonValue& json, Names& names)
+void learnFrom(const QJsonValue& json, Names& names, bool isCode = false)
 {
     const QString text = asCommand(json).value_or(json.toString());
-    for (const Secret& secret : findSecrets(text))
-        learn(names, text.sliced(secret.begin, secret.end - secret.begin), secret.name);
+    for (const Secret& secret : findSecrets(text)) {
+        if (!isCode || mayBeSecretInCode(text, secret))
+            learn(names, text.sliced(secret.begin, secret.end - secret.begin), secret.name);
+    }
     for (const QJsonValue item : text.isEmpty() ? json.toArray() : QJsonArray())
         learnFrom(item, names);
     const QJsonObject object = json.toObject();
     for (auto member = object.begin(); member != object.end(); ++member) {
-        if (member->isString() && isSecret(member.key(), member->toString()))
+        if (!isCode && member->isString() && isSecret(member.key(), member->toString()))
             learn(names, member->toString(), member.key());
-        learnFrom(*member, names);
+        learnFrom(*member, names, isCode || holdsCode(member.key(), *member));
     }
 }
 
@@ -167,7 +186,11 @@ QJsonValue SecretMasker::operator()(const QJsonValue& json) const
     QJsonObject object = json.toObject();
     for (auto member = object.begin(); member != object.end(); ++member) {
         const QString text = member->toString();
-        if (text.isEmpty() || !isSecret(member.key(), text))
+        if (holdsCode(member.key(), *member))
+            *member = withStrings(*member, [&](const QString& /*key*/, const QString& code) {
+                return maskedPart(code, 0, code.size(), m_names, isSaved, true);
+            });
+        else if (text.isEmpty() || !isSecret(member.key(), text))
             *member = (*this)(QJsonValue(*member));
         else
             *member = isSaved ? namedMask(m_names.value(text, "VALUE")) : plainMask;

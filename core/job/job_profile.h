@@ -58,6 +58,7 @@ struct Repetition {
     /// Those that ask `warpbench` for the same, if they do not follow from the request. Empty if no command
     /// does.
     std::optional<QStringList> arguments = {};
+    QString code = {};   ///< Source that it would build, to be shown with the cautions.
     QString target = {}; ///< Where it ran. Empty for this computer.
 };
 

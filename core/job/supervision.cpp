@@ -16,9 +16,12 @@ constexpr int graceMs = 1500;
 
 class Child {
 public:
-    Child(const Request& request, const JobContext& context) : m_context(context)
+    Child(const Request& request, const JobContext& context, const PartOptions& options)
+        : m_context(context), m_options(options)
     {
-        if (!m_process->launch(QCoreApplication::applicationFilePath(), {"worker"}))
+        const QStringList command =
+            options.wrapper + QStringList{QCoreApplication::applicationFilePath(), "worker"};
+        if (!m_process->launch(command.front(), command.mid(1)))
             throw JobError(QString("Cannot start a process for the job: %1.").arg(m_process->errorString()));
         m_process->write(encodeOrder({request, {}}));
     }
@@ -79,10 +82,15 @@ private:
     /// Updates are no sign of life, since a thread that only reads sensors goes on sending them.
     void readEvents()
     {
+        if (const QByteArray messages = m_process->readAllStandardError(); !messages.isEmpty())
+            m_options.overhear(messages);
         while (m_process->canReadLine()) {
-            const std::optional<WorkerEvent> event = decodeEvent(m_process->readLine());
-            if (!event)
+            const QByteArray line = m_process->readLine();
+            const std::optional<WorkerEvent> event = decodeEvent(line);
+            if (!event) {
+                m_options.overhear(line);
                 continue;
+            }
             if (const auto* progress = std::get_if<Progress>(&*event)) {
                 m_silentSeconds = 0;
                 m_context.progress(*progress);
@@ -98,6 +106,7 @@ private:
     }
 
     const JobContext& m_context;
+    const PartOptions& m_options;
     std::unique_ptr<ProcessTree> m_process = std::make_unique<ProcessTree>();
     std::optional<WorkerEvent> m_outcome;
     double m_silentSeconds = 0;
@@ -124,12 +133,12 @@ Job withParts(Job whole, PartJob part)
 }
 
 void runPart(const Request& request, const QJsonObject& details, double patienceSeconds,
-             const JobContext& context)
+             const JobContext& context, const PartOptions& options)
 {
     throwIfStopped(context.stop);
     Request order = request;
     order.settings[detailsKey] = details;
-    Child child(order, context);
+    Child child(order, context, options);
     child.follow(patienceSeconds);
     child.throwUnlessDone();
 }

@@ -55,6 +55,7 @@ Content contentOfText(const QString& start, const QString& end)
          QRegularExpression(
              R"(\A(## |<!DOCTYPE html>)[\s\S]*[\n>]Made by Warpbench .*\n(</main>\n</body>\n</html>\n)?\z)")},
         {Content::TraceExport, starting(csvHeader::trace, traceExportStart)},
+        {Content::Tuning, starting(csvHeader::tuning, t4Start)},
         {Content::OtherTrace, QRegularExpression(R"re(\A\s*[\[{][\s\S]*?"(traceEvents|ph)"\s*:)re")}};
     if (start.contains(sequences))
         return isMatchList(start, end.isEmpty()) || isOwnSam(start) ? Content::JobOutput : Content::Sequences;
@@ -95,6 +96,9 @@ Content contentOfFile(const QString& path)
                        !start.contains("\tPP:warpbench")
                    ? Content::JobOutput
                    : Content::Sequences;
+    if (static const QRegularExpression macros(QString(R"(\A\Q%1\E(#define .*\n)*\z)").arg(definesStart));
+        start.startsWith(definesStart) && QString::fromUtf8(start).contains(macros))
+        return Content::Tuning;
     if (start.startsWith("#!") || start.startsWith("\177ELF") || path.contains(sourceName))
         return Content::Program;
     QString end;
@@ -132,6 +136,8 @@ QString nameOf(Content content)
                        "a report",
                        "a plot or a PDF report",
                        "an exported trace",
+                       "the results of tuning",
+                       "an array",
                        "a recording",
                        "a project, or a recording that has been named or annotated",
                        "a sequence file",

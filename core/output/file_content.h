@@ -17,6 +17,8 @@ enum class Content : std::uint8_t {
     Report,
     Picture, ///< PNG, PDF or SVG.
     TraceExport,
+    Tuning,
+    Array,     ///< It looks like any other, so it is never known again.
     Recording, ///< A trace's own file, as it was first saved.
     Project,
     // And never these.
@@ -35,6 +37,10 @@ QString nameOf(Content content);
 /// How a trace that Warpbench exports as JSON begins.
 constexpr const char* traceExportStart = R"({"schemaVersion":1,"displayTimeUnit":"ns","dropped":)";
 
+/// How the results of tuning begin, as T4 and as macros.
+constexpr const char* t4Start = "{\n    \"metadata\": {\n        \"autotuner\": \"Warpbench\"";
+constexpr const char* definesStart = "// The best variant that Warpbench found.\n";
+
 constexpr const char* vcfStart = "##fileformat=VCFv4.2\n##source=Warpbench\n";
 
 /// The first lines of the tables that Warpbench writes. One to which someone has added a column is theirs.
@@ -49,6 +55,7 @@ constexpr const char* genes =
     "sample,state,gene,id,product,changes,worst_change,record,position,start,end,strand\n";
 constexpr const char* variants = "record,position,change,samples,effect,gene,protein_change,product\n";
 constexpr const char* distances = "snp_distance,";
+constexpr const char* tuning = "try,state,time_ms,registers,";
 constexpr const char* report = "run,kind,run_name,started,type,group,name,x,value,unit,count,text\r\n";
 constexpr const char* comparison = "type,group,name,unit,before,after,before_count,after_count,"
                                    "change_percent,low_percent,high_percent,verdict\r\n";

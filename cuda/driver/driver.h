@@ -27,6 +27,8 @@ namespace warpbench::gpu {
     X(cuEventDestroy)                                                                                        \
     X(cuEventElapsedTime)                                                                                    \
     X(cuEventRecord)                                                                                         \
+    X(cuFuncGetAttribute)                                                                                    \
+    X(cuFuncSetAttribute)                                                                                    \
     X(cuGetErrorName)                                                                                        \
     X(cuGraphDestroy)                                                                                        \
     X(cuGraphExecDestroy)                                                                                    \
@@ -39,6 +41,7 @@ namespace warpbench::gpu {
     X(cuMemFreeHost)                                                                                         \
     X(cuMemGetInfo)                                                                                          \
     X(cuMemHostAlloc)                                                                                        \
+    X(cuMemcpyDtoD)                                                                                          \
     X(cuMemcpyDtoH)                                                                                          \
     X(cuMemcpyDtoHAsync)                                                                                     \
     X(cuMemcpyHtoD)                                                                                          \
@@ -46,6 +49,7 @@ namespace warpbench::gpu {
     X(cuMemcpyPeerAsync)                                                                                     \
     X(cuMemsetD8)                                                                                            \
     X(cuModuleGetFunction)                                                                                   \
+    X(cuModuleGetGlobal)                                                                                     \
     X(cuModuleLoadData)                                                                                      \
     X(cuModuleUnload)                                                                                        \
     X(cuStreamBeginCapture)                                                                                  \

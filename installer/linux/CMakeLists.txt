@@ -53,15 +53,15 @@ set(CPACK_PACKAGE_FILE_NAME warpbench-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PR
 set(CPACK_PACKAGE_CONTACT ${WARPBENCH_MAINTAINER})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "workbench for NVIDIA GPUs")
 set(CPACK_PACKAGE_DESCRIPTION "It lists and monitors GPUs, aligns genomes on them, benchmarks and tests them,
-records any program's CUDA calls, and finds why a CUDA set-up fails. Its
-bridge runs Windows CUDA programs under Wine. Runs are saved in projects,
-compared, and exported as reports.
+builds and tunes kernels, records any program's CUDA calls, and finds why a
+CUDA set-up fails. Its bridge runs Windows CUDA programs under Wine. Runs are
+saved in projects, compared, and exported as reports.
 
 It needs no CUDA toolkit. Without NVIDIA's driver it still aligns on the CPU,
 diagnoses, and opens saved runs.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
-set(CPACK_DEBIAN_PACKAGE_SECTION non-free/science) # Because of CUPTI.
+set(CPACK_DEBIAN_PACKAGE_SECTION non-free/science) # Because of CUPTI and NVRTC.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, qt6-qpa-plugins")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, qt6-wayland")

@@ -45,6 +45,26 @@ build_qcustomplot() {
     cmake_install . -DUSE_QT_VERSION=6 -DCMAKE_CXX_FLAGS_RELEASE=-O2
 }
 
+# Its own build needs qmake.
+build_qscintilla2() {
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(QScintilla CXX)
+find_package(Qt6 REQUIRED Widgets)
+file(GLOB sources scintilla/src/*.cpp scintilla/lexlib/*.cpp scintilla/lexers/LexCPP.cpp src/*.cpp src/*.h src/Qsci/*.h)
+list(FILTER sources EXCLUDE REGEX "Mac|qsciprinter|qscilexer[^c.]|qscilexerc[^p]")
+add_library(qscintilla2_qt6 STATIC ${sources})
+set_target_properties(qscintilla2_qt6 PROPERTIES AUTOMOC ON)
+target_include_directories(qscintilla2_qt6 PRIVATE src scintilla/include scintilla/lexlib scintilla/src)
+target_compile_definitions(qscintilla2_qt6 PRIVATE SCINTILLA_QT SCI_LEXER INCLUDE_DEPRECATED_FEATURES)
+target_link_libraries(qscintilla2_qt6 PRIVATE Qt6::Widgets)
+install(TARGETS qscintilla2_qt6)
+install(DIRECTORY src/Qsci TYPE INCLUDE)
+END
+    sed -i '/LINK_LEXER(lm/{/lmCPP/!d}' scintilla/src/Catalogue.cpp # Only the lexer of C++ is used.
+    cmake_install . -DCMAKE_CXX_FLAGS_RELEASE=-O1
+}
+
 build_simdjson() {
     cmake_install . -DBUILD_SHARED_LIBS=OFF -DSIMDJSON_DEVELOPER_MODE=OFF
 }
@@ -133,6 +153,7 @@ mend_atomic_wait() {
 mend_atomic_wait
 provide qt6-base qt6-base-dev
 provide qcustomplot libqcustomplot-dev
+provide qscintilla2 libqscintilla2-qt6-dev
 provide simdjson libsimdjson-dev
 provide sqlite3 libsqlite3-dev
 provide xxhash libxxhash-dev

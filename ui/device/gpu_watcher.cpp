@@ -3,7 +3,7 @@
 namespace warpbench::ui {
 
 GpuWatcher::GpuWatcher(const QString& workerProgram, QObject* parent)
-    : QObject(parent), m_worker(workerProgram)
+    : QObject(parent), m_workerProgram(workerProgram), m_worker(workerProgram)
 {
     constexpr int patienceSeconds = 30;
     m_patience.setSingleShot(true);

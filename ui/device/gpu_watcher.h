@@ -16,6 +16,8 @@ public:
 
     explicit GpuWatcher(const QString& workerProgram, QObject* parent = nullptr);
 
+    const QString& workerProgram() const { return m_workerProgram; }
+
     /// It has no GPUs until the first answer, or if there is a problem.
     const device::Survey& survey() const { return m_survey; }
     const std::optional<Error>& problem() const { return m_problem; }
@@ -42,6 +44,7 @@ private:
     void take(const device::Survey& piece);
     void fail(const Error& error);
 
+    QString m_workerProgram;
     JobHost m_jobHost;
     WorkerProcess m_worker;
     QTimer m_patience;

@@ -74,7 +74,7 @@ private:
             frame->bottomRight->setCoords(box.place.bottomRight());
             frame->setPen(isTrouble(box.tone) ? QPen(colour, 2) : QPen(colours.border));
             frame->setBrush(
-                blend(colours.surface, colour, isTrouble(box.tone) ? 0.2 : 0.06 + 0.24 * *box.shade));
+                blend(colours.surface, colour, isTrouble(box.tone) ? 0.2 : 0.05 + 0.4 * *box.shade));
         }
         addText(box.place.center(), box.text, box.shade ? colours.text : colours.mutedText);
     }

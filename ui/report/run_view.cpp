@@ -17,16 +17,6 @@
 namespace warpbench::ui {
 namespace {
 
-QWidget* makeVerdict(const Verdict& verdict, QWidget* parent)
-{
-    using enum Banner::Severity;
-    auto* banner = new Banner(parent);
-    banner->setObjectName("verdict");
-    banner->showMessage(QList{Success, Warning, Error, Note}.at(static_cast<int>(verdict.tone)),
-                        verdict.reason, verdict.headline);
-    return banner;
-}
-
 QWidget* makeTopicTab(const Topic& topic)
 {
     auto* tab = new QWidget;
@@ -56,7 +46,8 @@ QWidget* makeOverview(const QList<Table>& tables)
     return holding(makeColumn({table}, spacing::normal, spacing::insideTab));
 }
 
-QWidget* makeTabs(const Description& description, const QList<RunTab>& firstTabs)
+QWidget* makeTabs(const Description& description, const QList<RunTab>& firstTabs,
+                  const QList<RunTab>& lastTabs)
 {
     // The figures come last, after any tables of other shapes.
     QList<Table> tables;
@@ -76,11 +67,23 @@ QWidget* makeTabs(const Description& description, const QList<RunTab>& firstTabs
         tabs->addTab(topic.title, makeTopicTab(topic));
     if (!description.timelines.isEmpty())
         tabs->addTab("Timing", makeTimingTab(description.timelines));
+    for (const RunTab& tab : lastTabs)
+        tabs->addTab(tab.title, tab.content);
     tabs->addTab("Details", makeSectionList(description.sections));
     return tabs;
 }
 
 } // namespace
+
+QWidget* makeVerdict(const Verdict& verdict, QWidget* parent)
+{
+    using enum Banner::Severity;
+    auto* banner = new Banner(parent);
+    banner->setObjectName("verdict");
+    banner->showMessage(QList{Success, Warning, Error, Note}.at(static_cast<int>(verdict.tone)),
+                        verdict.reason, verdict.headline);
+    return banner;
+}
 
 QWidget* makeTimingTab(const QList<Timeline>& timelines)
 {
@@ -90,7 +93,7 @@ QWidget* makeTimingTab(const QList<Timeline>& timelines)
 }
 
 QWidget* makeRunView(const Description& description, const QList<QWidget*>& controls,
-                     const QList<RunTab>& firstTabs)
+                     const QList<RunTab>& firstTabs, const QList<RunTab>& lastTabs)
 {
     auto* copy = new QPushButton("Copy as text");
     QObject::connect(copy, &QPushButton::clicked, copy,
@@ -103,7 +106,7 @@ QWidget* makeRunView(const Description& description, const QList<QWidget*>& cont
         layout->addWidget(makeVerdict(*description.verdict, view));
     fill(layout, {makeNoticeList(description.notices),
                   makeFigureRow(description.figures),
-                  {makeTabs(description, firstTabs), 1}});
+                  {makeTabs(description, firstTabs, lastTabs), 1}});
     return view;
 }
 

@@ -123,6 +123,7 @@ void SettingsForm::refresh()
         }
         values.insert(row.key, value.isUndefined() ? usual : value);
     }
+    emit changed();
 }
 
 void SettingsForm::copyCommand()

@@ -42,6 +42,7 @@ public:
     void setTarget(const QString& target) { m_target = target; }
 
 signals:
+    void changed();
     void failed(const warpbench::Error& error);
 
 protected:

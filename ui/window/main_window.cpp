@@ -109,7 +109,7 @@ void MainWindow::buildMenus()
         QMessageBox::about(
             this, "About Warpbench",
             QString("Warpbench %1, a GPU workbench.\n\nFree software under the GNU GPL, version 3 or "
-                    "later. Built with Qt, QCustomPlot and CUDA.")
+                    "later. Built with Qt, QCustomPlot, QScintilla and CUDA.")
                 .arg(programVersion()));
     });
 }

@@ -12,6 +12,7 @@
 #include <QFontDatabase>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace warpbench::ui {
@@ -52,6 +53,13 @@ RerunDialog::RerunDialog(Rerun rerun, QWidget* parent)
     m_inputs->setMaximumHeight(7 * fontMetrics().height());
     fill(content(),
          {m_caution, m_inputs, m_finders, new Label("As a command", Label::Style::Muted), m_command});
+    if (const QString code = m_rerun.repetition().code; !code.isEmpty()) {
+        auto* source = new QPlainTextEdit(code);
+        source->setAccessibleName("Source");
+        source->setReadOnly(true);
+        source->setFont(m_command->font());
+        content()->addWidget(source, 1);
+    }
     addSecretFields();
     m_inputs->setHidden(m_rerun.inputs().isEmpty());
 

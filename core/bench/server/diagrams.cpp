@@ -66,7 +66,7 @@ Group addPcieTree(Diagram& diagram, const Group& gpus)
                 diagram.boxes << Diagram::Box{
                     spanning(row.size(), 1, gpuTop, gpuBottom - gpuTop),
                     joinedParts({QString("GPU %1").arg(gpu.device.index()), address}, "\n"),
-                    Acceptance::toneOf(gpu.state()), 1};
+                    Acceptance::toneOf(gpu.state()), 0.6};
                 row << gpu;
             }
         }

@@ -49,7 +49,7 @@ QList<QJsonValue> examplesFor(const Setting& row)
 QJsonObject parsed(const SettingTable& table, QStringList words)
 {
     QString command = words.takeFirst();
-    if (command == "trace" || command == "wine")
+    if (command == "trace" || command == "wine" || command == "kernel")
         command += ' ' + words.takeFirst();
     QCommandLineParser parser;
     parser.setSingleDashWordOptionMode(QCommandLineParser::ParseAsLongOptions);

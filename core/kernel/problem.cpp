@@ -1,0 +1,201 @@
+#include "core/kernel/problem.h"
+
+#include "core/base/error.h"
+#include "core/kernel/experiment/t1.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace warpbench::kernel {
+namespace {
+
+constexpr const char* launchKey = "(launch)";
+
+QString fileNameOf(const Settings& settings)
+{
+    return QFileInfo(settings.path).fileName();
+}
+
+std::optional<T1Problem> t1Of(const Settings& settings)
+{
+    const QString text = settings.sources.value(fileNameOf(settings));
+    return text.trimmed().startsWith('{') ? std::optional(T1Problem::read(text, fileNameOf(settings)))
+                                          : std::nullopt;
+}
+
+Sources sourcesOf(const Settings& settings)
+{
+    Sources sources{mainNameOf(settings), settings.sources, {}};
+    sources.texts.remove(launchKey);
+    if (sources.mainName != fileNameOf(settings))
+        sources.texts.remove(fileNameOf(settings));
+    sources.includeFolders = settings.includeFolders.split(QDir::listSeparator(), Qt::SkipEmptyParts);
+    return sources;
+}
+
+QList<LabLine> linesOf(const Settings& settings)
+{
+    const QString main = mainNameOf(settings);
+    QList<LabLine> lines = labLinesIn(settings.sources.value(main), main);
+    if (const std::optional<T1Problem> t1 = t1Of(settings))
+        lines = t1->lines;
+    // In a file of their own, the lines need no mark.
+    static const QRegularExpression start(R"(^(?!\s*//)(?=.))", QRegularExpression::MultilineOption);
+    lines << labLinesIn(settings.sources.value(launchKey).replace(start, "// lab: "),
+                        QFileInfo(settings.launchPath).fileName());
+    for (const auto& [word, text] : {std::pair{"kernel", settings.kernel},
+                                     {"block", settings.block},
+                                     {"grid", settings.grid},
+                                     {"reference", settings.reference},
+                                     {"tolerance", settings.tolerance}}) {
+        if (!text.isEmpty())
+            lines << LabLine{word + (' ' + text), QString("--") + word};
+    }
+    for (const auto& [name, value] : settings.values.asKeyValueRange())
+        lines << LabLine{name + " = " + value, "--set"};
+    return lines;
+}
+
+QRegularExpression wordPattern(const QString& word)
+{
+    return QRegularExpression("\\b" + QRegularExpression::escape(word) + "\\b");
+}
+
+} // namespace
+
+QString mainNameOf(const Settings& settings)
+{
+    const std::optional<T1Problem> t1 = t1Of(settings);
+    return t1 ? QDir::cleanPath(t1->kernelFile) : fileNameOf(settings);
+}
+
+void gatherSources(Settings& settings, const std::stop_token& stop, const std::optional<QString>& text)
+{
+    if (!settings.sources.isEmpty() || settings.path.isEmpty())
+        return;
+    const QDir folder = QFileInfo(settings.path).absoluteDir();
+    QStringList includeFolders = settings.includeFolders.split(QDir::listSeparator(), Qt::SkipEmptyParts);
+    for (QString& path : includeFolders)
+        path = QFileInfo(path).absoluteFilePath();
+    settings.includeFolders = includeFolders.join(QDir::listSeparator());
+    settings.sources[fileNameOf(settings)] = text ? *text : readSourceFile(settings.path, stop);
+    if (const QString main = mainNameOf(settings); !settings.sources.contains(main))
+        settings.sources[main] = readSourceFile(folder.filePath(main), stop);
+    if (!settings.launchPath.isEmpty())
+        settings.sources[launchKey] = readSourceFile(settings.launchPath, stop);
+    Sources sources = sourcesOf(settings);
+    sources.addHeaders(folder.path(), stop);
+    settings.sources.insert(sources.texts);
+    if (settings.action == Settings::Action::Build)
+        return;
+    for (const QString& name : Problem(settings, DeviceCode::Options().hasHeader).experiment.arrayFiles())
+        settings.arrayPaths
+            << QFileInfo(folder.exists(name) ? folder.filePath(name) : name).absoluteFilePath();
+}
+
+Problem::Problem(const Settings& settings, const std::function<bool(const QString&)>& hasHeader)
+    : mainName(mainNameOf(settings))
+{
+    const Sources sources = sourcesOf(settings);
+    m_allText = sources.texts.values().join('\n');
+    for (const auto& [name, value] : settings.defines.asKeyValueRange())
+        defines[name] = Value::typed(value);
+    const auto readCode = [&](const QStringList& macros, const QStringList& names) {
+        code = DeviceCode::of(sources, {macros, names, hasHeader});
+        constants = code.constants;
+        constants.insert(defines);
+    };
+    readCode(defines.keys(), {});
+    experiment = Experiment::of(linesOf(settings), constants);
+
+    QStringList macros = defines.keys();
+    QStringList names = QStringList{experiment.launch.kernel, experiment.reference.kernel} + code.launched +
+                        settings.defines.values();
+    for (auto& [name, values] : experiment.parameters) {
+        if (defines.contains(name))
+            values = {defines.take(name)};
+        macros << name;
+        std::ranges::transform(values, std::back_inserter(names),
+                               [](const Value& value) { return value.text; });
+    }
+    readCode(macros, names);
+    for (qsizetype index = 0; const QString& name : experiment.arrayFiles())
+        arrayPaths[name] = settings.arrayPaths.value(index++, name);
+}
+
+Scope Problem::firstVariant(const std::stop_token& stop) const
+{
+    return Space::of(experiment, constants, stop, 1).valuesAt(0);
+}
+
+Scope Problem::scopeOf(const Scope& variant) const
+{
+    Scope scope = constants;
+    scope.insert(variant);
+    return experiment.scopeWith(scope);
+}
+
+QList<const DeviceCode::Kernel*> Problem::candidates() const
+{
+    QList<const DeviceCode::Kernel*> found;
+    for (const DeviceCode::Kernel& kernel : code.kernels) {
+        const DeviceCode::Kernel* first = code.kernelNamed(kernel.name); // Conditions may give it twice.
+        if (first != code.kernelNamed(experiment.reference.kernel) && !found.contains(first))
+            found << first;
+    }
+    return found;
+}
+
+bool Problem::hasKernel() const
+{
+    return !experiment.launch.kernel.isEmpty() ||
+           (candidates().size() == 1 && !candidates().front()->isTemplate);
+}
+
+QString Problem::kernelOf(const Experiment::Launch& launch, const Scope& variant) const
+{
+    QStringList names;
+    for (const DeviceCode::Kernel* kernel : candidates())
+        names << kernel->name;
+    if (launch.kernel.isEmpty() && names.size() != 1)
+        throw InputError(names.isEmpty()
+                             ? mainName + " has no kernel."
+                             : QString("%1 has several kernels: %2.").arg(mainName, names.join(", ")),
+                         names.isEmpty() ? "A kernel is a function marked __global__."
+                                         : "Choose one with --kernel, or with '// lab: kernel NAME'.");
+    const QString given = launch.kernel.isEmpty() ? names.front() : launch.kernel;
+    const DeviceCode::Kernel* kernel = code.kernelNamed(given);
+    QString arguments = given.contains('<') ? given.sliced(given.indexOf('<')) : QString();
+    if (kernel != nullptr && kernel->isTemplate && arguments.isEmpty())
+        throw InputError(QString("%1 is a template.").arg(given),
+                         QString("Give its arguments, as in '// lab: kernel %1<float>'.").arg(given));
+    const Scope scope = scopeOf(variant);
+    for (const auto& [name, value] : scope.asKeyValueRange())
+        arguments.replace(wordPattern(name), value.toString());
+    return (kernel ? kernel->name : given.section('<', 0, 0)) + arguments;
+}
+
+/// As a macro, it would replace the template's own parameter of that name.
+bool Problem::isTemplateArgument(const QString& parameter) const
+{
+    return experiment.launch.kernel.section('<', 1).contains(wordPattern(parameter)) &&
+           m_allText.contains(
+               QRegularExpression(R"(\btemplate\s*<[^<>]*\w\s+)" + wordPattern(parameter).pattern()));
+}
+
+QString Problem::definesOf(const Scope& variant) const
+{
+    Scope all = defines;
+    all.insert(variant);
+    QString text;
+    for (const auto& [name, value] : std::as_const(all).asKeyValueRange()) {
+        // As in Kernel Tuner, whose kernels have them after #pragma unroll.
+        if (name.startsWith("loop_unroll_factor"))
+            text += QString("constexpr int %1 = %2;\n").arg(name, value.toString());
+        else if (!isTemplateArgument(name))
+            text += QString("#define %1 %2\n").arg(name, value.toString().simplified());
+    }
+    return text;
+}
+
+} // namespace warpbench::kernel

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/kernel/experiment/space.h"
+#include "core/kernel/settings.h"
+#include "core/kernel/source/device_code.h"
+
+namespace warpbench::kernel {
+
+/// Fills in `sources` and `arrayPaths` from the files, unless it has them. With `text`, that stands for the
+/// file's own.
+void gatherSources(Settings& settings, const std::stop_token& stop, const std::optional<QString>& text = {});
+
+/// The name in `sources` of the file that has the kernel.
+QString mainNameOf(const Settings& settings);
+
+/// All that is known of a job before anything is compiled.
+struct Problem {
+    /// `settings` have their sources. `hasHeader` says which headers the toolkit has.
+    Problem(const Settings& settings, const std::function<bool(const QString&)>& hasHeader);
+
+    QString mainName;
+    Experiment experiment; ///< A parameter that -D fixes has only that value.
+    DeviceCode code;
+    Scope defines;
+    Scope constants;                    ///< The source's, and `defines`.
+    QHash<QString, QString> arrayPaths; ///< By the name that load() has.
+
+    /// The first that meets the conditions.
+    Scope firstVariant(const std::stop_token& stop) const;
+
+    /// All that expressions may use in that variant.
+    Scope scopeOf(const Scope& variant) const;
+
+    /// Whether a kernel is named, or there is only one to take.
+    bool hasKernel() const;
+
+    /// As C++ names it in that variant. Throws if there is no telling which is meant.
+    QString kernelOf(const Experiment::Launch& launch, const Scope& variant) const;
+
+    /// The #define lines of a variant.
+    QString definesOf(const Scope& variant) const;
+
+private:
+    QList<const DeviceCode::Kernel*> candidates() const;
+    bool isTemplateArgument(const QString& parameter) const;
+
+    QString m_allText;
+};
+
+} // namespace warpbench::kernel

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/kernel/experiment/experiment.h"
+#include "cuda/driver/handles.h"
+#include "cuda/kernel/buffer.h"
+#include "cuda/kernel/compiler.h"
+
+#include <map>
+
+namespace warpbench::gpu {
+
+/// A kernel that cannot be launched so on this GPU. Nothing has run, and nothing is lost.
+struct Refusal : Error {
+    explicit Refusal(const QString& message) : Error(ErrorCode::BadInput, message) {}
+};
+
+/// The buffers of an experiment, by name. Variants share one for as long as its recipe stays the same.
+using Buffers = std::map<QString, std::shared_ptr<Buffer>>;
+
+/// A user's kernel, loaded, with its arguments and its shape.
+class Launchable {
+public:
+    struct Use {
+        QString name;
+        kernel::Argument argument;
+        kernel::Value recipe;
+        std::shared_ptr<Buffer> buffer;
+    };
+
+    /// Throws Refusal, or another Error if the experiment leaves something out.
+    Launchable(const Compiled& compiled, const Compiled::Entry& entry,
+               const kernel::Experiment::Launch& launch, const kernel::Scope& scope, Workshop& workshop,
+               Buffers& buffers);
+    Q_DISABLE_COPY_MOVE(Launchable)
+    ~Launchable() = default;
+
+    const QList<Use>& buffers() const { return m_uses; }
+    QString shapeText() const;
+
+    /// Fills its variables again, and its buffers, or only those that it may write.
+    void restore(bool isOnlyWritten) const;
+
+    void launch(CUstream stream = nullptr) const;
+
+private:
+    using Sides = std::array<unsigned, 3>;
+
+    void setShape(const kernel::Experiment::Launch& launch, const kernel::Scope& scope);
+    void requireFit(const Card& card) const;
+    void bindArguments(const QList<kernel::Argument>& arguments, const kernel::Scope& scope,
+                       Workshop& workshop, Buffers& buffers);
+    void bindVariable(const Compiled::Entry& variable, const kernel::Scope& scope, Workshop& workshop,
+                      Buffers& buffers);
+
+    QByteArray m_cubin; ///< The driver may load from it lazily.
+    std::unique_ptr<CUmod_st, DestroyWith<&Driver::cuModuleUnload>> m_module;
+    CUfunction m_function = nullptr;
+    Sides m_block{};
+    Sides m_grid{};
+    unsigned m_sharedBytes = 0;
+    QByteArrayList m_values;
+    std::vector<void*> m_pointers; ///< To each of those.
+    QList<Use> m_uses;
+    QList<std::pair<CUdeviceptr, std::shared_ptr<Buffer>>> m_variables;
+};
+
+} // namespace warpbench::gpu

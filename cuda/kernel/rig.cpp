@@ -1,0 +1,173 @@
+#include "cuda/kernel/rig.h"
+
+#include <cstdio>
+
+namespace warpbench::gpu {
+namespace {
+
+using kernel::Scope;
+using kernel::Value;
+
+std::optional<Tolerance> toleranceOf(const kernel::Problem& problem, const Scope& variant)
+{
+    std::optional<Tolerance> tolerance;
+    if (problem.experiment.tolerance.isGiven())
+        problem.experiment.tolerance.use(problem.scopeOf(variant), [&](const Value& value) {
+            const std::vector<Value> items = value.toList();
+            tolerance = Tolerance{items.empty() ? 0 : items[0].toNumber(),
+                                  items.size() > 1 ? items[1].toNumber() : 0};
+        });
+    return tolerance;
+}
+
+const Launchable::Use& useNamed(const Launchable& kernel, const QString& name)
+{
+    const auto found = std::ranges::find(kernel.buffers(), name, &Launchable::Use::name);
+    if (found == kernel.buffers().end())
+        throw InputError(QString("The kernel has no buffer called %1 to check.").arg(name));
+    return *found;
+}
+
+} // namespace
+
+Rig::Rig(Gpu& gpu, const kernel::Problem& problem, const std::stop_token& stop, std::function<void()> beat)
+    : m_problem(problem), m_beat(std::move(beat)), m_workshop{gpu, problem.arrayPaths, stop}
+{
+}
+
+std::unique_ptr<Launchable> Rig::load(const Compiled& compiled, const Scope& variant)
+{
+    return std::make_unique<Launchable>(compiled, compiled.kernel, m_problem.experiment.launch,
+                                        m_problem.scopeOf(variant), m_workshop, m_buffers);
+}
+
+QList<Launchable::Use> Rig::outputsOf(const Launchable& kernel) const
+{
+    QList<Launchable::Use> outputs;
+    for (const QString& name : m_problem.experiment.outputs)
+        outputs << useNamed(kernel, name);
+    if (m_problem.experiment.outputs.isEmpty())
+        std::ranges::copy_if(kernel.buffers(), std::back_inserter(outputs),
+                             [](const Launchable::Use& use) { return !use.argument.isConstant; });
+    return outputs;
+}
+
+void Rig::keepAsExpected(const Launchable::Use& use)
+{
+    (m_expected[use.name] = std::make_shared<Buffer>(m_workshop, use.argument, use.recipe, use.name))
+        ->copyFrom(*use.buffer);
+}
+
+void Rig::expectAsTold(const Launchable& kernel, const Compiled& compiled, const Scope& variant)
+{
+    const kernel::Experiment& experiment = m_problem.experiment;
+    const Scope scope = m_problem.scopeOf(variant);
+    QStringList sources;
+    if (!compiled.reference.symbol.isEmpty()) {
+        const Launchable reference(compiled, compiled.reference, experiment.reference, scope, m_workshop,
+                                   m_buffers);
+        runOnce(reference);
+        for (const Launchable::Use& use : reference.buffers()) {
+            if (const QString overrun = use.buffer->overrun(); !overrun.isEmpty())
+                throw InputError("The reference kernel is wrong itself. " + overrun);
+            if (std::ranges::count(outputsOf(kernel), use.name, &Launchable::Use::name) > 0)
+                keepAsExpected(use);
+        }
+        if (m_expected.empty())
+            throw InputError("The reference kernel has none of the buffers that the kernel writes.",
+                             "They go by their parameters' names.");
+        sources << "those of " + kernel::kernelNameOf(compiled.reference.symbol);
+    }
+    for (const auto& [name, expression] : experiment.expected) {
+        const Value value = expression.evaluate(scope);
+        m_expected[name] = std::make_shared<Buffer>(m_workshop, useNamed(kernel, name).argument,
+                                                    value.isNumber() ? Value::list({value}) : value, name);
+        sources << elided(expression.text(), 60);
+    }
+    m_checkedAgainst = sources.join(" and ");
+}
+
+void Rig::expectItsResults(const Launchable& kernel)
+{
+    for (const Launchable::Use& use : outputsOf(kernel))
+        keepAsExpected(use);
+    m_checkedAgainst = m_expected.empty() ? "" : "those of the first variant";
+}
+
+void Rig::runOnce(const Launchable& kernel)
+{
+    m_beat();
+    kernel.restore(false);
+    kernel.launch();
+    const CUresult status = driver().cuCtxSynchronize.status();
+    std::ignore = std::puts(""); // What the kernel has printed may not end its line.
+    check(status, "cuCtxSynchronize");
+}
+
+void Rig::runAndCheck(const Launchable& kernel, const Scope& variant, kernel::Measurement& measurement)
+{
+    runOnce(kernel);
+    QStringList faults;
+    bool isAllZero = !m_expected.empty();
+    for (const Launchable::Use& use : kernel.buffers()) {
+        faults << use.buffer->overrun();
+        if (const auto expected = m_expected.find(use.name); expected != m_expected.end()) {
+            const Buffer::Difference difference =
+                use.buffer->differenceFrom(*expected->second, toleranceOf(m_problem, variant));
+            faults << difference.text;
+            measurement.largestError =
+                std::max(measurement.largestError.value_or(0), std::min(difference.largestError, 1e300));
+            isAllZero = isAllZero && difference.meanMagnitude == 0;
+        }
+    }
+    measurement.checkedAgainst = m_checkedAgainst;
+    measurement.wrongness = joinedParts(faults, " ");
+    if (isAllZero)
+        measurement.remarks << "All that is expected is zero or not a number, so the check says little. Are "
+                               "the inputs filled?";
+}
+
+double Rig::timeCold(const Launchable& kernel)
+{
+    m_beat();
+    KernelTimer& timer = m_timer ? *m_timer : m_timer.emplace(m_workshop);
+    const double timeMs =
+        timer.cold([&](CUstream stream) { kernel.launch(stream); }, [&] { kernel.restore(true); });
+    std::ignore = std::puts("");
+    return timeMs;
+}
+
+QList<double> Rig::timeHot(const Launchable& kernel, double roughMs, int sampleCount)
+{
+    m_beat();
+    KernelTimer& timer = m_timer ? *m_timer : m_timer.emplace(m_workshop);
+    QList<double> samples = timer.hot([&](CUstream stream) { kernel.launch(stream); }, roughMs, sampleCount);
+    std::ignore = std::puts("");
+    return samples;
+}
+
+void rethrowExplained()
+{
+    static const QHash<int, const char*> meanings{
+        {CUDA_ERROR_ILLEGAL_ADDRESS,
+         "It used memory that is not its own. Look for an index beyond a buffer or a shared array, or a "
+         "missing check "
+         "such as 'if (i < n)'. Dynamic shared memory needs '// lab: shared BYTES'."},
+        {CUDA_ERROR_MISALIGNED_ADDRESS, "It used an address that is not a multiple of the size of its type, "
+                                        "as when a float4 starts at an odd element."},
+        {CUDA_ERROR_ASSERT, "An assert() failed."},
+        {CUDA_ERROR_LAUNCH_TIMEOUT, "It ran for so long that the display's watchdog stopped it."},
+        {CUDA_ERROR_HARDWARE_STACK_ERROR, "Its stack overflowed, as with deep recursion."},
+        {CUDA_ERROR_ILLEGAL_INSTRUCTION, "It met an instruction that is not allowed there, as when not all "
+                                         "threads of a mask take part in a _sync call."},
+        {CUDA_ERROR_INVALID_ADDRESS_SPACE,
+         "It used an address of the wrong kind of memory, as with an atomic on a local variable."},
+        {CUDA_ERROR_INVALID_PC,
+         "It jumped to where there is no code, as through a bad pointer to a function."},
+        {CUDA_ERROR_LAUNCH_FAILED, "It crashed, by __trap() or by a bad access to shared or local memory."}};
+    if (const char* meaning = meanings.value(driver().cuCtxSynchronize.status()))
+        throw GpuFault(meaning);
+    throw;
+}
+
+} // namespace warpbench::gpu

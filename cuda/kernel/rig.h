@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/kernel/lab.h"
+#include "cuda/kernel/launchable.h"
+#include "cuda/kernel/timer.h"
+
+namespace warpbench::gpu {
+
+/// An experiment on a GPU: its buffers, what they should come to hold, and the timer.
+class Rig {
+public:
+    /// `beat` is called before each launch.
+    Rig(Gpu& gpu, const kernel::Problem& problem, const std::stop_token& stop, std::function<void()> beat);
+
+    std::unique_ptr<Launchable> load(const Compiled& compiled, const kernel::Scope& variant);
+
+    /// Takes what the outputs should be from the experiment's files and its reference kernel, if it has any.
+    void expectAsTold(const Launchable& kernel, const Compiled& compiled, const kernel::Scope& variant);
+
+    /// Or else from this kernel itself, which has just run.
+    void expectItsResults(const Launchable& kernel);
+
+    /// Empty while nothing is expected.
+    const QString& checkedAgainst() const { return m_checkedAgainst; }
+
+    /// Launches it once on fresh buffers, and sets what `measurement` says of its results.
+    void runAndCheck(const Launchable& kernel, const kernel::Scope& variant,
+                     kernel::Measurement& measurement);
+
+    double timeCold(const Launchable& kernel);
+    QList<double> timeHot(const Launchable& kernel, double roughMs, int sampleCount);
+
+    /// Those that are checked.
+    QList<Launchable::Use> outputsOf(const Launchable& kernel) const;
+
+private:
+    void runOnce(const Launchable& kernel);
+    void keepAsExpected(const Launchable::Use& use);
+
+    const kernel::Problem& m_problem;
+    std::function<void()> m_beat;
+    Workshop m_workshop;
+    Buffers m_buffers;
+    Buffers m_expected;
+    QString m_checkedAgainst;
+    std::optional<KernelTimer> m_timer;
+};
+
+/// For a handler. If a kernel has taken the context down, it throws a GpuFault that says in plain words what
+/// it did. Otherwise it throws what was thrown.
+[[noreturn]] void rethrowExplained();
+
+} // namespace warpbench::gpu

@@ -1,0 +1,143 @@
+// What the lab does with no GPU.
+
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+
+#include <QJsonArray>
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace warpbench::test;
+
+#ifndef Q_MOC_RUN // It cannot read raw strings.
+constexpr const char* program = R"(#include "tile.h"
+#include <cuda_fp16.h>
+#include <cuda/std/array>
+#include <iostream>
+namespace ours {
+template <typename T> __global__ void turn(T* data, const __half* scale) {
+    __shared__ T held[tile];
+    cuda::std::array<T, 40> own;
+    for (int i = 0; i < 40; ++i) own[i] = data[i * tile + threadIdx.x];
+    held[threadIdx.x] = own[int(data[0])];
+    __syncthreads();
+    data[threadIdx.x] = fmax(held[tile - 1 - threadIdx.x] * T(__half2float(*scale)), T(-INFINITY));
+}
+}
+int main() { std::vector<double> v(3); std::cout << "}"; ours::turn<double><<<1, tile>>>(v.data(), nullptr); }
+)";
+
+constexpr const char* interruptedCache =
+    R"({"tune_params_keys": ["x"], "tune_params": {"x": [1, 2, 3]}, "cache": {
+"1": {"x": 1, "time": 2.5}, "2": {"x": 2, "time": "CompilationFailedConfig"}, "3": {"x": 3, "time": 1.5},)";
+#endif
+
+class KernelCommandTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void anOrdinaryProgramBuildsWithTheResourcesThatNvccGivesIt()
+    {
+        m_scratch.write("tile.h", "#pragma once\n#include <vector>\nconstexpr int tile = 64;\n");
+        const QString path = m_scratch.write("program.cu", program);
+        QProcess nvcc;
+        nvcc.start(WARPBENCH_NVCC,
+                   {"-cubin", "-arch=sm_86", "-Xptxas=-v", "-o", m_scratch.path("cubin"), path});
+        const QString log = outcomeOf(nvcc).err;
+        const auto figure = [&](const char* pattern) {
+            return QRegularExpression(pattern).match(log).captured(1).toInt();
+        };
+        const QJsonObject json = jsonOf(runProgram({"kernel", "build", path, "--arch", "sm_86", "--json"}));
+        const QJsonValue kernel = json["kernels"][0];
+        QCOMPARE(json["diagnostics"], QJsonArray());
+        QCOMPARE(kernel["name"], "ours::turn<double>");
+        QCOMPARE(kernel["registers"], figure(R"((\d+) registers)"));
+        QCOMPARE(kernel["shared_bytes"], figure(R"((\d+) bytes smem)"));
+        QCOMPARE(kernel["local_bytes"], figure(R"((\d+) bytes stack)"));
+    }
+
+    void anErrorHasItsLine_data()
+    {
+        QTest::addColumn<QByteArray>("source");
+        const QByteArray plain =
+            "#include <stdio.h>\nvoid host() {\n}\n__global__ void k(int* a) { *a = nope; }\n";
+        QTest::newRow("Plain") << plain;
+        QTest::newRow("From Windows") << "\xEF\xBB\xBF" + QByteArray(plain).replace("\n", "\r\n");
+    }
+
+    void anErrorHasItsLine()
+    {
+        QFETCH(const QByteArray, source);
+        const Outcome outcome = runProgram({"kernel", "build", m_scratch.write("bad.cu", source), "--json"});
+        const QJsonValue first = jsonOf(outcome).value("diagnostics").toArray().at(0);
+        QCOMPARE(outcome.exitCode, 1);
+        QCOMPARE(first["line"], 4);
+        QCOMPARE(first["severity"], "error");
+        VERIFY_CONTAINS(first["message"].toString(), "nope");
+    }
+
+    void everyExampleBuildsWithoutAWarning_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"matrix_product", "reduction", "stencil", "transpose", "vector_add"})
+            QTest::newRow(name) << name;
+    }
+
+    void everyExampleBuildsWithoutAWarning()
+    {
+        QFETCH(const QString, name);
+        const Outcome outcome =
+            runProgram({"kernel", "build", QString(WARPBENCH_EXAMPLES "/%1.cu").arg(name), "--json"});
+        QCOMPARE(outcome.exitCode, 0);
+        QCOMPARE(jsonOf(outcome).value("diagnostics"), QJsonArray());
+    }
+
+    void ptxKeepsPredicatedLinesUnderTheirSource()
+    {
+        const QString path = m_scratch.write(
+            "if.cu",
+            "__global__ void k(int* a, int n) {\n  if (threadIdx.x < n)\n    a[threadIdx.x] = 1;\n}\n");
+        const QString ptx = runProgram({"kernel", "build", path, "--ptx"}).out;
+        VERIFY_CONTAINS(
+            ptx, QRegularExpression(R"((?s)if \(threadIdx.x < n\).*@%p.*a\[threadIdx.x\] = 1;.*st\.global)"));
+    }
+
+    void aComparisonShowsSourceAndResourcesTogether()
+    {
+        const QString project = m_scratch.path("two.wbproj");
+        for (const QByteArray size : {"32", "64"}) {
+            const QString path = m_scratch.write(
+                "size.cu", "__global__ void k(int* a) {\n__shared__ int token[" + size +
+                               "];\ntoken[*a] = 1;\n__syncthreads();\n*a = token[a[1]];\n}\n");
+            QCOMPARE(runProgram({"kernel", "build", path, "--project", project}).exitCode, 0);
+        }
+        const QString text = runProgram({"compare", project, "1", "2"}).out;
+        VERIFY_CONTAINS(text, QRegularExpression(R"(Line 2 .*token\[32\].*token\[64\])"));
+        VERIFY_CONTAINS(text, QRegularExpression("Shared bytes +128 +256"));
+        const Outcome again = runProgram({"again", project, "1"});
+        QCOMPARE(again.exitCode, 1);
+        VERIFY_CONTAINS(again.err, "token[32]");
+    }
+
+    void anInterruptedCacheIsReplayed()
+    {
+        const QString cache = m_scratch.write("cache.json.gz", gzipped(interruptedCache));
+        const QString t4 = m_scratch.path("t4.json");
+        const QJsonObject json =
+            jsonOf(runProgram({"kernel", "tune", "--replay", cache, "--json", "-o", t4}));
+        QCOMPARE(json["tried"], 3);
+        QCOMPARE(json["best"]["parameters"]["x"], 3);
+        QCOMPARE(json["best"]["time_ms"], 1.5);
+        VERIFY_CONTAINS(readFile(t4), R"("invalidity": "compile")");
+        QCOMPARE(jsonOf(runProgram({"kernel", "tune", "--replay", cache, "--json", "--budget", "2"}))
+                     .value("tried"),
+                 2);
+        QVERIFY(runProgram({"kernel", "tune", "--replay", cache, "-o", cache, "--force"}).exitCode != 0);
+    }
+
+private:
+    Scratch m_scratch;
+};
+
+QTEST_GUILESS_MAIN(KernelCommandTest)
+#include "tst_kernel_command.moc"

@@ -1,0 +1,132 @@
+#include "core/base/file_names.h"
+#include "core/kernel/jobs.h"
+#include "registry.h"
+#include "ui/device/gpu_watcher.h"
+#include "ui/kernel/lab_view.h"
+#include "ui/kernel/result_views.h"
+#include "ui/widgets/clipboard.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/layouts.h"
+#include "ui/widgets/page.h"
+#include "ui/widgets/question.h"
+
+namespace warpbench::ui {
+namespace {
+
+using kernel::Settings;
+
+bool startHas(const QString& path, const char* text)
+{
+    return readFileStart(path, 1 << 16).contains(text);
+}
+
+class KernelPage : public Page {
+public:
+    explicit KernelPage(const QString& workerProgram)
+        : Page("Kernels", kernel::jobKind), m_lab(new LabView(workerProgram))
+    {
+        setStartView(m_lab);
+        connect(m_lab, &LabView::failed, this, &Page::failed);
+        connect(m_lab, &LabView::fileChosen, this, &KernelPage::open);
+        connect(m_lab, &LabView::submitted, this, [this](const Request& request) {
+            m_ownSources << request.settings["sources"];
+            m_awaitsRun = request.settings["subcommand"] == "run";
+            emit jobRequested(request, false);
+        });
+    }
+
+    /// The run that the editor has just asked for is shown beside it, so that typing can go on.
+    void showRun(const QString& /*projectPath*/, const Run& run) override
+    {
+        if (!std::exchange(m_awaitsRun, false) || run.request.settings["sources"] != m_ownSources.back()) {
+            showWhole(run);
+            return;
+        }
+        m_lab->showResult(makeRunSummary(
+            run, onClick(makeButton("Show the whole run"), this, [this, run] { showWhole(run); })));
+        showStart();
+    }
+
+    bool takeFiles(const QStringList& paths) override
+    {
+        const QString& path = paths.front();
+        const bool isOurs =
+            QStringList{"cu", "cuh"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) ||
+            startHas(path, "\"ConfigurationSpace\"") || startHas(path, "\"tune_params_keys\"");
+        if (isOurs)
+            open(path);
+        return isOurs;
+    }
+
+private:
+    void open(const QString& path)
+    {
+        emit startRequested();
+        if (path.endsWith(".gz") || (path.endsWith(".json") && startHas(path, "\"tune_params_keys\"")))
+            emit jobRequested({kernel::jobKind, {{"subcommand", "tune"}, {"replay", path}}}, false);
+        else
+            m_lab->open(path);
+    }
+
+    void showWhole(const Run& run)
+    {
+        const Settings settings = Settings::fromJson(run.request.settings);
+        const kernel::Tuning tuning = kernel::Lab::of(run).tuning;
+        QList<QWidget*> controls;
+        if (const QString defines = toDefines(tuning); !defines.isEmpty())
+            controls << onClick(makeButton("Copy the #defines"), this,
+                                [defines] { copyToClipboard(defines); });
+        if (!tuning.trials.isEmpty())
+            controls << onClick(makeButton("Export…", "As T4, CSV or a header"), this,
+                                [this, settings, tuning] { exportTuning(settings, tuning); });
+        if (!settings.sources.isEmpty())
+            controls << onClick(makeButton("Edit", "Put this run's source into the editor"), this,
+                                [this, settings] { edit(settings); });
+        setResultView(makeKernelRunView(run, controls));
+    }
+
+    void exportTuning(const Settings& settings, const kernel::Tuning& tuning)
+    {
+        askWhereToSave(this, "Export the search", {"T4 (*.json)", "CSV (*.csv)", "Header (*.h)"},
+                       "tuning.json", [this, settings, tuning](const QString& path) {
+                           Settings own = settings;
+                           own.outputPath = path;
+                           own.isForced = true; // The dialog has asked.
+                           try {
+                               writeTuning(own, tuning);
+                           } catch (const Error& error) {
+                               emit failed(error);
+                           }
+                       });
+    }
+
+    void edit(const Settings& settings)
+    {
+        const auto go = [this, settings](int answer) {
+            if (answer != QMessageBox::Yes)
+                return;
+            emit startRequested();
+            m_lab->edit(settings);
+        };
+        if (m_ownSources.contains(encode(settings.sources)))
+            go(QMessageBox::Yes);
+        else
+            ask(this,
+                "The editor builds its source at once. This one comes from the project, and is under Source. "
+                "Do you trust it?",
+                QMessageBox::Yes, go);
+    }
+
+    LabView* m_lab;
+    QList<QJsonValue> m_ownSources; ///< Of the jobs that this window has asked for.
+    bool m_awaitsRun = false;
+};
+
+} // namespace
+} // namespace warpbench::ui
+
+warpbench::ui::PageKind warpbench::kernel::Registration::page()
+{
+    return {
+        [](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::KernelPage(watcher->workerProgram()); }};
+}

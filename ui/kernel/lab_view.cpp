@@ -1,0 +1,276 @@
+#include "ui/kernel/lab_view.h"
+
+#include "core/base/file_names.h"
+#include "core/kernel/jobs.h"
+#include "core/kernel/problem.h"
+#include "ui/kernel/code_views.h"
+#include "ui/kernel/result_views.h"
+#include "ui/kernel/source_document.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/description_views.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/question.h"
+#include "ui/widgets/settings_form.h"
+
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QSplitter>
+
+namespace warpbench::ui {
+namespace {
+
+using kernel::Settings;
+
+constexpr int pauseMs = 300;
+
+} // namespace
+
+LabView::LabView(const QString& workerProgram)
+    : m_editor(new SourceEditor),
+      m_document(new SourceDocument(m_editor, this)),
+      m_form(new SettingsForm(
+          kernel::settingTable(),
+          {[this] { return QJsonObject{{"subcommand", m_subcommand}, {"file", m_document->path()}}; }})),
+      m_state(new Label({}, Label::Style::Muted)),
+      m_conflict(new Banner),
+      m_tabs(new TabCard),
+      m_build(makeCentredNote("Building…")),
+      m_result(makeCentredNote("Run the kernel to check it and time it.")),
+      m_ptx(new ListingView("PTX")),
+      m_sass(new ListingView("SASS")),
+      m_builder(workerProgram)
+{
+    auto* card = new Card;
+    card->content()->addWidget(m_editor);
+    auto* splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(spacing::normal);
+    splitter->addWidget(card);
+    splitter->addWidget(buildSide());
+    splitter->setSizes({600, 420});
+    rememberSizes(splitter, "kernelLab");
+    layOut(
+        this,
+        {buildHeader(),
+         m_conflict,
+         {splitter, 1},
+         makeRow(
+             {{new Label(
+                   "Lines that begin with '// lab:' give the sizes, the launch and the check. F1 lists them.",
+                   Label::Style::Muted),
+               1},
+              onClick(makeLargeButton("Tune"), this, [this] { submit("tune"); }),
+              onClick(makeMainButton("Run"), this, [this] { submit("run"); })})});
+    onClick(m_conflict->addButton("Load that"), this,
+            [this] { reporting([this] { m_document->open(m_document->path()); }); });
+
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(pauseMs);
+    connect(&m_pause, &QTimer::timeout, this, &LabView::build);
+    connect(&m_builder, &WorkerProcess::updated, this, &LabView::showBuild);
+    connect(&m_builder, &WorkerProcess::failed, this, &LabView::showBuildError);
+    connect(&m_builder, &WorkerProcess::ended, this, &LabView::build, Qt::QueuedConnection);
+    connect(m_form, &SettingsForm::changed, &m_pause, qOverload<>(&QTimer::start));
+    connect(m_document, &SourceDocument::changed, this, &LabView::refresh);
+    connect(m_document, &SourceDocument::failed, this, &LabView::failed);
+    connect(m_editor, &SourceEditor::saveRequested, this, [this] { save([] {}); });
+}
+
+QLayout* LabView::buildHeader()
+{
+    QPushButton* examples = makeButton("Examples");
+    examples->setMenu(new QMenu(examples));
+    for (const QString name : {"Vector add", "Transpose", "Reduction", "Stencil", "Matrix product"})
+        examples->menu()->addAction(name, this,
+                                    [this, name] { afterSaving([this, name] { openExample(name); }); });
+    const auto choose = [this] {
+        askForFiles(this, "Open a kernel",
+                    {"CUDA source, T1 and cache files (*.cu *.cuh *.json *.json.gz)", "All files (*)"}, false,
+                    [this](const QStringList& paths) { emit fileChosen(paths.front()); });
+    };
+    m_state->setObjectName("file");
+    return makeRow({{makeColumn({new Label("Kernel lab", Label::Style::Title), m_state}, 0), 1},
+                    examples,
+                    onClick(makeButton("Open…"), this, choose),
+                    onClick(makeButton("Save", "Ctrl+S in the editor"), this, [this] { save([] {}); })});
+}
+
+QWidget* LabView::buildSide()
+{
+    m_tabs->addTab("Build", holding(makeColumn({m_build})));
+    m_resultTab = m_tabs->addTab("Result", holding(makeColumn({m_result})));
+    m_tabs->addTab("Launch", makeScrolling("Launch", holding(makeColumn({m_form, LayoutItem::room(1)}, 0,
+                                                                        spacing::insideTab))));
+    for (ListingView* listing : {m_ptx, m_sass}) {
+        m_tabs->addTab(listing->objectName(), holding(makeColumn({listing}, 0,
+                                                                 {spacing::tight, spacing::normal,
+                                                                  spacing::tight, spacing::normal})));
+        connect(m_editor, &SourceEditor::cursorPositionChanged, listing,
+                [listing](int line) { listing->follow(line + 1); });
+        connect(listing, &ListingView::sourceLineChosen, m_editor,
+                [this](int line) { m_editor->setCursorPosition(line - 1, 0); });
+    }
+    return m_tabs;
+}
+
+void LabView::showEvent(QShowEvent* /*event*/)
+{
+    if (m_document->path().isEmpty() && !m_document->takeUpDraft())
+        openExample("Vector add");
+    m_pause.start();
+}
+
+void LabView::open(const QString& path)
+{
+    afterSaving([this, path] {
+        m_document->open(path);
+        m_savedSources.clear();
+    });
+}
+
+void LabView::edit(const Settings& saved)
+{
+    afterSaving([this, saved] {
+        Settings own = saved;
+        m_savedSources = std::exchange(own.sources, {});
+        own.outputPath = own.savedBuffer = {};
+        own.isForced = false;
+        const QString name = QFileInfo(saved.path).fileName();
+        m_document->start(name, m_savedSources.value(name));
+        m_form->setSettings(own.toJson());
+    });
+}
+
+void LabView::openExample(const QString& name)
+{
+    const QString file = name.toLower().replace(' ', '_') + ".cu";
+    m_savedSources.clear();
+    m_document->start(file, QString::fromUtf8(readFileStart(":/kernels/" + file, 1 << 20)));
+}
+
+void LabView::afterSaving(const std::function<void()>& next)
+{
+    if (!m_document->isModified()) {
+        reporting(next);
+        return;
+    }
+    ask(this, QString("Save the changes to %1?").arg(QFileInfo(m_document->path()).fileName()),
+        QMessageBox::Save | QMessageBox::Discard, [this, next](int answer) {
+            if (answer == QMessageBox::Save)
+                save(next);
+            else if (answer == QMessageBox::Discard)
+                reporting(next);
+        });
+}
+
+void LabView::save(const std::function<void()>& next)
+{
+    const auto write = [this, next](const QString& path) {
+        reporting([&] {
+            m_document->saveAs(path);
+            next();
+        });
+    };
+    if (m_document->canSaveInPlace())
+        write(m_document->path());
+    else
+        askWhereToSave(this, "Save the kernel", {"CUDA source (*.cu)", "All files (*)"},
+                       QFileInfo(m_document->path()).fileName(), write);
+}
+
+void LabView::reporting(const std::function<void()>& action)
+try {
+    action();
+} catch (const Error& error) {
+    emit failed(error);
+}
+
+Settings LabView::settingsFor(const QString& subcommand)
+{
+    const QScopedValueRollback own(m_subcommand, subcommand);
+    Settings settings = Settings::fromJson(m_form->request().settings);
+    if (settings.action == Settings::Action::Tune) // The form's is for a buffer.
+        settings.outputPath.clear();
+    if (m_savedSources.size() > 1 && !m_document->hasFile()) {
+        settings.sources = m_savedSources;
+        settings.sources[m_document->path()] = m_editor->text();
+    } else {
+        settings.arrayPaths.clear();
+        kernel::gatherSources(settings, {}, m_editor->text());
+    }
+    return settings;
+}
+
+void LabView::submit(const QString& subcommand)
+{
+    reporting([&] { emit submitted({kernel::jobKind, settingsFor(subcommand).toJson()}); });
+}
+
+void LabView::showResult(QWidget* summary)
+{
+    replaceWidget(m_result, summary);
+    m_tabs->setCurrentIndex(m_resultTab);
+    m_editor->setFocus();
+}
+
+void LabView::refresh()
+{
+    m_state->setText(QDir::toNativeSeparators(m_document->path()) +
+                     (m_document->isModified() ? " · not saved" : ""));
+    if (m_document->isInConflict())
+        m_conflict->showMessage(Banner::Severity::Warning,
+                                "The file has been changed elsewhere too. The text here is yours.");
+    else
+        m_conflict->hide();
+    m_pause.start();
+}
+
+void LabView::build()
+try {
+    if (!isVisible() || m_pause.isActive())
+        return;
+    Settings settings = settingsFor("build");
+    if (settings.toJson() == m_built)
+        return;
+    if (m_builder.isRunning()) {
+        m_builder.cancel();
+        return;
+    }
+    m_built = settings.toJson();
+    settings.wantsSass = !kernel::toolkitProgram("nvdisasm").isEmpty();
+    if (settings.architecture.isEmpty())
+        settings.architecture = m_architecture;
+    m_builder.start({{kernel::jobKind, settings.toJson()}, ""});
+} catch (const Error& error) {
+    m_built = {};
+    showBuildError(error);
+}
+
+void LabView::showBuild(const QJsonObject& content)
+{
+    const auto lab = decode<kernel::Lab>(content);
+    if (m_architecture.isEmpty() && m_built.value("arch").toString().isEmpty())
+        m_architecture = lab.build.architecture;
+    const QString name = QFileInfo(m_document->path()).fileName();
+    m_editor->showDiagnostics(lab.build.diagnostics, name);
+    replaceWidget(m_build, makeBuildSummary(lab, [this, name](const kernel::Diagnostic& one) {
+                      if (one.file == name && one.line > 0)
+                          m_editor->goTo(one.line);
+                  }));
+    const QString unbuilt = "There is no code until the source builds.";
+    const QString unread = kernel::toolkitProgram("nvdisasm").isEmpty()
+                               ? "SASS needs nvdisasm, which comes with the CUDA Toolkit."
+                               : "nvdisasm has not read this build.";
+    m_ptx->setListing(lab.build.ptx, unbuilt);
+    m_sass->setListing(lab.build.sass, lab.build.kernels.isEmpty() ? unbuilt : unread);
+}
+
+void LabView::showBuildError(const Error& error)
+{
+    kernel::Lab lab;
+    lab.build.diagnostics << kernel::Diagnostic::of(error);
+    showBuild(encodeFields(lab));
+}
+
+} // namespace warpbench::ui
