@@ -11,6 +11,8 @@
 
 #include <QFileInfo>
 
+#include <iostream>
+
 namespace warpbench::cli {
 namespace {
 
@@ -49,7 +51,7 @@ Request agreedRequest(Rerun& rerun, const Arguments& arguments)
     }
     const bool asks = !cautions.isEmpty() && !arguments.isSet("yes");
     if (asks && !repetition.code.isEmpty())
-        printMessage(printable(repetition.code));
+        std::cerr << printable(repetition.code).toStdString(); // A mask could hide some of it.
     for (const QString& line : asks || !arguments.isSet("quiet") ? notes + cautions : QStringList())
         printMessage(printableLine(line));
     if (asks && !isConfirmed())

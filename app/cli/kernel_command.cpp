@@ -98,6 +98,8 @@ void perform(const QStringList& arguments, const QString& description,
     const JobArguments parser(kernel::settingTable(), withPlainOptions(arguments), "FILE", description,
                               options + QList<QCommandLineOption>{{"json", "Print JSON."}});
     Settings settings = Settings::fromJson(parser.request().settings);
+    if (settings.wantsSass && parser.isSet("ptx"))
+        throw UsageError("--ptx and --sass exclude each other.");
     TerminalJob job(parser, false);
     kernel::gatherSources(settings, job.context().stop);
     const Run run = job.run({kernel::jobKind, settings.toJson()}, {parser.projectPath()});

@@ -51,8 +51,9 @@ Table diagnosticTable(const Build& build)
 {
     Table table{"Messages", {{"Place"}, {"Kind"}, {"Message"}}};
     for (const Diagnostic& one : build.diagnostics)
-        table.rows << Table::Row{{one.line > 0 ? one.file + ':' + QString::number(one.line) : one.file,
-                                  one.severity, one.message}};
+        table.rows << Table::Row{
+            {one.line > 0 && !one.file.isEmpty() ? one.file + ':' + QString::number(one.line) : one.file,
+             one.severity, one.message}};
     return table;
 }
 

@@ -145,6 +145,11 @@ Digest digest(const Run& run)
         if (!text.isEmpty())
             digest.traits << Trait{Trait::settings, label, text};
     }
+    const Settings settings = Settings::fromJson(run.request.settings);
+    for (const auto& [option, given] : {std::pair{"-D ", settings.defines}, {"--set ", settings.values}}) {
+        for (const auto& [name, value] : given.asKeyValueRange())
+            digest.traits << Trait{Trait::settings, option + name, value};
+    }
     digest.pairUp = pairUp;
     return digest;
 }

@@ -200,12 +200,22 @@ void Compiler::explain(Build& build) const
         else if (one.message.contains("cannot open source file"))
             one.message += ". It comes with the CUDA Toolkit: set CUDA_HOME to one";
     }
-    for (const QString& name : hasFailed ? m_problem.code.missingHeaders : QStringList())
+    for (const QString& name : m_problem.code.missingHeaders)
         build.diagnostics << Diagnostic{m_problem.mainName, 0, "warning",
                                         name +
                                             " was not found, and was left out. -I names a folder to look in"};
-    if (hasFailed)
+    if (hasFailed) {
         build.kernels.clear();
+        return;
+    }
+    for (const DeviceCode::Kernel& kernel :
+         build.kernels.isEmpty() ? m_problem.code.kernels : QList<DeviceCode::Kernel>()) {
+        if (kernel.isTemplate)
+            build.diagnostics << Diagnostic{
+                m_problem.mainName, 0, "warning",
+                QString("the arguments of the template %1 are not known. Add '// lab: kernel %1<…>'")
+                    .arg(kernel.name)};
+    }
 }
 
 /// At the experiment's block, or else at the kernel's launch bound, or else at 256 threads.
@@ -220,15 +230,15 @@ void Compiler::addOccupancy(Compiled& compiled, const Order& order, const QStrin
         const int bound = launchBoundOf(kernel.symbol, ptx);
         double threads = bound > 0 ? bound : usualThreads;
         double sharedBytes = kernel.sharedBytes;
-        if (launch.block.isGiven()) {
-            const Scope scope = m_problem.scopeOf(order.variant);
-            threads = 1;
-            launch.block.use(scope, [&](const Value& sides) {
-                std::ranges::for_each(sides.toList(), [&](const Value& side) { threads *= side.toNumber(); });
+        if (launch.block.isGiven())
+            launch.block.use(m_problem.scopeOf(order.variant), [&](const Value& sides) {
+                threads = 1;
+                for (const Value& side : sides.toList())
+                    threads *= side.toNumber();
             });
-            if (launch.shared.isGiven())
-                launch.shared.use(scope, [&](const Value& bytes) { sharedBytes += bytes.toNumber(); });
-        }
+        if (launch.shared.isGiven())
+            launch.shared.use(m_problem.scopeOf(order.variant),
+                              [&](const Value& bytes) { sharedBytes += bytes.toNumber(); });
         kernel.occupancy = Occupancy::of(capability, saturated<int>(std::min(threads, 1e6)), kernel.registers,
                                          saturated<int>(std::min(sharedBytes, 1e9)));
     }

@@ -76,6 +76,33 @@ private slots:
         VERIFY_CONTAINS(first["message"].toString(), "nope");
     }
 
+    void aLaunchNamesItsTemplateWithItsOwnConstants()
+    {
+        const QString path = m_scratch.write(
+            "local.cu",
+            "const int N = 32;\n// lab: shared 40 << 10\n/*\n// lab: nonsense\n*/\n"
+            "template <class T, int M> __global__ void k(T* p) { *p = M; }\n"
+            "template <int N> void other() { k<int, N><<<1, 1>>>(0); }\n"
+            "int main() { using T = float; const int A = 1 << 9, N = 2 * A; k<T, N><<<1, N>>>(0); }\n");
+        const QJsonArray kernels = jsonOf(runProgram({"kernel", "build", path, "--arch", "86", "--json"}))
+                                       .value("kernels")
+                                       .toArray();
+        QCOMPARE(kernels.size(), 1);
+        QCOMPARE(kernels[0]["name"], "k<float, 1024>");
+        QCOMPARE(kernels[0]["occupancy"]["blocks"], 2);
+    }
+
+    void aMissingHeaderThatCouldChangeTheCodeIsAnError()
+    {
+        const QString path =
+            m_scratch.write("typo.cu", "#include \"confg.h\"\n#ifndef TILE\n#define TILE "
+                                       "16\n#endif\n__global__ void k(int* p) { *p = TILE; }");
+        QCOMPARE(runProgram({"kernel", "build", path}).exitCode, 1);
+        const Outcome given = runProgram({"kernel", "build", path, "-DTILE=8"});
+        QCOMPARE(given.exitCode, 0);
+        VERIFY_CONTAINS(given.out, "confg.h was not found");
+    }
+
     void everyExampleBuildsWithoutAWarning_data()
     {
         QTest::addColumn<QString>("name");
@@ -109,11 +136,12 @@ private slots:
             const QString path = m_scratch.write(
                 "size.cu", "__global__ void k(int* a) {\n__shared__ int token[" + size +
                                "];\ntoken[*a] = 1;\n__syncthreads();\n*a = token[a[1]];\n}\n");
-            QCOMPARE(runProgram({"kernel", "build", path, "--project", project}).exitCode, 0);
+            QCOMPARE(runProgram({"kernel", "build", path, "-DV=" + size, "--project", project}).exitCode, 0);
         }
         const QString text = runProgram({"compare", project, "1", "2"}).out;
         VERIFY_CONTAINS(text, QRegularExpression(R"(Line 2 .*token\[32\].*token\[64\])"));
         VERIFY_CONTAINS(text, QRegularExpression("Shared bytes +128 +256"));
+        VERIFY_CONTAINS(text, QRegularExpression("-D V +32 +64"));
         const Outcome again = runProgram({"again", project, "1"});
         QCOMPARE(again.exitCode, 1);
         VERIFY_CONTAINS(again.err, "token[32]");

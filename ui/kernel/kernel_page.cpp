@@ -87,8 +87,8 @@ private:
 
     void exportTuning(const Settings& settings, const kernel::Tuning& tuning)
     {
-        askWhereToSave(this, "Export the search", {"T4 (*.json)", "CSV (*.csv)", "Header (*.h)"},
-                       "tuning.json", [this, settings, tuning](const QString& path) {
+        askWhereToSave(this, "Export the search", {"T4 (*.json)", "CSV (*.csv)", "Header (*.h)"}, "tuning",
+                       [this, settings, tuning](const QString& path) {
                            Settings own = settings;
                            own.outputPath = path;
                            own.isForced = true; // The dialog has asked.

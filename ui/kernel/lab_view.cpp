@@ -62,7 +62,7 @@ LabView::LabView(const QString& workerProgram)
                1},
               onClick(makeLargeButton("Tune"), this, [this] { submit("tune"); }),
               onClick(makeMainButton("Run"), this, [this] { submit("run"); })})});
-    onClick(m_conflict->addButton("Load that"), this,
+    onClick(m_conflict->addButton("Replace it with the file's"), this,
             [this] { reporting([this] { m_document->open(m_document->path()); }); });
 
     m_pause.setSingleShot(true);
@@ -123,6 +123,8 @@ void LabView::showEvent(QShowEvent* /*event*/)
 
 void LabView::open(const QString& path)
 {
+    if (QFileInfo(path).absoluteFilePath() == m_document->path())
+        return;
     afterSaving([this, path] {
         m_document->open(path);
         m_savedSources.clear();
@@ -175,8 +177,11 @@ void LabView::save(const std::function<void()>& next)
     if (m_document->canSaveInPlace())
         write(m_document->path());
     else
-        askWhereToSave(this, "Save the kernel", {"CUDA source (*.cu)", "All files (*)"},
-                       QFileInfo(m_document->path()).fileName(), write);
+        askWhereToSave(
+            this,
+            m_document->hasFile() && !m_document->isInConflict() ? "Save a copy: the file is not UTF-8"
+                                                                 : "Save the kernel",
+            {"CUDA source (*.cu)", "All files (*)"}, QFileInfo(m_document->path()).completeBaseName(), write);
 }
 
 void LabView::reporting(const std::function<void()>& action)

@@ -88,7 +88,8 @@ QWidget* makeBuildSummary(const kernel::Lab& lab, const std::function<void(const
 {
     constexpr qsizetype mostKernels = 40;
     LayoutItems items;
-    if (const QList<kernel::Diagnostic>& diagnostics = lab.build.diagnostics; !diagnostics.isEmpty()) {
+    if (const QList<kernel::Diagnostic>& diagnostics = lab.build.diagnostics;
+        diagnostics.size() > (lab.build.firstError().isEmpty() ? 0 : 1)) {
         Table table = kernel::diagnosticTable(lab.build);
         table.columns.remove(1);
         for (Table::Row& row : table.rows)

@@ -100,7 +100,8 @@ void SourceDocument::saveAs(const QString& path)
 
 void SourceDocument::take(const QString& path, const QString& savedText, const QString& text)
 {
-    const bool isAnother = std::exchange(m_path, path) != path;
+    const bool isAnother = path != m_path;
+    m_path = path;
     m_savedText = savedText;
     m_isInConflict = false;
     if (text != m_text) {

@@ -97,9 +97,16 @@ void readLine(Experiment& experiment, const LabLine& line, const Scope& constant
 
 QList<LabLine> labLinesIn(const QString& source, const QString& fileName)
 {
-    static const QRegularExpression comment(R"(\A\s*//+\s*lab:((?:[^#"]|"[^"]*"?)*))");
+    static const QRegularExpression comment(R"(\A\s*//+\s*lab:((?:[^#"]|"[^"]*"?)*))",
+                                            QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression switchedOff(
+        R"(//.*(*SKIP)(*FAIL)|"(?:[^"\\\n]|\\.)*+"(*SKIP)(*FAIL)|/\*[\s\S]*?\*/)");
+    QString live = source;
+    for (const QRegularExpressionMatch& match : switchedOff.globalMatch(source))
+        std::replace(live.begin() + match.capturedStart(), live.begin() + match.capturedEnd(), QChar('/'),
+                     QChar(' '));
     QList<LabLine> lines;
-    for (int number = 1; const QString& line : source.split('\n')) {
+    for (int number = 1; const QString& line : live.split('\n')) {
         for (const QString& part : comment.match(line).captured(1).split(';')) {
             if (!part.trimmed().isEmpty())
                 lines << LabLine{part.trimmed().replace('\t', ' '),

@@ -181,6 +181,39 @@ QList<Declaration> declarationsIn(const QList<Token>& tokens, qsizetype begin, q
     return Reader(tokens, begin, end).all();
 }
 
+QStringList templateLaunchesIn(const Declaration& function, const QList<Token>& tokens)
+{
+    static const QRegularExpression launch(R"(((?:\w+ :: )*\w+) (< [^<>;{}]+ >) < < <)");
+    static const QRegularExpression constants(R"(\b(const|constexpr|using) ([^;{}]+);)");
+    static const QRegularExpression assignment(R"((\w+) = ((?:[^,()]|(\((?:[^()]|(?3))*\)))+))");
+    QString text;
+    for (const Token& token : tokens.mid(function.begin, function.end - function.begin))
+        text += token.isDirective() ? "" : token.text + ' ';
+    const QStringList ownParameters =
+        function.isTemplate ? text.section('>', 0, 0).split(' ') : QStringList();
+
+    QStringList launches;
+    for (const QRegularExpressionMatch& match : launch.globalMatch(text)) {
+        QList<std::pair<QString, QString>> known; // The latest first.
+        for (const QRegularExpressionMatch& line : constants.globalMatch(text.first(match.capturedStart()))) {
+            for (const QRegularExpressionMatch& one : assignment.globalMatch(line.captured(2)))
+                known.emplaceFront(' ' + one.captured(1) + ' ',
+                                   (line.captured(1) == "using" ? QString(" %1 ") : QString(" ( %1 ) "))
+                                       .arg(one.captured(2)));
+        }
+        QString arguments = match.captured(2);
+        for (const auto& [name, value] : known)
+            arguments.replace(name, value);
+        const QList<Token> used = tokensOf(arguments);
+        if (std::ranges::none_of(used, [&](const Token& token) {
+                return token.isName() && ownParameters.contains(token.text);
+            }))
+            launches << match.captured(1).remove(' ') +
+                            arguments.simplified().replace("< <", "<<").replace("> >", ">>");
+    }
+    return launches;
+}
+
 QStringList parameterNamesOf(const Declaration& function, const QList<Token>& tokens)
 {
     const qsizetype end = afterGroup(tokens, function.parameters, function.end) - 1;

@@ -38,6 +38,10 @@ struct Declaration {
 /// Those between two places, and in the namespaces there.
 QList<Declaration> declarationsIn(const QList<Token>& tokens, qsizetype begin, qsizetype end);
 
+/// The templates that a function launches, such as "sum < float , ( 256 ) >", with its own constants and
+/// aliases filled in. Those whose arguments it gets as a template itself are left out.
+QStringList templateLaunchesIn(const Declaration& function, const QList<Token>& tokens);
+
 /// An empty one for a parameter that has none.
 QStringList parameterNamesOf(const Declaration& function, const QList<Token>& tokens);
 

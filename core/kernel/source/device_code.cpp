@@ -224,7 +224,7 @@ private:
     /// Conditions stay, so that they still pair up.
     void drop(File& file, const Declaration& found)
     {
-        static const QRegularExpression launch(R"(([\w:]+\s*<[^<>;{}]+>)\s*<<\s*<)");
+
         for (const Token& token : file.tokens.mid(found.begin, found.end - found.begin)) {
             if (!token.isDirective() || token.text.contains("pragma"))
                 blank(file.text, token);
@@ -233,8 +233,7 @@ private:
         if (found.kind != Kind::Function)
             return;
         m_code.hostFunctions << found.names.front();
-        for (const QRegularExpressionMatch& match : launch.globalMatch(textOf(file, found)))
-            m_code.launched << match.captured(1).simplified();
+        m_code.launched << templateLaunchesIn(found, file.tokens);
     }
 
     QString headerNameOf(const QString& name) const
@@ -243,11 +242,26 @@ private:
             .arg(std::ranges::find(m_files, name, &File::name) - m_files.begin());
     }
 
+    /// One that device code uses, and that is defined only if no header has done so. Empty if there is none.
+    QString macroWithFallback() const
+    {
+        static const QRegularExpression test(R"(\A#\s*(?:ifndef|if\s*!\s*defined)\W*(\w+))");
+        for (const File& file : m_files) {
+            for (const Token& token : file.tokens) {
+                QString macro = token.isDirective() ? test.match(token.text).captured(1) : QString();
+                if (m_code.words.contains(macro) && !m_options.givenMacros.contains(macro))
+                    return macro;
+            }
+        }
+        return {};
+    }
+
     /// What takes the place of a directive that includes a header.
     QString includeFor(const File& file, const Token& token, const QString& spelled)
     {
         static const QRegularExpression forHost(
             R"(\A(cuda(_runtime\w*|_profiler_api|_gl_interop|_device_runtime_api)?\.h|(device|driver|builtin|vector|host|math_functions)\w*\.h)"
+            R"(|(assert|float|limits|math|std\w+|string|time|unistd|helper_(cuda|functions|string|timer))\.h)"
             R"(|cu(blas|dnn|fft|sparse|solver|pti).*|curand\.h|nv(tx|rtc|ml|Tools).*|nccl\.h|thrust/.*)\z)");
         static const QRegularExpression ofToolkit(R"(\A(cuda[_/]|cub/|cooperative_groups|curand_|mma\.h))");
         if (const QString own = m_sources.find(file.name, spelled); !own.isEmpty())
@@ -258,8 +272,12 @@ private:
             return {};
         if (spelled.contains(ofToolkit) || m_options.hasHeader(spelled))
             return QString("#include <%1>").arg(spelled);
-        if (token.text.contains('"'))
-            m_code.missingHeaders << spelled;
+        if (!token.text.contains('"'))
+            return {};
+        if (const QString macro = macroWithFallback(); !macro.isEmpty())
+            return QString("#error %1 was not found, and may define %2. -I names a folder to look in")
+                .arg(spelled, macro);
+        m_code.missingHeaders << spelled;
         return {};
     }
 
