@@ -23,12 +23,13 @@ Figure timeFigure(const QString& label, const QList<double>& samples)
 Verdict verdictOn(const Lab& lab)
 {
     const Measurement& release = lab.release;
+    if (lab.hasSanitizerErrors())
+        return {Tone::Bad, "The sanitizer found errors", "Its report is below, with the lines."};
     if (!release.failure.isEmpty())
         return {Tone::Bad, "Failed", release.failure};
     if (!release.wrongness.isEmpty())
         return {Tone::Bad, "Wrong", release.wrongness};
-    if (lab.hasSanitizerErrors())
-        return {Tone::Bad, "The sanitizer found errors", "Its report is below, with the lines."};
+
     const QString time = release.coldMs.isEmpty() ? "" : ", in " + timeText(release.coldMs);
     const QString bounds =
         lab.sanitizer.isEmpty() ? "It wrote nothing beside its buffers." : "The sanitizer found no error.";

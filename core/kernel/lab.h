@@ -57,7 +57,7 @@ struct Lab {
 
     bool hasSanitizerErrors() const
     {
-        return !sanitizer.isEmpty() && !sanitizer.contains("ERROR SUMMARY: 0 errors");
+        return sanitizer.trimmed().contains('\n') && !sanitizer.contains("ERROR SUMMARY: 0 errors");
     }
 
     /// The result of its run.

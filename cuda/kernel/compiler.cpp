@@ -14,6 +14,7 @@ namespace {
 
 using namespace kernel;
 
+constexpr const char* verbose = "--ptxas-options=-v";
 constexpr const char* nameMapFile = "__nv_name_map"; // Where NVRTC finds the errors of name expressions.
 
 /// What cub.cuh gives device code.
@@ -101,7 +102,7 @@ Nvrtc::Input Compiler::inputFor(const Order& order) const
     for (const auto& [name, text] : m_problem.code.headers)
         input.headers.emplaceBack(name, text);
     input.options.removeIf([](const QString& option) { return option.contains(needless); });
-    input.options << "-arch=" + m_architecture << "-default-device" << "--ptxas-options=-v";
+    input.options << "-arch=" + m_architecture << "-default-device" << verbose;
     if (order.isDebug || order.wantsListing)
         input.options << (order.isDebug ? "-G" : "-lineinfo");
     return input;
@@ -155,6 +156,12 @@ Compiled Compiler::compile(const Order& order, const std::stop_token& stop) cons
         triesAgain = guesses.removeIf([&](const QString& name) {
             return output.cubin.isEmpty() && output.log.contains("nv_mangled_name " + name + '\n');
         }) > 0;
+    }
+    if (output.cubin.isEmpty() &&
+        compiled.build.firstError().isEmpty()) { // With -v, NVRTC loses the errors of ptxas.
+        input.options.removeAll(verbose);
+        output = m_nvrtc.compile(input, stop);
+        compiled.build.readLog(output.log);
     }
     compiled.cubin = output.cubin;
     const auto entryOf = [&](const QString& name) {

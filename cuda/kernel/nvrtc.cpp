@@ -76,9 +76,10 @@ private:
 #define WARPBENCH_NVRTC_FUNCTIONS(X)                                                                         \
     X(nvrtcAddNameExpression)                                                                                \
     X(nvrtcCompileProgram)                                                                                   \
-    X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcGetCUBIN) X(nvrtcGetCUBINSize)                       \
-        X(nvrtcGetErrorString) X(nvrtcGetLoweredName) X(nvrtcGetPTX) X(nvrtcGetPTXSize)                      \
-            X(nvrtcGetProgramLog) X(nvrtcGetProgramLogSize) X(nvrtcVersion)
+    X(nvrtcCreateProgram)                                                                                    \
+    X(nvrtcDestroyProgram)                                                                                   \
+    X(nvrtcGetCUBIN) X(nvrtcGetCUBINSize) X(nvrtcGetErrorString) X(nvrtcGetLoweredName) X(nvrtcGetPTX)       \
+        X(nvrtcGetPTXSize) X(nvrtcGetProgramLog) X(nvrtcGetProgramLogSize) X(nvrtcVersion)
 
 struct Nvrtc::Functions {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.

@@ -103,6 +103,15 @@ private slots:
         VERIFY_CONTAINS(given.out, "confg.h was not found");
     }
 
+    void tooMuchSharedMemoryIsNamed()
+    {
+        const QString path = m_scratch.write("big.cu", "__global__ void k(int* p) { __shared__ int s[13000]; "
+                                                       "s[*p] = 1; __syncthreads(); *p = s[p[1]]; }");
+        for (const char* architecture : {"sm_75", "sm_90"})
+            VERIFY_CONTAINS(runProgram({"kernel", "build", path, "--arch", architecture}).out.simplified(),
+                            "too much shared");
+    }
+
     void everyExampleBuildsWithoutAWarning_data()
     {
         QTest::addColumn<QString>("name");

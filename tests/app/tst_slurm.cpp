@@ -286,8 +286,8 @@ private slots:
     {
         const SlurmCluster cluster(5);
         QCOMPARE(cluster.problem(), "");
-        m_server.setEnvironment(withFakeDriver({cluster.setting(), "FAKE_CUDA_MIB=16"}));
-        cluster.setOnNode("n3", "FAKE_CUDA_MIB=32");
+        m_server.setEnvironment(withFakeDriver({cluster.setting(), "FAKE_CUDA_DEVICES=l4"}));
+        cluster.setOnNode("n3", "FAKE_GPU_CHANGES=0.memory_mib=16384");
         cluster.setOnNode("n4", "FAKE_CUDA_FAIL=cuInit=803");
         cluster.run("scontrol", {"update", "NodeName=n5", "State=DRAIN", "Reason=repair"});
         const auto statesOf = [&](const QString& command) {
@@ -303,7 +303,7 @@ private slots:
         QCOMPARE(statesOf("doctor --nodes n[1-2],n4").section(", ", -1), "n4 failed: 1");
         VERIFY_CONTAINS(statesOf("bench triad --effort 0.01 --nodes n1,n4"), "n4 failed");
         const QString table = runProgram({"runs", m_project, "1"}).out;
-        for (const char* part : {"3 of 5 stand out", "Memory for CUDA 32 MiB", "Slurm lists it as drained"})
+        for (const char* part : {"3 of 5 stand out", "Memory for CUDA 16 GiB", "Slurm lists it as drained"})
             VERIFY_CONTAINS(table, part);
     }
 

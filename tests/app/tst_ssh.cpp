@@ -58,6 +58,16 @@ private slots:
         QCOMPARE(remote.out, local.out);
     }
 
+    void aKernelTakesItsHeadersAlong()
+    {
+        m_scratch.write("size.h", "constexpr int size = 48;");
+        const QString path = m_scratch.write("k.cu", "#include \"size.h\"\n"
+                                                     "__global__ void k(int* p) { __shared__ int s[size]; "
+                                                     "s[*p] = 1; __syncthreads(); *p = s[p[1]]; }");
+        const QJsonObject json = jsonOf(runProgram({"kernel", "build", path, "--on", "ssh://box", "--json"}));
+        QCOMPARE(json["kernels"][0]["shared_bytes"], 192);
+    }
+
     void theRunRecordsWhereItRanAndIsRepeatedThere()
     {
         const QStringList command =

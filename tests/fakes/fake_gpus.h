@@ -2,11 +2,10 @@
 
 // The GPUs that the fake driver and the fake NVML share.
 //
-//   FAKE_CUDA_DEVICES  compute capabilities, such as "61,90" (the default is one 9.0), or the names of
-//   profiles in
-//                      tests/data/gpu-profiles.json. "h100*8" is eight of one.
-//   FAKE_GPU_CHANGES   facts to add or replace, such as "5.speed=0.8,*.xid=79": a GPU's index or *, a key and
-//   a value
+//   FAKE_CUDA_DEVICES  compute capabilities, such as "61,90" (the default is one 9.0), or the names
+//                      of profiles in tests/data/gpu-profiles.json. "h100*8" is eight of one.
+//   FAKE_GPU_CHANGES   facts to add or replace, such as "5.speed=0.8,*.xid=79": a GPU's index or *,
+//                      a key and a value
 //
 // A profile's facts come from NVIDIA's datasheets and from listings that users have published, such as those
 // of its "sources". With "partly_assumed", some are taken from a like card. A "loaded_clock_mhz" is the

@@ -138,20 +138,27 @@ void SourceEditor::goTo(int line)
     setFocus();
 }
 
-/// Here Ctrl+S is for the source, and not for the project. Ctrl+Tab leaves the editor.
+/// Here Ctrl+S is for the source, and not for the project.
 bool SourceEditor::event(QEvent* event)
 {
+    if (const auto* focus = dynamic_cast<QFocusEvent*>(event))
+        m_passesTab = focus->reason() == Qt::TabFocusReason || focus->reason() == Qt::BacktabFocusReason;
     const auto* key = dynamic_cast<QKeyEvent*>(event);
-    if (key != nullptr && event->type() == QEvent::KeyPress &&
-        key->keyCombination() == (Qt::CTRL | Qt::Key_Tab))
-        return QWidget::focusNextPrevChild(
-            true); // NOLINT(bugprone-parent-virtual-call): the editor's keeps the focus.
+    const bool isPress = key != nullptr && event->type() == QEvent::KeyPress;
+    if (isPress && !QList<int>{Qt::Key_Tab, Qt::Key_Backtab, Qt::Key_Shift}.contains(key->key()))
+        m_passesTab = key->key() == Qt::Key_Escape;
     if (key == nullptr || !key->matches(QKeySequence::Save))
         return CodeView::event(event);
-    if (event->type() == QEvent::KeyPress)
+    if (isPress)
         emit saveRequested();
     event->accept();
     return true;
+}
+
+bool SourceEditor::focusNextPrevChild(bool isNext)
+{
+    return m_passesTab &&
+           QWidget::focusNextPrevChild(isNext); // NOLINT(bugprone-parent-virtual-call): that never leaves.
 }
 
 ListingView::ListingView(const QString& name) : CodeView(name, false)

@@ -43,6 +43,10 @@ signals:
 
 protected:
     bool event(QEvent* event) override;
+    bool focusNextPrevChild(bool isNext) override;
+
+private:
+    bool m_passesTab = false; ///< After Tab has led here, or after Escape. Otherwise Tab indents.
 };
 
 /// PTX or SASS. Its margin has each instruction's line in the source.

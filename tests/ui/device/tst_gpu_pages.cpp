@@ -99,7 +99,7 @@ private slots:
 
     void allGpusAreTestedUnlessOneIsChosen()
     {
-        useFakeDriver("FAKE_CUDA_DEVICES=a100*3 FAKE_GPU_CHANGES=2.memory_speed=0.8");
+        useFakeDriver("FAKE_CUDA_DEVICES=a100*3 FAKE_CUDA_MIB=1024 FAKE_GPU_CHANGES=2.memory_speed=0.8");
         chooseOnlyBenchmark("Memory");
         click(*m_window, "Peers");
         click(*m_window, "Run");
