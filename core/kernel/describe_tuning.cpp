@@ -22,6 +22,15 @@ QMap<int, double> bestTimesOf(const Tuning& tuning, qsizetype parameter)
     return best;
 }
 
+/// The places of those values, with numbers in their own order.
+QList<int> valuesInOrder(const Tuning& tuning, qsizetype parameter)
+{
+    QList<int> places = bestTimesOf(tuning, parameter).keys();
+    std::ranges::stable_sort(
+        places, {}, [&](int place) { return tuning.parameters[parameter].values.value(place).toDouble(); });
+    return places;
+}
+
 Verdict verdictOn(const Tuning& tuning)
 {
     const QList<Trial> winners = tuning.winners();
@@ -104,8 +113,9 @@ Topic effectTopic(const Tuning& tuning, const QList<qsizetype>& parameters)
         chart.y.label = chart.unit = "ms";
         chart.series = {{"Best time", Style::Measured, {}}};
         chart.isSideways = best.size() > 4;
-        for (const auto& [value, timeMs] : best.asKeyValueRange()) {
-            chart.series.front().points << Chart::Point{static_cast<double>(chart.categories.size()), timeMs};
+        for (const int value : valuesInOrder(tuning, place)) {
+            chart.series.front().points
+                << Chart::Point{static_cast<double>(chart.categories.size()), best[value]};
             chart.categories << values.value(value);
         }
         const auto [fastest, slowest] = std::ranges::minmax(best);
@@ -158,8 +168,8 @@ Diagram heatMapOf(const Tuning& tuning, qsizetype across, qsizetype down)
     QHash<std::pair<int, int>, double> best;
     for (const Trial& trial : ranking | std::views::reverse)
         best[{trial.values.value(across), trial.values.value(down)}] = trial.timeMs().value_or(0);
-    const QList<int> columns = bestTimesOf(tuning, across).keys().mid(0, mostValues);
-    const QList<int> rows = bestTimesOf(tuning, down).keys().mid(0, mostValues);
+    const QList<int> columns = valuesInOrder(tuning, across).mid(0, mostValues);
+    const QList<int> rows = valuesInOrder(tuning, down).mid(0, mostValues);
     const Tuning::Parameter& top = tuning.parameters[across];
     const Tuning::Parameter& side = tuning.parameters[down];
     const double fastestMs = ranking.value(0).timeMs().value_or(1);

@@ -78,8 +78,15 @@ private:
     X(nvrtcCompileProgram)                                                                                   \
     X(nvrtcCreateProgram)                                                                                    \
     X(nvrtcDestroyProgram)                                                                                   \
-    X(nvrtcGetCUBIN) X(nvrtcGetCUBINSize) X(nvrtcGetErrorString) X(nvrtcGetLoweredName) X(nvrtcGetPTX)       \
-        X(nvrtcGetPTXSize) X(nvrtcGetProgramLog) X(nvrtcGetProgramLogSize) X(nvrtcVersion)
+    X(nvrtcGetCUBIN)                                                                                         \
+    X(nvrtcGetCUBINSize)                                                                                     \
+    X(nvrtcGetErrorString)                                                                                   \
+    X(nvrtcGetLoweredName)                                                                                   \
+    X(nvrtcGetPTX)                                                                                           \
+    X(nvrtcGetPTXSize)                                                                                       \
+    X(nvrtcGetProgramLog)                                                                                    \
+    X(nvrtcGetProgramLogSize)                                                                                \
+    X(nvrtcVersion)
 
 struct Nvrtc::Functions {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.

@@ -303,7 +303,8 @@ private slots:
         QCOMPARE(statesOf("doctor --nodes n[1-2],n4").section(", ", -1), "n4 failed: 1");
         VERIFY_CONTAINS(statesOf("bench triad --effort 0.01 --nodes n1,n4"), "n4 failed");
         const QString table = runProgram({"runs", m_project, "1"}).out;
-        for (const char* part : {"3 of 5 stand out", "Memory for CUDA 16 GiB", "Slurm lists it as drained"})
+        for (const char* part :
+             {"3 of 5 stand out", "Memory for CUDA 16,384 MiB", "Slurm lists it as drained"})
             VERIFY_CONTAINS(table, part);
     }
 

@@ -30,7 +30,7 @@ public:
         connect(m_lab, &LabView::fileChosen, this, &KernelPage::open);
         connect(m_lab, &LabView::submitted, this, [this](const Request& request) {
             m_ownSources << request.settings["sources"];
-            m_awaitsRun = request.settings["subcommand"] == "run";
+            m_awaited = request.settings["subcommand"] == "run" ? request.settings : QJsonObject();
             emit jobRequested(request, false);
         });
     }
@@ -38,7 +38,7 @@ public:
     /// The run that the editor has just asked for is shown beside it, so that typing can go on.
     void showRun(const QString& /*projectPath*/, const Run& run) override
     {
-        if (!std::exchange(m_awaitsRun, false) || run.request.settings["sources"] != m_ownSources.back()) {
+        if (std::exchange(m_awaited, {}) != run.request.settings) {
             showWhole(run);
             return;
         }
@@ -119,7 +119,7 @@ private:
 
     LabView* m_lab;
     QList<QJsonValue> m_ownSources; ///< Of the jobs that this window has asked for.
-    bool m_awaitsRun = false;
+    QJsonObject m_awaited;          ///< The settings of a run that is under way.
 };
 
 } // namespace

@@ -98,6 +98,8 @@ QLayout* LabView::buildHeader()
 
 QWidget* LabView::buildSide()
 {
+    for (Label* hint : m_form->findChildren<Label*>()) // There is room for them only as tooltips.
+        hint->clear();
     m_tabs->addTab("Build", holding(makeColumn({m_build})));
     m_resultTab = m_tabs->addTab("Result", holding(makeColumn({m_result})));
     m_tabs->addTab("Launch", makeScrolling("Launch", holding(makeColumn({m_form, LayoutItem::room(1)}, 0,

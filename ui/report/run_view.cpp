@@ -54,8 +54,10 @@ QWidget* makeTabs(const Description& description, const QList<RunTab>& firstTabs
     for (const Topic& topic : description.topics) {
         if (topic.table.rows.isEmpty())
             continue;
-        tables.removeIf(
-            [&](const Table& table) { return table.columns.size() != topic.table.columns.size(); });
+        tables.removeIf([&](const Table& table) {
+            return !std::ranges::equal(table.columns.mid(1), topic.table.columns.mid(1), {},
+                                       &Table::Column::title, &Table::Column::title);
+        });
         tables << topic.table;
     }
     auto* tabs = new TabCard;
