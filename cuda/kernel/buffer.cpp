@@ -101,15 +101,15 @@ void Buffer::plan(const kernel::Argument& argument, Value recipe)
     m_original.upload({bytes.constData(), m_sizeBytes});
 }
 
-void Buffer::planFill(const QString& function, const std::vector<Value>& numbers)
+void Buffer::planFill(const QString& function, const QList<Value>& numbers)
 {
-    const auto number = [&](std::size_t place, double usual) {
+    const auto number = [&](qsizetype place, double usual) {
         return place < numbers.size() ? numbers[place].toNumber() : usual;
     };
     if (m_type == ElementType::Opaque && function != "zeros")
         throw InputError("The lab does not know what numbers it holds.",
                          "Add their type, as in random(n, \"float32\").");
-    const QHash<QString, QList<std::size_t>> counts{{"full", {1}}, {"random", {0, 2}}, {"arange", {0, 1, 2}}};
+    const QHash<QString, QList<qsizetype>> counts{{"full", {1}}, {"random", {0, 2}}, {"arange", {0, 1, 2}}};
     if (!counts.value(function, {0}).contains(numbers.size()))
         throw InputError(
             "Those are not its arguments.",

@@ -56,7 +56,7 @@ private:
     static constexpr uint64_t guardBytes = 1 << 16;
 
     void plan(const kernel::Argument& argument, kernel::Value recipe);
-    void planFill(const QString& function, const std::vector<kernel::Value>& numbers);
+    void planFill(const QString& function, const QList<kernel::Value>& numbers);
     void fillBands() const;
     Elements elements() const;
     Tally compareWith(const Buffer& expected, Tolerance tolerance) const;

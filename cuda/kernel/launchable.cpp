@@ -15,9 +15,9 @@ std::array<unsigned, 3> sidesOf(const kernel::Expression& expression, const kern
 {
     std::array<unsigned, 3> sides{1, 1, 1};
     expression.use(scope, [&](const Value& value) {
-        const std::vector<Value> items = value.toList();
-        for (std::size_t axis = 0; axis < items.size(); ++axis) {
-            if (axis >= sides.size())
+        const QList<Value> items = value.toList();
+        for (qsizetype axis = 0; axis < items.size(); ++axis) {
+            if (axis >= std::ssize(sides))
                 throw InputError("There are at most three sides.");
             const std::int64_t side = (items[axis].toWhole() + divisors.at(axis) - 1) / divisors.at(axis);
             if (side < 1 || side > INT32_MAX)
@@ -68,7 +68,7 @@ try {
         bytes = kernel::packed(value.items);
     else if (argument.type == kernel::ElementType::Opaque)
         throw InputError("A struct needs its members.", "Write such as pack(\"iif\", 1, 2, 0.5).");
-    for (const Value& item : value.text == "pack" ? std::vector<Value>() : value.toList())
+    for (const Value& item : value.text == "pack" ? QList<Value>() : value.toList())
         bytes += kernel::bytesOf(item, argument.type);
     if (bytes.size() != argument.elementBytes)
         throw InputError(

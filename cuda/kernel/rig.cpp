@@ -13,7 +13,7 @@ std::optional<Tolerance> toleranceOf(const kernel::Problem& problem, const Scope
     std::optional<Tolerance> tolerance;
     if (problem.experiment.tolerance.isGiven())
         problem.experiment.tolerance.use(problem.scopeOf(variant), [&](const Value& value) {
-            const std::vector<Value> items = value.toList();
+            const QList<Value> items = value.toList();
             tolerance = Tolerance{items.empty() ? 0 : items[0].toNumber(),
                                   items.size() > 1 ? items[1].toNumber() : 0};
         });

@@ -21,7 +21,7 @@ void addWork(Measurement& measurement, const Experiment& experiment, const Scope
         experiment.bytes.use(scope, [&](const Value& value) { measurement.bytes = value.toNumber(); });
     if (experiment.operations.isGiven())
         experiment.operations.use(scope, [&](const Value& value) {
-            const std::vector<Value> items = value.toList();
+            const QList<Value> items = value.toList();
             measurement.operations = (items.empty() ? value : items.front()).toNumber();
             measurement.operationsPeak = peaks.value(items.size() > 1 ? items[1].text : "fp32");
             if (measurement.operationsPeak.isEmpty())

@@ -81,7 +81,7 @@ QByteArray bytesOf(const Value& value, ElementType type)
     return {bytes.data(), infoOf(type).sizeBytes};
 }
 
-QByteArray packed(const std::vector<Value>& arguments)
+QByteArray packed(const QList<Value>& arguments)
 {
     static const QString letters = "?bBhHiIqQe fd"; // In the order of ElementType.
     const QString format = arguments.front().text;
@@ -90,7 +90,7 @@ QByteArray packed(const std::vector<Value>& arguments)
     QByteArray bytes;
     qsizetype alignment = 1;
     const auto align = [&](qsizetype size) { bytes.append((size - bytes.size() % size) % size, '\0'); };
-    for (std::size_t index = 1; const QChar letter : format) {
+    for (qsizetype index = 1; const QChar letter : format) {
         if (!letters.contains(letter) || letter.isSpace())
             throw InputError(QString("pack() has no letter '%1'.").arg(letter));
         const QByteArray member =

@@ -25,7 +25,7 @@ std::optional<ElementType> elementTypeNamed(const QString& name);
 QByteArray bytesOf(const Value& value, ElementType type);
 
 /// What pack("iif", 1, 2, 0.5) stands for: a C struct, with the letters of Python's struct module.
-QByteArray packed(const std::vector<Value>& arguments);
+QByteArray packed(const QList<Value>& arguments);
 
 /// NumPy's .npy format.
 struct NpyArray {

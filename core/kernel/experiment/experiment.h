@@ -27,7 +27,7 @@ struct Experiment {
 
     struct Parameter {
         QString name;
-        std::vector<Value> values;
+        QList<Value> values;
     };
 
     using Named = std::pair<QString, Expression>;

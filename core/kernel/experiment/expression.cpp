@@ -12,9 +12,9 @@ namespace {
 using Node = Expression::Node;
 using Nodes = QList<Node>;
 
-std::vector<Value> valuesOf(const Nodes& nodes, const Scope& scope)
+QList<Value> valuesOf(const Nodes& nodes, const Scope& scope)
 {
-    std::vector<Value> values;
+    QList<Value> values;
     for (const Node& node : nodes)
         values.push_back(node(scope));
     return values;
@@ -166,11 +166,11 @@ private:
         Node node = atom();
         for (; accept("["); expect("]")) {
             node = [list = node, index = choice()](const Scope& scope) {
-                const std::vector<Value> items = list(scope).toList();
+                const QList<Value> items = list(scope).toList();
                 const std::int64_t place = index(scope).toWhole();
                 if (place < -std::ssize(items) || place >= std::ssize(items))
                     throw InputError(QString("The list has no item %1.").arg(place));
-                return items[static_cast<std::size_t>(place < 0 ? place + std::ssize(items) : place)];
+                return items[place < 0 ? place + items.size() : place];
             };
         }
         return node;
@@ -234,7 +234,7 @@ private:
         m_names.removeAll(variable);
         return [item, variable, source, condition](const Scope& outer) {
             Scope scope = outer;
-            std::vector<Value> items;
+            QList<Value> items;
             for (const Value& value : source(outer).toList()) {
                 scope[variable] = value;
                 if (condition(scope).isTrue())

@@ -13,7 +13,7 @@ namespace warpbench::kernel {
 namespace {
 
 using Kind = Value::Kind;
-using Values = std::vector<Value>;
+using Values = QList<Value>;
 
 constexpr double mostItems = 1e6;
 
@@ -125,7 +125,7 @@ Value applyOperator(const QString& symbol, const Value& left, const Value& right
     }
     if (symbol == "+" && left.kind == Kind::List && right.kind == Kind::List) {
         Values items = left.items;
-        items.insert(items.end(), right.items.begin(), right.items.end());
+        items << right.items;
         return listOf(std::move(items));
     }
     const double result = operations[symbol](left.toNumber(), right.toNumber());

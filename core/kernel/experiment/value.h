@@ -1,10 +1,10 @@
 #pragma once
 
 #include <QHash>
+#include <QList>
 #include <QString>
 
 #include <cstdint>
-#include <vector>
 
 namespace warpbench::kernel {
 
@@ -21,11 +21,11 @@ struct Value {
     Kind kind = Kind::Whole;
     double number = 0;
     QString text = {};
-    std::vector<Value> items = {};
+    QList<Value> items = {};
 
     static Value whole(double number) { return {Kind::Whole, number}; }
     static Value real(double number) { return {Kind::Real, number}; }
-    static Value list(std::vector<Value> items) { return {Kind::List, 0, {}, std::move(items)}; }
+    static Value list(QList<Value> items) { return {Kind::List, 0, {}, std::move(items)}; }
 
     /// A number if it reads as one, and otherwise text.
     static Value typed(const QString& text);
@@ -38,7 +38,7 @@ struct Value {
     std::int64_t toWhole() const;
 
     /// A list's items, or else itself.
-    std::vector<Value> toList() const { return kind == Kind::List ? items : std::vector{*this}; }
+    QList<Value> toList() const { return kind == Kind::List ? items : QList<Value>{*this}; }
 
     /// As C++ would write it. Text has no quotes.
     QString toString() const;
@@ -48,6 +48,6 @@ using Scope = QHash<QString, Value>;
 
 /// With Python's meaning. Throws if it makes no sense for these.
 Value applyOperator(const QString& symbol, const Value& left, const Value& right);
-Value callFunction(const QString& name, const std::vector<Value>& arguments);
+Value callFunction(const QString& name, const QList<Value>& arguments);
 
 } // namespace warpbench::kernel

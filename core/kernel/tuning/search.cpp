@@ -27,7 +27,7 @@ bool isPowerOfTwo(const Value& value)
     return std::frexp(value.number, &exponent) == 0.5;
 }
 
-std::vector<float> similaritiesOf(const std::vector<Value>& values)
+std::vector<float> similaritiesOf(std::span<const Value> values)
 {
     const std::size_t count = std::min(values.size(), mostSimilarValues);
     const auto rankOf = [&](const Value& value) {
