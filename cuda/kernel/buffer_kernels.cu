@@ -138,7 +138,7 @@ extern "C" __global__ void __launch_bounds__(CompareElementsArguments::blockThre
     });
     noteWrong(arguments.tally, wrongCount, firstWrong);
     if (const auto bits = static_cast<unsigned long long>(__double_as_longlong(largest));
-        bits > __ldcg(&arguments.tally->largestError))
+        bits > arguments.tally->largestError)
         atomicMax(&arguments.tally->largestError, bits);
     addBlockSum<CompareElementsArguments::blockThreads>(&arguments.tally->magnitudes, magnitudes);
 }

@@ -5,6 +5,7 @@
 #include "cuda/kernel/compiler.h"
 
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace warpbench::gpu {

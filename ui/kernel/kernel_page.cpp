@@ -10,6 +10,8 @@
 #include "ui/widgets/page.h"
 #include "ui/widgets/question.h"
 
+#include <QFileInfo>
+
 namespace warpbench::ui {
 namespace {
 

@@ -13,6 +13,7 @@
 #include "ui/widgets/question.h"
 #include "ui/widgets/settings_form.h"
 
+#include <QDir>
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QSplitter>

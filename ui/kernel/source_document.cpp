@@ -69,7 +69,8 @@ bool SourceDocument::takeUpDraft()
 {
     for (const QFileInfo& info : draftFolder().entryInfoList()) {
         QFile file(info.filePath());
-        if (!(m_draftLock = lockFor(info.filePath())) || !file.open(QIODevice::ReadOnly))
+        m_draftLock = lockFor(info.filePath());
+        if (!m_draftLock || !file.open(QIODevice::ReadOnly))
             continue;
         const QJsonObject draft = QJsonDocument::fromJson(file.readAll()).object();
         m_draftPath = info.filePath();

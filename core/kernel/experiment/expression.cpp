@@ -111,7 +111,7 @@ private:
 
     Node choice()
     {
-        const Node value = level(0);
+        Node value = level(0);
         if (!accept("if"))
             return value;
         const Node condition = level(0);
@@ -186,7 +186,7 @@ private:
         }
         const QChar first = token.isEmpty() ? QChar() : token.front();
         const bool isText = token.size() > 1 && (first == '"' || first == '\'');
-        if (!isText && !first.isLetterOrNumber() && first != '_' && !(first == '.' && token.size() > 1))
+        if (!isText && !first.isLetterOrNumber() && first != '_' && (first != '.' || token.size() == 1))
             fail();
         ++m_next;
         if (isText)

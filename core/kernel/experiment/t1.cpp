@@ -47,7 +47,7 @@ QString gridLineOf(const QJsonValue& kernel)
 QString recipeOf(const QJsonValue& argument, const QString& size)
 {
     const QString fill = argument["FillType"].toString("Constant");
-    const QString value = pythonOf(argument["FillValue"], fill == "Random" ? "1" : "0");
+    QString value = pythonOf(argument["FillValue"], fill == "Random" ? "1" : "0");
     if (argument["MemoryType"] == "Scalar")
         return value;
     if (fill == "Random")

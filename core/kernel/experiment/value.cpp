@@ -82,6 +82,7 @@ std::int64_t Value::toWhole() const
     return static_cast<std::int64_t>(number);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the reader of expressions limits the depth.
 QString Value::toString() const
 {
     if (kind == Kind::Whole)

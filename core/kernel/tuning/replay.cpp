@@ -18,7 +18,7 @@ QString textOf(simdjson::dom::element json)
 {
     std::string_view text;
     if (json.get(text) == simdjson::SUCCESS)
-        return QString::fromUtf8(text.data(), std::ssize(text));
+        return QString::fromUtf8(QByteArrayView(text));
     return Value::typed(QString::fromStdString(simdjson::minify(json))).toString();
 }
 
@@ -59,7 +59,7 @@ Recorded recordedIn(simdjson::dom::element root)
     for (const std::string_view key : root["tune_params_keys"]) {
         keys.push_back(key);
         Experiment::Parameter& parameter =
-            parameters.emplaceBack(Experiment::Parameter{QString::fromUtf8(key.data(), std::ssize(key)), {}});
+            parameters.emplaceBack(Experiment::Parameter{QString::fromUtf8(QByteArrayView(key)), {}});
         places.emplaceBack();
         for (const simdjson::dom::element value : root["tune_params"][key]) {
             places.back()[textOf(value)] = static_cast<int>(parameter.values.size());

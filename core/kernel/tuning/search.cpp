@@ -35,6 +35,7 @@ std::vector<float> similaritiesOf(std::span<const Value> values)
             std::ranges::count_if(values, [&](const Value& other) { return other.number < value.number; }));
     };
     std::vector<double> ranks;
+    ranks.reserve(count);
     for (std::size_t index = 0; index < count; ++index)
         ranks.push_back(values[index].isNumber() ? rankOf(values[index * values.size() / count]) : 0);
     std::vector<float> table(count * count, 1);
@@ -128,6 +129,7 @@ float Search::similarity(std::size_t one, std::size_t other) const
 void Search::addToModel(std::size_t variant)
 {
     std::vector<double> row;
+    row.reserve(m_points.size() + 1);
     for (std::size_t point = 0; point < m_points.size(); ++point)
         row.push_back((similarity(variant, m_points[point]) -
                        std::inner_product(row.begin(), row.end(), m_factor[point].begin(), 0.0)) /
