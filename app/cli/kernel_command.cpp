@@ -5,6 +5,7 @@
 #include "app/cli/terminal_job.h"
 #include "core/base/printable.h"
 #include "core/kernel/describe.h"
+#include "core/kernel/jobs.h"
 #include "core/kernel/problem.h"
 #include "core/kinds/kinds.h"
 #include "core/report/plain_text.h"
@@ -102,6 +103,7 @@ void perform(const QStringList& arguments, const QString& description,
         throw UsageError("--ptx and --sass exclude each other.");
     TerminalJob job(parser, false);
     kernel::gatherSources(settings, job.context().stop);
+    kernel::requireOutput(settings); // Another machine would not know which files the sources are.
     const Run run = job.run({kernel::jobKind, settings.toJson()}, {parser.projectPath()});
     if (settings.outputPath != "-")
         print(run, settings, parser);

@@ -1,6 +1,7 @@
 #include "core/kernel/jobs.h"
 
 #include "core/base/file_names.h"
+#include "core/job/path_marks.h"
 #include "core/job/supervision.h"
 #include "core/kernel/tuning/journal.h"
 #include "core/output/destination.h"
@@ -162,7 +163,7 @@ Lab tuneKernel(const Settings& settings, const JobContext& context)
 
 void requireOutput(const Settings& settings)
 {
-    if (settings.outputPath.isEmpty())
+    if (settings.outputPath.isEmpty() || settings.outputPath.startsWith(remoteMark))
         return;
     const bool isTuning = settings.action == Settings::Action::Tune;
     destinationOf(settings).require(isTuning ? Content::Tuning : Content::Array);
@@ -170,7 +171,7 @@ void requireOutput(const Settings& settings)
 
 void writeTuning(const Settings& settings, const Tuning& tuning)
 {
-    const QString suffix = QFileInfo(settings.outputPath).suffix().toLower();
+    const QString suffix = settings.outputSuffix.toLower();
     QByteArray bytes = suffix == "csv" ? toCsv(tuning) : toT4(tuning);
     if (suffix == "h" || suffix == "cuh" || suffix == "hpp")
         bytes = definesStart + toDefines(tuning).toUtf8();

@@ -2,6 +2,7 @@
 
 #include "core/job/common_settings.h"
 
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace warpbench::kernel {
@@ -204,6 +205,11 @@ QList<Setting> runningRows()
          .role = Role::Output,
          .commands = {run, tune},
          .isOptionalInJson = true},
+        {.key = "output_suffix",
+         .member = member(&Settings::outputSuffix),
+         .type = values::text("suffix"),
+         .place = Nowhere,
+         .isOptionalInJson = true},
         {.key = "force",
          .member = member(&Settings::isForced),
          .flags = "--force",
@@ -272,6 +278,8 @@ Settings Settings::fromJson(const QJsonObject& json)
 {
     auto settings = settingTable().read<Settings>(json);
     dropOtherActions(settings);
+    if (settings.outputSuffix.isEmpty() || settings.outputPath.isEmpty())
+        settings.outputSuffix = QFileInfo(settings.outputPath).suffix();
     if (settings.path.isEmpty() == settings.replayPath.isEmpty())
         throw UsageError(
             "Give one file: a kernel's source, a T1 file, or for 'kernel tune --replay' a cache file.");

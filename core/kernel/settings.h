@@ -40,6 +40,8 @@ struct Settings {
 
     QString savedBuffer;
     QString outputPath;
+    QString outputSuffix; ///< Of the name that was asked for. On another machine the output has a name of its
+                          ///< own.
     bool isForced = false;
 
     QMap<QString, QString> sources; ///< Every text that the job needs, by its path from the file's folder.

@@ -58,7 +58,7 @@ private slots:
         QCOMPARE(remote.out, local.out);
     }
 
-    void aKernelTakesItsHeadersAlong()
+    void aKernelTakesItsHeadersAlongAndItsOutputKeepsItsFormat()
     {
         m_scratch.write("size.h", "constexpr int size = 48;");
         const QString path = m_scratch.write("k.cu", "#include \"size.h\"\n"
@@ -66,6 +66,13 @@ private slots:
                                                      "s[*p] = 1; __syncthreads(); *p = s[p[1]]; }");
         const QJsonObject json = jsonOf(runProgram({"kernel", "build", path, "--on", "ssh://box", "--json"}));
         QCOMPARE(json["kernels"][0]["shared_bytes"], 192);
+
+        const QString cache =
+            m_scratch.write("cache.json", "{\"tune_params_keys\": [\"x\"], \"tune_params\": {\"x\": [7]}, "
+                                          "\"cache\": {\"7\": {\"x\": 7, \"time\": 1}}}");
+        runProgram(
+            {"kernel", "tune", "--replay", cache, "-o", m_scratch.path("best.h"), "--on", "ssh://box"});
+        VERIFY_CONTAINS(readFile(m_scratch.path("best.h")), "#define x 7");
     }
 
     void theRunRecordsWhereItRanAndIsRepeatedThere()

@@ -93,6 +93,7 @@ private:
                        [this, settings, tuning](const QString& path) {
                            Settings own = settings;
                            own.outputPath = path;
+                           own.outputSuffix = QFileInfo(path).suffix();
                            own.isForced = true; // The dialog has asked.
                            try {
                                writeTuning(own, tuning);

@@ -10,7 +10,7 @@ namespace warpbench::kernel {
 Journal::Journal(Settings settings, const device::Device& device)
 {
     // What does not change a variant's result is left out of its name.
-    settings.path = settings.outputPath = {};
+    settings.path = settings.outputPath = settings.outputSuffix = {};
     settings.budget = settings.seed = settings.threads = 0;
     settings.startsAfresh = settings.isForced = false;
     QJsonObject identity = settings.toJson();
