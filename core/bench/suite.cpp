@@ -62,6 +62,7 @@ Suite Suite::of(const QStringList& benchmarks, bool isBrief)
     return suite;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it changes both.
 SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context)
 {
     settings.isTraced = false; // A child inherits the tracing.
