@@ -83,7 +83,7 @@ try {
 std::shared_ptr<Buffer> bufferFor(const QString& name, const Argument& argument, const Value& recipe,
                                   Workshop& workshop, Buffers& buffers)
 {
-    std::shared_ptr<Buffer>& buffer = buffers[name];
+    std::shared_ptr<Buffer>& buffer = buffers[name + ' ' + kernel::infoOf(argument.type).name];
     if (!buffer || buffer->recipe() != recipe.toString()) {
         buffer.reset();
         buffer = std::make_shared<Buffer>(workshop, argument, recipe, name);

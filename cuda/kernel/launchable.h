@@ -14,7 +14,7 @@ struct Refusal : Error {
     explicit Refusal(const QString& message) : Error(ErrorCode::BadInput, message) {}
 };
 
-/// The buffers of an experiment, by name. Variants share one for as long as its recipe stays the same.
+/// The buffers of an experiment. Variants share one while its name, type of number and recipe are the same.
 using Buffers = std::map<QString, std::shared_ptr<Buffer>>;
 
 /// A user's kernel, loaded, with its arguments and its shape.

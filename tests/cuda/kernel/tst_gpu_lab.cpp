@@ -59,6 +59,17 @@ private slots:
         QCOMPARE(outcome.exitCode, words.startsWith("Right") ? 0 : 1);
     }
 
+    void eachVariantGetsDataOfItsOwnType()
+    {
+        const QString path = m_scratch.write(
+            "k.cu", "// lab: tune T = ['float', 'int', 'double']; in = arange(256); out = zeros(256)\n"
+                    "// lab: grid 1; expect out = arange(256)\n__global__ void k(int* out, const T* in) { "
+                    "out[threadIdx.x] = in[threadIdx.x]; }");
+        const QString table = m_scratch.path("types.csv");
+        runProgram({"kernel", "tune", path, "-o", table});
+        QCOMPARE(readFile(table).count(",correct,"), 3);
+    }
+
     void aSavedBufferIsReadBack()
     {
         const QString path = m_scratch.write("k.cu", sourceWith("if (i < n) out[i] = 2 * in[i] + 1;"));
