@@ -195,6 +195,10 @@ else() # These compare with Linux's own compilers and tools.
     warpbench_test(cuda/device/tst_gpu_properties.cpp LINK cuda_device LABELS gpu)
     warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABELS gpu
         NEEDS warpbench known_calls_program slow_program_program)
+    warpbench_cuda_program(cuda/kernel/captured_program.cu)
+    warpbench_test(cuda/kernel/tst_gpu_capture.cpp LINK cuda_driver LABELS gpu NEEDS warpbench captured_program_program)
+    qt_add_resources(tst_gpu_capture flaws PREFIX / BASE data FILES data/flaws.cu)
+    warpbench_test(ui/kernel/tst_gpu_kernel_page.cpp LINK cuda_driver ui_window LABELS gpu NEEDS warpbench captured_program_program)
     warpbench_test(ui/kernel/tst_kernel_page.cpp LINK ui_window NEEDS warpbench)
     warpbench_test(ui/window/tst_ssh_slurm_window.cpp LINK test_servers ui_window NEEDS warpbench fake_cuda)
     add_library(fake_full_disk MODULE fakes/fake_full_disk_posix.cpp)

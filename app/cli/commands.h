@@ -11,7 +11,7 @@
 namespace warpbench::cli {
 
 struct Command {
-    const char* name;
+    const char* name; ///< Null for a job that another command offers.
     const char* summary;
     void (*run)(const QStringList&);
 };
@@ -30,6 +30,7 @@ struct Exit : std::exception {
 
 void againCommand(const QStringList& arguments);
 void agentCommand(const QStringList& arguments);
+void captureCommand(const QStringList& arguments);
 void compareCommand(const QStringList& arguments);
 void probeCommand(const QStringList& arguments);
 void remoteCommand(const QStringList& arguments);

@@ -52,6 +52,14 @@ QString askForSecret(const QString& question)
     return QString::fromStdString(answer).remove('\r');
 }
 
+QJsonObject withResultOnTop(const Run& run)
+{
+    QJsonObject json = run.toJson();
+    for (const QString& key : run.result.keys())
+        json[key] = run.result[key];
+    return json;
+}
+
 bool isConfirmed()
 {
     printMessage("Go ahead? [y/N]");

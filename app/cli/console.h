@@ -20,6 +20,9 @@ void printJsonText(const QByteArray& text);
 void printError(const Error& error, const QString& about = {});
 void printWarning(const QString& text);
 
+/// A run, with the keys of its result beside its own.
+QJsonObject withResultOnTop(const Run& run);
+
 /// Asks whether to go ahead. The end of the input is a no.
 bool isConfirmed();
 

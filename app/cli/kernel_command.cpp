@@ -4,6 +4,8 @@
 #include "app/cli/job_arguments.h"
 #include "app/cli/terminal_job.h"
 #include "core/base/printable.h"
+#include "core/kernel/capture/capture_file.h"
+#include "core/kernel/capture/skeleton.h"
 #include "core/kernel/describe.h"
 #include "core/kernel/jobs.h"
 #include "core/kernel/problem.h"
@@ -22,9 +24,11 @@ using Action = Settings::Action;
 
 constexpr const char* usage = R"(Usage: warpbench kernel COMMAND [options] FILE
 
-  build  Compile a .cu file, with or without a GPU, and show its errors and resources
-  run    Launch a kernel, check its results and time it
-  tune   Search a kernel's parameters for the fastest variant
+  build     Compile a .cu file, with or without a GPU, and show its errors and resources
+  run       Launch a kernel or replay a capture, check its results and time it
+  tune      Search a kernel's parameters for the fastest variant
+  capture   Save one launch of another program's kernel
+  skeleton  Print a source to replace a captured kernel with, or that kernel's SASS
 
 'warpbench kernel COMMAND --help' lists a command's options.
 )";
@@ -70,10 +74,7 @@ void print(const Run& run, const Settings& settings, const Arguments& parser)
 {
     const Lab lab = Lab::of(run);
     if (parser.isSet("json")) {
-        QJsonObject json = run.toJson();
-        for (const QString& key : run.result.keys())
-            json[key] = run.result[key];
-        printJson(json);
+        printJson(withResultOnTop(run));
         return;
     }
     const kernel::Build& build = settings.isDebug ? lab.debugBuild : lab.build;
@@ -89,8 +90,31 @@ void print(const Run& run, const Settings& settings, const Arguments& parser)
         chooseHeatMap(description, lab.tuning, parser);
     for (const QString& remark : lab.release.remarks)
         printMessage("warpbench: warning: " + remark);
+    if (!lab.release.counters.obstacle.isEmpty())
+        printMessage(QString("warpbench: warning: No counters were read. %1\nFor the steps to take, give "
+                             "that message to 'warpbench doctor --log -'.")
+                         .arg(lab.release.counters.obstacle));
     const QString defines = kernel::toDefines(lab.tuning);
     printResult(toPlainText(description) + (defines.isEmpty() ? "" : '\n' + printable(defines)));
+}
+
+void requireTrust(const QString& capturePath, const Arguments& parser)
+{
+    // One that is not here is on the machine that runs the job.
+    const bool isHere = QFileInfo::exists(capturePath) || targetIn(parser).isEmpty();
+    const std::optional<kernel::Capture> capture =
+        isHere ? std::optional(kernel::readCapture(capturePath)) : std::nullopt;
+    if (!capture || isTrusted(*capture) || parser.isSet("yes"))
+        return;
+    printMessage(printableLine(questionAbout(*capture)));
+    if (!isConfirmed())
+        throw JobError("The capture was not run.", "--yes runs it without asking.");
+    trust(*capture);
+}
+
+QCommandLineOption yesOption()
+{
+    return {"yes", "Run a capture from another computer without asking."};
 }
 
 void perform(const QStringList& arguments, const QString& description,
@@ -101,8 +125,10 @@ void perform(const QStringList& arguments, const QString& description,
     Settings settings = Settings::fromJson(parser.request().settings);
     if (settings.wantsSass && parser.isSet("ptx"))
         throw UsageError("--ptx and --sass exclude each other.");
+    kernel::gatherSources(settings, {});
+    if (!settings.capturePath.isEmpty())
+        requireTrust(settings.capturePath, parser);
     TerminalJob job(parser, false);
-    kernel::gatherSources(settings, job.context().stop);
     kernel::requireOutput(settings); // Another machine would not know which files the sources are.
     const Run run = job.run({kernel::jobKind, settings.toJson()}, {parser.projectPath()});
     if (settings.outputPath != "-")
@@ -123,8 +149,9 @@ void run(const QStringList& arguments)
 {
     perform(arguments,
             "Launches a kernel as the '// lab:' lines of its file say, checks its results and times it.\n"
+            "FILE can also be a capture, which is replayed.\n"
             "The exit code is 1 if it does not compile, fails or is wrong.",
-            {});
+            {yesOption()});
 }
 
 void tune(const QStringList& arguments)
@@ -132,12 +159,29 @@ void tune(const QStringList& arguments)
     perform(arguments,
             "Searches the parameters of a .cu file's '// lab: tune' lines, or of a T1 file, for the fastest "
             "right variant.",
-            {{"heat-map", "The two parameters of the heat map, such as TILE,PAD.", "names"}});
+            {{"heat-map", "The two parameters of the heat map, such as TILE,PAD.", "names"}, yesOption()});
+}
+
+void skeleton(const QStringList& arguments)
+{
+    const Arguments parser(
+        arguments, "CAPTURE",
+        "Prints an empty kernel with the captured one's parameters, ready for 'kernel run'. It needs no GPU.",
+        {{"sass", "Print the captured kernel's machine code instead. It needs nvdisasm."}});
+    if (parser.positionalArguments().size() != 1)
+        throw parser.usageError("Give one capture.");
+    const QString path = parser.positionalArguments().front();
+    const kernel::Capture capture = kernel::readCapture(path);
+    printResult(parser.isSet("sass") ? printable(sassOf(capture, {}).interleaved({}))
+                                     : skeletonOf(capture, path));
 }
 
 void kernelCommand(const QStringList& arguments)
 {
-    dispatchSubcommand(arguments, {{"build", build}, {"run", run}, {"tune", tune}}, usage);
+    dispatchSubcommand(
+        arguments,
+        {{"build", build}, {"run", run}, {"tune", tune}, {"capture", captureCommand}, {"skeleton", skeleton}},
+        usage);
 }
 
 } // namespace
@@ -145,5 +189,6 @@ void kernelCommand(const QStringList& arguments)
 
 warpbench::cli::Command warpbench::kernel::Registration::command()
 {
-    return {jobKind, "Build, check, time and tune your own CUDA kernel", cli::kernelCommand};
+    return {jobKind, "Build, check, time and tune a CUDA kernel, or capture one from a program",
+            cli::kernelCommand};
 }

@@ -20,6 +20,7 @@ QList<Command> commands()
 {
     QList<Command> jobs;
     forEachKind([&]<typename Kind>(Kind) { jobs << Kind::command(); });
+    jobs.removeIf([](const Command& command) { return command.name == nullptr; });
     return jobs +
            QList<Command>{
                {"wine", "Run Windows CUDA programs on the Linux driver, and see their calls", wineCommand},

@@ -2,6 +2,7 @@
 
 #include "app/cli/cancellation.h"
 #include "app/cli/console.h"
+#include "app/cli/jobs.h"
 #include "app/cli/terminal_job.h"
 #include "app/cli/trace_file.h"
 #include "core/base/printable.h"
@@ -12,7 +13,6 @@
 #include "core/trace/trace_job.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 namespace warpbench::cli {
 namespace {
@@ -30,16 +30,10 @@ QString gistOf(const Run& run, const QString& path)
              count("copies", "copy", "copies"), printableLine(path));
 }
 
-/// Any word of the command may be a file that it reads, and so may a part of one, as in a script for a shell.
 TraceFile traceFileFor(const trace::Settings& settings, const Arguments& parser)
 {
-    static const QRegularExpression separator(R"([\s=;|&<>()'",]+)");
     Destination destination = parser.destination("output", {"-"});
-    for (const QString& word : settings.command) {
-        const QStringList whole{unmarked(word, localMark), word.section('=', -1)};
-        for (const QString& part : whole + word.split(separator))
-            destination.jobInputs << settings.pathOf(part);
-    }
+    destination.jobInputs << settings.namedFiles();
     if (!destination.path.isEmpty() || parser.isSet("project"))
         return {destination, parser.projectPath()};
     destination.path = QFileInfo(settings.command.front())
@@ -85,7 +79,8 @@ auto withTerminalLent(const Arguments& parser, const Work& work)
 }
 
 /// The program gets no input there, and all that it prints comes to standard output.
-Run recordRemotely(trace::Settings settings, TraceFile& file, const Arguments& parser)
+Run runRemotely(trace::Settings settings, const ProgramRequest& requestFor, TraceFile* file,
+                const Arguments& parser)
 {
     settings.sharesTerminal = false;
     settings.publishesBytes = !parser.isSet("detach");
@@ -95,7 +90,7 @@ Run recordRemotely(trace::Settings settings, TraceFile& file, const Arguments& p
     job.context().publish = [](const QJsonObject& update) {
         writeFile("-", QByteArray::fromBase64(update["bytes"].toString().toLatin1()));
     };
-    return job.run({trace::jobKind, settings.toJson()}, {parser.projectPath(), &file});
+    return job.run(requestFor(settings), {parser.projectPath(), file});
 }
 
 } // namespace
@@ -119,14 +114,27 @@ trace::Settings programSettings(const JobArguments& parser)
 int recordInTerminal(const trace::Settings& settings, const Arguments& parser)
 {
     TraceFile file = traceFileFor(settings, parser);
+    const auto requestFor = [](const trace::Settings& own) { return Request{trace::jobKind, own.toJson()}; };
     const auto recordHere = [&](const JobContext& context) { return recordInto(file, settings, context); };
     const Run run = targetIn(parser).isEmpty() ? withTerminalLent(parser, recordHere)
-                                               : recordRemotely(settings, file, parser);
+                                               : runRemotely(settings, requestFor, &file, parser);
     if (parser.isSet("json"))
         printJson(trace::toFullJson(run));
     else if (!parser.isSet("quiet"))
         printMessage(gistOf(run, file.path().isEmpty() ? parser.projectPath() : file.path()));
     return run.result["exit_code"].toInt();
+}
+
+Run executeWithProgram(trace::Settings program, const ProgramRequest& requestFor, const Arguments& parser,
+                       const std::function<void(const QJsonObject&)>& publish)
+{
+    if (!targetIn(parser).isEmpty())
+        return runRemotely(program, requestFor, nullptr, parser);
+    program.sharesTerminal = true;
+    return withTerminalLent(parser, [&](JobContext context) {
+        context.publish = publish;
+        return execute(requestFor(program), context, parser.projectPath(), nullptr);
+    });
 }
 
 int runInTerminal(const trace::Settings& settings, const Arguments& parser)

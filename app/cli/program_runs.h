@@ -15,6 +15,11 @@ trace::Settings programSettings(const JobArguments& parser);
 /// Saves the trace and says where. Returns the program's exit code.
 int recordInTerminal(const trace::Settings& settings, const Arguments& parser);
 
+/// For another kind of job that runs a program. `publish` gets its news, if it runs here.
+using ProgramRequest = std::function<Request(const trace::Settings&)>;
+Run executeWithProgram(trace::Settings program, const ProgramRequest& requestFor, const Arguments& parser,
+                       const std::function<void(const QJsonObject&)>& publish);
+
 /// Untraced. Returns the program's exit code.
 int runInTerminal(const trace::Settings& settings, const Arguments& parser);
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT
 #include "core/base/demangled.h"
 
 #if __has_include(<cxxabi.h>)

@@ -114,7 +114,7 @@ QJsonObject settingsFrom(const SettingTable& table, const QString& command, cons
         if (row.isPositional && !words.isEmpty())
             given.insert(row.key, row.parse(row.type.form == Form::List ? std::exchange(words, {})
                                                                         : QStringList{words.takeFirst()}));
-        if (row.key == "subcommand")
+        if (row.role == Setting::Role::Subcommand)
             given.insert(row.key, command.section(' ', 1));
         for (const auto& [flag, value] : givenFor(row, table.initialValue(row), parser)) {
             if (given.contains(row.key) && given.value(row.key) != value)

@@ -45,6 +45,7 @@ JobProfile JobProfile::of(const SettingTable& table, const QJsonObject& settings
             profile.threads = value.toInt();
             break;
         case Plain:
+        case Subcommand:
             break;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "core/job/path_marks.h"
 #include "core/job/run.h"
+#include "core/output/file_content.h"
 
 namespace warpbench {
 
@@ -24,6 +25,7 @@ struct JobProfile {
     int threads = 0;        ///< 0 for as many as there are.
 
     // A kind of job adds these.
+    Content output = Content::JobOutput; ///< What its output may replace.
     QString title;      ///< What to call it while it is away, if its command would say too little.
     QJsonObject extras; ///< Settings that only the other machine needs, and that the run does not keep.
     bool isAboutMachine = false;      ///< So it can be done on each node of a cluster.

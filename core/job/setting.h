@@ -41,6 +41,7 @@ struct Setting {
     /// What it is to the code that serves all jobs.
     enum class Role : std::uint8_t {
         Plain,
+        Subcommand,  ///< The command line takes it from the command's second word.
         Input,       ///< A file to read. It is this computer's if it has it, and is never replaced.
         SharedInput, ///< Such files, which several jobs can share out.
         Program,     ///< Words that mean what they mean where the job runs, unless they are marked.

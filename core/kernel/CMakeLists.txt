@@ -1,5 +1,12 @@
 warpbench_library(core_kernel core
+    capture/capture.cpp
+    capture/capture_file.cpp
+    capture/skeleton.cpp
+    counters/bound.cpp
+    counters/counters.cpp
     describe.cpp
+    describe_capture.cpp
+    describe_counters.cpp
     describe_measurement.cpp
     describe_tuning.cpp
     digest.cpp
@@ -21,6 +28,7 @@ warpbench_library(core_kernel core
     source/occupancy.cpp
     source/signature.cpp
     source/sources.cpp
+    toolkit.cpp
     tuning/journal.cpp
     tuning/replay.cpp
     tuning/search.cpp

@@ -5,11 +5,12 @@ namespace {
 
 using Tone = Verdict::Tone;
 
-Table::Row rowOf(const Resources& kernel, const QString& suffix)
+Table::Row rowOf(const Resources& kernel, const QString& suffix, bool isCaptured = false)
 {
     const auto bytes = [](int count) { return formatByteSum(count); };
-    return {{kernel.name + suffix, QString::number(kernel.registers), bytes(kernel.spillStoreBytes),
-             bytes(kernel.localBytes), bytes(kernel.sharedBytes), kernel.occupancy.text()}};
+    return {{elided(kernel.name, 60) + suffix, QString::number(kernel.registers),
+             isCaptured ? "–" : bytes(kernel.spillStoreBytes), bytes(kernel.localBytes),
+             bytes(kernel.sharedBytes), kernel.occupancy.text()}};
 }
 
 Topic linesTopic(const QString& title, const QString& text)
@@ -44,6 +45,8 @@ Table resourceTable(const Lab& lab)
             debug != lab.debugBuild.kernels.end())
             table.rows << rowOf(*debug, " with -G");
     }
+    if (lab.origin.isGiven())
+        table.rows << rowOf(lab.origin.resources, {}, true);
     return table;
 }
 
@@ -87,6 +90,8 @@ Description describe(const Run& run)
         describeTuning(description, lab.tuning);
     else if (!lab.device.properties.isEmpty() && lab.build.firstError().isEmpty())
         describeMeasurement(description, lab);
+    if (lab.origin.isGiven())
+        describeOrigin(description, lab);
     for (const Table& table : {resourceTable(lab), diagnosticTable(lab.build)}) {
         if (!table.rows.isEmpty())
             description.topics << Topic{table.title, {}, {}, table};

@@ -15,6 +15,10 @@ Verdict verdictOnBuild(const Build& build);
 /// These add the verdict, the figures and the topics.
 void describeMeasurement(Description& description, const Lab& lab);
 void describeTuning(Description& description, const Tuning& tuning);
+void describeCounters(Description& description, const Lab& lab);
+void describeOrigin(Description& description, const Lab& lab);
+
+QList<Trait> counterTraits(const Lab& lab);
 
 /// The places of the parameters that have several values, the one that matters most first.
 QList<qsizetype> parametersByEffect(const Tuning& tuning);

@@ -20,11 +20,27 @@ Figure timeFigure(const QString& label, const QList<double>& samples)
             samples.size() < 2 ? "one sample" : "±" + formatPercent(spreadOf(samples))};
 }
 
+Verdict verdictOnReplay(const Measurement& replay)
+{
+    if (!replay.isRight())
+        return {Tone::Bad, "Not verified", replay.failure + replay.wrongness};
+    if (replay.checkedAgainst.isEmpty() || !replay.unchecked.isEmpty())
+        return {Tone::Open, "Ran, but not verified", replay.unchecked};
+    const double error = replay.largestError.value_or(0);
+    return {Tone::Good, "Verified" + (replay.coldMs.isEmpty() ? "" : ", in " + timeText(replay.coldMs)),
+            error > 0 ? QString("The kernel does not repeat bit for bit, as happens with atomics. The replay "
+                                "gives the recorded output within %1.")
+                            .arg(error, 0, 'g', 2)
+                      : "The replay gives the recorded output, bit for bit."};
+}
+
 Verdict verdictOn(const Lab& lab)
 {
     const Measurement& release = lab.release;
     if (lab.hasSanitizerErrors())
         return {Tone::Bad, "The sanitizer found errors", "Its report is below, with the lines."};
+    if (lab.isReplay())
+        return verdictOnReplay(release);
     if (!release.failure.isEmpty())
         return {Tone::Bad, "Failed", release.failure};
     if (!release.wrongness.isEmpty())
@@ -33,6 +49,10 @@ Verdict verdictOn(const Lab& lab)
     const QString time = release.coldMs.isEmpty() ? "" : ", in " + timeText(release.coldMs);
     const QString bounds =
         lab.sanitizer.isEmpty() ? "It wrote nothing beside its buffers." : "The sanitizer found no error.";
+    if (!release.unchecked.isEmpty())
+        return {Tone::Open,
+                "Ran" + time + (release.checkedAgainst.isEmpty() ? ", unchecked" : ", partly checked"),
+                release.unchecked};
     if (release.checkedAgainst.isEmpty())
         return {Tone::Open, "Ran" + time + ", unchecked",
                 bounds + " Its results were not checked: name a reference kernel, or say what to expect."};
@@ -91,11 +111,9 @@ void addRates(Description& description, const Lab& lab, double seconds)
         description.topics << rooflineOf(1000 * teraflops / gbs, teraflops, *peakGbs, *peakTeraflops);
 }
 
-Table::Row rowOf(const QString& name, const Measurement& measurement, const Build& build)
+Table::Row rowOf(const QString& name, const Measurement& measurement, const Resources& kernel)
 {
-    const auto found = std::ranges::find(build.kernels, measurement.kernel, &Resources::symbol);
-    const Resources kernel = found == build.kernels.end() ? Resources() : *found;
-    QString result = measurement.checkedAgainst.isEmpty() ? "Unchecked" : "Right";
+    QString result = measurement.isChecked() ? "Right" : "Unchecked";
     if (!measurement.isRight())
         result = measurement.failure.isEmpty() ? "Wrong" : "Failed";
     return {{name, timeText(measurement.coldMs), timeText(measurement.hotMs),
@@ -108,14 +126,16 @@ Topic timeTopic(const Lab& lab)
 {
     Topic topic{
         "Time",
-        kernelNameOf(lab.release.kernel) + " ran as " + lab.release.launch +
+        elided(kernelNameOf(lab.release.kernel), 60) + " ran as " + lab.release.launch +
             ". Cold, each launch has fresh buffers and an empty L2 cache. Hot, launches follow one another."};
     topic.table = {
         topic.title,
         {{"Build"}, {"Cold", true}, {"Hot", true}, {"Registers", true}, {"Local", true}, {"Result"}}};
-    topic.table.rows << rowOf("Release", lab.release, lab.build);
+    topic.table.rows << rowOf(lab.isReplay() ? "Original" : "Release", lab.release, lab.resources());
+    if (lab.original.timeMs())
+        topic.table.rows << rowOf("Original", lab.original, lab.origin.resources);
     if (!lab.debugBuild.architecture.isEmpty())
-        topic.table.rows << rowOf("Debug (-G)", lab.debug, lab.debugBuild);
+        topic.table.rows << rowOf("Debug (-G)", lab.debug, lab.debugBuild.resourcesOf(lab.debug.kernel));
     if (!lab.debug.isRight())
         topic.notices << Notice{true, "With -G: " + lab.debug.failure + lab.debug.wrongness};
     return topic;
@@ -135,6 +155,8 @@ void describeMeasurement(Description& description, const Lab& lab)
     description.figures << timeFigure("Cold", release.coldMs);
     if (!release.hotMs.isEmpty())
         description.figures << timeFigure("Hot", release.hotMs);
+    if (release.counters.wereAskedFor())
+        describeCounters(description, lab);
     description.topics << timeTopic(lab);
     addRates(description, lab, *timeMs / 1000);
 }

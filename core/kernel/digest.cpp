@@ -1,7 +1,6 @@
 #include "core/base/statistics.h"
 #include "core/device/describe.h"
 #include "core/kernel/describe.h"
-#include "core/kernel/settings.h"
 #include "core/report/comparison.h"
 
 namespace warpbench::kernel {
@@ -69,6 +68,8 @@ QString pairUp(Comparison& comparison)
     };
     const QMap<QString, QString> before = sourcesOf(comparison.before.back());
     const QMap<QString, QString> after = sourcesOf(comparison.after.back());
+    if (before.isEmpty() || after.isEmpty()) // One is a capture's own kernel.
+        return {};
     if (before.size() == 1 && after.size() == 1) {
         addChanges(comparison, "Source", before.first(), after.first());
         return {};
@@ -84,16 +85,16 @@ QString pairUp(Comparison& comparison)
 QList<Trait> resourceTraits(const Lab& lab)
 {
     QList<Trait> traits;
-    for (const Resources& kernel : lab.build.kernels) {
-        if (!lab.release.kernel.isEmpty() && kernel.symbol != lab.release.kernel)
-            continue;
+    for (const Resources& kernel :
+         lab.release.kernel.isEmpty() ? lab.build.kernels : QList{lab.resources()}) {
         const QString group = lab.release.kernel.isEmpty() ? "Resources of " + kernel.name : "Resources";
         for (const auto& [label, value] : {std::pair{"Registers", kernel.registers},
                                            {"Spilled bytes", kernel.spillStoreBytes},
                                            {"Local bytes", kernel.localBytes},
                                            {"Shared bytes", kernel.sharedBytes}})
             traits << Trait{group, label, formatCount(value), value};
-        traits << Trait{group, "Kernel", kernel.name} << Trait{group, "Occupancy", kernel.occupancy.text()};
+        traits << Trait{group, "Kernel", elided(kernel.name, 100)}
+               << Trait{group, "Occupancy", kernel.occupancy.text()};
     }
     for (const auto& [group, listing] :
          {std::pair{"PTX instructions", &lab.build.ptx}, {"SASS instructions", &lab.build.sass}}) {
@@ -128,7 +129,7 @@ Digest digest(const Run& run)
     digest.description.sections.clear();
     digest.method = lab.device.properties.isEmpty()
                         ? "Nothing ran on a GPU. Resources are as the compiler reports them."
-                        : "NVRTC compiles the kernel. A time is the median of launches between CUDA events, "
+                        : "A time is the median of launches between CUDA events, "
                           "less the events' own cost. "
                           "Its spread is half the distance between the quartiles.";
     addTime(digest, "Cold", lab.release.coldMs, Measure::Role::Decides);
@@ -138,15 +139,15 @@ Digest digest(const Run& run)
                 Measure::Role::Decides);
         digest.traits << Trait{Trait::result, "Best variant", lab.tuning.textOf(best)};
     }
-    digest.traits << device::machineTraits(run, lab.device) << resourceTraits(lab);
+    digest.traits << device::machineTraits(run, lab.device) << resourceTraits(lab) << counterTraits(lab);
     for (const auto& [label, text] : {std::pair{"Launch", lab.release.launch},
                                       {"Architecture", lab.build.architecture},
                                       {"Compiler", lab.build.compiler}}) {
         if (!text.isEmpty())
             digest.traits << Trait{Trait::settings, label, text};
     }
-    const Settings settings = Settings::fromJson(run.request.settings);
-    for (const auto& [option, given] : {std::pair{"-D ", settings.defines}, {"--set ", settings.values}}) {
+    for (const auto& [option, key] : {std::pair{"-D ", "defines"}, {"--set ", "values"}}) {
+        const auto given = decode<QMap<QString, QString>>(run.request.settings[key]);
         for (const auto& [name, value] : given.asKeyValueRange())
             digest.traits << Trait{Trait::settings, option + name, value};
     }

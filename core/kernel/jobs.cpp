@@ -3,11 +3,11 @@
 #include "core/base/file_names.h"
 #include "core/job/path_marks.h"
 #include "core/job/supervision.h"
+#include "core/kernel/toolkit.h"
 #include "core/kernel/tuning/journal.h"
 #include "core/output/destination.h"
 
 #include <QDir>
-#include <QStandardPaths>
 #include <QTemporaryDir>
 
 namespace warpbench::kernel {
@@ -17,23 +17,20 @@ constexpr qsizetype mostPrintedBytes = 20'000;
 
 Destination destinationOf(const Settings& settings)
 {
-    QStringList inputs =
-        settings.arrayPaths + QStringList{settings.path, settings.replayPath, settings.launchPath};
+    QStringList inputs = settings.arrayPaths + QStringList{settings.path, settings.replayPath,
+                                                           settings.launchPath, settings.capturePath};
     for (const QString& name : settings.sources.keys())
         inputs << QFileInfo(settings.path).dir().filePath(name);
     inputs.removeAll(QString());
     return {settings.outputPath, inputs, {}, settings.isForced};
 }
 
-/// What a child's end means for the kernel that it was running. Empty if it is no fault of the kernel's.
-QString failureOf(const Error& error, const Settings& settings)
+/// For a kernel that is not the user's.
+QString blamed(const QString& launching)
 {
-    if (dynamic_cast<const Silence*>(&error) != nullptr)
-        return QString("It had not ended after %1, and was stopped. Look for a loop without an end, or for a "
-                       "barrier that not all "
-                       "threads reach. If it is only slow, raise --timeout.")
-            .arg(formatSeconds(settings.timeoutSeconds));
-    return error.code() == ErrorCode::GpuFault ? error.message() : QString();
+    return QHash<QString, QString>{{"reference", "The reference kernel failed. "},
+                                   {"original", "The captured kernel failed. "}}
+        .value(launching);
 }
 
 PartOptions sanitizing(const QString& logPath)
@@ -59,6 +56,30 @@ void copyArray(const QString& path, const Settings& settings)
 
 } // namespace
 
+QString failureOf(const Error& error, double timeoutSeconds)
+{
+    if (dynamic_cast<const Silence*>(&error) != nullptr)
+        return QString("It had not ended after %1, and was stopped. Look for a loop without an end, or for a "
+                       "barrier that not all "
+                       "threads reach. If it is only slow, raise --timeout.")
+            .arg(formatSeconds(timeoutSeconds));
+    return error.code() == ErrorCode::GpuFault ? error.message() : QString();
+}
+
+void runPartWithRoom(const Request& request, const QJsonObject& details, double patienceSeconds,
+                     const JobContext& context, const PartOptions& options)
+{
+    for (int triesLeft = 6;; --triesLeft) {
+        try {
+            runPart(request, details, patienceSeconds, context, options);
+            return;
+        } catch (const Error& error) {
+            if (error.message() != addressesTaken || triesLeft == 0)
+                throw;
+        }
+    }
+}
+
 Lab runKernel(const Settings& settings, const JobContext& context)
 {
     const QTemporaryDir folder;
@@ -75,15 +96,15 @@ Lab runKernel(const Settings& settings, const JobContext& context)
     };
     PartOptions options = settings.isSanitized ? sanitizing(folder.filePath("log")) : PartOptions();
     options.overhear = [&](const QByteArray& line) {
-        if (launching == "release" && !parts.contains(news::checked))
+        if (launching == "release" && !settings.path.isEmpty() && !parts.contains(news::checked))
             printed += line.left(std::max<qsizetype>(0, mostPrintedBytes - printed.size()));
     };
     QString failure;
     try {
-        runPart({jobKind, settings.toJson()}, {{folderKey, folder.path()}},
-                settings.timeoutSeconds * (settings.isSanitized ? 30 : 1), own, options);
+        runPartWithRoom({jobKind, settings.toJson()}, {{folderKey, folder.path()}},
+                        settings.timeoutSeconds * (settings.isSanitized ? 30 : 1), own, options);
     } catch (const Error& error) {
-        failure = failureOf(error, settings);
+        failure = failureOf(error, settings.timeoutSeconds);
         if (failure.isEmpty() || launching.isEmpty())
             throw;
     }
@@ -97,7 +118,7 @@ Lab runKernel(const Settings& settings, const JobContext& context)
         last.remarks << "There is no hot time, since it failed when launched again on its own output. " +
                             failure;
     else if (!failure.isEmpty())
-        last.failure = (launching == "reference" ? "The reference kernel failed. " : "") + failure;
+        last.failure = blamed(launching) + failure;
     if (!lab.release.isRight() && !settings.isSanitized && !toolkitProgram("compute-sanitizer").isEmpty())
         context.notify({false, "compute-sanitizer is installed, and can name the line of a bad access. Add "
                                "--sanitize, or tick it under Launch."});
@@ -136,15 +157,15 @@ Lab tuneKernel(const Settings& settings, const JobContext& context)
     try {
         while (!lab.tuning.isComplete) {
             try {
-                runPart({jobKind, settings.toJson()}, {{isRestartKey, journal.has_value()}},
-                        settings.timeoutSeconds, own);
+                runPartWithRoom({jobKind, settings.toJson()}, {{isRestartKey, journal.has_value()}},
+                                settings.timeoutSeconds, own);
                 lab.tuning.isComplete = true;
             } catch (const Error& error) {
-                const QString failure = failureOf(error, settings);
+                const QString failure = failureOf(error, settings.timeoutSeconds);
                 if (failure.isEmpty() || launching.isUndefined())
                     throw;
                 if (!launching.isObject())
-                    throw InputError("The reference kernel failed. " + failure);
+                    throw InputError(blamed(launching.toString()) + failure);
                 auto trial = decode<Trial>(std::exchange(launching, QJsonValue(QJsonValue::Undefined)));
                 trial.state = dynamic_cast<const Silence*>(&error) != nullptr ? Trial::hung : Trial::faulted;
                 trial.message = failure;
@@ -180,26 +201,21 @@ void writeTuning(const Settings& settings, const Tuning& tuning)
 
 Run runOf(const Settings& settings, const Lab& lab)
 {
-    const QString file = QFileInfo(settings.path + settings.replayPath).fileName();
+    const QString file =
+        QFileInfo(settings.path.isEmpty() ? settings.replayPath + settings.capturePath : settings.path)
+            .fileName();
     Run run;
     run.name =
         QStringList{"Build of ", "Run of ", settings.replayPath.isEmpty() ? "Tuning of " : "Replay of "}.at(
             static_cast<int>(settings.action)) +
-        (lab.release.kernel.isEmpty() ? file : kernelNameOf(lab.release.kernel));
+        (lab.release.kernel.isEmpty()
+             ? file
+             : elided(kernelNameOf(lab.release.kernel).section('<', 0, lab.isReplay() ? 0 : -1), 80));
     run.request.settings = settings.toJson();
     run.environment = lab.device.properties.isEmpty() ? QJsonObject() : lab.device.versions();
     run.result = lab.summary();
     run.bulk = encodeFields(lab);
     return run;
-}
-
-QString toolkitProgram(const QString& name)
-{
-    QStringList folders = qEnvironmentVariable("PATH").split(QDir::listSeparator(), Qt::SkipEmptyParts);
-    for (const QString& root :
-         {qEnvironmentVariable("CUDA_HOME"), qEnvironmentVariable("CUDA_PATH"), QString("/usr/local/cuda")})
-        folders << QStringList(root.isEmpty() ? 0 : 1, root + "/bin");
-    return QStandardPaths::findExecutable(name, folders);
 }
 
 } // namespace warpbench::kernel

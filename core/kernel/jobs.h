@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/job.h"
+#include "core/job/supervision.h"
 #include "core/kernel/lab.h"
 #include "core/kernel/settings.h"
 
@@ -9,7 +9,7 @@ namespace warpbench::kernel {
 /// What a child publishes, beside members of the Lab under their own keys.
 namespace news {
 constexpr const char* launching =
-    "launching"; ///< The user's code is next: a Trial, or "reference", "release" or "debug".
+    "launching"; ///< The user's code is next: a Trial, or "reference", "original", "release" or "debug".
 constexpr const char* checked = "checked"; ///< The first launch is over.
 constexpr const char* trial = "trial";
 constexpr const char* array = "array"; ///< The path of the .npy file that it has left in its folder.
@@ -18,6 +18,17 @@ constexpr const char* array = "array"; ///< The path of the .npy file that it ha
 // In a child's details.
 constexpr const char* isRestartKey = "restart"; ///< So the journal has this job's own trials.
 constexpr const char* folderKey = "folder";
+
+constexpr const char* addressesTaken =
+    "The replay needs the addresses that the program had, and some are taken.";
+
+/// As runPart(). But a child that finds those addresses taken is started again, since each is laid out
+/// differently.
+void runPartWithRoom(const Request& request, const QJsonObject& details, double patienceSeconds,
+                     const JobContext& context, const PartOptions& options = {});
+
+/// What a child's end means for the kernel that it was running. Empty if it is no fault of the kernel's.
+QString failureOf(const Error& error, double timeoutSeconds);
 
 /// These have their children do the work on the GPU, and go on when a kernel takes one down.
 Lab runKernel(const Settings& settings, const JobContext& context);
@@ -29,8 +40,5 @@ void requireOutput(const Settings& settings);
 void writeTuning(const Settings& settings, const Tuning& tuning);
 
 Run runOf(const Settings& settings, const Lab& lab);
-
-/// One of the CUDA Toolkit's programs. Empty if it is not installed.
-QString toolkitProgram(const QString& name);
 
 } // namespace warpbench::kernel

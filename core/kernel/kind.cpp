@@ -9,6 +9,7 @@ namespace {
 void completeProfile(JobProfile& profile, const QJsonObject& settings)
 {
     profile.isAboutFiles = settings.contains("replay");
+    profile.output = settings["subcommand"] == "tune" ? Content::Tuning : Content::Array;
     profile.mayUseGpu = settings["subcommand"] != "build";
     profile.runsUntilFinished = profile.keepsRunWhenStopped =
         settings["subcommand"] == "tune" && !profile.isAboutFiles;
@@ -24,6 +25,10 @@ Repetition repetitionOf(const Run& run)
     if (!repetition.code.isEmpty())
         repetition.cautions << "This builds and runs the source that the project holds, and not the file. Go "
                                "on only if you trust it.";
+    if (!settings.capturePath.isEmpty())
+        repetition.cautions
+            << QString("This runs the machine code in the capture %1. Go on only if you trust it.")
+                   .arg(settings.capturePath);
     return repetition;
 }
 
@@ -48,11 +53,17 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
     const Filter against = text([](const QString& text, Anonymiser& /*anonymiser*/) {
         return text.isEmpty() ? "" : "the expected ones";
     });
+    const QList<Field> counters{{"values", object({{metricNames().join(' '), number()}})},
+                                {"obstacle", prose()}};
+    const Filter origin = object({{"resources", kernel},
+                                  {"program", file()},
+                                  {"launch time_ms traced managed reached_bytes kept_bytes", number()}});
     const Filter measurement = object({{"kernel", standIn("kernel")},
                                        {"launch", prose()},
-                                       {"failure wrong", leftOut},
+                                       {"failure wrong unchecked", leftOut},
+                                       {"counters", object(counters)},
                                        {"checked_against", against},
-                                       {"largest_error cold_ms hot_ms bytes operations", number()},
+                                       {"largest_error cold_ms hot_ms bytes operations blocks", number()},
                                        {"operations_peak", shape(R"(peak_\w{4,6}_t\w+)")}});
     const Filter tuning =
         object({{"parameters", object({{"name", standIn("parameter")}, {"values", value}})},
@@ -60,15 +71,16 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
                 {"checked_against", against},
                 {"trials", object({{"variant values times_ms final_times_ms compile_ms registers", number()},
                                    {"state", prose()}})}});
-    Run kept = publicRun(
-        run, "Kernel",
-        {{"settings",
-          object({{"subcommand", prose()}, {"file replay", file()}, {"budget seed debug", number()}})},
-         {"bulk", object({{"gpu", device::publicProperties()},
-                          {"build debug_build", build},
-                          {"release debug", measurement},
-                          {"tuning", tuning}})}},
-        anonymiser);
+    Run kept = publicRun(run, "Kernel",
+                         {{"settings", object({{"subcommand", prose()},
+                                               {"file replay capture", file()},
+                                               {"budget seed debug counters", number()}})},
+                          {"bulk", object({{"gpu", device::publicProperties()},
+                                           {"build debug_build", build},
+                                           {"release debug original", measurement},
+                                           {"origin", origin},
+                                           {"tuning", tuning}})}},
+                         anonymiser);
     kept.result = Lab::of(kept).summary();
     return kept;
 }

@@ -1,6 +1,7 @@
 #include "core/kernel/lab.h"
 
 #include "core/base/statistics.h"
+#include "core/kernel/counters/bound.h"
 
 namespace warpbench::kernel {
 namespace {
@@ -10,7 +11,7 @@ QJsonObject summaryOf(const Measurement& measurement)
     const auto median = [](const QList<double>& values) {
         return values.isEmpty() ? QJsonValue() : medianOf(values);
     };
-    const bool isKnown = !measurement.checkedAgainst.isEmpty() || !measurement.isRight();
+    const bool isKnown = measurement.isChecked() || !measurement.isRight();
     return {{"time_ms", median(measurement.coldMs)},
             {"hot_ms", median(measurement.hotMs)},
             {"spread", measurement.coldMs.isEmpty() ? QJsonValue() : spreadOf(measurement.coldMs)},
@@ -41,11 +42,23 @@ std::optional<double> Measurement::timeMs() const
 
 QJsonObject Lab::summary() const
 {
-    if (tuning.spaceSize > 0)
-        return summaryOf(tuning);
     const bool hasRun = !device.properties.isEmpty();
     const bool isDebugAsked = !debugBuild.architecture.isEmpty();
     QJsonObject json = hasRun ? summaryOf(release) : QJsonObject();
+    if (tuning.spaceSize > 0)
+        json = summaryOf(tuning);
+    if (origin.isGiven())
+        json["capture"] = encode(origin);
+    if (!original.kernel.isEmpty())
+        json["original"] = summaryOf(original);
+    if (tuning.spaceSize > 0)
+        return json;
+    if (release.counters.wereAskedFor()) {
+        QJsonObject counters = encodeFields(Bound::of(*this));
+        counters["values"] = encode(release.counters.values);
+        counters["obstacle"] = release.counters.obstacle;
+        json["counters"] = counters;
+    }
     json["architecture"] = build.architecture;
     json["diagnostics"] = encode(build.diagnostics);
     json["kernels"] = encode(isDebugAsked && !hasRun ? debugBuild.kernels : build.kernels);

@@ -2,6 +2,8 @@
 
 #include "core/device/device.h"
 #include "core/job/run.h"
+#include "core/kernel/capture/capture.h"
+#include "core/kernel/counters/counters.h"
 #include "core/kernel/source/build.h"
 #include "core/kernel/tuning/tuning.h"
 
@@ -13,6 +15,7 @@ struct Measurement {
     QString launch;         ///< Such as "4,096 blocks of 256 threads".
     QString failure;        ///< Why it did not run to its end.
     QString checkedAgainst; ///< Empty if nothing was checked.
+    QString unchecked;      ///< Why some of a capture's outputs, or all, could not be checked.
     QString wrongness;
     std::optional<double> largestError;
     QStringList remarks;
@@ -21,8 +24,11 @@ struct Measurement {
     std::optional<double> bytes;
     std::optional<double> operations;
     QString operationsPeak; ///< The device's property that bounds them.
+    double blocks = 0;
+    Counters counters;
 
     bool isRight() const { return failure.isEmpty() && wrongness.isEmpty(); }
+    bool isChecked() const { return !checkedAgainst.isEmpty() && unchecked.isEmpty(); }
     std::optional<double> timeMs() const;
 
     static void fields(auto& self, auto&& field)
@@ -31,6 +37,7 @@ struct Measurement {
         field("launch", self.launch);
         field("failure", ifAny(self.failure));
         field("checked_against", self.checkedAgainst);
+        field("unchecked", ifAny(self.unchecked));
         field("wrong", ifAny(self.wrongness));
         field("largest_error", self.largestError);
         field("remarks", self.remarks);
@@ -39,6 +46,8 @@ struct Measurement {
         field("bytes", self.bytes);
         field("operations", self.operations);
         field("operations_peak", self.operationsPeak);
+        field("blocks", self.blocks);
+        field("counters", self.counters);
     }
 };
 
@@ -52,8 +61,16 @@ struct Lab {
     QString printed;   ///< By the kernel, in its first launch.
     QString sanitizer; ///< The report of compute-sanitizer.
     Tuning tuning;
+    Origin origin;
+    Measurement original; ///< Of the captured kernel, if the user's has taken its place.
 
     static Lab of(const Run& run) { return decode<Lab>(run.bulk); }
+
+    /// Whether the captured kernel ran alone, as the release.
+    bool isReplay() const { return origin.isGiven() && build.compiler.isEmpty(); }
+
+    /// Those of the release.
+    Resources resources() const { return isReplay() ? origin.resources : build.resourcesOf(release.kernel); }
 
     bool hasSanitizerErrors() const
     {
@@ -73,6 +90,8 @@ struct Lab {
         field("printed", self.printed);
         field("sanitizer", self.sanitizer);
         field("tuning", self.tuning);
+        field("origin", self.origin);
+        field("original", self.original);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "core/kernel/problem.h"
 
 #include "core/base/error.h"
+#include "core/kernel/capture/capture_file.h"
 #include "core/kernel/experiment/t1.h"
 
 #include <QDir>
@@ -73,6 +74,14 @@ void gatherSources(Settings& settings, const std::stop_token& stop, const std::o
 {
     if (!settings.sources.isEmpty() || settings.path.isEmpty())
         return;
+    if (!text && isCapture(settings.path)) {
+        if (settings.action != Settings::Action::Run || !settings.capturePath.isEmpty())
+            throw UsageError(
+                QString("%1 is a capture, which holds no source.").arg(settings.path),
+                "'kernel run' replays it. 'kernel skeleton' gives a source to start from, or its SASS.");
+        settings.capturePath = QFileInfo(std::exchange(settings.path, {})).absoluteFilePath();
+        return;
+    }
     const QDir folder = QFileInfo(settings.path).absoluteDir();
     QStringList includeFolders = settings.includeFolders.split(QDir::listSeparator(), Qt::SkipEmptyParts);
     for (QString& path : includeFolders)
@@ -86,11 +95,25 @@ void gatherSources(Settings& settings, const std::stop_token& stop, const std::o
     Sources sources = sourcesOf(settings);
     sources.addHeaders(folder.path(), stop);
     settings.sources.insert(sources.texts);
+    locateFiles(settings, {});
+}
+
+void locateFiles(Settings& settings, const QHash<QString, QString>& known)
+{
     if (settings.action == Settings::Action::Build)
         return;
-    for (const QString& name : Problem(settings, DeviceCode::Options().hasHeader).experiment.arrayFiles())
-        settings.arrayPaths
-            << QFileInfo(folder.exists(name) ? folder.filePath(name) : name).absoluteFilePath();
+    const QDir folder = QFileInfo(settings.path).absoluteDir();
+    const auto pathOf = [&](const QString& name) {
+        return known.value(name,
+                           QFileInfo(folder.exists(name) ? folder.filePath(name) : name).absoluteFilePath());
+    };
+    const Experiment experiment = Problem(settings, DeviceCode::Options().hasHeader).experiment;
+    settings.arrayPaths.clear();
+    std::ranges::transform(experiment.arrayFiles(), std::back_inserter(settings.arrayPaths), pathOf);
+    if (!settings.capturePath.isEmpty())
+        settings.capturePath = QFileInfo(settings.capturePath).absoluteFilePath();
+    else if (!experiment.capture.isEmpty())
+        settings.capturePath = pathOf(experiment.capture);
 }
 
 Problem::Problem(const Settings& settings, const std::function<bool(const QString&)>& hasHeader)

@@ -52,11 +52,12 @@ Setting lineRow(const char* key, QString Settings::* text, const QString& label,
 QList<Setting> sourceRows()
 {
     return {
-        // The command line takes this key from the command's second word.
+
         {.key = "subcommand",
          .member = member(&Settings::action),
          .type = values::oneOf({{"build", "Build"}, {"run", "Run"}, {"tune", "Tune"}}),
-         .place = Page},
+         .place = Page,
+         .role = Role::Subcommand},
         {.key = "file",
          .member = member(&Settings::path),
          .type = values::path(),
@@ -77,6 +78,16 @@ QList<Setting> sourceRows()
          .flags = "--launch",
          .help = "Take more lines for the lab from a file, so that the kernel's own can stay as it is.",
          .place = Nowhere,
+         .isOptionalInJson = true},
+        {.key = "capture",
+         .member = member(&Settings::capturePath),
+         .type = values::path(),
+         .flags = "--capture",
+         .help =
+             "Run the kernel on the inputs of a captured launch, and check it against that one's outputs.",
+         .place = Page,
+         .role = Role::Input,
+         .commands = {run, tune},
          .isOptionalInJson = true},
         lineRow("kernel", &Settings::kernel, "Kernel", "The kernel, with any template arguments.",
                 "Such as sum<float>"),
@@ -137,6 +148,14 @@ QList<Setting> compilerRows()
          .help = "Print the machine code, by source line. It needs nvdisasm.",
          .place = Page,
          .commands = {build}},
+        {.key = "counters",
+         .member = member(&Settings::wantsCounters),
+         .flags = "--counters",
+         .label = "Read the hardware's counters",
+         .help = "Also read the hardware's counters, and say what bounds the kernel.",
+         .place = Main,
+         .commands = {run},
+         .isOptionalInJson = true},
         {.key = "sanitize",
          .member = member(&Settings::isSanitized),
          .flags = "--sanitize",
@@ -239,10 +258,10 @@ void dropOtherActions(Settings& settings)
     }
     if (settings.action != Run) {
         settings.savedBuffer.clear();
-        settings.isSanitized = false;
+        settings.isSanitized = settings.wantsCounters = false;
     }
     if (settings.action == Build) {
-        settings.outputPath.clear();
+        settings.outputPath = settings.capturePath = {};
         settings.isForced = false;
         settings.timeoutSeconds = Settings().timeoutSeconds;
     }
@@ -280,9 +299,13 @@ Settings Settings::fromJson(const QJsonObject& json)
     dropOtherActions(settings);
     if (settings.outputSuffix.isEmpty() || settings.outputPath.isEmpty())
         settings.outputSuffix = QFileInfo(settings.outputPath).suffix();
-    if (settings.path.isEmpty() == settings.replayPath.isEmpty())
-        throw UsageError(
-            "Give one file: a kernel's source, a T1 file, or for 'kernel tune --replay' a cache file.");
+    const bool isCaptureAlone =
+        settings.action == Action::Run && settings.path.isEmpty() && !settings.capturePath.isEmpty();
+    if (settings.path.isEmpty() == settings.replayPath.isEmpty() && !isCaptureAlone)
+        throw UsageError("Give one file: a kernel's source, a T1 file, a capture, or for 'kernel tune "
+                         "--replay' a cache file.");
+    if (settings.wantsCounters && settings.isSanitized)
+        throw UsageError("--counters and --sanitize exclude each other.");
     if (!settings.savedBuffer.isEmpty() && settings.outputPath.isEmpty())
         throw UsageError("--save needs -o, for the file's name.");
     return settings;

@@ -15,6 +15,7 @@ struct Settings {
     QString path; ///< Of a .cu or T1 file. With `sources` it is only a name.
     QString replayPath;
     QString launchPath;
+    QString capturePath; ///< Without `path`, its own kernel is replayed.
 
     // These come after the file's own lines.
     QString kernel;
@@ -29,6 +30,7 @@ struct Settings {
     QString architecture;
     bool isDebug = false;
     bool isSanitized = false;
+    bool wantsCounters = false;
     bool wantsSass = false;
     std::optional<int> gpuIndex;
     double timeoutSeconds = 10;

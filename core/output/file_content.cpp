@@ -88,6 +88,8 @@ Content contentOfFile(const QString& path)
         return Content::Picture;
     if (start.startsWith("BAI\1") || start.startsWith("CSI\1") || start.startsWith("TBI\1"))
         return Content::Index;
+    if (start.startsWith(captureStart) && start.contains('\0'))
+        return Content::Capture;
     if (start.startsWith(vcfStart)) // bcftools puts a line of its own second.
         return Content::Variants;
     if (start.startsWith("BAM\1"))
@@ -137,6 +139,7 @@ QString nameOf(Content content)
                        "a plot or a PDF report",
                        "an exported trace",
                        "the results of tuning",
+                       "a captured launch",
                        "an array",
                        "a recording",
                        "a project, or a recording that has been named or annotated",

@@ -18,6 +18,7 @@ enum class Content : std::uint8_t {
     Picture, ///< PNG, PDF or SVG.
     TraceExport,
     Tuning,
+    Capture,
     Array,     ///< It looks like any other, so it is never known again.
     Recording, ///< A trace's own file, as it was first saved.
     Project,
@@ -40,6 +41,8 @@ constexpr const char* traceExportStart = R"({"schemaVersion":1,"displayTimeUnit"
 /// How the results of tuning begin, as T4 and as macros.
 constexpr const char* t4Start = "{\n    \"metadata\": {\n        \"autotuner\": \"Warpbench\"";
 constexpr const char* definesStart = "// The best variant that Warpbench found.\n";
+
+constexpr const char* captureStart = "Warpbench capture "; ///< Its format's number follows.
 
 constexpr const char* vcfStart = "##fileformat=VCFv4.2\n##source=Warpbench\n";
 

@@ -178,8 +178,7 @@ Packed pack(const Request& request, Connection& connection, const JobContext& co
     if (!output.isEmpty() && !staysThere) {
         packed.outputPath = unmarked(output, localMark);
         if (packed.outputPath != "-") {
-            Destination{packed.outputPath, packer.localPaths(), {}, profile.isForced}.require(
-                Content::JobOutput);
+            Destination{packed.outputPath, packer.localPaths(), {}, profile.isForced}.require(profile.output);
             packed.outputPath = QFileInfo(packed.outputPath).absoluteFilePath();
         }
     }

@@ -1,8 +1,10 @@
 #include "core/trace/settings.h"
 
 #include "core/base/json_fields.h"
+#include "core/job/path_marks.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace warpbench::trace {
 namespace {
@@ -181,6 +183,18 @@ Settings Settings::fromJson(const QJsonObject& json)
 QString Settings::pathOf(const QString& word) const
 {
     return QDir::cleanPath(QDir(folder).absoluteFilePath(word));
+}
+
+QStringList Settings::namedFiles() const
+{
+    static const QRegularExpression separator(R"([\s=;|&<>()'",]+)");
+    QStringList paths;
+    for (const QString& word : command) {
+        for (const QString& part :
+             QStringList{unmarked(word, localMark), word.section('=', -1)} + word.split(separator))
+            paths << pathOf(part);
+    }
+    return paths;
 }
 
 bool Settings::namesProgramByPath() const

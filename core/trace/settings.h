@@ -44,6 +44,10 @@ struct Settings {
     /// The file that a word of the command means, if it means one.
     QString pathOf(const QString& word) const;
 
+    /// Any word of the command may be a file that it reads, and so may a part of one, as in a script for a
+    /// shell.
+    QStringList namedFiles() const;
+
     /// Otherwise it is looked for on PATH.
     bool namesProgramByPath() const;
 };

@@ -43,13 +43,6 @@ QString scriptOf(const Settings& settings)
     return {};
 }
 
-QString subjectOf(const Settings& settings)
-{
-    return (QFileInfo(settings.command.front()).fileName().section('\\', -1) + ' ' +
-            QFileInfo(scriptOf(settings)).fileName())
-        .trimmed();
-}
-
 /// The program and its script, so that a later run can tell whether they have changed. Data is left out by
 /// its size.
 QList<InputFile> inputsOf(const Settings& settings, const std::stop_token& stop)
@@ -84,6 +77,13 @@ void noteWhatIsMissing(const Trace& trace, const Settings& settings, const JobCo
 }
 
 } // namespace
+
+QString subjectOf(const Settings& settings)
+{
+    return (QFileInfo(settings.command.front()).fileName().section('\\', -1) + ' ' +
+            QFileInfo(scriptOf(settings)).fileName())
+        .trimmed();
+}
 
 Run recordProgram(Settings settings, const Recording& recording, const JobContext& context)
 {

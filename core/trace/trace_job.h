@@ -11,6 +11,9 @@ struct Settings;
 /// Records a program, or imports a file.
 Run runTraceJob(const QJsonObject& json, const JobContext& context);
 
+/// The program's name, and its script's.
+QString subjectOf(const Settings& settings);
+
 /// For a caller that keeps the recording until the run is safe.
 Run recordProgram(Settings settings, const Recording& recording, const JobContext& context);
 

@@ -31,6 +31,7 @@ public:
     CUdevice handle() const { return m_handle; }
     QString name() const;
     QString computeCapability() const;
+    QString architecture() const { return "sm_" + computeCapability().remove('.'); }
     int attribute(CUdevice_attribute which) const;
 
     /// Whether it can read and write another GPU's memory directly.

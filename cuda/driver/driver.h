@@ -11,6 +11,7 @@ namespace warpbench::gpu {
     X(cuCtxEnablePeerAccess)                                                                                 \
     X(cuCtxGetDevice)                                                                                        \
     X(cuCtxSetCurrent)                                                                                       \
+    X(cuCtxSetLimit)                                                                                         \
     X(cuCtxSynchronize)                                                                                      \
     X(cuDeviceCanAccessPeer)                                                                                 \
     X(cuDeviceGet)                                                                                           \
@@ -36,11 +37,19 @@ namespace warpbench::gpu {
     X(cuGraphLaunch)                                                                                         \
     X(cuInit)                                                                                                \
     X(cuLaunchKernel)                                                                                        \
+    X(cuLaunchKernelEx)                                                                                      \
+    X(cuMemAddressFree)                                                                                      \
+    X(cuMemAddressReserve)                                                                                   \
     X(cuMemAlloc)                                                                                            \
+    X(cuMemCreate)                                                                                           \
     X(cuMemFree)                                                                                             \
     X(cuMemFreeHost)                                                                                         \
     X(cuMemGetInfo)                                                                                          \
     X(cuMemHostAlloc)                                                                                        \
+    X(cuMemMap)                                                                                              \
+    X(cuMemRelease)                                                                                          \
+    X(cuMemSetAccess)                                                                                        \
+    X(cuMemUnmap)                                                                                            \
     X(cuMemcpyDtoD)                                                                                          \
     X(cuMemcpyDtoH)                                                                                          \
     X(cuMemcpyDtoHAsync)                                                                                     \

@@ -6,15 +6,20 @@ cmake_path(GET WARPBENCH_CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
 
 warpbench_library(cuda_kernel core
     buffer.cpp
+    captured_memory.cpp
     compiler.cpp
+    counter_reader.cpp
     kernel_job.cpp
     launchable.cpp
+    launchable_captured.cpp
     nvrtc.cpp
+    replay.cpp
     rig.cpp
     run_part.cpp
     timer.cpp
-    tune_part.cpp)
-target_link_libraries(cuda_kernel PUBLIC core_kernel cuda_device)
+    tune_part.cpp
+    workshop.cpp)
+target_link_libraries(cuda_kernel PUBLIC core_kernel cuda_device PRIVATE cupti_headers)
 target_include_directories(cuda_kernel SYSTEM PRIVATE ${WARPBENCH_NVRTC_INCLUDE_DIR})
 set_property(SOURCE nvrtc.cpp PROPERTY COMPILE_DEFINITIONS WARPBENCH_NVRTC_ROOT="${nvrtc_root}" WARPBENCH_CUDA_ROOT="${cuda_root}")
 warpbench_embed_kernels(cuda_kernel buffer_kernels.cu)

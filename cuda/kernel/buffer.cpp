@@ -68,6 +68,8 @@ void Buffer::plan(const kernel::Argument& argument, Value recipe)
     } else if (recipe.kind != Value::Kind::Recipe) {
         throw InputError("A pointer needs a buffer.",
                          "Write such as zeros(n), random(n), [1, 2, 3] or load(\"a.npy\").");
+    } else if (recipe.text == "captured") {
+        throw InputError("There is no capture to take it from.", "Name one with --capture.");
     } else if (recipe.text == "pack") {
         bytes = kernel::packed(recipe.items);
     } else if (recipe.text == "load") {
@@ -152,13 +154,6 @@ void Buffer::copyFrom(const Buffer& other) const
     driver().cuMemcpyDtoD(addressOf(data()), addressOf(other.data()), m_sizeBytes);
 }
 
-kernel::NpyArray Buffer::download() const
-{
-    kernel::NpyArray array{m_type, QByteArray(static_cast<qsizetype>(m_sizeBytes), Qt::Uninitialized)};
-    gpu::download<char>(reinterpret_cast<const char*>(data()), {array.bytes.data(), m_sizeBytes});
-    return array;
-}
-
 QString Buffer::overrun() const
 {
     std::array<Tally, 2> tallies{};
@@ -179,16 +174,6 @@ QString Buffer::overrun() const
                  formatCount(count + ~after.firstWrong / size));
     return QString("It wrote before the start of %1, from index −%2.")
         .arg(m_name, formatCount((guardBytes - ~before.firstWrong + size - 1) / size));
-}
-
-Tally Buffer::compareWith(const Buffer& expected, Tolerance tolerance) const
-{
-    Tally* tally = m_workshop.tallies.data();
-    clear(tally, 1);
-    m_workshop.kernels.launch(
-        elements().count,
-        CompareElementsArguments{elements(), expected.data(), tolerance.absolute, tolerance.relative, tally});
-    return gpu::download(tally);
 }
 
 QString Buffer::elementText(uint64_t index) const
@@ -214,23 +199,26 @@ QString Buffer::elementText(uint64_t index) const
     }
 }
 
-Buffer::Difference Buffer::differenceFrom(const Buffer& expected, std::optional<Tolerance> tolerance) const
+Finding Buffer::differenceFrom(const Buffer& expected, std::optional<Tolerance> tolerance) const
 {
     if (expected.m_sizeBytes != m_sizeBytes)
         throw InputError(
             QString("%1 has %2 bytes, and what it is checked against has %3.")
                 .arg(m_name, formatCount(m_sizeBytes), formatCount(expected.m_sizeBytes)),
             "With '// lab: check NAME', check only buffers whose size is the same in every variant.");
-    const double usual = infoOf(m_type).usualTolerance;
-    Tally tally = compareWith(expected, tolerance.value_or(Tolerance{0, usual}));
-    const double mean = tally.magnitudes / static_cast<double>(std::max<uint64_t>(1, elements().count));
-    if (tally.wrongCount > 0 && !tolerance)
-        tally = compareWith(expected, {usual * mean, usual});
-    Difference difference{{}, std::bit_cast<double>(tally.largestError), mean};
-    if (const uint64_t first = ~tally.firstWrong; tally.wrongCount > 0)
+    if (expected.m_type != m_type)
+        throw InputError(
+            QString("%1 holds %2, and what it is checked against holds %3.")
+                .arg(m_name, infoOf(m_type).cName, infoOf(expected.m_type).cName),
+            "With '// lab: check NAME', check only buffers whose type is the same in every variant.");
+    Finding difference{
+        tolerance ? m_workshop.compare(elements(), expected.data(), *tolerance)
+                  : m_workshop.compareByShare(elements(), expected.data(), infoOf(m_type).usualTolerance),
+        {}};
+    if (const uint64_t first = difference.firstWrong; difference.wrongCount > 0)
         difference.text =
             QString("%1 of the %2 elements of %3 differ. The first is %3[%4] = %5, where %6 is expected.")
-                .arg(formatCount(tally.wrongCount), formatCount(elements().count), m_name,
+                .arg(formatCount(difference.wrongCount), formatCount(elements().count), m_name,
                      QString::number(first), elementText(first), expected.elementText(first));
     return difference;
 }

@@ -52,13 +52,19 @@ __device__ void withType(const Elements& elements, const Visit& visit)
     }
 }
 
-/// The finishing step of SplitMix64. It has 24 bits, so that it stays below 1 as a float.
-__device__ double randomShare(uint64_t seed, uint64_t index)
+/// A step of SplitMix64.
+__device__ uint64_t mixed(uint64_t seed, uint64_t index)
 {
     uint64_t bits = seed + (index + 1) * 0x9e37'79b9'7f4a'7c15ULL;
     bits = (bits ^ bits >> 30) * 0xbf58'476d'1ce4'e5b9ULL;
     bits = (bits ^ bits >> 27) * 0x94d0'49bb'1331'11ebULL;
-    return static_cast<double>((bits ^ bits >> 31) >> 40) / (1 << 24);
+    return bits ^ bits >> 31;
+}
+
+/// It has 24 bits, so that it stays below 1 as a float.
+__device__ double randomShare(uint64_t seed, uint64_t index)
+{
+    return static_cast<double>(mixed(seed, index) >> 40) / (1 << 24);
 }
 
 template <typename T>
@@ -147,6 +153,31 @@ extern "C" __global__ void __launch_bounds__(CompareElementsArguments::blockThre
 extern "C" __global__ void checkGuard(const CheckGuardArguments arguments)
 {
     noteWrong(arguments.tally, arguments.band[itemIndex()] != arguments.pattern ? 1 : 0, itemIndex());
+}
+
+/// One thread takes 16 words, a block apart, without their bytes that lie outside the range.
+extern "C" __global__ void __launch_bounds__(FingerprintArguments::blockThreads)
+    fingerprint(const FingerprintArguments arguments)
+{
+    const uint64_t first = arguments.begin / 8 + uint64_t{blockIdx.x} * FingerprintArguments::blockItems;
+    const uint64_t end = min(8 * (first + FingerprintArguments::blockItems), arguments.end);
+    unsigned long long sum = 0;
+    unsigned long long endOfValues = 0;
+    for (uint64_t address = 8 * (first + threadIdx.x); address < end; address += uint64_t{8} * blockDim.x) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): a capture has only addresses.
+        uint64_t word = *reinterpret_cast<const uint64_t*>(address);
+        if (address < arguments.begin)
+            word &= ~uint64_t{0} << 8 * (arguments.begin - address);
+        if (address + 8 > end)
+            word &= ~uint64_t{0} >> 8 * (address + 8 - end);
+        if (word != 0) {
+            sum += mixed(word, address);
+            endOfValues = address + 8 - __clzll(static_cast<long long>(word)) / 8;
+        }
+    }
+    if (endOfValues > arguments.result->endOfValues)
+        atomicMax(&arguments.result->endOfValues, endOfValues);
+    addBlockSum<FingerprintArguments::blockThreads>(&arguments.result->sum, sum);
 }
 
 extern "C" __global__ void spin(const SpinArguments arguments)

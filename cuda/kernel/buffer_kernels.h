@@ -51,6 +51,25 @@ struct CheckGuardArguments : ThreadPerItem {
 };
 static_assert(sizeof(CheckGuardArguments) == 24);
 
+/// It starts as zeros.
+struct Fingerprint {
+    unsigned long long sum;         ///< Of a hash of each word that is not zero, and of its address.
+    unsigned long long endOfValues; ///< The address after the last byte that is not zero.
+
+    bool operator==(const Fingerprint&) const = default;
+};
+
+/// Its items are the aligned words of eight bytes that have some of the range.
+struct FingerprintArguments {
+    static constexpr const char* kernel = "fingerprint";
+    static constexpr uint32_t blockThreads = 256;
+    static constexpr uint32_t blockItems = 16 * blockThreads;
+    uint64_t begin;
+    uint64_t end;
+    Fingerprint* result;
+};
+static_assert(sizeof(FingerprintArguments) == 24);
+
 /// Keeps the GPU busy, so that the host has queued a whole sample before it begins.
 struct SpinArguments {
     static constexpr const char* kernel = "spin";

@@ -1,13 +1,12 @@
 #include "cuda/kernel/compiler.h"
 
 #include "core/base/file_names.h"
-#include "core/base/process.h"
 #include "core/base/saturated.h"
-#include "core/kernel/jobs.h"
 
 #include <QElapsedTimer>
 #include <QRegularExpression>
-#include <QTemporaryFile>
+
+#include <numeric>
 
 namespace warpbench::gpu {
 namespace {
@@ -73,8 +72,12 @@ QStringList variablesOf(const Problem& problem)
 
 int launchBoundOf(const QString& symbol, const QString& ptx)
 {
-    const QRegularExpression bound(".entry " + symbol + R"(\([^{]*?\.maxntid (\d+))");
-    return bound.match(ptx).captured(1).toInt();
+    const QRegularExpression bound(".entry " + symbol + R"(\([^{]*?\.maxntid ([\d, ]+))");
+    const QString sides = bound.match(ptx).captured(1);
+    int threads = 1;
+    for (const QString& side : sides.split(','))
+        threads *= side.toInt();
+    return threads;
 }
 
 } // namespace
@@ -180,6 +183,8 @@ Compiled Compiler::compile(const Order& order, const std::stop_token& stop) cons
         compiled.build.diagnostics << Diagnostic{{}, 0, "error", output.log.simplified().left(500)};
     explain(compiled.build);
     addOccupancy(compiled, order, output.ptx);
+    if (!order.isForLaunch)
+        checkLaunchLines(compiled.build, order);
     if (order.wantsListing)
         compiled.build.ptx = Listing::ofPtx(output.ptx, m_problem.mainName);
     compiled.milliseconds = static_cast<double>(timer.elapsed());
@@ -225,6 +230,23 @@ void Compiler::explain(Build& build) const
     }
 }
 
+/// The lines that only a launch needs. They are warnings, since --set may yet give what they lack.
+void Compiler::checkLaunchLines(Build& build, const Order& order) const
+{
+    const Experiment& experiment = m_problem.experiment;
+    QList<Expression> lines{experiment.launch.grid, experiment.launch.threads, experiment.tolerance,
+                            experiment.bytes, experiment.operations};
+    std::ranges::transform(experiment.expected, std::back_inserter(lines), &Experiment::Named::second);
+    lines.removeIf([](const Expression& line) { return !line.isGiven(); });
+    try {
+        const Scope scope = m_problem.scopeOf(order.variant);
+        for (const Expression& line : lines)
+            line.evaluate(scope);
+    } catch (const Error& error) {
+        build.diagnostics.emplaceBack(Diagnostic::of(error)).severity = "warning";
+    }
+}
+
 /// At the experiment's block, or else at the kernel's launch bound, or else at 256 threads.
 void Compiler::addOccupancy(Compiled& compiled, const Order& order, const QString& ptx) const
 {
@@ -235,36 +257,25 @@ void Compiler::addOccupancy(Compiled& compiled, const Order& order, const QStrin
         const Experiment::Launch& launch =
             kernel.symbol == compiled.reference.symbol ? experiment.reference : experiment.launch;
         const int bound = launchBoundOf(kernel.symbol, ptx);
-        double threads = bound > 0 ? bound : usualThreads;
+        QList<double> sides{static_cast<double>(bound > 0 ? bound : usualThreads)};
         double sharedBytes = kernel.sharedBytes;
         if (launch.block.isGiven())
-            launch.block.use(m_problem.scopeOf(order.variant), [&](const Value& sides) {
-                threads = 1;
-                for (const Value& side : sides.toList())
-                    threads *= side.toNumber();
+            launch.block.use(m_problem.scopeOf(order.variant), [&](const Value& block) {
+                sides.clear();
+                std::ranges::transform(block.toList(), std::back_inserter(sides), &Value::toNumber);
+                if (sides.isEmpty() || sides.size() > 3 || std::ranges::min(sides) < 1)
+                    throw InputError("A block has from one to three sides, each of at least 1.");
             });
         if (launch.shared.isGiven())
             launch.shared.use(m_problem.scopeOf(order.variant),
                               [&](const Value& bytes) { sharedBytes += bytes.toNumber(); });
-        kernel.occupancy = Occupancy::of(capability, saturated<int>(std::min(threads, 1e6)), kernel.registers,
-                                         saturated<int>(std::min(sharedBytes, 1e9)));
+        const int threads = saturated<int>(
+            std::min(std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies()), 1e6));
+        kernel.occupancy =
+            Occupancy::of(capability, threads, kernel.registers, saturated<int>(std::min(sharedBytes, 1e9)));
+        if (sides.value(2) > Occupancy::deepestBlock || (bound > 0 && threads > bound))
+            kernel.occupancy = {threads, 0, 0, "block size"};
     }
-}
-
-Listing Compiler::disassemble(const QByteArray& cubin, const std::stop_token& stop) const
-{
-    const QString program = toolkitProgram("nvdisasm");
-    if (program.isEmpty())
-        throw JobError("SASS needs nvdisasm, which is not installed.",
-                       "It comes with the CUDA Toolkit. Put it on the PATH, or set CUDA_HOME.");
-    QTemporaryFile file;
-    if (!file.open() || file.write(cubin) < 0 || !file.flush())
-        throw JobError("Cannot write a temporary file: " + file.errorString());
-    const ProcessResult result = runProcess({program, {"-c", "-g", file.fileName()}}, stop);
-    if (result.exitCode != 0)
-        throw JobError("nvdisasm cannot read the machine code. " + result.messages,
-                       "It may be older than the compiler.");
-    return Listing::ofSass(QString::fromUtf8(result.output), m_problem.mainName);
 }
 
 } // namespace warpbench::gpu

@@ -41,13 +41,11 @@ public:
     /// Errors in the source are in the result. Any thread may call it.
     Compiled compile(const Order& order, const std::stop_token& stop) const;
 
-    /// Throws if nvdisasm is not installed.
-    kernel::Listing disassemble(const QByteArray& cubin, const std::stop_token& stop) const;
-
 private:
     Nvrtc::Input inputFor(const Order& order) const;
     QStringList otherKernels() const;
     void explain(kernel::Build& build) const;
+    void checkLaunchLines(kernel::Build& build, const Order& order) const;
     void addOccupancy(Compiled& compiled, const Order& order, const QString& ptx) const;
 
     Nvrtc m_nvrtc;

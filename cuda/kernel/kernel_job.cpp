@@ -1,5 +1,7 @@
-#include "core/job/supervision.h"
+#include "core/input/checksum.h"
+#include "core/kernel/capture/capture_file.h"
 #include "core/kernel/jobs.h"
+#include "core/kernel/toolkit.h"
 #include "core/kernel/tuning/replay.h"
 #include "cuda/device/inventory.h"
 #include "cuda/kernel/parts.h"
@@ -14,7 +16,7 @@ constexpr int oldestForNewestCuda = 75;
 
 Listing sassOf(const Compiler& compiler, const Compiled& compiled, const JobContext& context)
 try {
-    return compiler.disassemble(compiled.cubin, context.stop);
+    return disassemble(compiled.cubin, compiler.problem().mainName, std::nullopt, context.stop);
 } catch (const Error& error) {
     context.notify({true, error.messageAndAdvice().simplified()});
     return {};
@@ -52,6 +54,8 @@ Run runKernelJob(const QJsonObject& json, const JobContext& context)
     gatherSources(settings, context.stop);
     requireOutput(settings);
     QList<InputFile> inputs;
+    if (const std::optional<InputFile> capture = fingerprint(settings.capturePath, context.stop))
+        inputs << *capture;
     Lab lab;
     if (!settings.replayPath.isEmpty())
         lab.tuning = replay(settings.replayPath, static_cast<std::size_t>(settings.budget),
@@ -77,15 +81,19 @@ void runPartHere(const QJsonObject& json, const QJsonObject& details, const JobC
 
 } // namespace
 
-Card cardFor(const Settings& settings)
+Card cardFor(std::optional<int> gpuIndex, const QString& architecture)
 try {
-    for (int index = settings.gpuIndex.value_or(0);; ++index) {
+    for (int index = 0; !gpuIndex && !architecture.isEmpty() && index < Card::count(); ++index) {
+        if (Card(index).architecture() == architecture)
+            gpuIndex = index;
+    }
+    for (int index = gpuIndex.value_or(0);; ++index) {
         try {
             const Card card(index);
             card.kernels();
             return card;
         } catch (const Error&) {
-            if (settings.gpuIndex || index + 1 >= Card::count())
+            if (gpuIndex || index + 1 >= Card::count())
                 throw;
         }
     }
@@ -94,11 +102,20 @@ try {
                 (error.advice() + " 'kernel build' needs no GPU.").trimmed());
 }
 
+std::pair<Card, std::unique_ptr<PlacedCapture>> cardAndCapture(std::optional<int> gpuIndex,
+                                                               const QString& capturePath)
+{
+    if (capturePath.isEmpty())
+        return {cardFor(gpuIndex), nullptr};
+    Capture capture = readCapture(capturePath);
+    const Card card = cardFor(gpuIndex, capture.architecture);
+    return {card, std::make_unique<PlacedCapture>(std::move(capture), card)};
+}
+
 /// Machine code needs a driver of its compiler's CUDA, as Warpbench's own kernels do.
 std::unique_ptr<Compiler> compilerFor(const Settings& settings, const Card& card)
 {
-    return std::make_unique<Compiler>(settings, card.kernels().cuda,
-                                      "sm_" + card.computeCapability().remove('.'));
+    return std::make_unique<Compiler>(settings, card.kernels().cuda, card.architecture());
 }
 
 } // namespace warpbench::gpu

@@ -2,6 +2,7 @@
 
 #include "core/base/units.h"
 
+#include <cstdio>
 #include <numeric>
 
 namespace warpbench::gpu {
@@ -45,7 +46,22 @@ QString nameIn(const kernel::Scope& scope, const Argument& argument, qsizetype p
     return scope[byPlace].kind == Value::Kind::Text ? scope[byPlace].text : byPlace;
 }
 
-void requireValues(const QList<Argument>& arguments, const kernel::Scope& scope)
+/// A kernel with as many parameters as the captured one gets those that it is not given from there.
+kernel::Scope withCapturedArguments(kernel::Scope scope, const QList<Argument>& arguments,
+                                    const kernel::Capture& capture)
+{
+    for (qsizetype place = 0; place < arguments.size() && arguments.size() == capture.arguments.size();
+         ++place) {
+        const Argument& argument = arguments[place];
+        if (!scope.contains(nameIn(scope, argument, place)) &&
+            argument.sizeBytes() == capture.argument(place).size())
+            scope[argument.name] = {
+                Value::Kind::Recipe, 0, "captured", {Value::whole(static_cast<double>(place))}};
+    }
+    return scope;
+}
+
+void requireValues(const QList<Argument>& arguments, const kernel::Scope& scope, bool hasCapture)
 {
     QStringList missing;
     QStringList lines;
@@ -54,7 +70,9 @@ void requireValues(const QList<Argument>& arguments, const kernel::Scope& scope)
             continue;
         missing << argument.typeText() + ' ' + argument.name;
         const char* buffer = argument.isConstant ? "random(1 << 20)" : "zeros(1 << 20)";
-        lines << QString("// lab: %1 = %2").arg(argument.name, argument.isPointer ? buffer : "…");
+        const char* usual = argument.isPointer ? buffer : "…";
+        lines
+            << QString("// lab: %1 = %2").arg(argument.name, hasCapture ? "captured(ARGUMENT, BYTE)" : usual);
     }
     if (!missing.isEmpty())
         throw InputError(QString("The kernel needs values for: %1.").arg(missing.join(", ")),
@@ -95,36 +113,57 @@ std::shared_ptr<Buffer> bufferFor(const QString& name, const Argument& argument,
 
 Launchable::Launchable(const Compiled& compiled, const Compiled::Entry& entry,
                        const kernel::Experiment::Launch& launch, const kernel::Scope& scope,
-                       Workshop& workshop, Buffers& buffers)
-    : m_cubin(compiled.cubin)
+                       Workshop& workshop, Buffers& buffers, const Replay* replay)
+    : m_cubin(compiled.cubin), m_replay(replay)
 {
-    requireValues(entry.arguments, scope);
-    setShape(launch, scope);
+    const kernel::Scope full =
+        replay ? withCapturedArguments(scope, entry.arguments, replay->capture()) : scope;
+    requireValues(entry.arguments, full, replay != nullptr);
+    load(entry.symbol, compiled.build.architecture);
+    setShape(launch, full);
+    requireFit(workshop.gpu.card());
+    bindArguments(entry.arguments, full, workshop, buffers);
+    if (replay)
+        bindCapturedVariables();
+    for (const Compiled::Entry& variable : compiled.variables)
+        bindVariable(variable, full, workshop, buffers);
+    for (QByteArray& value : m_values)
+        m_pointers.push_back(value.data());
+}
+
+void Launchable::load(const QString& symbol, const QString& architecture)
+{
     CUmodule module = nullptr;
     const CUresult status = driver().cuModuleLoadData.status(&module, m_cubin.constData());
     if (status == CUDA_ERROR_NO_BINARY_FOR_GPU)
-        throw UsageError(QString("Code for %1 does not run on this GPU.").arg(compiled.build.architecture),
+        throw UsageError(QString("Code for %1 does not run on this GPU.").arg(architecture),
                          "Leave --arch out.");
     check(status, "cuModuleLoadData");
     m_module.reset(module);
-    driver().cuModuleGetFunction(&m_function, module, entry.symbol.toUtf8());
-    requireFit(workshop.gpu.card());
-    bindArguments(entry.arguments, scope, workshop, buffers);
-    for (const Compiled::Entry& variable : compiled.variables)
-        bindVariable(variable, scope, workshop, buffers);
+    driver().cuModuleGetFunction(&m_function, module, symbol.toUtf8());
 }
 
 void Launchable::setShape(const kernel::Experiment::Launch& launch, const kernel::Scope& scope)
 {
-    if (!launch.grid.isGiven() && !launch.threads.isGiven())
+    if (m_replay != nullptr)
+        takeCapturedShape();
+    else if (!launch.grid.isGiven() && !launch.threads.isGiven())
         throw InputError(
             "The launch has no size.",
             "Add such as '// lab: threads n', or '// lab: block 16, 16; grid n // 16, n // 16'.");
-    m_block = launch.block.isGiven() ? sidesOf(launch.block, scope) : Sides{256, 1, 1};
-    m_grid = launch.grid.isGiven() ? sidesOf(launch.grid, scope) : sidesOf(launch.threads, scope, m_block);
+    const std::pair captured{m_block, m_grid};
+    if (launch.block.isGiven())
+        m_block = sidesOf(launch.block, scope);
+    if (launch.grid.isGiven() || launch.threads.isGiven())
+        m_grid =
+            launch.grid.isGiven() ? sidesOf(launch.grid, scope) : sidesOf(launch.threads, scope, m_block);
     if (launch.shared.isGiven())
         launch.shared.use(scope, [this](const Value& bytes) {
             m_sharedBytes = static_cast<unsigned>(std::clamp<std::int64_t>(bytes.toWhole(), 0, INT32_MAX));
+        });
+    if (std::pair(m_block, m_grid) != captured)
+        std::erase_if(m_attributes, [](const CUlaunchAttribute& one) {
+            return one.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
         });
 }
 
@@ -137,7 +176,7 @@ void Launchable::requireFit(const Card& card) const
     };
     const double threads = std::accumulate(m_block.begin(), m_block.end(), 1.0, std::multiplies());
     const int registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
-    if (threads > 1024 || m_block[2] > 64)
+    if (threads > 1024 || m_block[2] > kernel::Occupancy::deepestBlock)
         throw Refusal(QString("It cannot launch: a block of %1 is more than the 1,024 threads that CUDA "
                               "allows, or the 64 in z.")
                           .arg(sidesText(m_block)));
@@ -170,6 +209,10 @@ void Launchable::bindArguments(const QList<Argument>& arguments, const kernel::S
     for (const Argument& argument : arguments) {
         const QString name = nameIn(scope, argument, m_values.size());
         const Value value = scope[name];
+        if (m_replay != nullptr && value.kind == Value::Kind::Recipe && value.text == "captured") {
+            m_values << capturedBytes(argument, value.items);
+            continue;
+        }
         CUdeviceptr address = 0;
         if (argument.isPointer && (!value.isNumber() || value.isTrue())) {
             m_uses << Use{name, argument, value, bufferFor(name, argument, value, workshop, buffers)};
@@ -178,8 +221,6 @@ void Launchable::bindArguments(const QList<Argument>& arguments, const kernel::S
         m_values << (argument.isPointer ? QByteArray(reinterpret_cast<const char*>(&address), sizeof address)
                                         : bytesFor(argument, value));
     }
-    for (QByteArray& value : m_values)
-        m_pointers.push_back(value.data());
 }
 
 void Launchable::bindVariable(const Compiled::Entry& variable, const kernel::Scope& scope, Workshop& workshop,
@@ -196,6 +237,7 @@ void Launchable::bindVariable(const Compiled::Entry& variable, const kernel::Sco
         throw InputError(QString("%1 has %2 bytes, and its value has %3.")
                              .arg(argument.name, formatCount(sizeBytes), formatCount(buffer->sizeBytes())));
     m_variables.emplaceBack(address, buffer);
+    m_capturedVariables.removeIf([&](const auto& captured) { return captured.first == address; });
 }
 
 QString Launchable::shapeText() const
@@ -209,19 +251,51 @@ void Launchable::restore(bool isOnlyWritten) const
         if (!isOnlyWritten || !use.argument.isConstant)
             use.buffer->restore();
     }
+    if (m_replay != nullptr)
+        m_replay->restoreOutputs();
+    for (const auto& [address, range] : m_capturedVariables) {
+        const auto isWritten = [&own = range](const kernel::Range& output) {
+            return own.within(output).sizeBytes > 0;
+        };
+        if (!isOnlyWritten || std::ranges::any_of(m_replay->outputs(), isWritten))
+            driver().cuMemcpyDtoD(address, range.address, range.sizeBytes);
+    }
     for (const auto& [address, buffer] : m_variables)
         driver().cuMemcpyDtoD(address, addressOf(buffer->data()), buffer->sizeBytes());
 }
 
 void Launchable::launch(CUstream stream) const
 {
-    const CUresult status = driver().cuLaunchKernel.status(
-        m_function, m_grid[0], m_grid[1], m_grid[2], m_block[0], m_block[1], m_block[2], m_sharedBytes,
-        stream, const_cast<void**>(m_pointers.data()), nullptr);
+    const CUlaunchConfig shape{m_grid[0],
+                               m_grid[1],
+                               m_grid[2],
+                               m_block[0],
+                               m_block[1],
+                               m_block[2],
+                               m_sharedBytes,
+                               stream,
+                               const_cast<CUlaunchAttribute*>(m_attributes.data()),
+                               static_cast<unsigned>(m_attributes.size())};
+    const CUresult status =
+        driver().cuLaunchKernelEx.status(&shape, m_function, const_cast<void**>(m_pointers.data()), nullptr);
+    if (status == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE)
+        throw Refusal(
+            "It cannot launch: the launch is cooperative, and not all its blocks fit on the GPU at once.");
     if (status == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES || status == CUDA_ERROR_OUT_OF_MEMORY)
         throw Refusal("It cannot launch: the GPU has too few registers for it, or too little memory for its "
                       "threads' local memory.");
-    check(status, "cuLaunchKernel");
+    check(status, "cuLaunchKernelEx");
+}
+
+void Launchable::runOnce() const
+{
+    restore(false);
+    launch();
+    const CUresult status = driver().cuCtxSynchronize.status();
+    std::ignore = std::puts(""); // What the kernel has printed may not end its line.
+    check(status, "cuCtxSynchronize");
+    for (const auto& [address, range] : m_capturedVariables)
+        driver().cuMemcpyDtoD(range.address, address, range.sizeBytes);
 }
 
 } // namespace warpbench::gpu

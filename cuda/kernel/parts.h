@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/job/job.h"
-#include "cuda/driver/gpu.h"
+#include "cuda/kernel/captured_memory.h"
 #include "cuda/kernel/compiler.h"
 
 #include <future>
@@ -19,7 +19,12 @@ Result awaited(std::future<Result> work, const std::function<void()>& beat)
 }
 
 /// The one that the job is to use. It is not opened yet, so that a compiler can start meanwhile.
-Card cardFor(const kernel::Settings& settings);
+/// One of that architecture comes first.
+Card cardFor(std::optional<int> gpuIndex, const QString& architecture = {});
+
+/// That card, and the job's capture with its addresses, if it has one.
+std::pair<Card, std::unique_ptr<PlacedCapture>> cardAndCapture(std::optional<int> gpuIndex,
+                                                               const QString& capturePath);
 
 std::unique_ptr<Compiler> compilerFor(const kernel::Settings& settings, const Card& card);
 

@@ -1,5 +1,7 @@
 #include "cuda/kernel/rig.h"
 
+#include "cuda/kernel/counter_reader.h"
+
 #include <cstdio>
 
 namespace warpbench::gpu {
@@ -30,15 +32,19 @@ const Launchable::Use& useNamed(const Launchable& kernel, const QString& name)
 
 } // namespace
 
-Rig::Rig(Gpu& gpu, const kernel::Problem& problem, const std::stop_token& stop, std::function<void()> beat)
-    : m_problem(problem), m_beat(std::move(beat)), m_workshop{gpu, problem.arrayPaths, stop}
+Rig::Rig(Gpu& gpu, const kernel::Problem& problem, const PlacedCapture* placed, const std::stop_token& stop,
+         std::function<void()> beat)
+    : m_problem(problem),
+      m_workshop{gpu, problem.arrayPaths, stop, std::move(beat)},
+      m_replay(placed ? std::make_unique<Replay>(m_workshop, placed->capture) : nullptr),
+      m_original(placed ? std::make_unique<Launchable>(*m_replay) : nullptr)
 {
 }
 
 std::unique_ptr<Launchable> Rig::load(const Compiled& compiled, const Scope& variant)
 {
     return std::make_unique<Launchable>(compiled, compiled.kernel, m_problem.experiment.launch,
-                                        m_problem.scopeOf(variant), m_workshop, m_buffers);
+                                        m_problem.scopeOf(variant), m_workshop, m_buffers, m_replay.get());
 }
 
 QList<Launchable::Use> Rig::outputsOf(const Launchable& kernel) const
@@ -52,6 +58,24 @@ QList<Launchable::Use> Rig::outputsOf(const Launchable& kernel) const
     return outputs;
 }
 
+QList<Replay::View> Rig::capturedOutputsOf(const Launchable& kernel) const
+{
+    return m_replay->viewsFor(kernel.capturedPointers(), m_problem.experiment.outputs);
+}
+
+void Rig::expectAsCaptured(const Launchable& kernel)
+{
+    if (!m_problem.experiment.reference.kernel.isEmpty())
+        throw InputError("With a capture, its own kernel is the reference.", "Leave the other out.");
+    for (const Replay::View& view : capturedOutputsOf(kernel)) {
+        m_replay->poison(view, [this] {
+            kernel::Measurement trial;
+            runAndCheck(*m_original, {}, trial);
+            return trial.isRight();
+        });
+    }
+}
+
 void Rig::keepAsExpected(const Launchable::Use& use)
 {
     (m_expected[use.name] = std::make_shared<Buffer>(m_workshop, use.argument, use.recipe, use.name))
@@ -63,9 +87,15 @@ void Rig::expectAsTold(const Launchable& kernel, const Compiled& compiled, const
     const kernel::Experiment& experiment = m_problem.experiment;
     const Scope scope = m_problem.scopeOf(variant);
     QStringList sources;
+    if (m_replay) {
+        expectAsCaptured(kernel);
+        if (std::ranges::any_of(capturedOutputsOf(kernel),
+                                [](const Replay::View& view) { return view.output->isRepeatable; }))
+            sources << "the captured ones";
+    }
     if (!compiled.reference.symbol.isEmpty()) {
         const Launchable reference(compiled, compiled.reference, experiment.reference, scope, m_workshop,
-                                   m_buffers);
+                                   m_buffers, m_replay.get());
         runOnce(reference);
         for (const Launchable::Use& use : reference.buffers()) {
             if (const QString overrun = use.buffer->overrun(); !overrun.isEmpty())
@@ -89,61 +119,131 @@ void Rig::expectAsTold(const Launchable& kernel, const Compiled& compiled, const
 
 void Rig::expectItsResults(const Launchable& kernel)
 {
-    for (const Launchable::Use& use : outputsOf(kernel))
+    for (const Launchable::Use& use : m_replay ? QList<Launchable::Use>() : outputsOf(kernel))
         keepAsExpected(use);
     m_checkedAgainst = m_expected.empty() ? "" : "those of the first variant";
 }
 
-void Rig::runOnce(const Launchable& kernel)
+void Rig::runOnce(const Launchable& kernel) const
 {
-    m_beat();
-    kernel.restore(false);
-    kernel.launch();
-    const CUresult status = driver().cuCtxSynchronize.status();
-    std::ignore = std::puts(""); // What the kernel has printed may not end its line.
-    check(status, "cuCtxSynchronize");
+    m_workshop.beat();
+    kernel.runOnce();
 }
 
 void Rig::runAndCheck(const Launchable& kernel, const Scope& variant, kernel::Measurement& measurement)
 {
     runOnce(kernel);
+    if (&kernel == original()) {
+        m_replay->checkOriginal(measurement);
+        return;
+    }
+    const std::optional<Tolerance> tolerance = toleranceOf(m_problem, variant);
     QStringList faults;
-    bool isAllZero = !m_expected.empty();
+    bool isAllZero = !m_checkedAgainst.isEmpty();
+    const auto add = [&](const Finding& finding) {
+        faults << finding.text;
+        measurement.largestError =
+            std::clamp(finding.largestError, measurement.largestError.value_or(0), 1e300);
+        isAllZero = isAllZero && finding.meanMagnitude == 0;
+    };
     for (const Launchable::Use& use : kernel.buffers()) {
         faults << use.buffer->overrun();
-        if (const auto expected = m_expected.find(use.name); expected != m_expected.end()) {
-            const Buffer::Difference difference =
-                use.buffer->differenceFrom(*expected->second, toleranceOf(m_problem, variant));
-            faults << difference.text;
-            measurement.largestError =
-                std::max(measurement.largestError.value_or(0), std::min(difference.largestError, 1e300));
-            isAllZero = isAllZero && difference.meanMagnitude == 0;
+        if (const auto expected = m_expected.find(use.name); expected != m_expected.end())
+            add(use.buffer->differenceFrom(*expected->second, tolerance));
+    }
+    if (m_replay) {
+        const QList<Replay::View> views = capturedOutputsOf(kernel);
+        for (const Replay::View& view : views) {
+            if (view.output->isRepeatable)
+                add(m_replay->check(view, tolerance));
         }
+        faults.prepend(m_replay->strayWrite());
+        measurement.unchecked = Replay::gapIn(views);
     }
     measurement.checkedAgainst = m_checkedAgainst;
-    measurement.wrongness = joinedParts(faults, " ");
+    measurement.wrongness = elided(joinedParts(faults, " "), 1000);
     if (isAllZero)
         measurement.remarks << "All that is expected is zero or not a number, so the check says little. Are "
                                "the inputs filled?";
 }
 
+kernel::Measurement Rig::measureOriginal()
+{
+    constexpr qsizetype mostSamples = 30;
+    constexpr double mostMs = 200;
+    kernel::Measurement measurement;
+    measurement.kernel = m_replay->capture().origin.resources.symbol;
+    runAndCheck(*m_original, {}, measurement);
+    if (!measurement.isRight())
+        throw InputError("The captured kernel does not give its recorded output here, so yours cannot be "
+                         "checked against it. " +
+                         measurement.wrongness);
+    for (double totalMs = 0; totalMs < mostMs && measurement.coldMs.size() < mostSamples;)
+        totalMs += measurement.coldMs.emplaceBack(timeCold(*m_original));
+    if (measurement.coldMs.size() == mostSamples)
+        measurement.hotMs = timeHot(*m_original, measurement.coldMs.back(), 3);
+    m_replay->strayWrite();
+    return measurement;
+}
+
+kernel::NpyArray Rig::downloadOutput(const Launchable& kernel, const QString& name) const
+{
+    for (const Replay::View& view : m_replay ? capturedOutputsOf(kernel) : QList<Replay::View>()) {
+        if (name.isEmpty() || name == view.name || name == view.output->name)
+            return download(view.elements());
+    }
+    const QString wanted = name.isEmpty() ? outputsOf(kernel).value(0).name : name;
+    const auto use = std::ranges::find(kernel.buffers(), wanted, &Launchable::Use::name);
+    if (use == kernel.buffers().end())
+        throw UsageError(QString("The kernel has no buffer '%1' to save.").arg(wanted));
+    return download(use->buffer->elements());
+}
+
+KernelTimer& Rig::timer()
+{
+    return m_timer ? *m_timer : m_timer.emplace(m_workshop);
+}
+
 double Rig::timeCold(const Launchable& kernel)
 {
-    m_beat();
-    KernelTimer& timer = m_timer ? *m_timer : m_timer.emplace(m_workshop);
+    m_workshop.beat();
     const double timeMs =
-        timer.cold([&](CUstream stream) { kernel.launch(stream); }, [&] { kernel.restore(true); });
+        timer().cold([&](CUstream stream) { kernel.launch(stream); }, [&] { kernel.restore(true); });
     std::ignore = std::puts("");
     return timeMs;
 }
 
 QList<double> Rig::timeHot(const Launchable& kernel, double roughMs, int sampleCount)
 {
-    m_beat();
-    KernelTimer& timer = m_timer ? *m_timer : m_timer.emplace(m_workshop);
-    QList<double> samples = timer.hot([&](CUstream stream) { kernel.launch(stream); }, roughMs, sampleCount);
+    m_workshop.beat();
+    QList<double> samples;
+    if (!m_replay || std::ranges::all_of(m_replay->outputs(), &Replay::Output::isCleared))
+        samples = timer().hot([&](CUstream stream) { kernel.launch(stream); }, roughMs, sampleCount);
+    // It may read what it writes, such as a sort's counters, and would go astray on its own output.
+    while (samples.size() < sampleCount) {
+        kernel.restore(true);
+        samples << timer().between([&] { kernel.launch(); });
+    }
     std::ignore = std::puts("");
     return samples;
+}
+
+kernel::Counters Rig::count(const Launchable& kernel)
+{
+    // As under ncu, the cache starts with nothing to write back. So it is emptied by reading.
+    const DeviceBuffer<char> other(
+        m_workshop.gpu,
+        3 * static_cast<std::size_t>(m_workshop.gpu.card().attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)));
+    clear(other.data(), other.size());
+    const auto prepare = [&] {
+        std::ignore = std::puts("");
+        m_workshop.beat();
+        kernel.restore(true);
+        m_workshop.compare({other.data(), other.size() / 8, kernel::ElementType::UInt64}, other.data(), {});
+    };
+    kernel::Counters counters = readCounters(m_workshop.gpu, prepare, [&] { kernel.launch(); });
+    std::ignore = std::puts("");
+    return counters;
 }
 
 void rethrowExplained()

@@ -9,8 +9,12 @@ namespace warpbench::gpu {
 /// An experiment on a GPU: its buffers, what they should come to hold, and the timer.
 class Rig {
 public:
-    /// `beat` is called before each launch.
-    Rig(Gpu& gpu, const kernel::Problem& problem, const std::stop_token& stop, std::function<void()> beat);
+    /// `beat` is called before each launch. `placed` may be null.
+    Rig(Gpu& gpu, const kernel::Problem& problem, const PlacedCapture* placed, const std::stop_token& stop,
+        std::function<void()> beat);
+
+    /// The captured kernel. Null without a capture.
+    const Launchable* original() const { return m_original.get(); }
 
     std::unique_ptr<Launchable> load(const Compiled& compiled, const kernel::Scope& variant);
 
@@ -29,17 +33,27 @@ public:
 
     double timeCold(const Launchable& kernel);
     QList<double> timeHot(const Launchable& kernel, double roughMs, int sampleCount);
+    kernel::Counters count(const Launchable& kernel);
 
-    /// Those that are checked.
-    QList<Launchable::Use> outputsOf(const Launchable& kernel) const;
+    /// The captured kernel, checked and then timed cold. Throws if it does not give what was recorded.
+    kernel::Measurement measureOriginal();
+
+    /// An empty name is the first that is checked. Throws if there is no such buffer.
+    kernel::NpyArray downloadOutput(const Launchable& kernel, const QString& name) const;
 
 private:
-    void runOnce(const Launchable& kernel);
+    KernelTimer& timer();
+    void runOnce(const Launchable& kernel) const;
+    QList<Launchable::Use> outputsOf(const Launchable& kernel) const; ///< Those that are checked.
+    QList<Replay::View> capturedOutputsOf(const Launchable& kernel) const;
+    void expectAsCaptured(const Launchable& kernel);
     void keepAsExpected(const Launchable::Use& use);
 
     const kernel::Problem& m_problem;
-    std::function<void()> m_beat;
+
     Workshop m_workshop;
+    std::unique_ptr<Replay> m_replay;
+    std::unique_ptr<Launchable> m_original;
     Buffers m_buffers;
     Buffers m_expected;
     QString m_checkedAgainst;

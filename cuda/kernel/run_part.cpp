@@ -32,14 +32,14 @@ void addWork(Measurement& measurement, const Experiment& experiment, const Scope
 
 class Runner {
 public:
-    Runner(Gpu& gpu, const Settings& settings, const Problem& problem, Scope variant, QString folder,
-           const JobContext& context)
+    Runner(Gpu& gpu, const Settings& settings, const Problem& problem, const PlacedCapture* placed,
+           Scope variant, QString folder, const JobContext& context)
         : m_settings(settings),
           m_problem(problem),
           m_variant(std::move(variant)),
           m_folder(std::move(folder)),
           m_context(context),
-          m_rig(gpu, problem, context.stop, [&context] {
+          m_rig(gpu, problem, placed, context.stop, [&context] {
               throwIfStopped(context.stop);
               context.progress({"Run the kernel", std::nullopt});
           })
@@ -52,51 +52,59 @@ public:
         Measurement measurement;
         measurement.kernel = compiled.kernel.symbol;
         addWork(measurement, m_problem.experiment, m_problem.scopeOf(m_variant));
-        const auto publish = [&] { m_context.publish({{key, encode(measurement)}}); };
         try {
             const std::unique_ptr<Launchable> kernel = m_rig.load(compiled, m_variant);
-            measurement.launch = kernel->shapeText();
-            publish();
-            runAndCheck(*kernel, compiled, measurement, key);
-            if (measurement.isRight() && !m_settings.isSanitized)
-                time(*kernel, measurement, publish);
+            if (key == "release")
+                settleExpectations(*kernel, compiled);
+            checkAndTime(*kernel, measurement, key);
         } catch (const Refusal& refusal) {
             measurement.failure = refusal.message();
+            m_context.publish({{key, encode(measurement)}});
         }
-        publish();
+    }
+
+    void replay(const QString& symbol)
+    {
+        Measurement measurement;
+        measurement.kernel = symbol;
+        checkAndTime(*m_rig.original(), measurement, "release");
     }
 
 private:
-    void runAndCheck(const Launchable& kernel, const Compiled& compiled, Measurement& measurement,
-                     const QString& key)
+    void settleExpectations(const Launchable& kernel, const Compiled& compiled)
     {
-        const bool isRelease = key == "release";
-        if (isRelease) {
-            m_context.publish({{news::launching, "reference"}});
-            m_rig.expectAsTold(kernel, compiled, m_variant);
-        }
-        m_context.publish({{news::launching, key}});
+        m_context.publish({{news::launching, m_rig.original() ? "original" : "reference"}});
+        if (m_rig.original() != nullptr)
+            m_context.publish({{"original", encode(m_rig.measureOriginal())}});
+        m_rig.expectAsTold(kernel, compiled, m_variant);
+    }
+
+    void checkAndTime(const Launchable& kernel, Measurement& measurement, const QString& key)
+    {
+        const auto publish = [&] { m_context.publish({{key, encode(measurement)}, {news::launching, key}}); };
+        measurement.launch = kernel.shapeText();
+        measurement.blocks = kernel.blockCount();
+        publish();
         m_rig.runAndCheck(kernel, m_variant, measurement);
         m_context.publish({{news::checked, true}});
-        if (isRelease && !m_settings.outputPath.isEmpty())
+        if (key == "release" && !m_settings.outputPath.isEmpty())
             save(kernel);
+        if (measurement.isRight() && !m_settings.isSanitized)
+            time(kernel, measurement, m_settings.wantsCounters && key == "release", publish);
+        publish();
     }
 
     void save(const Launchable& kernel) const
     {
-        const QString name =
-            m_settings.savedBuffer.isEmpty() ? m_rig.outputsOf(kernel).value(0).name : m_settings.savedBuffer;
-        const auto use = std::ranges::find(kernel.buffers(), name, &Launchable::Use::name);
-        if (use == kernel.buffers().end())
-            throw UsageError(QString("The kernel has no buffer '%1' to save.").arg(name));
-        const NpyArray array = use->buffer->download();
+        const NpyArray array = m_rig.downloadOutput(kernel, m_settings.savedBuffer);
         const QString path = m_folder + "/saved.npy";
         writeFile(path, array.header() + array.bytes);
         m_context.publish({{news::array, path}});
     }
 
     /// All cold samples come before the hot ones, which heat the card.
-    void time(const Launchable& kernel, Measurement& measurement, const std::function<void()>& publish)
+    void time(const Launchable& kernel, Measurement& measurement, bool wantsCounters,
+              const std::function<void()>& publish)
     {
         constexpr qsizetype mostSamples = 100;
         constexpr qint64 usualMs = 25;
@@ -108,6 +116,10 @@ private:
             samples << m_rig.timeCold(kernel);
         while (samples.size() < mostSamples && !timer.hasExpired(samples.size() < 10 ? longestMs : usualMs));
         publish();
+        if (wantsCounters) {
+            measurement.counters = m_rig.count(kernel);
+            publish();
+        }
         if (samples.size() >= 10)
             measurement.hotMs = m_rig.timeHot(kernel, measurement.timeMs().value_or(1), 5);
     }
@@ -120,13 +132,35 @@ private:
     Rig m_rig;
 };
 
+void replayHere(const Settings& settings, const Card& card, const PlacedCapture& placed,
+                const QString& folder, const JobContext& context)
+{
+    Build build;
+    build.architecture = placed.capture.architecture;
+    context.publish({{"gpu", inspectDevice(card.index()).properties}, {"build", encode(build)}});
+    Gpu gpu(card.index());
+    const Problem nothing;
+    Runner runner(gpu, settings, nothing, &placed, {}, folder, context);
+    try {
+        runner.replay(placed.capture.origin.resources.symbol);
+    } catch (const Error&) {
+        rethrowExplained();
+    }
+}
+
 } // namespace
 
 void runHere(const Settings& settings, const QString& folder, const JobContext& context)
 {
     const auto beat = [&] { context.progress({"Build the kernel", std::nullopt}); };
     beat();
-    const Card card = cardFor(settings);
+    const auto [card, placed] = cardAndCapture(settings.gpuIndex, settings.capturePath);
+    if (placed)
+        context.publish({{"origin", encode(placed->capture.origin)}});
+    if (settings.path.isEmpty()) {
+        replayHere(settings, card, *placed, folder, context);
+        return;
+    }
     const std::unique_ptr<Compiler> compiler = compilerFor(settings, card);
     const Scope variant = compiler->problem().firstVariant(context.stop);
     const auto start = [&](bool isDebug) {
@@ -143,7 +177,7 @@ void runHere(const Settings& settings, const QString& folder, const JobContext& 
     context.publish({{"gpu", device.get().properties}, {"build", encode(release.build)}});
     if (release.cubin.isEmpty())
         return;
-    Runner runner(gpu, settings, compiler->problem(), variant, folder, context);
+    Runner runner(gpu, settings, compiler->problem(), placed.get(), variant, folder, context);
     try {
         runner.measure(release, "release");
         if (!settings.isDebug)

@@ -20,9 +20,10 @@ public:
     /// Samples of launches that follow one another in a graph, so that the host does not space them out.
     QList<double> hot(const Launch& launch, double roughMs, int sampleCount);
 
-private:
+    /// Whatever that queues, with the cache as it is.
     double between(const std::function<void()>& work);
 
+private:
     Workshop& m_workshop;
     DeviceBuffer<char> m_flushed;
     Event m_start = makeEvent();

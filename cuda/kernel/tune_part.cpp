@@ -15,12 +15,13 @@ using namespace kernel;
 
 class Tuner {
 public:
-    Tuner(Gpu& gpu, const Compiler& compiler, const Space& space, Lab lab, const JobContext& context)
+    Tuner(Gpu& gpu, const Compiler& compiler, const PlacedCapture* placed, const Space& space, Lab lab,
+          const JobContext& context)
         : m_compiler(compiler),
           m_space(space),
           m_context(context),
           m_lab(std::move(lab)),
-          m_rig(gpu, compiler.problem(), context.stop, [this] { beat(); })
+          m_rig(gpu, compiler.problem(), placed, context.stop, [this] { beat(); })
     {
         m_bestMs = m_lab.tuning.ranking().value(0).timeMs().value_or(INFINITY);
     }
@@ -139,7 +140,9 @@ private:
         const Scope variant = valuesOf(trial);
         std::unique_ptr<Launchable> kernel = m_rig.load(compiled, variant);
         if (!m_isTold) {
-            m_context.publish({{news::launching, "reference"}});
+            m_context.publish({{news::launching, m_rig.original() ? "original" : "reference"}});
+            if (m_rig.original() != nullptr)
+                m_lab.original = m_rig.measureOriginal();
             m_rig.expectAsTold(*kernel, compiled, variant);
             m_isTold = true;
         }
@@ -166,7 +169,9 @@ private:
                              "checked against it. " +
                                  measurement.wrongness,
                              "Look for a race, or widen the tolerance.");
-        for (const QString& remark : measurement.remarks)
+        for (const QString& remark :
+             measurement.remarks +
+                 QStringList(measurement.unchecked.isEmpty() ? 0 : 1, measurement.unchecked))
             m_context.notify({true, remark});
         tuning.checkedAgainst = m_rig.checkedAgainst();
         m_context.publish(encodeFields(m_lab));
@@ -207,7 +212,7 @@ void tuneHere(const Settings& settings, bool isRestart, const JobContext& contex
     constexpr std::size_t mostOutForModel = 8;
     const auto beat = [&] { context.progress({"List the variants", std::nullopt}); };
     beat();
-    const Card card = cardFor(settings);
+    const auto [card, placed] = cardAndCapture(settings.gpuIndex, settings.capturePath);
     const std::unique_ptr<Compiler> compiler = compilerFor(settings, card);
     const Problem& problem = compiler->problem();
     if (problem.experiment.parameters.isEmpty())
@@ -220,6 +225,7 @@ void tuneHere(const Settings& settings, bool isRestart, const JobContext& contex
 
     Lab lab;
     lab.device = inspectDevice(card.index());
+    lab.origin = placed ? placed->capture.origin : Origin();
     lab.build = {compiler->architecture(), compiler->version(), {}, {}, {}, {}};
     lab.tuning = Tuning::of(space, settings.budget > 0 ? static_cast<std::size_t>(settings.budget)
                                                        : Search::usualBudget(space.size()));
@@ -238,7 +244,7 @@ void tuneHere(const Settings& settings, bool isRestart, const JobContext& contex
                       lab.tuning.budget < lab.tuning.spaceSize ? mostOutForModel
                                                                : 8 * static_cast<std::size_t>(threads));
     Gpu gpu(card.index());
-    Tuner tuner(gpu, *compiler, space, lab, context);
+    Tuner tuner(gpu, *compiler, placed.get(), space, lab, context);
     try {
         tuner.resume();
         while (const std::optional<CompilerPool::Built> built = pool.take([&] { tuner.beat(); }))

@@ -7,11 +7,18 @@ add_library(warpbench-tracer MODULE
     cupti_library.cpp
     gpu_recorder.cpp
     injection.cpp
+    launch/cubin_symbols.cpp
+    launch/launch_call.cpp
+    launch/launch_dump.cpp
+    launch/launch_watch.cpp
+    launch/memory_dump.cpp
+    launch/program_facts.cpp
     library_watch.cpp
     local_memory.cpp
     nvtx_recorder.cpp
     raw_writer.cpp
     system_${WARPBENCH_SYSTEM}.cpp
+    ${PROJECT_SOURCE_DIR}/core/base/demangled.cpp
     ${WARPBENCH_GENERATED}/decoders.cpp)
 add_dependencies(warpbench-tracer generated)
 set_source_files_properties(${WARPBENCH_GENERATED}/decoders.cpp PROPERTIES

@@ -221,18 +221,6 @@ void leave(const Call& call, const OpenCalls& open)
     }
 }
 
-/// From CUPTI 13 on, a refusal names the profiler that came first.
-CUptiResult subscribe([[maybe_unused]] std::span<char> holder)
-{
-#if CUDA_VERSION >= 13000
-    CUpti_SubscriberParams parameters{CUpti_SubscriberParams_STRUCT_SIZE, "Warpbench", holder.data(),
-                                      holder.size() - 1};
-    if (cupti().cuptiSubscribe_v2)
-        return cupti().cuptiSubscribe_v2(&subscriber, onCallback, nullptr, &parameters);
-#endif
-    return cupti().cuptiSubscribe(&subscriber, onCallback, nullptr);
-}
-
 /// A callback must not be switched off while its call may be under way. CUPTI would miss that call's end, and
 /// give all the thread's later calls the same correlation id.
 bool enableCallbacks(CUpti_CallbackDomain domain)
@@ -266,13 +254,8 @@ bool startRecordingCalls()
 {
     recordsArguments = numberIn(raw::argumentsVariable) == 1U;
     recordsAllCalls = numberIn(raw::allCallsVariable) == 1U;
-    std::array<char, 256> holder{};
-    const CUptiResult result = subscribe(holder);
-    if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
-        write(raw::Problem{raw::Problem::Cause::OtherProfiler}, holder.data());
-        return false;
-    }
-    if (!succeeds(result))
+    subscriber = subscribe(onCallback, nullptr);
+    if (subscriber == nullptr)
         return false;
 #if CUDA_VERSION >= 12040
     cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR);

@@ -58,6 +58,26 @@ const Cupti& cupti()
     return table;
 }
 
+/// From CUPTI 13 on, a refusal names the profiler that came first.
+CUpti_SubscriberHandle subscribe(CUpti_CallbackFunc callback, void* data)
+{
+    CUpti_SubscriberHandle subscriber = nullptr;
+    std::array<char, 256> holder{};
+#if CUDA_VERSION >= 13000
+    CUpti_SubscriberParams parameters{CUpti_SubscriberParams_STRUCT_SIZE, "Warpbench", holder.data(),
+                                      holder.size() - 1};
+    const CUptiResult result = table.cuptiSubscribe_v2
+                                   ? table.cuptiSubscribe_v2(&subscriber, callback, data, &parameters)
+                                   : table.cuptiSubscribe(&subscriber, callback, data);
+#else
+    const CUptiResult result = table.cuptiSubscribe(&subscriber, callback, data);
+#endif
+    if (result != CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
+        return succeeds(result) ? subscriber : nullptr;
+    write(raw::Problem{raw::Problem::Cause::OtherProfiler}, holder.data());
+    return nullptr;
+}
+
 bool succeeds(CUptiResult result)
 {
     if (result == CUPTI_SUCCESS)

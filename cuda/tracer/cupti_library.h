@@ -36,6 +36,9 @@ bool loadCupti();
 
 const Cupti& cupti();
 
+/// Null, and it records why, if it cannot.
+CUpti_SubscriberHandle subscribe(CUpti_CallbackFunc callback, void* data);
+
 /// Records what went wrong, if anything did.
 bool succeeds(CUptiResult result);
 

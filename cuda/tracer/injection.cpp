@@ -70,7 +70,7 @@ void start()
     const system::ThreadStateGuard here;
     if (!openFile())
         return;
-    const bool isRecording = loadCupti() && startRecordingCalls();
+    const bool isRecording = loadCupti() && !watchForLaunch() && startRecordingCalls();
     watchLibraries();
     if (!isRecording)
         return;

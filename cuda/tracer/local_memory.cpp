@@ -1,3 +1,4 @@
+#include "cuda/tracer/launch/launch_call.h"
 #include "cuda/tracer/raw_writer.h"
 #include "cuda/tracer/recorders.h"
 #include "cuda/tracer/system.h"
@@ -6,24 +7,6 @@
 
 namespace warpbench::tracer {
 namespace {
-
-/// The per-thread-stream form of each function has the same parameters.
-CUfunction launchedBy(CUpti_CallbackId function, const void* parameters)
-{
-    switch (function) {
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel:
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz:
-        return static_cast<const cuLaunchKernel_params*>(parameters)->f;
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx:
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz:
-        return static_cast<const cuLaunchKernelEx_params*>(parameters)->f;
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel:
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz:
-        return static_cast<const cuLaunchCooperativeKernel_params*>(parameters)->f;
-    default:
-        return nullptr;
-    }
-}
 
 /// Forgets a kernel when another takes its slot, which costs only asking again.
 bool isNew(CUfunction kernel)
@@ -56,10 +39,10 @@ Function* driverFunction(const char* name)
 
 void recordLocalMemory(CUpti_CallbackId driverFunction, const CUpti_CallbackData& call)
 {
-    CUfunction kernel = launchedBy(driverFunction, call.functionParams);
-    if (!kernel || !isNew(kernel))
+    const std::optional<LaunchCall> launch = LaunchCall::of(driverFunction, call.functionParams);
+    if (!launch || !isNew(launch->function))
         return;
-    if (const int bytes = localBytesOf(kernel); bytes > 0)
+    if (const int bytes = localBytesOf(launch->function); bytes > 0)
         write(raw::LocalMemory{static_cast<std::uint32_t>(bytes)}, textOf(call.symbolName));
 }
 

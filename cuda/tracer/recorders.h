@@ -8,6 +8,9 @@ namespace warpbench::tracer {
 /// Returns false, and records why, if it cannot.
 bool startRecordingCalls();
 
+/// In place of all recording, if one launch is to be captured. Returns whether one is.
+bool watchForLaunch();
+
 /// For a recording that begins late. Once stopped, calls cannot be watched again.
 bool watchCalls();
 void stopWatchingCalls();

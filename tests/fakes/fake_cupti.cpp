@@ -18,6 +18,7 @@ constexpr std::size_t slotBytes = 512;
 
 std::recursive_mutex mutex;
 CUpti_CallbackFunc subscriber = nullptr;
+void* subscribersData = nullptr;
 CUpti_BuffersCallbackRequestFunc requestBuffer = nullptr;
 CUpti_BuffersCallbackCompleteFunc completeBuffer = nullptr;
 std::uint8_t* current = nullptr;
@@ -32,7 +33,7 @@ std::atomic<bool> isEnabled = false;
 void fakeCallback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const CUpti_CallbackData* data)
 {
     if (subscriber)
-        subscriber(nullptr, domain, id, data);
+        subscriber(subscribersData, domain, id, data);
 }
 
 void fakeActivity(const void* record, std::size_t sizeBytes)
@@ -47,13 +48,15 @@ void fakeActivity(const void* record, std::size_t sizeBytes)
     std::memcpy(current + std::exchange(usedBytes, usedBytes + slotBytes), record, sizeBytes);
 }
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* handle, CUpti_CallbackFunc callback, void* user)
 {
     if (std::getenv("FAKE_CUPTI_HOLDER"))
         return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
     if (std::getenv("FAKE_CUPTI_REFUSES"))
         return CUPTI_ERROR_NOT_INITIALIZED;
     subscriber = callback;
+    subscribersData = user;
+    *handle = reinterpret_cast<CUpti_SubscriberHandle>(&subscriber);
     return CUPTI_SUCCESS;
 }
 

@@ -1,6 +1,10 @@
 #include "core/base/file_names.h"
+#include "core/capture/program_run.h"
+#include "core/kernel/capture/capture_file.h"
+#include "core/kernel/describe.h"
 #include "core/kernel/jobs.h"
 #include "registry.h"
+#include "ui/capture/capture_dialog.h"
 #include "ui/device/gpu_watcher.h"
 #include "ui/kernel/lab_view.h"
 #include "ui/kernel/result_views.h"
@@ -22,25 +26,35 @@ bool startHas(const QString& path, const char* text)
     return readFileStart(path, 1 << 16).contains(text);
 }
 
+QString capturePathOf(const Run& run)
+{
+    return run.request.settings[run.request.kind == capture::jobKind ? "output" : "capture"].toString();
+}
+
 class KernelPage : public Page {
 public:
     explicit KernelPage(const QString& workerProgram)
-        : Page("Kernels", kernel::jobKind), m_lab(new LabView(workerProgram))
+        : Page("Kernels", kernel::jobKind, {capture::jobKind}), m_lab(new LabView(workerProgram))
     {
         setStartView(m_lab);
         connect(m_lab, &LabView::failed, this, &Page::failed);
         connect(m_lab, &LabView::fileChosen, this, &KernelPage::open);
-        connect(m_lab, &LabView::submitted, this, [this](const Request& request) {
-            m_ownSources << request.settings["sources"];
-            m_awaited = request.settings["subcommand"] == "run" ? request.settings : QJsonObject();
-            emit jobRequested(request, false);
+        connect(m_lab, &LabView::submitted, this, &KernelPage::submit);
+        connect(m_lab, &LabView::stopRequested, this, &Page::finishRequested);
+        connect(m_lab, &LabView::captureRequested, this, [this] {
+            askToCapture(this, {}, [this](const Request& request) { emit jobRequested(request, false); });
         });
+        connect(this, &Page::busyChanged, this, [this] { m_lab->showCapturing({}); });
     }
 
-    /// The run that the editor has just asked for is shown beside it, so that typing can go on.
+    /// The run that has just been asked for is shown beside the editor, so that typing can go on.
     void showRun(const QString& /*projectPath*/, const Run& run) override
     {
-        if (std::exchange(m_awaited, {}) != run.request.settings) {
+        const bool isNewCapture = run.request.kind == capture::jobKind &&
+                                  std::exchange(m_capturedCommand, {}) == run.request.settings["command"];
+        if (isNewCapture && QFile::exists(capturePathOf(run))) {
+            m_lab->replaceCaptured(capturePathOf(run));
+        } else if (std::exchange(m_awaited, {}) != run.request.settings) {
             showWhole(run);
             return;
         }
@@ -49,12 +63,25 @@ public:
         showStart();
     }
 
+    void showUpdate(const QJsonObject& content) override
+    {
+        if (content.contains("command"))
+            m_capturedCommand = content["command"];
+        if (!content.contains(capture::capturedNews))
+            return;
+        emit startRequested();
+        m_lab->showCapturing(
+            QString("The launch %1. The program goes on until it ends.")
+                .arg(content[capture::capturedNews].toBool() ? "is captured" : "cannot be captured"));
+    }
+
     bool takeFiles(const QStringList& paths) override
     {
         const QString& path = paths.front();
         const bool isOurs =
             QStringList{"cu", "cuh"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) ||
-            startHas(path, "\"ConfigurationSpace\"") || startHas(path, "\"tune_params_keys\"");
+            kernel::isCapture(path) || startHas(path, "\"ConfigurationSpace\"") ||
+            startHas(path, "\"tune_params_keys\"");
         if (isOurs)
             open(path);
         return isOurs;
@@ -64,16 +91,54 @@ private:
     void open(const QString& path)
     {
         emit startRequested();
-        if (path.endsWith(".gz") || (path.endsWith(".json") && startHas(path, "\"tune_params_keys\"")))
+        if (kernel::isCapture(path)) {
+            Settings replay;
+            replay.capturePath = QFileInfo(path).absoluteFilePath();
+            ifTrusted(path, [this, replay] {
+                m_lab->replaceCaptured(replay.capturePath);
+                submit({kernel::jobKind, replay.toJson()});
+            });
+        } else if (path.endsWith(".gz") ||
+                   (path.endsWith(".json") && startHas(path, "\"tune_params_keys\""))) {
             emit jobRequested({kernel::jobKind, {{"subcommand", "tune"}, {"replay", path}}}, false);
-        else
+        } else {
             m_lab->open(path);
+        }
+    }
+
+    void submit(const Request& request)
+    {
+        ifTrusted(request.settings["capture"].toString(), [this, request] {
+            m_ownSources << request.settings["sources"];
+            m_awaited = request.settings["subcommand"] == "run" ? request.settings : QJsonObject();
+            emit jobRequested(request, false);
+        });
+    }
+
+    void ifTrusted(const QString& capturePath, const std::function<void()>& go)
+    try {
+        const std::optional capture =
+            capturePath.isEmpty() ? std::nullopt : std::optional(kernel::readCapture(capturePath));
+        if (!capture || isTrusted(*capture)) {
+            go();
+            return;
+        }
+        ask(this, questionAbout(*capture), QMessageBox::Yes, [capture = *capture, go](int answer) {
+            if (answer != QMessageBox::Yes)
+                return;
+            trust(capture);
+            go();
+        });
+    } catch (const Error& error) {
+        emit failed(error);
     }
 
     void showWhole(const Run& run)
     {
-        const Settings settings = Settings::fromJson(run.request.settings);
-        const kernel::Tuning tuning = kernel::Lab::of(run).tuning;
+        const Settings settings =
+            run.request.kind == kernel::jobKind ? Settings::fromJson(run.request.settings) : Settings();
+        const kernel::Lab lab = kernel::Lab::of(run);
+        const kernel::Tuning& tuning = lab.tuning;
         QList<QWidget*> controls;
         if (const QString defines = toDefines(tuning); !defines.isEmpty())
             controls << onClick(makeButton("Copy the #defines"), this,
@@ -84,7 +149,13 @@ private:
         if (!settings.sources.isEmpty())
             controls << onClick(makeButton("Edit", "Put this run's source into the editor"), this,
                                 [this, settings] { edit(settings); });
-        setResultView(makeKernelRunView(run, controls));
+        if (lab.isReplay())
+            controls << onClick(makeButton("Write a replacement"), this, [this, path = capturePathOf(run)] {
+                emit startRequested();
+                m_lab->replaceCaptured(path);
+            });
+        setResultView(makeKernelRunView(kernel::describe(run), tuning, settings,
+                                        withDoctor(lab.release.counters.obstacle, controls)));
     }
 
     void exportTuning(const Settings& settings, const kernel::Tuning& tuning)
@@ -123,6 +194,7 @@ private:
     LabView* m_lab;
     QList<QJsonValue> m_ownSources; ///< Of the jobs that this window has asked for.
     QJsonObject m_awaited;          ///< The settings of a run that is under way.
+    QJsonValue m_capturedCommand;   ///< Of a capture that is.
 };
 
 } // namespace

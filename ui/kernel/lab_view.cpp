@@ -1,8 +1,11 @@
 #include "ui/kernel/lab_view.h"
 
 #include "core/base/file_names.h"
-#include "core/kernel/jobs.h"
+#include "core/kernel/capture/capture_file.h"
+#include "core/kernel/capture/skeleton.h"
+#include "core/kernel/lab.h"
 #include "core/kernel/problem.h"
+#include "core/kernel/toolkit.h"
 #include "ui/kernel/code_views.h"
 #include "ui/kernel/result_views.h"
 #include "ui/kernel/source_document.h"
@@ -25,21 +28,31 @@ using kernel::Settings;
 
 constexpr int pauseMs = 300;
 
+QWidget* tabOf(ListingView* listing)
+{
+    return holding(
+        makeColumn({listing}, 0, {spacing::tight, spacing::normal, spacing::tight, spacing::normal}));
+}
+
 } // namespace
 
 LabView::LabView(const QString& workerProgram)
     : m_editor(new SourceEditor),
       m_document(new SourceDocument(m_editor, this)),
-      m_form(new SettingsForm(
-          kernel::settingTable(),
-          {[this] { return QJsonObject{{"subcommand", m_subcommand}, {"file", m_document->path()}}; }})),
+      m_form(new SettingsForm(kernel::settingTable(), {[this] {
+                                  return QJsonObject{{"subcommand", m_subcommand},
+                                                     {"file", m_document->path()},
+                                                     {"capture", m_savedCapture}};
+                              }})),
       m_state(new Label({}, Label::Style::Muted)),
       m_conflict(new Banner),
+      m_capturing(new Banner),
       m_tabs(new TabCard),
       m_build(makeCentredNote("Building…")),
       m_result(makeCentredNote("Run the kernel to check it and time it.")),
       m_ptx(new ListingView("PTX")),
       m_sass(new ListingView("SASS")),
+      m_disassembly([this](const Error& error) { m_original->setListing({}, error.messageAndAdvice()); }),
       m_builder(workerProgram)
 {
     auto* card = new Card;
@@ -55,6 +68,7 @@ LabView::LabView(const QString& workerProgram)
         this,
         {buildHeader(),
          m_conflict,
+         m_capturing,
          {splitter, 1},
          makeRow(
              {{new Label(
@@ -65,6 +79,7 @@ LabView::LabView(const QString& workerProgram)
               onClick(makeMainButton("Run"), this, [this] { submit("run"); })})});
     onClick(m_conflict->addButton("Replace it with the file's"), this,
             [this] { reporting([this] { m_document->open(m_document->path()); }); });
+    onClick(m_capturing->addButton("Stop the program"), this, &LabView::stopRequested);
 
     m_pause.setSingleShot(true);
     m_pause.setInterval(pauseMs);
@@ -87,14 +102,17 @@ QLayout* LabView::buildHeader()
                                     [this, name] { afterSaving([this, name] { openExample(name); }); });
     const auto choose = [this] {
         askForFiles(this, "Open a kernel",
-                    {"CUDA source, T1 and cache files (*.cu *.cuh *.json *.json.gz)", "All files (*)"}, false,
-                    [this](const QStringList& paths) { emit fileChosen(paths.front()); });
+                    {"CUDA source, captures, T1 and cache files (*.cu *.cuh *.wbcapture *.json *.json.gz)",
+                     "All files (*)"},
+                    false, [this](const QStringList& paths) { emit fileChosen(paths.front()); });
     };
     m_state->setObjectName("file");
-    return makeRow({{makeColumn({new Label("Kernel lab", Label::Style::Title), m_state}, 0), 1},
-                    examples,
-                    onClick(makeButton("Open…"), this, choose),
-                    onClick(makeButton("Save", "Ctrl+S in the editor"), this, [this] { save([] {}); })});
+    return makeRow(
+        {{makeColumn({new Label("Kernel lab", Label::Style::Title), m_state}, 0), 1},
+         examples,
+         onClick(makeButton("Capture…", "Take a launch from a program"), this, &LabView::captureRequested),
+         onClick(makeButton("Open…"), this, choose),
+         onClick(makeButton("Save", "Ctrl+S in the editor"), this, [this] { save([] {}); })});
 }
 
 QWidget* LabView::buildSide()
@@ -106,9 +124,7 @@ QWidget* LabView::buildSide()
     m_tabs->addTab("Launch", makeScrolling("Launch", holding(makeColumn({m_form, LayoutItem::room(1)}, 0,
                                                                         spacing::insideTab))));
     for (ListingView* listing : {m_ptx, m_sass}) {
-        m_tabs->addTab(listing->objectName(), holding(makeColumn({listing}, 0,
-                                                                 {spacing::tight, spacing::normal,
-                                                                  spacing::tight, spacing::normal})));
+        m_tabs->addTab(listing->objectName(), tabOf(listing));
         connect(m_editor, &SourceEditor::cursorPositionChanged, listing,
                 [listing](int line) { listing->follow(line + 1); });
         connect(listing, &ListingView::sourceLineChosen, m_editor,
@@ -130,7 +146,7 @@ void LabView::open(const QString& path)
         return;
     afterSaving([this, path] {
         m_document->open(path);
-        m_savedSources.clear();
+        forgetSavedRun();
     });
 }
 
@@ -138,6 +154,13 @@ void LabView::edit(const Settings& saved)
 {
     afterSaving([this, saved] {
         Settings own = saved;
+        const kernel::Problem problem(saved, kernel::DeviceCode::Options().hasHeader);
+        m_savedPaths = problem.arrayPaths;
+        m_savedCapture.clear();
+        (problem.experiment.capture.isEmpty() ? m_savedCapture : m_savedPaths[problem.experiment.capture]) =
+            saved.capturePath;
+        m_savedPaths.removeIf(
+            [](const std::pair<const QString&, QString&>& entry) { return entry.second.isEmpty(); });
         m_savedSources = std::exchange(own.sources, {});
         own.outputPath = own.savedBuffer = {};
         own.isForced = false;
@@ -147,10 +170,34 @@ void LabView::edit(const Settings& saved)
     });
 }
 
+void LabView::replaceCaptured(const QString& capturePath)
+{
+    afterSaving([this, path = QFileInfo(capturePath).absoluteFilePath()] {
+        const QString skeleton = skeletonOf(kernel::readCapture(path), path);
+        forgetSavedRun();
+        m_document->start("replacement.cu", skeleton);
+    });
+}
+
+void LabView::showCapturing(const QString& text)
+{
+    if (text.isNull())
+        m_capturing->hide();
+    else
+        m_capturing->showMessage(Banner::Severity::Note, text, "Capture");
+}
+
+void LabView::forgetSavedRun()
+{
+    m_savedSources.clear();
+    m_savedPaths.clear();
+    m_savedCapture.clear();
+}
+
 void LabView::openExample(const QString& name)
 {
     const QString file = name.toLower().replace(' ', '_') + ".cu";
-    m_savedSources.clear();
+    forgetSavedRun();
     m_document->start(file, QString::fromUtf8(readFileStart(":/kernels/" + file, 1 << 20)));
 }
 
@@ -204,8 +251,11 @@ Settings LabView::settingsFor(const QString& subcommand)
         settings.sources = m_savedSources;
         settings.sources[m_document->path()] = m_editor->text();
     } else {
-        settings.arrayPaths.clear();
         kernel::gatherSources(settings, {}, m_editor->text());
+    }
+    if (!m_savedSources.isEmpty()) {
+        settings.capturePath = m_savedCapture;
+        kernel::locateFiles(settings, m_savedPaths);
     }
     return settings;
 }
@@ -246,6 +296,7 @@ try {
         return;
     }
     m_built = settings.toJson();
+    followCapture();
     settings.wantsSass = !kernel::toolkitProgram("nvdisasm").isEmpty();
     if (settings.architecture.isEmpty())
         settings.architecture = m_architecture;
@@ -253,6 +304,23 @@ try {
 } catch (const Error& error) {
     m_built = {};
     showBuildError(error);
+}
+
+void LabView::followCapture()
+{
+    const bool mayHaveOne = !m_savedCapture.isEmpty() || m_editor->text().contains("capture");
+    const QString path = mayHaveOne ? settingsFor("tune").capturePath : QString();
+    if (std::exchange(m_shownCapture, path) == path)
+        return;
+    if (m_original == nullptr)
+        m_tabs->addTab("Original", tabOf(m_original = new ListingView("Original")));
+    m_disassembly.cancel();
+    m_original->setListing({}, path.isEmpty() ? "This source runs on no capture."
+                                              : "Reading the captured kernel…");
+    if (!path.isEmpty())
+        m_disassembly.start(
+            [path](const std::stop_token& stop) { return sassOf(kernel::readCapture(path), stop); },
+            [this](const kernel::Listing& sass) { m_original->setListing(sass, {}); });
 }
 
 void LabView::showBuild(const QJsonObject& content)

@@ -2,6 +2,7 @@
 
 #include "core/job/worker_process.h"
 #include "core/kernel/settings.h"
+#include "ui/widgets/background_task.h"
 
 #include <QWidget>
 
@@ -28,6 +29,10 @@ public:
     // These first ask about any unsaved text.
     void open(const QString& path);
     void edit(const kernel::Settings& saved);
+    void replaceCaptured(const QString& capturePath); ///< Starts from its skeleton.
+
+    /// While a program runs for a capture. A null text takes it away.
+    void showCapturing(const QString& text);
 
     /// It takes the widget.
     void showResult(QWidget* summary);
@@ -35,6 +40,8 @@ public:
 signals:
     void submitted(const warpbench::Request& request);
     void fileChosen(const QString& path);
+    void captureRequested();
+    void stopRequested();
     void failed(const warpbench::Error& error);
 
 protected:
@@ -51,6 +58,8 @@ private:
     void reporting(const std::function<void()>& action);
     void refresh();
     void build();
+    void followCapture();
+    void forgetSavedRun();
     void showBuild(const QJsonObject& content);
     void showBuildError(const Error& error);
 
@@ -60,17 +69,23 @@ private:
     SettingsForm* m_form;
     Label* m_state;
     Banner* m_conflict;
+    Banner* m_capturing;
     TabCard* m_tabs;
     QWidget* m_build;
     QWidget* m_result;
     ListingView* m_ptx;
     ListingView* m_sass;
+    ListingView* m_original = nullptr; ///< The SASS of a captured kernel, once there has been one.
+    QString m_shownCapture;
+    BackgroundTask m_disassembly;
     int m_resultTab = 0;
     WorkerProcess m_builder;
     QTimer m_pause;
     QJsonObject m_built;                   ///< The settings of the last build that was started.
     QString m_architecture;                ///< The first build's, so that later ones need not ask the driver.
     QMap<QString, QString> m_savedSources; ///< Of a run that is being edited, which needs no files.
+    QHash<QString, QString> m_savedPaths;  ///< Of its arrays and its capture, by their names in the source.
+    QString m_savedCapture;                ///< One that its source does not name.
 };
 
 } // namespace warpbench::ui

@@ -113,6 +113,10 @@ QWidget* makeRunSummary(const Run& run, QWidget* more)
     LayoutItems items{makeNoticeList(description.notices)};
     for (qsizetype first = 0; first < description.figures.size(); first += 2)
         items << makeFigureRow(description.figures.mid(first, 2));
+    for (const Topic& topic : description.topics) {
+        if ((topic.title == "Bound" || topic.title == "Capture") && !topic.explanation.isEmpty())
+            items << makeParagraph(topic.explanation);
+    }
     const kernel::Lab lab = kernel::Lab::of(run);
     if (const std::optional<double> debugMs = lab.debug.timeMs())
         items << makeParagraph("With -G it takes " + kernel::formatMilliseconds(*debugMs) + '.');
@@ -126,17 +130,17 @@ QWidget* makeRunSummary(const Run& run, QWidget* more)
                     items << makeRow({more, LayoutItem::room(1)}));
 }
 
-QWidget* makeKernelRunView(const Run& run, const QList<QWidget*>& controls)
+QWidget* makeKernelRunView(Description description, const kernel::Tuning& tuning,
+                           const kernel::Settings& settings, const QList<QWidget*>& controls)
 {
-    Description description = kernel::describe(run);
     QList<RunTab> tabs;
     for (const Topic& topic : description.topics) {
         if (topic.diagram)
-            tabs << RunTab{topic.title, makeScrolling(topic.title, new HeatMapTab(kernel::Lab::of(run).tuning,
-                                                                                  topic.explanation))};
+            tabs << RunTab{topic.title,
+                           makeScrolling(topic.title, new HeatMapTab(tuning, topic.explanation))};
     }
     description.topics.removeIf([](const Topic& topic) { return topic.diagram.has_value(); });
-    if (const auto settings = kernel::Settings::fromJson(run.request.settings); !settings.sources.isEmpty()) {
+    if (!settings.sources.isEmpty()) {
         auto* source = new CodeView("Saved source");
         source->setText(settings.sources.size() == 1 ? settings.sources.first() : settings.allSource());
         source->setReadOnly(true);

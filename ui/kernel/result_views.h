@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/kernel/lab.h"
+#include "core/kernel/settings.h"
+#include "core/report/description.h"
 #include "ui/widgets/forward.h"
 
 #include <functional>
@@ -15,6 +17,7 @@ QWidget* makeBuildSummary(const kernel::Lab& lab, const std::function<void(const
 QWidget* makeRunSummary(const Run& run, QWidget* more);
 
 /// The whole of a run, with its source.
-QWidget* makeKernelRunView(const Run& run, const QList<QWidget*>& controls);
+QWidget* makeKernelRunView(Description description, const kernel::Tuning& tuning,
+                           const kernel::Settings& settings, const QList<QWidget*>& controls);
 
 } // namespace warpbench::ui

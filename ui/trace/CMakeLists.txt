@@ -13,4 +13,4 @@ warpbench_library(ui_trace plots
     timing_view.cpp
     trace_page.cpp
     trace_view.cpp)
-target_link_libraries(ui_trace PUBLIC core_trace ui_plots)
+target_link_libraries(ui_trace PUBLIC core_trace ui_capture ui_plots)

@@ -5,6 +5,7 @@
 #include "ui/trace/timeline_view.h"
 #include "ui/widgets/label.h"
 
+#include <QMenu>
 #include <QToolButton>
 
 namespace warpbench::ui {
@@ -31,6 +32,7 @@ TimelinePanel::TimelinePanel(const SharedTrace& open)
       m_headline(new Label),
       m_details(new Label({}, Label::Style::Muted)),
       m_link(makeToolButton({})),
+      m_lab(makeToolButton("Open in the lab")),
       m_doctor(makeToolButton("Ask the doctor")),
       m_clearRange(makeToolButton("Clear the range"))
 {
@@ -38,14 +40,17 @@ TimelinePanel::TimelinePanel(const SharedTrace& open)
     m_details->setObjectName("selectionDetails");
     QAbstractButton* showAll = makeToolButton("Show all");
     QBoxLayout* strip =
-        makeRow({{makeColumn({m_headline, m_details}, 0), 1}, m_doctor, m_link, m_clearRange, showAll}, -1,
-                {spacing::normal, 0, spacing::normal, 0});
+        makeRow({{makeColumn({m_headline, m_details}, 0), 1}, m_doctor, m_lab, m_link, m_clearRange, showAll},
+                -1, {spacing::normal, 0, spacing::normal, 0});
     content()->setContentsMargins(1, spacing::tight, 1, spacing::tight);
     content()->setSpacing(spacing::tight);
     fill(content(), {{m_timeline, 1}, strip});
 
     connect(m_timeline, &TimelineView::selectionChanged, this, &TimelinePanel::refresh);
     connect(m_timeline, &TimelineView::rangeChanged, this, &TimelinePanel::refresh);
+    connect(m_timeline, &TimelineView::menuRequested, this, &TimelinePanel::showMenu);
+    connect(m_lab, &QAbstractButton::clicked, this,
+            [this] { emit labRequested(m_timeline->state().selected.value_or(0)); });
     connect(showAll, &QAbstractButton::clicked, m_timeline, &TimelineView::showAll);
     connect(m_link, &QAbstractButton::clicked, m_timeline, &TimelineView::followLink);
     connect(m_clearRange, &QAbstractButton::clicked, this, [this] { m_timeline->setRange(std::nullopt); });
@@ -57,12 +62,26 @@ TimelinePanel::TimelinePanel(const SharedTrace& open)
     refresh();
 }
 
+void TimelinePanel::showMenu(const QPoint& onScreen)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (QAbstractButton* button : {m_lab, m_doctor, m_link, m_clearRange}) {
+        if (button->isVisible())
+            menu->addAction(button->text(), button, &QAbstractButton::click);
+    }
+    menu->addAction("Show all", m_timeline, &TimelineView::showAll);
+    menu->popup(onScreen);
+}
+
 void TimelinePanel::refresh()
 {
     const trace::Trace& trace = m_open->trace;
     const TimelineState& state = m_timeline->state();
     m_clearRange->setVisible(state.range.has_value());
     m_link->setVisible(!state.linked.empty());
+    m_lab->setVisible(state.selected &&
+                      trace.actionOf(trace.events[*state.selected]).kind == trace::Kind::Kernel);
     m_doctor->setVisible(state.selected && trace.events[*state.selected].status == trace::Status::Failed);
     if (!state.selected && state.scope) {
         m_headline->setText(QString("The figures and tables cover %1, and the GPU work launched in it.")

@@ -18,15 +18,18 @@ public:
 
 signals:
     void doctorRequested(const QString& errorText);
+    void labRequested(trace::EventIndex launch);
 
 private:
     void refresh();
+    void showMenu(const QPoint& onScreen);
 
     SharedTrace m_open;
     TimelineView* m_timeline;
     QLabel* m_headline;
     QLabel* m_details;
     QAbstractButton* m_link;
+    QAbstractButton* m_lab;
     QAbstractButton* m_doctor;
     QAbstractButton* m_clearRange;
 };

@@ -295,6 +295,15 @@ void TimelineView::keyPressEvent(QKeyEvent* event)
     }
 }
 
+void TimelineView::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (event->reason() == QContextMenuEvent::Mouse) {
+        const std::optional<Bar> bar = barAt(event->pos());
+        select(bar ? std::optional(bar->first) : std::nullopt);
+    }
+    emit menuRequested(event->globalPos());
+}
+
 void TimelineView::mousePressEvent(QMouseEvent* event)
 {
     const bool selectsRange =

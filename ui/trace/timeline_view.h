@@ -43,6 +43,7 @@ public:
 signals:
     void selectionChanged();
     void rangeChanged();
+    void menuRequested(const QPoint& onScreen); ///< For the selection.
 
 protected:
     bool viewportEvent(QEvent* event) override;
@@ -50,6 +51,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;

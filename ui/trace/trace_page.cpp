@@ -13,7 +13,6 @@
 #include "ui/widgets/settings_form.h"
 
 #include <QBuffer>
-#include <QJsonDocument>
 
 namespace warpbench::ui {
 namespace {
@@ -33,7 +32,7 @@ public:
         });
         connect(m_form, &RecordForm::submitted, this, [this] {
             try {
-                emit jobRequested(unmaskedRequest(), false);
+                emit jobRequested(m_form->options().unmaskedRequest(), false);
             } catch (const Error& error) {
                 emit failed(error);
             }
@@ -53,6 +52,8 @@ public:
         connect(view, &TraceView::failed, this, &Page::failed);
         connect(view, &TraceView::doctorRequested, this,
                 [this](const QString& errorText) { emit doctorRequested({ErrorCode::Failed, errorText}); });
+        connect(view, &TraceView::captureRequested, this,
+                [this](const Request& request) { emit jobRequested(request, false); });
         setResultView(view);
     }
 
@@ -75,16 +76,6 @@ public:
     }
 
 private:
-    /// Change options leaves a mask where a value was not saved.
-    Request unmaskedRequest() const
-    {
-        Request request = m_form->options().request();
-        if (QJsonDocument(request.settings).toJson().contains("[masked"))
-            throw UsageError(
-                "Secrets and variables are not saved. Type each value in place of its [masked].");
-        return request;
-    }
-
     /// Adds another tool's trace to the project, or those of one job's ranks.
     void importFiles(const QStringList& paths)
     {

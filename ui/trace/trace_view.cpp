@@ -1,9 +1,11 @@
 #include "ui/trace/trace_view.h"
 
+#include "core/capture/traced_launch.h"
 #include "core/project/project.h"
 #include "core/trace/describe.h"
 #include "core/trace/exchange/export.h"
 #include "core/trace/trace_store.h"
+#include "ui/capture/capture_dialog.h"
 #include "ui/plots/chart_grid.h"
 #include "ui/trace/breakdown_views.h"
 #include "ui/trace/event_table.h"
@@ -129,6 +131,7 @@ void TraceView::showTrace(const SharedTrace& open, const trace::Summary& summary
     panel->setVisible(!open->trace.events.empty());
     m_export->setEnabled(true);
     connect(panel, &TimelinePanel::doctorRequested, this, &TraceView::doctorRequested);
+    connect(panel, &TimelinePanel::labRequested, this, &TraceView::openInLab);
     connectViews();
 }
 
@@ -252,6 +255,14 @@ void TraceView::showFailure(const trace::Failure& failure)
         m_timeline->select(*call);
         m_timeline->reveal(*call);
     }
+}
+
+void TraceView::openInLab(trace::EventIndex launch)
+try {
+    askToCapture(this, capture::settingsFor(m_run, m_open->trace, launch),
+                 [this](const Request& request) { emit captureRequested(request); });
+} catch (const Error& error) {
+    emit failed(error);
 }
 
 void TraceView::exportTo(const QString& path)

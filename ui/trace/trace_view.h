@@ -33,6 +33,7 @@ public:
 
 signals:
     void doctorRequested(const QString& errorText);
+    void captureRequested(const warpbench::Request& request);
     void failed(const warpbench::Error& error);
 
 private:
@@ -50,6 +51,7 @@ private:
     void showRank(int number);
     const trace::Rank* rankNumbered(int number) const;
     void showFailure(const trace::Failure& failure);
+    void openInLab(trace::EventIndex launch);
     void exportTo(const QString& path);
 
     Run m_run;

@@ -5,6 +5,7 @@
 #include "ui/widgets/layouts.h"
 
 #include <QFormLayout>
+#include <QJsonDocument>
 #include <QPushButton>
 #include <QToolTip>
 
@@ -82,6 +83,14 @@ Request SettingsForm::request() const
         values.insert(row.key, value.isUndefined() ? row.usual(values) : value);
     }
     return {m_table.kind(), m_table.settingsOf(values)};
+}
+
+Request SettingsForm::unmaskedRequest() const
+{
+    Request own = request();
+    if (QJsonDocument(own.settings).toJson().contains("[masked"))
+        throw UsageError("Secrets and variables are not saved. Type each value in place of its [masked].");
+    return own;
 }
 
 void SettingsForm::setSettings(const QJsonObject& settings)

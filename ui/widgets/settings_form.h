@@ -32,6 +32,9 @@ public:
     /// Throws what the command line would for the same values.
     Request request() const;
 
+    /// Also throws if a mask is left where a saved run had a secret.
+    Request unmaskedRequest() const;
+
     /// Call it once the page's own fields have theirs.
     void setSettings(const QJsonObject& settings);
 

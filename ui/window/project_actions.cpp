@@ -113,10 +113,9 @@ void ProjectActions::greet()
         recover(files);
     } else if (!QSettings().value(greetedKey).toBool()) {
         QSettings().setValue(greetedKey, true);
-        m_messages.postInPassing(
-            "New here?",
-            "The example project has recorded runs of every kind from an H100, and needs no GPU.",
-            {{"Open the example project", [this] { openExample(); }}});
+        m_messages.postInPassing("New here?",
+                                 "The example project has runs recorded on an H100, and needs no GPU.",
+                                 {{"Open the example project", [this] { openExample(); }}});
     }
 }
 

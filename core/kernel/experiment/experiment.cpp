@@ -82,6 +82,8 @@ void readLine(Experiment& experiment, const LabLine& line, const Scope& constant
         put(experiment.expected, requiredAssignment(word, rest, place), &Named::first);
     else if (word == "check")
         experiment.outputs << QString(rest).replace(',', ' ').split(' ', Qt::SkipEmptyParts);
+    else if (word == "capture")
+        experiment.capture = QString(rest).remove('"');
     else if (word == "options")
         experiment.options << QProcess::splitCommand(rest);
     else if (members.contains(word))
@@ -90,7 +92,7 @@ void readLine(Experiment& experiment, const LabLine& line, const Scope& constant
         throw InputError(QString("%1: a line for the lab cannot begin with '%2'.").arg(place, word),
                          "It is NAME = VALUE, or begins with kernel, block, grid, threads, shared, "
                          "reference, expect, check, "
-                         "tolerance, bytes, operations, options, tune or where.");
+                         "tolerance, bytes, operations, options, capture, tune or where.");
 }
 
 } // namespace
@@ -101,13 +103,14 @@ QList<LabLine> labLinesIn(const QString& source, const QString& fileName)
                                             QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression switchedOff(
         R"(//.*(*SKIP)(*FAIL)|"(?:[^"\\\n]|\\.)*+"(*SKIP)(*FAIL)|/\*[\s\S]*?\*/)");
+    static const QRegularExpression separator(R"("[^"]*"(*SKIP)(*FAIL)|;)");
     QString live = source;
     for (const QRegularExpressionMatch& match : switchedOff.globalMatch(source))
         std::replace(live.begin() + match.capturedStart(), live.begin() + match.capturedEnd(), QChar('/'),
                      QChar(' '));
     QList<LabLine> lines;
     for (int number = 1; const QString& line : live.split('\n')) {
-        for (const QString& part : comment.match(line).captured(1).split(';')) {
+        for (const QString& part : comment.match(line).captured(1).split(separator)) {
             if (!part.trimmed().isEmpty())
                 lines << LabLine{part.trimmed().replace('\t', ' '),
                                  QString("%1, line %2").arg(fileName, QString::number(number))};

@@ -40,6 +40,7 @@ struct Experiment {
     QList<Named> expected; ///< By buffer.
     QStringList outputs;   ///< The buffers to check. Empty for all that the kernel may write.
     QStringList options;   ///< For the compiler.
+    QString capture;       ///< The path of one to run on.
     Expression tolerance;
     Expression bytes;
     Expression operations;

@@ -149,7 +149,7 @@ Value callFunction(const QString& name, const Values& arguments)
     if (arguments.empty())
         throw InputError(QString("%1() needs an argument.").arg(name));
     const Values items = arguments.size() == 1 ? arguments.front().toList() : arguments;
-    if (QStringList{"zeros", "ones", "full", "arange", "random", "load", "pack"}.contains(name))
+    if (QStringList{"zeros", "ones", "full", "arange", "random", "load", "pack", "captured"}.contains(name))
         return {Kind::Recipe, 0, name, arguments};
     if (ofOneNumber.contains(name))
         return ofOneNumber[name](arguments.front().toNumber());

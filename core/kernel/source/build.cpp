@@ -78,6 +78,12 @@ void Build::readLog(const QString& log)
     std::ranges::sort(kernels, {}, &Resources::name);
 }
 
+Resources Build::resourcesOf(const QString& symbol) const
+{
+    const auto found = std::ranges::find(kernels, symbol, &Resources::symbol);
+    return found == kernels.end() ? Resources() : *found;
+}
+
 QString Build::firstError() const
 {
     const auto found = std::ranges::find_if(diagnostics, &Diagnostic::isError);

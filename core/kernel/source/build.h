@@ -27,6 +27,8 @@ struct Diagnostic {
 };
 
 struct Occupancy {
+    static constexpr unsigned deepestBlock = 64; ///< In z.
+
     int blockThreads = 0;
     int blocks = 0;   ///< In one multiprocessor.
     double share = 0; ///< Of the warps that it can hold.
@@ -104,6 +106,9 @@ struct Build {
 
     /// Takes the diagnostics and the kernels from the log of NVRTC and ptxas -v.
     void readLog(const QString& log);
+
+    /// Empty if it has no such kernel.
+    Resources resourcesOf(const QString& symbol) const;
 
     /// The text of the first. Empty if it compiled.
     QString firstError() const;

@@ -67,6 +67,8 @@ QString Occupancy::text() const
 {
     if (limit.isEmpty())
         return "Unknown";
+    if (blocks == 0)
+        return QString("Cannot launch at %1 threads, for its %2").arg(blockThreads).arg(limit);
     return QString("%1% at %2 threads%3")
         .arg(qRound(100 * share))
         .arg(blockThreads)

@@ -15,6 +15,7 @@ struct Argument {
     ElementType type = ElementType::Opaque; ///< Of it, or of what it points to.
     unsigned elementBytes = 1;              ///< The same. For float4 that is 16.
 
+    qsizetype sizeBytes() const { return isPointer ? 8 : qsizetype{elementBytes}; }
     QString typeText() const; ///< const float*
 };
 

@@ -15,7 +15,8 @@ Journal::Journal(Settings settings, const device::Device& device)
     settings.startsAfresh = settings.isForced = false;
     QJsonObject identity = settings.toJson();
     identity["gpu"] = device.name() + device.text("uuid") + device.text("driver_version");
-    for (const QString& path : settings.arrayPaths)
+    for (const QString& path :
+         settings.arrayPaths + QStringList(settings.capturePath.isEmpty() ? 0 : 1, settings.capturePath))
         identity[path] = QFileInfo(path).lastModified().toMSecsSinceEpoch();
     m_path = dataFolder() + "/searches/" +
              QCryptographicHash::hash(compactText(identity), QCryptographicHash::Sha256).toHex().left(32);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/kernel/experiment/arrays.h"
+#include "cuda/driver/device_buffer.h"
+#include "cuda/driver/module.h"
+#include "cuda/kernel/buffer_kernels.h"
+
+namespace warpbench::gpu {
+
+/// How far results may be from the expected ones.
+struct Tolerance {
+    double absolute = 0;
+    double relative = 0;
+};
+
+struct Difference {
+    uint64_t wrongCount = 0;
+    uint64_t firstWrong = 0;
+    double largestError = 0;
+    double meanMagnitude = 0; ///< Of the expected elements.
+};
+
+struct Finding : Difference {
+    QString text; ///< Empty if all is within the tolerance.
+};
+
+/// What all the memory of an experiment shares.
+struct Workshop {
+    Gpu& gpu;
+    QHash<QString, QString> arrayPaths; ///< By the name that load() has.
+    std::stop_token stop;
+    std::function<void()> beat; ///< Shows that the job has not hung. It throws once that is cancelled.
+    Module kernels{"buffer_kernels"};
+    DeviceBuffer<Tally> tallies{gpu, 2};
+
+    Difference compare(const Elements& actual, const void* expected, Tolerance tolerance) const;
+
+    /// Allows that share of each expected element, or of their mean magnitude if that is larger.
+    Difference compareByShare(const Elements& actual, const void* expected, double share) const;
+};
+
+kernel::NpyArray download(const Elements& elements);
+
+} // namespace warpbench::gpu

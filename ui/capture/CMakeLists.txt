@@ -1,0 +1,2 @@
+warpbench_library(ui_capture widgets capture_dialog.cpp)
+target_link_libraries(ui_capture PUBLIC core_capture ui_widgets)
