@@ -129,6 +129,7 @@ target_compile_definitions(tst_device PRIVATE WARPBENCH_CUDA_H="${WARPBENCH_CUDA
 warpbench_test(core/doctor/tst_logs.cpp LINK core_doctor)
 warpbench_test(core/health/tst_health.cpp LINK core_health)
 warpbench_test(core/job/tst_worker.cpp NEEDS warpbench)
+warpbench_test(core/kernel/tst_bound.cpp LINK core_kernel)
 warpbench_test(core/kernel/tst_experiment.cpp LINK core_kernel)
 warpbench_test(core/kinds/tst_comparison.cpp LINK core_kinds)
 warpbench_test(core/kinds/tst_nodes.cpp LINK core_kinds)
@@ -195,6 +196,7 @@ else() # These compare with Linux's own compilers and tools.
     warpbench_test(cuda/device/tst_gpu_properties.cpp LINK cuda_device LABELS gpu)
     warpbench_test(cuda/tracer/tst_gpu_tracing.cpp LINK core_trace cuda_driver LABELS gpu
         NEEDS warpbench known_calls_program slow_program_program)
+    warpbench_test(core/kernel/tst_capture.cpp LINK core_capture NEEDS warpbench fake_cuda)
     warpbench_cuda_program(cuda/kernel/captured_program.cu)
     warpbench_test(cuda/kernel/tst_gpu_capture.cpp LINK cuda_driver LABELS gpu NEEDS warpbench captured_program_program)
     qt_add_resources(tst_gpu_capture flaws PREFIX / BASE data FILES data/flaws.cu)

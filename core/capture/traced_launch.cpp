@@ -4,6 +4,22 @@
 
 namespace warpbench::capture {
 
+std::optional<trace::EventIndex> typicalLaunchOf(const trace::Trace& trace, const QString& kernel)
+{
+    const std::string name = kernel.toStdString();
+    std::array<std::vector<const trace::Event*>, 2> byRole;
+    for (const trace::Event& event : trace.events) {
+        if (trace.actionOf(event).kind == trace::Kind::Kernel && trace.nameOf(event) == name)
+            byRole.at(trace.actionOf(event).role == trace::Role::InGraph ? 1 : 0).push_back(&event);
+    }
+    std::vector<const trace::Event*>& launches = byRole.at(byRole[0].empty() ? 1 : 0);
+    if (launches.empty())
+        return std::nullopt;
+    const auto middle = launches.begin() + std::ssize(launches) / 2;
+    std::ranges::nth_element(launches, middle, {}, &trace::Event::durationNs);
+    return trace.indexOf(**middle);
+}
+
 Settings settingsFor(const Run& recording, const trace::Trace& trace, trace::EventIndex launch)
 {
     const trace::Event& chosen = trace.events[launch];

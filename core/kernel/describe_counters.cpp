@@ -10,13 +10,20 @@ Table::Row shareRow(const QString& label, double share, const QString& advice)
     return {{label, formatPercent(share), advice}, std::clamp(share, 0.0, 1.0)};
 }
 
-Topic unitTopic(const Counters& counters)
+Table unitTable(const Counters& counters)
 {
-    Topic topic{"Units", "How busy each part of the GPU was, over one cold launch."};
-    topic.table = {topic.title, {{"Unit"}, {"Of its peak", true, true}, {"If it is the bound"}}};
+    Table table{"Units", {{"Unit"}, {"Of its peak", true, true}, {"If it is the bound"}}};
     for (const Metric& unit : ranked(unitMetrics(), counters))
-        topic.table.rows << shareRow(unit.label, counters[unit.name] / 100, unit.advice);
-    return topic;
+        table.rows << shareRow(unit.label, counters[unit.name] / 100, unit.advice);
+    return table;
+}
+
+Table whatResourcesTell(const Lab& lab)
+{
+    return toTable({"Known without counters",
+                    {{"Launch", lab.release.launch},
+                     {"Occupancy", lab.resources().occupancy.text()},
+                     {"Local memory", formatByteSum(lab.resources().localBytes)}}});
 }
 
 Topic stallTopic(const Counters& counters)
@@ -77,10 +84,10 @@ void describeCounters(Description& description, const Lab& lab)
     const Counters& counters = lab.release.counters;
     const Bound bound = Bound::of(lab);
     Topic topic{"Bound", bound.sentence};
-    if (!bound.flaws.isEmpty())
-        topic.table = {"Flaws", {{"Flaw"}, {"Seen"}, {"What to try"}}};
     for (const Bound::Flaw& flaw : bound.flaws)
-        topic.table.rows << Table::Row{{flaw.title, capitalised(flaw.evidence) + '.', flaw.advice}};
+        topic.notices << Notice{true, flaw.title + (topic.notices.isEmpty() ? "" : ": " + flaw.evidence) +
+                                          ". " + flaw.advice};
+    topic.table = counters.values.isEmpty() ? whatResourcesTell(lab) : unitTable(counters);
     description.topics << topic;
     if (counters.values.isEmpty()) {
         description.notices << Notice{true, "No counters were read. " + counters.obstacle};
@@ -90,7 +97,7 @@ void describeCounters(Description& description, const Lab& lab)
     readings.table = {readings.title, {{"Counter"}, {"Value", true}, {"What to try"}}};
     for (const Reading& reading : readingsOf(counters))
         readings.table.rows << Table::Row{{reading.label, reading.text, reading.advice}};
-    description.topics << unitTopic(counters) << readings << stallTopic(counters);
+    description.topics << readings << stallTopic(counters);
 }
 
 QList<Trait> counterTraits(const Lab& lab)

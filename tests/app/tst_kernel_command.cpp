@@ -56,6 +56,24 @@ private slots:
         QCOMPARE(kernel["local_bytes"], figure(R"((\d+) bytes stack)"));
     }
 
+    void aBlockThatCannotLaunchHasNoOccupancy()
+    {
+        const QString path = m_scratch.write("k.cu", "__global__ void __launch_bounds__(256) k() {}");
+        for (const auto& [block, share] : {std::pair{"2,2,64", 1}, {"1,1,128", 0}, {"512", 0}}) {
+            const QJsonObject json =
+                jsonOf(runProgram({"kernel", "build", path, "--block", block, "--json"}));
+            QCOMPARE(json["kernels"][0]["occupancy"]["share"], share);
+        }
+    }
+
+    void aLineThatOnlyALaunchNeedsIsCheckedToo()
+    {
+        const QString path = m_scratch.write("k.cu", "__global__ void k() {}\n// lab: threads nope");
+        const QJsonObject json = jsonOf(runProgram({"kernel", "build", path, "--json"}));
+        QCOMPARE(json["diagnostics"][0]["line"], 2);
+        QCOMPARE(json["kernels"][0]["name"], "k");
+    }
+
     void anErrorHasItsLine_data()
     {
         QTest::addColumn<QByteArray>("source");

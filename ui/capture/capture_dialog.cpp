@@ -33,7 +33,9 @@ class CaptureDialog : public FormDialog {
 public:
     CaptureDialog(QWidget* parent, const capture::Settings& settings,
                   std::function<void(const Request&)> agreed)
-        : FormDialog(parent, "Capture a launch", "Capture"), m_agreed(std::move(agreed))
+        : FormDialog(parent, "Capture a launch", "Capture"),
+          m_offered(settings.toJson()),
+          m_agreed(std::move(agreed))
     {
         const QString name = settings.name.isEmpty() ? "launch" : baseNameOf(settings.name);
         const QDir folder(QFileInfo(settings.program.folder).isDir() ? settings.program.folder
@@ -50,19 +52,25 @@ public:
                                   {[this] { return ownValues(); },
                                    {{"Command", makeRow({m_command})}, {"Folder", makeRow({m_folder})}},
                                    {{"Save it as", withChooser(m_output, chooseOutput)}}});
-        m_form->setSettings(settings.toJson());
-        for (QLineEdit* field : findChildren<QLineEdit*>())
-            field->setCursorPosition(0);
+        m_form->setSettings(m_offered);
+
         connect(m_form, &SettingsForm::failed, m_problem, &Banner::showError);
         fill(content(),
              {makeParagraph(QString("This runs the program, and saves one launch for the kernel lab. ") +
                             kernel::captureCaution),
               m_problem, m_form});
+        for (QLineEdit* field : findChildren<QLineEdit*>())
+            field->setCursorPosition(0);
     }
 
     void accept() override
     try {
-        const Request request = m_form->unmaskedRequest();
+        Request request = m_form->unmaskedRequest();
+        for (const char* key : {"command", "name", "launch", "grid"}) {
+            if (request.settings.value(key) !=
+                m_offered.value(key)) // It is no longer the launch that was traced.
+                request.settings.remove("traced_ms");
+        }
         FormDialog::accept();
         m_agreed(request);
     } catch (const Error& error) {
@@ -77,6 +85,7 @@ private:
                 {"output", pathIn(*m_output)}};
     }
 
+    QJsonObject m_offered;
     std::function<void(const Request&)> m_agreed;
     QLineEdit* m_command = makeField("Command", "Such as python train.py");
     QLineEdit* m_folder = makeField("Folder", "Where to run it");

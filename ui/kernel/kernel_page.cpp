@@ -92,11 +92,9 @@ private:
     {
         emit startRequested();
         if (kernel::isCapture(path)) {
-            Settings replay;
-            replay.capturePath = QFileInfo(path).absoluteFilePath();
-            ifTrusted(path, [this, replay] {
-                m_lab->replaceCaptured(replay.capturePath);
-                submit({kernel::jobKind, replay.toJson()});
+            ifTrusted(path, [this, path] {
+                m_lab->replaceCaptured(path);
+                m_lab->replay(path);
             });
         } else if (path.endsWith(".gz") ||
                    (path.endsWith(".json") && startHas(path, "\"tune_params_keys\""))) {

@@ -28,10 +28,10 @@ using kernel::Settings;
 
 constexpr int pauseMs = 300;
 
-QWidget* tabOf(ListingView* listing)
+QWidget* tabOf(const LayoutItems& items)
 {
-    return holding(
-        makeColumn({listing}, 0, {spacing::tight, spacing::normal, spacing::tight, spacing::normal}));
+    return holding(makeColumn(items, spacing::tight,
+                              {spacing::tight, spacing::normal, spacing::tight, spacing::normal}));
 }
 
 } // namespace
@@ -124,7 +124,7 @@ QWidget* LabView::buildSide()
     m_tabs->addTab("Launch", makeScrolling("Launch", holding(makeColumn({m_form, LayoutItem::room(1)}, 0,
                                                                         spacing::insideTab))));
     for (ListingView* listing : {m_ptx, m_sass}) {
-        m_tabs->addTab(listing->objectName(), tabOf(listing));
+        m_tabs->addTab(listing->objectName(), tabOf({listing}));
         connect(m_editor, &SourceEditor::cursorPositionChanged, listing,
                 [listing](int line) { listing->follow(line + 1); });
         connect(listing, &ListingView::sourceLineChosen, m_editor,
@@ -176,6 +176,20 @@ void LabView::replaceCaptured(const QString& capturePath)
         const QString skeleton = skeletonOf(kernel::readCapture(path), path);
         forgetSavedRun();
         m_document->start("replacement.cu", skeleton);
+    });
+}
+
+void LabView::replay(const QString& capturePath)
+{
+    reporting([&] {
+        const Settings form = Settings::fromJson(m_form->request().settings);
+        Settings settings;
+        settings.capturePath = QFileInfo(capturePath).absoluteFilePath();
+        settings.wantsCounters = form.wantsCounters;
+        settings.isSanitized = form.isSanitized;
+        settings.gpuIndex = form.gpuIndex;
+        settings.timeoutSeconds = form.timeoutSeconds;
+        emit submitted({kernel::jobKind, settings.toJson()});
     });
 }
 
@@ -312,8 +326,12 @@ void LabView::followCapture()
     const QString path = mayHaveOne ? settingsFor("tune").capturePath : QString();
     if (std::exchange(m_shownCapture, path) == path)
         return;
-    if (m_original == nullptr)
-        m_tabs->addTab("Original", tabOf(m_original = new ListingView("Original")));
+    if (m_original == nullptr) {
+        m_original = new ListingView("Original");
+        m_replay = onClick(makeButton("Replay the original"), this, [this] { replay(m_shownCapture); });
+        m_tabs->addTab("Original", tabOf({{m_original, 1}, makeRow({m_replay, LayoutItem::room(1)})}));
+    }
+    m_replay->setEnabled(!path.isEmpty());
     m_disassembly.cancel();
     m_original->setListing({}, path.isEmpty() ? "This source runs on no capture."
                                               : "Reading the captured kernel…");

@@ -31,6 +31,9 @@ public:
     void edit(const kernel::Settings& saved);
     void replaceCaptured(const QString& capturePath); ///< Starts from its skeleton.
 
+    /// Asks for a run of its own kernel, with the options under Launch.
+    void replay(const QString& capturePath);
+
     /// While a program runs for a capture. A null text takes it away.
     void showCapturing(const QString& text);
 
@@ -76,6 +79,7 @@ private:
     ListingView* m_ptx;
     ListingView* m_sass;
     ListingView* m_original = nullptr; ///< The SASS of a captured kernel, once there has been one.
+    QWidget* m_replay = nullptr;
     QString m_shownCapture;
     BackgroundTask m_disassembly;
     int m_resultTab = 0;

@@ -46,9 +46,15 @@ void SummaryView::setSummary(const trace::Summary& summary)
         if (totals.isEmpty())
             continue;
         const int place = grid->count();
-        grid->addWidget(makeTopTable(tableOf(summary, group), 3,
-                                     [this, totals](int row) { emit totalChosen(totals[row]); }),
-                        place / 2, place % 2, Qt::AlignTop);
+        TableView* table = makeTopTable(tableOf(summary, group), 3,
+                                        [this, totals](int row) { emit totalChosen(totals[row]); });
+        if (group == trace::Group::Kernels) {
+            table->setContextMenuPolicy(Qt::ActionsContextMenu);
+            table->addAction("Open in the lab", this, [this, table, totals] {
+                emit labRequested(totals[std::max(0, table->currentIndex().row())].name);
+            });
+        }
+        grid->addWidget(table, place / 2, place % 2, Qt::AlignTop);
         grid->setColumnStretch(place % 2, 1);
     }
     if (grid->count() == 0)

@@ -17,6 +17,7 @@ public:
 
 signals:
     void totalChosen(const warpbench::trace::Total& total);
+    void labRequested(const QString& kernel);
     void failureChosen(const warpbench::trace::Failure& failure);
     void doctorRequested(const QString& errorText);
 

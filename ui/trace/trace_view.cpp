@@ -144,6 +144,10 @@ void TraceView::connectViews()
         m_timeline->select(event);
         m_timeline->reveal(event);
     });
+    connect(m_summary, &SummaryView::labRequested, this, [this](const QString& kernel) {
+        if (const std::optional<trace::EventIndex> launch = capture::typicalLaunchOf(m_open->trace, kernel))
+            openInLab(*launch);
+    });
     connect(m_summary, &SummaryView::failureChosen, this, &TraceView::showFailure);
     connect(m_summary, &SummaryView::totalChosen, this, [this](const trace::Total& total) {
         m_timing->choose(total);

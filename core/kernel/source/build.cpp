@@ -40,7 +40,7 @@ void readResources(QList<Resources>& kernels, const QString& line, QString& subj
 
 Diagnostic Diagnostic::of(const Error& error)
 {
-    static const QRegularExpression place(R"(\A(?:(.+?), line (\d+): )?(.*))");
+    static const QRegularExpression place(R"(\A(?:(.+?), line (\d+)[:,] )?(.*))");
     const QRegularExpressionMatch match = place.match(error.messageAndAdvice().simplified());
     return {match.captured(1), match.captured(2).toInt(), "error", match.captured(3)};
 }

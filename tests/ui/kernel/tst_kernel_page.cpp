@@ -1,9 +1,12 @@
+#include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 #include "tests/ui/gestures.h"
 #include "tests/ui/shown_window.h"
 #include "ui/kernel/code_views.h"
+#include "ui/kernel/lab_view.h"
 #include "ui/widgets/banner.h"
 
+#include <QSignalSpy>
 #include <QTreeWidget>
 
 using namespace warpbench::test;
@@ -87,6 +90,30 @@ private slots:
         QCOMPARE(m_window->findChild<SourceEditor*>()->text(), source);
         click(*m_window, "Yes");
         VERIFY_CONTAINS(editor().text(), "theirs()");
+    }
+
+    void anEditedRunKeepsItsArrays()
+    {
+        warpbench::kernel::Settings saved;
+        saved.path = "/gone/k.cu";
+        saved.sources = {{"k.cu", "// lab: a = load('a.npy')\n__global__ void k(int* a) {}"}};
+        saved.arrayPaths = QStringList{"/gone/a.npy"};
+        auto& lab = findNamed<LabView>(*m_window);
+        lab.edit(saved);
+        QTest::keyClicks(&editor(), "// lab: b = load('/new.npy')");
+        QTest::keyClick(&editor(), Qt::Key_Return);
+        const QSignalSpy requests(&lab, &LabView::submitted);
+        click(lab, "Run");
+        QCOMPARE(requests.at(0).at(0).value<warpbench::Request>().settings.value("arrays"),
+                 QJsonArray({"/new.npy", "/gone/a.npy"}));
+    }
+
+    void anothersCaptureIsAskedAboutAndGivesASkeleton()
+    {
+        m_window->openFiles({dataPath("version-1-linked.wbcapture")});
+        QCOMPARE(m_window->findChild<SourceEditor*>()->text(), source);
+        click(*m_window, "Yes");
+        QTRY_VERIFY(editor().text().contains("Arg0 arg0"));
     }
 
 private:
