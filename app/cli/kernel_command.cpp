@@ -126,7 +126,7 @@ void perform(const QStringList& arguments, const QString& description,
     if (settings.wantsSass && parser.isSet("ptx"))
         throw UsageError("--ptx and --sass exclude each other.");
     kernel::gatherSources(settings, {});
-    if (!settings.capturePath.isEmpty())
+    if (!settings.capturePath.isEmpty() && settings.action != Action::Build)
         requireTrust(settings.capturePath, parser);
     TerminalJob job(parser, false);
     kernel::requireOutput(settings); // Another machine would not know which files the sources are.

@@ -112,11 +112,12 @@ Run runCaptureJob(const QJsonObject& json, const JobContext& context)
 
     // A filler that changes nothing is only a hint: the maximum of an array ignores zeros, and may ignore
     // not-a-number. The proof is a replay in which those pages are not there at all.
-    Study study{QDir(recording.folder()).filePath(dump::folder), {}, {}};
+    Study study{QDir(recording.folder()).filePath(dump::folder), {}, true, {}};
     kernel::Lab lab;
-    for (const std::optional<int> filler : {std::optional(0), {0xff}, {0x7b}, {}}) {
+    for (const std::optional<int> filler : {std::optional(0), {0}, {0xff}, {0x7b}, {}}) {
         study.filler = filler;
         Capture capture = studied(whole, study, settings, own);
+        study.looksForHoles = false;
         for (const Capture::Piece& piece : capture.pieces)
             capture.origin.keptBytes += piece.sizeBytes;
         lab = replayed(capture, study.folder, settings, own);

@@ -16,7 +16,8 @@ struct Study {
     QString folder;
     std::optional<int>
         filler; ///< The byte to try in place of pages that may not be needed. Without one all are kept.
-    QStringList avoided; ///< The trials that have taken a child down.
+    bool looksForHoles = false; ///< Within arrays, and not only after them.
+    QStringList avoided;        ///< The trials that have taken a child down.
 
     static constexpr const char* trialNews =
         "trying"; ///< The name of the next. It is empty for the plain replay.
@@ -27,6 +28,7 @@ struct Study {
     {
         field("folder", self.folder);
         field("filler", self.filler);
+        field("holes", self.looksForHoles);
         field("avoided", self.avoided);
     }
 };

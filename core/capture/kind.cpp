@@ -3,6 +3,7 @@
 #include "core/job/command_line.h"
 #include "core/kernel/capture/capture_file.h"
 #include "core/kernel/describe.h"
+#include "core/report/public_fields.h"
 #include "registry.h"
 
 namespace warpbench::capture {
@@ -35,7 +36,14 @@ Repetition repetitionOf(const Run& run)
 /// Its run is that of the replay.
 Run anonymous(const Run& run, Anonymiser& anonymiser)
 {
-    return kernel::Registration::kind().anonymous(run, anonymiser);
+    using namespace fields;
+    Run kept = kernel::Registration::kind().anonymous(run, anonymiser);
+    kept.request.settings =
+        filtered(run.request.settings,
+                 object({{"command output", file()}, {"name", standIn("kernel")}, {"launch", number()}}),
+                 anonymiser)
+            .toObject();
+    return kept;
 }
 
 } // namespace

@@ -39,7 +39,7 @@ struct Sightings {
 
 QString listed(const QStringList& kernels)
 {
-    constexpr qsizetype shownCount = 20;
+    constexpr qsizetype shownCount = 200;
     QString text;
     for (const QString& name : kernels.mid(0, shownCount))
         text += "\n  " + elided(name, shownLetters);
@@ -56,11 +56,10 @@ Error whyNothing(const Settings& settings, const Sightings& seen, const trace::P
         return JobError(problems.value(0, "The program launched no kernel.") + end,
                         ending.output.right(1000).trimmed());
     if (seen.isInGraph)
-        return JobError(
-            QString(
-                "After %1, the kernel is launched through a CUDA graph, from which it cannot be captured.")
-                .arg(formatCount(seen.mostMatches, "plain launch", "plain launches")),
-            "Take a plain one, or run the program without graphs.");
+        return JobError("That launch goes through a CUDA graph, from which it cannot be captured.",
+                        seen.mostMatches == 0
+                            ? "Run the program without graphs."
+                            : QString("Up to --launch %1 they do not.").arg(seen.mostMatches));
     if (seen.mostMatches > 0)
         return JobError(QString("Launch %1 was asked for, and only %2 matched.")
                             .arg(settings.launchNumber)
@@ -85,9 +84,14 @@ trace::ProgramExit runWatched(const Settings& settings, const trace::Recording& 
     std::stop_source finish;
     const std::stop_callback onFinish(context.finish, [&] { finish.request_stop(); });
     const std::jthread watcher([&](const std::stop_token& isOver) {
-        while (!isOver.stop_requested() && !folder.exists(dump::indexFile) &&
-               !folder.exists(dump::refusalFile))
+        constexpr int turnsUntilSlow = 100;
+        for (int turns = 0; !isOver.stop_requested() && !folder.exists(dump::indexFile) &&
+                            !folder.exists(dump::refusalFile);) {
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            if (folder.exists() && ++turns == turnsUntilSlow)
+                context.notify({false, "The program waits while all the memory that the launch can reach is "
+                                       "read. That takes a while."});
+        }
         if (settings.endsProgram)
             finish.request_stop();
         else if (!isOver.stop_requested())

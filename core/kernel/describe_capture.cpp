@@ -42,7 +42,7 @@ QString timeExplanation(const Origin& origin, const Measurement& replay, const d
     return lead + (timeMs > coldMs
                        ? ", longer than the replay. The likely causes are other work on the GPU, a lower "
                          "clock under the program's load, and a first launch."
-                       : ", less than the replay. The likely causes are a higher clock and another card.");
+                       : ", less than the replay. The likely cause is a higher clock.");
 }
 
 } // namespace
@@ -54,9 +54,9 @@ void describeOrigin(Description& description, const Lab& lab)
     const std::optional<double> ownMs =
         lab.tuning.spaceSize > 0 ? lab.tuning.winners().value(0).timeMs() : lab.release.timeMs();
     if (const std::optional<double> originalMs = lab.original.timeMs())
-        description.figures << Figure{"Original", formatMilliseconds(*originalMs),
-                                      ownMs ? QString::number(*originalMs / *ownMs, 'f', 2) + " times yours"
-                                            : "cold"};
+        description.figures << Figure{
+            "Original", formatMilliseconds(*originalMs),
+            ownMs ? QString("yours is %1 times as fast").arg(*originalMs / *ownMs, 0, 'f', 2) : "cold"};
     else if (origin.timeMs && lab.isReplay() && replay.isRight())
         description.figures << Figure{origin.isTimeTraced ? "In the trace" : "In the program",
                                       formatMilliseconds(*origin.timeMs), "one launch"};

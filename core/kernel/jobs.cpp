@@ -119,7 +119,8 @@ Lab runKernel(const Settings& settings, const JobContext& context)
                             failure;
     else if (!failure.isEmpty())
         last.failure = blamed(launching) + failure;
-    if (!lab.release.isRight() && !settings.isSanitized && !toolkitProgram("compute-sanitizer").isEmpty())
+    const bool hasBadAccess = !lab.release.failure.isEmpty() || lab.release.wrongness.contains("It wrote");
+    if (hasBadAccess && !settings.isSanitized && !toolkitProgram("compute-sanitizer").isEmpty())
         context.notify({false, "compute-sanitizer is installed, and can name the line of a bad access. Add "
                                "--sanitize, or tick it under Launch."});
     if (!arrayPath.isEmpty())

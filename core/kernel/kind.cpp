@@ -25,7 +25,7 @@ Repetition repetitionOf(const Run& run)
     if (!repetition.code.isEmpty())
         repetition.cautions << "This builds and runs the source that the project holds, and not the file. Go "
                                "on only if you trust it.";
-    if (!settings.capturePath.isEmpty())
+    if (!settings.capturePath.isEmpty() && settings.action != Settings::Action::Build)
         repetition.cautions
             << QString("This runs the machine code in the capture %1. Go on only if you trust it.")
                    .arg(settings.capturePath);

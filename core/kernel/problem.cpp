@@ -100,8 +100,6 @@ void gatherSources(Settings& settings, const std::stop_token& stop, const std::o
 
 void locateFiles(Settings& settings, const QHash<QString, QString>& known)
 {
-    if (settings.action == Settings::Action::Build)
-        return;
     const QDir folder = QFileInfo(settings.path).absoluteDir();
     const auto pathOf = [&](const QString& name) {
         return known.value(name,
@@ -109,7 +107,9 @@ void locateFiles(Settings& settings, const QHash<QString, QString>& known)
     };
     const Experiment experiment = Problem(settings, DeviceCode::Options().hasHeader).experiment;
     settings.arrayPaths.clear();
-    std::ranges::transform(experiment.arrayFiles(), std::back_inserter(settings.arrayPaths), pathOf);
+    std::ranges::transform(settings.action == Settings::Action::Build ? QStringList()
+                                                                      : experiment.arrayFiles(),
+                           std::back_inserter(settings.arrayPaths), pathOf);
     if (!settings.capturePath.isEmpty())
         settings.capturePath = QFileInfo(settings.capturePath).absoluteFilePath();
     else if (!experiment.capture.isEmpty())
@@ -130,6 +130,9 @@ Problem::Problem(const Settings& settings, const std::function<bool(const QStrin
     };
     readCode(defines.keys(), {});
     experiment = Experiment::of(linesOf(settings), constants);
+    for (const QString& bytes :
+         QFile::exists(settings.capturePath) ? readCapture(settings.capturePath).arguments : QStringList())
+        experiment.capturedArguments << QByteArray::fromHex(bytes.toLatin1());
 
     QStringList macros = defines.keys();
     QStringList names = QStringList{experiment.launch.kernel, experiment.reference.kernel} + code.launched +

@@ -87,7 +87,6 @@ QList<Setting> sourceRows()
              "Run the kernel on the inputs of a captured launch, and check it against that one's outputs.",
          .place = Page,
          .role = Role::Input,
-         .commands = {run, tune},
          .isOptionalInJson = true},
         lineRow("kernel", &Settings::kernel, "Kernel", "The kernel, with any template arguments.",
                 "Such as sum<float>"),
@@ -261,7 +260,7 @@ void dropOtherActions(Settings& settings)
         settings.isSanitized = settings.wantsCounters = false;
     }
     if (settings.action == Build) {
-        settings.outputPath = settings.capturePath = {};
+        settings.outputPath.clear();
         settings.isForced = false;
         settings.timeoutSeconds = Settings().timeoutSeconds;
     }

@@ -7,6 +7,7 @@
 #include "registry.h"
 
 #include <QDeadlineTimer>
+#include <QSet>
 
 namespace warpbench::gpu {
 namespace {
@@ -129,11 +130,11 @@ private:
     }
 
     /// An array runs on from its pointer, and the rest of its allocation is an allocator's store. So it looks
-    /// for the page from which on nothing matters. Zeros before that cost nothing to keep, and no trial could
-    /// tell them from the filler.
+    /// for the page from which on nothing matters.
     void trim(const Capture::Named& span)
     {
         constexpr qsizetype fewestPages = 2;
+        constexpr qsizetype mostZeroPages = 16;
         quint64 needed = span.name.isEmpty() ? span.address : span.address + 1;
         for (const Range& output : m_result.outputs)
             needed = span.contains(output.address) ? std::max(needed, output.end()) : needed;
@@ -150,7 +151,8 @@ private:
             !begins(QString("trim %1 %2").arg(span.address).arg(m_study.filler.value_or(0))))
             return;
 
-        // The last page comes first, since an array that fills its allocation is the usual case.
+        // Zeros in an array look spare to a filler of zeros, so a few pages of them are kept. The last page
+        // comes first, since an array that fills its allocation is the usual case.
         qsizetype low = 0;
         qsizetype high = pages.size();
         for (qsizetype first = high - 1; low < high; first = (low + high) / 2) {
@@ -159,12 +161,36 @@ private:
             else
                 low = first + 1;
         }
-        while (m_study.filler == 0 && high < pages.size() && pages[high].before.sizeBytes == 0)
+        const qsizetype mostKept = std::min(pages.size(), high + mostZeroPages);
+        while (m_study.filler == 0 && high < mostKept && pages[high].before.sizeBytes == 0)
             ++high;
         if (high < pages.size())
             m_result.pieces.removeIf([&](const Range& piece) {
                 return piece.address >= pages[high].address && piece.address <= pages.back().address;
             });
+        if (m_study.looksForHoles)
+            thin(pages.first(high));
+    }
+
+    /// A kernel that looks rows up in a large table needs few of its pages. A sample tells whether this is
+    /// one.
+    void thin(const QList<Capture::Piece>& pages)
+    {
+        constexpr qsizetype fewestPages = 32;
+        const auto isSpare = [this](const Capture::Piece& page) {
+            return page.before.sizeBytes > 0 && doesWithout(page);
+        };
+        if (pages.size() < fewestPages || std::ranges::none_of(std::array{1, 2, 3}, [&](int quarter) {
+                return isSpare(pages[pages.size() * quarter / 4]);
+            }))
+            return;
+        QSet<quint64> spare;
+        const QDeadlineTimer deadline(std::chrono::seconds(10));
+        for (const Capture::Piece& page : pages) {
+            if (!deadline.hasExpired() && isSpare(page))
+                spare << page.address;
+        }
+        m_result.pieces.removeIf([&](const Range& piece) { return spare.contains(piece.address); });
     }
 
     /// A small array shares its piece with others, so the part itself is looked at.
@@ -211,27 +237,30 @@ private:
         output.sizeBytes = std::max<quint64>(output.end(), fingerprintOf(span).endOfValues) - span.address;
         m_replay.memory().restore(span);
         m_replay.strayWrite();
-        if (output.sizeBytes > 0 &&
-            fingerprintOf(output).endOfValues > 0) // Zeros that were there already may be read.
-
+        // Zeros that were there already may be read. If it is read, it is at least known how far it is
+        // written.
+        const bool isAdopted = output.sizeBytes > 0 && fingerprintOf(output).endOfValues > 0 && adopt(output);
+        output.isCleared = false;
+        if (!isAdopted && known != earlier.end() && output.sizeBytes > known->sizeBytes)
             adopt(output);
     }
 
     /// If the launch is then still right.
-    void adopt(const Capture::Output& cleared)
+    bool adopt(const Capture::Output& changed)
     {
         QList<Capture::Output> outputs = m_result.outputs;
-        outputs.removeIf([&](const Range& output) { return output.address == cleared.address; });
-        outputs.insert(std::ranges::upper_bound(outputs, cleared.address, {}, &Range::address), cleared);
+        outputs.removeIf([&](const Range& output) { return output.address == changed.address; });
+        outputs.insert(std::ranges::upper_bound(outputs, changed.address, {}, &Range::address), changed);
         m_replay.setOutputs(outputs);
         launch();
         const bool isRight = areOutputsRight();
         if (m_replay.strayWrite().isEmpty() && isRight) {
             m_result.outputs = outputs;
-            return;
+            return true;
         }
-        m_replay.memory().restore(cleared);
+        m_replay.memory().restore(changed);
         m_replay.setOutputs(m_result.outputs);
+        return false;
     }
 
     Study m_study;

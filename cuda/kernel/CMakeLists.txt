@@ -7,6 +7,7 @@ cmake_path(GET WARPBENCH_CUDA_INCLUDE_DIR PARENT_PATH cuda_root)
 warpbench_library(cuda_kernel core
     buffer.cpp
     captured_memory.cpp
+    captured_outputs.cpp
     compiler.cpp
     counter_reader.cpp
     kernel_job.cpp

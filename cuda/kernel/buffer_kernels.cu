@@ -130,7 +130,7 @@ extern "C" __global__ void __launch_bounds__(CompareElementsArguments::blockThre
     uint64_t wrongCount = 0;
     uint64_t firstWrong = 0;
     double largest = 0;
-    double magnitudes = 0;
+    unsigned long long valueCount = 0;
     withType(arguments.actual, [&]<typename T>(T* data) {
         for (uint64_t index = begin + threadIdx.x; index < end; index += blockDim.x) {
             const T expected = static_cast<const T*>(arguments.expected)[index];
@@ -139,14 +139,41 @@ extern "C" __global__ void __launch_bounds__(CompareElementsArguments::blockThre
             if (error > fmax(arguments.absolute, arguments.relative * magnitude) && wrongCount++ == 0)
                 firstWrong = index;
             largest = fmax(largest, error);
-            magnitudes += magnitude;
+            valueCount += magnitude > 0 ? 1 : 0;
         }
     });
     noteWrong(arguments.tally, wrongCount, firstWrong);
     if (const auto bits = static_cast<unsigned long long>(__double_as_longlong(largest));
         bits > arguments.tally->largestError)
         atomicMax(&arguments.tally->largestError, bits);
-    addBlockSum<CompareElementsArguments::blockThreads>(&arguments.tally->magnitudes, magnitudes);
+    addBlockSum<CompareElementsArguments::blockThreads>(&arguments.tally->valueCount, valueCount);
+}
+
+/// One thread takes 16 elements, a block apart. The block counts in shared memory first.
+extern "C" __global__ void __launch_bounds__(CountOctavesArguments::blockThreads)
+    countOctaves(const CountOctavesArguments arguments)
+{
+    constexpr int octaveCount = CountOctavesArguments::octaveCount;
+    __shared__ uint32_t counts[octaveCount];
+    for (uint32_t octave = threadIdx.x; octave < octaveCount; octave += blockDim.x)
+        counts[octave] = 0;
+    __syncthreads();
+    const uint64_t begin = uint64_t{blockIdx.x} * CountOctavesArguments::blockItems;
+    const uint64_t end = min(begin + CountOctavesArguments::blockItems, arguments.elements.count);
+    withType(arguments.elements, [&]<typename T>(T* data) {
+        const T* other = static_cast<const T*>(arguments.other);
+        for (uint64_t index = begin + threadIdx.x; index < end; index += blockDim.x) {
+            const double magnitude =
+                fabs(toDouble(data[index]) - (other != nullptr ? toDouble(other[index]) : 0));
+            if (magnitude > 0 && isfinite(magnitude))
+                atomicAdd(counts + ilogb(magnitude) - CountOctavesArguments::lowestOctave, 1U);
+        }
+    });
+    __syncthreads();
+    for (uint32_t octave = threadIdx.x; octave < octaveCount; octave += blockDim.x) {
+        if (counts[octave] > 0)
+            atomicAdd(arguments.counts + octave, counts[octave]);
+    }
 }
 
 /// One thread checks one byte. A band holds whole blocks.

@@ -26,7 +26,7 @@ struct Tally {
     unsigned long long wrongCount;
     unsigned long long firstWrong;   ///< Inverted, so that the highest is the first.
     unsigned long long largestError; ///< The bits of a double.
-    double magnitudes;               ///< The sum of the expected ones that are finite.
+    unsigned long long valueCount;   ///< Of the expected ones that are finite and not zero.
 };
 
 /// An element is right if it has the expected bits, or lies within the larger of the two tolerances.
@@ -41,6 +41,20 @@ struct CompareElementsArguments {
     Tally* tally;
 };
 static_assert(sizeof(CompareElementsArguments) == 56);
+
+/// Counts how many of the magnitudes of `elements`, or of their distances from `other`, lie in each octave.
+/// Zeros and what is not finite are left out.
+struct CountOctavesArguments {
+    static constexpr const char* kernel = "countOctaves";
+    static constexpr uint32_t blockThreads = 256;
+    static constexpr uint32_t blockItems = 16 * blockThreads;
+    static constexpr int octaveCount = 2100;
+    static constexpr int lowestOctave = -1075; ///< Of a double.
+    Elements elements;
+    const void* other;
+    unsigned long long* counts;
+};
+static_assert(sizeof(CountOctavesArguments) == 40);
 
 /// Counts the bytes of a guard band that are no longer its pattern.
 struct CheckGuardArguments : ThreadPerItem {

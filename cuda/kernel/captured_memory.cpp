@@ -81,12 +81,14 @@ void CapturedMemory::upload(const Range& range, bool isAfter, CUdeviceptr target
 {
     driver().cuMemsetD8(target, 0, range.sizeBytes);
     for (const Capture::Piece& piece : m_capture.piecesIn(range)) {
-        m_workshop.beat();
         const Capture::Blob& blob = isAfter && piece.after.sizeBytes > 0 ? piece.after : piece.before;
-        if (const Range part = piece.within(range); blob.sizeBytes > 0)
-            driver().cuMemcpyHtoD(target + part.address - range.address,
-                                  m_capture.bytesOf(blob).constData() + (part.address - piece.address),
-                                  part.sizeBytes);
+        if (blob.sizeBytes == 0)
+            continue;
+        m_workshop.beat();
+        const Range part = piece.within(range);
+        driver().cuMemcpyHtoD(target + part.address - range.address,
+                              m_capture.bytesOf(blob).constData() + (part.address - piece.address),
+                              part.sizeBytes);
     }
 }
 

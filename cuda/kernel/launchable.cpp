@@ -208,7 +208,7 @@ void Launchable::bindArguments(const QList<Argument>& arguments, const kernel::S
 {
     for (const Argument& argument : arguments) {
         const QString name = nameIn(scope, argument, m_values.size());
-        const Value value = scope[name];
+        const Value value = scope.value(kernel::Experiment::recipeKey(name), scope[name]);
         if (m_replay != nullptr && value.kind == Value::Kind::Recipe && value.text == "captured") {
             m_values << capturedBytes(argument, value.items);
             continue;
@@ -242,7 +242,10 @@ void Launchable::bindVariable(const Compiled::Entry& variable, const kernel::Sco
 
 QString Launchable::shapeText() const
 {
-    return QString("%1 blocks of %2 threads").arg(sidesText(m_grid), sidesText(m_block));
+    const auto counted = [](const Sides& sides, const QString& noun) {
+        return sidesText(sides) + ' ' + noun + (sides == Sides{1, 1, 1} ? "" : "s");
+    };
+    return counted(m_grid, "block") + " of " + counted(m_block, "thread");
 }
 
 void Launchable::restore(bool isOnlyWritten) const

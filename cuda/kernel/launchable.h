@@ -3,8 +3,8 @@
 #include "core/kernel/experiment/experiment.h"
 #include "cuda/driver/handles.h"
 #include "cuda/kernel/buffer.h"
+#include "cuda/kernel/captured_outputs.h"
 #include "cuda/kernel/compiler.h"
-#include "cuda/kernel/replay.h"
 
 #include <map>
 
@@ -40,7 +40,7 @@ public:
     ~Launchable() = default;
 
     const QList<Use>& buffers() const { return m_uses; }
-    const QList<Replay::Pointer>& capturedPointers() const { return m_capturedPointers; }
+    const QList<CapturedPointer>& capturedPointers() const { return m_capturedPointers; }
     QString shapeText() const;
     double blockCount() const { return static_cast<double>(m_grid[0]) * m_grid[1] * m_grid[2]; }
 
@@ -79,7 +79,7 @@ private:
     QList<Use> m_uses;
     QList<std::pair<CUdeviceptr, std::shared_ptr<Buffer>>> m_variables;
     QList<std::pair<CUdeviceptr, kernel::Range>> m_capturedVariables; ///< In this module, and in the capture.
-    QList<Replay::Pointer> m_capturedPointers;
+    QList<CapturedPointer> m_capturedPointers;
 };
 
 } // namespace warpbench::gpu

@@ -60,7 +60,7 @@ void Launchable::bindCapturedVariables()
                                  .arg(kernel::kernelNameOf(variable.name), formatCount(sizeBytes),
                                       formatCount(variable.sizeBytes)));
         m_capturedVariables.emplaceBack(address, variable);
-        m_capturedPointers << Replay::Pointer{{}, variable.address};
+        m_capturedPointers << CapturedPointer{{}, variable.address};
         for (QByteArray& value : m_values) {
             for (const auto& [offset, word] : kernel::wordsIn(value)) {
                 if (variable.contains(word))
@@ -91,7 +91,7 @@ QByteArray Launchable::capturedBytes(const kernel::Argument& argument, const QLi
     const QByteArray bytes = whole.sliced(offset, argument.sizeBytes());
     for (const auto& word : kernel::wordsIn(bytes)) {
         // Of two pointers to one array, the one that may write names it.
-        const Replay::Pointer pointer{argument.isPointer ? argument.name : QString(), word.second,
+        const CapturedPointer pointer{argument.isPointer ? argument.name : QString(), word.second,
                                       argument.type};
         m_capturedPointers.insert(argument.isPointer && !argument.isConstant ? 0 : m_capturedPointers.size(),
                                   pointer);

@@ -2,22 +2,12 @@
 
 #include "core/base/units.h"
 
-#include <cmath>
-
 namespace warpbench::gpu {
-namespace {
 
 using kernel::Capture;
 using kernel::ElementType;
 using kernel::infoOf;
 using kernel::Range;
-
-ElementType typeOf(const Capture::Output& output)
-{
-    return kernel::elementTypeNamed(output.type).value_or(ElementType::Opaque);
-}
-
-} // namespace
 
 /// An output ends with its last change, which may lie within an element.
 Elements Replay::Output::as(ElementType elementType) const
@@ -45,28 +35,32 @@ void Replay::setOutputs(const QList<Capture::Output>& outputs)
         };
         m_outputs << Output{given, makeBuffer(), makeBuffer()};
         m_memory.upload(padded, true, addressOf(m_outputs.back().after->data()));
+        m_memory.upload({given.end(), 8}, false,
+                        addressOf(m_outputs.back().before->data()) + given.sizeBytes);
         setStart(given.address, given.isCleared);
     }
 
     // Where each stretch begins. Those of outputs have no words.
-    QMap<quint64, QString> starts;
+    QMap<quint64, std::pair<QString, QString>> starts;
+    const std::pair<QString, QString> elsewhere{"outside its %1", "outputs"};
     for (const Range& pages : m_memory.mapped())
-        starts[pages.address] = "outside its outputs";
+        starts[pages.address] = elsewhere;
     for (const Capture::Named& span : m_capture.spans())
         starts[span.address] =
-            span.name.isEmpty() ? "outside its outputs"
-                                : "in or after " + span.name + ", which the captured kernel leaves as it is";
+            span.name.isEmpty()
+                ? elsewhere
+                : std::pair{QString("in or after %1, which the captured kernel leaves as it is"), span.name};
     for (const Output& output : m_outputs) {
-        starts[output.address] = QString();
+        starts[output.address] = {};
         if (!starts.contains(output.end()))
-            starts[output.end()] = "past the end of " + output.name;
+            starts[output.end()] = {"past what the captured kernel writes of %1", output.name};
     }
     m_inputs.clear();
     m_inputNames.clear();
     for (const Range& pages : m_memory.mapped()) {
         for (auto start = starts.find(pages.address); start != starts.end() && pages.contains(start.key());
              ++start) {
-            if (start->isEmpty())
+            if (start->first.isEmpty())
                 continue;
             const quint64 end = std::next(start) == starts.end() ? pages.end() : std::next(start).key();
             m_inputs << Range{start.key(), end - start.key()}.within(pages);
@@ -96,24 +90,27 @@ void Replay::rememberInputs()
     m_fingerprints = m_memory.fingerprintsOf(m_inputs);
 }
 
-QString Replay::strayWrite()
+QString Replay::strayWrite(const QHash<QString, QString>& names)
 {
     const QList<Fingerprint> now = m_memory.fingerprintsOf(m_inputs);
     QString first;
     for (qsizetype place = now.size(); place-- > 0;) {
         if (now[place] != m_fingerprints[place]) {
-            first = QString("It wrote %1.").arg(m_inputNames[place]);
+            const auto& [words, name] = m_inputNames[place];
+            first = "It wrote " + words.arg(names.value(name, name)) + '.';
             m_memory.restore(m_inputs[place]);
         }
     }
-    if (!first.isEmpty())
+    if (!first.isEmpty()) {
+        fillGuards();
         rememberInputs();
+    }
     return first;
 }
 
 Difference Replay::differenceOf(const Output& output) const
 {
-    return m_workshop.compareByShare(output.as(typeOf(output)), output.after->data(), output.tolerance);
+    return m_workshop.compareByShare(output.as(output.ownType()), output.after->data(), output.tolerance);
 }
 
 bool Replay::isAsRecorded(const Output& output) const
@@ -154,10 +151,13 @@ bool Replay::allowRounding(qsizetype place, bool isKnownToVary)
 void Replay::checkOriginal(kernel::Measurement& measurement)
 {
     QStringList faults;
+    QStringList varying;
     for (qsizetype place = 0; place < m_outputs.size(); ++place) {
         const Output& output = m_outputs[place];
-        if (!output.isRepeatable)
+        if (!output.isRepeatable) {
+            varying << output.name;
             continue;
+        }
         if (!isAsRecorded(output) && !allowRounding(place, !output.type.isEmpty()))
             faults << QString("%1 is not as it was recorded.").arg(output.name);
         measurement.checkedAgainst = "the recorded ones";
@@ -165,96 +165,35 @@ void Replay::checkOriginal(kernel::Measurement& measurement)
             std::clamp(differenceOf(output).largestError, measurement.largestError.value_or(0), 1e300);
     }
     measurement.wrongness = joinedParts(faults.mid(0, 3) << strayWrite(), " ");
-    measurement.unchecked = gapIn(viewsFor({}, {}));
+    measurement.unchecked =
+        m_outputs.isEmpty() ? nothingToCheck : varyingText(varying, varying.size() < m_outputs.size());
 }
 
-QList<Replay::View> Replay::viewsFor(const QList<Pointer>& pointers, const QStringList& chosen) const
+void Replay::setGuard(const Range& range, bool isOn)
 {
-    QList<View> views;
-    for (const Output& output : m_outputs) {
-        View& view = views.emplaceBack(View{&output, output.name, typeOf(output)});
-        const auto own = std::ranges::find(pointers, output.address, &Pointer::address);
-        if (own != pointers.end() && !own->name.isEmpty()) {
-            view.name = own->name;
-            view.type = own->type == ElementType::Opaque ? view.type : own->type;
-        } else if (own == pointers.end() && views.size() > 1 && output.name.startsWith("arg") &&
-                   output.address - std::prev(&view)->output->end() < 8) {
-            view.type =
-                std::prev(&view)->type; // A pointer that this kernel does not have cuts one array in two.
-        }
+    if (isOn) {
+        m_guards << range;
+    } else {
+        m_guards.removeIf([&](const Range& guard) { return guard.address == range.address; });
+        m_memory.restore(range);
     }
-    QList<View> kept;
-    for (const QString& entry : chosen) {
-        const QString name = entry.section(':', 0, 0);
-        const auto view = std::ranges::find_if(
-            views, [&](const View& one) { return one.name == name || one.output->name == name; });
-        const std::optional<ElementType> type = kernel::elementTypeNamed(entry.section(':', 1));
-        if (view == views.end()) {
-            QStringList names;
-            std::ranges::transform(views, std::back_inserter(names), &View::name);
-            throw InputError(QString("The capture has no output called %1.").arg(name),
-                             "It has: " + elided(names.join(", "), 300));
-        }
-        if (entry.contains(':') && !type)
-            throw InputError(QString("In '%1', that is no type such as float32.").arg(entry));
-        kept << View{view->output, view->name, entry.contains(':') ? type.value_or(view->type) : view->type};
-    }
-    return chosen.isEmpty() ? views : kept;
+    fillGuards();
+    rememberInputs();
 }
 
-/// It names no value, since those are the capture's and a run goes into reports.
-Finding Replay::check(const View& view, std::optional<Tolerance> tolerance) const
+void Replay::fillGuards() const
 {
-    const Elements elements = view.elements();
-    const void* expected = view.output->after->data();
-    const double usual = infoOf(elements.type).usualTolerance;
-    const bool isOpaque = elements.type == ElementType::Opaque;
-    Finding finding{tolerance && !isOpaque
-                        ? m_workshop.compare(elements, expected, *tolerance)
-                        : m_workshop.compareByShare(elements, expected,
-                                                    usual > 0 ? std::max(usual, view.output->tolerance) : 0),
-                    {}};
-    if (finding.wrongCount == 0)
-        return finding;
-    finding.text = QString("%1 of the %2 %3 of %4 differ from the captured ones, first at index %5.")
-                       .arg(formatCount(finding.wrongCount), formatCount(elements.count),
-                            isOpaque ? "bytes" : "elements", view.name, QString::number(finding.firstWrong));
-    if (isOpaque)
-        finding.text +=
-            QString(" To allow for rounding, give its pointer a type, or add '// lab: check %1:float32'.")
-                .arg(view.name);
-    else if (std::isfinite(finding.largestError))
-        finding.text += QString(" The largest error is %1.").arg(finding.largestError, 0, 'g', 2);
-    else
-        finding.text += " Some are not a number, as they are if they were never written.";
-    return finding;
+    for (const Range& guard : m_guards)
+        driver().cuMemsetD8(guard.address, 0xa5, guard.sizeBytes);
 }
 
-QString Replay::gapIn(const QList<View>& views)
+QString varyingText(const QStringList& names, bool hasOthers)
 {
-    QStringList varying;
-    for (const View& view : views)
-        varying << QStringList(view.output->isRepeatable ? 0 : 1, view.name);
-    if (views.isEmpty())
-        return "The captured launch changed no memory, so there is nothing to check. Capture an earlier one.";
-    return varying.isEmpty()
-               ? QString()
-               : QString("%1 cannot be checked: the captured kernel writes it differently each time, by more "
-                         "than rounding.%2")
-                     .arg(elided(varying.join(" and "), 200),
-                          varying.size() < views.size() ? " The other outputs are as recorded." : "");
-}
-
-void Replay::poison(const View& view, const std::function<bool()>& passes) const
-{
-    const Output& output = *view.output;
-    const CUdeviceptr before = addressOf(output.before->data());
-    const quint64 sizeBytes = output.sizeBytes / infoOf(view.type).sizeBytes * infoOf(view.type).sizeBytes;
-    if (infoOf(view.type).usualTolerance == 0 || !output.isRepeatable)
-        return;
-    driver().cuMemsetD8(before, 0xff, sizeBytes);
-    if (!passes())
-        setStart(output.address, output.isCleared);
+    return names.isEmpty() ? QString()
+                           : QString("%1 cannot be checked: what the captured kernel writes there differs "
+                                     "too much from one launch to the next.%2")
+                                 .arg(elided(names.join(" and "), 200),
+                                      hasOthers ? " The other outputs are as recorded." : "");
 }
 
 } // namespace warpbench::gpu

@@ -5,30 +5,18 @@
 
 namespace warpbench::gpu {
 
-/// A captured launch's memory, and the check of what a kernel leaves in it.
+/// A captured launch's memory, and the check of what its own kernel leaves there.
 class Replay {
 public:
-    /// A pointer that a kernel of the user's is given. One inside a struct has no name.
-    struct Pointer {
-        QString name;
-        quint64 address = 0;
-        kernel::ElementType type = kernel::ElementType::Opaque;
-    };
-
     struct Output : kernel::Capture::Output {
         std::shared_ptr<DeviceBuffer<char>> before;
         std::shared_ptr<DeviceBuffer<char>> after;
 
         Elements as(kernel::ElementType elementType) const;
-    };
-
-    /// An output, as that kernel sees it.
-    struct View {
-        const Output* output;
-        QString name;
-        kernel::ElementType type;
-
-        Elements elements() const { return output->as(type); }
+        kernel::ElementType ownType() const
+        {
+            return kernel::elementTypeNamed(type).value_or(kernel::ElementType::Opaque);
+        }
     };
 
     Replay(Workshop& workshop, const kernel::Capture& capture);
@@ -47,8 +35,9 @@ public:
     /// Takes all that is no output, as it is now, for what it should stay.
     void rememberInputs();
 
-    /// What was written there, in words. Empty if nothing. It mends the memory.
-    QString strayWrite();
+    /// What was written there, in words. Empty if nothing. It mends the memory. `names` has other names for
+    /// outputs.
+    QString strayWrite(const QHash<QString, QString>& names = {});
 
     /// Whether the captured kernel has left what was recorded, bit for bit or as far as its rounding allows.
     bool isAsRecorded(const Output& output) const;
@@ -59,28 +48,28 @@ public:
     /// After a launch of the captured kernel.
     void checkOriginal(kernel::Measurement& measurement);
 
-    /// Only those in `chosen`, if there are any. Each is NAME or NAME:TYPE.
-    QList<View> viewsFor(const QList<Pointer>& pointers, const QStringList& chosen) const;
-
-    Finding check(const View& view, std::optional<Tolerance> tolerance) const;
-
-    /// Why the check of those says less than it seems to. Empty if it does not.
-    static QString gapIn(const QList<View>& views);
-
-    /// Has an output of floats start as not-a-number, so that a zero which is never written shows. `passes`
-    /// runs the captured kernel, and says whether that is harmless.
-    void poison(const View& view, const std::function<bool()>& passes) const;
+    /// Fills some bytes that are no output with a pattern, so that a zero which is written there shows too.
+    void setGuard(const kernel::Range& range, bool isOn);
 
 private:
     Difference differenceOf(const Output& output) const;
+    void fillGuards() const;
 
     Workshop& m_workshop;
     const kernel::Capture& m_capture;
     CapturedMemory m_memory;
     QList<Output> m_outputs;
     QList<kernel::Range> m_inputs;
-    QStringList m_inputNames; ///< How to say that each was written.
+    QList<std::pair<QString, QString>>
+        m_inputNames; ///< How to say that each was written, and the name for its %1.
     QList<Fingerprint> m_fingerprints;
+    QList<kernel::Range> m_guards;
 };
+
+/// Says that those outputs cannot be checked. Empty if there are none.
+QString varyingText(const QStringList& names, bool hasOthers);
+
+constexpr const char* nothingToCheck =
+    "The captured launch changed no memory, so there is nothing to check. Capture an earlier one.";
 
 } // namespace warpbench::gpu

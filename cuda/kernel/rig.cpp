@@ -58,22 +58,9 @@ QList<Launchable::Use> Rig::outputsOf(const Launchable& kernel) const
     return outputs;
 }
 
-QList<Replay::View> Rig::capturedOutputsOf(const Launchable& kernel) const
+CapturedOutputs Rig::capturedOutputsOf(const Launchable& kernel)
 {
-    return m_replay->viewsFor(kernel.capturedPointers(), m_problem.experiment.outputs);
-}
-
-void Rig::expectAsCaptured(const Launchable& kernel)
-{
-    if (!m_problem.experiment.reference.kernel.isEmpty())
-        throw InputError("With a capture, its own kernel is the reference.", "Leave the other out.");
-    for (const Replay::View& view : capturedOutputsOf(kernel)) {
-        m_replay->poison(view, [this] {
-            kernel::Measurement trial;
-            runAndCheck(*m_original, {}, trial);
-            return trial.isRight();
-        });
-    }
+    return {m_workshop, *m_replay, kernel.capturedPointers(), m_problem.experiment.outputs};
 }
 
 void Rig::keepAsExpected(const Launchable::Use& use)
@@ -88,9 +75,15 @@ void Rig::expectAsTold(const Launchable& kernel, const Compiled& compiled, const
     const Scope scope = m_problem.scopeOf(variant);
     QStringList sources;
     if (m_replay) {
-        expectAsCaptured(kernel);
-        if (std::ranges::any_of(capturedOutputsOf(kernel),
-                                [](const Replay::View& view) { return view.output->isRepeatable; }))
+        if (!experiment.reference.kernel.isEmpty())
+            throw InputError("With a capture, its own kernel is the reference.", "Leave the other out.");
+        const CapturedOutputs outputs = capturedOutputsOf(kernel);
+        outputs.wipe([this] {
+            kernel::Measurement trial;
+            runAndCheck(*m_original, {}, trial);
+            return trial.isRight();
+        });
+        if (outputs.canBeChecked())
             sources << "the captured ones";
     }
     if (!compiled.reference.symbol.isEmpty()) {
@@ -144,22 +137,15 @@ void Rig::runAndCheck(const Launchable& kernel, const Scope& variant, kernel::Me
         faults << finding.text;
         measurement.largestError =
             std::clamp(finding.largestError, measurement.largestError.value_or(0), 1e300);
-        isAllZero = isAllZero && finding.meanMagnitude == 0;
+        isAllZero = isAllZero && !finding.expectsValues;
     };
     for (const Launchable::Use& use : kernel.buffers()) {
         faults << use.buffer->overrun();
         if (const auto expected = m_expected.find(use.name); expected != m_expected.end())
             add(use.buffer->differenceFrom(*expected->second, tolerance));
     }
-    if (m_replay) {
-        const QList<Replay::View> views = capturedOutputsOf(kernel);
-        for (const Replay::View& view : views) {
-            if (view.output->isRepeatable)
-                add(m_replay->check(view, tolerance));
-        }
-        faults.prepend(m_replay->strayWrite());
-        measurement.unchecked = Replay::gapIn(views);
-    }
+    if (m_replay)
+        std::ranges::for_each(capturedOutputsOf(kernel).check(tolerance, measurement.unchecked), add);
     measurement.checkedAgainst = m_checkedAgainst;
     measurement.wrongness = elided(joinedParts(faults, " "), 1000);
     if (isAllZero)
@@ -167,7 +153,7 @@ void Rig::runAndCheck(const Launchable& kernel, const Scope& variant, kernel::Me
                                "the inputs filled?";
 }
 
-kernel::Measurement Rig::measureOriginal()
+kernel::Measurement Rig::measureOriginal(bool isTimed)
 {
     constexpr qsizetype mostSamples = 30;
     constexpr double mostMs = 200;
@@ -178,7 +164,7 @@ kernel::Measurement Rig::measureOriginal()
         throw InputError("The captured kernel does not give its recorded output here, so yours cannot be "
                          "checked against it. " +
                          measurement.wrongness);
-    for (double totalMs = 0; totalMs < mostMs && measurement.coldMs.size() < mostSamples;)
+    for (double totalMs = 0; isTimed && totalMs < mostMs && measurement.coldMs.size() < mostSamples;)
         totalMs += measurement.coldMs.emplaceBack(timeCold(*m_original));
     if (measurement.coldMs.size() == mostSamples)
         measurement.hotMs = timeHot(*m_original, measurement.coldMs.back(), 3);
@@ -186,12 +172,11 @@ kernel::Measurement Rig::measureOriginal()
     return measurement;
 }
 
-kernel::NpyArray Rig::downloadOutput(const Launchable& kernel, const QString& name) const
+kernel::NpyArray Rig::downloadOutput(const Launchable& kernel, const QString& name)
 {
-    for (const Replay::View& view : m_replay ? capturedOutputsOf(kernel) : QList<Replay::View>()) {
-        if (name.isEmpty() || name == view.name || name == view.output->name)
-            return download(view.elements());
-    }
+    if (const std::optional<Elements> captured =
+            m_replay ? capturedOutputsOf(kernel).named(name) : std::nullopt)
+        return download(*captured);
     const QString wanted = name.isEmpty() ? outputsOf(kernel).value(0).name : name;
     const auto use = std::ranges::find(kernel.buffers(), wanted, &Launchable::Use::name);
     if (use == kernel.buffers().end())

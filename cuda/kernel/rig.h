@@ -35,18 +35,17 @@ public:
     QList<double> timeHot(const Launchable& kernel, double roughMs, int sampleCount);
     kernel::Counters count(const Launchable& kernel);
 
-    /// The captured kernel, checked and then timed cold. Throws if it does not give what was recorded.
-    kernel::Measurement measureOriginal();
+    /// The captured kernel, checked and perhaps timed. Throws if it does not give what was recorded.
+    kernel::Measurement measureOriginal(bool isTimed);
 
     /// An empty name is the first that is checked. Throws if there is no such buffer.
-    kernel::NpyArray downloadOutput(const Launchable& kernel, const QString& name) const;
+    kernel::NpyArray downloadOutput(const Launchable& kernel, const QString& name);
 
 private:
     KernelTimer& timer();
     void runOnce(const Launchable& kernel) const;
     QList<Launchable::Use> outputsOf(const Launchable& kernel) const; ///< Those that are checked.
-    QList<Replay::View> capturedOutputsOf(const Launchable& kernel) const;
-    void expectAsCaptured(const Launchable& kernel);
+    CapturedOutputs capturedOutputsOf(const Launchable& kernel);
     void keepAsExpected(const Launchable::Use& use);
 
     const kernel::Problem& m_problem;

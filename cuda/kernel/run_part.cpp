@@ -75,7 +75,7 @@ private:
     {
         m_context.publish({{news::launching, m_rig.original() ? "original" : "reference"}});
         if (m_rig.original() != nullptr)
-            m_context.publish({{"original", encode(m_rig.measureOriginal())}});
+            m_context.publish({{"original", encode(m_rig.measureOriginal(!m_settings.isSanitized))}});
         m_rig.expectAsTold(kernel, compiled, m_variant);
     }
 
@@ -94,7 +94,7 @@ private:
         publish();
     }
 
-    void save(const Launchable& kernel) const
+    void save(const Launchable& kernel)
     {
         const NpyArray array = m_rig.downloadOutput(kernel, m_settings.savedBuffer);
         const QString path = m_folder + "/saved.npy";
@@ -137,8 +137,10 @@ void replayHere(const Settings& settings, const Card& card, const PlacedCapture&
 {
     Build build;
     build.architecture = placed.capture.architecture;
-    context.publish({{"gpu", inspectDevice(card.index()).properties}, {"build", encode(build)}});
     Gpu gpu(card.index());
+    context.publish({{"gpu", inspectDevice(card.index()).properties},
+                     {"build", encode(build)},
+                     {"origin", encode(placed.capture.origin)}});
     const Problem nothing;
     Runner runner(gpu, settings, nothing, &placed, {}, folder, context);
     try {
@@ -155,8 +157,7 @@ void runHere(const Settings& settings, const QString& folder, const JobContext& 
     const auto beat = [&] { context.progress({"Build the kernel", std::nullopt}); };
     beat();
     const auto [card, placed] = cardAndCapture(settings.gpuIndex, settings.capturePath);
-    if (placed)
-        context.publish({{"origin", encode(placed->capture.origin)}});
+
     if (settings.path.isEmpty()) {
         replayHere(settings, card, *placed, folder, context);
         return;
@@ -174,7 +175,9 @@ void runHere(const Settings& settings, const QString& folder, const JobContext& 
     Gpu gpu(card.index());
 
     const Compiled release = awaited(std::move(building), beat);
-    context.publish({{"gpu", device.get().properties}, {"build", encode(release.build)}});
+    context.publish({{"gpu", device.get().properties},
+                     {"build", encode(release.build)},
+                     {"origin", encode(placed ? placed->capture.origin : Origin())}});
     if (release.cubin.isEmpty())
         return;
     Runner runner(gpu, settings, compiler->problem(), placed.get(), variant, folder, context);

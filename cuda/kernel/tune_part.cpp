@@ -142,7 +142,7 @@ private:
         if (!m_isTold) {
             m_context.publish({{news::launching, m_rig.original() ? "original" : "reference"}});
             if (m_rig.original() != nullptr)
-                m_lab.original = m_rig.measureOriginal();
+                m_lab.original = m_rig.measureOriginal(true);
             m_rig.expectAsTold(*kernel, compiled, variant);
             m_isTold = true;
         }

@@ -17,7 +17,7 @@ struct Difference {
     uint64_t wrongCount = 0;
     uint64_t firstWrong = 0;
     double largestError = 0;
-    double meanMagnitude = 0; ///< Of the expected elements.
+    bool expectsValues = false; ///< And not only zeros and what is no number.
 };
 
 struct Finding : Difference {
@@ -32,10 +32,15 @@ struct Workshop {
     std::function<void()> beat; ///< Shows that the job has not hung. It throws once that is cancelled.
     Module kernels{"buffer_kernels"};
     DeviceBuffer<Tally> tallies{gpu, 2};
+    DeviceBuffer<unsigned long long> octaves{gpu, CountOctavesArguments::octaveCount};
 
     Difference compare(const Elements& actual, const void* expected, Tolerance tolerance) const;
 
-    /// Allows that share of each expected element, or of their mean magnitude if that is larger.
+    /// The median, to within an octave, of the magnitudes or of the distances from `other`. Zeros are left
+    /// out, and so are values far above all others, such as an attention mask's.
+    double typicalMagnitude(const Elements& elements, const void* other = nullptr) const;
+
+    /// Allows that share of each expected element, or of their typical magnitude if that is larger.
     Difference compareByShare(const Elements& actual, const void* expected, double share) const;
 };
 

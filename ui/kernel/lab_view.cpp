@@ -310,7 +310,7 @@ try {
         return;
     }
     m_built = settings.toJson();
-    followCapture();
+    followCapture(settings.capturePath);
     settings.wantsSass = !kernel::toolkitProgram("nvdisasm").isEmpty();
     if (settings.architecture.isEmpty())
         settings.architecture = m_architecture;
@@ -320,10 +320,8 @@ try {
     showBuildError(error);
 }
 
-void LabView::followCapture()
+void LabView::followCapture(const QString& path)
 {
-    const bool mayHaveOne = !m_savedCapture.isEmpty() || m_editor->text().contains("capture");
-    const QString path = mayHaveOne ? settingsFor("tune").capturePath : QString();
     if (std::exchange(m_shownCapture, path) == path)
         return;
     if (m_original == nullptr) {

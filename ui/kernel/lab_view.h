@@ -61,7 +61,7 @@ private:
     void reporting(const std::function<void()>& action);
     void refresh();
     void build();
-    void followCapture();
+    void followCapture(const QString& path);
     void forgetSavedRun();
     void showBuild(const QJsonObject& content);
     void showBuildError(const Error& error);

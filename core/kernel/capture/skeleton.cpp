@@ -86,9 +86,11 @@ private:
         const QByteArray bytes = m_capture.argument(place);
         const QString plain = plainType(original);
         const auto pointer = bytes.size() == 8 ? pointerTo(wordsIn(bytes).front().second) : std::nullopt;
-        if (pointer || original.endsWith('*'))
-            return {plain.isEmpty() ? (pointer ? pointer->first : "void*") : plain,
-                    pointer ? pointer->second : "leads nowhere"};
+        if (pointer || original.endsWith('*')) {
+            const auto [guess, remark] =
+                pointer.value_or(std::pair<QString, QString>{"void*", "leads nowhere"});
+            return {plain.isEmpty() ? guess : plain, remark};
+        }
         if (QList<qsizetype>{1, 2, 4, 8}.contains(bytes.size()) && (original.isEmpty() || !plain.isEmpty())) {
             const auto [guess, value] = numberIn(bytes, plain);
             return {plain.isEmpty() ? guess : plain, value};

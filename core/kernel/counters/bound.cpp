@@ -34,8 +34,11 @@ Flaw smallGrid(const Lab& lab, double unusedShare)
     const double multiprocessors = lab.device.number("multiprocessors").value_or(0);
     const double blocks = lab.release.blocks;
     const double room = multiprocessors * std::max(1, lab.resources().occupancy.blocks);
-    const double stake = std::max(1 - ratio(blocks, multiprocessors),
-                                  unusedShare > 1 - busyShare ? (1 - ratio(blocks, room)) * unusedShare : 0);
+    const double stake =
+        std::max(1 - ratio(blocks, multiprocessors),
+                 unusedShare > 1 - busyShare && 4 * blocks < room && lab.release.timeMs() > 5 * launchMs
+                     ? (1 - ratio(blocks, room)) * unusedShare
+                     : 0);
     return {"small_grid", "A small grid",
             QString("it has %1, and the %2 multiprocessors have room for %3")
                 .arg(formatCount(qRound64(blocks), "block", "blocks"), formatCount(multiprocessors),
@@ -66,7 +69,8 @@ QList<Flaw> flawsByCounters(const Lab& lab)
     const Symptoms symptoms(counters);
     const double busiest = highestShare(unitMetrics(), counters);
     const auto weightOf = [&](qsizetype first, qsizetype count) {
-        const double share = ratio(highestShare(unitMetrics().mid(first, count), counters), busiest);
+        const double share =
+            ratio(highestShare(unitMetrics().mid(first, count), counters), std::max(busiest, busyShare));
         return share * share; // One that has half the load is hardly in the way.
     };
     const double memory = weightOf(0, memoryUnitCount);
@@ -82,7 +86,7 @@ QList<Flaw> flawsByCounters(const Lab& lab)
          QString("%1 of the bytes in the sectors that it moves are not used")
              .arg(formatPercent(symptoms.wastedShare)),
          "Have neighbouring threads touch neighbouring elements, through a tile in shared memory if need be.",
-         symptoms.wastedShare * std::max(l1, memory * (1 - counters[metric::l1Hits] / 100)) *
+         std::max(symptoms.wastedShare * l1, symptoms.wastedBeyondL1 * memory) *
              ratio(symptoms.globalSectors, sectors)},
         {"bank_conflicts", "Bank conflicts",
          QString("%1 of its passes through shared memory are repeats")
@@ -141,15 +145,23 @@ QString sentenceOnUnits(Bound& bound, const Lab& lab)
 Symptoms::Symptoms(const Counters& counters)
     : globalSectors(counters[metric::loadSectors] + counters[metric::storeSectors]),
       localSectors(counters[metric::localLoadSectors] + counters[metric::localStoreSectors]),
-      // A warp that reads one word uses little of its sector, but no order of threads would move less. So the
-      // four sectors of a warp's 32 floats are never waste.
-      wastedShare(std::min(
-          1 - ratio(counters.values.value(metric::usedOfSectors, 100), 100),
-          ratio(globalSectors - 4 * (counters[metric::loadRequests] + counters[metric::storeRequests]),
-                globalSectors))),
       conflictShare(ratio(counters[metric::bankConflicts], counters[metric::sharedWavefronts])),
       idleShare(1 - ratio(counters.values.value(metric::activeThreads, 32), 32))
 {
+    // A warp that reads one word uses little of its sector, but no order of threads would move less. So the
+    // four sectors of a warp's 32 floats are never waste.
+    const auto wasteOf = [&](const char* sectors, const char* requests, const char* used) {
+        return std::clamp(counters[sectors] - 4 * counters[requests], 0.0,
+                          counters[sectors] * (1 - ratio(counters.values.value(used, 100), 100)));
+    };
+    const double ofLoads = wasteOf(metric::loadSectors, metric::loadRequests, metric::usedOfLoads);
+    const double ofStores = wasteOf(metric::storeSectors, metric::storeRequests, metric::usedOfStores);
+    wastedShare = ratio(ofLoads + ofStores, globalSectors);
+
+    // Every store goes on. Of loads, the sectors that are used would have had to come in any case.
+    const double misses = counters[metric::loadSectors] * (1 - counters[metric::loadHits] / 100);
+    wastedBeyondL1 = ratio(ofStores + std::max(0.0, misses - (counters[metric::loadSectors] - ofLoads)),
+                           misses + counters[metric::storeSectors]);
 }
 
 QList<Metric> ranked(QList<Metric> metrics, const Counters& counters)

@@ -44,9 +44,10 @@ struct Symptoms {
 
     double globalSectors;
     double localSectors;
-    double wastedShare;   ///< Of the bytes in the sectors of global memory that were moved.
-    double conflictShare; ///< Of the passes through shared memory.
-    double idleShare;     ///< Of a warp's threads.
+    double wastedBeyondL1 = 0; ///< As the next, of those that reach the L2 cache.
+    double wastedShare = 0;    ///< Of the bytes in the sectors of global memory that were moved.
+    double conflictShare;      ///< Of the passes through shared memory.
+    double idleShare;          ///< Of a warp's threads.
 };
 
 /// Those that the chip has, the highest first.

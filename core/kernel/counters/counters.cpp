@@ -72,11 +72,27 @@ const QList<Metric>& stallMetrics()
 QStringList metricNames()
 {
     using namespace metric;
-    QStringList names{
-        duration,      activeMultiprocessors, occupancy,         memoryBytes,         l1Hits,
-        l2Hits,        usedOfSectors,         loadSectors,       storeSectors,        loadRequests,
-        storeRequests, localLoadSectors,      localStoreSectors, bankConflicts,       sharedWavefronts,
-        wavefronts,    activeThreads,         instructions,      cyclesPerInstruction};
+    QStringList names{duration,
+                      activeMultiprocessors,
+                      occupancy,
+                      memoryBytes,
+                      l1Hits,
+                      l2Hits,
+                      usedOfLoads,
+                      usedOfStores,
+                      loadHits,
+                      loadSectors,
+                      storeSectors,
+                      loadRequests,
+                      storeRequests,
+                      localLoadSectors,
+                      localStoreSectors,
+                      bankConflicts,
+                      sharedWavefronts,
+                      wavefronts,
+                      activeThreads,
+                      instructions,
+                      cyclesPerInstruction};
     std::ranges::transform(unitMetrics() + stallMetrics(), std::back_inserter(names), &Metric::name);
     return names;
 }

@@ -4,6 +4,7 @@
 
 #include <QProcess>
 #include <QRegularExpression>
+#include <QtEndian>
 
 namespace warpbench::kernel {
 namespace {
@@ -31,6 +32,16 @@ void put(QList<Entry>& entries, const Entry& entry, QString Entry::* name)
 {
     const auto earlier = std::ranges::find(entries, entry.*name, name);
     (earlier != entries.end() ? *earlier : entries.emplaceBack()) = entry;
+}
+
+/// Of eight bytes if that is the whole argument, and otherwise of four.
+Value numberAt(const QList<Value>& place, const QByteArrayList& arguments)
+{
+    const QByteArray whole = arguments.value(place.front().toWhole());
+    const QByteArray bytes = whole.mid(place.size() > 1 ? place[1].toWhole() : 0).leftJustified(8, 0);
+    return Value::whole(whole.size() == 8 && place.size() == 1
+                            ? static_cast<double>(qFromLittleEndian<qint64>(bytes.constData()))
+                            : qFromLittleEndian<qint32>(bytes.constData()));
 }
 
 bool readLaunch(Experiment::Launch& launch, const QString& word, const QString& rest, const QString& place)
@@ -150,7 +161,10 @@ Scope Experiment::scopeWith(Scope given) const
                 continue;
             }
             const auto [name, expression] = waiting.takeAt(index);
-            given.insert(name, expression.evaluate(given));
+            Value value = expression.evaluate(given);
+            if (value.kind == Value::Kind::Recipe && value.text == "captured" && !capturedArguments.isEmpty())
+                given.insert(recipeKey(name), std::exchange(value, numberAt(value.items, capturedArguments)));
+            given.insert(name, value);
         }
     }
     if (!waiting.isEmpty())

@@ -36,17 +36,21 @@ struct Experiment {
     Launch reference; ///< What it leaves out is as in `launch`.
     QList<Parameter> parameters;
     QList<Expression> conditions;
-    QList<Named> values;   ///< Each may use any other.
-    QList<Named> expected; ///< By buffer.
-    QStringList outputs;   ///< The buffers to check. Empty for all that the kernel may write.
-    QStringList options;   ///< For the compiler.
-    QString capture;       ///< The path of one to run on.
+    QList<Named> values;              ///< Each may use any other.
+    QList<Named> expected;            ///< By buffer.
+    QStringList outputs;              ///< The buffers to check. Empty for all that the kernel may write.
+    QStringList options;              ///< For the compiler.
+    QString capture;                  ///< The path of one to run on.
+    QByteArrayList capturedArguments; ///< That one's, if it is at hand.
     Expression tolerance;
     Expression bytes;
     Expression operations;
 
     /// A later line takes the place of an earlier one. `constants` are the source's own, and -D's.
     static Experiment of(const QList<LabLine>& lines, const Scope& constants);
+
+    /// A name whose value is captured() is a whole number to other expressions. Its recipe is under this key.
+    static QString recipeKey(const QString& name) { return "captured " + name; }
 
     /// `given` with all the values.
     Scope scopeWith(Scope given) const;

@@ -161,9 +161,10 @@ bool MemoryDump::followPointers(std::string_view bytes, std::uint64_t address)
 
 std::string_view MemoryDump::download(const Piece& piece)
 {
-    m_buffer.resize(pageBytes);
-    WARPBENCH_REQUIRE(cuMemcpyDtoH, m_buffer.data(), piece.address, piece.sizeBytes);
-    return {m_buffer.data(), piece.sizeBytes};
+    if (m_buffer == nullptr)
+        WARPBENCH_REQUIRE(cuMemHostAlloc, &m_buffer, pageBytes, 0);
+    WARPBENCH_REQUIRE(cuMemcpyDtoH, m_buffer, piece.address, piece.sizeBytes);
+    return {static_cast<const char*>(m_buffer), piece.sizeBytes};
 }
 
 MemoryDump::Blob MemoryDump::save(std::string_view bytes)

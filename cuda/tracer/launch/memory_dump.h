@@ -68,7 +68,7 @@ private:
     std::map<std::uint64_t, Allocation> m_allocations; ///< By their first address.
     std::set<std::uint64_t> m_strangers;               ///< Numbers that lead to none, in units of 256 bytes.
     std::vector<Piece> m_pieces;
-    std::string m_buffer;
+    void* m_buffer = nullptr; ///< A pinned page. It is never freed, since that would wait for the GPU.
     std::string m_omitted;
     bool m_hasManaged = false;
 };

@@ -1,4 +1,4 @@
-// The counters are an H100's, for the kernels of tests/data/flaws.cu and for one of PyTorch's.
+// The counters are an H100's, for the kernels of tests/data/flaws.cu and for some of PyTorch's and NVIDIA's.
 
 #include "core/kernel/counters/bound.h"
 #include "core/kernel/describe.h"
@@ -20,7 +20,7 @@ class BoundTest : public QObject {
 private slots:
     void aPlantedFlawIsNamedFirstAndNoneOnceItIsMended()
     {
-        QCOMPARE(m_recorded.size(), 11);
+        QCOMPARE(m_recorded.size(), 14);
         for (const QString& name : m_recorded.keys())
             QCOMPARE(name + Bound::of(labOf(name)).flaws.value(0).key,
                      name + m_recorded[name]["flaw"].toString());
@@ -29,8 +29,8 @@ private slots:
     void theSentenceHasTheBoundAndTheDistance()
     {
         QCOMPARE(Bound::of(labOf("strided mended")).sentence,
-                 "It is bound by the GPU memory, at 67.8% of the peak, so the same work could run at most "
-                 "1.47 times as fast.");
+                 "It is bound by the GPU memory, at 63.3% of the peak, so the same work could run at most "
+                 "1.58 times as fast.");
         QCOMPARE(Bound::of(labOf("looping")).unit, "latency");
     }
 

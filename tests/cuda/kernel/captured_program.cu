@@ -3,6 +3,7 @@
 #include <cub/device/device_radix_sort.cuh>
 
 #include <algorithm>
+#include <cfloat>
 #include <cstdio>
 #include <map>
 #include <string>
@@ -35,6 +36,23 @@ __global__ void twice(float* out, const float* in, int length)
 {
     if (thread() < length)
         out[thread()] = fmaxf(0, 2 * in[thread()]);
+}
+
+__global__ void masked(float* out, const float* in, int length)
+{
+    if (thread() < length)
+        out[thread()] = thread() % 4 != 0 ? -FLT_MAX : logf(in[thread()]);
+}
+
+__global__ void nudged(float* out, const float* in, int length)
+{
+    if (thread() < length)
+        out[thread()] += 1e-5F * in[thread()];
+}
+
+__global__ void gathered(float* out, const float* table)
+{
+    out[thread()] = table[blockIdx.x * 20 * count + threadIdx.x];
 }
 
 __global__ void linked(Job job)
@@ -110,6 +128,21 @@ bool runTwice(float* out, const float* in)
     for (int turn = 0; turn < 3; ++turn)
         twice<<<blocks, threads>>>(out, in, count);
     return valueAt(out + 10) == 14;
+}
+
+template <void (*Kernel)(float*, const float*, int), bool IsInPlace>
+bool runOnPart()
+{
+    float* out = IsInPlace ? input() : zeros<float>();
+    Kernel<<<blocks, threads>>>(out, input(), count - 3);
+    return valueAt(out + 12) > 2;
+}
+
+bool runGathered()
+{
+    auto* out = zeros<float>();
+    gathered<<<4, threads>>>(out, input(64 * count));
+    return valueAt(out + 10) == 7;
 }
 
 bool runPooled()
@@ -214,6 +247,9 @@ bool runSort()
 int main(int argc, char** argv)
 {
     const std::map<std::string, bool (*)()> cases{{"twice", [] { return runTwice(zeros<float>(), input()); }},
+                                                  {"masked", runOnPart<masked, false>},
+                                                  {"nudged", runOnPart<nudged, true>},
+                                                  {"gathered", runGathered},
                                                   {"pooled", runPooled},
                                                   {"host", runOnHost},
                                                   {"linked", runLinked},

@@ -13,6 +13,13 @@ QString wordsOf(const Outcome& outcome)
     return (outcome.out + outcome.err).simplified();
 }
 
+QByteArray sourceWith(const QByteArray& body)
+{
+    return "__global__ void k(float* out, const float* in, int n) {\nint i = blockIdx.x * blockDim.x + "
+           "threadIdx.x;\n" +
+           body + '}';
+}
+
 } // namespace
 
 class GpuCaptureTest : public QObject {
@@ -41,6 +48,7 @@ private slots:
         add("sort", "Onesweep", "Verified", true);
         add("pooled", "twice", "kept, of the 256 MiB", true);
         add("highest", "highest", "Verified", true);
+        add("gathered", "gathered", "Verified", true);
         add("textured", "textured", "a texture or a surface", false);
         add("host", "twice", "the host's memory", false);
         add("waiting", "waiting", "waits for other kernels", false);
@@ -53,7 +61,7 @@ private slots:
         QFETCH(const QString, words);
         QFETCH(const bool, isSaved);
         const QString mode = QTest::currentDataTag();
-        const Outcome outcome = capture(mode, {"--name", name, "--timeout", "2"});
+        const Outcome outcome = capture(mode, {"--name", name, "--timeout", mode == "waiting" ? "3" : "30"});
         VERIFY_CONTAINS(wordsOf(outcome), "The program is right.");
         VERIFY_CONTAINS(wordsOf(outcome), words);
         QCOMPARE(outcome.exitCode, isSaved ? 0 : 1);
@@ -62,7 +70,7 @@ private slots:
 
     void onlyWhatIsTouchedIsKept()
     {
-        for (const auto& [mode, touched] : {std::pair{"pooled", 8}, {"highest", 32}}) {
+        for (const auto& [mode, touched] : {std::pair{"pooled", 8}, {"highest", 32}, {"gathered", 12}}) {
             const QJsonObject json = jsonOf(runProgram({"kernel", "run", pathOf(mode), "--json"}));
             QCOMPARE(json["correct"], true);
             const qint64 kept = json["capture"]["kept_bytes"].toInteger() >> 20;
@@ -82,7 +90,7 @@ private slots:
         add(";", "1,048,576 of the 1,048,576 elements of out differ");
         add("if (in[i] > 0) out[i] = 2 * in[i];", "never written");
         add("out[i] = fmaxf(0, 2 * in[i]) + (i == 77);", "first at index 77");
-        add("out[i] = fmaxf(0, 2 * in[i]); const_cast<float*>(in)[i] = 1;", "in or after arg1");
+        add("out[i] = fmaxf(0, 2 * in[i]); const_cast<float*>(in)[i] = 1;", "in or after in,");
     }
 
     void aReplacementIsChecked()
@@ -91,13 +99,40 @@ private slots:
         QFETCH(const QString, words);
         if (words.startsWith("Right"))
             QCOMPARE(capture("twice", {"--name", "twice", "--launch", "3"}).exitCode, 0);
-        const QString path =
-            m_scratch.write("k.cu", "__global__ void k(float* out, const float* in, int n) {\n"
-                                    "int i = blockIdx.x * blockDim.x + threadIdx.x;\n" +
-                                        body + "}");
+        const QString path = m_scratch.write("k.cu", sourceWith(body));
         const Outcome outcome = runProgram({"kernel", "run", path, "--capture", pathOf("twice")});
         VERIFY_CONTAINS(wordsOf(outcome), words);
         QCOMPARE(outcome.exitCode, words.startsWith("Right") ? 0 : 1);
+    }
+
+    void aTrickyReplacementIsChecked_data()
+    {
+        QTest::addColumn<QString>("mode");
+        QTest::addColumn<QByteArray>("body");
+        QTest::addColumn<QString>("words");
+        const auto add = [](const char* mode, const char* body, const char* words) {
+            QTest::newRow(body) << mode << QByteArray(body) << words;
+        };
+        add("masked", "if (i < n) out[i] = i % 4 ? -FLT_MAX : logf(in[i]);", "Right, in");
+        add("masked", "if (i < n) out[i] = i % 4 ? -FLT_MAX : logf(in[i]) + 1;", "differ");
+        add("masked", "if (i < n && (i % 4 || in[i] >= 0)) out[i] = i % 4 ? -FLT_MAX : logf(in[i]);",
+            "never written");
+        add("masked", "if (i <= n) out[i] = i == n ? 0 : i % 4 ? -FLT_MAX : logf(in[i]);",
+            "past what the captured kernel writes of out");
+        add("nudged", "if (i < n) out[i] *= 1 + 1e-5f;", "Right, in");
+        add("nudged", ";", "differ");
+    }
+
+    void aTrickyReplacementIsChecked()
+    {
+        QFETCH(const QString, mode);
+        QFETCH(const QByteArray, body);
+        QFETCH(const QString, words);
+        if (!QFile::exists(pathOf(mode)))
+            QCOMPARE(capture(mode, {"--name", mode}).exitCode, 0);
+        const QString path =
+            m_scratch.write("k.cu", "// lab: n = captured(2); block 128; threads n + 1\n" + sourceWith(body));
+        VERIFY_CONTAINS(wordsOf(runProgram({"kernel", "run", path, "--capture", pathOf(mode)})), words);
     }
 
     void aSkeletonIsFilledInAndTuned()

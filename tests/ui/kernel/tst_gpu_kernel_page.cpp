@@ -70,7 +70,7 @@ private slots:
         editor.replaceText(editor.text().replace(
             "{\n}", "{ int i = blockIdx.x * 256 + threadIdx.x; arg0[i] = fmaxf(0, 2 * arg1[i]); }"));
         click(*m_window, "Run");
-        awaitText("times yours");
+        awaitText("times as fast");
         awaitText("Right, in");
     }
 
