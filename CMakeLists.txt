@@ -5,7 +5,7 @@ option(WARPBENCH_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 
 # The kinds of job, in the order of the help and of the window's pages. docs/architecture.md says what each one brings.
-set(WARPBENCH_KINDS align map variants device bench health kernel trace capture doctor)
+set(WARPBENCH_KINDS align map variants identity device bench health kernel trace capture doctor)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -40,7 +40,7 @@ QString usage()
 {
     QString text = "Usage: warpbench COMMAND [options]\n\nCommands:\n";
     for (const Command& command : commands())
-        text += QString("  %1%2\n").arg(QString(command.name).leftJustified(9), command.summary);
+        text += QString("  %1%2\n").arg(QString(command.name).leftJustified(10), command.summary);
     return text + "\n'warpbench COMMAND --help' lists a command's options. warpbench-gui opens the window.\n";
 }
 

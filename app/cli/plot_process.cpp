@@ -39,7 +39,7 @@ void drawPlot(const PlotOrder& order, const JobContext& context)
         arguments << "--force";
     if (const ProcessResult result = runProcess({guiProgram(), arguments}, context.stop);
         result.exitCode != 0)
-        throw JobError("The matches were found, but the plot could not be drawn.", result.messages);
+        throw JobError("The job was done, but the plot could not be drawn.", result.messages);
 }
 
 void drawReport(ReportOrder order, const std::stop_token& stop)

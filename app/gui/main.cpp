@@ -3,8 +3,11 @@
 #include "core/base/process_limits.h"
 #include "core/base/system.h"
 #include "core/base/version.h"
+#include "core/identity/settings.h"
+#include "core/project/project.h"
 #include "ui/align/plot_export.h"
 #include "ui/drawn_report/drawn_report.h"
+#include "ui/identity/heat_map.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
 
@@ -93,9 +96,17 @@ void drawFile(const QCommandLineParser& parser)
     }
     if (parser.positionalArguments().size() != 1)
         throw UsageError("--plot needs one project file.");
-    ui::exportSavedDotPlot(parser.positionalArguments().front(), parser.value("run").toLongLong(),
-                           {parser.isSet("sort-contigs"), parser.isSet("sort-contigs")},
-                           {parser.value("plot"), parser.positionalArguments(), {}, parser.isSet("force")});
+    const Project project = Project::open(parser.positionalArguments().front());
+    const qint64 id = parser.value("run").toLongLong();
+    if (id <= 0 && project.runs().isEmpty())
+        throw InputError(QString("%1 has no runs.").arg(project.path()));
+    const Run run = project.run(id > 0 ? id : project.runs().back().id);
+    Destination destination{parser.value("plot"), parser.positionalArguments(), {}, parser.isSet("force")};
+    if (run.request.kind == identity::jobKind)
+        ui::saveHeatMap(masked(run), destination.protect(run));
+    else
+        ui::saveDotPlot(project, run, {parser.isSet("sort-contigs"), parser.isSet("sort-contigs")},
+                        destination.protect(run));
 }
 
 int runWithoutWindow(const QCommandLineParser& parser)

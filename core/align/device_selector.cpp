@@ -80,16 +80,16 @@ std::unique_ptr<ReferenceSearch> DeviceSelector::index(const Reference& referenc
     return search;
 }
 
-QList<DeviceChoice> devicesFor(const JobSettings& settings, const GpuDriver& gpu)
+QList<DeviceChoice> devicesFor(const DeviceChoice& device, const QString& gpus, const GpuDriver& gpu)
 {
-    if (settings.gpus.isEmpty())
-        return {settings.device};
+    if (gpus.isEmpty())
+        return {device};
     QList<DeviceChoice> devices;
-    if (settings.gpus == "all") {
+    if (gpus == "all") {
         for (const int count = gpu.countGpus(); devices.size() < count;)
             devices << DeviceChoice{DeviceChoice::Kind::Gpu, static_cast<int>(devices.size())};
     } else {
-        for (const QString& index : settings.gpus.split(','))
+        for (const QString& index : gpus.split(','))
             devices << DeviceChoice::parse(index);
     }
     return devices;

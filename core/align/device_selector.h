@@ -53,7 +53,7 @@ private:
 };
 
 /// The devices that share a job's queries.
-QList<DeviceChoice> devicesFor(const JobSettings& settings, const GpuDriver& gpu);
+QList<DeviceChoice> devicesFor(const DeviceChoice& device, const QString& gpus, const GpuDriver& gpu);
 
 /// Whether the CPU would finish a job of this size before a GPU had started and stopped.
 bool cpuWouldWin(std::uint64_t referenceBases, std::uint64_t queryBases, genome::Strands strands,

@@ -38,7 +38,7 @@ public:
 
     PassResult run()
     {
-        const QList<DeviceChoice> choices = devicesFor(m_settings, m_gpu);
+        const QList<DeviceChoice> choices = devicesFor(m_settings.device, m_settings.gpus, m_gpu);
         std::vector<DeviceInfo> devices(static_cast<std::size_t>(choices.size()));
         std::vector<std::function<void()>> stages;
         for (const DeviceChoice& choice : choices)

@@ -27,9 +27,7 @@ ValueType grids()
 /// As `trace record` has it.
 Setting programRow(const QString& key, SettingMember member)
 {
-    Setting row = *std::ranges::find(trace::settingTable().rows(), key, &Setting::key);
-    row.member = std::move(member);
-    return row;
+    return borrowed(trace::settingTable().rows(), key, std::move(member));
 }
 
 QList<Setting> rows()

@@ -62,7 +62,8 @@ QList<Given> givenFor(const Setting& row, const QJsonValue& initial, const QComm
         return all;
     const QString flag = firstOf(row.flags);
     const QStringList words = parser.values(namesIn(flag).front());
-    if (row.type.form != Form::Variables && !row.lastCounts && words.count(words.value(0)) < words.size())
+    if (row.type.form != Form::Variables && row.type.form != Form::List && !row.lastCounts &&
+        words.count(words.value(0)) < words.size())
         throw UsageError(QString("%1 is given twice, and takes one value.").arg(flag));
     const QJsonValue value =
         row.type.form == Form::Switch ? !initial.toBool() : row.parse(row.lastCounts ? words.last(1) : words);

@@ -77,6 +77,13 @@ bool Setting::accepts(const QJsonValue& value) const
     }
 }
 
+Setting borrowed(const QList<Setting>& rows, const QString& key, SettingMember member)
+{
+    Setting row = *std::ranges::find(rows, key, &Setting::key);
+    row.member = std::move(member);
+    return row;
+}
+
 Setting::Condition given(const QString& key, const QString& complaint)
 {
     return {[key](const QJsonObject& values) { return isGiven(values[key]); }, complaint};

@@ -108,6 +108,9 @@ struct Setting {
     bool isInput() const { return role == Role::Input || role == Role::SharedInput; }
 };
 
+/// One of another job's rows, for a member of this one's.
+Setting borrowed(const QList<Setting>& rows, const QString& key, SettingMember member);
+
 /// That the setting `key` is on, or has a value.
 Setting::Condition given(const QString& key, const QString& complaint = {});
 Setting::Condition notGiven(const QString& key, const QString& complaint = {});

@@ -139,7 +139,7 @@ Digest digest(const Run& run)
                 Measure::Role::Decides);
         digest.traits << Trait{Trait::result, "Best variant", lab.tuning.textOf(best)};
     }
-    digest.traits << device::machineTraits(run, lab.device) << resourceTraits(lab) << counterTraits(lab);
+    digest.traits << device::machineTraits(run, lab.device) << counterTraits(lab) << resourceTraits(lab);
     for (const auto& [label, text] : {std::pair{"Launch", lab.release.launch},
                                       {"Architecture", lab.build.architecture},
                                       {"Compiler", lab.build.compiler}}) {

@@ -46,6 +46,10 @@ Content contentOfText(const QString& start, const QString& end)
         {Content::Differences, starting(csvHeader::differences, csvHeader::breakpoints)},
         {Content::Differences, starting(csvHeader::events, csvHeader::genes)},
         {Content::Differences, starting(csvHeader::variants, csvHeader::distances)},
+        {Content::Identities, starting(identityStart::table, identityStart::groups)},
+        // Other programs give a matrix and a tree fewer digits.
+        {Content::Identities,
+         QRegularExpression(R"(\A(\d+\n\S+ +0\.0{8} 0\.\d{8}\s|\(+'([^']|'')*+':0\.\d{9},))")},
         {Content::Callable, QRegularExpression(R"(\A\S+\t\d+\t\d+\tcallable\n)")},
         {Content::Picture, QRegularExpression(R"(\A\s*<svg [^>]*>\s*<desc>Made by Warpbench</desc>)")},
         {Content::Snapshot, QRegularExpression(R"(\n    "warpbench_snapshot": \d)")},
@@ -134,6 +138,7 @@ QString nameOf(Content content)
                        "a list of callable regions",
                        "the index of a BAM or VCF file",
                        "a list of differences",
+                       "a comparison of genomes",
                        "a snapshot",
                        "a report",
                        "a plot or a PDF report",

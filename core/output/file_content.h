@@ -13,6 +13,7 @@ enum class Content : std::uint8_t {
     Callable,
     Index, ///< Of a BAM or VCF file.
     Differences,
+    Identities,
     Snapshot,
     Report,
     Picture, ///< PNG, PDF or SVG.
@@ -45,6 +46,11 @@ constexpr const char* definesStart = "// The best variant that Warpbench found.\
 constexpr const char* captureStart = "Warpbench capture "; ///< Its format's number follows.
 
 constexpr const char* vcfStart = "##fileformat=VCFv4.2\n##source=Warpbench\n";
+
+namespace identityStart {
+constexpr const char* table = "a\tb\tidentity\ta_aligned\tb_aligned\tsnps\tnote\n";
+constexpr const char* groups = "genome\tgroup\trepresentative\n";
+} // namespace identityStart
 
 /// The first lines of the tables that Warpbench writes. One to which someone has added a column is theirs.
 namespace csvHeader {

@@ -58,16 +58,12 @@ void savePlot(Plot& plot, QSize size, const QString& title, const Destination& d
                           format == PlotFormat::Pdf ? plot.toPdf(size, title) : plot.toSvg(size, title));
 }
 
-void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,
-                        Destination destination)
+void saveDotPlot(const Project& project, const Run& run, align::LayoutOptions options,
+                 const Destination& destination)
 {
-    const Project project = Project::open(projectPath);
-    const QList<Run> runs = runId > 0 ? QList{project.run(runId)} : project.runs();
-    if (runs.isEmpty())
-        throw InputError(QString("%1 has no runs.").arg(projectPath));
     const auto layout = std::make_shared<const align::PlotLayout>(
-        std::make_shared<const align::MatchSet>(align::loadMatchSet(project, runs.back())), options);
-    PlotFigure(layout, layout->whole()).save(maskSecrets(runs.back().name), destination.protect(runs.back()));
+        std::make_shared<const align::MatchSet>(align::loadMatchSet(project, run)), options);
+    PlotFigure(layout, layout->whole()).save(maskSecrets(run.name), destination);
 }
 
 RunPicture drawDotPlot(const Project& project, const Run& run, int width, Anonymiser* anonymiser)

@@ -30,9 +30,9 @@ struct PlotFigure {
 /// As PNG, PDF or SVG, by the extension of its name.
 void savePlot(Plot& plot, QSize size, const QString& title, const Destination& destination);
 
-/// Saves the whole dot plot of a saved run: the newest, if `runId` is 0.
-void exportSavedDotPlot(const QString& projectPath, qint64 runId, align::LayoutOptions options,
-                        Destination destination);
+/// The whole of it.
+void saveDotPlot(const Project& project, const Run& run, align::LayoutOptions options,
+                 const Destination& destination);
 
 RunPicture drawDotPlot(const Project& project, const Run& run, int width, Anonymiser* anonymiser);
 

@@ -16,15 +16,12 @@
 #include <QPushButton>
 
 namespace warpbench::ui {
-namespace {
 
 QStringList sequenceFilters()
 {
     return {"Sequences (*.fa *.fasta *.fna *.faa *.fas *.fsa *.fq *.fastq *.gb *.gbk *.gbff *.embl *.gff "
             "*.gff3 *.2bit *.bam *.gz *.bz2 *.xz *.zst)"};
 }
-
-} // namespace
 
 GenomeForm::GenomeForm()
     : m_question(new QuestionRow),

@@ -16,6 +16,9 @@ class QuestionRow;
 class SettingsForm;
 struct JobHost;
 
+/// For a dialog that opens them.
+QStringList sequenceFilters();
+
 /// A question about genomes, their files, and the options of the job that answers it.
 class GenomeForm : public QWidget {
     Q_OBJECT

@@ -29,8 +29,8 @@ private slots:
     void theSentenceHasTheBoundAndTheDistance()
     {
         QCOMPARE(Bound::of(labOf("strided mended")).sentence,
-                 "It is bound by the GPU memory, at 63.3% of the peak, so the same work could run at most "
-                 "1.58 times as fast.");
+                 "It is bound by the L2 cache, at 69.0% of the peak, so the same work could run at most "
+                 "1.45 times as fast.");
         QCOMPARE(Bound::of(labOf("looping")).unit, "latency");
     }
 

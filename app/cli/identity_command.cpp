@@ -1,0 +1,110 @@
+#include "app/cli/commands.h"
+#include "app/cli/genome_job.h"
+#include "app/cli/plot_process.h"
+#include "app/cli/terminal_job.h"
+#include "core/identity/describe.h"
+#include "core/identity/formats.h"
+#include "core/identity/genome_files.h"
+#include "core/identity/identity_job.h"
+#include "core/job/path_marks.h"
+#include "core/kinds/kinds.h"
+#include "core/report/plain_text.h"
+#include "registry.h"
+
+#include <QTemporaryDir>
+
+namespace warpbench::cli {
+namespace {
+
+using identity::Settings;
+
+std::optional<Run> newestRunIn(const QString& projectPath)
+{
+    if (!Project::isAt(projectPath))
+        return std::nullopt;
+    const Project project = Project::open(projectPath);
+    QList<Run> runs = intactAmong(project.runs());
+    runs.removeIf([](const Run& run) { return run.request.kind != identity::jobKind; });
+    return runs.isEmpty() ? std::nullopt : std::optional(project.run(runs.back().id));
+}
+
+/// The project's newest run gives the pairs that it has, and with --add its genomes too.
+Settings settingsOf(const JobArguments& parser, const JobContext& context)
+{
+    auto settings = Settings::fromJson(parser.request().settings);
+    identity::gatherGenomes(settings, context);
+    const std::optional<Run> earlier = newestRunIn(parser.projectPath());
+    if (parser.isSet("add") && !earlier)
+        throw parser.usageError("--add needs a --project that has a run of identity.");
+    if (!earlier)
+        return settings;
+    const Settings saved = identity::continuationOf(*earlier);
+    settings.earlier = saved.earlier;
+    if (parser.isSet("add"))
+        identity::addGenomes(settings, saved);
+    return settings;
+}
+
+void requireOutputs(const JobArguments& parser, const Settings& settings)
+{
+    if (!settings.outputPath.isEmpty() && !settings.outputPath.startsWith(remoteMark) &&
+        !settings.outputPath.startsWith(localMark))
+        settings.destination().require(Content::Identities);
+    if (parser.isSet("groups") && !settings.againstPaths.isEmpty())
+        throw parser.usageError("Groups need all pairs, so they do not go with --against.");
+    if (parser.isSet("groups"))
+        parser.destination("groups", settings.allPaths()).require(Content::Identities);
+    if (parser.isSet("plot")) {
+        parser.destination("plot", settings.allPaths()).require(Content::Picture);
+        requirePlotPossible(parser.value("plot"));
+    }
+}
+
+void identityCommand(const QStringList& arguments)
+{
+    const JobArguments parser(
+        identity::settingTable(), arguments, "GENOME...|FOLDER|LIST",
+        "Aligns every genome with every other, and gives their identity, the aligned shares and the SNPs.\n"
+        "Each file is one genome. A file that cannot be read is left out, and the exit code is then 1.\n" +
+            sequenceFilesHelp(),
+        {{"summary", "Print the groups and the closest pairs instead of the table."},
+         {"json", "Print every pair and the groups as JSON instead of the table."},
+         {"groups", "Save each genome's group and its representative.", "file"},
+         {"plot", "Save the heat map as PNG, PDF or SVG.", "file"},
+         {"add", "Add these genomes to those of the project's last run."}});
+    const bool printsOther = parser.isSet("summary") || parser.isSet("json");
+    TerminalJob job(parser, false);
+    const Settings settings = settingsOf(parser, job.context());
+    if (printsOther && settings.outputPath == "-")
+        throw parser.usageError("With --summary or --json, -o needs a file.");
+    requireOutputs(parser, settings);
+
+    // The plot is drawn from a saved run.
+    const QTemporaryDir scratch;
+    const bool needsScratch = parser.isSet("plot") && parser.projectPath().isEmpty();
+    const QString project = needsScratch ? scratch.filePath("plot.wbproj") : parser.projectPath();
+    Run run = job.run({identity::jobKind, settings.toJson()}, {project, nullptr, !needsScratch});
+    const qint64 id = std::exchange(run.id, needsScratch ? 0 : run.id);
+    if (parser.isSet("json")) {
+        OutputFile output("-");
+        identity::writeJson(run, output);
+    } else if (parser.isSet("summary")) {
+        printResult(toPlainText(identity::describe(run)));
+    } else if (settings.outputPath.isEmpty()) {
+        write(identity::Result::of(run), settings.format, {"-"});
+    }
+    if (parser.isSet("groups"))
+        writeGroups(identity::Result::of(run), settings.threshold,
+                    parser.destination("groups", settings.allPaths()));
+    if (parser.isSet("plot"))
+        drawPlot({project, id, parser.value("plot"), false, settings.isForced}, job.context());
+    throw Exit(exitCodeOf(run));
+}
+
+} // namespace
+} // namespace warpbench::cli
+
+warpbench::cli::Command warpbench::identity::Registration::command()
+{
+    return {jobKind, "Compare genomes all against all, and group them", cli::identityCommand};
+}

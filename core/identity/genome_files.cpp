@@ -1,0 +1,175 @@
+#include "core/identity/genome_files.h"
+
+#include "core/base/units.h"
+#include "core/genome/sequence/alphabet.h"
+#include "core/genome/sequence/sequence_reader.h"
+
+#include <QDirIterator>
+#include <QRegularExpression>
+
+namespace warpbench::identity {
+namespace {
+
+const QRegularExpression& extensions()
+{
+    static const QRegularExpression pattern(
+        R"(\.(fa|fasta|fna|fas|fsa|mfa|seq|fq|fastq|gb|gbk|gbff|genbank|embl|gfa|2bit)(\.(gz|bgz|bz2|xz|zst))?\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    return pattern;
+}
+
+/// A file with a genome's name is taken whatever it holds, so that a damaged one is missed by nobody.
+QStringList genomesUnder(const QDir& folder, const JobContext& context)
+{
+    // NCBI's downloads have these beside each genome.
+    static const QRegularExpression genes(
+        R"((\.(faa|ffn|frn)|(\bcds|\brna|_cds|_rna)(_from_genomic)?\.fna)(\.gz)?\z)");
+    QStringList found;
+    qsizetype otherCount = 0;
+    for (QDirIterator entry(folder.path(), QDir::Files | QDir::System, QDirIterator::Subdirectories);
+         entry.hasNext() && found.size() <= mostGenomes;) {
+        throwIfStopped(context.stop);
+        const QString path = entry.next();
+        if (!path.contains(genes) && (path.contains(extensions()) || contentOf(path) == Content::Sequences))
+            found << folder.relativeFilePath(path);
+        else
+            ++otherCount;
+    }
+    if (found.isEmpty())
+        throw InputError(QString("The folder %1 holds no genome.").arg(folder.path()));
+    if (otherCount > 0)
+        context.notify({false, QString("In %1, %2 passed over.")
+                                   .arg(folder.path(), formatCount(otherCount, "file that is no genome was",
+                                                                   "files that are no genomes were"))});
+    found.sort();
+    return found;
+}
+
+/// Nothing unless one of its first lines names a file. A path is from the list's folder, or else from the
+/// current one.
+QStringList pathsListedIn(const QString& path)
+{
+    constexpr qint64 mostBytes = 4 << 20;
+    const QFileInfo file(path);
+    if (!file.isFile() || file.size() > mostBytes || path.contains(extensions()) ||
+        contentOf(path) != Content::Unknown)
+        return {};
+    BulkVector<char> text;
+    for (TextSource source(path, false, {}); std::ssize(text) < mostBytes && source.read(text, 1 << 20);) {
+    }
+    QStringList paths;
+    for (const QString& line : QString::fromUtf8(QByteArrayView(text)).split('\n')) {
+        if (const QString name = line.trimmed().remove('"'); !name.isEmpty() && !name.startsWith('#'))
+            paths << (file.dir().exists(name) ? QDir::cleanPath(file.dir().filePath(name)) : name);
+    }
+    return std::ranges::any_of(paths.mid(0, 10), [](const QString& one) { return QFileInfo(one).isFile(); })
+               ? paths
+               : QStringList();
+}
+
+/// Each with its name.
+QList<std::pair<QString, QString>> filesOf(const QString& path, const QString& name,
+                                           const JobContext& context)
+{
+    QList<std::pair<QString, QString>> files;
+    if (QFileInfo(path).isDir()) {
+        for (const QString& inner : genomesUnder(QDir(QFileInfo(path).absoluteFilePath()), context))
+            files.emplaceBack(QDir(path).filePath(inner), QDir(name).filePath(inner));
+    }
+    for (const QString& listed : pathsListedIn(path))
+        files.emplaceBack(listed, listed);
+    return files.isEmpty() ? QList{std::pair(path, name)} : files;
+}
+
+} // namespace
+
+void gatherGenomes(Settings& settings, const JobContext& context)
+{
+    const QStringList given = std::exchange(settings.names, {});
+    const bool areNamed = given.size() == settings.allPaths().size();
+    qsizetype place = 0;
+    for (QStringList* paths : {&settings.genomePaths, &settings.againstPaths}) {
+        QSet<QString> seen;
+        for (const QString& word : std::exchange(*paths, {})) {
+            for (const auto& [path, name] : filesOf(word, areNamed ? given[place++] : word, context)) {
+                // On another machine, files with the same content are one file.
+                const QString whole =
+                    QFileInfo::exists(path) ? QDir::cleanPath(QFileInfo(path).absoluteFilePath()) : path;
+                if (const QString key = areNamed ? name : whole; !seen.contains(key)) {
+                    seen << key;
+                    *paths << whole;
+                    settings.names << name;
+                }
+            }
+        }
+    }
+    if (settings.names.size() > mostGenomes)
+        throw InputError(
+            QString("There are more than %1 genomes, which is the limit.").arg(formatCount(mostGenomes)));
+}
+
+void addGenomes(Settings& settings, const Settings& other)
+{
+    const QSet<QString> names(settings.names.begin(), settings.names.end());
+    const QStringList paths = other.allPaths();
+    for (qsizetype place = 0; place < paths.size(); ++place) {
+        const bool isAgainst = place >= other.genomePaths.size();
+        QStringList& own = isAgainst ? settings.againstPaths : settings.genomePaths;
+        if (own.contains(paths[place]))
+            continue;
+        // The same name may have been given in another folder.
+        const QString name = other.names.value(place, paths[place]);
+        settings.names.insert(isAgainst ? settings.names.size() : own.size(),
+                              names.contains(name) ? paths[place] : name);
+        own << paths[place];
+    }
+}
+
+GenomeFile readGenome(const QString& path, const std::stop_token& stop)
+{
+    constexpr uint32_t mostRecordsWithQualities = 5000;
+    constexpr uint64_t fewestBases = 100;
+    genome::SequenceReader::Options options;
+    options.size = inspectInput(path).value_or(InputSize());
+    options.batchBytes = SIZE_MAX;
+    options.limits = {Genome::mostBases, Genome::mostBases};
+    options.isOnlyDna = options.wantsChecksum = true;
+    options.stop = stop;
+    genome::SequenceReader reader(path, options);
+    const genome::SequenceSet sequences = reader.next().value_or(genome::SequenceSet());
+    if (sequences.hasQualities && sequences.records.count() > mostRecordsWithQualities)
+        throw InputError("It holds reads, and not an assembly.");
+    GenomeFile file{Genome::of(sequences), sequences.records.count(), reader.source().describe()};
+    const uint64_t otherBases = sequences.records.totalLength() - file.genome.knownBases;
+    if (otherBases > file.genome.knownBases &&
+        otherBases - std::ranges::count(sequences.letters, 'N', genome::toUpper) > file.genome.knownBases)
+        throw InputError("It is not DNA.");
+    if (file.genome.knownBases < fewestBases)
+        throw InputError(
+            QString("It has only %1.").arg(formatCount(file.genome.knownBases, "known base", "known bases")));
+    return file;
+}
+
+QStringList labelsOf(const QStringList& paths)
+{
+    // At each depth, from the name without its extensions up to the whole path.
+    const auto labelAt = [](const QString& path, int depth) {
+        const QString plain = QDir::cleanPath(QDir::fromNativeSeparators(path));
+        const QString bare = QString(plain).remove(extensions()).section('/', -depth);
+        return depth > plain.count('/') + 1 || bare.isEmpty() ? plain : bare;
+    };
+    constexpr int deepest = 40;
+    QStringList labels;
+    std::ranges::transform(paths, std::back_inserter(labels),
+                           [&](const QString& path) { return labelAt(path, 1); });
+    for (int depth = 2; depth <= deepest; ++depth) {
+        QHash<QString, int> counts;
+        for (const QString& label : labels)
+            ++counts[label];
+        for (qsizetype place = 0; place < labels.size(); ++place)
+            labels[place] = counts[labels[place]] > 1 ? labelAt(paths[place], depth) : labels[place];
+    }
+    return labels;
+}
+
+} // namespace warpbench::identity

@@ -1,0 +1,3 @@
+warpbench_library(cuda_identity core gpu_pair_aligner.cpp)
+target_link_libraries(cuda_identity PUBLIC core_identity cuda_extend)
+warpbench_embed_kernels(cuda_identity pair_kernels.cu)

@@ -1,0 +1,178 @@
+#include "core/genome/sequence/alphabet.h"
+#include "tests/support/program.h"
+#include "tests/support/scratch.h"
+#include "tests/support/strains.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace warpbench::test;
+
+class IdentityTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { qputenv("WARPBENCH_DATA", m_scratch.path("data").toUtf8()); }
+
+    void plantedDivergenceIsFound()
+    {
+        for (const double divergence : {0.0, 0.001, 0.05, 0.1, 0.2}) {
+            const Strain strain(m_random, m_parent, divergence);
+            const QJsonValue pair = pairOf({m_parent}, {strain.bases});
+            QVERIFY2(std::abs(pair["identity"].toDouble() - strain.identity) <= 2 * divergence + 1e-9,
+                     qPrintable(QString::number(pair["identity"].toDouble())));
+            QVERIFY(pair["a_aligned"].toDouble() > 99);
+            QVERIFY(std::abs(pair["snps"].toInt() - strain.snps) <= strain.snps / 50);
+        }
+    }
+
+    void snpsAreExactInADraftWithUnknownBases()
+    {
+        const Strain strain(m_random, m_parent, 0.0005, false);
+        QByteArray masked = strain.bases;
+        masked.replace(50'000, 3000, QByteArray(3000, 'N'));
+        for (qsizetype place = 100; place < masked.size(); place += 700)
+            masked[place] = 'R';
+        int visible = 0;
+        for (qsizetype place = 0; place < masked.size(); ++place)
+            visible += masked[place] != m_parent[place] && !QByteArray("NR").contains(masked[place]) ? 1 : 0;
+        const QByteArray turned = QByteArray::fromStdString(
+            warpbench::genome::otherStrandOf(masked.mid(70'000, 60'000).toStdString()));
+        const QJsonValue pair =
+            pairOf({m_parent}, {masked.mid(130'000).toLower(), turned, masked.left(70'000)});
+        QCOMPARE(pair["snps"], visible);
+        QVERIFY(pair["b_aligned"].toDouble() > 99.9);
+    }
+
+    void aGapIsNoSnp()
+    {
+        QByteArray changed = m_parent;
+        for (qsizetype length = 1; length < 90; length += 3)
+            changed.remove(2000 * length, length);
+        QVERIFY(pairOf({m_parent}, {changed})["snps"].toInt() <= 2);
+    }
+
+    void aCopyCountsOnce()
+    {
+        const QJsonValue pair = pairOf({m_parent}, {m_parent, m_parent, m_parent.left(5000).repeated(40)});
+        QCOMPARE(pair["identity"], 100);
+        QVERIFY(pair["a_aligned"].toDouble() > 99.9 && pair["a_aligned"].toDouble() <= 100);
+        QVERIFY(std::abs(pair["b_aligned"].toDouble() - 33.3) < 0.2);
+    }
+
+    void littleInCommonIsSaidSo()
+    {
+        const QByteArray other = randomBases(m_random, 200'000);
+        const QJsonValue unrelated = pairOf({m_parent}, {other});
+        QCOMPARE(unrelated["note"], "below_floor");
+        QVERIFY(unrelated["identity"].isNull());
+        for (const QByteArrayList& records :
+             {QByteArrayList{other, m_parent.left(5000)}, QByteArrayList{m_parent.left(900)}}) {
+            QCOMPARE(pairOf({m_parent}, records)["note"], "small_share");
+            QCOMPARE(m_last.value("groups").toArray().size(), 2);
+        }
+    }
+
+    void namesOrderAndBadFiles()
+    {
+        const Scratch scratch;
+        QStringList paths;
+        for (const char* name : {"one/contigs.fa", "two/contigs.fa", "it's (a,b);.fa", "far.fa.gz"}) {
+            QDir().mkpath(QFileInfo(scratch.path(name)).path());
+            const QByteArray text =
+                asFasta({Strain(m_random, m_parent,
+                                paths.size() == 3 ? 0.1 : 0.002 * static_cast<double>(paths.size()))
+                             .bases});
+            paths << scratch.write(name, paths.size() == 3 ? gzipped(text) : text);
+        }
+        const QByteArray table = runProgram(QStringList{"identity"} + paths).out;
+        QCOMPARE(table.count('\n'), 7);
+        std::ranges::reverse(paths);
+        QCOMPARE(runProgram({"identity", m_scratch.write("list.txt", paths.join("\r\n").toUtf8())}).out,
+                 table);
+
+        scratch.write("README", "These are strains.");
+        scratch.write("protein.fa", ">p\n" + QByteArray("MKLVEEFQ").repeated(50));
+        const Outcome outcome = runProgram({"identity", scratch.path()});
+        QCOMPARE(outcome.out, table);
+        QCOMPARE(outcome.exitCode, 1);
+        VERIFY_CONTAINS(outcome.err, "protein.fa is left out");
+
+        const QString tree = m_scratch.path("tree.nwk");
+        for (int turn = 0; turn < 2; ++turn)
+            QCOMPARE(runProgram(QStringList{"identity", "-o", tree} + paths).exitCode, 0);
+        QCOMPARE(QString(readFile(tree)).remove(QRegularExpression(":[0-9.]+")),
+                 "('far',('it''s (a,b);',('one/contigs','two/contigs')));\n");
+        QCOMPARE(runProgram(QStringList{"identity", "--force", "-o", paths.back()} + paths).exitCode, 2);
+    }
+
+    void onlyNewPairsAreAligned()
+    {
+        const QString project = m_scratch.path("saved.wbproj");
+        QStringList paths;
+        while (paths.size() < 4)
+            paths << m_scratch.write(QString("secret%1.fa").arg(paths.size()),
+                                     asFasta({Strain(m_random, m_parent, 0.01).bases}));
+        runProgram(QStringList{"identity", "--project", project} + paths.first(3));
+        const QJsonObject added =
+            jsonOf(runProgram({"identity", "--add", "--project", project, "--json", paths.back()}));
+        QCOMPARE(added["aligned_pairs"], 3);
+        QCOMPARE(added["pairs"],
+                 jsonOf(runProgram(QStringList{"identity", "--json"} + paths)).value("pairs"));
+        QCOMPARE(
+            jsonOf(runProgram({"identity", "--json", paths[0], "--against", paths[1], "--against", paths[2]}))
+                .value("pairs")
+                .toArray()
+                .size(),
+            2);
+
+        const Outcome report = runProgram({"report", project, "--anonymous", "--format", "json", "-o", "-"});
+        QCOMPARE(report.exitCode, 0);
+        QVERIFY(!report.out.contains("secret"));
+    }
+
+    /// It fails only at its end, when it writes.
+    void anInterruptedJobGoesOn()
+    {
+        pairOf({m_parent}, {Strain(m_random, m_parent, 0.01).bases});
+        const QStringList words{"identity", m_scratch.path("a.fa"), m_scratch.path("b.fa"), "--json"};
+        QCOMPARE(runProgram(words + QStringList{"-o", "/dev/full"}).exitCode, 1);
+        QCOMPARE(jsonOf(runProgram(words)).value("reused_pairs"), 1);
+        QCOMPARE(jsonOf(runProgram(words)).value("reused_pairs"), 0);
+    }
+
+    void realStrainsFallIntoTheirSpecies()
+    {
+        QStringList words{"identity", "--json", "--threshold", "92"};
+        for (const char* species : {"E.Coli", "H.Pylori", "S.Aureus", "V.Cholerae"})
+            words << QString("%1/%2/references").arg(genomeFolder(), species);
+        const QJsonObject json = jsonOf(runProgram(words));
+        QCOMPARE(json["genome_count"], 16);
+        QCOMPARE(json["groups"].toArray().size(), 4);
+        QCOMPARE(json["aligned_pairs"], 27);
+        for (const QJsonValue pair : json["pairs"].toArray()) {
+            QCOMPARE(pair["identity"].isDouble(),
+                     QFileInfo(pair["a"].toString()).path() == QFileInfo(pair["b"].toString()).path());
+            if (pair["a"].toString().contains("ELS37") && pair["b"].toString().contains("G27"))
+                QVERIFY(std::abs(pair["identity"].toDouble() - 95.04) < 0.1); // dnadiff's.
+        }
+    }
+
+private:
+    QJsonValue pairOf(const QByteArrayList& a, const QByteArrayList& b)
+    {
+        m_last = jsonOf(runProgram({"identity", "--json", m_scratch.write("a.fa", asFasta(a)),
+                                    m_scratch.write("b.fa", asFasta(b))}));
+        return m_last.value("pairs").toArray().at(0);
+    }
+
+    Scratch m_scratch;
+    QRandomGenerator m_random{30};
+    QByteArray m_parent = randomBases(m_random, 200'000);
+    QJsonObject m_last;
+};
+
+QTEST_GUILESS_MAIN(IdentityTest)
+#include "tst_identity.moc"
