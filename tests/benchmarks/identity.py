@@ -75,13 +75,13 @@ def time_skani(paths: list[str]) -> None:
 
 
 def time_fastani(program: str, folder: Path, paths: list[str]) -> None:
-    """A tenth of the queries, since it takes long."""
-    for name, some in ("references", paths), ("queries", paths[::10]):
+    """Two of the queries, since it takes long."""
+    for name, some in ("references", paths), ("queries", paths[::50]):
         (folder / name).write_text("\n".join(some))
     start = time.perf_counter()
     command = [program, "--ql", "queries", "--rl", "references", "-t", str(THREADS), "-o", "fastani"]
     subprocess.run(command, cwd=folder, capture_output=True, check=True)
-    print(f"FastANI: {len(paths) * len(paths[::10])} comparisons in {time.perf_counter() - start:.2f} s", flush=True)
+    print(f"FastANI: {len(paths) * len(paths[::50])} comparisons in {time.perf_counter() - start:.2f} s", flush=True)
 
 
 def main() -> None:
