@@ -133,6 +133,18 @@ private slots:
         QVERIFY(!report.out.contains("secret"));
     }
 
+    void severalGpusShareThePairs()
+    {
+        const Scratch scratch;
+        for (int number = 0; number < 6; ++number)
+            scratch.write(QString("%1.fa").arg(number), asFasta({Strain(m_random, m_parent, 0.02).bases}));
+        const QJsonObject shared = jsonOf(runProgram({"identity", scratch.path(), "--json", "--gpus", "all"}, {},
+                                                     withFakeDriver({"FAKE_CUDA_DEVICES=l4*3"})));
+        QCOMPARE(shared["device"].toString(), "3 × NVIDIA L4");
+        QCOMPARE(shared["aligned_pairs"], 15);
+        QCOMPARE(shared["pairs"], jsonOf(runProgram({"identity", scratch.path(), "--json"})).value("pairs"));
+    }
+
     /// It fails only at its end, when it writes.
     void anInterruptedJobGoesOn()
     {

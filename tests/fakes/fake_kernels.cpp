@@ -1,4 +1,5 @@
-// Enough kernels for the host link, peer, memory and arithmetic benchmarks, the health test and extensions.
+// Enough kernels for the host link, peer, memory and arithmetic benchmarks, the health test, extensions and
+// pairs of genomes.
 
 #include "tests/fakes/fake_kernels.h"
 
@@ -6,6 +7,7 @@
 #include "cuda/bench/harness_kernels.h"
 #include "cuda/genome/extend/extension_kernels.h"
 #include "cuda/health/pattern_kernels.h"
+#include "cuda/identity/pair_kernels.h"
 #include "tests/fakes/fake_clock.h"
 
 #include <map>
@@ -129,6 +131,14 @@ void run(const FakeGpu& /*gpu*/, const ExtendArguments& arguments, uint64_t warp
     }
 }
 
+void run(const FakeGpu& /*gpu*/, const StepPairsArguments& arguments, uint64_t /*tiles*/)
+{
+    for (const identity::PairView& pair : std::span(arguments.pairs, arguments.pairCount)) {
+        for (uint32_t tile = pair.tileCount; tile-- > 0;)
+            pair.take(arguments.step, arguments.index, tile);
+    }
+}
+
 template <typename... Kernels>
 bool runOneOf(const FakeGpu& gpu, std::string_view name, uint64_t blocks, const void* arguments)
 {
@@ -167,7 +177,7 @@ bool runKernel(const FakeGpu& gpu, std::string_view name, uint64_t blocks, const
         return true;
     }
     return runOneOf<FillArguments, CompareArguments, StampArguments, StreamArguments, DotArguments,
-                    ChainArguments, TensorArguments, PatternArguments, ExtendArguments>(gpu, name, blocks,
+                    ChainArguments, TensorArguments, PatternArguments, ExtendArguments, StepPairsArguments>(gpu, name, blocks,
                                                                                         arguments);
 }
 
