@@ -56,10 +56,11 @@ target_link_libraries(core_job PUBLIC core_base)
 warpbench_library(core_input core
     input/byte_source.cpp
     input/checksum.cpp
+    input/gzip_reader.cpp
     input/raw_input_${WARPBENCH_SYSTEM}.cpp
     input/text_source.cpp
     input/unpacker.cpp)
-target_link_libraries(core_input PUBLIC core_job PRIVATE archive::archive ZLIB::ZLIB xxhash::xxhash)
+target_link_libraries(core_input PUBLIC core_job PRIVATE archive::archive isal::isal xxhash::xxhash)
 
 warpbench_library(core_project core
     project/block_codec.cpp

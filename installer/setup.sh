@@ -74,7 +74,7 @@ set_up_cuda() {
 
 set_up_build() {
     apt_install g++ cmake ninja-build ccache qt6-base-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev \
-        libqscintilla2-qt6-dev libarchive-dev libhts-dev libsimdjson-dev libsqlite3-dev libxxhash-dev python3 libzstd-dev zlib1g-dev fonts-dejavu-core
+        libqscintilla2-qt6-dev libarchive-dev libhts-dev libisal-dev libsimdjson-dev libsqlite3-dev libxxhash-dev python3 libzstd-dev zlib1g-dev fonts-dejavu-core
     set_up_cuda
 }
 
@@ -111,7 +111,7 @@ set_up_lint() {
 }
 
 set_up_windows() {
-    apt_install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev make tcl
+    apt_install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev dpkg-dev make nasm tcl
     "${root:?}/installer/windows/dependencies.sh"
 }
 

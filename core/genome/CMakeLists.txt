@@ -18,6 +18,7 @@ warpbench_library(core_sequence core
     sequence/parser.cpp
     sequence/query_batch.cpp
     sequence/reference.cpp
+    sequence/repeat_finder.cpp
     sequence/sequence_reader.cpp
     sequence/size_checker.cpp)
 target_link_libraries(core_sequence PUBLIC core_input)

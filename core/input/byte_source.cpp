@@ -3,14 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/file_names.h"
 #include "core/base/units.h"
+#include "core/input/gzip_reader.h"
 #include "core/input/unpacker.h"
 
 #include <QFileInfo>
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <array>
 
 namespace warpbench {
 namespace {
@@ -18,48 +16,6 @@ namespace {
 constexpr const char* fetchAgain = "Download or copy the file again.";
 
 } // namespace
-
-/// BGZF is a row of gzip members, so one that is cut between two is still good gzip. To show that, it ends
-/// with an empty member (the SAM specification, 4.1.2).
-struct ByteSource::Gzip {
-    Gzip()
-    {
-        constexpr int withGzipHeader = 16;
-        if (inflateInit2(&stream, MAX_WBITS + withGzipHeader) != Z_OK)
-            throw std::bad_alloc();
-        beginMember();
-    }
-
-    ~Gzip() { inflateEnd(&stream); }
-    Q_DISABLE_COPY_MOVE(Gzip)
-
-    void beginMember()
-    {
-        inflateReset(&stream);
-        header = {};
-        header.extra = extra.data();
-        header.extra_max = static_cast<uInt>(extra.size());
-        inflateGetHeader(&stream, &header);
-    }
-
-    /// The extra field is a row of subfields: two letters, a length of two bytes, and that many bytes.
-    bool isBgzfMember() const
-    {
-        const std::size_t size = header.extra ? std::min(header.extra_len, header.extra_max) : 0;
-        for (std::size_t at = 0; at + 4 <= size; at += 4U + extra[at + 2] + 256U * extra[at + 3]) {
-            if (extra[at] == 'B' && extra[at + 1] == 'C')
-                return true;
-        }
-        return false;
-    }
-
-    z_stream stream{};
-    gz_header header{};
-    std::array<Bytef, 256> extra{};
-    bool isBetweenMembers = false;
-    bool isPadded = false;
-    bool mayEndHere = false;
-};
 
 ByteSource::ByteSource(const QString& path, std::stop_token stop)
     : m_name(path == "-" ? "standard input" : path),
@@ -80,7 +36,8 @@ bool ByteSource::isPacked()
     if (m_buffer.empty() && refill()) {
         const std::string_view start(m_unread.data(), m_unread.size());
         if (start.starts_with("\x1f\x8b"))
-            m_gzip = std::make_unique<Gzip>();
+            m_gzip = std::make_unique<GzipReader>(std::exchange(m_unread, {}),
+                                                  std::bind_front(&ByteSource::readStored, this));
         else if (Unpacker::canUnpack(start))
             m_unpacker = std::make_unique<Unpacker>(
                 [this] { return !m_unread.empty() || refill() ? std::exchange(m_unread, {}) : m_unread; });
@@ -97,7 +54,14 @@ std::string_view ByteSource::peek(std::size_t count)
 
 bool ByteSource::isCutOff() const
 {
-    return m_hasEnded && (m_gzip ? !m_gzip->mayEndHere : m_unpacker && m_unpacker->hasFailed());
+    if (m_gzip)
+        return m_gzip->end() == GzipReader::End::CutOff || m_gzip->end() == GzipReader::End::LacksLastBlock;
+    return m_hasEnded && m_unpacker && m_unpacker->hasFailed();
+}
+
+qint64 ByteSource::storedBytesRead() const
+{
+    return m_storedBytesRead - static_cast<qint64>(m_gzip ? m_gzip->waitingBytes() : m_unread.size());
 }
 
 void ByteSource::setLimit(qint64 contentBytes)
@@ -130,7 +94,7 @@ std::size_t ByteSource::read(std::span<char> bytes)
 std::size_t ByteSource::readContent(std::span<char> bytes)
 {
     if (isPacked() && m_gzip)
-        return unpack(bytes);
+        return readGzip(bytes);
     if (m_unpacker) {
         const std::size_t count = m_unpacker->read(bytes);
         if (m_unpacker->hasFailed() && !(m_acceptsCutOff && isCutOff()))
@@ -164,35 +128,17 @@ bool ByteSource::refill()
     return !m_unread.empty();
 }
 
-std::size_t ByteSource::unpack(std::span<char> bytes)
+std::size_t ByteSource::readGzip(std::span<char> bytes)
 {
-    z_stream& stream = m_gzip->stream;
-    stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
-    stream.avail_out = static_cast<uInt>(bytes.size());
-    while (stream.avail_out > 0 && (!m_unread.empty() || refill())) {
-        if (m_gzip->isBetweenMembers && m_unread.front() == '\0') { // Padding, which gzip allows too.
-            m_unread = m_unread.subspan(1);
-            m_gzip->isPadded = true;
-            continue;
-        }
-        if (m_gzip->isPadded) // So it was a hole, as an unfinished download has them.
-            fail("its gzip data is damaged, or followed by something else", fetchAgain);
-        stream.next_in = reinterpret_cast<Bytef*>(m_unread.data());
-        stream.avail_in = static_cast<uInt>(m_unread.size());
-        const int status = inflate(&stream, Z_NO_FLUSH);
-        if (status != Z_OK && status != Z_STREAM_END)
-            fail("its gzip data is damaged, or followed by something else", fetchAgain);
-        m_unread = m_unread.last(stream.avail_in);
-        m_gzip->isBetweenMembers = status == Z_STREAM_END;
-        m_gzip->mayEndHere = status == Z_STREAM_END && (stream.total_out == 0 || !m_gzip->isBgzfMember());
-        if (status == Z_STREAM_END)
-            m_gzip->beginMember();
-    }
-    if (stream.avail_out > 0 && !m_gzip->mayEndHere && !m_acceptsCutOff)
-        fail(m_gzip->isBetweenMembers ? "it is cut off, for it lacks the empty block that ends a BGZF file"
-                                      : "its gzip data is cut off before the end",
+    const std::size_t count = m_gzip->read(bytes);
+    if (m_gzip->end() == GzipReader::End::Damaged)
+        fail("its gzip data is damaged, or followed by something else", fetchAgain);
+    if (isCutOff() && !m_acceptsCutOff)
+        fail(m_gzip->end() == GzipReader::End::CutOff
+                 ? "its gzip data is cut off before the end"
+                 : "it is cut off, for it lacks the empty block that ends a BGZF file",
              fetchAgain);
-    return bytes.size() - stream.avail_out;
+    return count;
 }
 
 void ByteSource::fail(const QString& cause, const QString& advice) const

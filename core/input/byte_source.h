@@ -8,12 +8,10 @@
 
 namespace warpbench {
 
+class GzipReader;
 class Unpacker;
 
 /// The content of a file or pipe, unpacked if it is gzip, bzip2, xz or zstd.
-///
-/// zlib's gzread() would do this in one call, but it takes a damaged member for the end of the file, which
-/// silently drops the rest of a genome. It also cannot be stopped while it waits on a pipe.
 class ByteSource {
 public:
     /// The path "-" means standard input.
@@ -41,14 +39,12 @@ public:
     std::size_t read(std::span<char> bytes);
 
     /// Bytes taken so far from the file as it is stored.
-    qint64 storedBytesRead() const { return m_storedBytesRead - std::ssize(m_unread); }
+    qint64 storedBytesRead() const;
 
 private:
-    struct Gzip;
-
     std::size_t readContent(std::span<char> bytes);
     std::size_t readStored(std::span<char> bytes);
-    std::size_t unpack(std::span<char> bytes);
+    std::size_t readGzip(std::span<char> bytes);
     bool refill();
     void requireWithinLimit(double contentBytes) const;
     [[noreturn]] void fail(const QString& cause, const QString& advice = {}) const;
@@ -62,7 +58,7 @@ private:
     qint64 m_storedBytesRead = 0;
     std::vector<char> m_buffer;
     std::span<char> m_unread;
-    std::unique_ptr<Gzip> m_gzip;
+    std::unique_ptr<GzipReader> m_gzip;
     std::unique_ptr<Unpacker> m_unpacker;
     std::string m_peeked;
     bool m_acceptsCutOff = false;

@@ -75,6 +75,14 @@ build_sqlite3() {
     c_library sqlite3 sqlite3.h sqlite3.c -DSQLITE_OMIT_LOAD_EXTENSION
 }
 
+build_libisal() {
+    make -f Makefile.unx --jobs "$(nproc)" arch=mingw host_cpu=x86_64 CC=x86_64-w64-mingw32-gcc-posix AS=nasm \
+        'units=crc igzip' lib
+    cp bin/isa-l.a "$prefix/lib/libisal.a"
+    mkdir -p "$prefix/include/isa-l"
+    cp include/{igzip_lib,types}.h "$prefix/include/isa-l"
+}
+
 build_xxhash() {
     c_library xxhash xxhash.h xxhash.c -O3
 }
@@ -156,6 +164,7 @@ provide qcustomplot libqcustomplot-dev
 provide qscintilla2 libqscintilla2-qt6-dev
 provide simdjson libsimdjson-dev
 provide sqlite3 libsqlite3-dev
+provide libisal libisal-dev
 provide xxhash libxxhash-dev
 provide libzstd libzstd-dev
 provide bzip2 libbz2-1.0

@@ -8,7 +8,6 @@
 #include <QFile>
 #include <QJsonArray>
 #include <QTest>
-#include <QtEndian>
 
 #include <random>
 
@@ -30,15 +29,6 @@ QByteArray reverseComplement(QByteArray bases)
     for (char& base : bases)
         base = "TGCA"[QByteArrayView("ACGT").indexOf(base)];
     return bases;
-}
-
-/// A gzip member with the extra field of the SAM specification, 4.1.
-QByteArray bgzfBlock(const QByteArray& content)
-{
-    const QByteArray body = gzipped(content).sliced(10);
-    QByteArray block = QByteArray::fromHex("1f8b08040000000000ff0600424302000000") + body;
-    qToLittleEndian(static_cast<quint16>(block.size() - 1), block.data() + 16);
-    return block;
 }
 
 QByteArray kernels(int count)

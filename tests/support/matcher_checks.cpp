@@ -81,6 +81,36 @@ void checkLongMatches(const MatcherFactory& factory)
     QCOMPARE(runCase(ns, factory).run.result["matches"].toInteger(), 3961);
 }
 
+void checkTandemRepeats(const MatcherFactory& factory)
+{
+    CaseMaker maker(5);
+    for (const std::size_t period : {7, 171, 1000}) {
+        const std::string unit = "A" + maker.randomLetters(period - 1, "CGT");
+        const auto copies = [&](std::size_t count) {
+            return "NN" +
+                   QByteArray::fromStdString(unit).repeated(static_cast<qsizetype>(count)).toStdString();
+        };
+        constexpr std::size_t inReference = 1500;
+        constexpr std::size_t inQuery = 1200;
+        MatchCase pair{{{"r", copies(inReference)}}, {{"q", copies(inQuery)}}, {}};
+        pair.settings.match = {MatchMode::All, static_cast<uint32_t>(period), genome::Strands::Forward, true};
+
+        // Each diagonal has one match, from the first copy of one text to the end of either.
+        QByteArray expected = "> q\n";
+        const auto addRow = [&](std::size_t reference, std::size_t query) {
+            expected += QString::asprintf("%8zu  %8zu  %8zu\n", 3 + reference * period, 3 + query * period,
+                                          std::min(inReference - reference, inQuery - query) * period)
+                            .toUtf8();
+        };
+        for (std::size_t copy = 0; copy < inReference; ++copy)
+            addRow(copy, 0);
+        for (std::size_t copy = 1; copy < inQuery; ++copy)
+            addRow(0, copy);
+        QVERIFY2(withSortedRows(runCase(pair, factory).output) == withSortedRows(expected),
+                 QByteArray::number(period));
+    }
+}
+
 void checkManyBatches(const MatcherFactory& factory)
 {
     CaseMaker maker(2);

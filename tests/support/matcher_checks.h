@@ -29,6 +29,9 @@ void checkAgainstBruteForce(const MatcherFactory& factory, std::size_t scale, un
 /// Matches far longer than a thread compares alone: identical genomes, duplicated records and runs of N.
 void checkLongMatches(const MatcherFactory& factory);
 
+/// Perfect tandem repeats of several periods, which a comparison skips over.
+void checkTandemRepeats(const MatcherFactory& factory);
+
 /// Reads that fill several batches must give what they give in one.
 void checkManyBatches(const MatcherFactory& factory);
 

@@ -1,5 +1,7 @@
 #include "tests/support/scratch.h"
 
+#include <QtEndian>
+
 #include <zlib.h>
 
 namespace warpbench::test {
@@ -30,6 +32,14 @@ QByteArray gzipped(const QByteArray& content)
     gzwrite(file, content.constData(), static_cast<unsigned>(content.size()));
     gzclose(file);
     return readFile(scratch.path("gz"));
+}
+
+QByteArray bgzfBlock(const QByteArray& content)
+{
+    const QByteArray body = gzipped(content).sliced(10);
+    QByteArray block = QByteArray::fromHex("1f8b08040000000000ff0600424302000000") + body;
+    qToLittleEndian(static_cast<quint16>(block.size() - 1), block.data() + 16);
+    return block;
 }
 
 std::optional<Error> errorFrom(const std::function<void()>& action)

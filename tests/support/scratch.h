@@ -26,6 +26,9 @@ private:
 QByteArray readFile(const QString& path);
 QByteArray gzipped(const QByteArray& content);
 
+/// A gzip member with the extra field of the SAM specification, 4.1.
+QByteArray bgzfBlock(const QByteArray& content);
+
 /// The Error that `action` throws, if it does.
 std::optional<Error> errorFrom(const std::function<void()>& action);
 

@@ -22,18 +22,19 @@ bool isListedBefore(const Reference& reference, const RawMatch& a, const RawMatc
         return a.query < b.query;
     const Volume& first = reference.volumeAt(a.reference);
     const Volume& second = reference.volumeAt(b.reference);
-    const SearchView view{
-        {first.text.view(), {}, nullptr, nullptr, nullptr}, second.text.view(), 0, Selection::All};
+    const TextView one = first.text.view();
+    const TextView other = second.text.view();
     const uint32_t firstStart = first.offsetOf(a.reference);
     const uint32_t secondStart = second.offsetOf(b.reference);
-    for (uint32_t length = std::min(a.length, b.length);;) {
-        const uint64_t key = view.index.text.sortKey(firstStart + length);
-        if (const uint64_t other = view.query.sortKey(secondStart + length); key != other)
-            return key < other;
-        if (view.query.keyHasStop(key))
+    for (uint32_t length = std::min(a.length, b.length), words = 0;; ++words) {
+        const uint64_t key = one.sortKey(firstStart + length);
+        if (const uint64_t otherKey = other.sortKey(secondStart + length); key != otherKey)
+            return key < otherKey;
+        if (one.keyHasStop(key))
             return a.reference < b.reference;
-        length += view.query.symbolsPerWord();
-        length += view.periodicSkip(firstStart, secondStart, length);
+        length += one.symbolsPerWord();
+        if (isTimeToSkip(words))
+            length += repeatedLength({one, firstStart + length}, {other, secondStart + length}, length);
     }
 }
 

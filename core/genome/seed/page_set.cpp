@@ -7,16 +7,14 @@ namespace {
 uint32_t lengthBefore(const TextView& reference, const TextView& query, uint32_t referenceStart,
                       uint32_t queryStart, uint32_t limit)
 {
-    const auto periodicBefore = [](const TextView& text, uint32_t start) {
-        const Stretch stretch = text.stretchAround(start + stretchPeriod - 1);
-        return stretch.begin == stretch.end ? 0 : start + stretchPeriod - stretch.begin;
-    };
     uint32_t length = 0;
-    while (length < limit &&
-           reference.symbol(referenceStart - length - 1) == query.symbol(queryStart - length - 1)) {
-        if (++length % stretchPeriod == 0)
-            length += std::min(periodicBefore(reference, referenceStart - length),
-                               periodicBefore(query, queryStart - length));
+    for (uint32_t steps = 0; length < limit && reference.symbol(referenceStart - length - 1) ==
+                                                   query.symbol(queryStart - length - 1);
+         ++steps) {
+        ++length;
+        if (isTimeToSkip(steps))
+            length += repeatedLength<true>({reference, referenceStart - length}, {query, queryStart - length},
+                                           length);
     }
     return std::min(length, limit);
 }

@@ -15,7 +15,7 @@ uint32_t largestPage(const Matcher& matcher, const Alphabet& alphabet, uint32_t 
 {
     constexpr uint32_t smallest = 1 << 16;
     const auto fits = [&](uint32_t size) {
-        const uint64_t textBytes = (uint64_t{size} << alphabet.symbolShift) / 7 + 16; // With its stretches.
+        const uint64_t textBytes = (uint64_t{size} << alphabet.symbolShift) / 7 + 16; // With its repeats.
         return textBytes + matcher.indexBytes(size, indexShapeFor(alphabet, size, minLength)) <=
                matcher.memoryBytes();
     };

@@ -3,6 +3,7 @@
 // What one thread computes for one query position, on the CPU and on the GPU.
 
 #include "core/genome/seed/index_view.h"
+#include "core/genome/sequence/tandem_repeats.h"
 
 namespace warpbench::genome {
 
@@ -39,8 +40,7 @@ struct SearchView {
     WARPBENCH_HOST_DEVICE uint32_t periodicSkip(uint32_t referenceStart, uint32_t queryStart,
                                                 uint32_t length) const
     {
-        const uint32_t inQuery = length >= stretchPeriod ? query.periodicLength(queryStart + length) : 0;
-        return inQuery == 0 ? 0 : smaller(inQuery, index.text.periodicLength(referenceStart + length));
+        return repeatedLength({query, queryStart + length}, {index.text, referenceStart + length}, length);
     }
 };
 static_assert(sizeof(SearchView) == 112);
@@ -69,7 +69,7 @@ public:
             if (difference != 0)
                 return smaller(limit, length + (leadingZeros(difference) >> view.query.symbolShift));
             length += view.query.symbolsPerWord();
-            if (words % 16 == 0)
+            if (isTimeToSkip(words))
                 length += view.periodicSkip(reference, query, length);
         }
         return limit;

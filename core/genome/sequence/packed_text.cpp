@@ -1,6 +1,7 @@
 #include "core/genome/sequence/packed_text.h"
 
 #include "core/base/parallel.h"
+#include "core/genome/sequence/repeat_finder.h"
 
 #include <QtEndian>
 
@@ -43,7 +44,7 @@ PackedText::PackedText(uint32_t size, uint32_t symbolShift, uint32_t stopCode, c
         std::ranges::fill(chunk.subspan(count), static_cast<std::uint8_t>(stopCode));
         packCodes(codes, symbolShift, std::span(m_words).subspan(begin, end - begin));
     });
-    findStretches();
+    m_repeats = findTandemRepeats(view(), stop);
 }
 
 PackedText::PackedText(const PackedText& whole, uint32_t begin, uint32_t end, const std::stop_token& stop)
@@ -64,34 +65,13 @@ PackedText::PackedText(const PackedText& whole, uint32_t begin, uint32_t end, co
     putStops(m_words.front(), ~(~uint64_t{0} >> source.symbolBits()));
     putStops(m_words[lastWord], ~uint64_t{0} >> (lastStop % perWord << m_symbolShift));
     std::ranges::fill(std::span(m_words).subspan(lastWord + 1), stops);
-    findStretches();
+    m_repeats = findTandemRepeats(view(), stop);
 }
 
 TextView PackedText::view() const
 {
-    return {m_words.data(), m_stretches.data(), static_cast<uint32_t>(m_stretches.size()),
-            m_size,         m_symbolShift,      m_stopCode};
-}
-
-/// Short stretches are quick enough to compare, so sampling finds all that matter.
-void PackedText::findStretches()
-{
-    constexpr uint32_t stride = 64;
-    const uint32_t perWord = view().symbolsPerWord();
-    const uint32_t period = stretchPeriod / perWord;
-    const uint32_t wordCount = m_size / perWord;
-    const auto repeats = [&](uint32_t word) { return m_words[word] == m_words[word - period]; };
-    for (uint32_t end = period; end < wordCount; end += stride) {
-        if (!repeats(end))
-            continue;
-        uint32_t begin = end;
-        while (begin > period && repeats(begin - 1))
-            --begin;
-        while (end < wordCount && repeats(end))
-            ++end;
-        if (end - begin >= period)
-            m_stretches.push_back({begin * perWord, end * perWord});
-    }
+    return {m_words.data(), m_repeats.data(), static_cast<uint32_t>(m_repeats.size()),
+            m_size,         m_symbolShift,    m_stopCode};
 }
 
 } // namespace warpbench::genome

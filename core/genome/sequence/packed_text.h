@@ -27,14 +27,12 @@ public:
 
     uint32_t size() const { return m_size; }
     std::span<const uint64_t> words() const { return m_words; }
-    std::span<const Stretch> stretches() const { return m_stretches; }
+    std::span<const TandemRepeat> repeats() const { return m_repeats; }
     TextView view() const;
 
 private:
-    void findStretches();
-
     BulkVector<uint64_t> m_words;
-    std::vector<Stretch> m_stretches;
+    std::vector<TandemRepeat> m_repeats;
     uint32_t m_size = 0;
     uint32_t m_symbolShift = 0;
     uint32_t m_stopCode = 0;

@@ -4,13 +4,16 @@
 
 namespace warpbench::genome {
 
-/// Every symbol of a periodic stretch equals the one this far before it. The number's many divisors take in
-/// runs of N, microsatellites and telomeres. It is a whole number of words at either symbol width.
-constexpr uint32_t stretchPeriod = 240;
+/// Each symbol in [begin, end) equals the one a period before it. The period is the shortest that is a whole
+/// number of words, so it is the same wherever a repeat starts.
+struct TandemRepeat {
+    static constexpr uint32_t scaleCount = 11;
+    WARPBENCH_HOST_DEVICE static uint32_t mostWordsAt(uint32_t scale) { return 16U << 2 * scale; }
 
-struct Stretch {
     uint32_t begin;
     uint32_t end;
+    uint32_t period;
+    uint32_t scale; ///< The first whose most words hold the period. Repeats of one scale do not overlap.
 };
 
 /// A packed text in host or GPU memory. The first symbol of each word is in its highest bits, so words
@@ -20,8 +23,8 @@ struct Stretch {
 /// code and the query's is the next below, so a stop equals nothing in the other text.
 struct TextView {
     const uint64_t* words;
-    const Stretch* stretches;
-    uint32_t stretchCount;
+    const TandemRepeat* repeats; ///< By scale and then by position.
+    uint32_t repeatCount;
     uint32_t size;
     uint32_t symbolShift; ///< A symbol has 1 << symbolShift bits: 4 or 8.
     uint32_t stop;
@@ -77,21 +80,6 @@ struct TextView {
     }
 
     WARPBENCH_HOST_DEVICE bool keyHasStop(uint64_t key) const { return (key & stop) == stop; }
-
-    /// How many symbols from `position` on are known to repeat those a period earlier.
-    WARPBENCH_HOST_DEVICE uint32_t periodicLength(uint32_t position) const
-    {
-        return stretchAround(position).end - position;
-    }
-
-    /// An empty one at `position` if that lies in none.
-    WARPBENCH_HOST_DEVICE Stretch stretchAround(uint32_t position) const
-    {
-        const uint32_t index = partitionPoint(
-            0, stretchCount, [&](uint32_t candidate) { return stretches[candidate].end <= position; });
-        return index < stretchCount && stretches[index].begin <= position ? stretches[index]
-                                                                          : Stretch{position, position};
-    }
 };
 static_assert(sizeof(TextView) == 32);
 

@@ -45,7 +45,7 @@ struct BlockComparer {
             if (__syncthreads_or(static_cast<int>(mismatch != genome::unlimited)) != 0)
                 return smaller(limit, blockMinimum(mismatch));
             length += threadWords * blockThreads * perWord;
-            if (round % 16 == 0)
+            if (genome::isTimeToSkip(genome::firstSkipStep + round))
                 length += view.periodicSkip(reference, query, length);
         }
         return limit;

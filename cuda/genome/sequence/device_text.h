@@ -8,40 +8,40 @@ namespace warpbench::gpu {
 /// A PackedText's copy in GPU memory.
 class DeviceText {
 public:
-    explicit DeviceText(Gpu& gpu) : m_words(gpu), m_stretches(gpu) {}
+    explicit DeviceText(Gpu& gpu) : m_words(gpu), m_repeats(gpu) {}
 
     static uint64_t bytesFor(const genome::PackedText& text)
     {
-        return text.words().size_bytes() + text.stretches().size_bytes();
+        return text.words().size_bytes() + text.repeats().size_bytes();
     }
 
     const uint64_t* words() const { return m_words.data(); }
 
     bool hasRoomFor(const genome::PackedText& text) const
     {
-        return m_words.size() >= text.words().size() && m_stretches.size() >= text.stretches().size();
+        return m_words.size() >= text.words().size() && m_repeats.size() >= text.repeats().size();
     }
 
     void release()
     {
         m_words.release();
-        m_stretches.release();
+        m_repeats.release();
     }
 
     /// The view is good until the next upload.
     genome::TextView upload(const genome::PackedText& text)
     {
         m_words.upload(text.words());
-        m_stretches.upload(text.stretches());
+        m_repeats.upload(text.repeats());
         genome::TextView view = text.view();
         view.words = m_words.data();
-        view.stretches = m_stretches.data();
+        view.repeats = m_repeats.data();
         return view;
     }
 
 private:
     DeviceBuffer<uint64_t> m_words;
-    DeviceBuffer<genome::Stretch> m_stretches;
+    DeviceBuffer<genome::TandemRepeat> m_repeats;
 };
 
 } // namespace warpbench::gpu

@@ -13,6 +13,7 @@ private slots:
     void smallInputsAgreeWithBruteForce() { checkAgainstBruteForce(cpuMatcher, 120, 600); }
     void longRepeatsAgreeWithBruteForce() { checkAgainstBruteForce(cpuMatcher, 2400, 40); }
     void longMatchesAreWhole() { checkLongMatches(cpuMatcher); }
+    void tandemRepeatsGiveAMatchOnEachDiagonal() { checkTandemRepeats(cpuMatcher); }
     void batchesDoNotChangeTheResult() { checkManyBatches(cpuMatcher); }
 
     void threadsDoNotChangeTheOrderOfTies()

@@ -100,6 +100,11 @@ private slots:
             checkPages([size = scale](CaseMaker& maker) { return maker.randomCase(size); }, scale, count);
     }
 
+    void pagesChangeNoMatchInLongRepeats()
+    {
+        checkPages([](CaseMaker& maker) { return maker.randomCase(30'000); }, 30'000, 8);
+    }
+
     void pagesAndVolumesChangeNoAlignment()
     {
         // Gaps are aligned within whole volumes if the pages are few, and otherwise page by page.

@@ -40,6 +40,7 @@ private slots:
     void smallInputsAgreeWithBruteForce() { checkAgainstBruteForce(gpuMatcher(), 120, 150); }
     void longRepeatsAgreeWithBruteForce() { checkAgainstBruteForce(gpuMatcher(), 2400, 20); }
     void longMatchesAreWhole() { checkLongMatches(gpuMatcher()); }
+    void tandemRepeatsGiveAMatchOnEachDiagonal() { checkTandemRepeats(gpuMatcher()); }
     void batchesDoNotChangeTheResult() { checkManyBatches(gpuMatcher()); }
 
     void givesTheCpusBytesWhereBlocksTakeOver()
