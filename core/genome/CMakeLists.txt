@@ -59,7 +59,7 @@ warpbench_library(core_extend core
     extend/strand_aligner.cpp)
 target_link_libraries(core_extend PUBLIC core_chain)
 # Its wide vectors never pass between functions that were built for different processors.
-set_source_files_properties(extend/piece_aligner.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
+set_source_files_properties(extend/extender.cpp extend/piece_aligner.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 
 warpbench_library(core_call core
     call/alignment_set.cpp

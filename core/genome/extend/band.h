@@ -64,20 +64,18 @@ struct Extended {
 static_assert(sizeof(Extended) == 8);
 
 /// The best scores of alignments that end in one cell: of any kind, in an insertion, and in a deletion.
-template <typename Score>
-struct CellScores {
-    static constexpr Score unreachable = sizeof(Score) == 2 ? -32'000 : -(1 << 22);
+struct Cell {
+    static constexpr int32_t unreachable = -(1 << 22);
 
     /// `moves` holds the EditKind of the best alignment's last column, and these.
     static constexpr uint32_t insertionGoesOn = 4;
     static constexpr uint32_t deletionGoesOn = 8;
 
-    Score best = unreachable;
-    Score insertion = unreachable;
-    Score deletion = unreachable;
+    int32_t best = unreachable;
+    int32_t insertion = unreachable;
+    int32_t deletion = unreachable;
     uint32_t moves = 0;
 };
-using Cell = CellScores<int32_t>;
 
 // One DPX instruction each on a card that has them.
 
@@ -87,7 +85,7 @@ WARPBENCH_HOST_DEVICE Score largerOfSum(Score a, Score b, Score other)
 #ifdef __CUDA_ARCH__
     return __viaddmax_s32(a, b, other);
 #else
-    return larger(static_cast<Score>(a + b), other);
+    return larger(a + b, other);
 #endif
 }
 
@@ -101,28 +99,28 @@ WARPBENCH_HOST_DEVICE Score largest(Score a, Score b, Score c)
 #endif
 }
 
-/// From the cells a query base earlier, a reference base earlier, and both.
-template <typename Score>
-WARPBENCH_HOST_DEVICE CellScores<Score> nextCell(Score leftBest, Score leftInsertion, Score aboveBest,
-                                                 Score aboveDeletion, Score diagonalBest, bool isMatch,
-                                                 const Scores& scores)
+/// From the cells a query base earlier, a reference base earlier, and both. On the CPU, each value is a
+/// vector of several cells', and so is each member of `Result` and of `scores`.
+template <typename Result = Cell, typename Score, typename Flag, typename AnyScores>
+WARPBENCH_HOST_DEVICE Result nextCell(Score leftBest, Score leftInsertion, Score aboveBest,
+                                      Score aboveDeletion, Score diagonalBest, Flag isMatch,
+                                      const AnyScores& scores)
 {
-    const auto newInsertion = static_cast<Score>(leftBest + scores.gapOpen);
-    const auto newDeletion = static_cast<Score>(aboveBest + scores.gapOpen);
-    const auto paired = static_cast<Score>(
-        diagonalBest + (isMatch ? static_cast<Score>(scores.match) : static_cast<Score>(scores.mismatch)));
-    const auto insertion =
-        largerOfSum<Score>(leftInsertion, static_cast<Score>(scores.gapExtend), newInsertion);
-    const auto deletion =
-        largerOfSum<Score>(aboveDeletion, static_cast<Score>(scores.gapExtend), newDeletion);
+    const Score newInsertion = leftBest + scores.gapOpen;
+    const Score newDeletion = aboveBest + scores.gapOpen;
+    const Score paired = diagonalBest + (isMatch ? scores.match : scores.mismatch);
+    const Score insertion = largerOfSum(leftInsertion, scores.gapExtend, newInsertion);
+    const Score deletion = largerOfSum(aboveDeletion, scores.gapExtend, newDeletion);
     const Score best = largest(paired, insertion, deletion);
 
-    const auto code = [](EditKind kind) { return static_cast<uint32_t>(kind); };
-    const uint32_t pair = isMatch ? code(EditKind::Match) : code(EditKind::Mismatch);
-    const uint32_t gap = insertion >= deletion ? code(EditKind::Insertion) : code(EditKind::Deletion);
+    using Moves = decltype(Result::moves);
+    const auto code = [](auto value) -> Moves { return Moves{} + static_cast<std::uint8_t>(value); };
+    const Moves pair = isMatch ? code(EditKind::Match) : code(EditKind::Mismatch);
+    const Moves gap = deletion > insertion ? code(EditKind::Deletion) : code(EditKind::Insertion);
     return {best, insertion, deletion,
-            (best == paired ? pair : gap) | (insertion > newInsertion ? Cell::insertionGoesOn : 0) |
-                (deletion > newDeletion ? Cell::deletionGoesOn : 0)};
+            (best == paired ? pair : gap) |
+                (insertion > newInsertion ? code(Cell::insertionGoesOn) : code(0)) |
+                (deletion > newDeletion ? code(Cell::deletionGoesOn) : code(0))};
 }
 
 /// Decides which rows of each step are computed, and where an extension ends.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/genome/extend/extender.h"
+#include "core/genome/extend/score_vector.h"
 
 #include <array>
 #include <optional>
@@ -12,6 +13,7 @@ template <typename Score>
 class BandMatrix {
 public:
     /// Appends the alignment to `edits`. There is none if its scores do not fit `Score`.
+    template <unsigned VectorBytes>
     std::optional<Extended> extend(const ExtensionJob& job, const Extension& extension,
                                    std::vector<Edit>& edits)
     {
@@ -22,6 +24,7 @@ public:
             std::numeric_limits<Score>::max())
             return std::nullopt;
         begin();
+        const StepFiller<VectorBytes> filler(job.scores);
         const DirectedBases reference(job.reference, extension.reference, extension.isBackward);
         const DirectedBases query(job.query, extension.query, extension.isBackward);
         Band band(extension, static_cast<int32_t>(job.breakLength), job.scores);
@@ -31,10 +34,11 @@ public:
                 m_reference[step] = static_cast<Score>(reference.symbol(step));
             if (step <= extension.queryLength)
                 m_query[maxExtensionLength - step] = static_cast<Score>(query.symbol(step));
-            const Extremes extremes = computeStep(band, job.scores);
+            m_firstRows[step] = band.firstRow();
+            const Extremes extremes = filler.fill(*this, band);
             if (extremes.lowest < lowestSafe)
                 return std::nullopt;
-            band.takeHighestRank(Band::rank(extremes.highest, lastOffsetOf(extremes.highest, band)));
+            band.takeHighestRank(Band::rank(extremes.highest, extremes.lastOfHighest));
         }
         const auto movesAt = [&](Band::Place place) {
             return static_cast<uint32_t>(m_moves[place.step][place.row - m_firstRows[place.step]]);
@@ -46,11 +50,14 @@ public:
     }
 
 private:
-    static constexpr Score unreachable = CellScores<Score>::unreachable;
+    static constexpr Score unreachable = sizeof(Score) == 2 ? -32'000 : Cell::unreachable;
+
+    /// Whole vectors are read and written, so rows have room past their ends.
+    static constexpr std::size_t rowSize = maxExtensionLength + 3 + Band::ringSize;
 
     /// The scores of one step, by row. Row -1 exists too.
     struct StepScores {
-        using Row = std::array<Score, maxExtensionLength + 3>;
+        using Row = std::array<Score, rowSize>;
 
         Row best;
         Row insertion;
@@ -65,6 +72,7 @@ private:
     struct Extremes {
         Score lowest;
         Score highest;
+        Score lastOfHighest; ///< Its offset from the first row.
     };
 
     StepScores& scoresOf(int32_t step) { return m_scores[(step + 3) % 3]; }
@@ -76,65 +84,89 @@ private:
                 scoresOf(step).setUnreachable(row);
         }
         scoresOf(0).best[1] = 0;
-        m_reference.front() = m_query.back() = 0;
+        m_reference.front() = m_query[maxExtensionLength] = 0;
     }
 
-    /// The band moves by at most a row a step, so only its nearest neighbours are ever read.
-    Extremes computeStep(const Band& band, const Scores& scores)
-    {
-        const int32_t step = band.step();
-        const int32_t row = m_firstRows[step] = band.firstRow();
-        const StepScores& last = scoresOf(step - 1);
-        StepScores& next = scoresOf(step);
-        next.setUnreachable(row - 1);
-        next.setUnreachable(row + band.rowCount());
-        return computeCells(&last.best[row], &last.insertion[row], &last.deletion[row],
-                            &scoresOf(step - 2).best[row], &m_reference[row],
-                            &m_query[maxExtensionLength - step + row], &next.best[row], &next.insertion[row],
-                            &next.deletion[row], m_moves[step].data(), band.rowCount(), scores);
-    }
-
-    /// Each pointer to scores is at the row before the first. The compiler must vectorise this loop and the
-    /// next.
-    static Extremes computeCells(const Score* __restrict lastBest, const Score* __restrict lastInsertion,
-                                 const Score* __restrict lastDeletion, const Score* __restrict olderBest,
-                                 const Score* __restrict reference, const Score* __restrict query,
-                                 Score* __restrict best, Score* __restrict insertion,
-                                 Score* __restrict deletion, Score* __restrict moves, int32_t count,
-                                 Scores scores)
-    {
-        Score lowest = 0;
-        Score highest = unreachable;
-        for (int32_t offset = 0; offset < count; ++offset) {
-            const CellScores<Score> cell =
-                nextCell(lastBest[offset + 1], lastInsertion[offset + 1], lastBest[offset],
-                         lastDeletion[offset], olderBest[offset], reference[offset] == query[offset], scores);
-            best[offset + 1] = cell.best;
-            insertion[offset + 1] = cell.insertion;
-            deletion[offset + 1] = cell.deletion;
-            moves[offset] = static_cast<Score>(cell.moves);
-            lowest = smaller(lowest, cell.best);
-            highest = larger(highest, cell.best);
+    template <unsigned VectorBytes>
+    class StepFiller {
+    public:
+        explicit StepFiller(const Scores& scores)
+            : m_scores{inEveryLane(scores.match), inEveryLane(scores.mismatch), inEveryLane(scores.gapOpen),
+                       inEveryLane(scores.gapExtend)}
+        {
         }
-        return {lowest, highest};
-    }
 
-    int32_t lastOffsetOf(Score score, const Band& band)
-    {
-        const Score* best = &scoresOf(band.step()).best[band.firstRow() + 1];
-        const auto count = static_cast<Score>(band.rowCount());
-        Score found = 0;
-        for (Score offset = 0; offset < count; ++offset)
-            found = larger(found, best[offset] == score ? offset : Score{0});
-        return found;
-    }
+        /// The band moves by at most a row a step, so only its nearest neighbours are ever read. Lanes past
+        /// its end become unreachable, and there is always one.
+        Extremes fill(BandMatrix& matrix, const Band& band) const
+        {
+            const int32_t step = band.step();
+            const int32_t firstRow = band.firstRow();
+            const int32_t rowCount = band.rowCount();
+            const StepScores& older = matrix.scoresOf(step - 2);
+            const StepScores& last = matrix.scoresOf(step - 1);
+            StepScores& next = matrix.scoresOf(step);
+            next.setUnreachable(firstRow - 1);
+
+            const Vector none = inEveryLane(unreachable);
+            const Vector end = inEveryLane(rowCount);
+            Vector offsets = Lanes::laneNumbers();
+            Vector lowest{};
+            Vector highest = none;
+            Vector lastOfHighest{};
+            for (int32_t offset = 0; offset <= rowCount; offset += lanes, offsets += inEveryLane(lanes)) {
+                const int32_t row = firstRow + offset;
+                const auto cell = nextCell<Cells>(
+                    load(last.best[row + 1]), load(last.insertion[row + 1]), load(last.best[row]),
+                    load(last.deletion[row]), load(older.best[row]),
+                    load(matrix.m_reference[row]) == load(matrix.m_query[maxExtensionLength - step + row]),
+                    m_scores);
+                const auto isInside = offsets < end;
+                const Vector best = isInside ? cell.best : none;
+                storeVector(best, &next.best[row + 1]);
+                storeVector(isInside ? cell.insertion : none, &next.insertion[row + 1]);
+                storeVector(isInside ? cell.deletion : none, &next.deletion[row + 1]);
+                Lanes::storeAsBytes(cell.moves, &matrix.m_moves[step][offset]);
+                lowest = smaller(lowest, isInside ? cell.best : Vector{});
+                lastOfHighest = highest > best ? lastOfHighest : offsets;
+                highest = larger(highest, best);
+            }
+            const Vector top = Lanes::highest(highest);
+            return {static_cast<Score>(~Lanes::first(Lanes::highest(~lowest))), Lanes::first(top),
+                    Lanes::first(Lanes::highest(highest == top ? lastOfHighest : Vector{}))};
+        }
+
+    private:
+        using Lanes = ScoreVector<Score, VectorBytes>;
+        using Vector = typename Lanes::Vector;
+        static constexpr int32_t lanes = Lanes::count;
+
+        struct Cells {
+            Vector best;
+            Vector insertion;
+            Vector deletion;
+            Vector moves;
+        };
+
+        struct VectorScores {
+            Vector match;
+            Vector mismatch;
+            Vector gapOpen;
+            Vector gapExtend;
+        };
+
+        static Vector inEveryLane(int32_t score) { return Vector{} + static_cast<Score>(score); }
+        static Vector load(const Score& first) { return loadVector<Vector>(&first); }
+
+        VectorScores m_scores;
+    };
 
     std::array<StepScores, 3> m_scores;
-    std::array<Score, maxExtensionLength + 1> m_reference;
-    std::array<Score, maxExtensionLength + 1> m_query; ///< Backwards, so that a step reads it forwards.
+    std::array<Score, rowSize> m_reference;
+    std::array<Score, rowSize> m_query; ///< Backwards, so that a step reads it forwards.
     std::array<int32_t, maxSteps + 1> m_firstRows;
     std::array<Edit, maxSteps> m_edits;
-    std::array<std::array<Score, Band::ringSize>, maxSteps + 1> m_moves;
+    std::array<std::array<std::uint8_t, Band::ringSize>, maxSteps + 1> m_moves;
 };
 
 } // namespace warpbench::genome

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/genome/extend/band_matrix.h"
+#include "core/genome/extend/vector_width.h"
 
 #include <atomic>
 #include <memory>
@@ -15,14 +16,19 @@ class ThreadExtender {
 public:
     Extended extend(const ExtensionJob& job, const Extension& extension, std::vector<Edit>& edits)
     {
-        const std::optional<Extended> answer = m_narrow.extend(job, extension, edits);
-        return answer ? *answer : m_wide.extend(job, extension, edits).value_or(Extended{});
+        std::optional<Extended> answer;
+        withWidestVectors([&]<unsigned Bytes> {
+            answer = m_narrow.extend<Bytes>(job, extension, edits);
+            if (!answer)
+                answer = m_wide.extend<Bytes>(job, extension, edits);
+        });
+        return answer.value_or(Extended{});
     }
 
 private:
     static_assert(-100 * maxSteps > Cell::unreachable / 2, "The wide matrix always has an answer");
 
-    BandMatrix<std::int16_t> m_narrow;
+    BandMatrix<NarrowScore> m_narrow;
     BandMatrix<int32_t> m_wide;
 };
 

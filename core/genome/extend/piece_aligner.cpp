@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/genome/extend/score_vector.h"
+#include "core/genome/extend/vector_width.h"
 
 #include <algorithm>
 #include <array>
@@ -62,14 +63,7 @@ private:
 
     static Score narrow(int32_t score) { return static_cast<Score>(std::max<int32_t>(score, unreachable)); }
 
-    static Vector load(const Score* place)
-    {
-        Vector scores;
-        std::memcpy(&scores, place, sizeof(scores));
-        return scores;
-    }
-
-    static void store(const Vector& scores, Score* place) { std::memcpy(place, &scores, sizeof(scores)); }
+    static Vector load(const Score* place) { return loadVector<Vector>(place); }
 
     static Vector inEveryLane(int32_t score)
     {
@@ -123,9 +117,9 @@ private:
             handed = cell.below;
             diagonal = top.best;
             // The later lanes land where the next steps write.
-            store(handed.best, below.best + step);
-            store(handed.gap, below.gap + step);
-            store(handed.longGap, below.longGap + step);
+            storeVector(handed.best, below.best + step);
+            storeVector(handed.gap, below.gap + step);
+            storeVector(handed.longGap, below.longGap + step);
             Lanes::storeAsBytes(cell.moves, moves + std::size_t{step} * stripRows);
             if constexpr (TracksBest) {
                 const Vector score = ifBegun(columns < width ? left.best : none, none);
@@ -142,8 +136,8 @@ private:
             takeStep(step, true);
 
         std::array<std::array<Score, lanes>, 2> best{};
-        store(bestScores, best[0].data());
-        store(bestColumns, best[1].data());
+        storeVector(bestScores, best[0].data());
+        storeVector(bestColumns, best[1].data());
         for (uint32_t lane = 0, row = firstRow + lanes - 1; TracksBest && lane < lanes; ++lane, --row)
             m_bestOfRows[row] = {best[0][lane], course.firstRow() + row + 1,
                                  course.firstColumn() + static_cast<uint32_t>(best[1][lane]) + 1};
@@ -187,26 +181,6 @@ void fillStrips(const Piece& piece, const PieceList& list, const PieceScratch& s
     furthest < 25'000 ? fill(memory.narrow) : fill(memory.wide);
 }
 
-// On Windows, GCC does not align the stack for AVX.
-#if defined(__linux__) && defined(__x86_64__) && !defined(__clang__)
-[[gnu::target("avx2"), gnu::flatten]] void fillWithAvx2(const Piece& piece, const PieceList& list,
-                                                        const PieceScratch& scratch, RowMemory& memory,
-                                                        StripCourse& course)
-{
-    fillStrips<32>(piece, list, scratch, memory, course);
-}
-
-auto fastestFill()
-{
-    return __builtin_cpu_supports("avx2") ? fillWithAvx2 : fillStrips<16>;
-}
-#else
-auto fastestFill()
-{
-    return fillStrips<16>;
-}
-#endif
-
 } // namespace
 
 AlignedPieces alignPiecesOnCpu(const PieceList& list, const std::stop_token& stop)
@@ -224,7 +198,8 @@ AlignedPieces alignPiecesOnCpu(const PieceList& list, const std::stop_token& sto
                 const PieceScratch scratch(piece, memory.data());
 
                 StripCourse course(piece, list.scores);
-                fastestFill()(piece, list, scratch, rows, course);
+                withWidestVectors(
+                    [&]<unsigned Bytes> { fillStrips<Bytes>(piece, list, scratch, rows, course); });
                 Edit* first = course.traceBack(scratch);
                 aligned.answers[index] = {static_cast<uint32_t>(edits.size()),
                                           static_cast<uint32_t>(scratch.editsEnd - first) & 0x7fffffff,

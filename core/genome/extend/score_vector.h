@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include "core/base/host_device.h"
+
 #include <cstring>
 #include <utility>
 
@@ -28,6 +29,28 @@ struct ScoreVector {
         }(std::make_index_sequence<count>());
     }
 
+    static Vector laneNumbers()
+    {
+        return []<std::size_t... Lane>(std::index_sequence<Lane...>) {
+            return Vector{static_cast<Score>(Lane)...};
+        }(std::make_index_sequence<count>());
+    }
+
+    /// The highest score, in every lane.
+    template <std::size_t Distance = count / 2>
+    static Vector highest(const Vector& scores)
+    {
+        const Vector others = [&]<std::size_t... Lane>(std::index_sequence<Lane...>) {
+            return __builtin_shufflevector(scores, scores, (Lane ^ Distance)...);
+        }(std::make_index_sequence<count>());
+        if constexpr (Distance == 1)
+            return larger(scores, others);
+        else
+            return highest<Distance / 2>(larger(scores, others));
+    }
+
+    static Score first(const Vector& scores) { return scores[0]; }
+
     static void storeAsBytes(const Vector& scores, std::uint8_t* place)
     {
         using ByteVector [[gnu::vector_size(count)]] = std::uint8_t;
@@ -47,6 +70,9 @@ struct ScoreVector {
     using Vector = Score;
 
     static Vector shifted(Vector /*scores*/, Vector more) { return more; }
+    static Vector laneNumbers() { return 0; }
+    static Vector highest(Vector scores) { return scores; }
+    static Score first(Vector scores) { return scores; }
     static void storeAsBytes(Vector scores, std::uint8_t* place)
     {
         *place = static_cast<std::uint8_t>(scores);
@@ -54,5 +80,19 @@ struct ScoreVector {
 };
 
 #endif
+
+template <typename Vector, typename Score>
+Vector loadVector(const Score* place)
+{
+    Vector scores;
+    std::memcpy(&scores, place, sizeof(scores));
+    return scores;
+}
+
+template <typename Vector, typename Score>
+void storeVector(const Vector& scores, Score* place)
+{
+    std::memcpy(place, &scores, sizeof(scores));
+}
 
 } // namespace warpbench::genome
