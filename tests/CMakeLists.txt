@@ -185,7 +185,7 @@ else() # These compare with Linux's own compilers and tools.
     warpbench_test(app/tst_kernel_command.cpp NEEDS warpbench)
     target_compile_definitions(tst_kernel_command PRIVATE WARPBENCH_NVCC="${WARPBENCH_NVCC}"
         WARPBENCH_EXAMPLES="${PROJECT_SOURCE_DIR}/resources/kernels")
-    warpbench_test(app/tst_identity.cpp NEEDS warpbench)
+    warpbench_test(app/tst_identity.cpp NEEDS warpbench fake_cuda)
     warpbench_test(app/tst_mummer3.cpp NEEDS warpbench)
     warpbench_test(app/tst_nucmer.cpp NEEDS warpbench)
     warpbench_library(test_servers core support/servers.cpp)

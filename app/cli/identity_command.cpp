@@ -8,9 +8,12 @@
 #include "core/identity/identity_job.h"
 #include "core/job/path_marks.h"
 #include "core/kinds/kinds.h"
+#include "core/kinds/rerun.h"
 #include "core/report/plain_text.h"
 #include "registry.h"
 
+#include <QFileInfo>
+#include <QJsonArray>
 #include <QTemporaryDir>
 
 namespace warpbench::cli {
@@ -18,30 +21,43 @@ namespace {
 
 using identity::Settings;
 
-std::optional<Run> newestRunIn(const QString& projectPath)
+/// A run against a set of others goes on only with another such, if there is a choice.
+std::optional<Run> runToGoOnFrom(const QString& projectPath, bool isAgainst)
 {
     if (!Project::isAt(projectPath))
         return std::nullopt;
     const Project project = Project::open(projectPath);
     QList<Run> runs = intactAmong(project.runs());
     runs.removeIf([](const Run& run) { return run.request.kind != identity::jobKind; });
+    std::ranges::stable_partition(runs, [&](const Run& run) {
+        return run.request.settings["against"].toArray().isEmpty() == isAgainst;
+    });
     return runs.isEmpty() ? std::nullopt : std::optional(project.run(runs.back().id));
 }
 
-/// The project's newest run gives the pairs that it has, and with --add its genomes too.
-Settings settingsOf(const JobArguments& parser, const JobContext& context)
+/// With its genomes where they are now, if they have moved with the project.
+Settings savedSettingsOf(const Run& run, const QString& projectPath)
 {
-    auto settings = Settings::fromJson(parser.request().settings);
+    const bool hasAll =
+        std::ranges::all_of(run.inputs, [](const InputFile& input) { return QFileInfo::exists(input.path); });
+    return Settings::fromJson((hasAll ? run.request : Rerun(run, projectPath).repetition().request).settings);
+}
+
+/// A saved run gives the pairs that it has, and with --add its genomes and its threshold too.
+Settings completed(Settings settings, const JobArguments& parser, const JobContext& context)
+{
     identity::gatherGenomes(settings, context);
-    const std::optional<Run> earlier = newestRunIn(parser.projectPath());
+    const std::optional<Run> earlier = runToGoOnFrom(parser.projectPath(), !settings.againstPaths.isEmpty());
     if (parser.isSet("add") && !earlier)
         throw parser.usageError("--add needs a --project that has a run of identity.");
     if (!earlier)
         return settings;
-    const Settings saved = identity::continuationOf(*earlier);
-    settings.earlier = saved.earlier;
-    if (parser.isSet("add"))
+    settings.earlier = identity::Result::packed(*earlier);
+    if (parser.isSet("add")) {
+        const Settings saved = savedSettingsOf(*earlier, parser.projectPath());
         identity::addGenomes(settings, saved);
+        settings.threshold = parser.isSet("threshold") ? settings.threshold : saved.threshold;
+    }
     return settings;
 }
 
@@ -50,6 +66,10 @@ void requireOutputs(const JobArguments& parser, const Settings& settings)
     if (!settings.outputPath.isEmpty() && !settings.outputPath.startsWith(remoteMark) &&
         !settings.outputPath.startsWith(localMark))
         settings.destination().require(Content::Identities);
+    if (const QString suffix = QFileInfo(settings.outputPath).suffix().toLower();
+        (suffix == "csv" || suffix == "json") && !parser.isSet("format"))
+        throw parser.usageError(
+            "-o writes a table with tabs (.tsv), a matrix (.phy) or a tree (.nwk). --json prints JSON.");
     if (parser.isSet("groups") && !settings.againstPaths.isEmpty())
         throw parser.usageError("Groups need all pairs, so they do not go with --against.");
     if (parser.isSet("groups"))
@@ -74,7 +94,9 @@ void identityCommand(const QStringList& arguments)
          {"add", "Add these genomes to those of the project's last run."}});
     const bool printsOther = parser.isSet("summary") || parser.isSet("json");
     TerminalJob job(parser, false);
-    const Settings settings = settingsOf(parser, job.context());
+    const auto given = Settings::fromJson(parser.request().settings);
+    requireOutputs(parser, given); // A list of genomes is an input too.
+    const Settings settings = completed(given, parser, job.context());
     if (printsOther && settings.outputPath == "-")
         throw parser.usageError("With --summary or --json, -o needs a file.");
     requireOutputs(parser, settings);

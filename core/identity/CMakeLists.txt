@@ -1,5 +1,6 @@
 warpbench_library(core_identity core
     align/genome.cpp
+    align/grower.cpp
     align/pair_aligner.cpp
     align/pair_tally.cpp
     align/sketch.cpp

@@ -2,6 +2,7 @@
 
 #include "core/base/units.h"
 #include "core/identity/groups.h"
+#include "core/report/comparison.h"
 
 #include <cmath>
 
@@ -104,11 +105,24 @@ QString addGroups(Description& description, const Result& result, const QStringL
     description.figures << Figure{"Groups", formatCount(groups.size()),
                                   QString("at %1% identity").arg(threshold)}
                         << Figure{"Related sets", formatCount(countRelatedSets(result)),
-                                  "with no likeness between them"};
+                                  "with little or nothing in common"};
     description.topics << groupTopic(groups, labels);
     if (!result.pairs.empty())
         description.topics << closestPairs(result, labels);
     return formatCount(groups.size(), "group", "groups");
+}
+
+/// Speed is the news only if both runs did all the work, and came to the same groups.
+std::optional<Contrast> contrast(const DigestedRun& before, const DigestedRun& after)
+{
+    const bool areSame = before.run.result["groups"] == after.run.result["groups"];
+    if (areSame && !before.digest.isPartial && !after.digest.isPartial)
+        return std::nullopt;
+    const auto headlineOf = [](const DigestedRun& one) {
+        return one.digest.description.verdict.value_or(Verdict()).headline;
+    };
+    return Contrast{
+        {Tone::Neutral, headlineOf(after), QString("Before, it was: %1.").arg(headlineOf(before))}, {}, {}};
 }
 
 } // namespace
@@ -181,6 +195,7 @@ Digest digest(const Run& run)
                     "one-to-one alignments. The tree is by average linkage.";
     digest.measures << Measure{"Time", "Whole job", "Whole job", Measure::seconds, run.seconds};
     digest.isPartial = run.result["reused_pairs"].toInteger() > 0;
+    digest.contrast = contrast;
     digest.traits << machineTraits(run)
                   << Trait{Trait::settings, "Threshold",
                            QString::number(run.request.settings["threshold"].toDouble())};

@@ -13,9 +13,25 @@ namespace {
 const QRegularExpression& extensions()
 {
     static const QRegularExpression pattern(
-        R"(\.(fa|fasta|fna|fas|fsa|mfa|seq|fq|fastq|gb|gbk|gbff|genbank|embl|gfa|2bit)(\.(gz|bgz|bz2|xz|zst))?\z)",
+        R"(\.(fa|fasta|fna|fas|fsa|mfa|seq|fq|fastq|gb|gbk|gbff|genbank|embl|gff|gff3|gfa|2bit)(\.(gz|bgz|bz2|xz|zst))?\z)",
         QRegularExpression::CaseInsensitiveOption);
     return pattern;
+}
+
+/// Prokka's and Bakta's have the sequence after the genes. NCBI's have none.
+bool isGffWithoutSequence(const QString& path, const std::stop_token& stop)
+try {
+    static const QRegularExpression gff(R"(\.gff3?(\.\w+)?\z)", QRegularExpression::CaseInsensitiveOption);
+    if (!path.contains(gff))
+        return false;
+    BulkVector<char> text;
+    for (TextSource source(path, false, stop); source.read(text, 1 << 20); text = {text.back()}) {
+        if (QByteArrayView(text).contains("\n>"))
+            return false;
+    }
+    return true;
+} catch (const Error&) {
+    return false; // The job will say what is wrong with it.
 }
 
 /// A file with a genome's name is taken whatever it holds, so that a damaged one is missed by nobody.
@@ -25,23 +41,26 @@ QStringList genomesUnder(const QDir& folder, const JobContext& context)
     static const QRegularExpression genes(
         R"((\.(faa|ffn|frn)|(\bcds|\brna|_cds|_rna)(_from_genomic)?\.fna)(\.gz)?\z)");
     QStringList found;
-    qsizetype otherCount = 0;
-    for (QDirIterator entry(folder.path(), QDir::Files | QDir::System, QDirIterator::Subdirectories);
+    QStringList others;
+    for (QDirIterator entry(folder.path(), QDir::Files | QDir::System,
+                            QDirIterator::Subdirectories | QDirIterator::FollowSymlinks);
          entry.hasNext() && found.size() <= mostGenomes;) {
         throwIfStopped(context.stop);
         const QString path = entry.next();
-        if (!path.contains(genes) && (path.contains(extensions()) || contentOf(path) == Content::Sequences))
-            found << folder.relativeFilePath(path);
-        else
-            ++otherCount;
+        const bool isGenome = !path.contains(genes) && !isGffWithoutSequence(path, context.stop) &&
+                              (path.contains(extensions()) || contentOf(path) == Content::Sequences);
+        (isGenome ? found : others) << folder.relativeFilePath(path);
     }
     if (found.isEmpty())
         throw InputError(QString("The folder %1 holds no genome.").arg(folder.path()));
-    if (otherCount > 0)
-        context.notify({false, QString("In %1, %2 passed over.")
-                                   .arg(folder.path(), formatCount(otherCount, "file that is no genome was",
-                                                                   "files that are no genomes were"))});
     found.sort();
+    others.sort();
+    if (!others.isEmpty())
+        context.notify({false, QString("In %1, %2 passed over: %3")
+                                   .arg(folder.path(),
+                                        formatCount(others.size(), "file that is no genome was",
+                                                    "files that are no genomes were"),
+                                        elided(others.join(", "), 200))});
     return found;
 }
 
@@ -148,6 +167,14 @@ GenomeFile readGenome(const QString& path, const std::stop_token& stop)
         throw InputError(
             QString("It has only %1.").arg(formatCount(file.genome.knownBases, "known base", "known bases")));
     return file;
+}
+
+bool areFormsOfOneName(const QString& one, const QString& other)
+{
+    const QFileInfo first(QString(one).remove(extensions()));
+    const QFileInfo second(QString(other).remove(extensions()));
+    return first.path() == second.path() &&
+           (first.fileName() == second.fileName() || second.fileName() == "genomic");
 }
 
 QStringList labelsOf(const QStringList& paths)

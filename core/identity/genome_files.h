@@ -24,6 +24,9 @@ struct GenomeFile {
 /// Throws if the file is no genome.
 GenomeFile readGenome(const QString& path, const std::stop_token& stop);
 
+/// As a.fna and a.gbk are, or in a download from NCBI any name and then genomic.gbff.
+bool areFormsOfOneName(const QString& one, const QString& other);
+
 /// Short names that differ: each file's own without its extensions, and with as many of its folders as it
 /// takes.
 QStringList labelsOf(const QStringList& paths);

@@ -61,6 +61,13 @@ Run runOf(Settings settings, const Result& result, const Effort& effort)
     return run;
 }
 
+bool isAnotherForm(const Member& genome, const QList<Member>& withSameBases)
+{
+    return std::ranges::any_of(withSameBases, [&](const Member& earlier) {
+        return earlier.isAgainst == genome.isAgainst && areFormsOfOneName(earlier.name, genome.name);
+    });
+}
+
 class IdentityJob {
 public:
     IdentityJob(const Settings& settings, const GpuAccess& gpu, const JobContext& context)
@@ -131,20 +138,33 @@ private:
         });
         std::ranges::sort(
             all, {}, [](const Reading& one) { return std::pair(one.member.isAgainst, one.member.name); });
+        QMultiHash<QString, Member> byHash;
+        QStringList repeated;
         for (auto& [member, file, sketch, problem] : all) {
             if (!problem.isEmpty()) {
                 m_result.leftOut << Result::LeftOut{member.name, problem};
                 m_context.notify({true, QString("%1 is left out. %2").arg(member.name, problem)});
                 continue;
             }
+            if (all.size() > 2 && isAnotherForm(member, byHash.values(member.hash))) {
+                repeated << member.name;
+                continue;
+            }
+            byHash.insert(member.hash, member);
             m_result.genomes << member;
             m_inputs << file.input;
             m_genomes.push_back(std::move(file.genome));
             m_sketches.push_back(std::move(sketch));
         }
+        if (!repeated.isEmpty())
+            m_context.notify({false, QString("%1 the same genome as a file beside it, in another format: %2")
+                                         .arg(formatCount(repeated.size(), "file is passed over, as it has",
+                                                          "files are passed over, as each has"),
+                                              elided(repeated.join(", "), 200))});
         if (m_result.count() < 2 || m_result.queryCount() == 0 ||
             m_result.isAllAgainstAll() != m_settings.againstPaths.isEmpty())
-            throw InputError("There are no two genomes to compare.");
+            throw InputError("There are no two genomes to compare.",
+                             "Each file counts as one genome, however many records it has.");
     }
 
     /// Jobs share the pairs out by their references, so that each is indexed once.

@@ -31,14 +31,15 @@ Repetition repetitionOf(const Run& run)
 Run anonymous(const Run& run, Anonymiser& anonymiser)
 {
     using namespace fields;
-    const Filter leftOut = object({{"name", file()}, {"reason", prose()}});
+    const Filter name = fields::standIn("genome"); // Files in two folders often have one name.
+    const Filter leftOut = object({{"name", name}, {"reason", prose()}});
     return publicRun(
         run, "Identity",
         {{"settings", object({{"genomes against", file()}, {"threshold", number()}})},
          {"result", object({{"aligned_pairs reused_pairs peak_gpu_bytes genome_count", number()},
                             {"device", prose()},
                             {"left_out", leftOut}})},
-         {"bulk", object({{"genomes", object({{"name", file()}, {"bases records against", number()}})},
+         {"bulk", object({{"genomes", object({{"name", name}, {"bases records against", number()}})},
                           {"pairs", object({{"hex", shape("[0-9a-f]++")}})},
                           {"left_out", leftOut}})}},
         anonymiser);

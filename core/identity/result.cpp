@@ -93,12 +93,11 @@ QStringList Result::labels() const
 Likeness Result::likeness(const Pair& pair, int a) const
 {
     const Tally& tally = pair.tally;
-    const double columns = static_cast<double>(tally.matches) + tally.mismatches + tally.gapBases;
     const auto shareOf = [this](uint32_t bases, int genome) {
         return std::min(100.0,
                         100.0 * bases / static_cast<double>(std::max<quint64>(1, genomes[genome].bases)));
     };
-    Likeness likeness{100.0 * tally.matches / std::max(1.0, columns), shareOf(tally.queryBases, pair.query),
+    Likeness likeness{tally.identity(), shareOf(tally.queryBases, pair.query),
                       shareOf(tally.referenceBases, pair.reference), tally.mismatches};
     if (a != pair.query)
         std::swap(likeness.aAligned, likeness.bAligned);

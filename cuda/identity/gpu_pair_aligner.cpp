@@ -1,3 +1,4 @@
+#include "core/base/parallel.h"
 #include "core/identity/identity_job.h"
 #include "cuda/align/gpu_driver.h"
 #include "cuda/driver/shared_gpu.h"
@@ -56,8 +57,8 @@ public:
             for (uint64_t tiles = 0; count < queries.size() && tiles < mostTiles &&
                                      (bytes += bytesFor(*queries[count])) <= m_shared.workspaceBytes();)
                 tiles += queries[count++]->tileCount();
-            const std::vector<Tally> more =
-                count > 0 ? launch(index, queries.first(count)) : alignOnCpu(index, queries.first(1), stop);
+            const std::vector<Tally> more = count > 0 ? alignTogether(index, queries.first(count))
+                                                      : alignOnCpu(index, queries.first(1), stop);
             tallies.insert(tallies.end(), more.begin(), more.end());
             queries = queries.subspan(more.size());
         }
@@ -67,11 +68,20 @@ public:
 private:
     uint64_t bytesFor(const Genome& query) const
     {
-        return query.tileCount() * (2 * sizeof(Anchor) + sizeof(Tile)) +
-               (m_starts.contains(&query) ? 0 : bytesOf(query.words)) + 4 * SharedGpu::Turn::alignmentBytes;
+        return query.tileCount() * sizeof(Tile) + (m_starts.contains(&query) ? 0 : bytesOf(query.words)) +
+               4 * SharedGpu::Turn::alignmentBytes;
     }
 
-    std::vector<Tally> launch(const SeedIndex& index, std::span<const Genome* const> queries)
+    std::vector<Tally> alignTogether(const SeedIndex& index, std::span<const Genome* const> queries)
+    {
+        const std::vector<std::vector<Tile>> tiles = launch(index, queries);
+        std::vector<Tally> tallies(queries.size());
+        parallelFor(queries.size(),
+                    [&](std::size_t pair) { tallies[pair] = tallyOf(index, *queries[pair], tiles[pair]); });
+        return tallies;
+    }
+
+    std::vector<std::vector<Tile>> launch(const SeedIndex& index, std::span<const Genome* const> queries)
     {
         SharedGpu::Turn turn(m_shared);
         std::vector<PairView> pairs;
@@ -82,7 +92,7 @@ private:
             const uint32_t tiles = query->tileCount();
             pairs.push_back(
                 {kept != m_starts.end() ? m_kept.data() + kept->second : turn.upload<uint64_t>(query->words),
-                 turn.take<Anchor>(std::size_t{2} * tiles), turn.take<Tile>(tiles), tiles});
+                 turn.take<Tile>(tiles), tiles});
             endBlocks.push_back(
                 blocks += static_cast<uint32_t>(divideRoundingUp(tiles, StepPairsArguments::blockItems)));
         }
@@ -96,14 +106,10 @@ private:
         for (; arguments.step < PairView::stepCount; ++arguments.step)
             turn.launch(m_kernels, uint64_t{blocks} * StepPairsArguments::blockItems, arguments);
 
-        std::vector<Tally> tallies;
-        std::vector<Tile> tiles;
-        for (const PairView& pair : pairs) {
-            tiles.resize(pair.tileCount);
-            turn.download<Tile>(pair.tiles, tiles);
-            tallies.push_back(tallyOf(tiles));
-        }
-        return tallies;
+        std::vector<std::vector<Tile>> tiles;
+        for (const PairView& pair : pairs)
+            turn.download<Tile>(pair.tiles, tiles.emplace_back(pair.tileCount));
+        return tiles;
     }
 
     SharedGpu m_shared;

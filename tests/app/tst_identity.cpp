@@ -51,7 +51,7 @@ private slots:
         QByteArray changed = m_parent;
         for (qsizetype length = 1; length < 90; length += 3)
             changed.remove(2000 * length, length);
-        QVERIFY(pairOf({m_parent}, {changed})["snps"].toInt() <= 2);
+        QCOMPARE(pairOf({m_parent}, {changed})["snps"], 0);
     }
 
     void aCopyCountsOnce()
@@ -60,6 +60,80 @@ private slots:
         QCOMPARE(pair["identity"], 100);
         QVERIFY(pair["a_aligned"].toDouble() > 99.9 && pair["a_aligned"].toDouble() <= 100);
         QVERIFY(std::abs(pair["b_aligned"].toDouble() - 33.3) < 0.2);
+    }
+
+    /// A SNP can make a seed match only the other copy.
+    void snpsAreExactInRepeats()
+    {
+        QByteArray parent = m_parent;
+        const Strain copy(m_random, parent.sliced(20'000, 4000), 0.01, false);
+        parent.replace(30'000, 4000, copy.bases);
+        const Strain tandem(m_random, parent.first(37).repeated(40), 0.02, false);
+        parent.replace(60'000, tandem.bases.size(), tandem.bases);
+        for (int trial = 0; trial < 8; ++trial) {
+            const Strain strain(m_random, parent, 0.01, false);
+            const QJsonValue pair = pairOf({parent}, {strain.bases});
+            QVERIFY2(std::abs(pair["identity"].toDouble() - strain.identity) < 0.003,
+                     qPrintable(QString::number(trial)));
+            QVERIFY(pair["a_aligned"].toDouble() > 99.98);
+        }
+    }
+
+    void shortContigsAreAlignedWhole()
+    {
+        const auto cut = [&](qsizetype size) {
+            QByteArrayList contigs;
+            for (qsizetype start = 0; start < m_parent.size(); start += size)
+                contigs << m_parent.mid(start, size);
+            return contigs;
+        };
+        const QJsonValue pair = pairOf(cut(150), {m_parent});
+        QCOMPARE(pair["identity"], 100);
+        QVERIFY(pair["a_aligned"].toDouble() > 99.9);
+        QVERIFY(pairOf(cut(290), cut(310))["a_aligned"].toDouble() > 94);
+    }
+
+    void aFolderGivesEachGenomeOnce()
+    {
+        const Scratch scratch;
+        const Scratch elsewhere;
+        const auto strain = [&] { return asFasta({Strain(m_random, m_parent, 0.01).bases}); };
+        const QByteArray genes = "##gff-version 3\nc0\t.\tgene\t1\t9\t.\t+\t.\tID=g\n";
+        const QByteArray first = strain();
+        scratch.write("a.fna", first);
+        scratch.write("a.gff", genes + "##FASTA\n" + first);
+        scratch.write("copy.fa", first);
+        scratch.write("b.gff", genes + "##FASTA\n" + strain());
+        scratch.write("genes.gff", genes);
+        elsewhere.write("c.fa", strain());
+        QVERIFY(QFile::link(elsewhere.path(), scratch.path("linked")));
+        QVERIFY(QFile::link(scratch.path(), scratch.path("loop")));
+        const Outcome outcome = runProgram({"identity", "--json", scratch.path()});
+        QCOMPARE(jsonOf(outcome)["genome_count"], 4);
+        QCOMPARE(outcome.exitCode, 0);
+        VERIFY_CONTAINS(outcome.err, "passed over: genes.gff");
+        VERIFY_CONTAINS(outcome.err, "a.gff");
+    }
+
+    void addingGoesOnWithTheSameJob()
+    {
+        const Scratch scratch;
+        QDir(scratch.path()).mkpath("before/old");
+        for (const char* name : {"before/old/a.fa", "before/old/b.fa", "c.fa"})
+            scratch.write(name, asFasta({Strain(m_random, m_parent, 0.04).bases}));
+        const QStringList project{"--project", scratch.path("before/p.wbproj")};
+        runProgram(QStringList{"identity", scratch.path("before/old"), "--threshold", "90"} + project);
+        runProgram(
+            QStringList{"identity", scratch.path("c.fa"), "--against", scratch.path("before/old/a.fa")} +
+            project);
+        QVERIFY(QDir(scratch.path()).rename("before", "after"));
+        const QJsonObject added = jsonOf(runProgram({"identity", "--add", scratch.path("c.fa"), "--json",
+                                                     "--project", scratch.path("after/p.wbproj")}));
+        QCOMPARE(added["genome_count"], 3);
+        QCOMPARE(added["reused_pairs"], 1);
+        QCOMPARE(added["groups"].toArray().size(), 1);
+        VERIFY_CONTAINS(runProgram({"compare", scratch.path("after/p.wbproj"), "1", "3"}).out,
+                        "Before, it was: 1 group");
     }
 
     void littleInCommonIsSaidSo()
@@ -105,6 +179,10 @@ private slots:
             QCOMPARE(runProgram(QStringList{"identity", "-o", tree} + paths).exitCode, 0);
         QCOMPARE(QString(readFile(tree)).remove(QRegularExpression(":[0-9.]+")),
                  "('far',('it''s (a,b);',('one/contigs','two/contigs')));\n");
+        QCOMPARE(
+            runProgram({"identity", "--force", "-o", m_scratch.path("list.txt"), m_scratch.path("list.txt")})
+                .exitCode,
+            2);
         QCOMPARE(runProgram(QStringList{"identity", "--force", "-o", paths.back()} + paths).exitCode, 2);
     }
 
@@ -138,9 +216,10 @@ private slots:
         const Scratch scratch;
         for (int number = 0; number < 6; ++number)
             scratch.write(QString("%1.fa").arg(number), asFasta({Strain(m_random, m_parent, 0.02).bases}));
-        const QJsonObject shared = jsonOf(runProgram({"identity", scratch.path(), "--json", "--gpus", "all"}, {},
-                                                     withFakeDriver({"FAKE_CUDA_DEVICES=l4*3"})));
-        QCOMPARE(shared["device"].toString(), "3 × NVIDIA L4");
+        const QJsonObject shared =
+            jsonOf(runProgram({"identity", scratch.path(), "--json", "--gpus", "all"}, {},
+                              withFakeDriver({"FAKE_CUDA_DEVICES=90,90,90", "FAKE_CUDA_MIB=512"})));
+        VERIFY_CONTAINS(shared["device"].toString(), "Fake 2");
         QCOMPARE(shared["aligned_pairs"], 15);
         QCOMPARE(shared["pairs"], jsonOf(runProgram({"identity", scratch.path(), "--json"})).value("pairs"));
     }

@@ -191,6 +191,10 @@ CUresult cuStreamCreate(CUstream*, unsigned)
 {
     return CUDA_SUCCESS;
 }
+CUresult cuStreamSynchronize(CUstream)
+{
+    return CUDA_SUCCESS;
+}
 
 CUresult cuEventCreate(CUevent* event, unsigned)
 {

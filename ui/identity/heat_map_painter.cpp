@@ -100,6 +100,8 @@ HeatMapPainter::HeatMapPainter(const HeatMapData& data, const QRectF& view, cons
     m_nameHeight = !data.tree || m_area.height() > 30 * m_line ? std::min(wanted, m_area.height() / 4) : 0;
     const int left = data.tree ? m_area.width() / 7 + stripWidth : 0;
     m_cells = QRectF(m_area).adjusted(left, 0, -m_nameWidth - 8 * m_line, -m_nameHeight);
+    if (!data.tree) // A few genomes against many.
+        m_cells.setHeight(std::min(m_cells.height(), 4.0 * m_line * data.cells.height()));
 }
 
 QPointF HeatMapPainter::placeAt(const QPointF& point) const

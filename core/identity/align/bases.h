@@ -62,6 +62,11 @@ WARPBENCH_HOST_DEVICE uint32_t countMarks(uint64_t marks)
     return countOnes(static_cast<uint32_t>(marks | marks >> 31));
 }
 
+WARPBENCH_HOST_DEVICE uint32_t baseAt(const uint64_t* words, uint32_t position)
+{
+    return words[position / wordBases] >> position % wordBases * 4 & 15;
+}
+
 /// The bases from a place between two of them on, along either strand.
 struct Reader {
     const uint64_t* words;
@@ -75,6 +80,11 @@ struct Reader {
         const uint32_t shift = first % wordBases * 4;
         const uint64_t bases = pair[0] >> shift | pair[1] << 1 << (63 - shift);
         return isReverse ? reversedBits(bases) : bases;
+    }
+
+    WARPBENCH_HOST_DEVICE Reader after(uint32_t count) const
+    {
+        return {words, isReverse ? position - count : position + count, isReverse};
     }
 
     WARPBENCH_HOST_DEVICE Reader turned() const { return {words, position, !isReverse}; }

@@ -12,6 +12,7 @@ struct Extension {
     std::uint16_t gapBases = 0;
     std::uint16_t unknowns = 0; ///< Columns with an unknown base, which count for nothing.
     bool isJoined = false;      ///< It ends at the next anchor.
+    bool hasEnded = false;      ///< It would be no longer with a higher limit.
 
     WARPBENCH_HOST_DEVICE int referenceBases() const { return queryBases + shift; }
 
@@ -21,6 +22,8 @@ struct Extension {
     /// Twice nucmer's: 3 for a match, and -7 for anything else.
     WARPBENCH_HOST_DEVICE int score() const { return 3 * span() - 20 * mismatches - 17 * gapBases; }
 };
+
+constexpr int noTarget = INT32_MAX;
 
 /// Extends along both readers by wavefronts: for each cost, the furthest that each diagonal gets (Ukkonen).
 /// As in nucmer, it gives up where the score cannot pass its best within about 200 bases.
@@ -48,10 +51,14 @@ public:
             older = last;
             last = next;
         }
+        m_best.hasEnded = !m_hasMetLimit;
         return m_best;
     }
 
 private:
+    /// Past an alignment's true end, a mismatch and a few matches come by chance, and would be a false SNP.
+    static constexpr int leastGain = 12;
+
     /// The cells of one cost, by their shift.
     struct Front {
         Extension* cells;
@@ -88,7 +95,7 @@ private:
             front.cells[shift] = cell;
             front.low = smaller(front.low, shift);
             front.high = shift;
-            if (cell.isJoined || cell.score() > m_best.score())
+            if (cell.isJoined || cell.score() > m_best.score() + leastGain)
                 m_best = cell;
         }
         return front;
@@ -120,15 +127,16 @@ private:
 
     WARPBENCH_HOST_DEVICE static bool mayRecover(const Extension& cell, const Extension& best)
     {
-        // With these it crosses about the same gaps as nucmer.
-        constexpr int mostLoss = 750;
+        // With these it crosses about the same gaps as nucmer. A path of nothing but gaps must last across
+        // the whole width, or one with false SNPs would take its place.
+        constexpr int mostLoss = 14 * widest;
         constexpr int breakSpan = 380;
         static_assert(mostLoss < 14 * blankBases - 100); // Each blank costs 14.
         const int loss = best.score() - cell.score();
         return loss <= mostLoss && loss / 3 + cell.span() - best.span() <= breakSpan;
     }
 
-    WARPBENCH_HOST_DEVICE void slide(Extension& cell) const
+    WARPBENCH_HOST_DEVICE void slide(Extension& cell)
     {
         for (uint32_t length = wordBases; length == wordBases;) {
             const uint64_t ours = m_query.word(cell.queryBases);
@@ -140,6 +148,7 @@ private:
                                                            countMarks(unknowns << 4 * (wordBases - length)));
             cell.queryBases = static_cast<std::uint16_t>(cell.queryBases + length);
         }
+        m_hasMetLimit = m_hasMetLimit || cell.queryBases == m_limit;
         cell.isJoined = cell.queryBases == m_limit && cell.shift == m_targetShift;
     }
 
@@ -148,6 +157,7 @@ private:
     uint32_t m_limit;
     int m_targetShift;
     Extension m_best;
+    bool m_hasMetLimit = false;
 };
 
 /// All that is found of one tile of a query.
@@ -158,44 +168,53 @@ struct Tile {
 };
 static_assert(sizeof(Tile) == 32);
 
+/// How far an anchor's neighbour is looked for.
+constexpr uint32_t reachTiles = 64;
+
+/// Half as far, so that two which do not see each other do not overlap.
+constexpr uint32_t longestOpenExtension = (reachTiles - 1) * tileBases / 2;
+
+/// The nearest tile on one side that has a unique anchor, or 0, which is blank.
+WARPBENCH_HOST_DEVICE uint32_t nearestAnchor(const Tile* tiles, uint32_t tileCount, uint32_t tile,
+                                             bool isForward)
+{
+    for (uint32_t count = 0; count < reachTiles; ++count) {
+        tile = isForward ? tile + 1 : tile - 1;
+        if (tile == 0 || tile >= tileCount)
+            break;
+        if (tiles[tile].anchor.isUnique())
+            return tile;
+    }
+    return 0;
+}
+
 /// One query against one reference, in host or GPU memory. Each step is taken for all tiles before the next,
 /// in any order.
 struct PairView {
-    static constexpr int stepCount = 5;
+    static constexpr int stepCount = 3;
 
     const uint64_t* query;
-    Anchor* found; ///< Room for two for each tile.
     Tile* tiles;
     uint32_t tileCount;
 
     WARPBENCH_HOST_DEVICE void take(int step, const IndexView& index, uint32_t tile) const
     {
         if (step == 0)
-            found[tile] = tile == 0 || tile + 1 == tileCount ? Anchor() : findAnchor(index, query, tile);
-        else if (step == 1)
-            found[tileCount + tile] =
-                settleAnchor(index, query, found, tile, tileCount, Anchor::Kind::Unique);
-        else if (step == 2)
             tiles[tile] = {
-                settleAnchor(index, query, found + tileCount, tile, tileCount, Anchor::Kind::Repeated),
-                {},
-                {}};
-        else if (tiles[tile].anchor.exists())
-            extend(index, tile, step == 3);
+                tile == 0 || tile + 1 == tileCount ? Anchor() : findAnchor(index, query, tile), {}, {}};
+        else if (tiles[tile].anchor.isUnique())
+            extend(index, tile, step == 1);
     }
 
 private:
     WARPBENCH_HOST_DEVICE void extend(const IndexView& index, uint32_t tile, bool isForward) const
     {
-        constexpr int noTarget = INT32_MAX;
         const Anchor& anchor = tiles[tile].anchor;
         const Reader ours{query, anchor.query(tile), !isForward};
         const Reader theirs{index.words, anchor.reference, anchor.isReverse == isForward};
-        const uint32_t other = nearestTile(tile, isForward ? 1 : -1, tileCount,
-                                           [this](uint32_t one) { return tiles[one].anchor.exists(); });
+        const uint32_t other = nearestAnchor(tiles, tileCount, tile, isForward);
         const Anchor& neighbour = tiles[other].anchor;
-        // Half each, so that two which do not see each other do not overlap.
-        uint32_t limit = (reachTiles - 1) * tileBases / 2;
+        uint32_t limit = longestOpenExtension;
         int target = noTarget;
         if (other != 0 && isForward) {
             const auto shift = static_cast<int>(neighbour.diagonal(other) - anchor.diagonal(tile));

@@ -11,9 +11,8 @@ std::vector<Tally> alignOnCpu(const SeedIndex& index, std::span<const Genome* co
     std::vector<Tally> tallies(queries.size());
     parallelFor(queries.size(), [&](std::size_t place) {
         const Genome& query = *queries[place];
-        std::vector<Anchor> found(std::size_t{2} * query.tileCount());
         std::vector<Tile> tiles(query.tileCount());
-        const PairView pair{query.words.data(), found.data(), tiles.data(), query.tileCount()};
+        const PairView pair{query.words.data(), tiles.data(), query.tileCount()};
         for (int step = 0; step < PairView::stepCount; ++step) {
             parallelChunks(tiles.size(), chunkTiles, stop, [&](std::size_t begin, std::size_t end) {
                 const IndexView view = index.view();
@@ -21,7 +20,7 @@ std::vector<Tally> alignOnCpu(const SeedIndex& index, std::span<const Genome* co
                     pair.take(step, view, static_cast<uint32_t>(tile));
             });
         }
-        tallies[place] = tallyOf(tiles);
+        tallies[place] = tallyOf(index, query, tiles);
     });
     return tallies;
 }

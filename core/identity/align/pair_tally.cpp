@@ -1,129 +1,169 @@
 #include "core/identity/align/pair_tally.h"
 
-#include <algorithm>
-#include <map>
-#include <vector>
+#include "core/identity/align/genome.h"
+#include "core/identity/align/grower.h"
+
+#include <optional>
+#include <utility>
 
 namespace warpbench::identity {
 namespace {
 
-/// An alignment must score as much as this many matches, and have as many bases to itself. It is nucmer's
-/// least cluster.
-constexpr int leastBases = 65;
+/// An alignment must score as much as this many matches. It is nucmer's least cluster.
+constexpr uint32_t leastBases = 65;
+constexpr std::int64_t leastScore = 6 * std::int64_t{leastBases};
 
-struct Interval {
+/// Tiles that are joined, one to the next.
+struct Chain {
     uint32_t begin;
     uint32_t end;
-
-    uint32_t length() const { return end - begin; }
-};
-
-/// The parts of the reference that alignments have taken.
-class Claims {
-public:
-    uint32_t sharedWith(Interval interval) const
-    {
-        uint32_t shared = 0;
-        for (auto claim = m_beginsByEnd.upper_bound(interval.begin);
-             claim != m_beginsByEnd.end() && claim->second < interval.end; ++claim)
-            shared += std::min(interval.end, claim->first) - std::max(interval.begin, claim->second);
-        return shared;
-    }
-
-    void add(Interval interval)
-    {
-        for (auto claim = m_beginsByEnd.lower_bound(interval.begin);
-             claim != m_beginsByEnd.end() && claim->second <= interval.end;
-             claim = m_beginsByEnd.erase(claim))
-            interval = {std::min(interval.begin, claim->second), std::max(interval.end, claim->first)};
-        m_beginsByEnd[interval.end] = interval.begin;
-    }
-
-private:
-    std::map<uint32_t, uint32_t> m_beginsByEnd;
-};
-
-struct Alignment {
-    std::span<const Tile> tiles;
-    Interval reference;
     std::int64_t score;
 };
 
-Interval referenceOf(const Tile& tile, bool isForward)
-{
-    const uint32_t start = tile.anchor.reference;
-    const auto length = static_cast<uint32_t>((isForward ? tile.forward : tile.backward).referenceBases());
-    return isForward != tile.anchor.isReverse ? Interval{start, start + length}
-                                              : Interval{start - length, start};
-}
-
 /// The best come first.
-std::vector<Alignment> alignmentsIn(std::span<const Tile> tiles)
+std::vector<Chain> chainsIn(std::span<const Tile> tiles)
 {
-    std::vector<Alignment> all;
-    const Tile* first = nullptr;
-    std::int64_t score = 0;
-    for (const Tile& tile : tiles) {
-        if (!tile.anchor.exists())
+    std::vector<Chain> chains;
+    bool isJoined = false;
+    for (uint32_t place = 0; place < tiles.size(); ++place) {
+        const Tile& tile = tiles[place];
+        if (!tile.anchor.isUnique())
             continue;
-        first = first != nullptr ? first : &tile;
-        score += tile.forward.score() + tile.backward.score();
-        if (tile.forward.isJoined)
-            continue;
-        const Interval head = referenceOf(*first, false);
-        const Interval tail = referenceOf(tile, true);
-        if (score >= 6 * leastBases)
-            all.push_back({{first, &tile + 1},
-                           {std::min(head.begin, tail.begin), std::max(head.end, tail.end)},
-                           score});
-        first = nullptr;
-        score = 0;
+        if (!std::exchange(isJoined, tile.forward.isJoined))
+            chains.push_back({place, place, 0});
+        chains.back().end = place + 1;
+        chains.back().score += tile.forward.score() + tile.backward.score();
     }
-    std::ranges::stable_sort(all, std::greater(), &Alignment::score);
-    return all;
+    std::ranges::stable_sort(chains, std::greater(), &Chain::score);
+    return chains;
 }
 
-/// Of an extension that is partly taken, the errors count if most of it is free.
-void add(Tally& tally, const Extension& extension, uint32_t takenBases)
+/// Whether it is so much less alike than the pair that it joins two relatives of a gene, and not the gene
+/// with itself. A long one stays if a part of it has what nucmer needs to find it.
+bool isParalogous(const Alignment& alignment, double identityOfPair)
 {
-    const auto length = static_cast<uint32_t>(extension.referenceBases());
-    if (2 * takenBases > length) {
-        const auto freeBases =
-            static_cast<uint32_t>(std::max(0, std::min(extension.referenceBases(), +extension.queryBases) -
-                                                  extension.unknowns - static_cast<int>(takenBases)));
-        tally.queryBases += freeBases;
-        tally.referenceBases += freeBases;
-        return;
-    }
-    const auto without = [&](int bases) {
-        return static_cast<uint32_t>(std::max(0, bases - extension.unknowns - static_cast<int>(takenBases)));
-    };
-    tally.queryBases += without(extension.queryBases);
-    tally.referenceBases += without(extension.referenceBases());
-    tally.matches += static_cast<uint32_t>(
-        std::max(0, (extension.span() - extension.gapBases) / 2 - extension.mismatches));
-    tally.mismatches += extension.mismatches;
-    tally.gapBases += extension.gapBases;
+    constexpr uint32_t longBases = 1000;
+    constexpr double identityToFind = 89;
+    const double least = alignment.query.length() < longBases ? identityOfPair - 7
+                                                              : std::min(identityToFind, identityOfPair - 3);
+    return std::max(alignment.bestIdentity, alignment.tally.identity()) < least;
 }
+
+class Tallier {
+public:
+    Tallier(const SeedIndex& index, const Genome& query, std::span<const Tile> tiles)
+        : m_index(index.view()),
+          m_query(query.words.data()),
+          m_tiles(tiles),
+          m_grower(m_index, m_query, tiles),
+          m_inQuery(query.tileCount() * tileBases, tileBases / 2),
+          m_inReference(index.genome.tileCount() * tileBases, tileBases / 2)
+    {
+    }
+
+    std::vector<Alignment> run()
+    {
+        for (const Chain& chain : chainsIn(m_tiles))
+            takeChain(chain);
+        for (uint32_t position = 0;
+             (position = m_inQuery.nextFree(position)) / tileBases + 1 < m_tiles.size();)
+            position = searchAgainFrom(position);
+        return std::move(m_taken);
+    }
+
+private:
+    /// It starts where two anchors agree, if it can, since a lone one may be in the wrong copy of a repeat.
+    void takeChain(const Chain& chain)
+    {
+        for (const bool mustAgree : {true, false}) {
+            for (uint32_t place = chain.begin; place < chain.end; ++place) {
+                const Tile& tile = m_tiles[place];
+                if (tile.anchor.isUnique() && !m_grower.hasVisited(place) &&
+                    (!mustAgree || (tile.forward.isJoined && tile.forward.shift == 0)))
+                    take(grownFrom(tile.anchor, place));
+            }
+        }
+    }
+
+    /// A tile has one anchor, and none in a repeat. So a short contig or block may be left, or a repeat's
+    /// copy. Returns where to go on.
+    uint32_t searchAgainFrom(uint32_t position)
+    {
+        const uint32_t tile = position / tileBases;
+        const Interval room = m_inQuery.freeAround(position);
+        if (room.length() < leastBases)
+            return room.end;
+        const uint32_t end = std::min(room.end, (tile + 1) * tileBases);
+        if (m_tiles[tile].anchor.kind == Anchor::Kind::None) // Then all its seeds have been tried.
+            return end;
+        SeedRoller seed;
+        for (; position < std::min(room.end, end + seedBases - 1); ++position) {
+            if (!seed.take(baseAt(m_query, position)))
+                continue;
+            if (const std::optional<Alignment> best = bestFrom(seed, position + 1 - seedBases)) {
+                take(*best);
+                return std::max(best->query.end, position + 1);
+            }
+        }
+        return end;
+    }
+
+    /// Nothing if the seed has no hit.
+    std::optional<Alignment> bestFrom(const SeedRoller& seed, uint32_t start)
+    {
+        constexpr int mostCopies = 8;
+        std::optional<Alignment> best;
+        int copies = 0;
+        forEachHit(m_index, m_query, start, seed, [&](const Anchor& hit) {
+            const Alignment alignment = copies < mostCopies ? grownFrom(hit, start / tileBases) : Alignment{};
+            copies += alignment.score > 0 ? 1 : 0;
+            if (!best || alignment.score > best->score)
+                best = alignment;
+        });
+        return best;
+    }
+
+    Alignment grownFrom(const Anchor& anchor, uint32_t tile)
+    {
+        const Interval queryRoom = m_inQuery.freeAround(anchor.query(tile));
+        const Interval referenceRoom = m_inReference.freeAround(anchor.reference);
+        if (std::min(queryRoom.length(), referenceRoom.length()) < leastBases)
+            return {};
+        return m_grower.grow(anchor, tile, queryRoom, referenceRoom);
+    }
+
+    void take(const Alignment& alignment)
+    {
+        if (alignment.score < leastScore)
+            return;
+        m_inQuery.add(alignment.query);
+        m_inReference.add(alignment.reference);
+        m_taken.push_back(alignment);
+    }
+
+    IndexView m_index;
+    const uint64_t* m_query;
+    std::span<const Tile> m_tiles;
+    Grower m_grower;
+    Claims m_inQuery;
+    Claims m_inReference;
+    std::vector<Alignment> m_taken;
+};
 
 } // namespace
 
-Tally tallyOf(std::span<const Tile> tiles)
+Tally tallyOf(const SeedIndex& index, const Genome& query, std::span<const Tile> tiles)
 {
-    Tally tally;
-    Claims claims;
-    for (const Alignment& alignment : alignmentsIn(tiles)) {
-        const uint32_t shared = claims.sharedWith(alignment.reference);
-        if (shared > 0 && alignment.reference.length() - shared < leastBases)
-            continue;
-        for (const Tile& tile : alignment.tiles) {
-            add(tally, tile.forward, shared > 0 ? claims.sharedWith(referenceOf(tile, true)) : 0);
-            if (tile.backward.queryBases > 0)
-                add(tally, tile.backward, shared > 0 ? claims.sharedWith(referenceOf(tile, false)) : 0);
-        }
-        claims.add(alignment.reference);
+    const std::vector<Alignment> alignments = Tallier(index, query, tiles).run();
+    Tally all;
+    for (const Alignment& alignment : alignments)
+        all += alignment.tally;
+    Tally kept;
+    for (const Alignment& alignment : alignments) {
+        if (!isParalogous(alignment, all.identity()))
+            kept += alignment.tally;
     }
-    return tally;
+    return kept;
 }
 
 } // namespace warpbench::identity

@@ -28,6 +28,7 @@ QList<QJsonValue> examplesFor(const Setting& row)
         return {false, true};
     QList<QStringList> tried{{"2"},
                              {"0.25"},
+                             {"99.5"},
                              {"3600"},
                              {"1536M"},
                              {"0,2"},
