@@ -65,10 +65,10 @@ def time_skani(paths: list[str]) -> None:
     start = time.perf_counter()
     database = importlib.import_module("pyskani").Database()
     for path in paths:
-        database.sketch(path, *contigs_of(path))
+        database.sketch(Path(path).name, *contigs_of(path))
     sketched = time.perf_counter()
     with ThreadPoolExecutor(THREADS) as pool:
-        hits = sum(pool.map(lambda path: len(database.query(path, *contigs_of(path))), paths))
+        hits = sum(pool.map(lambda path: len(database.query(Path(path).name, *contigs_of(path))), paths))
     print(
         f"skani: {sketched - start:.2f} s to sketch on one thread, {time.perf_counter() - sketched:.2f} s for {hits} hits"
     )
@@ -91,10 +91,10 @@ def main() -> None:
     make(folder / "species", genome, 1000, 10)
     time_ours(warpbench, folder / "species", "gpu")
     print("The CPU gives the same:", time_ours(warpbench, folder / "related", "cpu") == on_gpu[0], flush=True)
-    for program in sys.argv[4:]:
-        time_fastani(program, folder, paths)
     if importlib.util.find_spec("pyskani"):
         time_skani(paths)
+    for program in sys.argv[4:]:
+        time_fastani(program, folder, paths)
 
 
 if __name__ == "__main__":
