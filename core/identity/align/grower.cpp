@@ -77,22 +77,25 @@ Alignment Grower::grow(const Anchor& anchor, uint32_t tile, Interval queryRoom, 
     return alignment;
 }
 
-/// An anchor on another diagonal is in the wrong copy if the bases beyond it match about as well on this one.
-/// One SNP is enough to lead a seed there.
-bool Grower::isStray(const End& end, uint32_t tile) const
+/// Whether the bases beyond an anchor match about as well on this end's diagonal as on the anchor's.
+bool Grower::leadsPast(const End& end, uint32_t tile) const
 {
     constexpr uint32_t words = 6;
     constexpr uint32_t fewestMatches = words * wordBases / 2;
+    constexpr uint32_t fewestAtAnchor = 11; // Or else it is only between two gaps that cancel out.
     constexpr uint32_t slack = 2;
     const Anchor& anchor = m_tiles[tile].anchor;
     const uint32_t distance = end.distanceTo(anchor.query(tile));
+    if (distance >= end.room())
+        return false;
     const Reader ours = end.ours.after(distance);
     const Reader facing = end.theirs.after(distance);
     const Reader own{m_reference, anchor.reference, anchor.isReverse != ours.isReverse};
-    if (distance >= end.room() || (facing.position == own.position && facing.isReverse == own.isReverse))
-        return false;
-    return countMatches(ours, facing, 0, words) + slack >=
-           std::max(fewestMatches, countMatches(ours, own, 0, words));
+    if (facing.position == own.position && facing.isReverse == own.isReverse)
+        return true;
+    return countMatches(ours, facing, 0, 1) >= fewestAtAnchor &&
+           countMatches(ours, facing, 0, words) + slack >=
+               std::max(fewestMatches, countMatches(ours, own, 0, words));
 }
 
 /// Towards the next anchor, or as far as one extension goes if there is none.
@@ -102,19 +105,26 @@ Extension Grower::extendAfresh(const End& end, uint32_t next) const
         return end.extend(longestOpenExtension, noTarget);
     const Anchor& anchor = m_tiles[next].anchor;
     const uint32_t limit = end.distanceTo(anchor.query(next));
-    if (anchor.isReverse != (end.ours.isReverse != end.theirs.isReverse) || isStray(end, next))
-        return end.extend(limit, noTarget);
     const auto shift = static_cast<int>(anchor.reference - end.theirs.after(limit).position);
-    return end.extend(limit, end.theirs.isReverse ? -shift : shift);
+    const bool isOnOneStrand = anchor.isReverse == (end.ours.isReverse != end.theirs.isReverse);
+    if (isOnOneStrand && (shift == 0 || !leadsPast(end, next)))
+        return end.extend(limit, end.theirs.isReverse ? -shift : shift);
+    // Keeping to its own diagonal, it passes the anchor by.
+    Extension extension = end.extend(limit, leadsPast(end, next) ? 0 : noTarget);
+    extension.isJoined = false;
+    return extension;
 }
 
+/// A tile's own will not do if it was forced to an anchor in the wrong copy of a repeat, where one SNP can
+/// put a seed. Nor will one that went backwards only as far as its neighbour came.
 Extension Grower::extensionOf(const End& end, uint32_t next) const
 {
     const Tile& own = m_tiles[end.tile];
     const Extension& ofNext = m_tiles[next].forward;
     const Extension& known = end.isForward() ? own.forward : ofNext.isJoined ? ofNext : own.backward;
-    const bool isRight = end.isAtAnchor && end.hasRoomFor(known) &&
-                         (known.isJoined ? known.shift == 0 || !isStray(end, next) : known.hasEnded);
+    const bool isRight =
+        end.isAtAnchor && end.hasRoomFor(known) &&
+        (known.isJoined ? known.shift == 0 || !leadsPast(end, next) : end.isForward() || known.hasEnded);
     return isRight ? known : extendAfresh(end, next);
 }
 
@@ -133,8 +143,9 @@ void Grower::advance(End& end, Alignment& alignment)
         end.theirs = end.theirs.after(static_cast<uint32_t>(extension.referenceBases()));
         end.isAtAnchor = extension.isJoined;
         end.tile = next != 0 ? next : end.ours.position / tileBases;
-        goesOn = extension.isJoined || (!extension.hasEnded && extension.unknowns < mostUnknowns &&
-                                        (next != 0 ? isStray(end, next) : extension.queryBases >= tileBases));
+        goesOn =
+            extension.isJoined || (!extension.hasEnded && extension.unknowns < mostUnknowns &&
+                                   (next != 0 ? leadsPast(end, next) : extension.queryBases >= tileBases));
     }
 }
 

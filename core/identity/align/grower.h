@@ -36,7 +36,7 @@ private:
     void advance(End& end, Alignment& alignment);
     Extension extensionOf(const End& end, uint32_t next) const;
     Extension extendAfresh(const End& end, uint32_t next) const;
-    bool isStray(const End& end, uint32_t tile) const;
+    bool leadsPast(const End& end, uint32_t tile) const;
 
     const uint64_t* m_reference;
     const uint64_t* m_query;
