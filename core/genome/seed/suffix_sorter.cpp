@@ -2,6 +2,7 @@
 #include "core/genome/seed/cpu_matcher.h"
 #include "core/genome/seed/matcher.h"
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <numeric>
@@ -126,12 +127,29 @@ private:
         }
     }
 
+    /// In a run or a tandem repeat, nearly all suffixes have the key of the middle one, and need no sorting.
+    /// Moves those to their place, and returns what lies before and after them. It keeps the order within
+    /// each.
+    template <typename Key>
+    std::array<Range, 2> aroundCommonKey(Range range, const Key& keyOf)
+    {
+        const std::span suffixes = m_suffixes.subspan(range.begin, range.size());
+        const auto common = keyOf(suffixes[suffixes.size() / 2]);
+        const auto first = std::stable_partition(suffixes.begin(), suffixes.end(),
+                                                 [&](uint32_t suffix) { return keyOf(suffix) < common; });
+        const auto last = std::stable_partition(first, suffixes.end(),
+                                                [&](uint32_t suffix) { return keyOf(suffix) == common; });
+        return {Range{range.begin, range.begin + static_cast<uint32_t>(first - suffixes.begin())},
+                Range{range.begin + static_cast<uint32_t>(last - suffixes.begin()), range.end}};
+    }
+
     /// For a part that holds much of the text, as a run of N makes one. Its keys would outgrow the index.
     void sortInPlace(Range range, std::span<uint32_t> starts, uint32_t firstBucket)
     {
-        const std::span suffixes = m_suffixes.subspan(range.begin, range.size());
-        std::ranges::sort(suffixes, {},
-                          [&](uint32_t suffix) { return std::pair(m_text.sortKey(suffix), suffix); });
+        for (const Range rest :
+             aroundCommonKey(range, [&](uint32_t suffix) { return m_text.sortKey(suffix); }))
+            std::ranges::sort(m_suffixes.subspan(rest.begin, rest.size()), {},
+                              [&](uint32_t suffix) { return std::pair(m_text.sortKey(suffix), suffix); });
         uint64_t lastKey = 0;
         for (uint32_t entry = range.begin; entry < range.end; ++entry) {
             const uint64_t key = m_text.sortKey(m_suffixes[entry]);
@@ -160,10 +178,30 @@ private:
         });
     }
 
+    std::vector<Range> partsToSort(std::span<const Range> groups, uint32_t depth)
+    {
+        constexpr uint32_t largeGroup = 256;
+        std::vector<Range> parts;
+        parts.reserve(groups.size());
+        const auto keyOf = [&](uint32_t suffix) { return m_ranks[suffix + depth]; };
+        for (const Range group : groups) {
+            if (group.size() < largeGroup ||
+                keyOf(m_suffixes[group.begin]) != keyOf(m_suffixes[group.begin + group.size() / 2])) {
+                parts.push_back(group);
+                continue;
+            }
+            const auto [before, after] = aroundCommonKey(group, keyOf);
+            m_startsGroup[before.end] = {true};
+            parts.insert(parts.end(), {before, after});
+        }
+        return parts;
+    }
+
     /// Ranks change only between rounds of this, so that every thread sees those of one depth.
     void sortGroups(std::span<const Range> tied, uint32_t depth)
     {
-        forRuns(tied, [&](std::span<const Range> groups) {
+        forRuns(tied, [&](std::span<const Range> run) {
+            const std::vector<Range> groups = partsToSort(run, depth);
             // The random reads come first, in a loop so short that many are under way at once.
             BulkVector<uint64_t> keys;
             keys.reserve(std::transform_reduce(groups.begin(), groups.end(), std::size_t{0}, std::plus(),
