@@ -143,9 +143,11 @@ void Grower::advance(End& end, Alignment& alignment)
         end.theirs = end.theirs.after(static_cast<uint32_t>(extension.referenceBases()));
         end.isAtAnchor = extension.isJoined;
         end.tile = next != 0 ? next : end.ours.position / tileBases;
-        goesOn =
-            extension.isJoined || (!extension.hasEnded && extension.unknowns < mostUnknowns &&
-                                   (next != 0 ? leadsPast(end, next) : extension.queryBases >= tileBases));
+        goesOn = extension.isJoined ||
+                 (!extension.hasEnded && extension.unknowns < mostUnknowns &&
+                  (next == 0 ? extension.queryBases >= tileBases
+                             : end.distanceTo(m_tiles[next].anchor.query(next)) < tileBases &&
+                                   leadsPast(end, next)));
     }
 }
 
