@@ -146,7 +146,7 @@ void writeJson(const Run& run, OutputFile& file)
         const QByteArrayList figures = figuresOf(likeness, "null");
         lines.add(std::exchange(separator, ",\n") + ("{\"a\":" + names[a]) + ",\"b\":" + names[b] +
                   ",\"identity\":" + figures[0] + ",\"a_aligned\":" + figures[1] +
-                  ",\"b_aligned\":" + figures[2] + ",\"snps\":" + figures[3] + ",\"note\":\"" +
+                  ",\"b_aligned\":" + figures[2] + ",\"snps\":" + figures[3] + R"(,"note":")" +
                   likeness.note().toLatin1() + "\"}");
     });
     lines.add("]}\n");

@@ -63,8 +63,8 @@ Tree::Tree(const Result& result) : nodes(result.count())
             continue;
         }
         const auto [kept, lost] = std::minmax({chain.back(), previous});
-        const double height = std::max<double>(
-            {distances.at(kept, lost) / 2, nodes[nodeAt[kept]].height, nodes[nodeAt[lost]].height});
+        const double half = distances.at(kept, lost) / 2;
+        const double height = std::max({half, nodes[nodeAt[kept]].height, nodes[nodeAt[lost]].height});
         nodes.push_back({nodeAt[kept], nodeAt[lost], height});
         nodeAt[kept] = static_cast<int>(nodes.size()) - 1;
         distances.merge(kept, lost);

@@ -96,8 +96,9 @@ void GzipReader::topUp()
     if (m_unread.size() >= 2 * maxBlockBytes || m_hasSourceEnded)
         return;
     const std::size_t kept = m_unread.size();
-    std::shift_left(m_packed.begin(), m_packed.end(), m_unread.data() - m_packed.data());
-    m_packed.resize(std::clamp(2 * m_packed.size(), 4 * maxBlockBytes, mostBytes));
+    const std::size_t size = std::clamp(2 * m_packed.size(), 4 * maxBlockBytes, mostBytes);
+    m_packed.erase(m_packed.begin(), m_packed.end() - std::ssize(m_unread));
+    m_packed.resize(size);
     m_unread = std::span(m_packed).first(kept + m_source(std::span(m_packed).subspan(kept)));
     m_hasSourceEnded = m_unread.size() < m_packed.size();
 }

@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-struct inflate_state;
+struct inflate_state; // NOLINT(readability-identifier-naming): ISA-L's.
 
 namespace warpbench {
 

@@ -130,7 +130,7 @@ Difference CapturedOutputs::compare(const View& view, void* actual, std::optiona
 }
 
 /// It names no value, since those are the capture's and a run goes into reports.
-QString CapturedOutputs::textOf(const View& view, const Difference& difference) const
+QString CapturedOutputs::textOf(const View& view, const Difference& difference)
 {
     const Elements elements = view.elements();
     const unsigned size = infoOf(elements.type).sizeBytes;

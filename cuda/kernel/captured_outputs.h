@@ -43,7 +43,7 @@ private:
     kernel::Range guardOf(const View& view) const;
     double shareFor(const View& view) const;
     Difference compare(const View& view, void* actual, std::optional<Tolerance> tolerance) const;
-    QString textOf(const View& view, const Difference& difference) const;
+    static QString textOf(const View& view, const Difference& difference);
 
     Workshop& m_workshop;
     Replay& m_replay;

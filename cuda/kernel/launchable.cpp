@@ -254,14 +254,15 @@ void Launchable::restore(bool isOnlyWritten) const
         if (!isOnlyWritten || !use.argument.isConstant)
             use.buffer->restore();
     }
-    if (m_replay != nullptr)
+    if (m_replay != nullptr) {
         m_replay->restoreOutputs();
-    for (const auto& [address, range] : m_capturedVariables) {
-        const auto isWritten = [&own = range](const kernel::Range& output) {
-            return own.within(output).sizeBytes > 0;
-        };
-        if (!isOnlyWritten || std::ranges::any_of(m_replay->outputs(), isWritten))
-            driver().cuMemcpyDtoD(address, range.address, range.sizeBytes);
+        for (const auto& [address, range] : m_capturedVariables) {
+            const auto isWritten = [&own = range](const kernel::Range& output) {
+                return own.within(output).sizeBytes > 0;
+            };
+            if (!isOnlyWritten || std::ranges::any_of(m_replay->outputs(), isWritten))
+                driver().cuMemcpyDtoD(address, range.address, range.sizeBytes);
+        }
     }
     for (const auto& [address, buffer] : m_variables)
         driver().cuMemcpyDtoD(address, addressOf(buffer->data()), buffer->sizeBytes());

@@ -25,9 +25,9 @@ double Workshop::typicalMagnitude(const Elements& elements, const void* other) c
     kernels.launch(elements.count, CountOctavesArguments{elements, other, octaves.data()});
     octaves.download(counts);
     const auto highestBelow = [&](int end) {
-        while (end-- > 0 && counts[end] == 0) {
-        }
-        return end;
+        while (end > 0 && counts[end - 1] == 0)
+            --end;
+        return end - 1;
     };
     int top = highestBelow(CountOctavesArguments::octaveCount);
     for (int next = 0;

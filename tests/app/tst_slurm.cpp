@@ -245,14 +245,16 @@ private slots:
         QRandomGenerator random(30);
         const QByteArray parent = randomBases(random, 20'000);
         for (int number = 0; number < 24; ++number)
-            folder.write(QString("%1.fa").arg(number), asFasta({Strain(random, parent, 0.002 * (number / 2)).bases}));
+            folder.write(QString("%1.fa").arg(number),
+                         asFasta({Strain(random, parent, 0.001 * (number - number % 2)).bases}));
         folder.write("copy.fa", readFile(folder.path("3.fa")));
         folder.write("bad.fa", "not a sequence\n");
         const QStringList command{"identity", "--device", "cpu", folder.path()};
         const Outcome local = runProgram(command);
         QCOMPARE(local.out.count('\n'), 301);
         for (const QString jobs : {"2", "3"}) {
-            const Outcome shared = runProgram(command + QStringList{"--on", "slurm://box", "--max-jobs", jobs});
+            const Outcome shared =
+                runProgram(command + QStringList{"--on", "slurm://box", "--max-jobs", jobs});
             QVERIFY2(shared.err.contains(QRegularExpression(R"(as jobs \d+-\d+\.)")), qPrintable(shared.err));
             QCOMPARE(shared.out, local.out);
             QCOMPARE(shared.err.count("bad.fa is left out"), 1);

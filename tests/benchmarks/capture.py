@@ -24,15 +24,15 @@ KERNELS = {
 
 
 def work() -> None:
-    import cupy  # type: ignore[import-not-found]
-    import torch  # type: ignore[import-not-found]
-    import triton  # type: ignore[import-not-found]
-    import triton.language as tl  # type: ignore[import-not-found]
+    import cupy  # type: ignore[import]
+    import torch  # type: ignore[import]
+    import triton  # type: ignore[import]
+    import triton.language as tl  # type: ignore[import]
 
     globals()["tl"] = tl  # Triton looks names up there.
 
     @triton.jit  # type: ignore[misc]
-    def row_softmax(out, data, width: tl.constexpr):  # type: ignore[no-untyped-def]
+    def row_softmax(out, data, width: tl.constexpr):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
         places = tl.program_id(0) * width + tl.arange(0, width)
         row = tl.load(data + places)
         powers = tl.exp(row - tl.max(row, 0))

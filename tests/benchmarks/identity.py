@@ -45,7 +45,7 @@ def make(folder: Path, genome: Path, count: int, strains_each: int) -> list[str]
     return sorted(str(path) for path in folder.iterdir())
 
 
-def time_ours(warpbench: str, folder: Path, device: str) -> Any:
+def time_ours(warpbench: str, folder: Path, device: str) -> object:
     start = time.perf_counter()
     text = subprocess.run([warpbench, "identity", folder, "--json", "--device", device], capture_output=True).stdout
     seconds = time.perf_counter() - start
@@ -69,9 +69,8 @@ def time_skani(paths: list[str]) -> None:
     sketched = time.perf_counter()
     with ThreadPoolExecutor(THREADS) as pool:
         hits = sum(pool.map(lambda path: len(database.query(Path(path).name, *contigs_of(path))), paths))
-    print(
-        f"skani: {sketched - start:.2f} s to sketch on one thread, {time.perf_counter() - sketched:.2f} s for {hits} hits"
-    )
+    seconds = time.perf_counter() - sketched
+    print(f"skani: {sketched - start:.2f} s to sketch on one thread, {seconds:.2f} s for {hits} hits")
 
 
 def time_fastani(program: str, folder: Path, paths: list[str]) -> None:

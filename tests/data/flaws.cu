@@ -5,6 +5,8 @@
 #define MENDED 0
 #endif
 
+// They are written as people write kernels.
+// NOLINTBEGIN(misc-use-internal-linkage,misc-unused-parameters,*-narrowing-conversions,*-c-arrays,*-loop-convert)
 __device__ int thread()
 {
     return blockIdx.x * blockDim.x + threadIdx.x;
@@ -34,19 +36,19 @@ __global__ void divergent(float* out, const float* in, int n)
     switch ((MENDED ? threadIdx.x / 32 : threadIdx.x) % 4) {
     case 0:
         for (int k = 0; k < 64; ++k)
-            x = x * x + 0.1f;
+            x = x * x + 0.1F;
         break;
     case 1:
         for (int k = 0; k < 64; ++k)
-            x = x * 0.5f + 0.2f;
+            x = x * 0.5F + 0.2F;
         break;
     case 2:
         for (int k = 0; k < 64; ++k)
-            x = fmaxf(x * 0.9f, 0.01f);
+            x = fmaxf(x * 0.9F, 0.01F);
         break;
     default:
         for (int k = 0; k < 64; ++k)
-            x = 0.3f - x * x;
+            x = 0.3F - x * x;
     }
     out[thread()] = x;
 }
@@ -61,7 +63,7 @@ __global__ void __launch_bounds__(256, MENDED ? 2 : 8) spills(float* out, const 
     for (int turn = 0; turn < n >> 22; ++turn) {
 #pragma unroll
         for (int k = 0; k < 48; ++k)
-            x[k] = x[k] * 0.01f + x[(k + 7) % 48];
+            x[k] = x[k] * 0.01F + x[(k + 7) % 48];
     }
     float sum = 0;
 #pragma unroll
@@ -76,3 +78,4 @@ __global__ void looping(float* out, const float* in, int n)
     for (int i = thread(); i < n; i += gridDim.x * blockDim.x)
         out[i] = 2 * in[i];
 }
+// NOLINTEND(misc-use-internal-linkage,misc-unused-parameters,*-narrowing-conversions,*-c-arrays,*-loop-convert)

@@ -177,8 +177,8 @@ bool runKernel(const FakeGpu& gpu, std::string_view name, uint64_t blocks, const
         return true;
     }
     return runOneOf<FillArguments, CompareArguments, StampArguments, StreamArguments, DotArguments,
-                    ChainArguments, TensorArguments, PatternArguments, ExtendArguments, StepPairsArguments>(gpu, name, blocks,
-                                                                                        arguments);
+                    ChainArguments, TensorArguments, PatternArguments, ExtendArguments, StepPairsArguments>(
+        gpu, name, blocks, arguments);
 }
 
 } // namespace warpbench::fake

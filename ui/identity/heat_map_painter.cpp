@@ -29,11 +29,24 @@ QList<QRgb> colourTable(const Colours& colours)
     return table;
 }
 
+/// A round gap below 100, so that the strains of an outbreak are told apart too.
+double lowestOnScale(const identity::Result& result)
+{
+    double gap = 1e-4;
+    for (const identity::Pair& pair : result.pairs) {
+        if (const identity::Likeness likeness = result.likeness(pair, pair.query); likeness.isTelling())
+            gap = std::max(gap, 100 * likeness.distance());
+    }
+    const double unit = std::pow(10, std::min(0.0, std::floor(std::log10(gap))));
+    return gap > 1e-4 ? 100 - std::ceil(gap / unit) * unit : 95;
+}
+
 } // namespace
 
 HeatMapData::HeatMapData(const Run& run)
     : result(identity::Result::of(run)), labels(result.labels()), groups(result.count())
 {
+    lowest = lowestOnScale(result);
     if (result.isAllAgainstAll()) {
         rows = columns = tree.emplace(result).leaves;
         for (int number = 0;
@@ -46,14 +59,6 @@ HeatMapData::HeatMapData(const Run& run)
         for (int genome = 0; genome < result.count(); ++genome)
             (result.genomes[genome].isAgainst ? columns : rows).push_back(genome);
     }
-    // A round gap below 100, so that the strains of an outbreak are told apart too.
-    double gap = 1e-4;
-    for (const identity::Pair& pair : result.pairs) {
-        if (const identity::Likeness likeness = result.likeness(pair, pair.query); likeness.isTelling())
-            gap = std::max(gap, 100 * likeness.distance());
-    }
-    const double unit = std::pow(10, std::min(0.0, std::floor(std::log10(gap))));
-    lowest = gap > 1e-4 ? 100 - std::ceil(gap / unit) * unit : 95;
 
     std::vector<int> places(result.count());
     for (const std::vector<int>* side : {&rows, &columns}) {

@@ -32,9 +32,9 @@ QListWidgetItem* itemFor(const QString& path)
     if (path.startsWith(remoteMark))
         return remoteItemFor(path);
     const QFileInfo file(path);
-    const QString size = file.isDir()    ? "Folder"
-                         : file.exists() ? formatBytes(static_cast<std::uint64_t>(file.size()))
-                                         : "Missing";
+    QString size = file.exists() ? formatBytes(static_cast<std::uint64_t>(file.size())) : "Missing";
+    if (file.isDir())
+        size = "Folder";
     auto* item = new QListWidgetItem(file.fileName());
     item->setData(pathRole, file.absoluteFilePath());
     item->setData(TwoLineDelegate::detailRole, size + " · " + QDir::toNativeSeparators(file.absolutePath()));

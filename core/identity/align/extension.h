@@ -114,7 +114,8 @@ private:
         const int reach = larger(byMismatch, larger(byDeletion, byInsertion));
         if (reach < 0)
             return dead();
-        Extension cell = reach == byMismatch ? own : reach == byDeletion ? left : right;
+        const Extension& beforeGap = reach == byDeletion ? left : right;
+        Extension cell = reach == byMismatch ? own : beforeGap;
         cell.queryBases = static_cast<std::uint16_t>(reach);
         if (reach == byMismatch) {
             ++cell.mismatches;
@@ -219,7 +220,8 @@ private:
         if (other != 0 && isForward) {
             const auto shift = static_cast<int>(neighbour.diagonal(other) - anchor.diagonal(tile));
             limit = neighbour.query(other) - ours.position;
-            target = neighbour.isReverse != anchor.isReverse ? noTarget : anchor.isReverse ? -shift : shift;
+            if (neighbour.isReverse == anchor.isReverse)
+                target = anchor.isReverse ? -shift : shift;
         } else if (other != 0) {
             limit = ours.position - neighbour.query(other) - tiles[other].forward.queryBases;
         }

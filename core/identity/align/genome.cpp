@@ -6,6 +6,7 @@
 #include "core/input/checksum.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace warpbench::identity {
 
@@ -68,8 +69,8 @@ SeedIndex::SeedIndex(const Genome& indexed)
         ++bucketStarts[bucket];
     std::partial_sum(bucketStarts.begin(), bucketStarts.end(), bucketStarts.begin());
     entries.resize(seeds.size());
-    for (auto next = seeds.rbegin(); next != seeds.rend(); ++next)
-        entries[--bucketStarts[next->first]] = next->second;
+    for (const auto& [bucket, entry] : std::views::reverse(seeds))
+        entries[--bucketStarts[bucket]] = entry;
 }
 
 } // namespace warpbench::identity

@@ -121,7 +121,8 @@ Extension Grower::extensionOf(const End& end, uint32_t next) const
 {
     const Tile& own = m_tiles[end.tile];
     const Extension& ofNext = m_tiles[next].forward;
-    const Extension& known = end.isForward() ? own.forward : ofNext.isJoined ? ofNext : own.backward;
+    const Extension& behind = ofNext.isJoined ? ofNext : own.backward;
+    const Extension& known = end.isForward() ? own.forward : behind;
     const bool isRight =
         end.isAtAnchor && end.hasRoomFor(known) &&
         (known.isJoined ? known.shift == 0 || !leadsPast(end, next) : end.isForward() || known.hasEnded);

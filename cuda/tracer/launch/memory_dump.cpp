@@ -174,7 +174,7 @@ MemoryDump::Blob MemoryDump::save(std::string_view bytes)
     const system::Room room = system::roomFor(reinterpret_cast<const char*>(m_path.u8string().c_str()));
     if (m_savedBytes + bytes.size() > room.fileLimitBytes || room.freeBytes < bytes.size() + spareBytes ||
         !m_file.seekp(static_cast<std::streamoff>(m_savedBytes))
-             .write(bytes.data(), std::ssize(bytes))
+             .write(bytes.data(), static_cast<std::streamsize>(bytes.size()))
              .flush())
         throw Refusal("the disk had room for only " + std::to_string(m_savedBytes >> 20) +
                       " MiB of the memory that it can reach");

@@ -49,9 +49,8 @@ private slots:
             QByteArray packed;
             for (std::size_t left = 1 + maker.below(80); left > 0; --left) {
                 const bool isBlock = maker.below(12) >= seed;
-                const QByteArray part = bases(maker, maker.below(maker.below(5) == 0 ? 3
-                                                                 : isBlock           ? 65'000
-                                                                                     : 200'000));
+                const std::size_t most = isBlock ? 65'000 : 200'000;
+                const QByteArray part = bases(maker, maker.below(maker.below(5) == 0 ? 3 : most));
                 content += part;
                 packed += isBlock ? bgzfBlock(part) : gzipped(part);
             }

@@ -24,7 +24,8 @@ private slots:
                                   randomBases(random, 50'000) + repeat;
         for (int number = 0; number < 12; ++number) {
             QByteArray bases = Strain(random, parent, 0.01 * number).bases;
-            bases.replace(qsizetype{1000} * number, number * 30, QByteArray(qsizetype{number} * 31, 'N'));
+            bases.replace(qsizetype{1000} * number, qsizetype{number} * 30,
+                          QByteArray(qsizetype{number} * 31, 'N'));
             const qsizetype cut = qsizetype{256} * number + 159 + number % 3;
             scratch.write(QString("%1.fa").arg(number),
                           asFasta(number == 11 ? QByteArrayList{parent.left(200)}

@@ -24,6 +24,7 @@ struct Job {
     const Node* list;
 };
 
+// NOLINTBEGIN(misc-use-internal-linkage): the tests replace these by their names.
 __constant__ float factor;
 __device__ int visits;
 
@@ -88,6 +89,7 @@ __global__ void waiting(const volatile int* flag)
     while (*flag == 0)
         __nanosleep(1000);
 }
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
