@@ -85,10 +85,9 @@ void checkTandemRepeats(const MatcherFactory& factory)
 {
     CaseMaker maker(5);
     for (const std::size_t period : {7, 171, 1000}) {
-        const std::string unit = "A" + maker.randomLetters(period - 1, "CGT");
+        const QByteArray unit = 'A' + QByteArray::fromStdString(maker.randomLetters(period - 1, "CGT"));
         const auto copies = [&](std::size_t count) {
-            return "NN" +
-                   QByteArray::fromStdString(unit).repeated(static_cast<qsizetype>(count)).toStdString();
+            return ("NN" + unit.repeated(static_cast<qsizetype>(count))).toStdString();
         };
         constexpr std::size_t inReference = 1500;
         constexpr std::size_t inQuery = 1200;

@@ -106,7 +106,7 @@ HeatMapPainter::HeatMapPainter(const HeatMapData& data, const QRectF& view, cons
     const int left = data.tree ? m_area.width() / 7 + stripWidth : 0;
     m_cells = QRectF(m_area).adjusted(left, 0, -m_nameWidth - 8 * m_line, -m_nameHeight);
     if (!data.tree) // A few genomes against many.
-        m_cells.setHeight(std::min(m_cells.height(), 4.0 * m_line * data.cells.height()));
+        m_cells.setHeight(std::min(m_cells.height(), m_line * (6.0 + 3 * data.cells.height())));
 }
 
 QPointF HeatMapPainter::placeAt(const QPointF& point) const
