@@ -1,3 +1,4 @@
+#include "core/base/system.h"
 #include "tests/support/scratch.h"
 #include "tests/support/strains.h"
 #include "tests/ui/gestures.h"
@@ -21,7 +22,7 @@ private slots:
         QRandomGenerator random(30);
         const QByteArray parent = randomBases(random, 50'000);
         const Strain strain(random, parent, 0.001, false);
-        scratch.write("a<b>.fa", asFasta({parent}));
+        scratch.write(warpbench::isWindows ? "a&amp;.fa" : "a<b>.fa", asFasta({parent}));
         scratch.write("b.fa", asFasta({strain.bases}));
         const std::unique_ptr<MainWindow> window = shownWindow();
         const auto awaitText = [&](const QString& words) {
