@@ -2,6 +2,7 @@
 #include "app/cli/genome_job.h"
 #include "app/cli/plot_process.h"
 #include "app/cli/terminal_job.h"
+#include "core/align/job_settings.h"
 #include "core/identity/describe.h"
 #include "core/identity/formats.h"
 #include "core/identity/genome_files.h"
@@ -61,15 +62,21 @@ Settings completed(Settings settings, const JobArguments& parser, const JobConte
     return settings;
 }
 
+void requireFittingName(const QString& path)
+{
+    if (const QString suffix = QFileInfo(path).suffix().toLower(); suffix == "csv" || suffix == "json")
+        throw UsageError("-o writes a table with tabs (.tsv), a matrix (.phy) or a tree (.nwk).",
+                         "--json prints JSON.");
+    align::requireFittingName(path, {});
+}
+
 void requireOutputs(const JobArguments& parser, const Settings& settings)
 {
     if (!settings.outputPath.isEmpty() && !settings.outputPath.startsWith(remoteMark) &&
         !settings.outputPath.startsWith(localMark))
         settings.destination().require(Content::Identities);
-    if (const QString suffix = QFileInfo(settings.outputPath).suffix().toLower();
-        (suffix == "csv" || suffix == "json") && !parser.isSet("format"))
-        throw parser.usageError(
-            "-o writes a table with tabs (.tsv), a matrix (.phy) or a tree (.nwk). --json prints JSON.");
+    if (!parser.isSet("format"))
+        requireFittingName(settings.outputPath);
     if (parser.isSet("groups") && !settings.againstPaths.isEmpty())
         throw parser.usageError("Groups need all pairs, so they do not go with --against.");
     if (parser.isSet("groups"))

@@ -174,6 +174,9 @@ private slots:
         QCOMPARE(outcome.exitCode, 1);
         VERIFY_CONTAINS(outcome.err, "protein.fa is left out");
 
+        for (const char* name : {"pairs.csv", "pairs.json", "pairs.tsv.gz", "map.svg"})
+            QCOMPARE(runProgram(QStringList{"identity", "-o", m_scratch.path(name)} + paths).exitCode, 2);
+
         const QString tree = m_scratch.path("tree.nwk");
         for (int turn = 0; turn < 2; ++turn)
             QCOMPARE(runProgram(QStringList{"identity", "-o", tree} + paths).exitCode, 0);
