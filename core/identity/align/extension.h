@@ -29,12 +29,20 @@ constexpr int noTarget = INT32_MAX;
 /// As in nucmer, it gives up where the score cannot pass its best within about 200 bases.
 class Extender {
 public:
-    static constexpr int widest = 64;
+    /// The longest gap, and the longest that a target asks for. nucmer too crosses more between two matches.
+    static constexpr int usualWidth = 64;
+    static constexpr int widest = 85;
 
     /// It takes at most `limit` bases of the query, and is joined if it gets there with `targetShift`.
     WARPBENCH_HOST_DEVICE Extender(const Reader& query, const Reader& reference, uint32_t limit,
                                    int targetShift)
-        : m_query(query), m_reference(reference), m_limit(limit), m_targetShift(targetShift)
+        : m_query(query),
+          m_reference(reference),
+          m_limit(limit),
+          m_targetShift(targetShift),
+          m_width(larger(targetShift, -targetShift) <= widest
+                      ? larger(larger(targetShift, -targetShift), +usualWidth)
+                      : usualWidth)
     {
     }
 
@@ -76,11 +84,12 @@ private:
     /// the place of `older`.
     WARPBENCH_HOST_DEVICE Front advance(const Front& last, const Front& older)
     {
-        const int low = larger(
-            smaller(last.isEmpty() ? widest : last.low, older.isEmpty() ? widest : older.low - 1), -widest);
-        const int high =
-            smaller(larger(last.isEmpty() ? -widest : last.high, older.isEmpty() ? -widest : older.high + 1),
-                    +widest);
+        const int low =
+            larger(smaller(last.isEmpty() ? m_width : last.low, older.isEmpty() ? m_width : older.low - 1),
+                   -m_width);
+        const int high = smaller(
+            larger(last.isEmpty() ? -m_width : last.high, older.isEmpty() ? -m_width : older.high + 1),
+            m_width);
         const Extension earlierBest = m_best;
         Front front{older.cells, widest + 1, -widest - 1};
         Extension left = older[low - 1];
@@ -126,13 +135,13 @@ private:
         return cell;
     }
 
-    WARPBENCH_HOST_DEVICE static bool mayRecover(const Extension& cell, const Extension& best)
+    WARPBENCH_HOST_DEVICE bool mayRecover(const Extension& cell, const Extension& best) const
     {
         // With these it crosses about the same gaps as nucmer. A path of nothing but gaps must last across
         // the whole width, or one with false SNPs would take its place.
-        constexpr int mostLoss = 14 * widest;
-        constexpr int breakSpan = 380;
-        static_assert(mostLoss < 14 * blankBases - 100); // Each blank costs 14.
+        const int mostLoss = 14 * m_width;
+        const int breakSpan = 6 * m_width - 4;
+        static_assert(14 * widest < 14 * blankBases - 100); // Each blank costs 14.
         const int loss = best.score() - cell.score();
         return loss <= mostLoss && loss / 3 + cell.span() - best.span() <= breakSpan;
     }
@@ -157,6 +166,7 @@ private:
     Reader m_reference;
     uint32_t m_limit;
     int m_targetShift;
+    int m_width;
     Extension m_best;
     bool m_hasMetLimit = false;
 };
