@@ -1,5 +1,6 @@
 warpbench_library(cuda_driver core
     driver/card.cpp
+    driver/copier.cpp
     driver/driver.cpp
     driver/driver_library_${WARPBENCH_SYSTEM}.cpp
     driver/gpu.cpp

@@ -72,8 +72,10 @@ private:
 
     void readQueries()
     {
-        while (auto queries = m_log.measure("Read the queries", [&] { return m_inputs.nextQueries(); }))
-            m_readQueries.push(std::move(*queries));
+        while (auto queries = m_log.measure("Read the queries", [&] { return m_inputs.nextQueries(); })) {
+            const std::size_t sizeBytes = queries->sizeBytes();
+            m_readQueries.push(std::move(*queries), sizeBytes);
+        }
         m_readQueries.close();
     }
 
@@ -126,7 +128,7 @@ private:
         const std::unique_ptr<ReferenceSearch> search = selector.index(*m_reference);
         Searcher(*search, selector.extender(), m_reference->records, m_settings, m_context, m_log,
                  m_countWarning)
-            .run(m_batchQueue);
+            .run(m_batchQueue, m_stages);
         return search->deviceInfo();
     }
 
@@ -167,7 +169,7 @@ private:
     std::unique_ptr<Reference> m_reference;
     Channel<std::monostate> m_referenceRead{0,
                                             m_context.stop}; ///< Carries nothing: closing it is the signal.
-    Channel<ReadQueries> m_readQueries{2, m_context.stop};
+    Channel<ReadQueries> m_readQueries{m_inputs.readAheadBytes(), m_context.stop};
     Channel<QueuedBatch> m_batchQueue{4, m_context.stop};
     Channel<std::shared_ptr<Channel<AlignedBlock>>> m_blockQueues{unlimited,
                                                                   m_context.stop}; ///< One a batch.

@@ -8,6 +8,15 @@ namespace warpbench::align {
 
 using namespace genome;
 
+namespace {
+
+std::size_t mostAligning()
+{
+    return static_cast<std::size_t>(std::min(threadCount(), 16));
+}
+
+} // namespace
+
 void MatchCountWarning::count(uint64_t matches, std::optional<double> shareDone, const JobContext& context)
 {
     constexpr double enoughToJudge = 2e7;
@@ -22,7 +31,17 @@ void MatchCountWarning::count(uint64_t matches, std::optional<double> shareDone,
                        .arg(formatShortCount(expected), formatByteSum(expected * bytesPerRow))});
 }
 
-void Searcher::run(Channel<QueuedBatch>& queue)
+void Searcher::run(Channel<QueuedBatch>& queue, StageGroup& stages)
+{
+    std::vector<std::function<void()>> work{[&] { searchAll(queue); }};
+    work.resize(1 + (m_settings.gapped.isOn ? mostAligning() : 0), [this] {
+        while (std::optional<Waiting> searched = m_unaligned.pop())
+            align(std::move(*searched));
+    });
+    stages.run(work);
+}
+
+void Searcher::searchAll(Channel<QueuedBatch>& queue)
 {
     for (gather(queue); !m_waiting.empty(); gather(queue)) {
         std::vector<ReferenceSearch::Query> queries;
@@ -35,13 +54,13 @@ void Searcher::run(Channel<QueuedBatch>& queue)
         const auto progress = [&](double fraction) { m_context.progress({searchPhase, share.at(fraction)}); };
 
         progress(0);
-        for (std::size_t done = m_search.search(queries, progress); done > 0; --done, m_waiting.pop_front()) {
-            if (m_settings.gapped.isOn)
-                holdForAligning(std::move(m_waiting.front()));
-        }
+        std::unique_lock device(m_deviceMutex);
+        std::size_t done = m_search.search(queries, progress);
+        device.unlock();
+        for (; done > 0; --done, m_waiting.pop_front())
+            passOn(std::move(m_waiting.front()));
     }
-    if (!m_searched.empty())
-        alignSearched();
+    m_unaligned.close();
 }
 
 void Searcher::gather(Channel<QueuedBatch>& queue)
@@ -76,38 +95,43 @@ void Searcher::take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t sea
     waiting.anchors.insert(waiting.anchors.end(), matches.begin(), matches.end());
 }
 
-/// A batch of one long record would keep only two threads busy, so it waits for more while memory allows.
-void Searcher::holdForAligning(Waiting waiting)
+/// Waits for the output if that is behind, since the batches would otherwise pile up in memory.
+void Searcher::passOn(Waiting waiting)
 {
-    m_searched.push_back(std::move(waiting));
-    uint64_t records = 0;
-    uint64_t symbols = 0;
-    uint64_t anchors = 0;
-    for (const Waiting& searched : m_searched) {
-        records += searched.queued.batch->records().count();
-        symbols += searched.queued.batch->text().size();
-        anchors += searched.anchors.size();
-    }
-    if (std::cmp_greater_equal(records, threadCount()) || !m_plan.mayAlignMore(symbols, anchors))
-        alignSearched();
+    m_underway.push_back(
+        {waiting.queued.blocks, waiting.queued.batch->text().size(), waiting.anchors.size()});
+    if (m_settings.gapped.isOn)
+        m_unaligned.push(std::move(waiting));
+    for (; !m_underway.empty() && isTooFarAhead(); m_underway.pop_front())
+        m_underway.front().blocks->waitUntilDrained();
 }
 
-void Searcher::alignSearched()
+bool Searcher::isTooFarAhead() const
 {
-    std::vector<AlignedBlock> blocks;
-    for (auto& [queued, anchors] : m_searched) {
-        MatchBlock& block = blocks.emplace_back(
-            AlignedBlock{{queued.batch, std::move(anchors), queued.batch->text().size()}, {}});
-        if (m_settings.match.mode == MatchMode::UniqueInBoth)
-            block = m_log.measure(uniquePhase, [&] { return MumFilter().filter(block, m_context.stop); });
+    if (!m_settings.gapped.isOn)
+        return m_underway.size() > 1;
+    uint64_t symbols = 0;
+    uint64_t anchors = 0;
+    for (const Underway& batch : m_underway) {
+        symbols += batch.symbols;
+        anchors += batch.anchors;
     }
-    const auto extend = [&](const QueryBatch& batch, std::span<const Extension> extensions) {
+    return m_underway.size() >= mostAligning() || !m_plan.mayAlignMore(symbols, anchors);
+}
+
+void Searcher::align(Waiting searched)
+{
+    const QueryBatch& batch = *searched.queued.batch;
+    MatchBlock block{searched.queued.batch, std::move(searched.anchors), batch.text().size()};
+    if (m_settings.match.mode == MatchMode::UniqueInBoth)
+        block = m_log.measure(uniquePhase, [&] { return MumFilter().filter(block, m_context.stop); });
+    const auto extend = [&](std::span<const Extension> extensions) {
+        const std::scoped_lock device(m_deviceMutex);
+        const PhaseLog::Scope scope(m_log, "Align the gaps");
         return extendInPages(m_search, m_extend, batch.text(), extensions, m_settings.gapped, m_context.stop);
     };
-    alignBatches(blocks, m_reference, m_settings.gapped, extend, m_log, m_context.stop);
-    for (std::size_t index = 0; index < blocks.size(); ++index)
-        m_searched[index].queued.handOn(std::move(blocks[index]));
-    m_searched.clear();
+    searched.queued.handOn(
+        alignBatch(std::move(block), m_reference, m_settings.gapped, extend, m_log, m_context.stop));
 }
 
 } // namespace warpbench::align

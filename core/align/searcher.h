@@ -3,6 +3,7 @@
 #include "core/align/settings.h"
 #include "core/base/channel.h"
 #include "core/base/process_limits.h"
+#include "core/base/stage_group.h"
 #include "core/genome/extend/backend.h"
 #include "core/genome/extend/batch_aligner.h"
 #include "core/genome/sequence/job_inputs.h"
@@ -54,7 +55,8 @@ public:
     {
     }
 
-    void run(Channel<QueuedBatch>& queue);
+    /// A gapped job adds stages that each align a batch, so that some chain while one has the device.
+    void run(Channel<QueuedBatch>& queue, StageGroup& stages);
 
 private:
     struct Waiting {
@@ -62,10 +64,19 @@ private:
         BulkVector<genome::RawMatch> anchors; ///< Of a gapped job.
     };
 
+    /// A batch that has been searched, and that the output has not yet taken.
+    struct Underway {
+        std::shared_ptr<Channel<genome::AlignedBlock>> blocks;
+        uint64_t symbols;
+        uint64_t anchors;
+    };
+
+    void searchAll(Channel<QueuedBatch>& queue);
     void gather(Channel<QueuedBatch>& queue);
     void take(Waiting& waiting, BulkVector<genome::RawMatch> matches, uint32_t searchedTo);
-    void holdForAligning(Waiting waiting);
-    void alignSearched();
+    void passOn(Waiting waiting);
+    bool isTooFarAhead() const;
+    void align(Waiting searched);
 
     genome::ReferenceSearch& m_search;
     genome::Extender m_extend;
@@ -76,7 +87,9 @@ private:
     MatchCountWarning& m_countWarning;
     genome::MemoryPlan m_plan{usableMemoryBytes()};
     std::deque<Waiting> m_waiting;
-    std::vector<Waiting> m_searched; ///< Of a gapped job, and not yet aligned.
+    std::deque<Underway> m_underway;
+    Channel<Waiting> m_unaligned{genome::unlimited, m_context.stop};
+    std::mutex m_deviceMutex;
 };
 
 } // namespace warpbench::align

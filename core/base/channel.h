@@ -16,12 +16,14 @@ class Channel {
 public:
     Channel(std::size_t capacity, std::stop_token stop) : m_capacity(capacity), m_stop(std::move(stop)) {}
 
-    void push(T item)
+    /// Waits while the items' weights add up to the capacity.
+    void push(T item, std::size_t weight = 1)
     {
         std::unique_lock lock(m_mutex);
-        m_changed.wait(lock, m_stop, [this] { return m_items.size() < m_capacity; });
+        m_changed.wait(lock, m_stop, [this] { return m_weight < m_capacity; });
         throwIfStopped(m_stop);
-        m_items.push_back(std::move(item));
+        m_items.emplace_back(std::move(item), weight);
+        m_weight += weight;
         m_changed.notify_all();
     }
 
@@ -33,10 +35,19 @@ public:
         throwIfStopped(m_stop);
         if (m_items.empty())
             return std::nullopt;
-        std::optional<T> item = std::move(m_items.front());
+        std::optional<T> item = std::move(m_items.front().first);
+        m_weight -= m_items.front().second;
         m_items.pop_front();
         m_changed.notify_all();
         return item;
+    }
+
+    /// Until it is closed and empty.
+    void waitUntilDrained()
+    {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, m_stop, [this] { return m_items.empty() && m_closed; });
+        throwIfStopped(m_stop);
     }
 
     void close()
@@ -51,7 +62,8 @@ private:
     std::stop_token m_stop;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
-    std::deque<T> m_items;
+    std::deque<std::pair<T, std::size_t>> m_items;
+    std::size_t m_weight = 0;
     bool m_closed = false;
 };
 

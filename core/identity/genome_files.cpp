@@ -158,7 +158,7 @@ GenomeFile readGenome(const QString& path, const std::stop_token& stop)
     const genome::SequenceSet sequences = reader.next().value_or(genome::SequenceSet());
     if (sequences.hasQualities && sequences.records.count() > mostRecordsWithQualities)
         throw InputError("It holds reads, and not an assembly.");
-    GenomeFile file{Genome::of(sequences), sequences.records.count(), reader.source().describe()};
+    GenomeFile file{Genome::of(sequences), sequences.records.count(), reader.describe()};
     const uint64_t otherBases = sequences.records.totalLength() - file.genome.knownBases;
     if (otherBases > file.genome.knownBases &&
         otherBases - std::ranges::count(sequences.letters, 'N', genome::toUpper) > file.genome.knownBases)

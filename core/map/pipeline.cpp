@@ -111,8 +111,10 @@ public:
 private:
     void readQueries()
     {
-        while (auto queries = m_log.measure("Read the queries", [&] { return m_inputs.nextQueries(); }))
-            m_readQueries.push(std::move(*queries));
+        while (auto queries = m_log.measure("Read the queries", [&] { return m_inputs.nextQueries(); })) {
+            const std::size_t sizeBytes = queries->sizeBytes();
+            m_readQueries.push(std::move(*queries), sizeBytes);
+        }
         m_readQueries.close();
     }
 
@@ -233,7 +235,7 @@ private:
 
     // Reading goes on while the GPU starts, as far as memory allows.
     Channel<std::monostate> m_referenceRead{0, m_stages.stopToken()};
-    Channel<ReadQueries> m_readQueries{2, m_stages.stopToken()};
+    Channel<ReadQueries> m_readQueries{m_inputs.readAheadBytes(), m_stages.stopToken()};
     Channel<std::shared_ptr<Batch>> m_inOrder{std::clamp<std::size_t>(m_plan.totalBytes >> 30, 2, 24),
                                               m_stages.stopToken()};
     Channel<std::shared_ptr<Batch>> m_unmapped{std::numeric_limits<std::size_t>::max(), m_stages.stopToken()};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/driver/copier.h"
 #include "cuda/driver/gpu.h"
 
 #include <memory>
@@ -65,14 +66,18 @@ public:
     void upload(std::span<const T> values)
     {
         reserve(values.size());
-        if (!values.empty())
-            driver().cuMemcpyHtoD(addressOf(data()), values.data(), values.size_bytes());
+        copier().upload(addressOf(data()), std::as_bytes(values));
     }
 
     /// Waits for earlier launches, then fills `values` from the front of the array.
-    void download(std::span<T> values) const { gpu::download<T>(data(), values); }
+    void download(std::span<T> values) const
+    {
+        copier().download(addressOf(data()), std::as_writable_bytes(values));
+    }
 
 private:
+    Copier& copier() const { return m_data.get_deleter().gpu->copier(); }
+
     struct Free {
         Gpu* gpu;
         std::size_t size;

@@ -3,11 +3,13 @@
 #include "core/base/error.h"
 #include "core/base/process_limits.h"
 #include "core/base/units.h"
+#include "cuda/driver/copier.h"
 
 namespace warpbench::gpu {
 
 Gpu::Gpu(std::optional<int> index, std::uint64_t memoryCapBytes) : m_card(openFirstUsable(index))
 {
+    m_copier = std::make_unique<Copier>(m_context);
     m_isCapped = memoryCapBytes > 0 && memoryCapBytes < m_budgetBytes;
     if (m_isCapped)
         m_budgetBytes = memoryCapBytes;
@@ -15,6 +17,7 @@ Gpu::Gpu(std::optional<int> index, std::uint64_t memoryCapBytes) : m_card(openFi
 
 Gpu::~Gpu()
 {
+    m_copier.reset();
     driver().cuDevicePrimaryCtxRelease.status(m_card.handle());
 }
 

@@ -3,9 +3,12 @@
 #include "cuda/driver/card.h"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 namespace warpbench::gpu {
+
+class Copier;
 
 /// A GPU that can run the embedded kernels, current on the thread that opened it, with a memory budget.
 class Gpu {
@@ -32,6 +35,8 @@ public:
     /// Throws an Error of code GpuMemory, naming `purpose`, unless that much more fits the budget.
     void requireMemory(std::uint64_t sizeBytes, const QString& purpose) const;
 
+    Copier& copier() const { return *m_copier; }
+
     CUdeviceptr allocate(std::uint64_t sizeBytes);
     void free(CUdeviceptr address, std::uint64_t sizeBytes) noexcept;
 
@@ -45,6 +50,7 @@ private:
     std::uint64_t m_budgetBytes = 0;
     std::uint64_t m_usedBytes = 0;
     std::uint64_t m_peakBytes = 0;
+    std::unique_ptr<Copier> m_copier;
     Card m_card; ///< Last, because opening it sets the members above.
 };
 

@@ -5,7 +5,7 @@
 
 #include "cuda/bench/expected.h"
 #include "cuda/bench/harness_kernels.h"
-#include "cuda/genome/extend/extension_kernels.h"
+#include "cuda/genome/extend/extension_lane.h"
 #include "cuda/health/pattern_kernels.h"
 #include "cuda/identity/pair_kernels.h"
 #include "tests/fakes/fake_clock.h"
@@ -96,38 +96,50 @@ void run(const FakeGpu& gpu, const PatternArguments& arguments, uint64_t items)
 
 /// The real lanes, one after another.
 genome::Band fillBand(const ExtendArguments& arguments, const genome::Extension& extension,
-                      std::uint16_t* moves)
+                      const WarpMatrix& matrix)
 {
     std::vector<ExtensionLane> lanes;
     while (lanes.size() < 32)
         lanes.emplace_back(static_cast<uint32_t>(lanes.size()), arguments, extension);
     genome::Band band(extension, arguments.breakLength, arguments.scores);
-    while (band.advance()) {
-        ExtensionLane::Edge before = lanes.back().edge();
+    const auto step = [&]<bool MovesDown> {
+        std::array<ExtensionLane::Edge, 32> edges{};
+        std::ranges::transform(lanes, edges.begin(), &ExtensionLane::edge<MovesDown>);
         int32_t highest = std::numeric_limits<int32_t>::min();
-        for (ExtensionLane& lane : lanes) {
+        for (uint32_t lane = 0; lane < 32; ++lane) {
             const ExtensionLane::Outcome outcome =
-                lane.step(band, std::exchange(before, lane.edge()), arguments.scores);
-            *moves++ = static_cast<std::uint16_t>(outcome.moves);
+                lanes[lane].step<MovesDown>(band, edges[(lane + (MovesDown ? 1 : 31)) % 32]);
+            matrix.store(band, lane, outcome.moves);
             highest = std::max(highest, outcome.highestRank);
         }
-        band.takeHighestRank(highest);
-    }
+        return highest;
+    };
+    for (int32_t firstRow = 0; band.advance(); firstRow = band.firstRow())
+        band.takeHighestRank(band.firstRow() != firstRow ? step.operator()<true>()
+                                                         : step.operator()<false>());
     return band;
+}
+
+genome::MovesRun runAt(const WarpMatrix& matrix, genome::Band::Place place)
+{
+    genome::MovesRun run{matrix.movesAt(place)};
+    while (place.step > 2 * run.length &&
+           matrix.movesAt({place.step - 2 * run.length, place.row - run.length}) % 4 == run.moves % 4)
+        ++run.length;
+    return run;
 }
 
 /// The last extension comes first, since a GPU keeps no order either.
 void run(const FakeGpu& /*gpu*/, const ExtendArguments& arguments, uint64_t warps)
 {
-    const auto claimEdits = [&](uint32_t count) {
-        return std::exchange(arguments.counters->editCount, arguments.counters->editCount + count);
-    };
     for (uint32_t index = arguments.extensionCount; index-- > 0;) {
-        const uint64_t firstStep = index % warps * arguments.stepCapacity;
-        std::uint16_t* moves = arguments.warpMoves + firstStep * 32;
-        arguments.answers[index] =
-            answerOf(arguments, fillBand(arguments, arguments.extensions[index], moves), moves,
-                     arguments.warpEdits + firstStep, claimEdits);
+        const WarpMatrix matrix(arguments, index % warps);
+        const genome::Band band = fillBand(arguments, arguments.extensions[index], matrix);
+        uint32_t& total = arguments.counters->editCount;
+        const uint32_t count =
+            genome::traceBack(band.end(), std::bind_front(runAt, matrix), arguments.edits + total);
+        arguments.answers[index] = {std::exchange(total, total + count), static_cast<std::uint16_t>(count),
+                                    band.reachedTarget()};
     }
 }
 

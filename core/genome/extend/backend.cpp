@@ -27,18 +27,23 @@ ExtensionResults extendInPages(ReferenceSearch& search, const Extender& extend, 
     if (search.pageCount() == 1)
         return extendWithin(basesOf(*search.pages().pages().front().text, 0, 0, unlimited), extensions);
 
-    // Without its index, the text of this many pages takes a quarter of the memory, and can stay in it.
-    const bool takesWholeVolumes = search.pageCount() <= 16;
+    // Without its index, a text that takes a quarter of the memory can stay in it.
+    const std::vector<Page>& pages = search.pages().pages();
+    const bool takesWholeVolumes = std::ranges::all_of(pages, [&](const Page& page) {
+        return page.volume->text.words().size_bytes() <= search.memoryBytes() / 4;
+    });
+    search.forgetIndex();
+    if (const Volume* volume = pages.front().volume; takesWholeVolumes && volume == pages.back().volume)
+        return extendWithin(basesOf(volume->text, 0, 0, unlimited), extensions);
+
     std::map<std::tuple<const Volume*, uint32_t, uint32_t>, std::vector<std::size_t>> byPart;
     for (std::size_t index = 0; index < extensions.size(); ++index) {
-        const Page& page =
-            *std::prev(std::ranges::upper_bound(search.pages().pages(), extensions[index].reference, {},
-                                                [](const Page& each) { return each.wholePosition(1); }));
+        const Page& page = *std::prev(std::ranges::upper_bound(
+            pages, extensions[index].reference, {}, [](const Page& each) { return each.wholePosition(1); }));
         byPart[takesWholeVolumes ? std::tuple(page.volume, 0U, page.volume->text.size())
                                  : std::tuple(page.volume, page.begin, page.end)]
             .push_back(index);
     }
-    search.forgetIndex();
     ExtensionResults results{std::vector<Extended>(extensions.size()), {}};
     for (const auto& [range, indices] : byPart) {
         const auto [volume, begin, end] = range;

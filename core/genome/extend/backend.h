@@ -6,7 +6,8 @@
 
 namespace warpbench::genome {
 
-/// May drop its matcher's index, unless the job's reference is the whole of that index's text.
+/// May drop its matcher's index, unless the job's reference is the whole of that index's text. Any thread may
+/// call it, but not while another uses it or the matcher.
 using Extender = std::function<ExtensionResults(const ExtensionJob&, const std::stop_token&)>;
 
 /// What one device does for a job. A GPU's two parts share its memory, so the extender needs the matcher

@@ -129,7 +129,7 @@ WARPBENCH_HOST_DEVICE Result nextCell(Score leftBest, Score leftInsertion, Score
 /// matrix that is narrower than itself, and the score is then exact.
 class Band {
 public:
-    /// One more than the band's width, so that in a ring of this size an unreachable cell parts its two ends.
+    /// One more than the band's width, so that in a warp's ring of lanes an unreachable cell parts its ends.
     static constexpr int32_t ringSize = 128;
 
     struct Place {
@@ -203,24 +203,31 @@ private:
     Place m_best{0, 0};
 };
 
-/// Follows `movesAt(place)` back to the origin. Fills `edits`, which has room for one a step, and returns
+/// A cell's moves, and how many cells from it back along the diagonal are known to have the same EditKind.
+struct MovesRun {
+    uint32_t moves;
+    int32_t length = 1;
+};
+
+/// Follows `runAt(place)` back to the origin. Fills `edits`, which has room for one a step, and returns
 /// their number.
-template <typename MovesAt>
-WARPBENCH_HOST_DEVICE uint32_t traceBack(Band::Place place, const MovesAt& movesAt, Edit* edits)
+template <typename RunAt>
+WARPBENCH_HOST_DEVICE uint32_t traceBack(Band::Place place, const RunAt& runAt, Edit* edits)
 {
     uint32_t count = 0;
     Edit run = Edit::of(EditKind::Match, 0);
     for (bool isInGap = false; place.step > 0;) {
-        const uint32_t moves = movesAt(place);
+        const auto [moves, length] = runAt(place);
         const EditKind kind = isInGap ? run.kind() : static_cast<EditKind>(moves & 3);
-        if (kind != run.kind() && run.length() > 0)
-            edits[count++] = run;
-        run = Edit::of(kind, kind == run.kind() ? run.length() + 1 : 1);
-
         const bool isInsertion = kind == EditKind::Insertion;
         const bool isGap = isInsertion || kind == EditKind::Deletion;
+        const int32_t columns = isGap ? 1 : length;
+        if (kind != run.kind() && run.length() > 0)
+            edits[count++] = run;
+        run = Edit::of(kind, (kind == run.kind() ? run.length() : 0) + static_cast<uint32_t>(columns));
+
         isInGap = isGap && (moves & (isInsertion ? Cell::insertionGoesOn : Cell::deletionGoesOn)) != 0;
-        place = {place.step - (isGap ? 1 : 2), place.row - (isInsertion ? 0 : 1)};
+        place = {place.step - (isGap ? 1 : 2 * columns), place.row - (isInsertion ? 0 : columns)};
     }
     if (run.length() > 0)
         edits[count++] = run;

@@ -41,7 +41,7 @@ public:
             band.takeHighestRank(Band::rank(extremes.highest, extremes.lastOfHighest));
         }
         const auto movesAt = [&](Band::Place place) {
-            return static_cast<uint32_t>(m_moves[place.step][place.row - m_firstRows[place.step]]);
+            return MovesRun{m_moves[place.step][place.row - m_firstRows[place.step]]};
         };
         const uint32_t count = traceBack(band.end(), movesAt, m_edits.data());
         const auto first = static_cast<uint32_t>(edits.size());

@@ -10,11 +10,8 @@ namespace warpbench::genome {
 namespace {
 
 constexpr const char* chainPhase = "Chain the matches";
-constexpr const char* extendPhase = "Align the gaps";
 
 struct StrandWork {
-    std::size_t index;
-    AlignedBlock* block;
     uint32_t record;
     std::span<RawMatch> matches;
     StrandAligner aligner;
@@ -22,42 +19,24 @@ struct StrandWork {
     std::vector<Alignment> alignments;
 };
 
-/// The extensions that all strands have asked for, answered a batch at a time.
-class Round {
-public:
-    Round(std::span<const StrandWork> strands, const BatchExtender& extend, PhaseLog& log)
-    {
-        const PhaseLog::Scope scope(log, extendPhase);
-        for (auto strand = strands.begin(); strand != strands.end();) {
-            const AlignedBlock* const block = strand->block;
-            ExtensionResults& results = m_results.emplace_back();
-            std::vector<Extension> extensions;
-            for (; strand != strands.end() && strand->block == block; ++strand) {
-                m_answers.push_back({results, extensions.size()});
-                extensions.insert(extensions.end(), strand->extensions.begin(), strand->extensions.end());
-            }
-            if (!extensions.empty())
-                results = extend(*block->batch, extensions);
-        }
-    }
-
-    const StrandAligner::Answers& answersFor(const StrandWork& strand) const
-    {
-        return m_answers[strand.index];
-    }
-
-private:
-    std::deque<ExtensionResults> m_results;
-    std::vector<StrandAligner::Answers> m_answers;
-};
-
-void moveToBlocks(std::vector<StrandWork>& strands)
+/// Answers the extensions that all strands have asked for. `results` must outlive their aligners' work.
+void answer(std::span<StrandWork> strands, const BatchExtender& extend, ExtensionResults& results)
 {
-    const auto recordOf = [](const StrandWork& strand) { return std::pair(strand.block, strand.record); };
+    std::vector<Extension> extensions;
+    for (StrandWork& strand : strands) {
+        strand.aligner.take({&results, extensions.size()});
+        extensions.insert(extensions.end(), strand.extensions.begin(), strand.extensions.end());
+    }
+    if (!extensions.empty())
+        results = extend(extensions);
+}
+
+std::vector<Alignment> takeAlignments(std::span<StrandWork> strands)
+{
+    std::vector<Alignment> all;
     for (auto strand = strands.begin(); strand != strands.end();) {
-        std::vector<Alignment>& all = strand->block->alignments;
         const std::ptrdiff_t first = std::ssize(all);
-        for (const auto record = recordOf(*strand); strand != strands.end() && recordOf(*strand) == record;
+        for (const uint32_t record = strand->record; strand != strands.end() && strand->record == record;
              ++strand)
             std::ranges::move(strand->alignments, std::back_inserter(all));
         std::ranges::sort(all.begin() + first, all.end(), {}, [](const Alignment& alignment) {
@@ -67,32 +46,22 @@ void moveToBlocks(std::vector<StrandWork>& strands)
                               query.length());
         });
     }
+    return all;
 }
 
 } // namespace
 
-void alignBatches(std::span<AlignedBlock> blocks, const RecordTable& reference, const ExtendOptions& options,
-                  const BatchExtender& extend, PhaseLog& log, const std::stop_token& stop)
+AlignedBlock alignBatch(MatchBlock block, const RecordTable& reference, const ExtendOptions& options,
+                        const BatchExtender& extend, PhaseLog& log, const std::stop_token& stop)
 {
     std::vector<StrandWork> strands;
-    for (AlignedBlock& block : blocks) {
-        for (const std::span<RawMatch> matches : splitByStrand(block.matches, *block.batch)) {
-            const QueryStrand strand = block.batch->strandAt(matches.front().query);
-            strands.push_back({strands.size(),
-                               &block,
-                               strand.record,
-                               matches,
-                               StrandAligner(reference, strand, options),
-                               {},
-                               {}});
-        }
+    for (const std::span<RawMatch> matches : splitByStrand(block.matches, *block.batch)) {
+        const QueryStrand strand = block.batch->strandAt(matches.front().query);
+        strands.push_back({strand.record, matches, StrandAligner(reference, strand, options), {}, {}});
     }
     const auto forEachStrand = [&](const std::function<void(StrandWork&)>& work) {
         const PhaseLog::Scope scope(log, chainPhase);
-        parallelChunks(strands.size(), strands.size() / 256 + 1, stop,
-                       [&](std::size_t begin, std::size_t end) {
-                           std::ranges::for_each(std::span(strands).subspan(begin, end - begin), work);
-                       });
+        parallelEach(strands.size(), stop, [&](std::size_t index) { work(strands[index]); });
     };
 
     forEachStrand([&](StrandWork& strand) {
@@ -101,20 +70,15 @@ void alignBatches(std::span<AlignedBlock> blocks, const RecordTable& reference, 
             std::ranges::sort(strand.matches, {}, position);
         strand.extensions = strand.aligner.planNear(findChains(strand.matches, reference, options, stop));
     });
-    const Round nearby(strands, extend, log);
-    forEachStrand(
-        [&](StrandWork& strand) { strand.extensions = strand.aligner.planFar(nearby.answersFor(strand)); });
-    const Round distant(strands, extend, log);
-    forEachStrand([&](StrandWork& strand) {
-        strand.extensions =
-            strand.aligner.planBackward(nearby.answersFor(strand), distant.answersFor(strand));
-    });
-    const Round backward(strands, extend, log);
-    forEachStrand(
-        [&](StrandWork& strand) { strand.alignments = strand.aligner.finish(backward.answersFor(strand)); });
-    moveToBlocks(strands);
-    for (AlignedBlock& block : blocks)
-        block.matches = BulkVector<RawMatch>();
+    std::deque<ExtensionResults> results;
+    answer(strands, extend, results.emplace_back());
+    for (const auto plan :
+         {&StrandAligner::planFar, &StrandAligner::planCrowded, &StrandAligner::planBackward}) {
+        forEachStrand([&](StrandWork& strand) { strand.extensions = (strand.aligner.*plan)(); });
+        answer(strands, extend, results.emplace_back());
+    }
+    forEachStrand([&](StrandWork& strand) { strand.alignments = strand.aligner.finish(); });
+    return {{block.batch, {}, block.searchedTo}, takeAlignments(strands)};
 }
 
 } // namespace warpbench::genome

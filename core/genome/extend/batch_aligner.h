@@ -16,11 +16,11 @@ struct AlignedBlock : MatchBlock {
     std::vector<Alignment> alignments; ///< Their query records are counted within the batch.
 };
 
-using BatchExtender = std::function<ExtensionResults(const QueryBatch&, std::span<const Extension>)>;
+using BatchExtender = std::function<ExtensionResults(std::span<const Extension>)>;
 
-/// Each block holds all the matches of a batch, and gets alignments in their place: by query record, then by
+/// The block holds all the matches of a batch, and gets alignments in their place: by query record, then by
 /// reference position. A thread takes a strand at a time.
-void alignBatches(std::span<AlignedBlock> blocks, const RecordTable& reference, const ExtendOptions& options,
-                  const BatchExtender& extend, PhaseLog& log, const std::stop_token& stop);
+AlignedBlock alignBatch(MatchBlock block, const RecordTable& reference, const ExtendOptions& options,
+                        const BatchExtender& extend, PhaseLog& log, const std::stop_token& stop);
 
 } // namespace warpbench::genome

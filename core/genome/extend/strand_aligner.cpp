@@ -105,8 +105,9 @@ std::vector<Extension> StrandAligner::planNear(std::vector<Chain> chains)
     for (uint32_t index = 0; index < m_anchors.size(); ++index) {
         const Extension extension = extendAnchor(index);
         Anchor& anchor = m_anchors[index];
-        anchor.isFar = std::max(extension.referenceLength, extension.queryLength) > maxNearLength;
-        if (!anchor.isFar) {
+        if (std::max(extension.referenceLength, extension.queryLength) > maxNearLength) {
+            anchor.round = Round::Far;
+        } else {
             anchor.answer = static_cast<uint32_t>(extensions.size());
             extensions.push_back(extension);
         }
@@ -114,17 +115,92 @@ std::vector<Extension> StrandAligner::planNear(std::vector<Chain> chains)
     return extensions;
 }
 
-std::vector<Extension> StrandAligner::planFar(const Answers& nearby)
+std::vector<Extension> StrandAligner::planFar()
 {
     // An anchor that no path takes now is hidden. It counts as used from here on, and the others as free.
-    followAll(nearby, nullptr);
+    std::vector<Path> paths = followAll();
     for (Anchor& anchor : m_anchors)
         anchor.isUsed = !anchor.isUsed;
-    std::erase_if(m_anchorsByQuery, [&](uint32_t index) { return m_anchors[index].isUsed; });
+    if (m_options.simplifies)
+        deferCrowded(std::move(paths));
+    std::vector<Extension> extensions = extendAnchorsOf(Round::Far);
+    if (!m_deferred.empty())
+        m_farExtensions = extensions;
+    return extensions;
+}
 
+/// Of the short paths that have far to go and are in a crowd, only the longest in each stretch goes now.
+void StrandAligner::deferCrowded(std::vector<Path> paths)
+{
+    constexpr std::size_t crowd = 24; // Within the reach of one extension.
+    const auto lengthOf = [](const Path& path) { return path.queryEnd - path.query; };
+    std::erase_if(paths, [&](const Path& path) {
+        return m_anchors[path.lastAnchor].round != Round::Far || lengthOf(path) > maxNearLength;
+    });
+    for (auto begin = paths.begin(), end = begin; begin != paths.end(); begin = end) {
+        end = std::ranges::lower_bound(begin, paths.end(), begin->query + maxNearLength, {}, &Box::query);
+        const auto neighbours = std::ranges::lower_bound(
+            paths.begin(), begin, begin->query - std::min<uint32_t>(begin->query, maxExtensionLength), {},
+            &Box::query);
+        if (std::cmp_less(end - neighbours, crowd))
+            continue;
+        const auto longest = std::ranges::max_element(begin, end, {}, lengthOf);
+        for (auto path = begin; path != end; ++path) {
+            if (path != longest)
+                m_anchors[m_deferred.emplace_back(std::move(*path)).lastAnchor].round = Round::Crowded;
+        }
+    }
+}
+
+/// In a satellite every copy aligns with every other, for as far as it may. A few of those say all there is.
+std::vector<Extension> StrandAligner::planCrowded()
+{
+    constexpr std::ptrdiff_t enoughCopies = 3;
+    const std::vector<Box> unended = unendedExtensions();
+    std::vector<uint32_t> begins;
+    std::vector<uint32_t> ends;
+    for (const Box& box : unended) {
+        begins.push_back(box.query);
+        ends.push_back(box.queryEnd);
+    }
+    std::ranges::sort(begins);
+    std::ranges::sort(ends);
+    for (const Path& path : std::exchange(m_deferred, {})) {
+        if ((std::ranges::upper_bound(begins, path.query) - begins.begin()) -
+                (std::ranges::lower_bound(ends, path.queryEnd) - ends.begin()) <
+            enoughCopies)
+            continue;
+        for (uint32_t index = path.firstAnchor; index != path.lastAnchor; index = m_anchors[index].target)
+            m_anchors[index].isUsed = true;
+        m_anchors[path.lastAnchor].isUsed = true;
+    }
+    return extendAnchorsOf(Round::Crowded);
+}
+
+/// Those of the second round that were still good where they had to stop, short of any target.
+std::vector<Box> StrandAligner::unendedExtensions() const
+{
+    constexpr uint64_t slack = 50; // Its best score may lie a few differences before its limit.
+    std::vector<Box> boxes;
+    const Answers& answers = m_answers.back();
+    for (std::size_t index = 0; index < m_farExtensions.size(); ++index) {
+        const Extension& extension = m_farExtensions[index];
+        const EditCounts counts = EditCounts::of(answers.editsOf(index));
+        if (!answers[index].reachedTarget && counts.queryLength() > maxNearLength &&
+            (counts.queryLength() + slack >= extension.queryLength ||
+             counts.referenceLength() + slack >= extension.referenceLength))
+            boxes.push_back({extension.reference, extension.reference + counts.referenceLength(),
+                             extension.query, extension.query + static_cast<uint32_t>(counts.queryLength())});
+    }
+    return boxes;
+}
+
+std::vector<Extension> StrandAligner::extendAnchorsOf(Round round)
+{
+    std::erase_if(m_anchorsByQuery, [&](uint32_t index) { return m_anchors[index].isUsed; });
     std::vector<Extension> extensions;
     for (const uint32_t index : m_anchorsByQuery) {
-        if (m_anchors[index].isFar) {
+        if (m_anchors[index].round == round) {
             m_anchors[index].answer = static_cast<uint32_t>(extensions.size());
             extensions.push_back(extendAnchor(index));
         }
@@ -187,9 +263,9 @@ Extension StrandAligner::extendAnchor(uint32_t index)
     return choice.extensionFrom(own.referenceEnd, own.queryEnd, false);
 }
 
-std::vector<Extension> StrandAligner::planBackward(const Answers& nearby, const Answers& distant)
+std::vector<Extension> StrandAligner::planBackward()
 {
-    m_paths = followAll(nearby, &distant);
+    m_paths = followAll();
     m_anchors = std::vector<Anchor>();
 
     const std::vector<uint32_t> pathsByEnd =
@@ -200,8 +276,8 @@ std::vector<Extension> StrandAligner::planBackward(const Answers& nearby, const 
     return extensions;
 }
 
-/// Without `distant`, a path ends at its first anchor that has far to go.
-std::vector<StrandAligner::Path> StrandAligner::followAll(const Answers& nearby, const Answers* distant)
+/// A path ends at its first anchor whose round is still to come.
+std::vector<StrandAligner::Path> StrandAligner::followAll()
 {
     std::vector<Path> paths;
     ContainmentFilter containment;
@@ -210,25 +286,26 @@ std::vector<StrandAligner::Path> StrandAligner::followAll(const Answers& nearby,
         if (anchor.isUsed || (m_options.simplifies &&
                               containment.hides(boxOf(anchor.match, m_anchors[anchor.lastOfChain].match))))
             continue;
-        containment.add(paths.emplace_back(follow(index, nearby, distant)));
+        containment.add(paths.emplace_back(follow(index)));
     }
     return paths;
 }
 
-StrandAligner::Path StrandAligner::follow(uint32_t index, const Answers& nearby, const Answers* distant)
+StrandAligner::Path StrandAligner::follow(uint32_t index)
 {
     Path path(m_anchors[index].match.reference, m_anchors[index].match.query);
+    path.firstAnchor = index;
     while (index != none) {
         Anchor& anchor = m_anchors[index];
+        path.lastAnchor = index;
         anchor.isUsed = true;
         path.append(EditKind::Match, anchor.match.query + anchor.match.length - path.queryEnd);
 
-        const Answers* const answers = anchor.isFar ? distant : &nearby;
-        if (!answers)
+        const auto round = static_cast<std::size_t>(anchor.round);
+        if (round >= m_answers.size())
             break;
-        const Extended& answer = (*answers)[anchor.answer];
-        const bool joins = answer.reachedTarget && !m_anchors[anchor.target].isUsed;
-        const std::span<const Edit> edits = answers->results.editsOf(answer);
+        const bool joins = m_answers[round][anchor.answer].reachedTarget && !m_anchors[anchor.target].isUsed;
+        const std::span<const Edit> edits = m_answers[round].editsOf(anchor.answer);
         const std::span<const Edit> kept = joins ? edits : bestPart(edits, m_options.scores);
         for (const Edit edit : std::views::reverse(kept))
             path.append(edit.kind(), edit.length());
@@ -259,13 +336,14 @@ Extension StrandAligner::extendPath(uint32_t index, std::span<const uint32_t> pa
     return choice.extensionFrom(path.reference, path.query, true);
 }
 
-std::vector<Alignment> StrandAligner::finish(const Answers& backward)
+std::vector<Alignment> StrandAligner::finish()
 {
+    const Answers& backward = m_answers.back();
     std::vector<Path> finished;
     std::vector<uint32_t> endedBy(m_paths.size(), none); ///< Which finished path each path is the end of.
     for (uint32_t index = 0; index < m_paths.size(); ++index) {
         const Path path = std::move(m_paths[index]);
-        std::span<const Edit> edits = backward.results.editsOf(backward[index]);
+        std::span<const Edit> edits = backward.editsOf(index);
         if (backward[index].reachedTarget)
             endedBy[index] = std::exchange(endedBy[m_pathTargets[index]], none);
         if (endedBy[index] == none) {

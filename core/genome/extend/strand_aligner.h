@@ -9,21 +9,23 @@
 
 namespace warpbench::genome {
 
-/// Turns the chains of one query strand into alignments, in three rounds. Each round asks for extensions that
+/// Turns the chains of one query strand into alignments, in four rounds. Each round asks for extensions that
 /// do not depend on one another, so that a GPU can take those of all strands at once.
 ///
 /// 1. Anchors are extended forwards: to the next of their chain, or else towards the nearest other. Those
 ///    with far to go wait, because most are copies in a repeat, which the paths of this round hide.
-/// 2. Those that waited and are not hidden are extended likewise.
-/// 3. Every path that this gives is extended backwards, towards the nearest end of another.
+/// 2. Those that waited and are not hidden are extended likewise. Where short paths crowd, most wait again.
+/// 3. Those go on too, but for any that round 2 has shown to lie in a satellite.
+/// 4. Every path that this gives is extended backwards, towards the nearest end of another.
 class StrandAligner {
 public:
     /// One round's answers to this strand's extensions.
     struct Answers {
-        const ExtensionResults& results;
+        const ExtensionResults* results;
         std::size_t first;
 
-        const Extended& operator[](std::size_t index) const { return results.answers[first + index]; }
+        const Extended& operator[](std::size_t index) const { return results->answers[first + index]; }
+        std::span<const Edit> editsOf(std::size_t index) const { return results->editsOf((*this)[index]); }
     };
 
     StrandAligner(const RecordTable& reference, const QueryStrand& strand, const ExtendOptions& options)
@@ -32,17 +34,25 @@ public:
     }
 
     std::vector<Extension> planNear(std::vector<Chain> chains);
-    std::vector<Extension> planFar(const Answers& nearby);
-    std::vector<Extension> planBackward(const Answers& nearby, const Answers& distant);
-    std::vector<Alignment> finish(const Answers& backward);
+    std::vector<Extension> planFar();
+    std::vector<Extension> planCrowded();
+    std::vector<Extension> planBackward();
+    std::vector<Alignment> finish();
+
+    /// Call it after each plan.
+    void take(Answers answers) { m_answers.push_back(answers); }
 
 private:
+    enum class Round : std::uint8_t { Near, Far, Crowded };
+
     /// Anchors and the extensions that have joined them so far.
     struct Path : Box {
         Path(uint64_t inReference, uint32_t inQuery) : Box{inReference, inReference, inQuery, inQuery} {}
         void append(EditKind kind, uint32_t length);
 
         std::vector<Edit> edits;
+        uint32_t firstAnchor = none;
+        uint32_t lastAnchor = none;
     };
 
     struct Anchor {
@@ -50,14 +60,17 @@ private:
         uint32_t lastOfChain;
         uint32_t target = none;
         uint32_t answer = none; ///< Among those of its round.
-        bool isFar = false;
+        Round round = Round::Near;
         bool isUsed = false;
     };
 
     void takeAnchors(std::vector<Chain> chains);
     Extension extendAnchor(uint32_t index);
-    std::vector<Path> followAll(const Answers& nearby, const Answers* distant);
-    Path follow(uint32_t index, const Answers& nearby, const Answers* distant);
+    void deferCrowded(std::vector<Path> paths);
+    std::vector<Extension> extendAnchorsOf(Round round);
+    std::vector<Box> unendedExtensions() const;
+    std::vector<Path> followAll();
+    Path follow(uint32_t index);
     Extension extendPath(uint32_t index, std::span<const uint32_t> pathsByEnd);
     Alignment alignmentOf(Path path) const;
     Box limitsAround(uint64_t referencePosition) const;
@@ -67,6 +80,9 @@ private:
     const ExtendOptions& m_options;
     std::vector<Anchor> m_anchors; ///< Chain by chain.
     std::vector<uint32_t> m_anchorsByQuery;
+    std::vector<Answers> m_answers; ///< By round.
+    std::vector<Extension> m_farExtensions;
+    std::vector<Path> m_deferred;
     std::vector<Path> m_paths; ///< By query position.
     std::vector<uint32_t> m_pathTargets;
 };

@@ -62,14 +62,14 @@ public:
 
     void appendHeader(TextBuffer& out) const override { out << m_paths << "\nNUCMER\n"; }
 
-    void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const override
+    void appendRecord(std::vector<TextBuffer>& texts, const AlignedRecord& aligned) const override
     {
         const RecordTable& queries = aligned.batch.records();
-        std::optional<uint32_t> lastRecord;
-        for (const Alignment& alignment : aligned.alignments) {
+        appendRows(texts, aligned.alignments, [&](TextBuffer& out, std::size_t row) {
+            const Alignment& alignment = aligned.alignments[row];
             const RecordRange& reference = alignment.reference;
             const RecordRange& query = alignment.query;
-            if (std::exchange(lastRecord, reference.record) != reference.record)
+            if (row == 0 || aligned.alignments[row - 1].reference.record != reference.record)
                 out << '>' << columnName(m_reference.names[reference.record]) << ' '
                     << columnName(queries.names[query.record]) << ' ' << m_reference.length(reference.record)
                     << ' ' << queries.length(query.record) << '\n';
@@ -78,7 +78,7 @@ public:
                 << (alignment.isReverse ? query.begin + 1 : query.end) << ' ' << alignment.counts.errors()
                 << ' ' << alignment.counts.errors() << " 0\n";
             appendIndels(out, alignment.edits);
-        }
+        });
     }
 
 private:

@@ -30,12 +30,18 @@ public:
     Q_DISABLE_COPY_MOVE(GappedFormat)
 
     virtual void appendHeader(TextBuffer& out) const = 0;
-    virtual void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const = 0;
+
+    /// It goes on in the last of `texts`, and may add more.
+    virtual void appendRecord(std::vector<TextBuffer>& texts, const AlignedRecord& aligned) const = 0;
 
     /// All the records of a batch, on all threads. The alignments are by record.
     std::vector<TextBuffer> format(const QueryBatch& batch, std::span<const Alignment> alignments,
                                    const std::stop_token& stop) const;
 };
+
+/// Calls `appendRow(out, index)` as often as a record has alignments, and for a long record on all threads.
+void appendRows(std::vector<TextBuffer>& texts, std::span<const Alignment> alignments,
+                const std::function<void(TextBuffer&, std::size_t)>& appendRow);
 
 std::unique_ptr<GappedFormat> makePafFormat(const Reference& reference);
 

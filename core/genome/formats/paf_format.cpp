@@ -10,15 +10,16 @@ public:
 
     void appendHeader(TextBuffer& /*out*/) const override {}
 
-    void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const override
+    void appendRecord(std::vector<TextBuffer>& texts, const AlignedRecord& aligned) const override
     {
-        for (const Alignment& alignment : aligned.alignments) {
+        appendRows(texts, aligned.alignments, [&](TextBuffer& out, std::size_t row) {
+            const Alignment& alignment = aligned.alignments[row];
             appendPafColumns(out, alignment, m_reference.records, aligned.batch.records());
             appendCigar(out, alignment.edits);
             appendTags(out, alignment);
             appendDifferences(out << "\tcs:Z:", alignment, aligned.batch);
             out << '\n';
-        }
+        });
     }
 
 private:

@@ -105,13 +105,14 @@ public:
     }
 
     /// The best alignment is the primary one. Those that place further parts of the query are supplementary.
-    void appendRecord(TextBuffer& out, const AlignedRecord& aligned) const override
+    void appendRecord(std::vector<TextBuffer>& texts, const AlignedRecord& aligned) const override
     {
         constexpr std::size_t maxNameBytes = 254;
         const std::string_view name = columnName(aligned.batch.records().names[aligned.record]);
         if (name.size() > maxNameBytes || name.starts_with('@'))
             refuseName("query", name, "a name must not be longer than 254 bytes, nor start with @");
         if (aligned.alignments.empty()) {
+            TextBuffer& out = texts.back();
             out << name << '\t' << flag::unmapped << "\t*\t0\t0\t*\t*\t0\t0\t";
             appendSequence(out, aligned, 0, aligned.batch.records().length(aligned.record), false);
             out << m_readGroupTag << '\n';
@@ -124,7 +125,8 @@ public:
         std::vector<const Alignment*> parts;
         std::ranges::copy_if(ranked, std::back_inserter(parts),
                              [](const Alignment* one) { return one->role != Alignment::Role::Secondary; });
-        for (const Alignment* alignment : ranked) {
+        appendRows(texts, aligned.alignments, [&](TextBuffer& out, std::size_t row) {
+            const Alignment* alignment = ranked[row];
             const bool isSecondary = alignment->role == Alignment::Role::Secondary;
             const uint32_t role = isSecondary ? flag::secondary : flag::supplementary;
             appendAlignment(out << name << '\t', aligned, *alignment, alignment == ranked.front() ? 0 : role);
@@ -137,7 +139,7 @@ public:
                                                             ? parts.size()
                                                             : std::min(parts.size(), mostNamed)));
             out << m_readGroupTag << '\n';
-        }
+        });
     }
 
 private:

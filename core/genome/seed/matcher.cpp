@@ -7,8 +7,8 @@ namespace warpbench::genome {
 
 IndexShape indexShapeFor(const Alphabet& alphabet, uint32_t textSize, uint32_t minLength)
 {
-    // About one bucket a suffix, and at most two.
-    const uint32_t bucketBits = std::min<uint32_t>(30, std::bit_width(textSize));
+    // About one bucket a suffix, and at most two. The largest table, of 4 GiB, must be well filled.
+    const uint32_t bucketBits = std::min<uint32_t>(textSize >> 30 > 0 ? 30 : 29, std::bit_width(textSize));
     const uint32_t digitCount =
         std::max(1U, std::min({bucketBits / alphabet.digitBits, minLength, 64U >> alphabet.symbolShift}));
     return {static_cast<uint32_t>(alphabet.letters.size()), alphabet.digitBits, digitCount,

@@ -32,6 +32,9 @@ public:
     virtual uint64_t memoryBytes() const = 0;
     virtual uint64_t indexBytes(uint32_t textSize, const IndexShape& shape) const = 0;
 
+    /// For a text whose size fits. One that is largely a single repeat may still need too much.
+    virtual bool canIndex(const PackedText& /*text*/, const IndexShape& /*shape*/) const { return true; }
+
     /// Replaces any earlier index. `text` must outlive the matcher.
     virtual void buildIndex(const PackedText& text, const IndexShape& shape, const JobContext& context) = 0;
 

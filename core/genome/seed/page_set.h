@@ -3,7 +3,7 @@
 #include "core/genome/seed/search.h"
 #include "core/genome/sequence/reference.h"
 
-#include <deque>
+#include <list>
 
 namespace warpbench::genome {
 
@@ -30,6 +30,9 @@ public:
     PageSet(const Reference& reference, uint32_t maxPageSize, uint32_t minLength,
             const std::stop_token& stop);
 
+    /// Its pages point into it, so it may be moved but not copied.
+    PageSet(PageSet&&) = default;
+
     const std::vector<Page>& pages() const { return m_pages; }
 
     /// Null if there is no cut.
@@ -51,7 +54,7 @@ private:
     uint32_t m_seamRadius;
     std::vector<Page> m_pages;
     std::vector<std::size_t> m_pagesAfterCuts;
-    std::deque<PackedText> m_texts;
+    std::list<PackedText> m_texts;
 };
 
 } // namespace warpbench::genome

@@ -10,16 +10,32 @@
 namespace warpbench::genome {
 namespace {
 
+constexpr uint32_t smallestPage = 1 << 16;
+
 /// If not even the smallest fits, building its index says how much memory that needs.
 uint32_t largestPage(const Matcher& matcher, const Alphabet& alphabet, uint32_t minLength)
 {
-    constexpr uint32_t smallest = 1 << 16;
     const auto fits = [&](uint32_t size) {
         const uint64_t textBytes = (uint64_t{size} << alphabet.symbolShift) / 7 + 16; // With its repeats.
         return textBytes + matcher.indexBytes(size, indexShapeFor(alphabet, size, minLength)) <=
                matcher.memoryBytes();
     };
-    return partitionPoint(smallest + 1, maxTextSize + 1, fits) - 1;
+    return partitionPoint(smallestPage + 1, maxTextSize + 1, fits) - 1;
+}
+
+PageSet pagesFor(const Matcher& matcher, const Reference& reference, uint32_t minLength,
+                 const std::stop_token& stop)
+{
+    for (uint32_t size = largestPage(matcher, reference.alphabet, minLength);;) {
+        PageSet pages(reference, size, minLength, stop);
+        const auto tooLarge = std::ranges::find_if_not(pages.pages(), [&](const Page& page) {
+            return matcher.canIndex(*page.text,
+                                    indexShapeFor(reference.alphabet, page.text->size(), minLength));
+        });
+        if (tooLarge == pages.pages().end() || size == smallestPage)
+            return pages;
+        size = std::max(smallestPage, tooLarge->text->size() / 8 * 7);
+    }
 }
 
 } // namespace
@@ -40,10 +56,8 @@ ReferenceSearch::ReferenceSearch(std::unique_ptr<Matcher> matcher, const Referen
       m_log(log),
       m_plan{usableMemoryBytes()},
       m_limits(limits),
-      m_pages(reference,
-              limits.pageSize > 0 ? limits.pageSize
-                                  : largestPage(*m_matcher, reference.alphabet, options.minLength),
-              options.minLength, context.stop)
+      m_pages(limits.pageSize > 0 ? PageSet(reference, limits.pageSize, options.minLength, context.stop)
+                                  : pagesFor(*m_matcher, reference, options.minLength, context.stop))
 {
     if (m_limits.heldBytes == 0)
         m_limits.heldBytes = m_plan.waitingMatchBytes();

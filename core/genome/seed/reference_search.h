@@ -44,6 +44,7 @@ public:
     /// one's sink has all its matches before the next has any. `progress` is told the share of pages done.
     std::size_t search(std::span<const Query> queries, const std::function<void(double)>& progress);
 
+    uint64_t memoryBytes() const { return m_matcher->memoryBytes(); }
     const PageSet& pages() const { return m_pages; }
 
     /// For whoever has used the matcher's memory for something else.

@@ -49,6 +49,13 @@ std::optional<JobInputs::Sizes> JobInputs::likelySizes() const
                  static_cast<std::uint64_t>(m_totalQuerySize->likelyBytes)};
 }
 
+std::size_t JobInputs::readAheadBytes() const
+{
+    const auto reference = static_cast<std::uint64_t>(m_referenceSize.value_or(InputSize()).likelyBytes);
+    return std::max<std::uint64_t>(2 * batchBytes(m_options.gpuMemoryBytes),
+                                   std::min(reference, MemoryPlan{usableMemoryBytes()}.readAheadBytes()));
+}
+
 SequenceReader::Options JobInputs::readerOptions(const std::optional<InputSize>& size) const
 {
     SequenceReader::Options options;
@@ -62,9 +69,10 @@ SequenceReader::Options JobInputs::readerOptions(const std::optional<InputSize>&
 InputFile JobInputs::finish(const SequenceReader& reader) const
 {
     if (reader.hasSkippedDashes())
-        m_context.notify({false, QString("The dashes in %1 were skipped. Positions count only its bases.")
-                                     .arg(reader.source().name())});
-    return reader.source().describe();
+        m_context.notify(
+            {false,
+             QString("The dashes in %1 were skipped. Positions count only its bases.").arg(reader.name())});
+    return reader.describe();
 }
 
 SequenceSet JobInputs::readReference()
@@ -83,7 +91,7 @@ SequenceSet JobInputs::readReference()
     options.progress(0);
     SequenceReader reader(m_options.referencePath, options);
     SequenceSet reference = reader.next().value_or(SequenceSet()); // A file with no record throws.
-    NameChecker(reader.source().name(), m_context).check(reference.records.names);
+    NameChecker(reader.name(), m_context).check(reference.records.names);
     m_referenceFile = finish(reader);
     return reference;
 }
@@ -94,7 +102,7 @@ std::optional<ReadQueries> JobInputs::nextQueries()
         if (!m_queryReader)
             openNextQuery();
         std::optional<SequenceSet> sequences = m_queryReader->next();
-        const qint64 bytesRead = m_bytesOfEarlierQueries + m_queryReader->source().storedBytesRead();
+        const qint64 bytesRead = m_bytesOfEarlierQueries + m_queryReader->storedBytesRead();
         if (sequences) {
             sequences->records.genomeStarts.assign(static_cast<std::size_t>(m_queryFiles.size()), 0);
             m_queryNames->check(sequences->records.names);
@@ -117,9 +125,9 @@ void JobInputs::openNextQuery()
     options.limits.recordBases = maxQueryRecordBases;
     m_queryReader = std::make_unique<SequenceReader>(m_options.queryPaths[index], options);
     if (m_queryNames && m_options.needsDistinctNames)
-        m_queryNames->goOnTo(m_queryReader->source().name());
+        m_queryNames->goOnTo(m_queryReader->name());
     else
-        m_queryNames = std::make_unique<NameChecker>(m_queryReader->source().name(), m_context);
+        m_queryNames = std::make_unique<NameChecker>(m_queryReader->name(), m_context);
 }
 
 } // namespace warpbench::genome

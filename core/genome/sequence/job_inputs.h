@@ -30,6 +30,11 @@ struct InputShare {
 struct ReadQueries {
     SequenceSet sequences;
     InputShare share;
+
+    std::size_t sizeBytes() const
+    {
+        return sequences.letters.size() + sequences.qualities.size() + sequences.records.names.sizeBytes();
+    }
 };
 
 /// The files of one job. The reference and the queries may be read by two threads at once.
@@ -45,6 +50,10 @@ public:
 
     /// A guess from the files' sizes, or nothing if one is a pipe.
     std::optional<Sizes> likelySizes() const;
+
+    /// How much of the queries is worth reading before it is needed. While the reference is read, as much of
+    /// them can be.
+    std::size_t readAheadBytes() const;
 
     SequenceSet readReference();
 

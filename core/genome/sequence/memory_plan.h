@@ -23,6 +23,9 @@ struct MemoryPlan {
     /// Of queries. About ten batches are on their way at once, each as letters and as packed strands.
     std::uint64_t batchBytes() const { return std::min<std::uint64_t>(32 << 20, totalBytes / 128); }
 
+    /// Of queries that are read side by side with the reference.
+    std::uint64_t readAheadBytes() const { return totalBytes / 16; }
+
     /// For the matches that wait for later pages: the usual amount of all queries', and the most of one's.
     std::uint64_t waitingMatchBytes() const { return totalBytes / 8; }
     std::uint64_t queryMatchBytes() const { return totalBytes / 4; }
@@ -30,7 +33,7 @@ struct MemoryPlan {
     /// Each counts with its chain and its extension, and leaves room for the rest of the job.
     std::uint64_t mostAnchors() const { return std::min<std::uint64_t>(totalBytes / 200, 1U << 31); }
 
-    /// Whether another batch may join those that are to be aligned together, which hold this much.
+    /// Whether another batch may join those that are being aligned, which hold this much.
     bool mayAlignMore(std::uint64_t symbols, std::uint64_t anchors) const
     {
         return symbols < totalBytes / 32 && anchors < mostAnchors() / 8;

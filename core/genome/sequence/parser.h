@@ -40,7 +40,8 @@ public:
     /// Parses the file's next blocks. Each ends at a line end, or inside a line of letters or qualities.
     virtual void parse(std::span<Fragment> fragments) = 0;
 
-    /// How much of `text`, which has no line end, may be parsed without the rest of the line.
+    /// How much of `text`, which has no line end, may be parsed without the rest of the line. It is
+    /// called while earlier blocks are being parsed.
     virtual std::size_t parsablePart(std::string_view text) const = 0;
 
     /// What is missing if the file ends here. Empty if nothing is.

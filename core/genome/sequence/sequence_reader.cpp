@@ -29,7 +29,8 @@ SequenceReader::SequenceReader(const QString& path, Options options)
       m_source(path, m_options.wantsChecksum, m_options.stop),
       m_sizeChecker(m_source.name(), m_options.limits),
       m_decoder(decoderFor(m_source)),
-      m_fragments(blocksAtOnce)
+      m_fragments(blocksAtOnce),
+      m_blocks(blocksAtOnce)
 {
 }
 
@@ -98,7 +99,7 @@ void SequenceReader::checkAhead()
 {
     const auto storedBytes = static_cast<double>(m_options.size.storedBytes);
     if (m_hasCheckedAhead || storedBytes == 0 ||
-        !m_sizeChecker.isAtRisk(static_cast<double>(m_source.storedBytesRead()) / storedBytes))
+        !m_sizeChecker.isAtRisk(static_cast<double>(m_storedBytesRead) / storedBytes))
         return;
     m_hasCheckedAhead = true;
     Options options = m_options;
@@ -111,15 +112,19 @@ void SequenceReader::checkAhead()
 /// Reads and parses the next few blocks, and says whether there were any.
 bool SequenceReader::parseMore()
 {
-    std::size_t count = 0;
-    for (; count < m_fragments.size(); ++count) {
-        Fragment& fragment = m_fragments[count];
-        fragment = {std::move(fragment.text), m_options.isOnlyDna, m_options.isOnlyDna};
-        if (!readBlock(fragment.text))
-            break;
+    const std::size_t count = m_nextBlocks.valid() ? m_nextBlocks.get() : readBlocks();
+    m_storedBytesRead = m_source.storedBytesRead();
+    for (std::size_t index = 0; index < count; ++index) {
+        Fragment& fragment = m_fragments[index];
+        fragment = {std::exchange(m_blocks[index], std::move(fragment.text)), m_options.isOnlyDna,
+                    m_options.isOnlyDna};
         if (m_options.genes != nullptr && m_parser->mayHaveGenes())
             m_options.genes->parse({fragment.text.data(), fragment.text.size()}, m_source.name());
     }
+    // Not from a pipe, where an error in these blocks would have to wait for the next.
+    if (count == m_blocks.size() && m_options.size.storedBytes > 0)
+        m_nextBlocks =
+            std::async(std::launch::async | std::launch::deferred, [this] { return readBlocks(); });
     if (count == 0) {
         requireComplete();
         return false;
@@ -136,8 +141,17 @@ bool SequenceReader::parseMore()
         m_hasLetters = m_hasLetters || fragment.text.size() > fragment.starts.size();
     }
     if (m_options.progress)
-        m_options.progress(m_source.storedBytesRead());
+        m_options.progress(m_storedBytesRead);
     return true;
+}
+
+/// Returns how many there were. Once the parser is chosen, this may run while it parses earlier ones.
+std::size_t SequenceReader::readBlocks()
+{
+    std::size_t count = 0;
+    while (count < m_blocks.size() && readBlock(m_blocks[count]))
+        ++count;
+    return count;
 }
 
 /// Fills `text` with a block that ends where the parser can stop. Returns false at the end of the file.

@@ -5,6 +5,7 @@
 #include "core/input/text_source.h"
 
 #include <functional>
+#include <future>
 
 namespace warpbench::genome {
 
@@ -33,12 +34,17 @@ public:
     std::optional<SequenceSet> next();
 
     bool hasSkippedDashes() const { return m_hasSkippedDashes; }
-    const TextSource& source() const { return m_source; }
+    qint64 storedBytesRead() const { return m_storedBytesRead; }
+    const QString& name() const { return m_source.name(); }
+
+    /// Once next() has given nothing.
+    InputFile describe() const { return m_source.describe(); }
 
 private:
     bool takeFragments(SequenceSet& batch);
     void checkAhead();
     bool parseMore();
+    std::size_t readBlocks();
     bool readBlock(BulkVector<char>& text);
     void chooseParser(BulkVector<char>& text);
     void requireComplete() const;
@@ -53,6 +59,8 @@ private:
     BulkVector<char> m_qualities; ///< Of the records that are parsed and not yet handed out.
     BulkVector<char> m_unfinishedLine;
     std::vector<Fragment> m_fragments;
+    std::vector<BulkVector<char>> m_blocks; ///< Read, and not yet parsed.
+    qint64 m_storedBytesRead = 0;
     std::span<Fragment> m_untaken;
     std::size_t m_takenOfFirst = 0; ///< The part of the first untaken fragment that ended the last batch.
     std::size_t m_linesParsed = 0;
@@ -61,6 +69,7 @@ private:
     bool m_hasSkippedDashes = false;
     bool m_hasCheckedAhead = false;
     bool m_hasCheckedLetters = false;
+    std::future<std::size_t> m_nextBlocks; ///< Last, since its thread uses the rest.
 };
 
 } // namespace warpbench::genome

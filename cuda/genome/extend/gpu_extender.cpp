@@ -29,7 +29,7 @@ struct Workspace {
     static Shape shapeFor(const Gpu& gpu, std::span<const Extension> extensions)
     {
         constexpr uint64_t block = ExtendArguments::blockItems;
-        constexpr uint64_t bytesPerWarpStep = 32 * sizeof(std::uint16_t) + sizeof(Edit);
+        constexpr uint64_t bytesPerWarpStep = 33 * sizeof(std::uint16_t) + sizeof(Edit);
         constexpr uint64_t bytesPerExtension = sizeof(Extension) + sizeof(Extended);
         uint32_t longest = 1;
         uint64_t total = 0;
@@ -44,7 +44,7 @@ struct Workspace {
             block * std::min({uint64_t{gpu.multiprocessorCount()} * 8, free / 2 / blockBytes,
                               divideRoundingUp(extensions.size(), block)});
         // Even if all went as far as they may, a launch would end well before a display's watchdog.
-        const uint64_t stepsInTime = warps * genome::maxSteps * 8;
+        const uint64_t stepsInTime = warps * genome::maxSteps * 16;
         return {static_cast<uint32_t>(warps), longest,
                 static_cast<uint32_t>(std::min<uint64_t>(extensions.size(), free / 8 / bytesPerExtension)),
                 static_cast<uint32_t>(std::min<uint64_t>(
@@ -58,6 +58,7 @@ struct Workspace {
           edits(gpu, shape.totalSteps),
           counters(gpu, 1),
           warpMoves(gpu, uint64_t{shape.warps} * shape.longestSteps * 32),
+          warpFirstRows(gpu, uint64_t{shape.warps} * shape.longestSteps),
           warpEdits(gpu, uint64_t{shape.warps} * shape.longestSteps)
     {
     }
@@ -78,6 +79,7 @@ struct Workspace {
     DeviceBuffer<Edit> edits;
     DeviceBuffer<ExtensionCounters> counters;
     DeviceBuffer<std::uint16_t> warpMoves;
+    DeviceBuffer<std::uint16_t> warpFirstRows;
     DeviceBuffer<Edit> warpEdits;
 };
 
@@ -113,9 +115,9 @@ genome::ExtensionResults extendOnGpu(Gpu& gpu, const genome::ExtensionJob& job, 
         module.launch(space.shape.warps,
                       ExtendArguments{reference, query, space.extensions.data(), space.answers.data(),
                                       space.edits.data(), space.counters.data(), space.warpMoves.data(),
-                                      space.warpEdits.data(), static_cast<uint32_t>(extensions.size()),
-                                      space.shape.longestSteps, static_cast<int32_t>(job.breakLength),
-                                      job.scores});
+                                      space.warpFirstRows.data(), space.warpEdits.data(),
+                                      static_cast<uint32_t>(extensions.size()), space.shape.longestSteps,
+                                      static_cast<int32_t>(job.breakLength), job.scores});
 
         const std::span answers = std::span(results.answers).subspan(done, extensions.size());
         space.answers.download(answers);
@@ -134,6 +136,7 @@ genome::Backend makeGpuBackend(std::optional<int> index, std::uint64_t memoryCap
     std::unique_ptr<GpuMatcher> owned = makeGpuMatcher(index, memoryCapBytes, limits);
     const auto extend = [matcher = owned.get()](const genome::ExtensionJob& job,
                                                 const std::stop_token& stop) {
+        matcher->gpu().makeCurrent();
         const ResidentTexts resident = matcher->keepOnly({job.reference.words, job.reference.wordCount},
                                                          {job.query.words, job.query.wordCount});
         return extendOnGpu(matcher->gpu(), job, resident, stop);

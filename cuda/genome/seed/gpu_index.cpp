@@ -1,39 +1,37 @@
 #include "cuda/genome/seed/gpu_index.h"
 
-#include "core/base/error.h"
-#include "core/genome/seed/matcher.h"
+#include "cuda/genome/seed/gpu_suffix_sorter.h"
 #include "cuda/genome/seed/index_kernels.h"
+#include "cuda/genome/seed/key_sample.h"
 
 namespace warpbench::gpu {
 
 GpuIndex::GpuIndex(Gpu& gpu, Primitives& primitives)
-    : m_gpu(gpu),
-      m_primitives(primitives),
-      m_module("index_kernels"),
-      m_text(gpu),
-      m_suffixes(gpu),
-      m_bucketStarts(gpu),
-      m_preceded(gpu)
+    : m_gpu(gpu), m_primitives(primitives), m_text(gpu), m_suffixes(gpu), m_bucketStarts(gpu), m_preceded(gpu)
 {
 }
 
-uint64_t GpuIndex::peakBytes(uint32_t textSize, const genome::IndexShape& shape)
+uint64_t GpuIndex::peakBytes(uint32_t textSize, const genome::IndexShape& shape, uint32_t sortCapacity)
 {
-    const uint64_t size = textSize;
-    const uint64_t sorting = size * (2 * sizeof(uint64_t) + 3 * sizeof(uint32_t)) + sizeof(uint32_t);
+    const uint64_t suffixes = uint64_t{textSize} * sizeof(uint32_t);
     const uint64_t tables = shape.tableBytes() + shape.blockCount() * sizeof(uint32_t);
-    return size * sizeof(uint32_t) + Primitives::sortScratchBytes(textSize) + std::max(sorting, tables);
+    return suffixes + std::max(GpuSuffixSorter::bytesFor(textSize, sortCapacity),
+                               tables + Primitives::sortScratchBytes(sortCapacity));
 }
 
 void GpuIndex::build(const genome::PackedText& text, const genome::IndexShape& shape,
                      const JobContext& context)
 {
     release();
-    m_gpu.requireMemory(DeviceText::bytesFor(text) + peakBytes(text.size(), shape),
+    m_gpu.requireMemory(DeviceText::bytesFor(text) +
+                            peakBytes(text.size(), shape, KeySample::usualCapacity(text.size())),
                         "Indexing this reference");
     m_textView = m_text.upload(text);
     m_shape = shape;
-    sortSuffixes(context);
+    m_suffixes.reserve(text.size());
+    GpuSuffixSorter(m_gpu, m_primitives, m_sortModule, text.view(), m_textView, m_suffixes.data())
+        .sort(shape.letterCount, context);
+    m_primitives.release();
     tabulate();
 }
 
@@ -44,39 +42,6 @@ void GpuIndex::release()
     m_bucketStarts.release();
     m_preceded.release();
     m_primitives.release();
-}
-
-/// Prefix doubling, as on the CPU, with all tied suffixes of a round in one radix sort.
-void GpuIndex::sortSuffixes(const JobContext& context)
-{
-    const std::size_t size = m_textView.size;
-    m_suffixes.reserve(size);
-    const DeviceBuffer<uint64_t> keys(m_gpu, 2 * size);
-    const DeviceBuffer<uint32_t> numbers(m_gpu, 3 * size + 1);
-    PairArrays pairs{keys.data(), numbers.data()};
-    PairArrays spare{keys.data() + size, numbers.data() + size};
-    uint32_t* ranks = numbers.data() + 2 * size;
-    uint32_t* tiedCount = numbers.data() + 3 * size;
-
-    const auto sortRound = [&](uint32_t count, uint32_t rankBits) {
-        throwIfStopped(context.stop);
-        m_primitives.sortPairs(pairs, spare, count, rankBits == 0 ? 64 : 2 * rankBits);
-        clear(tiedCount, 1);
-        m_module.launch(
-            count, RegroupArguments{
-                       {}, m_textView, pairs, spare, tiedCount, ranks, m_suffixes.data(), count, rankBits});
-        std::swap(pairs, spare);
-        return download(tiedCount);
-    };
-
-    m_module.launch(size, FirstKeysArguments{{}, m_textView, pairs});
-    uint32_t count = sortRound(m_textView.size, 0);
-    const auto rankBits = static_cast<uint32_t>(std::bit_width(size));
-    for (std::size_t depth = m_textView.symbolsPerWord(); count > 0; depth *= 2) {
-        context.progress({genome::indexPhase, 1 - static_cast<double>(count) / static_cast<double>(size)});
-        m_module.launch(count, NextKeysArguments{{}, pairs, ranks + depth, count, rankBits});
-        count = sortRound(count, rankBits);
-    }
 }
 
 void GpuIndex::tabulate()

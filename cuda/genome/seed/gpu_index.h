@@ -20,16 +20,16 @@ public:
         return {m_textView, m_shape, m_suffixes.data(), m_bucketStarts.data(), m_preceded.data()};
     }
 
-    /// The most GPU memory that building takes at any time, beside the text.
-    static uint64_t peakBytes(uint32_t textSize, const genome::IndexShape& shape);
+    /// The GPU memory that building takes beside the text, if it sorts `sortCapacity` suffixes at a time.
+    static uint64_t peakBytes(uint32_t textSize, const genome::IndexShape& shape, uint32_t sortCapacity);
 
 private:
-    void sortSuffixes(const JobContext& context);
     void tabulate();
 
     Gpu& m_gpu;
     Primitives& m_primitives;
-    Module m_module;
+    Module m_sortModule{"suffix_kernels"};
+    Module m_module{"index_kernels"};
     DeviceText m_text;
     genome::TextView m_textView{};
     genome::IndexShape m_shape{};

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "cuda/genome/seed/gpu_index.h"
+#include "cuda/genome/seed/key_sample.h"
 #include "cuda/genome/seed/search_kernels.h"
 
 namespace warpbench::gpu {
@@ -48,7 +49,19 @@ public:
 
     uint64_t indexBytes(uint32_t textSize, const genome::IndexShape& shape) const override
     {
-        return GpuIndex::peakBytes(textSize, shape);
+        // The finished index leaves a third of the memory to the queries and their matches.
+        const uint64_t finished = uint64_t{textSize} * sizeof(uint32_t) + shape.tableBytes();
+        return std::max(GpuIndex::peakBytes(textSize, shape, KeySample::usualCapacity(textSize)),
+                        finished * 8 / 5);
+    }
+
+    bool canIndex(const genome::PackedText& text, const genome::IndexShape& shape) const override
+    {
+        const auto fits = [&](uint32_t sortCapacity) {
+            return DeviceText::bytesFor(text) + GpuIndex::peakBytes(text.size(), shape, sortCapacity) <=
+                   m_memoryBytes;
+        };
+        return fits(text.size()) || fits(KeySample(text.view()).leastCapacity());
     }
 
     void buildIndex(const genome::PackedText& text, const genome::IndexShape& shape,
@@ -149,7 +162,7 @@ private:
     {
         const uint64_t inProportion = std::max({m_index.view().text.size / 2, query.size() / 8, 1U << 16});
         const auto positions =
-            static_cast<uint32_t>(std::min({uint64_t{m_gpu.multiprocessorCount()} << 16, inProportion,
+            static_cast<uint32_t>(std::min({uint64_t{m_gpu.multiprocessorCount()} << 17, inProportion,
                                             m_gpu.availableBytes() / bytesPerWindowPosition}));
         return {positions, positions / Workspace::positionsPerMatch};
     }

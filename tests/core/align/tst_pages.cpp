@@ -38,7 +38,7 @@ Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits =
 
     Found found{{}, {}, pages.pageCount()};
     while (std::optional<ReadQueries> queries = inputs.nextQueries()) {
-        AlignedBlock all{};
+        MatchBlock all{};
         all.batch = std::make_shared<QueryBatch>(std::move(queries->sequences), settings.match.strands,
                                                  reference.alphabet, context.stop);
         const PackedText& text = all.batch->text();
@@ -52,11 +52,11 @@ Found search(const MatchCase& matchCase, const ReferenceSearch::Limits& limits =
             found.matches.push_back({match.reference, match.query, match.length});
         if (!settings.gapped.isOn)
             continue;
-        const auto extend = [&](const QueryBatch& batch, std::span<const Extension> extensions) {
-            return extendInPages(pages, extendOnCpu, batch.text(), extensions, settings.gapped, {});
+        const auto extend = [&](std::span<const Extension> extensions) {
+            return extendInPages(pages, extendOnCpu, text, extensions, settings.gapped, {});
         };
-        alignBatches({&all, 1}, reference.records, settings.gapped, extend, log, {});
-        for (const Alignment& alignment : all.alignments)
+        const AlignedBlock aligned = alignBatch(all, reference.records, settings.gapped, extend, log, {});
+        for (const Alignment& alignment : aligned.alignments)
             found.paths.emplace_back(reference.records.starts[alignment.reference.record] +
                                          alignment.reference.begin,
                                      alignment.edits);

@@ -84,6 +84,21 @@ private slots:
         }
     }
 
+    void sortingInPartsChangesNothing()
+    {
+        for (unsigned seed = 0; seed < 12; ++seed) {
+            CaseMaker maker(seed);
+            MatchCase genomes = maker.randomCase(40'000);
+            std::string& letters = genomes.reference.front().letters;
+            letters += maker.randomLetters(200'000);
+            letters +=
+                maker.mutated(letters, 300) + std::string(std::size_t{seed % 3} * 50'000, "AN"[seed % 2]);
+            genomes.settings.match.minLength = 20;
+            QVERIFY2(runCase(genomes, gpuMatcher(8 << 20)).output == runCase(genomes).output,
+                     QByteArray::number(seed));
+        }
+    }
+
     void takesAtMost40BytesForEachBase()
     {
         for (const std::size_t size : {1'000'000, 2'100'000, 4'000'000})
@@ -100,7 +115,7 @@ private slots:
         QCOMPARE_LE(peakGpuBytes(capped), cap);
         QVERIFY(capped.output == runCase(genomes).output);
 
-        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 4)); }),
+        VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap / 8)); }),
                         "Indexing this reference needs");
         genomes.settings.match.strands = genome::Strands::Both;
         VERIFY_CONTAINS(messageFrom([&] { runCase(genomes, gpuMatcher(cap)); }), "longest query record");
