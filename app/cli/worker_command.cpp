@@ -4,6 +4,7 @@
 #include "app/cli/console.h"
 #include "app/cli/jobs.h"
 #include "app/cli/terminal.h"
+#include "core/base/channel.h"
 #include "core/input/raw_input.h"
 #include "core/job/worker_protocol.h"
 #include "core/kinds/kinds.h"
@@ -36,15 +37,22 @@ QByteArray readLine(RawInput& input)
     return line;
 }
 
-void obey(const std::shared_ptr<RawInput>& input)
+/// Obeys the window's other lines.
+std::shared_ptr<Channel<QByteArray>> takeOrders()
 {
-    std::thread([input] {
+    auto orders =
+        std::make_shared<Channel<QByteArray>>(std::numeric_limits<std::size_t>::max(), std::stop_token());
+    std::thread([input = takeStandardInput(), orders] {
         for (QByteArray line = readLine(*input); !line.isEmpty(); line = readLine(*input)) {
             if (line == finishLine)
                 Cancellation::requestFinish();
+            else
+                orders->push(line);
         }
         Cancellation::request();
+        orders->close();
     }).detach();
+    return orders;
 }
 
 WorkOrder orderIn(const WorkerFolder& folder)
@@ -65,17 +73,26 @@ void obey(const WorkerFolder& folder)
     }).detach();
 }
 
-qint64 workForWindow(JobContext context)
+qint64 workForWindow(const WorkOrder& order, JobContext context)
 {
-    const std::shared_ptr<RawInput> input = takeStandardInput();
-    const WorkOrder order = decodeOrder(readLine(*input));
     const Cancellation cancellation(order.target.isEmpty() ? Cancellation::Signals::Cancel
                                                            : Cancellation::Signals::CancelRemote);
-    obey(input);
     context.stop = cancellation.token();
     context.finish = cancellation.finishToken();
     return order.target.isEmpty() ? execute(order.request, context, order.projectPath).id
                                   : remote::runRemoteTask(order, context);
+}
+
+void serveWindow(JobContext context, const std::function<void(const RunSaved&)>& send)
+{
+    const std::shared_ptr<Channel<QByteArray>> orders = takeOrders();
+    std::any kept;
+    for (std::optional<QByteArray> line = orders->pop().value_or(""); line;) {
+        const WorkOrder order = decodeOrder(*line);
+        context.kept = order.mayStay ? &kept : nullptr;
+        send({workForWindow(order, context), kept.has_value()});
+        line = kept.has_value() ? orders->pop() : std::nullopt;
+    }
 }
 
 /// A recording that reaches its time limit keeps what it has. One that is cancelled finds its folder gone.
@@ -116,8 +133,10 @@ void workerCommand(const QStringList& arguments)
         context.progress = send;
         context.notify = send;
         context.publish = [&](const QJsonObject& content) { send(Update{content}); };
-        send(RunSaved{parser.isSet("folder") ? workIn({parser.filePath("folder")}, context)
-                                             : workForWindow(context)});
+        if (parser.isSet("folder"))
+            send(RunSaved{workIn({parser.filePath("folder")}, context)});
+        else
+            serveWindow(context, send);
     } catch (const Cancelled& cancelled) {
         send(cancelled);
         throw;

@@ -82,11 +82,9 @@ private:
     /// Queries are packed in the reference's alphabet, so that comes first.
     void prepare(std::size_t blocksAhead)
     {
-        m_log.measure(readReferencePhase, [&] {
-            m_reference = std::make_unique<Reference>(m_inputs.readReference(), m_settings.match.onlyAcgt,
-                                                      m_context.stop);
-        });
-        if (!m_settings.gapped.isOn && !m_settings.format.matchedText)
+        m_reference = m_log.measure(readReferencePhase,
+                                    [&] { return m_inputs.packedReference(m_settings.match.onlyAcgt); });
+        if (!m_settings.gapped.isOn && !m_settings.format.matchedText && m_reference.use_count() == 1)
             m_reference->letters = BulkVector<char>();
         warnOfNs();
         m_referenceRead.close();
@@ -166,7 +164,7 @@ private:
     JobContext m_context;
     JobInputs m_inputs;
 
-    std::unique_ptr<Reference> m_reference;
+    std::shared_ptr<Reference> m_reference;
     Channel<std::monostate> m_referenceRead{0,
                                             m_context.stop}; ///< Carries nothing: closing it is the signal.
     Channel<ReadQueries> m_readQueries{m_inputs.readAheadBytes(), m_context.stop};

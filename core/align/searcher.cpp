@@ -68,8 +68,10 @@ void Searcher::gather(Channel<QueuedBatch>& queue)
     uint64_t symbols = 0;
     for (const Waiting& waiting : m_waiting)
         symbols += waiting.queued.batch->text().size();
-    while (symbols <= m_search.symbolsAtOnce()) {
-        std::optional<QueuedBatch> queued = queue.pop();
+    // A GPU takes in the second batch while it searches the first, so that is taken if it is there.
+    while (symbols <= m_search.symbolsAtOnce() || m_waiting.size() < 2) {
+        std::optional<QueuedBatch> queued =
+            symbols <= m_search.symbolsAtOnce() ? queue.pop() : queue.tryPop();
         if (!queued)
             return;
         symbols += queued->batch->text().size();

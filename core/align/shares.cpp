@@ -86,6 +86,7 @@ void completeProfile(JobProfile& profile, const QJsonObject& json)
 {
     const Settings settings = Settings::fromJson(json);
     profile.title = settings.runName().remove(remoteMark).remove(localMark);
+    profile.keepsInput = !settings.compareDevices; // Both must read the reference.
     // Each of these is about all the queries at once.
     if (settings.gapped.isOneToOne || settings.isTraced || settings.compareDevices)
         profile.sharedKey.clear();

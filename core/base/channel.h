@@ -33,13 +33,14 @@ public:
         std::unique_lock lock(m_mutex);
         m_changed.wait(lock, m_stop, [this] { return !m_items.empty() || m_closed; });
         throwIfStopped(m_stop);
-        if (m_items.empty())
-            return std::nullopt;
-        std::optional<T> item = std::move(m_items.front().first);
-        m_weight -= m_items.front().second;
-        m_items.pop_front();
-        m_changed.notify_all();
-        return item;
+        return takeFirst();
+    }
+
+    /// The same without waiting.
+    std::optional<T> tryPop()
+    {
+        const std::scoped_lock lock(m_mutex);
+        return takeFirst();
     }
 
     /// Until it is closed and empty.
@@ -58,6 +59,17 @@ public:
     }
 
 private:
+    std::optional<T> takeFirst()
+    {
+        if (m_items.empty())
+            return std::nullopt;
+        std::optional<T> item = std::move(m_items.front().first);
+        m_weight -= m_items.front().second;
+        m_items.pop_front();
+        m_changed.notify_all();
+        return item;
+    }
+
     std::size_t m_capacity;
     std::stop_token m_stop;
     std::mutex m_mutex;

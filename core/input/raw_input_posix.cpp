@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/input/raw_input.h"
 
 #include <QFile>
@@ -8,7 +9,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+
 namespace warpbench {
+namespace {
+
+constexpr std::size_t pieceBytes = 1 << 19;
+
+/// One thread copies only about 2 GB a second from the system's cache. Returns whether `bytes` were filled.
+/// If not, the file's position is as it was.
+bool readInPieces(int descriptor, std::span<char> bytes, const std::stop_token& stop)
+{
+    const off_t start = lseek(descriptor, 0, SEEK_CUR);
+    std::atomic<bool> isWhole = start >= 0;
+    parallelChunks(bytes.size(), pieceBytes, stop, [&](std::size_t begin, std::size_t end) {
+        if (isWhole && pread(descriptor, &bytes[begin], end - begin, start + static_cast<off_t>(begin)) !=
+                           static_cast<ssize_t>(end - begin))
+            isWhole = false;
+    });
+    return isWhole && lseek(descriptor, std::ssize(bytes), SEEK_CUR) >= 0;
+}
+
+} // namespace
 
 /// Without O_NONBLOCK, opening a named pipe waits for its writer.
 RawInput::RawInput(const QString& path)
@@ -36,6 +58,9 @@ RawInput::~RawInput()
 
 std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& stop)
 {
+    if (bytes.size() >= 4 * pieceBytes && m_firstStamp.first >= 4 * std::ssize(bytes) &&
+        readInPieces(m_descriptor, bytes, stop))
+        return bytes.size();
     constexpr int patienceMs = 50;
     while (m_problem.isEmpty()) {
         for (pollfd request{m_descriptor, POLLIN, 0}; poll(&request, 1, patienceMs) <= 0;)

@@ -2,6 +2,7 @@
 
 #include "core/job/run.h"
 
+#include <any>
 #include <functional>
 #include <stop_token>
 
@@ -27,6 +28,9 @@ struct JobContext {
 
     /// False when nobody will look at the run, so that a job may skip the statistics that describe it.
     bool wantsResult = true;
+
+    /// What an earlier job of this process has left for the next, such as a genome. Null if none may follow.
+    std::any* kept = nullptr;
 };
 
 /// Does one kind of work, and fills in the name, inputs and result of its run. Throws Error or Cancelled.

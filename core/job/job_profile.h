@@ -30,6 +30,7 @@ struct JobProfile {
     QJsonObject extras; ///< Settings that only the other machine needs, and that the run does not keep.
     bool isAboutMachine = false;      ///< So it can be done on each node of a cluster.
     bool isAboutFiles = false;        ///< It only looks at its inputs, and gives the same anywhere.
+    bool keepsInput = false;          ///< It may use JobContext::kept.
     bool runsUntilFinished = false;   ///< JobContext::finish ends it, and keeps its run.
     bool keepsRunWhenStopped = false; ///< So does JobContext::stop.
 

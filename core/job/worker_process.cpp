@@ -5,6 +5,7 @@ namespace {
 
 constexpr int gracePeriodMs = 3000;
 constexpr int remoteGracePeriodMs = 30'000; // It may have to connect again to say that the job is off.
+constexpr int longestIdleMs = 5 * 60'000;
 
 } // namespace
 
@@ -13,8 +14,13 @@ WorkerProcess::WorkerProcess(QString program, QObject* parent)
 {
     m_killTimer.setSingleShot(true);
     connect(&m_killTimer, &QTimer::timeout, &m_process, &QProcess::kill);
+    m_idleTimer.setSingleShot(true);
+    connect(&m_idleTimer, &QTimer::timeout, &m_process, &QProcess::kill);
     connect(&m_process, &QProcess::readyReadStandardOutput, this, &WorkerProcess::readEvents);
-    connect(&m_process, &QProcess::finished, this, &WorkerProcess::reportOutcome);
+    connect(&m_process, &QProcess::finished, this, [this] {
+        if (!std::exchange(m_isIdle, false))
+            reportOutcome();
+    });
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error != QProcess::FailedToStart)
             return;
@@ -27,6 +33,7 @@ WorkerProcess::WorkerProcess(QString program, QObject* parent)
 
 WorkerProcess::~WorkerProcess()
 {
+    endIdleChild();
     m_process.disconnect(this);
     m_process.closeWriteChannel();
     if (isRunning() && !m_process.waitForFinished(gracePeriodMs)) {
@@ -37,10 +44,14 @@ WorkerProcess::~WorkerProcess()
 
 void WorkerProcess::start(const WorkOrder& order)
 {
+    if (!order.mayStay || !m_idleTimer.isActive())
+        endIdleChild();
+    m_idleTimer.stop();
     m_outcome.reset();
     m_isRemote = !order.target.isEmpty();
     emit started();
-    m_process.start(m_program, {"worker"});
+    if (!std::exchange(m_isIdle, false))
+        m_process.start(m_program, {"worker"});
     if (isRunning())
         m_process.write(encodeOrder(order));
 }
@@ -68,6 +79,21 @@ void WorkerProcess::readEvents()
         else
             m_outcome = event;
     }
+    const auto* saved = m_outcome ? std::get_if<RunSaved>(&*m_outcome) : nullptr;
+    if (saved != nullptr && saved->workerStays && isRunning() && !m_killTimer.isActive()) {
+        m_isIdle = true;
+        m_idleTimer.start(longestIdleMs);
+        reportOutcome();
+    }
+}
+
+/// It has nothing to lose.
+void WorkerProcess::endIdleChild()
+{
+    if (!m_isIdle)
+        return;
+    m_process.kill();
+    m_process.waitForFinished();
 }
 
 void WorkerProcess::reportOutcome()

@@ -8,7 +8,8 @@
 namespace warpbench {
 
 /// Runs one job at a time in a child process, so that a GPU fault or hang costs that job and nothing else.
-/// Each start() ends in exactly one of finished(), failed() and cancelled().
+/// Each start() ends in exactly one of finished(), failed() and cancelled(). A child that has kept an input
+/// stays for a few minutes, and takes the next job if that may use it.
 class WorkerProcess : public QObject {
     Q_OBJECT
 
@@ -16,7 +17,7 @@ public:
     explicit WorkerProcess(QString program, QObject* parent = nullptr);
     ~WorkerProcess() override;
 
-    bool isRunning() const { return m_process.state() != QProcess::NotRunning; }
+    bool isRunning() const { return m_process.state() != QProcess::NotRunning && !m_isIdle; }
     qint64 processId() const { return m_process.processId(); }
 
     void start(const WorkOrder& order);
@@ -39,10 +40,13 @@ signals:
 private:
     void readEvents();
     void reportOutcome();
+    void endIdleChild();
 
     QString m_program;
     QProcess m_process;
     QTimer m_killTimer;
+    QTimer m_idleTimer;
+    bool m_isIdle = false;
     bool m_isRemote = false;
     std::optional<WorkerEvent> m_outcome;
 };

@@ -35,7 +35,7 @@ QJsonObject toJson(const Update& update)
 
 QJsonObject toJson(const RunSaved& saved)
 {
-    return {{"event", "saved"}, {"run", saved.runId}};
+    return {{"event", "saved"}, {"run", saved.runId}, {"stays", saved.workerStays}};
 }
 
 QJsonObject toJson(const Error& error)
@@ -63,7 +63,8 @@ QByteArray encodeOrder(const WorkOrder& order)
     return toLine({{"kind", order.request.kind},
                    {"settings", order.request.settings},
                    {"project", order.projectPath},
-                   {"on", order.target}});
+                   {"on", order.target},
+                   {"may_stay", order.mayStay}});
 }
 
 WorkOrder decodeOrder(const QByteArray& line)
@@ -74,7 +75,8 @@ WorkOrder decodeOrder(const QByteArray& line)
                     "The worker expects one line of JSON with a kind, settings and a project.");
     return {{json["kind"].toString(), json["settings"].toObject()},
             json["project"].toString(),
-            json["on"].toString()};
+            json["on"].toString(),
+            json["may_stay"].toBool()};
 }
 
 QByteArray encodeEvent(const WorkerEvent& event)
@@ -96,7 +98,7 @@ std::optional<WorkerEvent> decodeEvent(const QByteArray& line)
     if (event == "update")
         return Update{json["content"].toObject()};
     if (event == "saved")
-        return RunSaved{json["run"].toInteger()};
+        return RunSaved{json["run"].toInteger(), json["stays"].toBool()};
     if (event == "error") {
         const qsizetype code = std::max<qsizetype>(0, errorCodeNames().indexOf(json["code"].toString()));
         return Error(static_cast<ErrorCode>(code), json["message"].toString(), json["advice"].toString());

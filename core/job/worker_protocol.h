@@ -1,7 +1,7 @@
 #pragma once
 
 // How a window and its worker process talk: one JSON object a line.
-// The worker reads one order from standard input, and takes the end of that input as a request to cancel,
+// The worker reads an order from standard input, and takes the end of that input as a request to cancel,
 // so it never outlives its window. It writes events to standard output, the last of which is the outcome.
 
 #include "core/base/error.h"
@@ -15,6 +15,9 @@ struct WorkOrder {
     Request request;
     QString projectPath; ///< Where the finished run goes. Empty for a job that is only watched.
     QString target = {}; ///< As --on takes it. Empty for this computer.
+
+    /// The worker may wait for another such order, if its job has kept something.
+    bool mayStay = false;
 };
 
 /// May follow the order, to ask for JobContext::finish.
@@ -26,6 +29,7 @@ struct Update {
 
 struct RunSaved {
     qint64 runId = 0; ///< 0 if the order has left no run, or none yet.
+    bool workerStays = false;
 };
 
 using WorkerEvent = std::variant<Progress, Notice, Update, RunSaved, Error, Cancelled>;

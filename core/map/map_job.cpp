@@ -54,7 +54,7 @@ private:
         m_reference = &reference;
         if (m_context.wantsResult)
             m_referenceGaps = Gaps::in(reference.records, reference.letters);
-        if (!m_context.keepBlock)
+        if (!m_context.keepBlock && m_context.kept == nullptr)
             reference.letters = BulkVector<char>();
         if (!m_write)
             return;

@@ -120,9 +120,7 @@ private:
 
     void readReference()
     {
-        m_reference = m_log.measure(readReferencePhase, [&] {
-            return std::make_unique<Reference>(m_inputs.readReference(), true, m_context.stop);
-        });
+        m_reference = m_log.measure(readReferencePhase, [&] { return m_inputs.packedReference(true); });
         m_handler.begin(*m_reference);
     }
 
@@ -230,7 +228,7 @@ private:
                         .needsDistinctNames = !m_options.areAssemblies,
                         .referenceGenes = m_options.referenceGenes},
                        m_context};
-    std::unique_ptr<Reference> m_reference;
+    std::shared_ptr<Reference> m_reference;
     std::shared_ptr<AnchorFinder> m_cpuAnchors = std::make_shared<CpuAnchorFinder>();
 
     // Reading goes on while the GPU starts, as far as memory allows.

@@ -49,7 +49,7 @@ struct Mapped {
     Run run; ///< With its name, environment and inputs.
     QList<FileMethod> files;
     genome::DeviceInfo device;
-    std::unique_ptr<genome::Reference> reference;
+    std::shared_ptr<genome::Reference> reference;
 
     align::Timing timing(const PhaseLog& log) const
     {

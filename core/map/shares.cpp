@@ -16,6 +16,7 @@ void completeProfile(JobProfile& profile, const QJsonObject& json)
     profile.isAboutFiles = !settings.importPath.isEmpty();
     if (!profile.isAboutFiles)
         profile.title = settings.runName().remove(remoteMark).remove(localMark);
+    profile.keepsInput = !profile.isAboutFiles;
     // Each of these is about all the queries at once.
     if (profile.isAboutFiles || settings.isTraced ||
         (settings.format == Settings::Format::Bam && !settings.outputPath.isEmpty()))

@@ -38,6 +38,7 @@ void completeProfile(JobProfile& profile, const QJsonObject& json)
 {
     profile.title = Settings::fromJson(json).runName().remove(remoteMark).remove(localMark);
     profile.sharedKey.clear();
+    profile.keepsInput = true;
 }
 
 } // namespace

@@ -6,51 +6,51 @@
 #include <cstring>
 
 namespace warpbench::gpu {
-namespace {
-
-constexpr std::size_t pieceBytes = 1 << 20;
-constexpr std::size_t laneCount = 8;
-
-bool isLarge(std::size_t sizeBytes)
-{
-    return sizeBytes >= 4 * pieceBytes;
-}
-
-} // namespace
 
 void Copier::upload(CUdeviceptr address, std::span<const std::byte> bytes)
 {
-    if (isLarge(bytes.size()))
-        inPieces(bytes.size(), [&](std::size_t offset, std::size_t size, std::byte* pinned) {
-            driver().cuMemcpyHtoD(address + offset, std::memcpy(pinned, &bytes[offset], size), size);
-        });
-    else if (!bytes.empty())
-        driver().cuMemcpyHtoD(address, bytes.data(), bytes.size());
+    inPieces(bytes.size(), [&](const Piece& piece) {
+        const void* source = &bytes[piece.offset];
+        if (piece.pinned)
+            source = std::memcpy(piece.pinned, source, piece.size);
+        driver().cuMemcpyHtoDAsync(address + piece.offset, source, piece.size, piece.stream);
+        driver().cuStreamSynchronize(piece.stream);
+    });
 }
 
 void Copier::download(CUdeviceptr address, std::span<std::byte> bytes)
 {
-    if (isLarge(bytes.size()))
-        inPieces(bytes.size(), [&](std::size_t offset, std::size_t size, std::byte* pinned) {
-            driver().cuMemcpyDtoH(pinned, address + offset, size);
-            std::memcpy(&bytes[offset], pinned, size);
-        });
-    else if (!bytes.empty())
-        driver().cuMemcpyDtoH(bytes.data(), address, bytes.size());
+    inPieces(bytes.size(), [&](const Piece& piece) {
+        std::byte* target = &bytes[piece.offset];
+        driver().cuMemcpyDtoHAsync(piece.pinned ? piece.pinned : target, address + piece.offset, piece.size,
+                                   piece.stream);
+        driver().cuStreamSynchronize(piece.stream);
+        if (piece.pinned)
+            std::memcpy(target, piece.pinned, piece.size);
+    });
 }
 
-void Copier::inPieces(std::size_t sizeBytes, const PieceCopy& copy)
+void Copier::inPieces(std::size_t sizeBytes, const std::function<void(const Piece&)>& copy)
 {
+    constexpr std::size_t pieceBytes = 1 << 20;
+    constexpr std::size_t laneCount = 6;
+    if (sizeBytes == 0)
+        return;
     const std::scoped_lock lock(m_mutex);
+    while (m_streams.size() < (sizeBytes < largeBytes ? 1 : laneCount))
+        m_streams.push_back(makeStream(CU_STREAM_NON_BLOCKING));
+    if (sizeBytes < largeBytes) {
+        copy({0, sizeBytes, m_streams.front().get(), nullptr});
+        return;
+    }
     if (!m_pinned)
         m_pinned = allocatePinned(laneCount * pieceBytes);
-    driver().cuStreamSynchronize(nullptr); // Or else every lane would spin until the launches end.
     std::atomic<std::size_t> next = 0;
     parallelFor(laneCount, [&](std::size_t lane) {
         driver().cuCtxSetCurrent(m_context);
         for (std::size_t offset = 0; (offset = next.fetch_add(pieceBytes)) < sizeBytes;)
-            copy(offset, std::min(pieceBytes, sizeBytes - offset),
-                 static_cast<std::byte*>(m_pinned.get()) + lane * pieceBytes);
+            copy({offset, std::min(pieceBytes, sizeBytes - offset), m_streams[lane].get(),
+                  static_cast<std::byte*>(m_pinned.get()) + lane * pieceBytes});
     });
 }
 

@@ -29,6 +29,30 @@ void download(const T* devicePointer, std::span<T> values)
         driver().cuMemcpyDtoH(values.data(), addressOf(devicePointer), values.size_bytes());
 }
 
+/// The same, and faster if they are many.
+template <typename T>
+void download(const Gpu& gpu, const T* devicePointer, std::span<T> values)
+{
+    if (values.size_bytes() < Copier::largeBytes) {
+        download(devicePointer, values);
+        return;
+    }
+    driver().cuStreamSynchronize(nullptr);
+    gpu.copier().download(addressOf(devicePointer), std::as_writable_bytes(values));
+}
+
+/// Waits for earlier launches too.
+template <typename T>
+void upload(const Gpu& gpu, T* devicePointer, std::span<const T> values)
+{
+    if (values.size_bytes() >= Copier::largeBytes) {
+        driver().cuStreamSynchronize(nullptr);
+        gpu.copier().upload(addressOf(devicePointer), std::as_bytes(values));
+    } else if (!values.empty()) {
+        driver().cuMemcpyHtoD(addressOf(devicePointer), values.data(), values.size_bytes());
+    }
+}
+
 template <typename T>
 void clear(T* devicePointer, std::size_t count)
 {
@@ -66,18 +90,13 @@ public:
     void upload(std::span<const T> values)
     {
         reserve(values.size());
-        copier().upload(addressOf(data()), std::as_bytes(values));
+        gpu::upload(*m_data.get_deleter().gpu, data(), values);
     }
 
     /// Waits for earlier launches, then fills `values` from the front of the array.
-    void download(std::span<T> values) const
-    {
-        copier().download(addressOf(data()), std::as_writable_bytes(values));
-    }
+    void download(std::span<T> values) const { gpu::download(*m_data.get_deleter().gpu, data(), values); }
 
 private:
-    Copier& copier() const { return m_data.get_deleter().gpu->copier(); }
-
     struct Free {
         Gpu* gpu;
         std::size_t size;

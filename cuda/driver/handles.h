@@ -28,11 +28,11 @@ inline Event makeEvent()
     return Event(event);
 }
 
-/// Its work waits for earlier work in the default stream, and later work there waits for it.
-inline Stream makeStream()
+/// By default its work waits for earlier work in the default stream, and later work there waits for it.
+inline Stream makeStream(CUstream_flags flags = CU_STREAM_DEFAULT)
 {
     CUstream stream = nullptr;
-    driver().cuStreamCreate(&stream, CU_STREAM_DEFAULT);
+    driver().cuStreamCreate(&stream, flags);
     return Stream(stream);
 }
 

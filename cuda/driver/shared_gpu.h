@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/channel.h"
+#include "cuda/driver/arena.h"
 #include "cuda/driver/device_buffer.h"
 #include "cuda/driver/module.h"
 
@@ -14,27 +15,15 @@ class SharedGpu {
 public:
     /// Waits for a free workspace, and deals it out. The GPU is then current. Work on the default stream is
     /// ordered with that of every turn.
-    class Turn {
+    class Turn : public Arena {
     public:
-        explicit Turn(SharedGpu& shared) : m_shared(shared)
+        explicit Turn(SharedGpu& shared) : Turn(shared, shared.m_free.pop().value_or(nullptr))
         {
             shared.m_gpu.makeCurrent();
-            m_workspace = shared.m_free.pop().value_or(nullptr);
         }
 
         ~Turn() { m_shared.m_free.push(m_workspace); } // NOLINT(bugprone-exception-escape): it has no stop.
         Q_DISABLE_COPY_MOVE(Turn)
-
-        /// What each take() may cost beyond its elements.
-        static constexpr std::uint64_t alignmentBytes = 256;
-
-        /// The caller has made sure that it fits.
-        template <typename T>
-        T* take(std::size_t count)
-        {
-            const std::uint64_t bytes = divideRoundingUp(count * sizeof(T), alignmentBytes) * alignmentBytes;
-            return reinterpret_cast<T*>(m_workspace + std::exchange(m_takenBytes, m_takenBytes + bytes));
-        }
 
         template <typename T>
         T* upload(std::span<const T> values)
@@ -69,10 +58,14 @@ public:
         }
 
     private:
+        Turn(SharedGpu& shared, std::uint8_t* workspace)
+            : Arena(workspace), m_shared(shared), m_workspace(workspace)
+        {
+        }
+
         SharedGpu& m_shared;
         CUstream m_stream = CU_STREAM_PER_THREAD; // NOLINT(performance-no-int-to-ptr)
-        std::uint8_t* m_workspace = nullptr;
-        std::uint64_t m_takenBytes = 0;
+        std::uint8_t* m_workspace;
     };
 
     /// Opens a GPU as the class Gpu does.

@@ -54,6 +54,17 @@ private slots:
         QCOMPARE(pairOf({m_parent}, {changed})["snps"], 0);
     }
 
+    void aGapOfUpTo85BasesCounts()
+    {
+        for (const qsizetype length : {64, 65, 85, 120}) {
+            const QByteArray changed = m_parent.first(100'000) + m_parent.sliced(100'000 + length);
+            const double expected =
+                length > 85 ? 100 : 100 - 100.0 * double(length) / double(m_parent.size());
+            QVERIFY2(std::abs(pairOf({m_parent}, {changed})["identity"].toDouble() - expected) < 0.003,
+                     QByteArray::number(length));
+        }
+    }
+
     void aCopyCountsOnce()
     {
         const QJsonValue pair = pairOf({m_parent}, {m_parent, m_parent, m_parent.left(5000).repeated(40)});

@@ -1,5 +1,7 @@
 #include "ui/window/job_queue.h"
 
+#include "core/kinds/kinds.h"
+
 namespace warpbench::ui {
 
 JobQueue::JobQueue(const QString& workerProgram, QObject* parent) : QObject(parent), m_worker(workerProgram)
@@ -37,6 +39,10 @@ void JobQueue::startNext()
     if (m_isRunning || m_waiting.isEmpty())
         return;
     m_current = m_waiting.takeFirst();
+    if (m_current.order.target.isEmpty()) {
+        const JobProfile profile = profileOf(m_current.order.request);
+        m_current.order.mayStay = profile.keepsInput && !profile.isTraced;
+    }
     m_isRunning = true;
     emit changed();
     m_worker.start(m_current.order);

@@ -16,9 +16,17 @@ void appendEdit(std::vector<Edit>& edits, EditKind kind, uint32_t length)
 
 EditCounts EditCounts::of(std::span<const Edit> edits)
 {
+    // Sums that stay in registers, and no branches, so that the loop is vectorised.
     EditCounts counts;
-    for (const Edit edit : edits)
-        counts.add(edit);
+    for (const Edit edit : edits) {
+        const auto is = [=](EditKind kind) { return static_cast<uint32_t>(edit.kind() == kind); };
+        counts.identical += edit.length() & -is(EditKind::Match);
+        counts.mismatched += edit.length() & -is(EditKind::Mismatch);
+        counts.inserted += edit.length() & -is(EditKind::Insertion);
+        counts.deleted += edit.length() & -is(EditKind::Deletion);
+        counts.insertions += is(EditKind::Insertion);
+        counts.deletions += is(EditKind::Deletion);
+    }
     return counts;
 }
 

@@ -63,65 +63,14 @@ struct Extended {
 };
 static_assert(sizeof(Extended) == 8);
 
-/// The best scores of alignments that end in one cell: of any kind, in an insertion, and in a deletion.
+/// A cell has the best scores of alignments that end in it: of any kind, in an insertion, and in a deletion.
+/// Its moves are the EditKind of the best one's last column, and the flags here. On a tie a pair of bases
+/// beats an insertion, that beats a deletion, and a new gap beats one that goes on.
 struct Cell {
     static constexpr int32_t unreachable = -(1 << 22);
-
-    /// `moves` holds the EditKind of the best alignment's last column, and these.
     static constexpr uint32_t insertionGoesOn = 4;
     static constexpr uint32_t deletionGoesOn = 8;
-
-    int32_t best = unreachable;
-    int32_t insertion = unreachable;
-    int32_t deletion = unreachable;
-    uint32_t moves = 0;
 };
-
-// One DPX instruction each on a card that has them.
-
-template <typename Score>
-WARPBENCH_HOST_DEVICE Score largerOfSum(Score a, Score b, Score other)
-{
-#ifdef __CUDA_ARCH__
-    return __viaddmax_s32(a, b, other);
-#else
-    return larger(a + b, other);
-#endif
-}
-
-template <typename Score>
-WARPBENCH_HOST_DEVICE Score largest(Score a, Score b, Score c)
-{
-#ifdef __CUDA_ARCH__
-    return __vimax3_s32(a, b, c);
-#else
-    return larger(larger(a, b), c);
-#endif
-}
-
-/// From the cells a query base earlier, a reference base earlier, and both. On the CPU, each value is a
-/// vector of several cells', and so is each member of `Result` and of `scores`.
-template <typename Result = Cell, typename Score, typename Flag, typename AnyScores>
-WARPBENCH_HOST_DEVICE Result nextCell(Score leftBest, Score leftInsertion, Score aboveBest,
-                                      Score aboveDeletion, Score diagonalBest, Flag isMatch,
-                                      const AnyScores& scores)
-{
-    const Score newInsertion = leftBest + scores.gapOpen;
-    const Score newDeletion = aboveBest + scores.gapOpen;
-    const Score paired = diagonalBest + (isMatch ? scores.match : scores.mismatch);
-    const Score insertion = largerOfSum(leftInsertion, scores.gapExtend, newInsertion);
-    const Score deletion = largerOfSum(aboveDeletion, scores.gapExtend, newDeletion);
-    const Score best = largest(paired, insertion, deletion);
-
-    using Moves = decltype(Result::moves);
-    const auto code = [](auto value) -> Moves { return Moves{} + static_cast<std::uint8_t>(value); };
-    const Moves pair = isMatch ? code(EditKind::Match) : code(EditKind::Mismatch);
-    const Moves gap = deletion > insertion ? code(EditKind::Deletion) : code(EditKind::Insertion);
-    return {best, insertion, deletion,
-            (best == paired ? pair : gap) |
-                (insertion > newInsertion ? code(Cell::insertionGoesOn) : code(0)) |
-                (deletion > newDeletion ? code(Cell::deletionGoesOn) : code(0))};
-}
 
 /// Decides which rows of each step are computed, and where an extension ends.
 ///

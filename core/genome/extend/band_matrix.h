@@ -116,11 +116,10 @@ private:
             Vector lastOfHighest{};
             for (int32_t offset = 0; offset <= rowCount; offset += lanes, offsets += inEveryLane(lanes)) {
                 const int32_t row = firstRow + offset;
-                const auto cell = nextCell<Cells>(
+                const auto cell = nextCells(
                     load(last.best[row + 1]), load(last.insertion[row + 1]), load(last.best[row]),
                     load(last.deletion[row]), load(older.best[row]),
-                    load(matrix.m_reference[row]) == load(matrix.m_query[maxExtensionLength - step + row]),
-                    m_scores);
+                    load(matrix.m_reference[row]) == load(matrix.m_query[maxExtensionLength - step + row]));
                 const auto isInside = offsets < end;
                 const Vector best = isInside ? cell.best : none;
                 storeVector(best, &next.best[row + 1]);
@@ -157,6 +156,26 @@ private:
 
         static Vector inEveryLane(int32_t score) { return Vector{} + static_cast<Score>(score); }
         static Vector load(const Score& first) { return loadVector<Vector>(&first); }
+
+        /// From the cells a query base earlier, a reference base earlier, and both.
+        Cells nextCells(Vector leftBest, Vector leftInsertion, Vector aboveBest, Vector aboveDeletion,
+                        Vector diagonalBest, auto isMatch) const
+        {
+            const Vector newInsertion = leftBest + m_scores.gapOpen;
+            const Vector newDeletion = aboveBest + m_scores.gapOpen;
+            const Vector paired = diagonalBest + (isMatch ? m_scores.match : m_scores.mismatch);
+            const Vector insertion = larger(leftInsertion + m_scores.gapExtend, newInsertion);
+            const Vector deletion = larger(aboveDeletion + m_scores.gapExtend, newDeletion);
+            const Vector best = larger(larger(paired, insertion), deletion);
+
+            const auto code = [](auto value) { return inEveryLane(static_cast<int32_t>(value)); };
+            const Vector pair = isMatch ? code(EditKind::Match) : code(EditKind::Mismatch);
+            const Vector gap = deletion > insertion ? code(EditKind::Deletion) : code(EditKind::Insertion);
+            return {best, insertion, deletion,
+                    (best == paired ? pair : gap) |
+                        (insertion > newInsertion ? code(Cell::insertionGoesOn) : code(0)) |
+                        (deletion > newDeletion ? code(Cell::deletionGoesOn) : code(0))};
+        }
 
         VectorScores m_scores;
     };

@@ -73,7 +73,7 @@ std::vector<uint32_t> indicesBy(std::size_t count, const Key& key)
     return indices;
 }
 
-/// An extension that may not join its target after all ends where its score is highest.
+/// An extension that may not join its target after all ends where its score is highest, as others do.
 std::span<const Edit> bestPart(std::span<const Edit> fromPeer, const Scores& scores)
 {
     std::int64_t score = 0;
@@ -89,13 +89,30 @@ std::span<const Edit> bestPart(std::span<const Edit> fromPeer, const Scores& sco
     return fromPeer.last(bestCount);
 }
 
+/// Only the first of `more` may be of the same kind as the one before it.
+void appendEdits(std::vector<Edit>& edits, const std::ranges::range auto& more)
+{
+    if (more.empty())
+        return;
+    appendEdit(edits, more.front().kind(), more.front().length());
+    edits.insert(edits.end(), std::next(more.begin()), more.end());
+}
+
 } // namespace
 
-void StrandAligner::Path::append(EditKind kind, uint32_t length)
+void StrandAligner::Path::appendMatch(uint32_t length)
 {
-    referenceEnd += kind == EditKind::Insertion ? 0 : length;
-    queryEnd += kind == EditKind::Deletion ? 0 : length;
-    appendEdit(edits, kind, length);
+    referenceEnd += length;
+    queryEnd += length;
+    appendEdit(edits, EditKind::Match, length);
+}
+
+void StrandAligner::Path::appendReversed(std::span<const Edit> more)
+{
+    const EditCounts counts = EditCounts::of(more);
+    referenceEnd += counts.referenceLength();
+    queryEnd += static_cast<uint32_t>(counts.queryLength());
+    appendEdits(edits, std::views::reverse(more));
 }
 
 std::vector<Extension> StrandAligner::planNear(std::vector<Chain> chains)
@@ -299,16 +316,15 @@ StrandAligner::Path StrandAligner::follow(uint32_t index)
         Anchor& anchor = m_anchors[index];
         path.lastAnchor = index;
         anchor.isUsed = true;
-        path.append(EditKind::Match, anchor.match.query + anchor.match.length - path.queryEnd);
+        path.appendMatch(anchor.match.query + anchor.match.length - path.queryEnd);
 
         const auto round = static_cast<std::size_t>(anchor.round);
         if (round >= m_answers.size())
             break;
-        const bool joins = m_answers[round][anchor.answer].reachedTarget && !m_anchors[anchor.target].isUsed;
+        const bool hasReached = m_answers[round][anchor.answer].reachedTarget;
+        const bool joins = hasReached && !m_anchors[anchor.target].isUsed;
         const std::span<const Edit> edits = m_answers[round].editsOf(anchor.answer);
-        const std::span<const Edit> kept = joins ? edits : bestPart(edits, m_options.scores);
-        for (const Edit edit : std::views::reverse(kept))
-            path.append(edit.kind(), edit.length());
+        path.appendReversed(hasReached && !joins ? bestPart(edits, m_options.scores) : edits);
         index = joins ? anchor.target : none;
     }
     return path;
@@ -347,16 +363,20 @@ std::vector<Alignment> StrandAligner::finish()
         if (backward[index].reachedTarget)
             endedBy[index] = std::exchange(endedBy[m_pathTargets[index]], none);
         if (endedBy[index] == none) {
-            edits = bestPart(edits, m_options.scores);
+            if (backward[index].reachedTarget)
+                edits = bestPart(edits, m_options.scores);
             const EditCounts added = EditCounts::of(edits);
             endedBy[index] = static_cast<uint32_t>(finished.size());
             finished.emplace_back(path.reference - added.referenceLength(),
                                   path.query - static_cast<uint32_t>(added.queryLength()));
         }
-        for (const std::span part : {edits, std::span<const Edit>(path.edits)}) {
-            for (const Edit edit : part)
-                finished[endedBy[index]].append(edit.kind(), edit.length());
-        }
+        Path& whole = finished[endedBy[index]];
+        if (whole.edits.empty())
+            whole.edits.reserve(edits.size() + path.edits.size());
+        appendEdits(whole.edits, edits);
+        appendEdits(whole.edits, path.edits);
+        whole.referenceEnd = path.referenceEnd;
+        whole.queryEnd = path.queryEnd;
     }
     std::vector<Alignment> alignments;
     for (Path& path : finished) {

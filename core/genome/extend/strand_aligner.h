@@ -48,7 +48,8 @@ private:
     /// Anchors and the extensions that have joined them so far.
     struct Path : Box {
         Path(uint64_t inReference, uint32_t inQuery) : Box{inReference, inReference, inQuery, inQuery} {}
-        void append(EditKind kind, uint32_t length);
+        void appendMatch(uint32_t length);
+        void appendReversed(std::span<const Edit> more);
 
         std::vector<Edit> edits;
         uint32_t firstAnchor = none;

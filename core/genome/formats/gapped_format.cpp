@@ -42,7 +42,10 @@ void appendRows(std::vector<TextBuffer>& texts, std::span<const Alignment> align
     };
     if (count > 1) {
         texts.resize(first + count);
-        parallelFor(count, fill);
+        parallelFor(count, [&](std::size_t text) {
+            texts[first + text].reserve(editsPerText * 7);
+            fill(text);
+        });
     } else if (count == 1) {
         fill(0);
     }

@@ -88,8 +88,13 @@ void appendTags(TextBuffer& out, const Alignment& alignment);
 
 inline void appendCigar(TextBuffer& out, std::span<const Edit> edits)
 {
-    for (const Edit edit : edits)
-        out << edit.length() << edit.cigarLetter();
+    out.append(edits.size() * (TextBuffer::mostLengthBytes + 1), [&](char* next) {
+        for (const Edit edit : edits) {
+            next = TextBuffer::writeLength(next, edit.length());
+            *next++ = edit.cigarLetter();
+        }
+        return next;
+    });
 }
 
 } // namespace warpbench::genome

@@ -42,22 +42,31 @@ private:
             return letterOf(
                 codes[static_cast<std::uint8_t>(query[alignment.queryPositionAt(inQuery++) - 1])]);
         };
-        for (const Edit edit : alignment.edits) {
-            if (edit.kind() == EditKind::Match) {
-                out << ':' << edit.length();
-                inReference += edit.length();
-                inQuery += edit.length();
-                continue;
-            }
-            if (edit.kind() != EditKind::Mismatch)
-                out << (edit.kind() == EditKind::Insertion ? '+' : '-');
-            for (uint32_t column = 0; column < edit.length(); ++column) {
-                if (edit.kind() == EditKind::Mismatch)
-                    out << '*' << nextOfReference() << nextOfQuery();
-                else
-                    out << (edit.kind() == EditKind::Insertion ? nextOfQuery() : nextOfReference());
-            }
-        }
+        const EditCounts counts = EditCounts::of(alignment.edits);
+        out.append(alignment.edits.size() * (TextBuffer::mostLengthBytes + 1) + 3 * counts.errors(),
+                   [&](char* next) {
+                       for (const Edit edit : alignment.edits) {
+                           if (edit.kind() == EditKind::Match) {
+                               *next = ':';
+                               next = TextBuffer::writeLength(next + 1, edit.length());
+                               inReference += edit.length();
+                               inQuery += edit.length();
+                           } else if (edit.kind() == EditKind::Mismatch) {
+                               for (uint32_t column = 0; column < edit.length(); ++column) {
+                                   *next++ = '*';
+                                   *next++ = nextOfReference();
+                                   *next++ = nextOfQuery();
+                               }
+                           } else if (edit.kind() == EditKind::Insertion) {
+                               *next = '+';
+                               next = std::generate_n(next + 1, edit.length(), nextOfQuery);
+                           } else {
+                               *next = '-';
+                               next = std::generate_n(next + 1, edit.length(), nextOfReference);
+                           }
+                       }
+                       return next;
+                   });
     }
 
     const Reference& m_reference;

@@ -51,9 +51,9 @@ void appendLetters(TextBuffer& out, std::string_view typed, bool isReverse)
     }();
     const std::span letters(reinterpret_cast<std::uint8_t*>(out.extend(typed.size())), typed.size());
     if (isReverse)
-        translate(typed.rbegin(), tables[1], letters);
+        translateBackwards(typed.data() + typed.size(), tables[1], letters);
     else
-        translate(typed.begin(), tables[0], letters);
+        translate(typed.data(), tables[0], letters);
     if (typed.empty())
         out << '*';
 }

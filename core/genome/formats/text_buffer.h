@@ -33,9 +33,7 @@ public:
     template <std::integral Number>
     TextBuffer& operator<<(Number number)
     {
-        char* first = extend(maxDigits);
-        m_size -=
-            static_cast<std::size_t>(first + maxDigits - std::to_chars(first, first + maxDigits, number).ptr);
+        append(maxDigits, [=](char* first) { return std::to_chars(first, first + maxDigits, number).ptr; });
         return *this;
     }
 
@@ -46,6 +44,28 @@ public:
             m_bytes.resize(2 * (m_size + count));
         m_size += count;
         return m_bytes.data() + m_size - count;
+    }
+
+    /// Calls `write(first)`, which may fill up to `mostBytes` and returns where it ended.
+    template <typename Write>
+    void append(std::size_t mostBytes, const Write& write)
+    {
+        char* first = extend(mostBytes);
+        m_size -= static_cast<std::size_t>(first + mostBytes - write(first));
+    }
+
+    static constexpr std::size_t mostLengthBytes = 10;
+
+    /// For append(). Most lengths in an alignment have one digit or two, and a branch would often guess
+    /// wrong.
+    static char* writeLength(char* out, std::uint32_t length)
+    {
+        if (length >= 100)
+            return std::to_chars(out, out + mostLengthBytes, length).ptr;
+        out[0] = static_cast<char>('0' + length / 10);
+        out += static_cast<int>(length >= 10);
+        out[0] = static_cast<char>('0' + length % 10);
+        return out + 1;
     }
 
     void pad(std::size_t count) { std::fill_n(extend(count), count, ' '); }

@@ -78,15 +78,20 @@ void findSeeds(const SearchView& view, uint32_t begin, uint32_t end, std::vector
             buckets[offset] = findBucket(view, begin + offset);
             prefetch(buckets[offset]);
         }
+        uint64_t empty = 0;
+        for (uint32_t offset = 0; offset < count; ++offset)
+            empty |= uint64_t{buckets[offset] != nullptr && bucketRange(buckets[offset]).size() == 0}
+                     << offset;
         std::size_t openCount = 0;
         for (uint32_t offset = 0; offset < count; ++offset) {
-            const Range range = bucketRange(buckets[offset]);
-            if (const uint32_t previous = view.query.symbolBefore(begin + offset);
+            open[openCount] = {bucketRange(buckets[offset]), begin + offset, 0};
+            openCount += buckets[offset] != nullptr && mayStartMatch(view, empty >> offset) ? 1 : 0;
+        }
+        for (const PlacedSeed& candidate : std::span(open).first(openCount)) {
+            if (const uint32_t previous = view.query.symbolBefore(candidate.position);
                 previous < index.shape.letterCount)
-                prefetch(index.blockAddress(previous, range.begin));
-            prefetch(index.suffixes + range.begin + range.size() / 2);
-            open[openCount] = {range, begin + offset, 0};
-            openCount += range.size() > 0 ? 1 : 0;
+                prefetch(index.blockAddress(previous, candidate.range.begin));
+            prefetch(index.suffixes + candidate.range.begin + candidate.range.size() / 2);
         }
         for (const PlacedSeed& candidate : std::span(open).first(openCount))
             prefetch(

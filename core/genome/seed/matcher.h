@@ -38,6 +38,9 @@ public:
     /// Replaces any earlier index. `text` must outlive the matcher.
     virtual void buildIndex(const PackedText& text, const IndexShape& shape, const JobContext& context) = 0;
 
+    /// Before a search: the text that the one after it will have, which must live until then.
+    virtual void expect(const PackedText& /*query*/) {}
+
     /// Calls `sink` with blocks of bounded size, the last of which reaches the end of the text.
     virtual void search(const PackedText& query, const SearchOptions& options, const MatchSink& sink,
                         const std::stop_token& stop) = 0;

@@ -83,6 +83,8 @@ std::size_t ReferenceSearch::search(std::span<const Query> queries,
         const auto sink = [&](BulkVector<RawMatch> matches, uint32_t searchedTo) {
             m_log.wait(searchPhase, [&] { queries.front().sink(std::move(matches), searchedTo); });
         };
+        if (queries.size() > 1)
+            m_matcher->expect(*queries[1].text);
         m_matcher->search(*queries.front().text,
                           {m_options.minLength, keepsAll ? Selection::All : Selection::Unique}, sink,
                           m_context.stop);
@@ -133,12 +135,17 @@ void ReferenceSearch::searchPage(const PackedText& text, const SearchOptions& op
         return std::transform_reduce(mergers.begin(), mergers.end(), uint64_t{0}, std::plus(),
                                      std::mem_fn(&MatchMerger::sizeBytes));
     };
-    Blocks found = findAll(*queries.front().text, options, mergers.front().sizeBytes());
+    const auto find = [&](std::size_t index) {
+        if (index + 1 < mergers.size())
+            m_matcher->expect(*queries[index + 1].text);
+        return findAll(*queries[index].text, options, mergers[index].sizeBytes());
+    };
+    Blocks found = find(0);
     for (std::size_t index = 0; index < mergers.size(); ++index) {
         std::future<void> merged =
             std::async(std::launch::async | std::launch::deferred, merge, index, std::exchange(found, {}));
-        if (const std::size_t next = index + 1; next < mergers.size())
-            found = findAll(*queries[next].text, options, mergers[next].sizeBytes());
+        if (index + 1 < mergers.size())
+            found = find(index + 1);
         merged.get();
         while (mergers.size() > 1 && heldBytes() > m_limits.heldBytes)
             mergers.pop_back();

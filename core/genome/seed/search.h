@@ -93,6 +93,13 @@ WARPBENCH_HOST_DEVICE Range bucketRange(const uint32_t* bucket)
     return bucket ? Range{bucket[0], bucket[1]} : Range{0, 0};
 }
 
+/// The buckets of a match's next few positions hold its suffixes too, so an empty one rules it out. That
+/// saves most of the reads of memory where the texts are unrelated. Bit 0 is for the position itself.
+WARPBENCH_HOST_DEVICE bool mayStartMatch(const SearchView& view, uint64_t emptyBuckets)
+{
+    return emptyBuckets << (63 - smaller(63U, view.minLength - view.index.shape.digitCount)) == 0;
+}
+
 /// The matches that start at one query position: the `count` suffixes of `range` that are left-maximal.
 struct Seed {
     Range range;

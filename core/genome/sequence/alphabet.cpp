@@ -2,6 +2,8 @@
 
 #include "core/base/parallel.h"
 
+#include <QtEndian>
+
 #include <algorithm>
 #include <mutex>
 
@@ -41,6 +43,40 @@ uint32_t digitBitsFor(const std::string& letters, const LetterCounts& counts)
 }
 
 } // namespace
+
+/// Comparisons are vectorised, and a table's lookups are not. So the table is only for parts that are not
+/// plain DNA.
+void translate(const char* letters, const CodeTable& table, std::span<std::uint8_t> codes)
+{
+    constexpr std::size_t partSize = 1024;
+    const auto [a, c, g, t] = std::tuple(table['a'], table['c'], table['g'], table['t']);
+    for (std::size_t begin = 0; begin < codes.size(); begin += partSize) {
+        const std::span part = codes.subspan(begin, std::min(partSize, codes.size() - begin));
+        std::uint8_t areAllBases = 0xff;
+        for (std::size_t index = 0; index < part.size(); ++index) {
+            const auto lower = static_cast<char>(letters[begin + index] | ' ');
+            const auto maskOf = [=](char base) {
+                return static_cast<std::uint8_t>(-static_cast<int>(lower == base));
+            };
+            part[index] = (maskOf('a') & a) | (maskOf('c') & c) | (maskOf('g') & g) | (maskOf('t') & t);
+            areAllBases &= maskOf('a') | maskOf('c') | maskOf('g') | maskOf('t');
+        }
+        if (areAllBases == 0)
+            std::ranges::transform(std::span(letters + begin, part.size()), part.begin(),
+                                   [&](char letter) { return table[byteOf(letter)]; });
+    }
+}
+
+void translateBackwards(const char* end, const CodeTable& table, std::span<std::uint8_t> codes)
+{
+    translate(end - codes.size(), table, codes);
+    for (; codes.size() >= 16; codes = codes.subspan(8, codes.size() - 16)) {
+        const auto first = qFromLittleEndian<quint64>(codes.data());
+        qToBigEndian(qFromLittleEndian<quint64>(codes.last(8).data()), codes.data());
+        qToBigEndian(first, codes.last(8).data());
+    }
+    std::ranges::reverse(codes);
+}
 
 LetterCounts countLetters(std::span<const char> letters, const std::stop_token& stop)
 {

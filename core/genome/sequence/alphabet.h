@@ -12,13 +12,11 @@ namespace warpbench::genome {
 /// The code of each byte.
 using CodeTable = std::array<std::uint8_t, 256>;
 
-/// Fills `codes` from the letters that start at `letter`.
-template <typename Iterator>
-void translate(Iterator letter, const CodeTable& table, std::span<std::uint8_t> codes)
-{
-    for (std::uint8_t& code : codes)
-        code = table[static_cast<std::uint8_t>(*letter++)];
-}
+/// Fills `codes` from the letters that start at `letters`. The table is the same for both cases.
+void translate(const char* letters, const CodeTable& table, std::span<std::uint8_t> codes);
+
+/// The same from the letters before `end`, the last first.
+void translateBackwards(const char* end, const CodeTable& table, std::span<std::uint8_t> codes);
 
 /// How often each byte occurs, with upper-case letters counted as lower-case ones.
 using LetterCounts = std::array<std::uint64_t, 256>;

@@ -5,6 +5,9 @@
 #include "core/base/process_limits.h"
 #include "core/genome/sequence/memory_plan.h"
 
+#include <QDateTime>
+#include <QFileInfo>
+
 namespace warpbench::genome {
 namespace {
 
@@ -18,6 +21,15 @@ double shareOf(qint64 part, qint64 whole)
 {
     return part < whole ? static_cast<double>(part) / static_cast<double>(whole) : 1;
 }
+
+struct KeptReference {
+    /// The file, its size, when its content and its entry last changed, and how it was read.
+    using Key = std::tuple<QString, qint64, QDateTime, QDateTime, bool, bool>;
+
+    Key key;
+    std::shared_ptr<Reference> reference;
+    InputFile file;
+};
 
 } // namespace
 
@@ -93,6 +105,34 @@ SequenceSet JobInputs::readReference()
     SequenceSet reference = reader.next().value_or(SequenceSet()); // A file with no record throws.
     NameChecker(reader.name(), m_context).check(reference.records.names);
     m_referenceFile = finish(reader);
+    m_isReferencePlain = !reader.hasSkippedDashes() && !reader.mayHaveGenes();
+    return reference;
+}
+
+std::shared_ptr<Reference> JobInputs::packedReference(bool onlyAcgt)
+{
+    const QFileInfo file(m_options.referencePath);
+    const KeptReference::Key key{file.absoluteFilePath() + '\n' + file.canonicalFilePath(),
+                                 file.size(),
+                                 file.lastModified(),
+                                 file.metadataChangeTime(),
+                                 m_options.isOnlyDna,
+                                 onlyAcgt};
+    if (const auto* kept = std::any_cast<KeptReference>(m_context.kept);
+        kept != nullptr && kept->key == key) {
+        NameChecker(m_options.referencePath, m_context).check(kept->reference->records.names);
+        m_referenceFile = kept->file;
+        return kept->reference;
+    }
+    if (m_context.kept)
+        m_context.kept->reset();
+
+    // A file that has only just been written could change again within one tick of its clock.
+    const bool isSettled = file.lastModified().secsTo(QDateTime::currentDateTimeUtc()) > 2;
+    auto reference = std::make_shared<Reference>(readReference(), onlyAcgt, m_context.stop);
+    if (m_context.kept != nullptr && m_referenceSize && m_isReferencePlain && isSettled &&
+        MemoryPlan{usableMemoryBytes()}.isWorthKeeping(reference->letters.size()))
+        *m_context.kept = KeptReference{key, reference, m_referenceFile};
     return reference;
 }
 

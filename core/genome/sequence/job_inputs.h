@@ -2,6 +2,7 @@
 
 #include "core/genome/sequence/input_options.h"
 #include "core/genome/sequence/name_checker.h"
+#include "core/genome/sequence/reference.h"
 #include "core/genome/sequence/sequence_reader.h"
 #include "core/job/job.h"
 
@@ -57,6 +58,10 @@ public:
 
     SequenceSet readReference();
 
+    /// The same, packed. A large one is kept for the process's next job, if one may follow. Its letters must
+    /// then stay.
+    std::shared_ptr<Reference> packedReference(bool onlyAcgt);
+
     /// The next batch, going from one file to the next. Nothing after the last.
     std::optional<ReadQueries> nextQueries();
 
@@ -74,6 +79,8 @@ private:
     std::vector<std::optional<InputSize>> m_querySizes;
     std::optional<InputSize> m_totalQuerySize = InputSize();
     InputFile m_referenceFile;
+    bool m_isReferencePlain =
+        false; ///< It has given neither genes nor a notice, so it need not be read again.
     QList<InputFile> m_queryFiles;
     std::unique_ptr<SequenceReader> m_queryReader;
     std::unique_ptr<NameChecker> m_queryNames;

@@ -14,6 +14,12 @@ struct MemoryPlan {
 
     std::uint64_t mostReferenceBases() const { return totalBytes / 2 / bytesPerReferenceBase; }
 
+    /// Between jobs. A smaller reference is read in a moment, and a larger would be in other programs' way.
+    bool isWorthKeeping(std::uint64_t referenceBases) const
+    {
+        return referenceBases >= 16 << 20 && referenceBases * bytesPerReferenceBase <= totalBytes / 4;
+    }
+
     /// Half of what the reference leaves. The other half is for queries, matches and other programs.
     std::uint64_t cpuIndexBytes(std::uint64_t referenceBases) const
     {

@@ -34,9 +34,9 @@ void QueryBatch::writeCodes(const Alphabet& alphabet, uint32_t begin, std::span<
         const std::span part = codes.subspan(from - begin, std::min(end, current.end()) - from);
         const std::string_view record = lettersOf(current.record);
         if (current.isReverse)
-            translate(record.rbegin() + (from - current.start), alphabet.complementCodes, part);
+            translateBackwards(record.data() + (current.end() - from), alphabet.complementCodes, part);
         else
-            translate(record.begin() + (from - current.start), alphabet.queryCodes, part);
+            translate(record.data() + (from - current.start), alphabet.queryCodes, part);
     }
 }
 

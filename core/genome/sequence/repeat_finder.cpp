@@ -28,17 +28,25 @@ uint32_t periodOf(std::span<const uint64_t> window)
     return border >= half ? static_cast<uint32_t>(window.size()) - border : 0;
 }
 
-std::vector<TandemRepeat> repeatsOfScale(const TextView& text, uint32_t scale)
+std::vector<TandemRepeat> repeatsOfScale(const TextView& text, uint32_t scale, const std::stop_token& stop)
 {
     const uint32_t perWord = text.symbolsPerWord();
     const std::span words(text.words, text.size / perWord);
     const uint32_t longest = TandemRepeat::mostWordsAt(scale);
     const uint32_t shortest = scale == 0 ? 1 : TandemRepeat::mostWordsAt(scale - 1) + 1;
+    const uint32_t stride = periodsPerSample * longest;
+    std::vector<uint32_t> periods((words.size() - std::size_t{2} * longest) / stride + 1);
+    constexpr uint32_t chunkWords = 1 << 20;
+    parallelChunks(periods.size(), chunkWords / stride + 1, stop, [&](std::size_t first, std::size_t last) {
+        for (std::size_t sample = first; sample < last; ++sample)
+            periods[sample] = periodOf(words.subspan(sample * stride, std::size_t{2} * longest));
+    });
+
     std::vector<TandemRepeat> repeats;
-    for (uint32_t start = 0, end = 0; start + 2 * longest <= words.size();
-         start = std::max(start + periodsPerSample * longest, end)) {
-        const uint32_t period = periodOf(words.subspan(start, std::size_t{2} * longest));
-        if (period < shortest)
+    for (uint32_t sample = 0, end = 0; sample < periods.size(); ++sample) {
+        const uint32_t start = sample * stride;
+        const uint32_t period = periods[sample];
+        if (period < shortest || start < end)
             continue;
         const auto isRepeated = [&](uint32_t index) { return words[index] == words[index - period]; };
         uint32_t begin = start + period;
@@ -61,7 +69,7 @@ std::vector<TandemRepeat> findTandemRepeats(const TextView& text, const std::sto
         ++scaleCount;
     std::vector<std::vector<TandemRepeat>> scales(scaleCount);
     parallelChunks(scaleCount, 1, stop, [&](std::size_t scale, std::size_t /*end*/) {
-        scales[scale] = repeatsOfScale(text, static_cast<uint32_t>(scale));
+        scales[scale] = repeatsOfScale(text, static_cast<uint32_t>(scale), stop);
     });
     std::vector<TandemRepeat> all;
     for (const std::vector<TandemRepeat>& repeats : scales)

@@ -9,7 +9,7 @@
 namespace warpbench::genome {
 namespace {
 
-constexpr std::size_t blocksAtOnce = 16;
+constexpr std::size_t blocksAtOnce = 32;
 
 /// By its first letters. These six are no code for a base, and make up over a third of a protein.
 bool looksLikeProtein(std::span<const char> letters)
@@ -28,9 +28,7 @@ SequenceReader::SequenceReader(const QString& path, Options options)
       m_options(std::move(options)),
       m_source(path, m_options.wantsChecksum, m_options.stop),
       m_sizeChecker(m_source.name(), m_options.limits),
-      m_decoder(decoderFor(m_source)),
-      m_fragments(blocksAtOnce),
-      m_blocks(blocksAtOnce)
+      m_decoder(decoderFor(m_source))
 {
 }
 
@@ -112,25 +110,27 @@ void SequenceReader::checkAhead()
 /// Reads and parses the next few blocks, and says whether there were any.
 bool SequenceReader::parseMore()
 {
-    const std::size_t count = m_nextBlocks.valid() ? m_nextBlocks.get() : readBlocks();
+    Blocks blocks = m_nextBlocks.valid() ? m_nextBlocks.get() : readBlocks({});
+    const std::size_t count = blocks.size();
     m_storedBytesRead = m_source.storedBytesRead();
+    m_fragments.resize(count);
     for (std::size_t index = 0; index < count; ++index) {
         Fragment& fragment = m_fragments[index];
-        fragment = {std::exchange(m_blocks[index], std::move(fragment.text)), m_options.isOnlyDna,
+        fragment = {std::exchange(blocks[index], std::move(fragment.text)), m_options.isOnlyDna,
                     m_options.isOnlyDna};
         if (m_options.genes != nullptr && m_parser->mayHaveGenes())
             m_options.genes->parse({fragment.text.data(), fragment.text.size()}, m_source.name());
     }
-    // Not from a pipe, where an error in these blocks would have to wait for the next.
-    if (count == m_blocks.size() && m_options.size.storedBytes > 0)
-        m_nextBlocks =
-            std::async(std::launch::async | std::launch::deferred, [this] { return readBlocks(); });
+    // A pipe's are read only when they are asked for, or an error in these would have to wait for them.
+    const bool readsAhead = m_hasMore && m_options.size.storedBytes > 0;
+    m_nextBlocks = std::async(readsAhead ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                              &SequenceReader::readBlocks, this, std::move(blocks));
     if (count == 0) {
         requireComplete();
         return false;
     }
 
-    m_untaken = std::span(m_fragments).first(count);
+    m_untaken = m_fragments;
     m_parser->parse(m_untaken);
     for (const Fragment& fragment : m_untaken) {
         if (fragment.problem)
@@ -145,38 +145,38 @@ bool SequenceReader::parseMore()
     return true;
 }
 
-/// Returns how many there were. Once the parser is chosen, this may run while it parses earlier ones.
-std::size_t SequenceReader::readBlocks()
+/// `texts` are only room for them. Once the parser is chosen, this may run while it parses earlier ones.
+SequenceReader::Blocks SequenceReader::readBlocks(Blocks texts)
 {
-    std::size_t count = 0;
-    while (count < m_blocks.size() && readBlock(m_blocks[count]))
-        ++count;
-    return count;
-}
-
-/// Fills `text` with a block that ends where the parser can stop. Returns false at the end of the file.
-bool SequenceReader::readBlock(BulkVector<char>& text)
-{
-    text.assign(m_unfinishedLine.begin(), m_unfinishedLine.end());
-    bool hasMore = true;
-    while (hasMore && text.size() < blockBytes) {
+    const std::size_t wantedBytes = blocksAtOnce * blockBytes;
+    while (m_hasMore && m_text.size() < wantedBytes) {
         throwIfStopped(m_options.stop);
-        hasMore = m_decoder ? m_decoder(text) : m_source.read(text, blockBytes);
+        m_hasMore = m_decoder
+                        ? m_decoder(m_text)
+                        : m_source.read(m_text, m_parser ? static_cast<unsigned>(wantedBytes) : blockBytes);
         if (!m_parser)
-            chooseParser(text);
+            chooseParser(m_text);
+        if (!m_hasMore && !m_text.empty() && m_text.back() != '\n')
+            m_text.push_back('\n');
     }
-    if (text.empty())
-        return false;
-    if (!hasMore && text.back() != '\n')
-        text.push_back('\n');
 
-    const std::string_view view(text.data(), text.size());
-    const std::size_t lastLineEnd = view.rfind('\n');
-    const std::size_t size =
-        lastLineEnd == std::string_view::npos ? m_parser->parsablePart(view) : lastLineEnd + 1;
-    m_unfinishedLine.assign(view.begin() + size, view.end());
-    text.resize(size);
-    return true;
+    // Each ends where the parser can stop.
+    std::vector<std::string_view> blocks;
+    std::string_view rest(m_text.data(), m_text.size());
+    while (rest.size() >= (m_hasMore ? blockBytes : 1)) {
+        const std::string_view block = rest.substr(0, blockBytes);
+        const std::size_t lastLineEnd = block.rfind('\n');
+        blocks.push_back(block.substr(0, lastLineEnd == std::string_view::npos ? m_parser->parsablePart(block)
+                                                                               : lastLineEnd + 1));
+        rest.remove_prefix(blocks.back().size());
+    }
+    texts.resize(blocks.size());
+    parallelFor(blocks.size(), [&](std::size_t index) {
+        texts[index].resize(blocks[index].size());
+        std::ranges::copy(blocks[index], texts[index].begin());
+    });
+    m_text.erase(m_text.begin(), m_text.end() - std::ssize(rest));
+    return texts;
 }
 
 /// Drops leading blanks and comments, and chooses by what follows them, if anything does yet.

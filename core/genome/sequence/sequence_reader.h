@@ -34,6 +34,7 @@ public:
     std::optional<SequenceSet> next();
 
     bool hasSkippedDashes() const { return m_hasSkippedDashes; }
+    bool mayHaveGenes() const { return m_parser && m_parser->mayHaveGenes(); }
     qint64 storedBytesRead() const { return m_storedBytesRead; }
     const QString& name() const { return m_source.name(); }
 
@@ -41,11 +42,12 @@ public:
     InputFile describe() const { return m_source.describe(); }
 
 private:
+    using Blocks = std::vector<BulkVector<char>>;
+
     bool takeFragments(SequenceSet& batch);
     void checkAhead();
     bool parseMore();
-    std::size_t readBlocks();
-    bool readBlock(BulkVector<char>& text);
+    Blocks readBlocks(Blocks texts);
     void chooseParser(BulkVector<char>& text);
     void requireComplete() const;
     [[noreturn]] void refuseLine(std::size_t line, const QString& cause) const;
@@ -57,9 +59,8 @@ private:
     SequenceDecoder m_decoder;
     std::unique_ptr<Parser> m_parser;
     BulkVector<char> m_qualities; ///< Of the records that are parsed and not yet handed out.
-    BulkVector<char> m_unfinishedLine;
+    BulkVector<char> m_text;      ///< Read, and not yet in a block.
     std::vector<Fragment> m_fragments;
-    std::vector<BulkVector<char>> m_blocks; ///< Read, and not yet parsed.
     qint64 m_storedBytesRead = 0;
     std::span<Fragment> m_untaken;
     std::size_t m_takenOfFirst = 0; ///< The part of the first untaken fragment that ended the last batch.
@@ -69,7 +70,8 @@ private:
     bool m_hasSkippedDashes = false;
     bool m_hasCheckedAhead = false;
     bool m_hasCheckedLetters = false;
-    std::future<std::size_t> m_nextBlocks; ///< Last, since its thread uses the rest.
+    bool m_hasMore = true;
+    std::future<Blocks> m_nextBlocks; ///< Last, since its thread uses the rest.
 };
 
 } // namespace warpbench::genome

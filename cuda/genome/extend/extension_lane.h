@@ -9,8 +9,8 @@ namespace warpbench::gpu {
 /// Four cells of a warp's band, whose first row is always in the first lane. In a step the band either moves
 /// down a row, and each lane needs the edge of the next, or it stays, and each needs that of the one before.
 ///
-/// This is nextCell()'s recurrence in half the instructions. Scores are held as ranks, whose low bits say
-/// which move gave them. So a maximum also settles the tie and names the move.
+/// The recurrence is that of the CPU's BandMatrix, in fewer instructions. Scores are held as ranks, whose low
+/// bits say which move gave them. So a maximum also settles the tie and names the move.
 class ExtensionLane {
 public:
     static constexpr int32_t slotCount = genome::Band::ringSize / 32;
@@ -63,9 +63,9 @@ public:
         for (int32_t index = 0; index < slotCount; ++index) {
             Slot& slot = m_slots[index];
             const bool isMatch = (differences & 15U << 4 * index) == 0;
-            const int32_t best = genome::largerOfSum(
+            const int32_t best = largerOfSum(
                 slot.diagonal, isMatch ? tagged(scores.match, byMatch) : tagged(scores.mismatch, byMismatch),
-                genome::largerOfSum(slot.insertion, +byInsertion, slot.deletion));
+                largerOfSum(slot.insertion, +byInsertion, slot.deletion));
             kinds = kinds >> 3 | static_cast<uint32_t>((best & ~isOpened) | (slot.insertion & isOpened))
                                      << 29;
             deletions = deletions >> 1 | static_cast<uint32_t>(slot.deletion) << 31;
@@ -74,11 +74,9 @@ public:
             slot.diagonal = slot.best;
             slot.best = m_firstSlot + index < band.rowCount() ? best & -ringSize : unreachable;
             const int32_t opened = slot.best + tagged(scores.gapOpen, isOpened);
-            slot.insertion =
-                genome::largerOfSum(slot.insertion & ~isOpened, tagged(scores.gapExtend, 0), opened);
-            slot.deletion =
-                genome::largerOfSum(slot.deletion & ~isOpened, tagged(scores.gapExtend, 0), opened);
-            highest = genome::largerOfSum(slot.best, index, highest);
+            slot.insertion = largerOfSum(slot.insertion & ~isOpened, tagged(scores.gapExtend, 0), opened);
+            slot.deletion = largerOfSum(slot.deletion & ~isOpened, tagged(scores.gapExtend, 0), opened);
+            highest = largerOfSum(slot.best, index, highest);
         }
         return {highest + m_firstSlot, kinds >> 16 | deletions >> 28};
     }
@@ -110,6 +108,16 @@ private:
         int32_t deletion = unreachable;
         int32_t diagonal = unreachable;
     };
+
+    /// One DPX instruction on a card that has them.
+    WARPBENCH_HOST_DEVICE static int32_t largerOfSum(int32_t a, int32_t b, int32_t other)
+    {
+#ifdef __CUDA_ARCH__
+        return __viaddmax_s32(a, b, other);
+#else
+        return larger(a + b, other);
+#endif
+    }
 
     WARPBENCH_HOST_DEVICE static int32_t tagged(int32_t score, int32_t tag)
     {

@@ -1,5 +1,6 @@
 #include "cuda/genome/extend/gpu_extender.h"
 
+#include "cuda/driver/arena.h"
 #include "cuda/driver/device_buffer.h"
 #include "cuda/driver/module.h"
 #include "cuda/genome/extend/extension_kernels.h"
@@ -18,19 +19,27 @@ uint32_t stepsOf(const Extension& extension)
 
 /// The GPU memory in which one launch works.
 struct Workspace {
+    static constexpr uint64_t bytesPerWarpStep = 33 * sizeof(std::uint16_t) + sizeof(Edit);
+    static constexpr uint64_t bytesPerExtension = sizeof(Extension) + sizeof(Extended);
+
     struct Shape {
         uint32_t warps;
         uint32_t longestSteps; ///< Of one extension.
         uint32_t extensions;
         uint32_t totalSteps;
+
+        uint64_t warpSteps() const { return uint64_t{warps} * longestSteps; }
+        uint64_t sizeBytes() const
+        {
+            return warpSteps() * bytesPerWarpStep + extensions * bytesPerExtension +
+                   totalSteps * sizeof(Edit) + 8 * Arena::alignmentBytes;
+        }
     };
 
     /// Half of what is free goes to the warps, a quarter to their edits, and an eighth to their extensions.
-    static Shape shapeFor(const Gpu& gpu, std::span<const Extension> extensions)
+    static Shape shapeFor(const Gpu& gpu, uint64_t heldBytes, std::span<const Extension> extensions)
     {
         constexpr uint64_t block = ExtendArguments::blockItems;
-        constexpr uint64_t bytesPerWarpStep = 33 * sizeof(std::uint16_t) + sizeof(Edit);
-        constexpr uint64_t bytesPerExtension = sizeof(Extension) + sizeof(Extended);
         uint32_t longest = 1;
         uint64_t total = 0;
         for (const Extension& extension : extensions) {
@@ -38,8 +47,9 @@ struct Workspace {
             total += stepsOf(extension);
         }
         const uint64_t blockBytes = block * longest * bytesPerWarpStep;
-        gpu.requireMemory(2 * blockBytes, "Aligning the gaps");
-        const uint64_t free = gpu.availableBytes();
+        const uint64_t leastBytes = std::max(2 * blockBytes, 64 * Arena::alignmentBytes);
+        gpu.requireMemory(leastBytes - std::min(leastBytes, heldBytes), "Aligning the gaps");
+        const uint64_t free = gpu.availableBytes() + heldBytes;
         const uint64_t warps =
             block * std::min({uint64_t{gpu.multiprocessorCount()} * 8, free / 2 / blockBytes,
                               divideRoundingUp(extensions.size(), block)});
@@ -51,15 +61,15 @@ struct Workspace {
                     {total, stepsInTime, free / 4 / sizeof(Edit), std::numeric_limits<uint32_t>::max()}))};
     }
 
-    Workspace(Gpu& gpu, Shape wanted)
+    Workspace(Arena memory, Shape wanted)
         : shape(wanted),
-          extensions(gpu, shape.extensions),
-          answers(gpu, shape.extensions),
-          edits(gpu, shape.totalSteps),
-          counters(gpu, 1),
-          warpMoves(gpu, uint64_t{shape.warps} * shape.longestSteps * 32),
-          warpFirstRows(gpu, uint64_t{shape.warps} * shape.longestSteps),
-          warpEdits(gpu, uint64_t{shape.warps} * shape.longestSteps)
+          extensions(memory.take<Extension>(shape.extensions)),
+          answers(memory.take<Extended>(shape.extensions)),
+          edits(memory.take<Edit>(shape.totalSteps)),
+          counters(memory.take<ExtensionCounters>(1)),
+          warpMoves(memory.take<std::uint16_t>(shape.warpSteps() * 32)),
+          warpFirstRows(memory.take<std::uint16_t>(shape.warpSteps())),
+          warpEdits(memory.take<Edit>(shape.warpSteps()))
     {
     }
 
@@ -74,13 +84,13 @@ struct Workspace {
     }
 
     Shape shape;
-    DeviceBuffer<Extension> extensions;
-    DeviceBuffer<Extended> answers;
-    DeviceBuffer<Edit> edits;
-    DeviceBuffer<ExtensionCounters> counters;
-    DeviceBuffer<std::uint16_t> warpMoves;
-    DeviceBuffer<std::uint16_t> warpFirstRows;
-    DeviceBuffer<Edit> warpEdits;
+    Extension* extensions;
+    Extended* answers;
+    Edit* edits;
+    ExtensionCounters* counters;
+    std::uint16_t* warpMoves;
+    std::uint16_t* warpFirstRows;
+    Edit* warpEdits;
 };
 
 /// The text itself if it is `resident`, and otherwise a copy in `buffer`.
@@ -95,34 +105,37 @@ genome::Bases onGpu(genome::Bases text, const uint64_t* resident, DeviceBuffer<u
 } // namespace
 
 genome::ExtensionResults extendOnGpu(Gpu& gpu, const genome::ExtensionJob& job, ResidentTexts resident,
-                                     const std::stop_token& stop)
+                                     DeviceBuffer<std::uint8_t>& scratch, const std::stop_token& stop)
 {
     if (job.extensions.empty())
         return {};
+    if (!resident.query && gpu.availableBytes() < job.query.wordCount * sizeof(uint64_t))
+        scratch.release();
     DeviceBuffer<uint64_t> referenceCopy(gpu);
     DeviceBuffer<uint64_t> queryCopy(gpu);
     const genome::Bases reference = onGpu(job.reference, resident.reference, referenceCopy);
     const genome::Bases query = onGpu(job.query, resident.query, queryCopy);
     const Module module("extension_kernels");
-    Workspace space(gpu, Workspace::shapeFor(gpu, job.extensions));
+    const Workspace::Shape shape = Workspace::shapeFor(gpu, scratch.size(), job.extensions);
+    scratch.reserve(shape.sizeBytes());
+    const Workspace space(Arena(scratch.data()), shape);
 
     genome::ExtensionResults results{std::vector<Extended>(job.extensions.size()), {}};
     for (std::size_t done = 0; done < job.extensions.size();) {
         throwIfStopped(stop);
         const std::span extensions = space.firstThatFit(job.extensions.subspan(done));
-        space.extensions.upload(extensions);
-        clear(space.counters.data(), 1);
+        upload(gpu, space.extensions, extensions);
+        clear(space.counters, 1);
         module.launch(space.shape.warps,
-                      ExtendArguments{reference, query, space.extensions.data(), space.answers.data(),
-                                      space.edits.data(), space.counters.data(), space.warpMoves.data(),
-                                      space.warpFirstRows.data(), space.warpEdits.data(),
+                      ExtendArguments{reference, query, space.extensions, space.answers, space.edits,
+                                      space.counters, space.warpMoves, space.warpFirstRows, space.warpEdits,
                                       static_cast<uint32_t>(extensions.size()), space.shape.longestSteps,
                                       static_cast<int32_t>(job.breakLength), job.scores});
 
         const std::span answers = std::span(results.answers).subspan(done, extensions.size());
-        space.answers.download(answers);
+        download(gpu, space.answers, answers);
         const auto firstEdit = static_cast<uint32_t>(results.edits.size());
-        space.edits.download(results.addEdits(download(space.counters.data()).editCount));
+        download(gpu, space.edits, results.addEdits(download(space.counters).editCount));
         for (Extended& answer : answers)
             answer.firstEdit += firstEdit;
         done += extensions.size();
@@ -137,9 +150,9 @@ genome::Backend makeGpuBackend(std::optional<int> index, std::uint64_t memoryCap
     const auto extend = [matcher = owned.get()](const genome::ExtensionJob& job,
                                                 const std::stop_token& stop) {
         matcher->gpu().makeCurrent();
-        const ResidentTexts resident = matcher->keepOnly({job.reference.words, job.reference.wordCount},
-                                                         {job.query.words, job.query.wordCount});
-        return extendOnGpu(matcher->gpu(), job, resident, stop);
+        const ResidentTexts resident = matcher->makeResident({job.reference.words, job.reference.wordCount},
+                                                             {job.query.words, job.query.wordCount});
+        return extendOnGpu(matcher->gpu(), job, resident, matcher->scratch(), stop);
     };
     return {std::move(owned), extend};
 }

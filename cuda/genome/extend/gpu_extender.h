@@ -8,7 +8,7 @@ namespace warpbench::gpu {
 
 /// Gives what genome::extendOnCpu() does.
 genome::ExtensionResults extendOnGpu(Gpu& gpu, const genome::ExtensionJob& job, ResidentTexts resident,
-                                     const std::stop_token& stop);
+                                     DeviceBuffer<std::uint8_t>& scratch, const std::stop_token& stop);
 
 /// Its arguments are those of makeGpuMatcher().
 genome::Backend makeGpuBackend(std::optional<int> index, std::uint64_t memoryCapBytes,

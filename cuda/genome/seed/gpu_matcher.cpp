@@ -1,9 +1,11 @@
 #include "cuda/genome/seed/gpu_matcher.h"
 
 #include "core/base/error.h"
+#include "cuda/driver/arena.h"
 #include "cuda/genome/seed/gpu_index.h"
 #include "cuda/genome/seed/key_sample.h"
 #include "cuda/genome/seed/search_kernels.h"
+#include "cuda/genome/sequence/query_cache.h"
 
 namespace warpbench::gpu {
 namespace {
@@ -16,21 +18,27 @@ struct Workspace {
     static constexpr uint64_t bytesPerPosition = sizeof(genome::Range) + sizeof(uint32_t) + sizeof(uint64_t);
     static constexpr uint32_t positionsPerMatch = 4;
 
+    static uint64_t bytesFor(SearchLimits limits)
+    {
+        return (limits.windowPositions + 1) * bytesPerPosition + limits.blockMatches * sizeof(RawMatch) +
+               4 * Arena::alignmentBytes;
+    }
+
     /// Counts have one place more than there are positions, where their sum is the total.
-    Workspace(Gpu& gpu, SearchLimits searchLimits)
+    Workspace(Arena memory, SearchLimits searchLimits)
         : limits(searchLimits),
-          ranges(gpu, limits.windowPositions),
-          counts(gpu, limits.windowPositions + 1),
-          matchesBefore(gpu, counts.size()),
-          matches(gpu, limits.blockMatches)
+          ranges(memory.take<genome::Range>(limits.windowPositions)),
+          counts(memory.take<uint32_t>(limits.windowPositions + 1)),
+          matchesBefore(memory.take<uint64_t>(limits.windowPositions + 1)),
+          matches(memory.take<RawMatch>(limits.blockMatches))
     {
     }
 
     SearchLimits limits;
-    DeviceBuffer<genome::Range> ranges;
-    DeviceBuffer<uint32_t> counts;
-    DeviceBuffer<uint64_t> matchesBefore;
-    DeviceBuffer<RawMatch> matches;
+    genome::Range* ranges;
+    uint32_t* counts;
+    uint64_t* matchesBefore;
+    RawMatch* matches;
 };
 
 bool isSame(std::span<const uint64_t> one, std::span<const uint64_t> other)
@@ -74,52 +82,63 @@ public:
         m_indexedWords = text.words();
     }
 
+    void expect(const genome::PackedText& query) override { m_expected = &query; }
+
+    /// The GPU searches each window while the matches of the last are copied and handed on.
     void search(const genome::PackedText& query, const genome::SearchOptions& options, const MatchSink& sink,
                 const std::stop_token& stop) override
     {
-        const genome::SearchView view = genome::searchView(m_index.view(), upload(query), options);
-        m_searchedWords = query.words();
-        const Workspace& space = *m_workspace;
+        const genome::PackedText* const next = std::exchange(m_expected, nullptr);
+        const DeviceText& text = upload(query);
+        const genome::SearchView view = genome::searchView(m_index.view(), text.view(), options);
+        const Workspace space = makeWorkspace(query);
+        const bool uploadsNext = next != nullptr && DeviceText::bytesFor(*next) < m_gpu.availableBytes() / 2;
+        DeviceText* const nextText = uploadsNext ? &m_queries.add(*next) : nullptr;
+        findSeeds(view, space, 0);
+        if (nextText) {
+            nextText->upload(*next);
+            m_uploadedAhead = next;
+        }
+
         genome::forEachWindow(query, space.limits, [&](uint32_t begin, uint32_t end) {
             throwIfStopped(stop);
-            const uint32_t size = end - begin;
-            m_module.launch(
-                size, FindSeedsArguments{{}, view, space.ranges.data(), space.counts.data(), begin, size});
-            clear(space.counts.data() + size, 1);
-            m_primitives.exclusiveSum(space.counts.data(), space.matchesBefore.data(), size + 1);
-
+            const uint64_t total = download(space.matchesBefore + (end - begin));
             const auto expand = [&](uint64_t first, std::span<RawMatch> matches) {
                 throwIfStopped(stop);
                 const auto count = static_cast<uint32_t>(matches.size());
                 m_module.launch(count, ExpandSeedsArguments{{},
                                                             view,
-                                                            space.ranges.data(),
-                                                            space.matchesBefore.data(),
-                                                            space.matches.data(),
+                                                            space.ranges,
+                                                            space.matchesBefore,
+                                                            space.matches,
                                                             first,
                                                             count,
                                                             begin,
-                                                            size});
-                space.matches.download(matches);
+                                                            end - begin});
+                driver().cuStreamSynchronize(nullptr);
+                if (first + count == total)
+                    findSeeds(view, space, end);
+                m_gpu.copier().download(addressOf(space.matches), std::as_writable_bytes(matches));
             };
-            genome::handOnMatches(download(space.matchesBefore.data() + size), end, space.limits, expand,
-                                  sink);
+            if (total == 0)
+                findSeeds(view, space, end);
+            genome::handOnMatches(total, end, space.limits, expand, sink);
         });
     }
 
     Gpu& gpu() override { return m_gpu; }
+    DeviceBuffer<std::uint8_t>& scratch() override { return m_scratch; }
 
-    ResidentTexts keepOnly(std::span<const uint64_t> reference, std::span<const uint64_t> query) override
+    ResidentTexts makeResident(std::span<const uint64_t> reference, std::span<const uint64_t> query) override
     {
-        m_workspace.reset();
-        ResidentTexts resident;
-        if (isSame(query, m_searchedWords))
-            resident.query = m_query.words();
-        else
-            releaseSearchMemory();
-        resident.reference =
-            isSame(reference, m_indexedWords) ? m_index.view().text.words : copyInPlaceOfIndex(reference);
-        return resident;
+        const DeviceText* const text = m_queries.find(query);
+        if (m_gpu.availableBytes() < m_memoryBytes / 4) {
+            m_uploadedAhead = nullptr;
+            m_queries.trim(0, 0, text);
+            m_scratch.release();
+        }
+        return {isSame(reference, m_indexedWords) ? m_index.view().text.words : copyInPlaceOfIndex(reference),
+                text ? text->view().words : nullptr};
     }
 
     genome::DeviceInfo deviceInfo() const override { return deviceInfoOf(m_gpu); }
@@ -129,6 +148,7 @@ private:
     {
         if (!isSame(reference, m_copiedWords)) {
             m_index.release();
+            m_scratch.release();
             m_indexedWords = {};
             m_copiedWords = reference;
             m_referenceCopy.upload(m_copiedWords);
@@ -138,22 +158,47 @@ private:
 
     void releaseSearchMemory()
     {
-        m_workspace.reset();
-        m_query.release();
-        m_searchedWords = {};
+        m_scratch.release();
+        m_queries.trim(0, 0);
+        m_uploadedAhead = nullptr;
     }
 
-    /// A record must be on the GPU whole, so when a longer one comes the workspace makes way for it.
-    genome::TextView upload(const genome::PackedText& query)
+    /// A record must be on the GPU whole, so when a long one comes all else makes way for it.
+    const DeviceText& upload(const genome::PackedText& query)
     {
-        if (m_workspace && m_query.hasRoomFor(query))
-            return m_query.upload(query);
-        releaseSearchMemory();
-        m_gpu.requireMemory(DeviceText::bytesFor(query) + smallestWindow * bytesPerWindowPosition,
-                            "Searching the longest query record");
-        const genome::TextView view = m_query.upload(query);
-        m_workspace = std::make_unique<Workspace>(m_gpu, m_fixedLimits.value_or(chooseLimits(query)));
-        return view;
+        constexpr std::size_t mostKept = 17; // As many as a job aligns at once, and the one being searched.
+        const DeviceText* const ready =
+            std::exchange(m_uploadedAhead, nullptr) == &query ? m_queries.find(query.words()) : nullptr;
+        m_queries.trim(mostKept, m_memoryBytes / 32, ready);
+        if (ready)
+            return *ready;
+        const uint64_t neededBytes = DeviceText::bytesFor(query) + smallestWindow * bytesPerWindowPosition;
+        if (m_gpu.availableBytes() < 2 * neededBytes)
+            releaseSearchMemory();
+        m_gpu.requireMemory(neededBytes, "Searching the longest query record");
+        DeviceText& text = m_queries.add(query);
+        text.upload(query);
+        return text;
+    }
+
+    Workspace makeWorkspace(const genome::PackedText& query)
+    {
+        const SearchLimits limits = m_fixedLimits.value_or(chooseLimits(query));
+        if (m_gpu.availableBytes() < limits.windowPositions) // The scan needs a little too.
+            m_scratch.release();
+        m_scratch.reserve(Workspace::bytesFor(limits));
+        return {Arena(m_scratch.data()), limits};
+    }
+
+    /// Queues the search of the window that starts at `begin`, if there is one.
+    void findSeeds(const genome::SearchView& view, const Workspace& space, uint32_t begin)
+    {
+        const uint32_t size = std::min(space.limits.windowPositions, view.query.size - begin);
+        if (size == 0)
+            return;
+        m_module.launch(size, FindSeedsArguments{{}, view, space.ranges, space.counts, begin, size});
+        clear(space.counts + size, 1);
+        m_primitives.exclusiveSum(space.counts, space.matchesBefore, size + 1);
     }
 
     /// Launches are sized by the multiprocessor, so that on any card they last milliseconds, far from the
@@ -161,13 +206,13 @@ private:
     SearchLimits chooseLimits(const genome::PackedText& query) const
     {
         const uint64_t inProportion = std::max({m_index.view().text.size / 2, query.size() / 8, 1U << 16});
-        const auto positions =
-            static_cast<uint32_t>(std::min({uint64_t{m_gpu.multiprocessorCount()} << 17, inProportion,
-                                            m_gpu.availableBytes() / bytesPerWindowPosition}));
+        const auto positions = static_cast<uint32_t>(
+            std::min({uint64_t{m_gpu.multiprocessorCount()} << 17, inProportion,
+                      (m_gpu.availableBytes() + m_scratch.size()) / bytesPerWindowPosition}));
         return {positions, positions / Workspace::positionsPerMatch};
     }
 
-    static constexpr uint64_t smallestWindow = 1024;
+    static constexpr uint64_t smallestWindow = 2048;
 
     /// Rounded up, which leaves room for the scan's own memory.
     static constexpr uint64_t bytesPerWindowPosition =
@@ -179,12 +224,13 @@ private:
     Primitives m_primitives{m_gpu};
     Module m_module{"search_kernels"};
     GpuIndex m_index{m_gpu, m_primitives};
-    std::span<const uint64_t> m_indexedWords; ///< On the host, as are the next.
+    std::span<const uint64_t> m_indexedWords; ///< On the host, as is the next.
     std::span<const uint64_t> m_copiedWords;
-    std::span<const uint64_t> m_searchedWords;
     DeviceBuffer<uint64_t> m_referenceCopy{m_gpu};
-    DeviceText m_query{m_gpu};
-    std::unique_ptr<Workspace> m_workspace;
+    DeviceBuffer<std::uint8_t> m_scratch{m_gpu};
+    QueryCache m_queries{m_gpu};
+    const genome::PackedText* m_expected = nullptr;
+    const genome::PackedText* m_uploadedAhead = nullptr;
 };
 
 } // namespace

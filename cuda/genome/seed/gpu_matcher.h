@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/genome/seed/matcher.h"
+#include "cuda/driver/device_buffer.h"
 
 namespace warpbench::gpu {
-
-class Gpu;
 
 /// Where two texts are in GPU memory. Each is null if it is not there yet.
 struct ResidentTexts {
@@ -17,9 +16,13 @@ class GpuMatcher : public genome::Matcher {
 public:
     virtual Gpu& gpu() = 0;
 
-    /// Frees what else it can. The reference takes the place of the index, unless it is that index's whole
+    /// Working memory that is kept between uses, though not its contents.
+    virtual DeviceBuffer<std::uint8_t>& scratch() = 0;
+
+    /// The reference takes the place of the index, unless it is that index's whole
     /// text.
-    virtual ResidentTexts keepOnly(std::span<const uint64_t> reference, std::span<const uint64_t> query) = 0;
+    virtual ResidentTexts makeResident(std::span<const uint64_t> reference,
+                                       std::span<const uint64_t> query) = 0;
 };
 
 genome::DeviceInfo deviceInfoOf(const Gpu& gpu);

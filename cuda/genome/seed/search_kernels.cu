@@ -63,13 +63,6 @@ __device__ void helpThreads(bool needsHelp, const Work& work)
     }
 }
 
-template <typename Comparer>
-__device__ genome::Seed findSeed(const SearchView& view, uint32_t position, Comparer& comparer)
-{
-    return genome::SeedFinder<Comparer>(view, position, comparer)
-        .find(genome::bucketRange(genome::findBucket(view, position)));
-}
-
 } // namespace
 
 /// A thread owns one query position. Its block takes over if that lies in a very long repeat.
@@ -80,10 +73,17 @@ extern "C" __global__ void __launch_bounds__(blockThreads) findSeeds(FindSeedsAr
     const bool isInside = item < arguments.positionCount;
 
     genome::WordComparer comparer(threadWordBudget);
-    genome::Seed seed = isInside ? findSeed(arguments.view, position, comparer) : genome::Seed{};
+    const uint32_t* bucket = isInside ? genome::findBucket(arguments.view, position) : nullptr;
+    const genome::Range range = genome::bucketRange(bucket);
+    const uint32_t empty = __ballot_sync(allLanes, static_cast<int>(bucket != nullptr && range.size() == 0));
+    genome::Seed seed = range.size() > 0 && genome::mayStartMatch(arguments.view, empty >> laneIndex())
+                            ? genome::SeedFinder(arguments.view, position, comparer).find(range)
+                            : genome::Seed{};
     helpThreads(comparer.gaveUp(), [&](uint32_t thread) {
         BlockComparer block;
-        const genome::Seed found = findSeed(arguments.view, position - threadIdx.x + thread, block);
+        const uint32_t theirs = position - threadIdx.x + thread;
+        const genome::Seed found = genome::SeedFinder(arguments.view, theirs, block)
+                                       .find(genome::bucketRange(genome::findBucket(arguments.view, theirs)));
         if (thread == threadIdx.x)
             seed = found;
     });

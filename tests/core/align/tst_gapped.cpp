@@ -384,7 +384,56 @@ private slots:
         }
     }
 
-    void batchesOfLongRecordsAreAlignedTogetherAsTheyWouldBeAlone()
+    /// No copy is nearer to its own than to any other, so every anchor could run for 20,000 bases.
+    void aSatelliteIsCoveredOnlyAFewTimesOver()
+    {
+        CaseMaker maker(7);
+        const std::string unit = maker.randomLetters(171);
+        std::string satellite;
+        while (satellite.size() < 1'200'000)
+            satellite += unit;
+        MatchCase pair = gappedPair({{"r", maker.mutated(satellite, 50)}}, maker.mutated(satellite, 50));
+        const auto depths = [&] {
+            std::vector<int> depth(pair.query.front().letters.size());
+            for (const QByteArray& line : linesOf(runCase(pair).output)) {
+                const QList<QByteArray> fields = line.split('\t');
+                std::for_each(depth.begin() + fields[2].toInt(), depth.begin() + fields[3].toInt(),
+                              [](int& count) { ++count; });
+            }
+            std::ranges::sort(depth);
+            return depth;
+        };
+        const std::vector<int> simplified = depths();
+        pair.settings.gapped.simplifies = false;
+        QCOMPARE_GT(simplified[simplified.size() / 200], 0);
+        QCOMPARE_LT(simplified[simplified.size() / 2], 25);
+        QCOMPARE_GT(depths()[simplified.size() / 2], 50);
+    }
+
+    void aLongRecordIsWrittenInOrderByManyThreads()
+    {
+        CaseMaker maker(8);
+        std::vector<Record> reference;
+        std::string query;
+        while (reference.size() < 40) {
+            reference.push_back({std::to_string(reference.size()), maker.randomLetters(60'000)});
+            query += maker.edited(reference.back().letters, 12);
+        }
+        MatchCase pair = gappedPair(reference, query);
+        int last = 0;
+        qsizetype edits = 0;
+        for (const QByteArray& line : linesOf(runCase(pair).output)) {
+            const QList<QByteArray> fields = line.split('\t');
+            QCOMPARE_GE(fields[5].toInt(), last);
+            last = fields[5].toInt();
+            edits += 2 * fields[13].count('=');
+        }
+        QCOMPARE_GT(edits, 1 << 18);
+        pair.settings.format.format = OutputFormat::Delta;
+        QCOMPARE(runCase(pair).output.count("\n>"), 40);
+    }
+
+    void batchesAreAlignedSideBySideAsTheyWouldBeAlone()
     {
         CaseMaker maker(6);
         MatchCase strains = gappedPair({{"r", maker.randomLetters(300'000)}}, "");

@@ -19,6 +19,7 @@ std::pair<QByteArray, int> readAll(const QByteArray& content, std::size_t batchB
     const Scratch scratch;
     SequenceReader::Options options;
     options.batchBytes = batchBytes;
+    options.size = {content.size(), content.size()};
     options.limits.recordBases = maxLetters;
     SequenceReader reader(scratch.write("some file.dat", content), options);
     std::pair<QByteArray, int> result;
@@ -197,6 +198,22 @@ private slots:
             VERIFY_CONTAINS(messageFrom([&] { readAll(content + "\x01"); }),
                             QString("line %1:").arg(content.count(lineEnd) + 1));
         }
+    }
+
+    /// Large enough to be read in pieces, and ahead of the parser.
+    void aLargeFileIsReadWhole()
+    {
+        CaseMaker maker(1);
+        QByteArray content;
+        QByteArray expected;
+        const QByteArray letters = QByteArray::fromStdString(maker.randomLetters(1 << 20));
+        for (int record = 0; content.size() < 70 << 20; ++record) {
+            const QByteArray own = letters.last(static_cast<qsizetype>(maker.below(1 << 20)));
+            content += '>' + QByteArray::number(record) + '\n' + own + "\r\n";
+            expected += QByteArray::number(record) + '=' + own + ';';
+        }
+        QVERIFY(readAll(content, 5 << 20).first == expected);
+        VERIFY_CONTAINS(messageFrom([&] { readAll(content.first(40 << 20) + "\x01" + content); }), "0x01");
     }
 
     void theLimitHoldsForARecordNotAFile()

@@ -71,6 +71,51 @@ private slots:
         QCOMPARE(Project::open(order.projectPath).runs().size(), 1);
     }
 
+    void aLargeReferenceIsKeptUntilItChanges()
+    {
+        const Scratch scratch;
+        const QByteArray bases = "ACGTTGCAAGGCTTAACCGGATATCGCGTAGCTAGGATCC";
+        const auto writeReference = [&](const QByteArray& name) {
+            QFile file(
+                scratch.write("large.fa", '>' + name + '\n' + bases + QByteArray(17 << 20, 'N') + '\n'));
+            return file.open(QIODevice::Append) &&
+                   file.setFileTime(QDate(2020, 1, 1).startOfDay(), QFile::FileModificationTime);
+        };
+        WorkOrder order = orderFor(scratch, scratch.write("q.fa", ">q\n" + bases + '\n'));
+        align::Settings settings = align::Settings::fromJson(order.request.settings);
+        settings.referencePath = scratch.path("large.fa");
+        settings.outputPath = scratch.path("matches");
+        settings.match.onlyAcgt = settings.format.alwaysNames = true;
+        order.request.settings = settings.toJson();
+        order.mayStay = true;
+
+        WorkerProcess worker(programPath());
+        QStringList phases;
+        connect(&worker, &WorkerProcess::progressed,
+                [&](const Progress& progress) { phases << progress.phase; });
+        const auto readsReference = [&](const WorkOrder& next) {
+            phases.clear();
+            return outcomeAfter(worker, [&] { worker.start(next); }).startsWith("run") &&
+                   phases.contains("Read the reference");
+        };
+        QVERIFY(writeReference("one") && readsReference(order));
+        QVERIFY(!worker.isRunning());
+        const qint64 first = worker.processId();
+        QVERIFY(!readsReference(order));
+        QCOMPARE(worker.processId(), first);
+        const QList<Run> runs = Project::open(order.projectPath).runs();
+        QCOMPARE(runs.size(), 2);
+        QCOMPARE(runs[0].inputs.front().checksum, runs[1].inputs.front().checksum);
+        VERIFY_CONTAINS(readFile(scratch.path("matches")), "one");
+
+        QVERIFY(writeReference("other") && readsReference(order));
+        VERIFY_CONTAINS(readFile(scratch.path("matches")), "other");
+
+        order.mayStay = false;
+        QVERIFY(readsReference(order));
+        QCOMPARE(worker.processId(), 0);
+    }
+
     void evenAStuckJobCanBeCancelled()
     {
         const Scratch scratch;

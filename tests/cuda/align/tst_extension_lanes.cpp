@@ -17,7 +17,8 @@ ExtenderUnderTest withMemory(std::uint64_t sizeBytes)
 {
     return [=](const genome::ExtensionJob& job) {
         gpu::Gpu gpu(std::nullopt, sizeBytes);
-        return gpu::extendOnGpu(gpu, job, {}, {});
+        gpu::DeviceBuffer<std::uint8_t> scratch(gpu);
+        return gpu::extendOnGpu(gpu, job, {}, scratch, {});
     };
 }
 

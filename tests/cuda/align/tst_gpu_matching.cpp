@@ -56,7 +56,8 @@ private slots:
     {
         const auto extend = [&](const genome::ExtensionJob& job) {
             m_gpu->makeCurrent();
-            return gpu::extendOnGpu(*m_gpu, job, {}, {});
+            gpu::DeviceBuffer<std::uint8_t> scratch(*m_gpu);
+            return gpu::extendOnGpu(*m_gpu, job, {}, scratch, {});
         };
         checkAgainstCpu(extend, 20'000, 150);
         checkAgainstCpu(extend, 60, genome::maxExtensionLength);
