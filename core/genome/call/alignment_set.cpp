@@ -10,14 +10,18 @@ Gaps Gaps::in(const RecordTable& records, std::span<const char> letters)
     constexpr std::size_t chunkSize = 1 << 20; // A run that crosses a chunk's end becomes two.
     std::vector<std::vector<RecordRange>> chunks(divideRoundingUp(letters.size(), chunkSize));
     parallelChunks(letters.size(), chunkSize, {}, [&](std::size_t position, std::size_t end) {
-        for (std::vector<RecordRange>& runs = chunks[position / chunkSize]; position < end; ++position) {
+        const std::string_view text(letters.data(), end);
+        std::size_t upper = text.find('N', position);
+        std::size_t lower = text.find('n', position);
+        for (std::vector<RecordRange>& runs = chunks[position / chunkSize];
+             (position = std::min(upper, lower)) < end;) {
             const std::size_t begin = position;
             while (position < end && toUpper(letters[position]) == 'N')
                 ++position;
-            if (position > begin) {
-                const uint32_t record = records.recordAt(begin);
-                runs.push_back({record, records.offsetIn(record, begin), records.offsetIn(record, position)});
-            }
+            const uint32_t record = records.recordAt(begin);
+            runs.push_back({record, records.offsetIn(record, begin), records.offsetIn(record, position)});
+            upper = upper < position ? text.find('N', position) : upper;
+            lower = lower < position ? text.find('n', position) : lower;
         }
     });
     Gaps gaps;

@@ -74,6 +74,8 @@ void VariantList::appendNormalised(std::string_view reference, uint32_t begin, u
         allele.trim(reference);
         slack = allele.slack(reference);
     }
+    if (allele.isIndel())
+        m_leftmost = std::min(m_leftmost, allele.begin - slack);
     if (const std::size_t size = allele.letters.size(); size > 0)
         std::ranges::rotate(allele.letters, allele.letters.end() - static_cast<std::ptrdiff_t>(slack % size));
 
@@ -88,6 +90,17 @@ void VariantList::appendNormalised(std::string_view reference, uint32_t begin, u
             append(position, position + 1, {&letter, 1});
         ++position;
     }
+}
+
+bool VariantList::tryAppend(const VariantList& later)
+{
+    if (!m_variants.empty() && later.m_leftmost <= m_variants.back().end)
+        return false;
+    for (const Variant& variant : later.m_variants)
+        m_variants.emplace_back(variant).firstLetter += m_letters.size();
+    m_letters += later.m_letters;
+    m_leftmost = std::min(m_leftmost, later.m_leftmost);
+    return true;
 }
 
 void VariantList::moveTo(VariantList& other, const std::function<bool(const Variant&)>& isTaken)

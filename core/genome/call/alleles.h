@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/bulk_vector.h"
 #include "core/genome/call/regions.h"
 
 #include <functional>
@@ -45,6 +46,11 @@ public:
     void appendNormalised(std::string_view reference, uint32_t begin, uint32_t end, std::string letters,
                           uint32_t event = Variant::noEvent);
 
+    /// Appends a list that was made by itself, unless one of its indels might have run into these.
+    bool tryAppend(const VariantList& later);
+
+    void reserve(std::size_t count) { m_variants.reserve(count); }
+
     /// Moves those that `isTaken` picks to another list.
     void moveTo(VariantList& other, const std::function<bool(const Variant&)>& isTaken);
 
@@ -54,8 +60,9 @@ public:
     void sort();
 
 private:
-    std::vector<Variant> m_variants;
+    BulkVector<Variant> m_variants;
     std::string m_letters;
+    uint32_t m_leftmost = ~0U; ///< That any indel has reached.
 };
 
 } // namespace warpbench::genome

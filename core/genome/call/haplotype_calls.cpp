@@ -117,9 +117,21 @@ private:
                     *next);
             }
         };
-        for (const Segment& segment : parts.placed) {
-            addEventsUpTo(segment.reference.begin);
-            addDifferences(segment, calls.sure, parts.unknown);
+        // Segments hardly ever depend on those before them, so each is first called by itself.
+        std::vector<std::pair<VariantList, std::vector<RecordRange>>> alone(parts.placed.size());
+        parallelEach(alone.size(), m_stop, [&](std::size_t index) {
+            addDifferences(parts.placed[index], alone[index].first, alone[index].second);
+        });
+        calls.sure.reserve(std::transform_reduce(alone.begin(), alone.end(), 2 * parts.events.size(),
+                                                 std::plus(),
+                                                 [](const auto& one) { return one.first.all().size(); }));
+        for (std::size_t index = 0; index < alone.size(); ++index) {
+            const auto [variants, unknown] = std::move(alone[index]);
+            addEventsUpTo(parts.placed[index].reference.begin);
+            if (calls.sure.tryAppend(variants))
+                parts.unknown.insert(parts.unknown.end(), unknown.begin(), unknown.end());
+            else
+                addDifferences(parts.placed[index], calls.sure, parts.unknown);
         }
         addEventsUpTo(~0U);
 

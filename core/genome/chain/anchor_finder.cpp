@@ -1,6 +1,7 @@
 #include "core/genome/chain/anchor_finder.h"
 
 #include "core/base/parallel.h"
+#include "core/base/vector_width.h"
 
 #include <algorithm>
 #include <array>
@@ -44,12 +45,14 @@ AnchorRuns CpuAnchorFinder::find(const AnchorSearch& search, const std::stop_tok
         TileMemory memory{};
         for (std::size_t run = begin; run < end; ++run) {
             for (uint32_t tile = tiling.runs[run].firstTile; tile < tiling.runs[run].endTile; ++tile) {
-                TileSearch<OneThread>(index->view(), search.seeds, search.query.words().data(),
-                                      tiling.tiles[tile], memory)
-                    .run();
+                withWidestVectors([&]<unsigned> {
+                    TileSearch<OneThread>(index->view(), search.seeds, search.query.words().data(),
+                                          tiling.tiles[tile], memory)
+                        .run();
+                });
                 std::copy_n(std::begin(memory.anchors), memory.count, std::back_inserter(found[run]));
             }
-            linkAnchors(found[run], search.links);
+            withWidestVectors([&]<unsigned> { linkAnchors(found[run], search.links); });
         }
     });
     return found;

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/vector_width.h"
 #include "core/genome/extend/band_matrix.h"
-#include "core/genome/extend/vector_width.h"
 
 #include <atomic>
 #include <memory>

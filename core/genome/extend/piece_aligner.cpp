@@ -1,8 +1,8 @@
 #include "core/genome/extend/piece_aligner.h"
 
 #include "core/base/parallel.h"
+#include "core/base/vector_width.h"
 #include "core/genome/extend/score_vector.h"
-#include "core/genome/extend/vector_width.h"
 
 #include <algorithm>
 #include <array>

@@ -9,6 +9,8 @@
 #include <htslib/bgzf.h>
 #include <htslib/tbx.h>
 
+#include <future>
+
 namespace warpbench::genome {
 namespace {
 
@@ -302,6 +304,7 @@ SiteCounts formatVcf(const CallSet& calls, const std::function<void(std::span<co
             windows.push_back({range.record, begin, std::min(begin + windowBases, range.end)});
     }
     SiteCounts sums;
+    std::future<void> taken; // One round is taken while the next is spelled.
     const std::size_t atOnce = 16 * static_cast<std::size_t>(threadCount());
     for (std::size_t first = 0; first < windows.size(); first += atOnce) {
         std::vector<TextBuffer> texts(std::min(atOnce, windows.size() - first));
@@ -311,8 +314,13 @@ SiteCounts formatVcf(const CallSet& calls, const std::function<void(std::span<co
         });
         for (const auto& [snps, indels, events, doubtful] : counts)
             sums = {sums.snps + snps, sums.indels + indels, sums.events + events, sums.doubtful + doubtful};
-        take(texts);
+        if (taken.valid())
+            taken.get();
+        taken = std::async(std::launch::async | std::launch::deferred,
+                           [&take, ready = std::move(texts)] { take(ready); });
     }
+    if (taken.valid())
+        taken.get();
     return sums;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/units.h"
+#include "core/base/vector_width.h"
 
 namespace warpbench::genome {
 namespace {
@@ -111,8 +112,10 @@ std::vector<PlacedSeed> findSeedsInWindow(const SearchView& view, uint32_t begin
     constexpr std::size_t chunkSize = 1 << 13;
     std::vector<std::vector<PlacedSeed>> chunks(divideRoundingUp(end - begin, chunkSize));
     parallelChunks(end - begin, chunkSize, stop, [&](std::size_t from, std::size_t to) {
-        findSeeds(view, begin + static_cast<uint32_t>(from), begin + static_cast<uint32_t>(to),
-                  chunks[from / chunkSize]);
+        withWidestVectors([&]<unsigned> {
+            findSeeds(view, begin + static_cast<uint32_t>(from), begin + static_cast<uint32_t>(to),
+                      chunks[from / chunkSize]);
+        });
     });
     std::vector<PlacedSeed> seeds;
     uint64_t total = 0;

@@ -163,8 +163,8 @@ private:
         for (uint32_t done = 0; done < bucket.size; done += TileMemory::hitsAtOnce) {
             const uint32_t* hits = m_index.positions + bucket.first + done;
             const uint32_t count = smaller(TileMemory::hitsAtOnce, bucket.size - done);
-            for (uint32_t index = 1; Team::size == 1 && index < count; ++index)
-                prefetch(m_index.text + hits[index] / basesPerWord);
+            for (uint32_t index = 0; Team::size == 1 && index < count; ++index)
+                prefetchAround(hits[index]);
             Team::forEach(count, [&](uint32_t index) {
                 m_memory.candidates[index] = anchorOf(m_begin + offset, hits[index]);
             });
@@ -176,6 +176,15 @@ private:
             });
         }
         return true;
+    }
+
+    /// An extension mostly reads on into the cache lines on both sides.
+    WARPBENCH_HOST_DEVICE void prefetchAround(uint32_t hit) const
+    {
+        constexpr uint32_t lineWords = 8;
+        const uint32_t word = larger(hit / basesPerWord, +lineWords);
+        for (uint32_t line = 0; line < 3; ++line)
+            prefetch(m_index.text + (word - lineWords + line * lineWords));
     }
 
     /// It has no score if the hit is another seed's, or is known.
