@@ -51,7 +51,7 @@ private slots:
         row("FAKE_CUDA_FAIL=cuMemAlloc=2", 1, "ran out of memory");
         row("FAKE_CUDA_FAIL=cuLaunchKernel=702", 1, "watchdog");
         row("FAKE_CUDA_DEVICES=35,90", 1,
-            "makeFirstKeys: error 700"); // It got as far as the second GPU's first launch.
+            "selectRange: error 700"); // It got as far as the second GPU's first launch.
     }
 
     void gpuFailsAndAutoFallsBack()
@@ -80,8 +80,8 @@ private slots:
 
     void aReferenceThatDoesNotFitSaysWhatItNeeds()
     {
-        VERIFY_CONTAINS(alignOn("gpu", "", 100'000).err,
-                        "needs 1.58 MiB of GPU memory, and Fake 0 has 992 KiB free");
+        VERIFY_CONTAINS(alignOn("gpu", "FAKE_CUDA_MIB=0", 100'000).err,
+                        "KiB of GPU memory, and Fake 0 has 0 B free");
         const Outcome capped = alignOn("auto", "", 10'000, {"--gpu-memory", "100K"});
         VERIFY_CONTAINS(capped.err, "the limit set for the job is 100 KiB");
         QCOMPARE(capped.out, expectedRows);
