@@ -100,8 +100,9 @@ void Searcher::take(Waiting& waiting, BulkVector<RawMatch> matches, uint32_t sea
 /// Waits for the output if that is behind, since the batches would otherwise pile up in memory.
 void Searcher::passOn(Waiting waiting)
 {
+    const QueryBatch& batch = *waiting.queued.batch;
     m_underway.push_back(
-        {waiting.queued.blocks, waiting.queued.batch->text().size(), waiting.anchors.size()});
+        {waiting.queued.blocks, batch.records().count(), batch.text().size(), waiting.anchors.size()});
     if (m_settings.gapped.isOn)
         m_unaligned.push(std::move(waiting));
     for (; !m_underway.empty() && isTooFarAhead(); m_underway.pop_front())
@@ -110,7 +111,8 @@ void Searcher::passOn(Waiting waiting)
 
 bool Searcher::isTooFarAhead() const
 {
-    if (!m_settings.gapped.isOn)
+    // Only where a few long records are chained does it take more batches to keep the threads busy.
+    if (!m_settings.gapped.isOn || m_underway.back().records >= 16 * mostAligning())
         return m_underway.size() > 1;
     uint64_t symbols = 0;
     uint64_t anchors = 0;

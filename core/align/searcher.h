@@ -67,6 +67,7 @@ private:
     /// A batch that has been searched, and that the output has not yet taken.
     struct Underway {
         std::shared_ptr<Channel<genome::AlignedBlock>> blocks;
+        uint64_t records;
         uint64_t symbols;
         uint64_t anchors;
     };

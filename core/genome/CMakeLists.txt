@@ -50,6 +50,7 @@ warpbench_library(core_extend core
     extend/batch_aligner.cpp
     extend/chain_aligner.cpp
     extend/chain_plan.cpp
+    extend/crowd.cpp
     extend/draft.cpp
     extend/edit_path.cpp
     extend/extender.cpp

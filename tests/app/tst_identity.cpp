@@ -65,6 +65,18 @@ private slots:
         }
     }
 
+    void aRunOfNsOfTheWrongLengthIsNoDifference()
+    {
+        for (const qsizetype missing : {30, 80, 160}) {
+            QByteArray scaffold = m_parent;
+            for (qsizetype place = 150'000; place > 0; place -= 10'000)
+                scaffold.replace(place, missing, QByteArray(100, 'N'));
+            const QJsonValue pair = pairOf({m_parent}, {scaffold});
+            QCOMPARE(pair["identity"], 100);
+            QVERIFY(pair["b_aligned"].toDouble() > 99.4 && pair["b_aligned"].toDouble() <= 100);
+        }
+    }
+
     void aCopyCountsOnce()
     {
         const QJsonValue pair = pairOf({m_parent}, {m_parent, m_parent, m_parent.left(5000).repeated(40)});

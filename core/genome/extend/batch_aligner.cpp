@@ -72,8 +72,8 @@ AlignedBlock alignBatch(MatchBlock block, const RecordTable& reference, const Ex
     });
     std::deque<ExtensionResults> results;
     answer(strands, extend, results.emplace_back());
-    for (const auto plan :
-         {&StrandAligner::planFar, &StrandAligner::planCrowded, &StrandAligner::planBackward}) {
+    for (const auto plan : {&StrandAligner::planTrials, &StrandAligner::planFar, &StrandAligner::planCrowded,
+                            &StrandAligner::planBackward}) {
         forEachStrand([&](StrandWork& strand) { strand.extensions = (strand.aligner.*plan)(); });
         answer(strands, extend, results.emplace_back());
     }

@@ -132,84 +132,67 @@ std::vector<Extension> StrandAligner::planNear(std::vector<Chain> chains)
     return extensions;
 }
 
-std::vector<Extension> StrandAligner::planFar()
+std::vector<Extension> StrandAligner::planTrials()
 {
-    // An anchor that no path takes now is hidden. It counts as used from here on, and the others as free.
-    std::vector<Path> paths = followAll();
+    std::vector<Crowd::Member> shortPaths;
+    for (const Path& path : followAll()) {
+        if (m_anchors[path.lastAnchor].round == Round::Far &&
+            path.queryEnd - path.query <= Crowd::longestPath)
+            shortPaths.push_back({Box(path), path.firstAnchor, path.lastAnchor});
+    }
+    // An anchor that no path has taken is hidden. It counts as used from here on, and the others as free.
     for (Anchor& anchor : m_anchors)
         anchor.isUsed = !anchor.isUsed;
     if (m_options.simplifies)
-        deferCrowded(std::move(paths));
+        m_crowd = Crowd(shortPaths);
+
+    std::vector<Extension> trials;
+    const auto towards = [](uint64_t inReference, uint64_t inQuery) {
+        return TargetChoice({std::min<uint64_t>(inReference, Crowd::trialLength),
+                             std::min<uint64_t>(inQuery, Crowd::trialLength)});
+    };
+    for (const Crowd::Member& member : m_crowd.members()) {
+        const Box& box = member.box;
+        const Box limits = limitsAround(box.reference);
+        trials.push_back(towards(limits.referenceEnd - box.referenceEnd, limits.queryEnd - box.queryEnd)
+                             .extensionFrom(box.referenceEnd, box.queryEnd, false));
+        trials.push_back(towards(box.reference - limits.reference, box.query - limits.query)
+                             .extensionFrom(box.reference, box.query, true));
+    }
+    return trials;
+}
+
+std::vector<Extension> StrandAligner::planFar()
+{
+    const auto scoreOf = [&](std::size_t trial) {
+        return EditCounts::of(m_answers.back().editsOf(trial)).score(m_options.scores);
+    };
+    for (std::size_t trial = 0; Crowd::Member & member : m_crowd.members()) {
+        member.trialScore = std::max(scoreOf(trial), scoreOf(trial + 1));
+        trial += 2;
+    }
+    m_crowd.releaseBest();
+    for (const Crowd::Member& member : m_crowd.members())
+        m_anchors[member.lastAnchor].round = Round::Crowded;
     std::vector<Extension> extensions = extendAnchorsOf(Round::Far);
-    if (!m_deferred.empty())
+    if (!m_crowd.members().empty())
         m_farExtensions = extensions;
     return extensions;
 }
 
-/// Of the short paths that have far to go and are in a crowd, only the longest in each stretch goes now.
-void StrandAligner::deferCrowded(std::vector<Path> paths)
-{
-    constexpr std::size_t crowd = 24; // Within the reach of one extension.
-    const auto lengthOf = [](const Path& path) { return path.queryEnd - path.query; };
-    std::erase_if(paths, [&](const Path& path) {
-        return m_anchors[path.lastAnchor].round != Round::Far || lengthOf(path) > maxNearLength;
-    });
-    for (auto begin = paths.begin(), end = begin; begin != paths.end(); begin = end) {
-        end = std::ranges::lower_bound(begin, paths.end(), begin->query + maxNearLength, {}, &Box::query);
-        const auto neighbours = std::ranges::lower_bound(
-            paths.begin(), begin, begin->query - std::min<uint32_t>(begin->query, maxExtensionLength), {},
-            &Box::query);
-        if (std::cmp_less(end - neighbours, crowd))
-            continue;
-        const auto longest = std::ranges::max_element(begin, end, {}, lengthOf);
-        for (auto path = begin; path != end; ++path) {
-            if (path != longest)
-                m_anchors[m_deferred.emplace_back(std::move(*path)).lastAnchor].round = Round::Crowded;
-        }
-    }
-}
-
-/// In a satellite every copy aligns with every other, for as far as it may. A few of those say all there is.
 std::vector<Extension> StrandAligner::planCrowded()
 {
-    constexpr std::ptrdiff_t enoughCopies = 3;
-    const std::vector<Box> unended = unendedExtensions();
-    std::vector<uint32_t> begins;
-    std::vector<uint32_t> ends;
-    for (const Box& box : unended) {
-        begins.push_back(box.query);
-        ends.push_back(box.queryEnd);
+    const Answers& distant = m_answers.back();
+    for (std::size_t index = 0; index < m_farExtensions.size(); ++index) {
+        if (!distant[index].reachedTarget)
+            m_crowd.noteExtension(m_farExtensions[index], distant.editsOf(index));
     }
-    std::ranges::sort(begins);
-    std::ranges::sort(ends);
-    for (const Path& path : std::exchange(m_deferred, {})) {
-        if ((std::ranges::upper_bound(begins, path.query) - begins.begin()) -
-                (std::ranges::lower_bound(ends, path.queryEnd) - ends.begin()) <
-            enoughCopies)
-            continue;
-        for (uint32_t index = path.firstAnchor; index != path.lastAnchor; index = m_anchors[index].target)
+    for (const Crowd::Member& member : m_crowd.membersInSatellites()) {
+        for (uint32_t index = member.firstAnchor; index != member.lastAnchor; index = m_anchors[index].target)
             m_anchors[index].isUsed = true;
-        m_anchors[path.lastAnchor].isUsed = true;
+        m_anchors[member.lastAnchor].isUsed = true;
     }
     return extendAnchorsOf(Round::Crowded);
-}
-
-/// Those of the second round that were still good where they had to stop, short of any target.
-std::vector<Box> StrandAligner::unendedExtensions() const
-{
-    constexpr uint64_t slack = 50; // Its best score may lie a few differences before its limit.
-    std::vector<Box> boxes;
-    const Answers& answers = m_answers.back();
-    for (std::size_t index = 0; index < m_farExtensions.size(); ++index) {
-        const Extension& extension = m_farExtensions[index];
-        const EditCounts counts = EditCounts::of(answers.editsOf(index));
-        if (!answers[index].reachedTarget && counts.queryLength() > maxNearLength &&
-            (counts.queryLength() + slack >= extension.queryLength ||
-             counts.referenceLength() + slack >= extension.referenceLength))
-            boxes.push_back({extension.reference, extension.reference + counts.referenceLength(),
-                             extension.query, extension.query + static_cast<uint32_t>(counts.queryLength())});
-    }
-    return boxes;
 }
 
 std::vector<Extension> StrandAligner::extendAnchorsOf(Round round)

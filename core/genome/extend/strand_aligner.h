@@ -2,21 +2,21 @@
 
 #include "core/genome/chain/chainer.h"
 #include "core/genome/extend/alignment.h"
-#include "core/genome/extend/containment_filter.h"
+#include "core/genome/extend/crowd.h"
 #include "core/genome/extend/extend_options.h"
 #include "core/genome/extend/extender.h"
 #include "core/genome/sequence/query_batch.h"
 
 namespace warpbench::genome {
 
-/// Turns the chains of one query strand into alignments, in four rounds. Each round asks for extensions that
+/// Turns the chains of one query strand into alignments, in rounds. Each round asks for extensions that
 /// do not depend on one another, so that a GPU can take those of all strands at once.
 ///
 /// 1. Anchors are extended forwards: to the next of their chain, or else towards the nearest other. Those
 ///    with far to go wait, because most are copies in a repeat, which the paths of this round hide.
-/// 2. Those that waited and are not hidden are extended likewise. Where short paths crowd, most wait again.
-/// 3. Those go on too, but for any that round 2 has shown to lie in a satellite.
-/// 4. Every path that this gives is extended backwards, towards the nearest end of another.
+/// 2. Those that waited and are not hidden are extended likewise. If there is a Crowd, its trials take a
+///    round before that, and those of it that are neither the best nor left out take one after.
+/// 3. Every path that this gives is extended backwards, towards the nearest end of another.
 class StrandAligner {
 public:
     /// One round's answers to this strand's extensions.
@@ -34,6 +34,7 @@ public:
     }
 
     std::vector<Extension> planNear(std::vector<Chain> chains);
+    std::vector<Extension> planTrials();
     std::vector<Extension> planFar();
     std::vector<Extension> planCrowded();
     std::vector<Extension> planBackward();
@@ -43,7 +44,7 @@ public:
     void take(Answers answers) { m_answers.push_back(answers); }
 
 private:
-    enum class Round : std::uint8_t { Near, Far, Crowded };
+    enum class Round : std::uint8_t { Near, Trials, Far, Crowded };
 
     /// Anchors and the extensions that have joined them so far.
     struct Path : Box {
@@ -67,9 +68,7 @@ private:
 
     void takeAnchors(std::vector<Chain> chains);
     Extension extendAnchor(uint32_t index);
-    void deferCrowded(std::vector<Path> paths);
     std::vector<Extension> extendAnchorsOf(Round round);
-    std::vector<Box> unendedExtensions() const;
     std::vector<Path> followAll();
     Path follow(uint32_t index);
     Extension extendPath(uint32_t index, std::span<const uint32_t> pathsByEnd);
@@ -83,7 +82,7 @@ private:
     std::vector<uint32_t> m_anchorsByQuery;
     std::vector<Answers> m_answers; ///< By round.
     std::vector<Extension> m_farExtensions;
-    std::vector<Path> m_deferred;
+    Crowd m_crowd;
     std::vector<Path> m_paths; ///< By query position.
     std::vector<uint32_t> m_pathTargets;
 };

@@ -53,7 +53,7 @@ void appendLetters(TextBuffer& out, std::string_view typed, bool isReverse)
     if (isReverse)
         translateBackwards(typed.data() + typed.size(), tables[1], letters);
     else
-        translate(typed.data(), tables[0], letters);
+        translate(std::to_address(typed.begin()), tables[0], letters);
     if (typed.empty())
         out << '*';
 }

@@ -53,6 +53,7 @@ private:
         if (line.starts_with('@')) {
             writer.beginRecord(line.substr(1), isWhole);
             m_expected = Part::Letters;
+            m_letterLines = m_qualityLines = 0;
         } else if (!line.empty()) {
             writer.refuse("a FASTQ record must begin with '@'");
         }
@@ -60,6 +61,7 @@ private:
 
     void takeLetters(std::string_view line, FragmentWriter& writer)
     {
+        m_letterLines += m_atLineStart ? 1 : 0;
         const std::size_t before = writer.written();
         if (line.starts_with('@') || !writer.appendLetters(line).empty())
             writer.refuse("the FASTQ record before this line has no '+' line");
@@ -74,8 +76,11 @@ private:
             m_qualities->insert(m_qualities->end(), line.begin(), line.end());
         else if (m_qualities)
             std::ranges::remove_copy_if(line, std::back_inserter(*m_qualities), FragmentWriter::isBlank);
+        m_qualityLines += m_atLineStart ? 1 : 0;
+        // Where the letters have one line, the qualities should too, and later lines were the next record's.
         if (m_qualitiesDue < 0)
-            writer.refuse("a FASTQ record's letters and qualities differ in number");
+            writer.refuse("a FASTQ record's letters and qualities differ in number",
+                          m_letterLines == 1 && m_qualityLines > 1 ? m_qualityLines - 1 : 0);
         if (m_qualitiesDue <= 0)
             m_expected = Part::Header;
     }
@@ -83,6 +88,8 @@ private:
     BulkVector<char>* m_qualities = nullptr;
     Part m_expected = Part::Header;
     std::int64_t m_qualitiesDue = 0;
+    std::size_t m_letterLines = 0; ///< Of this record, as is the next.
+    std::size_t m_qualityLines = 0;
     bool m_atLineStart = true;
 };
 

@@ -66,7 +66,10 @@ public:
     /// GenBank has a position before each line, and EMBL after it. People paste such text into FASTA too.
     static std::string_view withoutPosition(std::string_view line);
 
-    void refuse(const QString& cause) { m_fragment.problem = Fragment::Problem{m_fragment.lineCount, cause}; }
+    void refuse(const QString& cause, std::size_t linesBack = 0)
+    {
+        m_fragment.problem = Fragment::Problem{m_fragment.lineCount, cause, linesBack};
+    }
 
     static bool isBlank(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
 

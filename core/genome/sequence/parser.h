@@ -16,6 +16,7 @@ struct Fragment {
     struct Problem {
         std::size_t line = 0; ///< Counted from 0, within the fragment.
         QString cause;
+        std::size_t linesBack = 0; ///< From there to its cause, which may be in an earlier fragment.
     };
 
     BulkVector<char> text;

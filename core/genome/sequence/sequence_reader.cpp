@@ -134,7 +134,8 @@ bool SequenceReader::parseMore()
     m_parser->parse(m_untaken);
     for (const Fragment& fragment : m_untaken) {
         if (fragment.problem)
-            refuseLine(m_linesParsed + fragment.problem->line + 1, fragment.problem->cause);
+            refuseLine(m_linesParsed + fragment.problem->line + 1 - fragment.problem->linesBack,
+                       fragment.problem->cause);
         m_sizeChecker.check(fragment);
         m_linesParsed += fragment.lineCount;
         m_hasSkippedDashes = m_hasSkippedDashes || fragment.hasDashes;

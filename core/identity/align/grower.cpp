@@ -13,13 +13,13 @@ uint32_t roomAhead(const Reader& reader, Interval room)
 void add(Alignment& alignment, const Extension& extension)
 {
     const auto count = [](int bases) { return static_cast<uint32_t>(bases); };
-    const Tally tally{count(extension.queryBases - extension.unknowns),
-                      count(extension.referenceBases() - extension.unknowns),
-                      count((extension.span() - extension.gapBases) / 2 - extension.mismatches),
-                      extension.mismatches, extension.gapBases};
-    alignment.tally += tally;
-    if (tally.queryBases >= tileBases / 2)
-        alignment.bestIdentity = std::max(alignment.bestIdentity, tally.identity());
+    // A scaffold's run of Ns has only a guessed length, so the gap that makes up for it is no difference.
+    constexpr int shortestRun = 10;
+    const int guessed = extension.unknowns >= shortestRun ? extension.shift : 0;
+    alignment.tally += {count(extension.queryBases - extension.unknowns + std::min(guessed, 0)),
+                        count(extension.referenceBases() - extension.unknowns - std::max(guessed, 0)),
+                        count((extension.span() - extension.gapBases) / 2 - extension.mismatches),
+                        extension.mismatches, count(extension.gapBases - std::abs(guessed))};
     alignment.score += extension.score();
 }
 

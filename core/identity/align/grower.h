@@ -12,7 +12,6 @@ struct Alignment {
     Interval reference;
     Tally tally;
     std::int64_t score = 0;
-    double bestIdentity = 0; ///< Of its extensions that have half a tile or more.
 };
 
 /// Grows an alignment from an anchor to its two ends. Nearly all of it is the tiles' own extensions. But a

@@ -39,14 +39,12 @@ std::vector<Chain> chainsIn(std::span<const Tile> tiles)
 }
 
 /// Whether it is so much less alike than the pair that it joins two relatives of a gene, and not the gene
-/// with itself. A long one stays if a part of it has what nucmer needs to find it.
+/// with itself. The more a pair differs, the more its parts do.
 bool isParalogous(const Alignment& alignment, double identityOfPair)
 {
     constexpr uint32_t longBases = 1000;
-    constexpr double identityToFind = 89;
-    const double least = alignment.query.length() < longBases ? identityOfPair - 7
-                                                              : std::min(identityToFind, identityOfPair - 3);
-    return std::max(alignment.bestIdentity, alignment.tally.identity()) < least;
+    return alignment.query.length() < longBases &&
+           100 - alignment.tally.identity() > 7 * (101 - identityOfPair);
 }
 
 class Tallier {

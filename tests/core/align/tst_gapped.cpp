@@ -410,6 +410,29 @@ private slots:
         QCOMPARE_GT(depths()[simplified.size() / 2], 50);
     }
 
+    /// Its anchors are as short and as sparse as those of the other copies. Only its identity tells it apart.
+    void theTrueDiagonalOfASatelliteIsKept()
+    {
+        CaseMaker maker(9);
+        const std::string unit = maker.randomLetters(171);
+        std::string satellite;
+        while (satellite.size() < 600'000)
+            satellite += maker.mutated(unit, 80);
+        MatchCase pair = gappedPair({{"r", satellite}}, maker.mutated(satellite, 40));
+        const auto trueBases = [&] {
+            qsizetype bases = 0;
+            for (const QByteArray& line : linesOf(runCase(pair).output)) {
+                const QList<QByteArray> fields = line.split('\t');
+                bases += fields[2] == fields[7] && fields[3] == fields[8] ? fields[10].toInt() : 0;
+            }
+            return bases;
+        };
+        const qsizetype simplified = trueBases();
+        pair.settings.gapped.simplifies = false;
+        QCOMPARE_GT(simplified, 100'000);
+        QCOMPARE_GE(simplified, trueBases() * 95 / 100);
+    }
+
     void aLongRecordIsWrittenInOrderByManyThreads()
     {
         CaseMaker maker(8);

@@ -161,6 +161,7 @@ private slots:
         row(zipped + ">plain\nACGT\n", "followed by something else");
         row(">r\nACGT\n@s\nACGT\n+\nIIII\n", "line 3: a FASTQ record has no place");
         row("@r\nACGT\n+\nII", "ends in the middle of a FASTQ record");
+        row("@a\nACGTACGT\n+\nIIII\n@b\nACGTACGT\n", "line 4: a FASTQ record's letters and qualities differ");
         row("@r\nACGT\n+\nIIIII\n", "line 4: a FASTQ record's letters and qualities differ");
         row("@r\nACGT\n@s\nACGT\n", "line 3: the FASTQ record before this line has no '+'");
         row("@r\nACGT\n+\nIIII\n>s\nACGT\n", "line 5: a FASTQ record must begin with '@'");
