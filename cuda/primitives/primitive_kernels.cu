@@ -48,6 +48,10 @@ struct SumOfEarlierTiles {
             publish(states + tile, ownTotal, tileTotal);
         uint64_t sum = 0;
         uint32_t inclusiveLanes = 0;
+#if __CUDA_ARCH__ >= 700
+        if constexpr (ScanArguments<Sum>::pauseNs > 0)
+            __nanosleep(ScanArguments<Sum>::pauseNs);
+#endif
         for (uint32_t distance = threadIdx.x + 1; inclusiveLanes == 0; distance += 32) {
             const uint64_t state = distance <= tile ? await(states + (tile - distance)) : inclusiveTotal;
             inclusiveLanes = __ballot_sync(allLanes, static_cast<int>((state & inclusiveTotal) != 0));
@@ -186,7 +190,7 @@ extern "C" __global__ void __launch_bounds__(CountDigitsArguments::blockThreads)
 }
 
 /// One pass of a stable onesweep radix sort. A block owns a tile of pairs, and a thread also owns one digit.
-extern "C" __global__ void __launch_bounds__(SortPassArguments::blockThreads, 3)
+extern "C" __global__ void __launch_bounds__(SortPassArguments::blockThreads, 2)
     sortPass(SortPassArguments arguments)
 {
     using Shape = SortPassArguments;

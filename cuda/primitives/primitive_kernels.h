@@ -19,8 +19,11 @@ struct TileChain {
 template <typename Sum>
 struct ScanArguments {
     static constexpr const char* kernel = sizeof(Sum) == 4 ? "scanTo32" : "scanTo64";
-    static constexpr uint32_t blockThreads = 256;
-    static constexpr uint32_t threadItems = 19;
+    static constexpr uint32_t blockThreads = sizeof(Sum) == 4 ? 128 : 256;
+    static constexpr uint32_t threadItems = sizeof(Sum) == 4 ? 43 : 19;
+
+    /// Before a tile looks back, so that it less often polls one that is not ready.
+    static constexpr uint32_t pauseNs = sizeof(Sum) == 4 ? 600 : 0;
     static constexpr uint32_t blockItems = blockThreads * threadItems;
 
     const uint32_t* values;
@@ -50,7 +53,7 @@ struct PairArrays {
 struct SortPassArguments {
     static constexpr const char* kernel = "sortPass";
     static constexpr uint32_t blockThreads = radixDigits;
-    static constexpr uint32_t threadItems = 16;
+    static constexpr uint32_t threadItems = 22;
     static constexpr uint32_t blockItems = blockThreads * threadItems;
 
     PairArrays from;

@@ -10,7 +10,7 @@ Usage: map.sh --warpbench PATH --tools FOLDER [options]
   --chrx PATH      70 Mb of human chromosome X, gzipped (that of Debian's smalt-examples)
   --minimap2 PATH  Also time minimap2, once
   --device NAME    gpu (the default) or cpu
-  --only LIST      Some of chrx,reads,assembly (the default), chrx5, chrx20, human and variants
+  --only LIST      Some of chrx,reads,assembly (the default), chrx5 and chrx20
   --repeats N      Runs of Warpbench, of which the median is shown (5)
   --folder PATH    Where inputs are kept between calls, and outputs go (/dev/shm/warpbench-benchmark)
 END
@@ -43,11 +43,10 @@ measure() {
     done
     mapfile -t times < <(printf '%s\n' "${times[@]}" | sort -g)
     printf '%-9s %-10s %8s s  %s to %s, %s, %s\n' "$1" "$2" "${times[$3 / 2]}" "${times[0]}" "${times[-1]}" \
-        "$(if [[ $1 == variants ]]; then echo "$(grep -cv '^#' "$data/out.paf") records"; else primary_rows; fi)" \
-        "$(sha256sum <"$data/out.paf" | cut -c 1-12)"
+        "$(primary_rows)" "$(sha256sum <"$data/out.paf" | cut -c 1-12)"
 }
 
-# Usage: compare WORKLOAD PRESET REFERENCE QUERY [OPTION...]
+# Usage: compare WORKLOAD PRESET REFERENCE QUERY
 compare() {
     measure "$1" warpbench "${option[repeats]}" "${option[warpbench]}" map --device "${option[device]}" "${@:3}"
     [[ -z ${option[minimap2]} || -z $2 ]] || measure "$1" minimap2 1 "${option[minimap2]}" -c -x "$2" -t "$(nproc)" "$3" "$4"
@@ -62,10 +61,10 @@ on_chrx() {
     compare "$1" "$2" "$data/x.fa" "$data/$1.fa"
 }
 
-# Usage: simulated BASES [SEED]
+# Usage: simulated BASES
 simulated() {
     mkdir -p "$data/$1"
-    [[ -s $data/$1/assembly.fa ]] || "${option[tools]}/simulate" "$data/$1" "$1" 10 "${@:2}"
+    [[ -s $data/$1/assembly.fa ]] || "${option[tools]}/simulate" "$data/$1" "$1" 10
     files=("$data/$1/reference.fa" "$data/$1/assembly.fa")
 }
 
@@ -78,15 +77,6 @@ for workload in ${option[only]//,/ }; do
     assembly)
         simulated 250000000
         compare assembly asm10 "${files[@]}"
-        ;;
-    human)
-        simulated 3100000000 77
-        compare human '' "${files[@]}"
-        compare human-8G '' "${files[@]}" --gpu-memory 8G
-        ;;
-    variants)
-        simulated 3100000000 77
-        measure variants warpbench "${option[repeats]}" "${option[warpbench]}" variants --device "${option[device]}" "${files[@]}"
         ;;
     *) usage ;;
     esac
