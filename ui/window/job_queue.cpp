@@ -14,9 +14,13 @@ JobQueue::JobQueue(const QString& workerProgram, QObject* parent) : QObject(pare
     connect(&m_worker, &WorkerProcess::ended, this, &JobQueue::startNext, Qt::QueuedConnection);
 }
 
-void JobQueue::add(const Entry& entry)
+void JobQueue::add(Entry entry)
 {
-    m_waiting << entry;
+    if (WorkOrder& order = entry.order; order.target.isEmpty()) {
+        const JobProfile profile = profileOf(order.request);
+        order.mayStay = profile.keepsInput && !profile.isTraced;
+    }
+    m_waiting << std::move(entry);
     emit changed();
     startNext();
 }
@@ -39,10 +43,6 @@ void JobQueue::startNext()
     if (m_isRunning || m_waiting.isEmpty())
         return;
     m_current = m_waiting.takeFirst();
-    if (m_current.order.target.isEmpty()) {
-        const JobProfile profile = profileOf(m_current.order.request);
-        m_current.order.mayStay = profile.keepsInput && !profile.isTraced;
-    }
     m_isRunning = true;
     emit changed();
     m_worker.start(m_current.order);

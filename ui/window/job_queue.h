@@ -27,7 +27,7 @@ public:
     const Entry& current() const { return m_current; }
     const QList<Entry>& waiting() const { return m_waiting; }
 
-    void add(const Entry& entry);
+    void add(Entry entry);
     void remove(qsizetype index);
     void cancelAll();
 
