@@ -61,15 +61,27 @@ private:
 std::vector<EventIndex> inTimeOrder(const Trace& trace, Span span, const LaneTest& laneTest,
                                     const EventTest& eventTest)
 {
+    std::vector<const Lane*> lanes;
+    for (const Lane& lane : trace.lanes) {
+        if (!laneTest || laneTest(lane))
+            lanes.push_back(&lane);
+    }
+    return eventsOfLanes(trace, span, lanes, eventTest);
+}
+
+std::vector<EventIndex> eventsOfLanes(const Trace& trace, Span span, const std::vector<const Lane*>& lanes,
+                                      const EventTest& eventTest)
+{
     std::vector<EventIndex> order;
     std::vector<std::size_t> runStarts;
-    for (const Row& row : trace.rows) {
-        if (laneTest && !laneTest(trace.lanes[row.lane]))
-            continue;
-        runStarts.push_back(order.size());
-        for (const Event& event : trace.eventsIn(row, span)) {
-            if (!eventTest || eventTest(event))
-                order.push_back(trace.indexOf(event));
+    for (const Lane* lane : lanes) {
+        const auto number = static_cast<std::uint32_t>(lane - trace.lanes.data());
+        for (const Row& row : std::ranges::equal_range(trace.rows, number, {}, &Row::lane)) {
+            runStarts.push_back(order.size());
+            for (const Event& event : trace.eventsIn(row, span)) {
+                if (!eventTest || eventTest(event))
+                    order.push_back(trace.indexOf(event));
+            }
         }
     }
     // Each row is in order already, so neighbours are merged until one run is left.

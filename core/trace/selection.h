@@ -18,6 +18,10 @@ inline LaneTest lanesOf(Lane::Type type)
 std::vector<EventIndex> inTimeOrder(const Trace& trace, Span span, const LaneTest& laneTest,
                                     const EventTest& eventTest = {});
 
+/// The same for a few of the trace's lanes, in their order, without a look at the others.
+std::vector<EventIndex> eventsOfLanes(const Trace& trace, Span span, const std::vector<const Lane*>& lanes,
+                                      const EventTest& eventTest = {});
+
 /// The times within `span` when those lanes had work, in order and apart from one another.
 std::vector<Span> busySpans(const Trace& trace, Span span, const LaneTest& laneTest,
                             const EventTest& eventTest = {});

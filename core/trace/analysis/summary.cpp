@@ -103,8 +103,7 @@ void discountNesting(const Trace& trace, Span span, const EventTest& test, std::
     for (const Lane& lane : trace.lanes) {
         if (lane.type != Lane::Type::Ranges)
             continue;
-        for (const EventIndex index :
-             inTimeOrder(trace, span, [&](const Lane& other) { return &other == &lane; }, test)) {
+        for (const EventIndex index : eventsOfLanes(trace, span, {&lane}, test)) {
             const Event& range = trace.events[index];
             auto& [owner, untilNs] = coveredUntil[trace.actionOf(range).name];
             if (std::exchange(owner, &lane) != &lane)

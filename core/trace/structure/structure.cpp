@@ -32,9 +32,14 @@ Structure::Structure(const Trace& trace) : m_trace(trace), m_parents(trace.event
 {
     linkLaunches();
     findEarlyWork();
+    std::map<std::pair<std::uint32_t, std::int64_t>, std::vector<const Lane*>> threads;
     for (const Lane& lane : trace.lanes) {
-        if (lane.type == Lane::Type::Ranges)
-            linkThread(lane);
+        if (lane.type != Lane::Type::Stream)
+            threads[{lane.process, lane.id}].push_back(&lane);
+    }
+    for (const auto& [thread, lanes] : threads) {
+        if (std::ranges::count(lanes, Lane::Type::Ranges, &Lane::type) > 0)
+            linkThread(lanes);
     }
     gatherRanks();
 }
@@ -106,22 +111,18 @@ void Structure::findEarlyWork()
     for (const Lane& stream : m_trace.lanes) {
         if (stream.type != Lane::Type::Stream)
             continue;
-        const std::vector<EventIndex> work =
-            inTimeOrder(m_trace, allTime, [&](const Lane& lane) { return &lane == &stream; });
+        const std::vector<EventIndex> work = eventsOfLanes(m_trace, allTime, {&stream});
         const auto first = std::ranges::find_if(work, isLinked);
         if (20 * std::count_if(first, work.end(), isLinked) > 19 * (work.end() - first))
             m_earlyWork.insert(work.begin(), first);
     }
 }
 
-void Structure::linkThread(const Lane& thread)
+void Structure::linkThread(const std::vector<const Lane*>& lanes)
 {
-    const auto isOfThread = [&](const Lane& lane) {
-        return lane.type != Lane::Type::Stream && lane.process == thread.process && lane.id == thread.id;
-    };
     std::vector<EventIndex> open;
     // A thread's ranges come before its calls, so of two that start together the range is first.
-    for (const EventIndex index : inTimeOrder(m_trace, allTime, isOfThread)) {
+    for (const EventIndex index : eventsOfLanes(m_trace, allTime, lanes)) {
         const Event& event = m_trace.events[index];
         const auto isOver = [&](const Event& range) {
             return range.endNs() <= event.startNs && range.endNs() < event.endNs();

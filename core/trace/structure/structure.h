@@ -64,7 +64,7 @@ public:
 private:
     void linkLaunches();
     void findEarlyWork();
-    void linkThread(const Lane& thread);
+    void linkThread(const std::vector<const Lane*>& lanes);
     void gatherRanks();
 
     const Trace& m_trace;
