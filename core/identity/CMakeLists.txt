@@ -1,8 +1,10 @@
 warpbench_library(core_identity core
     align/genome.cpp
     align/grower.cpp
+    align/long_gap.cpp
     align/pair_aligner.cpp
     align/pair_tally.cpp
+    align/paralogs.cpp
     align/sketch.cpp
     describe.cpp
     formats.cpp

@@ -11,6 +11,8 @@ namespace {
 
 using Tone = Verdict::Tone;
 
+constexpr const char* pairGroup = "Pairs";
+
 QString percentText(double percent, int decimals)
 {
     const double unit = std::pow(10, decimals);
@@ -44,21 +46,37 @@ auto rankOf(const Likeness& likeness)
     return std::pair(likeness.isTelling(), likeness.identity);
 }
 
+Likeness likenessOf(const Result& result, const Pair& pair)
+{
+    return result.likeness(pair, pair.key().first);
+}
+
+std::size_t countRelatedPairs(const Result& result)
+{
+    return std::ranges::count_if(result.pairs,
+                                 [&](const Pair& pair) { return likenessOf(result, pair).isTelling(); });
+}
+
+std::vector<Pair> closestOf(const Result& result, std::size_t count)
+{
+    const auto rank = [&](const Pair& pair) {
+        return std::pair(rankOf(likenessOf(result, pair)), -pair.key().first * 0x10000 - pair.key().second);
+    };
+    std::vector<Pair> closest(std::min(count, result.pairs.size()));
+    std::ranges::partial_sort_copy(result.pairs, closest, std::greater(), rank, rank);
+    return closest;
+}
+
 Topic closestPairs(const Result& result, const QStringList& labels)
 {
     constexpr std::size_t shownCount = 30;
-    const auto likenessOf = [&](const Pair& pair) { return result.likeness(pair, pair.key().first); };
-    const auto rank = [&](const Pair& pair) {
-        return std::pair(rankOf(likenessOf(pair)), -pair.key().first * 0x10000 - pair.key().second);
-    };
-    std::vector<Pair> closest(std::min(shownCount, result.pairs.size()));
-    std::ranges::partial_sort_copy(result.pairs, closest, std::greater(), rank, rank);
     Topic topic{"Closest pairs",
-                "Aligned is the share of each genome that has a partner in the other.",
+                "Aligned is the percentage of each genome that aligns to the other.",
                 {},
                 pairTable("Closest pairs", "And")};
-    for (const Pair& pair : closest)
-        topic.table.rows << rowOf(labels[pair.key().first], labels[pair.key().second], likenessOf(pair));
+    for (const Pair& pair : closestOf(result, shownCount))
+        topic.table.rows << rowOf(labels[pair.key().first], labels[pair.key().second],
+                                  likenessOf(result, pair));
     return topic;
 }
 
@@ -83,7 +101,7 @@ Topic bestMatches(const Result& result, const QStringList& labels, double thresh
 Topic groupTopic(const QList<Group>& groups, const QStringList& labels)
 {
     Topic topic{"Groups",
-                "A group is linked by pairs at the threshold, so two of its members may be further apart."};
+                "Groups use single linkage, so two members may be less similar than the threshold."};
     topic.table = {
         topic.title,
         {{"Group", true}, {"Genomes", true}, {"Lowest identity", true}, {"Representative"}, {"Others"}}};
@@ -105,7 +123,7 @@ QString addGroups(Description& description, const Result& result, const QStringL
     description.figures << Figure{"Groups", formatCount(groups.size()),
                                   QString("at %1% identity").arg(threshold)}
                         << Figure{"Related sets", formatCount(countRelatedSets(result)),
-                                  "with little or nothing in common"};
+                                  "clusters at any identity"};
     description.topics << groupTopic(groups, labels);
     if (!result.pairs.empty())
         description.topics << closestPairs(result, labels);
@@ -125,12 +143,39 @@ std::optional<Contrast> contrast(const DigestedRun& before, const DigestedRun& a
         {Tone::Neutral, headlineOf(after), QString("Before, it was: %1.").arg(headlineOf(before))}, {}, {}};
 }
 
+/// The related pairs, for a CSV report.
+QList<Trait> pairTraits(const Result& result, const QStringList& labels)
+{
+    constexpr std::size_t mostPairs = 10'000;
+    const std::size_t count = countRelatedPairs(result);
+    QList<Trait> traits;
+    for (const Pair& pair : closestOf(result, std::min(count, mostPairs))) {
+        const Likeness likeness = likenessOf(result, pair);
+        traits << Trait{pairGroup, labels[pair.key().first] + " and " + labels[pair.key().second],
+                        sentenceOn(likeness), likeness.identityText().toDouble()};
+    }
+    if (count > mostPairs)
+        traits << Trait{pairGroup, "Not listed",
+                        formatCount(count - mostPairs, "more related pair", "more related pairs")};
+    return traits;
+}
+
+/// Each added genome would be a difference with every other.
+QString dropPairs(Comparison& comparison)
+{
+    for (QList<DigestedRun>* runs : {&comparison.before, &comparison.after}) {
+        for (DigestedRun& one : *runs)
+            one.digest.traits.removeIf([](const Trait& trait) { return trait.group == pairGroup; });
+    }
+    return {};
+}
+
 } // namespace
 
 QString sentenceOn(const Likeness& likeness)
 {
     if (!likeness.identity)
-        return "below the floor, so they share too little to be compared";
+        return "below the floor: too different to compare";
     return QString("%1 identical over %2%3 and %4, with %5")
         .arg(identityText(*likeness.identity), likeness.hasSmallShare() ? "only " : "",
              percentText(likeness.aAligned, 1), percentText(likeness.bAligned, 1),
@@ -154,7 +199,7 @@ Description describe(const Run& run)
     description.figures << Figure{"Genomes", formatCount(result.count()),
                                   result.leftOut.isEmpty() ? "all read"
                                                            : formatCount(result.leftOut.size()) + " left out"}
-                        << Figure{"Related pairs", formatCount(result.pairs.size()),
+                        << Figure{"Related pairs", formatCount(countRelatedPairs(result)),
                                   "of " + formatCount(pairCount)};
     Verdict verdict{
         Tone::Good, {}, QString("At %1% identity or more, over at least half of a genome.").arg(threshold)};
@@ -180,7 +225,7 @@ Description describe(const Run& run)
     quiet.notices.clear();
     description.sections << Section{
         "Run", QList<Fact>{{"Pairs aligned", formatCount(run.result["aligned_pairs"].toInteger())},
-                           {"Pairs known already", formatCount(run.result["reused_pairs"].toInteger())}} +
+                           {"Pairs reused", formatCount(run.result["reused_pairs"].toInteger())}} +
                    environmentFacts(quiet)};
     return description;
 }
@@ -208,6 +253,8 @@ Digest digest(const Run& run)
         for (const int member : group.members)
             digest.traits << Trait{"Grouped with", labels[member], labels[group.representative]};
     }
+    digest.traits << pairTraits(result, labels);
+    digest.pairUp = dropPairs;
     return digest;
 }
 

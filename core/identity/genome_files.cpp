@@ -2,6 +2,8 @@
 
 #include "core/base/units.h"
 #include "core/genome/sequence/alphabet.h"
+#include "core/genome/sequence/annotation.h"
+#include "core/genome/sequence/file_suffix.h"
 #include "core/genome/sequence/sequence_reader.h"
 
 #include <QDirIterator>
@@ -9,14 +11,6 @@
 
 namespace warpbench::identity {
 namespace {
-
-const QRegularExpression& extensions()
-{
-    static const QRegularExpression pattern(
-        R"(\.(fa|fasta|fna|fas|fsa|mfa|seq|fq|fastq|gb|gbk|gbff|genbank|embl|gff|gff3|gfa|2bit)(\.(gz|bgz|bz2|xz|zst))?\z)",
-        QRegularExpression::CaseInsensitiveOption);
-    return pattern;
-}
 
 /// Prokka's and Bakta's have the sequence after the genes. NCBI's have none.
 bool isGffWithoutSequence(const QString& path, const std::stop_token& stop)
@@ -47,8 +41,9 @@ QStringList genomesUnder(const QDir& folder, const JobContext& context)
          entry.hasNext() && found.size() <= mostGenomes;) {
         throwIfStopped(context.stop);
         const QString path = entry.next();
-        const bool isGenome = !path.contains(genes) && !isGffWithoutSequence(path, context.stop) &&
-                              (path.contains(extensions()) || contentOf(path) == Content::Sequences);
+        const bool isGenome =
+            !path.contains(genes) && !isGffWithoutSequence(path, context.stop) &&
+            (path.contains(genome::sequenceSuffix()) || contentOf(path) == Content::Sequences);
         (isGenome ? found : others) << folder.relativeFilePath(path);
     }
     if (found.isEmpty())
@@ -56,11 +51,12 @@ QStringList genomesUnder(const QDir& folder, const JobContext& context)
     found.sort();
     others.sort();
     if (!others.isEmpty())
-        context.notify({false, QString("In %1, %2 passed over: %3")
-                                   .arg(folder.path(),
-                                        formatCount(others.size(), "file that is no genome was",
-                                                    "files that are no genomes were"),
-                                        elided(others.join(", "), 200))});
+        context.notify(
+            {false, QString("In %1, %2: %3")
+                        .arg(folder.path(),
+                             formatCount(others.size(), "file was skipped, because it is not a genome",
+                                         "files were skipped, because they are not genomes"),
+                             elided(others.join(", "), 200))});
     return found;
 }
 
@@ -70,7 +66,7 @@ QStringList pathsListedIn(const QString& path)
 {
     constexpr qint64 mostBytes = 4 << 20;
     const QFileInfo file(path);
-    if (!file.isFile() || file.size() > mostBytes || path.contains(extensions()) ||
+    if (!file.isFile() || file.size() > mostBytes || path.contains(genome::sequenceSuffix()) ||
         contentOf(path) != Content::Unknown)
         return {};
     BulkVector<char> text;
@@ -90,6 +86,8 @@ QStringList pathsListedIn(const QString& path)
 QList<std::pair<QString, QString>> filesOf(const QString& path, const QString& name,
                                            const JobContext& context)
 {
+    if (path == "-")
+        return {{path, "standard input"}};
     QList<std::pair<QString, QString>> files;
     if (QFileInfo(path).isDir()) {
         for (const QString& inner : genomesUnder(QDir(QFileInfo(path).absoluteFilePath()), context))
@@ -98,6 +96,34 @@ QList<std::pair<QString, QString>> filesOf(const QString& path, const QString& n
     for (const QString& listed : pathsListedIn(path))
         files.emplaceBack(listed, listed);
     return files.isEmpty() ? QList{std::pair(path, name)} : files;
+}
+
+genome::SequenceReader::Options wholeGenome(const QString& path, const std::stop_token& stop)
+{
+    genome::SequenceReader::Options options;
+    options.size = inspectInput(path).value_or(InputSize());
+    options.batchBytes = SIZE_MAX;
+    options.limits = {Genome::mostBases, Genome::mostBases};
+    options.isOnlyDna = options.wantsChecksum = true;
+    options.stop = stop;
+    return options;
+}
+
+/// By their names. The genome's own file comes first, and then GFF, which names its records as FASTA does.
+QStringList annotationsOf(const QFileInfo& file)
+{
+    static const QRegularExpression suffix(
+        R"(\.(gff3?|gtf|gb|gbk|gbff|genbank|embl)(\.(b?gz|bz2|xz|zst))?\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    const QStringList stems{file.fileName().remove(genome::sequenceSuffix()), "genomic"};
+    QStringList names = file.dir().entryList(QDir::Files, QDir::Name).filter(suffix);
+    names.removeIf([&](QString name) { return !stems.contains(name.remove(suffix)); });
+    std::ranges::stable_sort(names, {}, [&](const QString& name) {
+        return std::tuple(name != file.fileName(), !name.startsWith(stems.front()), !name.contains(".gff"));
+    });
+    for (QString& name : names)
+        name = file.dir().filePath(name);
+    return names;
 }
 
 } // namespace
@@ -112,8 +138,9 @@ void gatherGenomes(Settings& settings, const JobContext& context)
         for (const QString& word : std::exchange(*paths, {})) {
             for (const auto& [path, name] : filesOf(word, areNamed ? given[place++] : word, context)) {
                 // On another machine, files with the same content are one file.
-                const QString whole =
-                    QFileInfo::exists(path) ? QDir::cleanPath(QFileInfo(path).absoluteFilePath()) : path;
+                const QString whole = path != "-" && QFileInfo::exists(path)
+                                          ? QDir::cleanPath(QFileInfo(path).absoluteFilePath())
+                                          : path;
                 if (const QString key = areNamed ? name : whole; !seen.contains(key)) {
                     seen << key;
                     *paths << whole;
@@ -148,13 +175,7 @@ GenomeFile readGenome(const QString& path, const std::stop_token& stop)
 {
     constexpr uint32_t mostRecordsWithQualities = 5000;
     constexpr uint64_t fewestBases = 100;
-    genome::SequenceReader::Options options;
-    options.size = inspectInput(path).value_or(InputSize());
-    options.batchBytes = SIZE_MAX;
-    options.limits = {Genome::mostBases, Genome::mostBases};
-    options.isOnlyDna = options.wantsChecksum = true;
-    options.stop = stop;
-    genome::SequenceReader reader(path, options);
+    genome::SequenceReader reader(path, wholeGenome(path, stop));
     const genome::SequenceSet sequences = reader.next().value_or(genome::SequenceSet());
     if (sequences.hasQualities && sequences.records.count() > mostRecordsWithQualities)
         throw InputError("It holds reads, and not an assembly.");
@@ -171,10 +192,34 @@ GenomeFile readGenome(const QString& path, const std::stop_token& stop)
 
 bool areFormsOfOneName(const QString& one, const QString& other)
 {
-    const QFileInfo first(QString(one).remove(extensions()));
-    const QFileInfo second(QString(other).remove(extensions()));
+    const QFileInfo first(QString(one).remove(genome::sequenceSuffix()));
+    const QFileInfo second(QString(other).remove(genome::sequenceSuffix()));
     return first.path() == second.path() &&
            (first.fileName() == second.fileName() || second.fileName() == "genomic");
+}
+
+QString findGenes(const QString& path, const std::stop_token& stop)
+{
+    const QFileInfo file(path);
+    const QStringList candidates = file.isFile() ? annotationsOf(file) : QStringList();
+    if (candidates.isEmpty())
+        return {};
+    const genome::Reference reference(
+        genome::SequenceReader(path, wholeGenome(path, stop)).next().value_or(genome::SequenceSet()), true,
+        stop);
+    JobContext context;
+    context.stop = stop;
+    const auto found = std::ranges::find_if(candidates, [&](const QString& candidate) {
+        try {
+            return !genome::Annotation(genome::AnnotationFile::read(candidate, context), reference, 0,
+                                       context)
+                        .genes()
+                        .empty();
+        } catch (const Error&) {
+            return false; // Nobody chose it, so it must not keep the pair from opening.
+        }
+    });
+    return found == candidates.end() ? QString() : *found;
 }
 
 QStringList labelsOf(const QStringList& paths)
@@ -182,7 +227,7 @@ QStringList labelsOf(const QStringList& paths)
     // At each depth, from the name without its extensions up to the whole path.
     const auto labelAt = [](const QString& path, int depth) {
         const QString plain = QDir::cleanPath(QDir::fromNativeSeparators(path));
-        const QString bare = QString(plain).remove(extensions()).section('/', -depth);
+        const QString bare = QString(plain).remove(genome::sequenceSuffix()).section('/', -depth);
         return depth > plain.count('/') + 1 || bare.isEmpty() ? plain : bare;
     };
     constexpr int deepest = 40;

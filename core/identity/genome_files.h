@@ -27,6 +27,10 @@ GenomeFile readGenome(const QString& path, const std::stop_token& stop);
 /// As a.fna and a.gbk are, or in a download from NCBI any name and then genomic.gbff.
 bool areFormsOfOneName(const QString& one, const QString& other);
 
+/// The file with a genome's genes: its own, or else one of the same name beside it whose genes fit. Empty if
+/// there is none.
+QString findGenes(const QString& path, const std::stop_token& stop);
+
 /// Short names that differ: each file's own without its extensions, and with as many of its folders as it
 /// takes.
 QStringList labelsOf(const QStringList& paths);

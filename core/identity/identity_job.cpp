@@ -157,13 +157,14 @@ private:
             m_sketches.push_back(std::move(sketch));
         }
         if (!repeated.isEmpty())
-            m_context.notify({false, QString("%1 the same genome as a file beside it, in another format: %2")
-                                         .arg(formatCount(repeated.size(), "file is passed over, as it has",
-                                                          "files are passed over, as each has"),
-                                              elided(repeated.join(", "), 200))});
+            m_context.notify(
+                {false, QString("%1 the same genome as a file of the same name in another format: %2")
+                            .arg(formatCount(repeated.size(), "file was skipped, because it has",
+                                             "files were skipped, because each has"),
+                                 elided(repeated.join(", "), 200))});
         if (m_result.count() < 2 || m_result.queryCount() == 0 ||
             m_result.isAllAgainstAll() != m_settings.againstPaths.isEmpty())
-            throw InputError("There are no two genomes to compare.",
+            throw InputError("At least two genomes are needed for a comparison.",
                              "Each file counts as one genome, however many records it has.");
     }
 
@@ -205,7 +206,7 @@ private:
                 pair.tally = found->second;
         }
         if (m_effort.reusedCount > 0)
-            m_context.notify({false, QString("%1 known from an earlier or an interrupted run.")
+            m_context.notify({false, QString("%1 reused from an earlier or interrupted run.")
                                          .arg(formatCount(m_effort.reusedCount, "pair is", "pairs are"))});
         std::erase_if(lists, [](const std::vector<Pair*>& list) { return list.empty(); });
         std::ranges::sort(lists, std::greater(), &std::vector<Pair*>::size);

@@ -10,7 +10,7 @@
 namespace warpbench::identity {
 
 /// It goes up whenever the same pair would get other figures, so that old ones are not mixed with new.
-constexpr int methodVersion = 2;
+constexpr int methodVersion = 3;
 
 /// Pairs that share too little count as this far apart in a matrix and a tree.
 constexpr double floorIdentity = 75;

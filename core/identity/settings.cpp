@@ -44,7 +44,8 @@ QList<Setting> rows()
          .member = member(&Settings::againstPaths),
          .type = values::listOf(values::path()),
          .flags = "--against",
-         .help = "Compare the genomes only with this file, folder or list. It can be given several times.",
+         .help = "Compare the genomes only with those in this file, folder or list, not with each other. Can "
+                 "be repeated.",
          .place = Page,
          .role = Role::Input,
          .isOptionalInJson = true},
@@ -53,7 +54,7 @@ QList<Setting> rows()
          .type = values::number(80, 100, "percent"),
          .flags = "--threshold",
          .label = "Group at",
-         .help = "Group the genomes that have at least this identity.",
+         .help = "Group genomes whose identity (ANI) is at least this percentage.",
          .hint = "Percent identity. 95 is about a species, and 99.99 a strain",
          .place = Main,
          .isAboutResult = true},
@@ -93,7 +94,7 @@ Settings Settings::fromJson(const QJsonObject& json)
     if (settings.genomePaths.isEmpty())
         throw UsageError("Give the genomes: files, folders or a list.");
     if (!settings.againstPaths.isEmpty() && settings.format != Format::Table)
-        throw UsageError("A matrix and a tree need all pairs, so they do not go with --against.");
+        throw UsageError("A matrix and a tree need all pairs, so they cannot be made with --against.");
     return settings;
 }
 

@@ -102,18 +102,45 @@ private slots:
         }
     }
 
+    void aLongerTandemRepeatIsNoSnp()
+    {
+        QByteArray parent = m_parent;
+        parent.replace(50'000, 720, Strain(m_random, parent.first(18).repeated(40), 0.04, false).bases);
+        for (const qsizetype length : {18, 36, 54}) {
+            const QByteArray longer =
+                QByteArray(parent).insert(50'400, parent.sliced(50'400 - length, length));
+            QCOMPARE(pairOf({parent}, {longer})["snps"], 0);
+            // Where a contig ends in the repeat, two SNPs are as likely as the gap.
+            for (const QByteArray& contig : {longer.sliced(50'150), longer.first(50'650)})
+                QVERIFY(pairOf({parent}, {contig})["snps"].toInt() <= 2);
+        }
+    }
+
     void shortContigsAreAlignedWhole()
     {
-        const auto cut = [&](qsizetype size) {
-            QByteArrayList contigs;
-            for (qsizetype start = 0; start < m_parent.size(); start += size)
-                contigs << m_parent.mid(start, size);
-            return contigs;
-        };
-        const QJsonValue pair = pairOf(cut(150), {m_parent});
+        const QJsonValue pair = pairOf(cut(m_parent, 150), {m_parent});
         QCOMPARE(pair["identity"], 100);
         QVERIFY(pair["a_aligned"].toDouble() > 99.9);
-        QVERIFY(pairOf(cut(290), cut(310))["a_aligned"].toDouble() > 94);
+        QVERIFY(pairOf(cut(m_parent, 290), cut(m_parent, 310))["a_aligned"].toDouble() > 94);
+    }
+
+    /// Such a contig fits several places equally well, and may take another contig's.
+    void contigsInsideRepeatsGiveNoSnps()
+    {
+        for (const qsizetype copies : {6, 60}) {
+            QByteArray genome = m_parent;
+            const QByteArray element = randomBases(m_random, 2500);
+            for (qsizetype copy = 0; copy < copies; ++copy)
+                genome.insert(5000 * copy + m_random.bounded(1000),
+                              Strain(m_random, element, 0.001, false).bases);
+            for (const qsizetype size : {300, 700, 1000}) {
+                for (const QByteArrayList& other : {QByteArrayList{genome}, cut(genome, 1100)}) {
+                    const QJsonValue pair = pairOf(other, cut(genome.sliced(1), size));
+                    QCOMPARE(pair["snps"], 0);
+                    QVERIFY(pair["a_aligned"].toDouble() > (copies > 6 ? 75 : 97));
+                }
+            }
+        }
     }
 
     void aFolderGivesEachGenomeOnce()
@@ -134,7 +161,7 @@ private slots:
         const Outcome outcome = runProgram({"identity", "--json", scratch.path()});
         QCOMPARE(jsonOf(outcome)["genome_count"], 4);
         QCOMPARE(outcome.exitCode, 0);
-        VERIFY_CONTAINS(outcome.err, "passed over: genes.gff");
+        VERIFY_CONTAINS(outcome.err, "because it is not a genome: genes.gff");
         VERIFY_CONTAINS(outcome.err, "a.gff");
     }
 
@@ -170,6 +197,33 @@ private slots:
             QCOMPARE(pairOf({m_parent}, records)["note"], "small_share");
             QCOMPARE(m_last.value("groups").toArray().size(), 2);
         }
+    }
+
+    void onlyRelatedPairsAreCountedAndReported()
+    {
+        const Scratch scratch;
+        const QString project = scratch.path("p.wbproj");
+        const QStringList job{"identity",
+                              "--summary",
+                              "--project",
+                              project,
+                              scratch.write("a.fa", asFasta({m_parent})),
+                              scratch.write("b.fa", asFasta({m_parent.first(150'000)}))};
+        const QString part = scratch.write("part.fa", asFasta({m_parent.first(5000)}));
+        VERIFY_CONTAINS(QString(runProgram(job + QStringList{part}).out).simplified(),
+                        "Related pairs 1 (of 3)");
+        const QByteArray csv = runProgram({"report", project, "--format", "csv", "-o", "-"}).out;
+        VERIFY_CONTAINS(csv, R"("Pairs","a and b",,100,)");
+        QCOMPARE(csv.count(R"("Pairs")"), 1);
+        runProgram(job + QStringList{scratch.write("c.fa", asFasta({m_parent}))});
+        QVERIFY(!runProgram({"compare", project, "1", "2"}).out.contains("a and c"));
+    }
+
+    void standardInputIsNamed()
+    {
+        const QByteArray genome = asFasta({m_parent});
+        VERIFY_CONTAINS(runProgram({"identity", "-", m_scratch.write("a.fa", genome)}, genome).out,
+                        "standard input\t");
     }
 
     void namesOrderAndBadFiles()
@@ -278,6 +332,14 @@ private slots:
     }
 
 private:
+    static QByteArrayList cut(const QByteArray& genome, qsizetype size)
+    {
+        QByteArrayList contigs;
+        for (qsizetype start = 0; start < genome.size(); start += size)
+            contigs << genome.mid(start, size);
+        return contigs;
+    }
+
     QJsonValue pairOf(const QByteArrayList& a, const QByteArrayList& b)
     {
         m_last = jsonOf(runProgram({"identity", "--json", m_scratch.write("a.fa", asFasta(a)),

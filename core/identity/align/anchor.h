@@ -82,7 +82,18 @@ WARPBENCH_HOST_DEVICE bool isSupported(const Reader& query, const Reader& refere
             countMatches(query.turned(), reference.turned(), 0, 2) >= fewestMatches);
 }
 
-/// Calls `visit` with each anchor that the seed gives, in the reference's order.
+/// The anchor that a seed at `start` has with an entry of its bucket, or none.
+WARPBENCH_HOST_DEVICE Anchor hitOf(const IndexView& index, const uint64_t* query, uint32_t start,
+                                   const SeedRoller& seed, uint32_t entry)
+{
+    const bool isReverse = (entry % 2 == 1) != seed.isReverse();
+    const uint32_t reference = entry / 2 + (isReverse ? seedBases : 0);
+    if (!isSupported({query, start, false}, {index.words, reference, isReverse}))
+        return {};
+    return {reference, static_cast<std::uint8_t>(start % tileBases), isReverse, Anchor::Kind::Unique};
+}
+
+/// Calls `visit` with the first anchors that the seed gives, in the reference's order.
 template <typename Visit>
 WARPBENCH_HOST_DEVICE void forEachHit(const IndexView& index, const uint64_t* query, uint32_t start,
                                       const SeedRoller& seed, const Visit& visit)
@@ -90,11 +101,8 @@ WARPBENCH_HOST_DEVICE void forEachHit(const IndexView& index, const uint64_t* qu
     constexpr uint32_t mostHits = 48;
     const uint32_t* bucket = index.bucketStarts + (seed.hash() >> index.bucketShift);
     for (uint32_t place = bucket[0]; place < smaller(bucket[1], bucket[0] + mostHits); ++place) {
-        const bool isReverse = (index.entries[place] % 2 == 1) != seed.isReverse();
-        const uint32_t reference = index.entries[place] / 2 + (isReverse ? seedBases : 0);
-        if (isSupported({query, start, false}, {index.words, reference, isReverse}))
-            visit(Anchor{reference, static_cast<std::uint8_t>(start % tileBases), isReverse,
-                         Anchor::Kind::Unique});
+        if (const Anchor hit = hitOf(index, query, start, seed, index.entries[place]); hit.isUnique())
+            visit(hit);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "core/identity/align/grower.h"
 
+#include "core/identity/align/long_gap.h"
+
 #include <utility>
 
 namespace warpbench::identity {
@@ -74,6 +76,7 @@ Alignment Grower::grow(const Anchor& anchor, uint32_t tile, Interval queryRoom, 
     const auto [begin, end] = std::minmax(first.theirs.position, last.theirs.position);
     alignment.query = {first.ours.position, last.ours.position};
     alignment.reference = {begin, end};
+    alignment.isReverse = anchor.isReverse;
     return alignment;
 }
 
@@ -138,7 +141,8 @@ void Grower::advance(End& end, Alignment& alignment)
             m_isVisited[end.tile] = true;
         const uint32_t next =
             nearestAnchor(m_tiles.data(), static_cast<uint32_t>(m_tiles.size()), end.tile, end.isForward());
-        const Extension extension = extensionOf(end, next);
+        const Extension extension = withGapForMismatches(extensionOf(end, next), end.ours, end.theirs,
+                                                         roomAhead(end.theirs, end.referenceRoom));
         add(alignment, extension);
         end.ours = end.ours.after(extension.queryBases);
         end.theirs = end.theirs.after(static_cast<uint32_t>(extension.referenceBases()));

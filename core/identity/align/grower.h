@@ -10,6 +10,7 @@ namespace warpbench::identity {
 struct Alignment {
     Interval query;
     Interval reference;
+    bool isReverse = false;
     Tally tally;
     std::int64_t score = 0;
 };

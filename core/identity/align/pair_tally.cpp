@@ -1,7 +1,7 @@
 #include "core/identity/align/pair_tally.h"
 
 #include "core/identity/align/genome.h"
-#include "core/identity/align/grower.h"
+#include "core/identity/align/paralogs.h"
 
 #include <optional>
 #include <utility>
@@ -36,15 +36,6 @@ std::vector<Chain> chainsIn(std::span<const Tile> tiles)
     }
     std::ranges::stable_sort(chains, std::greater(), &Chain::score);
     return chains;
-}
-
-/// Whether it is so much less alike than the pair that it joins two relatives of a gene, and not the gene
-/// with itself. The more a pair differs, the more its parts do.
-bool isParalogous(const Alignment& alignment, double identityOfPair)
-{
-    constexpr uint32_t longBases = 1000;
-    return alignment.query.length() < longBases &&
-           100 - alignment.tally.identity() > 7 * (101 - identityOfPair);
 }
 
 class Tallier {
@@ -132,7 +123,7 @@ private:
 
     void take(const Alignment& alignment)
     {
-        if (alignment.score < leastScore)
+        if (alignment.score < leastScore || isOnWrongCopy(alignment, m_index, m_query))
             return;
         m_inQuery.add(alignment.query);
         m_inReference.add(alignment.reference);
@@ -158,7 +149,7 @@ Tally tallyOf(const SeedIndex& index, const Genome& query, std::span<const Tile>
         all += alignment.tally;
     Tally kept;
     for (const Alignment& alignment : alignments) {
-        if (!isParalogous(alignment, all.identity()))
+        if (!isParalogous(alignment, all.identity(), index.view(), query.words.data()))
             kept += alignment.tally;
     }
     return kept;

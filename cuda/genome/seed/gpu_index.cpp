@@ -51,13 +51,19 @@ void GpuIndex::tabulate()
     const DeviceBuffer<uint32_t> counts(m_gpu, m_shape.blockCount());
 
     clear(m_bucketStarts.data(), m_bucketStarts.size());
-    m_module.launch(uint64_t{m_shape.blocksPerLetter} * 32, TabulateArguments{{},
-                                                                              m_textView,
-                                                                              m_shape,
-                                                                              m_suffixes.data(),
-                                                                              m_bucketStarts.data(),
-                                                                              m_preceded.data(),
-                                                                              counts.data()});
+    const uint64_t entries = uint64_t{m_shape.blocksPerLetter} * 32;
+    const uint64_t launchEntries = uint64_t{m_gpu.multiprocessorCount()} << 21;
+    for (uint64_t first = 0; first < entries; first += launchEntries) {
+        m_module.launch(std::min(launchEntries, entries - first),
+                        TabulateArguments{{},
+                                          m_textView,
+                                          m_shape,
+                                          static_cast<uint32_t>(first),
+                                          m_suffixes.data(),
+                                          m_bucketStarts.data(),
+                                          m_preceded.data(),
+                                          counts.data()});
+    }
     m_primitives.exclusiveSum(m_bucketStarts.data(), m_bucketStarts.data(), m_bucketStarts.size());
     m_primitives.exclusiveSum(counts.data(), counts.data(), counts.size());
     m_module.launch(counts.size(), JoinCountsArguments{{}, m_preceded.data(), counts.data(), counts.size()});

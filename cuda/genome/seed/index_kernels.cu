@@ -23,7 +23,7 @@ extern "C" __global__ void __launch_bounds__(ThreadPerItem::blockThreads)
 {
     const genome::TextView& text = arguments.text;
     const genome::IndexShape& shape = arguments.shape;
-    const uint32_t entry = itemIndex();
+    const uint32_t entry = arguments.firstEntry + itemIndex();
     if (entry / 32 >= shape.blocksPerLetter)
         return;
 

@@ -12,12 +12,13 @@ struct TabulateArguments : ThreadPerItem {
 
     genome::TextView text;
     genome::IndexShape shape;
+    uint32_t firstEntry; ///< A whole number of blocks of threads.
     const uint32_t* suffixes;
     uint32_t* bucketSizes;
     genome::PrecededBlock* preceded;
     uint32_t* precededCounts;
 };
-static_assert(sizeof(TabulateArguments) == 80);
+static_assert(sizeof(TabulateArguments) == 88);
 
 struct JoinCountsArguments : ThreadPerItem {
     static constexpr const char* kernel = "joinCounts";
