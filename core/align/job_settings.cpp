@@ -151,7 +151,7 @@ void requireFittingName(const QString& path, const QStringList& formats)
         {"csv", "'warpbench align --gapped --differences FILE' writes a table."},
         {"png", "--plot FILE draws a plot."},
         {"html", "'warpbench report' writes a report."},
-        {"gz", "Pipe the output into a program that packs it."},
+        {"gz", "Pipe the output into a compressor, such as gzip or bgzip."},
         {"wbproj", "--project FILE saves the run."},
         {"fasta", "Choose another name."}};
     static const QMap<QString, QString> likes{{"bcf", "vcf"},   {"pdf", "png"},   {"svg", "png"},

@@ -56,7 +56,7 @@ void read(const QCommandLineParser& parser, QJsonObject& given)
     if (!parser.isSet("example"))
         return;
     if (given.contains("reference"))
-        throw UsageError("--example brings its own files.");
+        throw UsageError("--example generates its own genomes, so give no files with it.");
     const QJsonObject example = writeExample().toJson();
     for (const char* key : {"reference", "queries", "strands"})
         given.insert(key, given.contains(key) ? given.value(key) : example[key]);

@@ -19,9 +19,9 @@ JobContext withStopToken(JobContext context, std::stop_token stop)
     return context;
 }
 
-/// Each method is a stage with a thread of its own, and each device has a search:
+/// Each stage has a thread of its own, and each device has a search:
 ///
-///     readQueries ─▶ prepare ─▶ search ─▶ finishBlocks ─▶ writeText
+///     read ─▶ prepare ─▶ search ─▶ finishBlocks ─▶ writeText
 class Pipeline {
 public:
     Pipeline(const Settings& settings, OutputFile* output, const GpuAccess& gpu, const JobContext& context)
@@ -45,8 +45,8 @@ public:
             stages.emplace_back([&, index = stages.size()] { devices[index] = search(choice); });
         // Another device's blocks must wait for their turn, and so need more room.
         stages.emplace_back([&] { prepare(devices.size() > 1 ? 256 : 4); });
-        stages.insert(stages.end(),
-                      {[this] { readQueries(); }, [this] { finishBlocks(); }, [this] { writeText(); }});
+        stages.insert(stages.end(), {[this] { m_inputs.readQueriesInto(m_readQueries, m_log); },
+                                     [this] { finishBlocks(); }, [this] { writeText(); }});
         m_stages.run(stages);
         probeOtherStrand();
 
@@ -70,22 +70,13 @@ private:
                 std::min(uncovered, m_probe.otherStrandShare(*m_reference, m_context.stop));
     }
 
-    void readQueries()
-    {
-        while (auto queries = m_log.measure("Read the queries", [&] { return m_inputs.nextQueries(); })) {
-            const std::size_t sizeBytes = queries->sizeBytes();
-            m_readQueries.push(std::move(*queries), sizeBytes);
-        }
-        m_readQueries.close();
-    }
-
     /// Queries are packed in the reference's alphabet, so that comes first.
     void prepare(std::size_t blocksAhead)
     {
         m_reference = m_log.measure(readReferencePhase,
                                     [&] { return m_inputs.packedReference(m_settings.match.onlyAcgt); });
-        if (!m_settings.gapped.isOn && !m_settings.format.matchedText && m_reference.use_count() == 1)
-            m_reference->letters = BulkVector<char>();
+        if (!m_settings.gapped.isOn && !m_settings.format.matchedText)
+            m_reference->dropLetters();
         warnOfNs();
         m_referenceRead.close();
 

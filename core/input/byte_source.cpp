@@ -75,7 +75,7 @@ void ByteSource::requireWithinLimit(double contentBytes) const
     if (contentBytes > static_cast<double>(m_limitBytes))
         throw InputError(QString("%1 is too large: the limit is %2%3.")
                              .arg(m_name, formatBytes(static_cast<std::uint64_t>(m_limitBytes)),
-                                  m_gzip || m_unpacker ? " when unpacked" : ""));
+                                  m_gzip || m_unpacker ? " when decompressed" : ""));
 }
 
 std::size_t ByteSource::read(std::span<char> bytes)
@@ -98,7 +98,7 @@ std::size_t ByteSource::readContent(std::span<char> bytes)
     if (m_unpacker) {
         const std::size_t count = m_unpacker->read(bytes);
         if (m_unpacker->hasFailed() && !(m_acceptsCutOff && isCutOff()))
-            fail("its packed data is cut off, damaged, or followed by something else", fetchAgain);
+            fail("its compressed data is cut off, damaged, or followed by something else", fetchAgain);
         return count;
     }
     const std::size_t buffered = std::min(bytes.size(), m_unread.size());
@@ -136,7 +136,7 @@ std::size_t ByteSource::readGzip(std::span<char> bytes)
     if (isCutOff() && !m_acceptsCutOff)
         fail(m_gzip->end() == GzipReader::End::CutOff
                  ? "its gzip data is cut off before the end"
-                 : "it is cut off, for it lacks the empty block that ends a BGZF file",
+                 : "it is cut off: it lacks the empty block that ends a BGZF file",
              fetchAgain);
     return count;
 }

@@ -43,7 +43,7 @@ struct Result {
 QString subtitleOf(const Result& result)
 {
     if (result.isImport())
-        return "Imported. Shares count only the records that the file names";
+        return "Imported. Percentages count only the sequences that the file names";
     QStringList presets;
     for (const FileMethod& file : result.mapping.files)
         presets << file.preset;
@@ -61,8 +61,7 @@ QList<Figure> figuresOf(const Result& result)
     figures << Figure{capitalised(result.many()) + " mapped", formatCount(mapping.mappedRecords),
                       QString("of %1").arg(formatCount(summary.query.records))};
     if (result.hasIdentity())
-        figures << Figure{"Identity", result.identity(),
-                          "in " + formatCount(summary.matches, "alignment", "alignments")};
+        figures << Figure{"Identity", result.identity(), "gap-compressed"};
     figures << align::coverageFigure("Reference covered", summary.reference);
     if (mapping.isOfReads && summary.reference.knownBases() > 0)
         figures << Figure{"Depth",
@@ -224,9 +223,9 @@ QString FileMethod::inWords() const
                    (known == presets().end() ? QString() : QString(", for ") + known->purpose);
     if (!isChosen)
         return text;
-    return text + (divergence ? QString(". Its typical piece differs from the reference by %1%")
+    return text + (divergence ? QString(". The median divergence in a sample is %1%")
                                     .arg(100 * *divergence, 0, 'f', *divergence < 0.01 ? 2 : 1)
-                              : ". None of the pieces that were tried aligned");
+                              : ". Nothing in a sample of the query aligned");
 }
 
 Description describe(const Run& run)
@@ -262,8 +261,8 @@ Digest digest(const Run& run)
         QString(result.isImport() ? "The alignments are another program's. "
                                   : "Sampled seeds are chained, and the best chains are aligned base by "
                                     "base. What stays unaligned is seeded again, more sensitively. ") +
-        "Secondary alignments count for nothing here. Identity takes each gap as one difference, and shares "
-        "leave out the Ns that are known.";
+        "Secondary alignments are not counted. Identity counts each gap as one difference. The aligned "
+        "percentages leave out Ns, where their positions are known.";
     digest.measures = align::measuresOf(summary.timings.value(0));
     digest.traits =
         machineTraits(run) +

@@ -5,7 +5,7 @@
 #include "core/genome/formats/bam_writer.h"
 #include "core/genome/formats/gapped_format.h"
 #include "core/genome/formats/hts_files.h"
-#include "core/job/command_line.h"
+#include "core/genome/sequence/read_tags.h"
 #include "core/map/collector.h"
 
 namespace warpbench::map {
@@ -17,6 +17,17 @@ namespace {
 /// It is given whole lines, and may be empty.
 using Write = std::function<void(std::string_view)>;
 
+/// With each option that decides the records, even at its default. Paths, devices and threads are left out,
+/// so that every machine writes the same bytes.
+std::string commandOf(const Settings& settings)
+{
+    return QString("warpbench map --preset %1 %2%3")
+        .arg(settings.preset,
+             settings.hasSecondaries ? QString("-N %1").arg(settings.secondaries) : "--no-secondary",
+             settings.clipsSoftly ? " --soft-clip" : "")
+        .toStdString();
+}
+
 /// Writes a mapping's rows, and sums it up.
 class MapHandler : public BatchHandler {
 public:
@@ -27,11 +38,13 @@ public:
 
     Run run(const GpuAccess& gpu)
     {
-        Mapped mapped =
-            runPipeline({m_settings, m_settings.preset,
-                         m_settings.hasSecondaries ? static_cast<uint32_t>(m_settings.secondaries) : 0,
-                         m_write && m_settings.format != Settings::Format::Paf},
-                        *this, gpu, m_context, m_log);
+        Mapped mapped = runPipeline(
+            {.job = m_settings,
+             .preset = m_settings.preset,
+             .secondaries = m_settings.hasSecondaries ? static_cast<uint32_t>(m_settings.secondaries) : 0,
+             .keepsQualities = m_write && m_settings.format != Settings::Format::Paf,
+             .readGroups = m_settings.readGroup.isEmpty() ? &m_readGroups : nullptr},
+            *this, gpu, m_context, m_log);
         if (m_collector) {
             const QList<QByteArray> letters =
                 m_keepsEdits
@@ -54,17 +67,15 @@ private:
         m_reference = &reference;
         if (m_context.wantsResult)
             m_referenceGaps = Gaps::in(reference.records, reference.letters);
-        if (!m_context.keepBlock && m_context.kept == nullptr)
-            reference.letters = BulkVector<char>();
+        if (!m_context.keepBlock)
+            reference.dropLetters();
         if (!m_write)
             return;
-        const QStringList command =
-            QStringList{"warpbench", jobKind} + resultOptionsOf(settingTable(), m_settings.toJson());
         m_format = m_settings.format == Settings::Format::Paf
                        ? makePafFormat(reference)
                        : makeSamFormat(reference.records,
                                        {QString(m_settings.readGroup).replace("\\t", "\t").toStdString(),
-                                        command.join(' ').toStdString(), m_settings.clipsSoftly});
+                                        commandOf(m_settings), m_settings.clipsSoftly});
         TextBuffer header;
         m_format->appendHeader(header);
         m_write(header.text());
@@ -80,6 +91,8 @@ private:
         if (m_context.wantsResult)
             result->gaps = Gaps::in(batch.records(), batch.letters());
         return [this, result, &batch](const QList<FileMethod>& files) {
+            if (!std::exchange(m_hasEndedHeader, true) && !m_readGroups.lines().empty())
+                m_write(m_readGroups.lines());
             for (const TextBuffer& text : result->texts)
                 m_log.measure("Write the output", [&] { m_write(text.text()); });
             if (m_context.wantsResult)
@@ -113,6 +126,8 @@ private:
     Gaps m_referenceGaps;
     std::unique_ptr<GappedFormat> m_format;
     std::unique_ptr<Collector> m_collector;
+    ReadGroups m_readGroups;
+    bool m_hasEndedHeader = false;
     bool m_keepsEdits = false;
 };
 

@@ -44,6 +44,7 @@ public:
 
     /// Once the method is known.
     const FileMethod& description() const { return m_description; }
+    bool hasShortReads() const { return m_sample.hasShortReads(); }
 
 private:
     const PipelineOptions& m_options;
@@ -68,12 +69,13 @@ struct Batch {
           plan(std::move(filePlan)),
           mapped(0, stop)
     {
+        queries.setTags(std::move(read.tags));
     }
 };
 
-/// Each method is a stage with a thread of its own, and each device has several workers:
+/// Each stage has a thread of its own, and each device has several workers:
 ///
-///     readQueries ─▶ prepare ─▶ work ─▶ finish
+///     read ─▶ prepare ─▶ work ─▶ finish
 class Pipeline {
 public:
     Pipeline(const PipelineOptions& options, BatchHandler& handler, const GpuAccess& gpu,
@@ -87,6 +89,8 @@ public:
           m_context(context)
     {
         m_context.stop = m_stages.stopToken();
+        if (options.keepsQualities)
+            m_inputs.keepTags(options.readGroups);
     }
 
     Mapped run()
@@ -97,7 +101,9 @@ public:
         for (const DeviceChoice& choice : choices)
             stages.emplace_back(
                 [&, index = stages.size()] { devices[index] = runDevice(choice, devices.size()); });
-        stages.insert(stages.end(), {[this] { prepare(); }, [this] { readQueries(); }, [this] { finish(); }});
+        stages.insert(stages.end(),
+                      {[this] { prepare(); }, [this] { m_inputs.readQueriesInto(m_readQueries, m_log); },
+                       [this] { finish(); }});
         m_stages.run(stages);
 
         const DeviceInfo device = align::joined(devices);
@@ -109,15 +115,6 @@ public:
     }
 
 private:
-    void readQueries()
-    {
-        while (auto queries = m_log.measure("Read the queries", [&] { return m_inputs.nextQueries(); })) {
-            const std::size_t sizeBytes = queries->sizeBytes();
-            m_readQueries.push(std::move(*queries), sizeBytes);
-        }
-        m_readQueries.close();
-    }
-
     void readReference()
     {
         m_reference = m_log.measure(readReferencePhase, [&] { return m_inputs.packedReference(true); });
@@ -198,18 +195,23 @@ private:
             m_context.progress({"Map the queries", batch.share.at(0)});
             batch.mapped.pop();
             if (std::cmp_equal(m_files.size(), batch.queries.records().genomeStarts.size()))
-                announce(batch.plan->description());
+                announce(*batch.plan);
             batch.inTurn(m_files);
         }
     }
 
-    void announce(const FileMethod& method)
+    void announce(const FilePlan& plan)
     {
+        const FileMethod& method = plan.description();
         const QString& path = m_settings.queryPaths[m_files.size()];
-        if (method.isChosen)
+        const QString name = path == "-" ? "Standard input" : QFileInfo(path).fileName();
+        if (plan.hasShortReads())
             m_context.notify(
-                {false, QString("%1: %2.").arg(path == "-" ? "Standard input" : QFileInfo(path).fileName(),
-                                               method.inWords())});
+                {true, name + " seems to hold short reads. Warpbench has no short-read preset and no "
+                              "paired-end mode, so each read is mapped by itself with a preset for long "
+                              "ones. For Illumina reads, use 'bwa mem' or 'minimap2 -x sr'."});
+        if (method.isChosen)
+            m_context.notify({false, QString("%1: %2.").arg(name, method.inWords())});
         m_files << method;
     }
 

@@ -5,6 +5,10 @@
 #include "core/map/mapper.h"
 #include "core/map/result.h"
 
+namespace warpbench::genome {
+class ReadGroups;
+} // namespace warpbench::genome
+
 namespace warpbench::map {
 
 struct Device {
@@ -40,9 +44,10 @@ struct PipelineOptions {
     const align::JobSettings& job;
     QString preset;
     uint32_t secondaries = 0;
-    bool keepsQualities = false;
-    bool areAssemblies = false; ///< Each file is one, so its names may be another's too.
+    bool keepsQualities = false; ///< And the tags of reads from BAM files.
+    bool areAssemblies = false;  ///< Each file is one, so its names may be another's too.
     genome::AnnotationParser* referenceGenes = nullptr;
+    genome::ReadGroups* readGroups = nullptr; ///< It has those of all query files before the first batch.
 };
 
 struct Mapped {

@@ -114,7 +114,7 @@ QuerySample::Choice QuerySample::choosePreset(const Mapper& mapper, const Refere
                                               const std::stop_token& stop) const
 {
     if (m_isAssembly && m_hasQualities && m_sizes.records >= 100)
-        throw InputError("A query is FASTQ with many records, so it holds reads and is no assembly.",
+        throw InputError("A query is FASTQ with many records, so it holds reads, not an assembly.",
                          "Give a BAM file from 'warpbench map' to a variant caller.");
     const Preset& unknown = presetNamed(m_hasQualities ? "map-ont" : "distant");
     if (m_pieces.empty())

@@ -34,6 +34,12 @@ public:
     /// The share of A and T in the sample or the reference, whichever is further from half.
     double weakShare(const genome::Reference& reference) const;
 
+    /// No longer than Illumina's.
+    bool hasShortReads() const
+    {
+        return !m_isAssembly && (m_hasQualities || m_sizes.looksLikeReads()) && m_sizes.longest <= 310;
+    }
+
     struct Choice {
         Preset preset;
         std::optional<double> divergence; ///< Of the pieces that align, with each gap as one difference.

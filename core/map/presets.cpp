@@ -42,14 +42,14 @@ constexpr std::array allPresets{
            Seeding::Sensitive,
            {{{3, -1, -4}, 13, 1, 13, 1}, 310, 60, 100},
            20'000},
-    Preset{"map-hifi", "accurate reads", true, Seeding::Accurate, accurateReads, 20'000},
+    Preset{"map-hifi", "accurate long reads", true, Seeding::Accurate, accurateReads, 20'000},
     Preset{"lr:hq",
            "accurate nanopore reads",
            true,
            Seeding::Accurate,
            {noisyReads.scores, 400, 40, 200},
            20'000},
-    Preset{"map-ont", "noisy reads", true, Seeding::Noisy, noisyReads, 20'000},
+    Preset{"map-ont", "noisy long reads", true, Seeding::Noisy, noisyReads, 20'000},
     Preset{"map-pb", "noisy PacBio reads", true, Seeding::Noisy, noisyReads, 20'000},
 };
 

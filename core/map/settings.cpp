@@ -82,7 +82,7 @@ QList<Setting> mappingRows()
          .member = member(&Settings::hasSecondaries),
          .flags = "--no-secondary",
          .label = "Secondary alignments",
-         .help = "Write only the best place for each part of a query.",
+         .help = "Leave out secondary alignments.",
          .hint = "Other places that are nearly as good",
          .isAboutResult = true},
         {.key = "secondaries",
@@ -90,7 +90,7 @@ QList<Setting> mappingRows()
          .type = values::wholeNumber(0, "count"),
          .flags = "-N",
          .label = "Most secondaries",
-         .help = "The most secondary alignments for each primary one.",
+         .help = "The maximum number of secondary alignments for each primary one.",
          .conditions = {given("has_secondaries")},
          .isAboutResult = true},
         {.key = "read_group",
@@ -98,7 +98,7 @@ QList<Setting> mappingRows()
          .type = readGroups(),
          .flags = "--read-group -R",
          .label = "Read group",
-         .help = R"(A header line such as '@RG\tID:run1\tSM:sample1', whose ID each record gets.)",
+         .help = R"(The read group's header line, such as '@RG\tID:run1\tSM:sample1'.)",
          .hint = R"(Such as @RG\tID:run1\tSM:sample1)",
          .conditions = {isSam},
          .noValue = "None",
@@ -107,7 +107,7 @@ QList<Setting> mappingRows()
          .member = member(&Settings::clipsSoftly),
          .flags = "--soft-clip -Y",
          .label = "Soft clips",
-         .help = "Give supplementary records the whole query too.",
+         .help = "Soft-clip supplementary alignments, so that they keep the whole read.",
          .conditions = {isSam}},
     };
 }
@@ -173,7 +173,7 @@ Settings Settings::fromJson(const QJsonObject& json)
     if (settings.importPath.isEmpty())
         settings.check();
     else if (!(settings.inputPaths().join("") + settings.outputPath).isEmpty())
-        throw UsageError("--import takes no other file, and writes none.");
+        throw UsageError("--import cannot be combined with a reference, queries or -o.");
     return settings;
 }
 

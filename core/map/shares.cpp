@@ -17,8 +17,12 @@ void completeProfile(JobProfile& profile, const QJsonObject& json)
     if (!profile.isAboutFiles)
         profile.title = settings.runName().remove(remoteMark).remove(localMark);
     profile.keepsInput = !profile.isAboutFiles;
+    const bool joinsReadGroups = settings.format == Settings::Format::Sam && settings.readGroup.isEmpty() &&
+                                 std::ranges::any_of(settings.queryPaths, [](const QString& path) {
+                                     return path.endsWith("bam", Qt::CaseInsensitive);
+                                 });
     // Each of these is about all the queries at once.
-    if (profile.isAboutFiles || settings.isTraced ||
+    if (profile.isAboutFiles || settings.isTraced || joinsReadGroups ||
         (settings.format == Settings::Format::Bam && !settings.outputPath.isEmpty()))
         profile.sharedKey.clear();
 }

@@ -92,10 +92,10 @@ std::optional<Contrast> contrast(const DigestedRun& before, const DigestedRun& a
         return std::pair(reference["bases"].toInteger(), reference["records"].toInteger());
     };
     if (referenceOf(before.run) != referenceOf(after.run))
-        return Contrast{{Verdict::Tone::Open, "The references differ",
-                         "So the runs' variants cannot be set side by side."},
-                        {},
-                        {}};
+        return Contrast{
+            {Verdict::Tone::Open, "The references differ", "So the runs' variants cannot be compared."},
+            {},
+            {}};
     const Side earlier(before);
     const Side later(after);
     Contrast found;
@@ -106,7 +106,7 @@ std::optional<Contrast> contrast(const DigestedRun& before, const DigestedRun& a
     QStringList reasons{"Only places that both runs could call are compared."};
     if (unseen > 0)
         reasons << formatCount(unseen, "more variant lies", "more variants lie") +
-                       " where one run could not.";
+                       " where only one run could call variants.";
     if (std::cmp_less(found.gained.size() + found.lost.size(), gained + lost))
         reasons << "The first 1,000 of each are listed.";
     found.verdict = {Verdict::Tone::Neutral,

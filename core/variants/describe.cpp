@@ -41,7 +41,7 @@ Verdict verdictOf(const Result& result)
     if (std::ranges::all_of(result.calls.haplotypes,
                             [](const Haplotype& one) { return one.callableBases == 0; }))
         return {Verdict::Tone::Open, "Nothing can be compared",
-                "No part of an assembly has one sure place on the reference."};
+                "No part of an assembly maps uniquely to the reference."};
     const QString subject = result.calls.samples > 1
                                 ? formatCount(result.calls.samples) + " assemblies differ"
                                 : "The assembly differs";
@@ -262,7 +262,7 @@ Digest digest(const Run& run)
     digest.method =
         "Each assembly is mapped to the reference. Variants are called only where one alignment covers it "
         "with confidence. A change of 50 bases or more is an event. A gene is broken by a frameshift, a new "
-        "stop, a lost start or splice site, or a cut.";
+        "stop codon, a lost start codon or splice site, or an event that splits it.";
     QStringList labels = {"Reference", "Query"};
     while (labels.size() <= result.settings.queryPaths.size())
         labels << QString("Query %1").arg(labels.size());

@@ -1,5 +1,6 @@
 #include "core/variants/place_finder.h"
 
+#include "core/align/job_settings.h"
 #include "core/project/block_codec.h"
 
 namespace warpbench::variants {
@@ -23,6 +24,7 @@ bool isOf(const align::Match& match, const Haplotype& haplotype)
 
 PlaceFinder::PlaceFinder(std::shared_ptr<const align::MatchSet> set, const Run& run)
     : m_set(std::move(set)),
+      m_referenceName(align::genomeName(run.request.settings["reference"].toString())),
       m_haplotypes(decode<Calls>(run.result["variants"]).haplotypes),
       m_lists(decode<Lists>(run.bulk)),
       m_records(byName(m_set->reference, 0, m_set->reference.count()))

@@ -20,6 +20,7 @@ class PlaceFinder {
 public:
     PlaceFinder(std::shared_ptr<const align::MatchSet> set, const Run& run);
 
+    const QString& referenceName() const { return m_referenceName; }
     const QList<Haplotype>& haplotypes() const { return m_haplotypes; }
     std::optional<std::uint32_t> recordNamed(const QString& name) const;
 
@@ -36,6 +37,7 @@ public:
 
 private:
     std::shared_ptr<const align::MatchSet> m_set;
+    QString m_referenceName;
     QList<Haplotype> m_haplotypes;
     Lists m_lists;
     QHash<QString, std::uint32_t> m_records;

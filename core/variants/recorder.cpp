@@ -1,6 +1,7 @@
 #include "core/variants/recorder.h"
 
 #include "core/base/parallel.h"
+#include "core/base/units.h"
 #include "core/genome/call/core_snps.h"
 #include "core/project/block_codec.h"
 
@@ -20,6 +21,23 @@ constexpr std::array kindNames{"insertion",     "deletion",      "replacement", 
 QString nameOf(const Gene& gene)
 {
     return QString::fromUtf8(gene.name.isEmpty() ? gene.id : gene.name).simplified();
+}
+
+/// An event is named as what it is. That it also shifts the frame says little.
+QString worstChangeOf(const GeneState& state)
+{
+    if (state.changes == 0)
+        return {};
+    if (!state.cause)
+        return QString("%1 %2").arg(state.worst.name(), state.worst.proteinChange().c_str()).trimmed();
+    using Kind = Event::Kind;
+    const Kind kind = state.cause->kind == Kind::Duplication ? Kind::Insertion : state.cause->kind;
+    QString text = kindNames.at(static_cast<std::size_t>(kind));
+    if (kind != Kind::Rearrangement) // Its length is only that of a contig.
+        text += " of " + formatCount(state.cause->length(), "base", "bases");
+    if (const uint32_t codon = state.worst.proteinPosition; codon > 0)
+        text += QString(" %1 codon %2").arg(kind == Kind::Insertion ? "at" : "from").arg(codon);
+    return text;
 }
 
 } // namespace
@@ -108,16 +126,13 @@ GeneCounts Recorder::addGenes(const QString& name, const HaplotypeCalls& calls)
         const Gene& gene = m_annotation.genes()[index];
         const GeneState& state = states[index];
         ++*byKind.at(static_cast<std::size_t>(state.kind));
-        const QString worst =
-            state.changes > 0 ? QString("%1 %2").arg(state.worst.name(), state.worst.proteinChange().c_str())
-                              : QString();
         const QStringList cells{name,
                                 state.name(),
                                 nameOf(gene),
                                 QString::fromUtf8(gene.id).simplified(),
                                 QString::fromUtf8(gene.product).simplified(),
                                 QString::number(state.changes),
-                                worst.trimmed(),
+                                worstChangeOf(state),
                                 m_reference.records.displayName(gene.record),
                                 QString::number(state.position + 1),
                                 QString::number(gene.span.begin + 1),

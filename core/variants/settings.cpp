@@ -35,8 +35,8 @@ QList<Setting> ownRows()
          .type = values::path(),
          .flags = "--genes",
          .label = "Genes",
-         .help = "The reference's genes, as GFF3, GTF, GenBank or EMBL. A reference in such a format has its "
-                 "own.",
+         .help = "The reference's annotation, as GFF3, GTF, GenBank or EMBL. Not needed if the reference "
+                 "file is annotated.",
          .place = Page,
          .role = Setting::Role::Input,
          .isOptionalInJson = true},
@@ -72,7 +72,7 @@ QList<Setting> ownRows()
          .type = values::wholeNumber(1, "number"),
          .flags = "--translation-table",
          .label = "Translation table",
-         .help = "NCBI's number of the genetic code, for genes that name none.",
+         .help = "The NCBI genetic code for genes whose annotation gives none.",
          .noValue = "11, or 1 if genes have introns",
          .isOptionalInJson = true,
          .isAboutResult = true},

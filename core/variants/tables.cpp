@@ -217,7 +217,7 @@ void savePart(Part part, const Project& project, const Run& run, const Destinati
     if ((part == Part::Core || part == Part::Distances) && calls.distances.empty())
         throw UsageError("SNP distances and the core alignment need at least two assemblies.");
     if (part == Part::Genes && calls.genes == 0)
-        throw UsageError("A table of genes needs --genes, or a reference that has its own.");
+        throw UsageError("A table of genes needs --genes, or an annotated reference.");
     if (part == Part::Distances) {
         destination.write(contentOf(part), distancesOf(run));
     } else if (part == Part::Events || part == Part::Genes) {

@@ -236,7 +236,7 @@ private:
                      .arg(name)});
         if (found.front().callable.bases() == 0)
             m_context.notify(
-                {true, QString("No part of %1 has one sure place on the reference, so nothing can be called.")
+                {true, QString("No part of %1 maps uniquely to the reference, so nothing can be called.")
                            .arg(name)});
     }
 

@@ -176,8 +176,8 @@ std::optional<Verdict> missedStrand(const Run& run)
     return Verdict{
         Verdict::Tone::Open,
         QString("Only the %1 strand was searched").arg(isForward ? "forward" : "reverse"),
-        QString(
-            "By a sample, about %1% of the query matches only on the %2 strand. %3 to search both strands.")
+        QString("A sample suggests that %1% of the query matches only on the %2 strand. %3 to search both "
+                "strands.")
             .arg(QString::number(rounded(100 * share)), isForward ? "reverse" : "forward", remedy)};
 }
 

@@ -124,7 +124,7 @@ MatchSet loadMatchSet(const Project& project, const Run& run, const std::stop_to
     if (const uint64_t count = Summary::fromJson(run.result).matches; count > maxViewableMatches)
         throw InputError(QString("This run has %1 matches, and a plot can show %2.")
                              .arg(formatCount(count), formatCount(maxViewableMatches)),
-                         "Raise the shortest match, or keep only unique matches.");
+                         "Raise the minimum match length (-l), or keep only unique matches.");
     return loadWholeMatchSet(project, run, stop);
 }
 

@@ -60,7 +60,8 @@ AssemblyQuality AssemblyQuality::of(const Placement& placement, std::span<const 
     });
     for (const Segment* last = nullptr; const Segment& segment : segments) {
         const bool isFirst = last == nullptr || last->query.record != segment.query.record;
-        const bool isBroken = !isFirst && isMisassembly(*last, segment, set);
+        const bool isBroken =
+            !isFirst && isMisassembly(*last, segment, set) && !placement.joinsContigs(*last, segment, set);
         quality.misassemblies += isBroken ? 1 : 0;
         (isFirst || isBroken ? lengths.emplace_back() : lengths.back()) += segment.query.length();
         quality.alignedBases += segment.query.length();

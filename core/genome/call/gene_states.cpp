@@ -10,12 +10,13 @@ namespace {
 
 using Kind = GeneState::Kind;
 
-void note(GeneState& state, const Effect& effect, uint32_t position)
+void note(GeneState& state, const Effect& effect, uint32_t position, const Event* cause)
 {
     state.changes += effect.altersGene() ? 1 : 0;
     if (effect.term < state.worst.term && effect.altersGene()) {
         state.worst = effect;
         state.position = position;
+        state.cause = cause;
     }
 }
 
@@ -40,7 +41,8 @@ void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, cons
     const VariantList& list = calls.records[gene.record].sure;
     const std::span variants = list.touching(gene.span.begin, gene.span.end);
     for (const Variant& variant : variants)
-        note(state, model.effectOf(variant, list), variant.begin);
+        note(state, model.effectOf(variant, list), variant.begin,
+             variant.event == Variant::noEvent ? nullptr : &calls.events[variant.event]);
 
     uint64_t bases = 0;
     uint64_t lost = 0;
@@ -105,7 +107,7 @@ std::vector<GeneState> geneStatesOf(const HaplotypeCalls& calls, const Annotatio
     for (const Event& event : calls.events)
         forEachGeneCutBy(event, annotation, reference,
                          [&](uint32_t gene, const Effect& effect, uint32_t position) {
-                             note(states[gene], effect, position);
+                             note(states[gene], effect, position, &event);
                          });
     const Regions missing = missingFrom(calls, reference);
     parallelEach(genes.size(), stop,

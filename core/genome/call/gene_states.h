@@ -18,7 +18,8 @@ struct GeneState {
     Kind kind = Kind::Intact;
     uint32_t changes = 0; ///< Those that alter it.
     Effect worst;
-    uint32_t position = 0; ///< Of the worst, or else of the gene.
+    uint32_t position = 0;        ///< Of the worst, or else of the gene.
+    const Event* cause = nullptr; ///< Of the worst, if that is one of the haplotype's events.
 
     const char* name() const;
 };

@@ -66,6 +66,28 @@ void addContigEnds(std::vector<Event>& events, std::span<const Segment> placed, 
     }
 }
 
+/// Where the query goes on from one of the reference's contigs to another.
+void addJoins(std::vector<Event>& events, const Placement& placement, const AlignmentSet& set)
+{
+    for (const Segment* last = nullptr; const Segment& next : placement.placed) {
+        if (last && last->query.record == next.query.record && placement.joinsContigs(*last, next, set))
+            events.insert(events.end(), {pointAt(Kind::ContigEnd, *last, true, set),
+                                         pointAt(Kind::ContigEnd, next, false, set)});
+        last = &next;
+    }
+}
+
+/// The bases of one genome that events have added, deleted or replaced.
+Regions changedIn(std::span<const Event> events, RecordRange Event::* side)
+{
+    std::vector<RecordRange> ranges;
+    for (const Event& event : events) {
+        if (event.hasBases() && (event.*side).length() > 0)
+            ranges.push_back(event.*side);
+    }
+    return Regions(std::move(ranges));
+}
+
 } // namespace
 
 void addNonVariants(std::vector<Event>& events, const Placement& placement, std::span<const uint32_t> records,
@@ -92,15 +114,19 @@ void addNonVariants(std::vector<Event>& events, const Placement& placement, std:
     std::erase_if(events, [](const Event& event) { return event.kind == Kind::ScaffoldGap; });
     addScaffoldGaps(events, placement.placed, set);
     addContigEnds(events, placement.placed, set);
+    addJoins(events, placement, set);
 
+    const Regions lost = changedIn(events, &Event::reference);
+    const Regions gained = changedIn(events, &Event::query);
     for (const Regions missing = Regions::wholeOf(set.reference).without(Regions(std::move(inReference)));
          const RecordRange& range : missing.ranges()) {
-        if (range.length() >= shortestUnshared)
+        if (range.length() >= shortestUnshared && lost.basesIn(range) == 0)
             events.push_back({Kind::OnlyInReference, range, {}});
     }
     for (const Regions added = Regions::wholeOf(set.query).without(Regions(std::move(inQuery)));
          const RecordRange& range : added.ranges()) {
-        if (range.length() >= shortestUnshared && std::ranges::binary_search(records, range.record))
+        if (range.length() >= shortestUnshared && gained.basesIn(range) == 0 &&
+            std::ranges::binary_search(records, range.record))
             events.push_back({Kind::OnlyInQuery, {}, range});
     }
 }

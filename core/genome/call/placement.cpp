@@ -98,6 +98,22 @@ bool isParalog(std::span<const Segment> segments, std::size_t index, double usua
            !areTogether(segments[end - 1], segments[end]);
 }
 
+/// Most of a draft's contigs follow each other end to end in another genome. Chromosomes and plasmids do not.
+bool showsDraft(const Placement& placement, const AlignmentSet& set)
+{
+    std::size_t changes = 0;
+    std::size_t joins = 0;
+    for (std::size_t index = 1; index < placement.placed.size(); ++index) {
+        const Segment& last = placement.placed[index - 1];
+        const Segment& next = placement.placed[index];
+        if (last.query.record == next.query.record && last.reference.record != next.reference.record) {
+            ++changes;
+            joins += placement.joinsContigs(last, next, set) ? 1 : 0;
+        }
+    }
+    return joins >= 2 && 4 * joins >= changes;
+}
+
 } // namespace
 
 Placement Placement::of(std::vector<Segment> segments, const AlignmentSet& set)
@@ -131,7 +147,26 @@ Placement Placement::of(std::vector<Segment> segments, const AlignmentSet& set)
     constexpr int mostRounds = 4;
     for (int round = 0; round < mostRounds; ++round)
         placement.unplace(findStrays(placement.placed, set.query));
+    if (showsDraft(placement, set))
+        placement.inDraft = regionsOf(placement.placed, &Segment::reference);
     return placement;
+}
+
+bool Placement::joinsContigs(const Segment& last, const Segment& next, const AlignmentSet& set) const
+{
+    constexpr uint32_t longestOverlap = 200; // Of two contigs, by a k-mer of their assembler.
+    constexpr uint32_t longestRepeat = 7000; // A contig that ends in one may have it placed at another copy.
+    const auto endsContig = [&](const Segment& segment, bool isAtQueryEnd) {
+        const auto [record, begin, end] = segment.reference;
+        const bool isRight = isAtQueryEnd != set.alignments[segment.alignment].isReverse;
+        const uint32_t position = isRight ? end : begin;
+        const RecordRange beyond{record, isRight ? end : 0, isRight ? set.reference.length(record) : begin};
+        return beyond.length() <= longestOverlap ||
+               (inDraft && (inDraft->basesIn(beyond) <= longestRepeat ||
+                            set.referenceGaps.areNear({record, position, position})));
+    };
+    return last.reference.record != next.reference.record && endsContig(last, true) &&
+           endsContig(next, false);
 }
 
 std::vector<Segment> Placement::rivals(const AlignmentSet& set) const

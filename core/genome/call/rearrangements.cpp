@@ -22,7 +22,10 @@ struct Turn {
 class BlockReducer {
 public:
     BlockReducer(const Placement& placement, const AlignmentSet& set)
-        : m_placed(placement.placed), m_set(set), m_gaps(set, placement)
+        : m_placed(placement.placed),
+          m_isDraft(placement.inDraft.has_value()),
+          m_set(set),
+          m_gaps(set, placement)
     {
         m_blocks.reserve(m_placed.size());
         for (const Segment& segment : m_placed) {
@@ -30,7 +33,8 @@ public:
             Block& block = m_blocks.emplace_back(Block{segment.reference, segment.query,
                                                        set.alignments[segment.alignment].isReverse, index,
                                                        index, segment.reference.length()});
-            if (index > 0 && m_blocks[index - 1].query.record == block.query.record)
+            if (index > 0 && m_blocks[index - 1].query.record == block.query.record &&
+                !placement.joinsContigs(m_placed[index - 1], segment, set))
                 (block.before = &m_blocks[index - 1])->after = &block;
         }
         linkRings();
@@ -299,7 +303,8 @@ private:
         block.leaveQuery();
         m_explained.insert(&block);
         if (!before || !after) {
-            if (move.other->record == move.reference.record)
+            // Two contigs of a draft may well be parts of one chromosome.
+            if (m_isDraft || move.other->record == move.reference.record)
                 move.kind = Kind::Rearrangement;
             move.openEnd = before ? block.exit() : block.entry();
             noteContigEnd(before ? *before : block, before ? block : *after, move);
@@ -366,6 +371,7 @@ private:
     }
 
     std::span<const Segment> m_placed;
+    bool m_isDraft;
     const AlignmentSet& m_set;
     GapReader m_gaps;
     std::vector<Block> m_blocks;

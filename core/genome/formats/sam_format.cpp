@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/version.h"
 #include "core/genome/formats/gapped_format.h"
+#include "core/genome/sequence/read_tags.h"
 
 #include <unordered_set>
 
@@ -71,6 +72,47 @@ void appendSequence(TextBuffer& out, const AlignedRecord& aligned, uint32_t begi
         std::reverse(written, written + qualities.size());
 }
 
+template <typename Number>
+void appendNumbers(TextBuffer& out, std::string_view bytes, std::string_view separator)
+{
+    constexpr std::size_t mostBytes = 32;
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Number)) {
+        const auto number = qFromLittleEndian<Number>(&bytes[at]);
+        (out << separator).append(mostBytes, [=](char* first) {
+            return std::to_chars(first, first + mostBytes, number).ptr;
+        });
+    }
+}
+
+void appendTag(TextBuffer& out, std::string_view tag)
+{
+    constexpr std::string_view numberTypes = "cCsSiIfd";
+    constexpr std::array writers{&appendNumbers<qint8>,   &appendNumbers<quint8>, &appendNumbers<qint16>,
+                                 &appendNumbers<quint16>, &appendNumbers<qint32>, &appendNumbers<quint32>,
+                                 &appendNumbers<float>,   &appendNumbers<double>};
+    const char type = tag[2];
+    out << '\t' << tag.substr(0, 2) << ':';
+    if (type == 'B')
+        writers.at(numberTypes.find(tag[3]))(out << "B:" << tag[3], tag.substr(8), ",");
+    else if (const std::size_t index = numberTypes.find(type); index != std::string_view::npos)
+        writers.at(index)(out << (type == 'f' || type == 'd' ? 'f' : 'i'), tag.substr(3), ":");
+    else
+        out << type << ':' << (type == 'A' ? tag.substr(3) : textOfTag(tag));
+}
+
+/// Tags that follow the read base by base would be wrong in a record that holds only a part of it.
+void appendOwnTags(TextBuffer& out, const AlignedRecord& aligned, bool isWhole, bool isReverse)
+{
+    constexpr std::string_view signalTags =
+        "mvB fiB fpB riB rpB ipB pwB saB smB sxB"; // Nanopore's and PacBio's.
+    std::string_view tags = aligned.batch.tagsOf(aligned.record);
+    for (std::string_view tag = takeTag(tags); !tag.empty(); tag = takeTag(tags)) {
+        const bool hasStrand = isTagAmong(tag, strandTags);
+        if (isWhole || !(hasStrand || isTagAmong(tag, modificationTags) || isTagAmong(tag, signalTags)))
+            appendTag(out, hasStrand && isReverse ? forOtherStrand(tag) : tag);
+    }
+}
+
 class SamFormat : public GappedFormat {
 public:
     SamFormat(const RecordTable& reference, SamOptions options)
@@ -115,6 +157,7 @@ public:
             TextBuffer& out = texts.back();
             out << name << '\t' << flag::unmapped << "\t*\t0\t0\t*\t*\t0\t0\t";
             appendSequence(out, aligned, 0, aligned.batch.records().length(aligned.record), false);
+            appendOwnTags(out, aligned, true, false);
             out << m_readGroupTag << '\n';
         }
 
@@ -157,6 +200,7 @@ private:
         appendSequence(out << "\t*\t0\t0\t", aligned, isWhole ? 0 : alignment.query.begin,
                        alignment.query.length() + (isWhole ? before + after : 0), alignment.isReverse);
         appendTags(out << "\tNM:i:" << alignment.counts.errors(), alignment);
+        appendOwnTags(out, aligned, isWhole || before + after == 0, alignment.isReverse);
     }
 
     /// With CIGARs as short as minimap2's, which say only what each covers.

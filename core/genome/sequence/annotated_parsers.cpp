@@ -63,7 +63,7 @@ private:
         } else if (line.starts_with("//") && m_isInRecord) {
             writer.refuse("the record that ends here has no sequence. Download it with its bases");
         } else if (line.starts_with('>')) {
-            writer.refuse("a FASTA record has no place in a GenBank or EMBL file");
+            writer.refuse("a FASTA record is not allowed in a GenBank or EMBL file");
         }
     }
 

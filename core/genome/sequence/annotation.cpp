@@ -96,12 +96,13 @@ void requireOpenFrames(std::span<const Gene> genes, const Reference& reference, 
         closed += !protein.empty() && protein.find('*') < protein.size() - 1 ? 1 : 0;
     }
     if (tried >= 10 && 4 * closed > tried)
-        throw InputError(QString("The genes of %1 do not fit the reference: %2 of %3 that were tried have a "
-                                 "stop codon inside.")
-                             .arg(file, formatCount(closed), formatCount(tried)),
-                         "Take the annotation of this very version of the genome. If its genetic code is an "
-                         "unusual one, give "
-                         "--translation-table.");
+        throw InputError(
+            QString("The genes of %1 do not fit the reference: %2 of %3 that were checked have a "
+                    "stop codon inside.")
+                .arg(file, formatCount(closed), formatCount(tried)),
+            "Use the annotation for this exact version of the genome. If its genetic code is an "
+            "unusual one, give "
+            "--translation-table.");
 }
 
 } // namespace
@@ -165,7 +166,7 @@ Annotation::Annotation(AnnotationFile file, const Reference& reference, int tabl
         if (!wrap(gene.exons, length, gene.isReverse) || !wrap(gene.coding, length, gene.isReverse))
             throw InputError(QString("The gene %1 of %2 lies beyond the end of the reference's %3.")
                                  .arg(gene.id, file.name, reference.records.displayName(record)),
-                             "Take the annotation of this very version of the genome.");
+                             "Use the annotation for this exact version of the genome.");
         gene.span = gene.exons.front();
         for (const std::vector<Span>* parts : {&gene.exons, &gene.coding}) {
             for (const Span part : *parts)
@@ -178,7 +179,7 @@ Annotation::Annotation(AnnotationFile file, const Reference& reference, int tabl
         throw InputError(
             QString("The record names of %1 do not match the reference's: it has %2, and the reference %3.")
                 .arg(file.name, stranger, reference.records.displayName(0)),
-            "Take the annotation that came with this reference, or give both the same names.");
+            "Use the annotation that came with this reference, or give both the same names.");
     if (!stranger.isEmpty())
         context.notify({true, QString("Some record names of %1, such as %2, do not match the reference's. "
                                       "Their genes are left out.")

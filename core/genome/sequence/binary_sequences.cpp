@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/genome/sequence/alphabet.h"
+#include "core/genome/sequence/read_tags.h"
 
 #include <QtEndian>
 
@@ -146,14 +147,44 @@ private:
     uint64_t m_done = 0;
 };
 
+/// They describe an earlier alignment. These are the standard's, minimap2's, pbmm2's, dorado's, BWA's and
+/// Bowtie's.
+constexpr std::string_view alignmentTags =
+    "AMi ASi BQZ CCZ CGB CPi H0i H1i H2i HIi IHi MCZ MDZ MQi NHi NMi OAZ OCZ OPi PGZ PQi SAZ SMi TSA UQi "
+    "cgZ cmi csZ def dsZ dvf msi nni rli s1i s2i tpA tsA zdi mcf mgf mif rmi bhi "
+    "X0i X1i XAZ XGi XMi XNi XOi XSi XSA XTA YSi YTZ";
+
+/// Whether a line of SAM could hold it.
+bool isPrintable(std::string_view tag)
+{
+    const std::size_t end = std::string_view("AZH").find(tag[2]) == std::string_view::npos ? 2 : tag.size();
+    const std::string_view text = tag.substr(0, tag[2] == 'Z' || tag[2] == 'H' ? end - 1 : end);
+    return std::ranges::none_of(text, [](char byte) { return static_cast<std::uint8_t>(byte) < ' '; });
+}
+
+/// MN has the length of the sequence for which the modifications were called.
+bool modificationsFit(std::string_view tags, std::size_t length, bool isHardClipped)
+{
+    for (std::string_view tag = takeTag(tags); !tag.empty(); tag = takeTag(tags)) {
+        if (isTagAmong(tag, "MNi"))
+            return qFromLittleEndian<quint32>((std::string(tag.substr(3)).append(3, '\0')).data()) == length;
+    }
+    return !isHardClipped;
+}
+
 /// Gives each read once and as it was sequenced, as `samtools fastq` does. htslib would have to open the file
 /// itself, and so could not take a pipe of which the first bytes have been read.
 class BamDecoder {
 public:
-    explicit BamDecoder(TextSource& source) : m_file(source, false)
+    BamDecoder(TextSource& source, BamExtras* extras) : m_file(source, false), m_extras(extras)
     {
         m_file.skip(4);
-        m_file.skip(m_file.number());
+        if (extras) {
+            const std::string_view header = m_file.take(m_file.number());
+            extras->header = header.substr(0, header.find('\0'));
+        } else {
+            m_file.skip(m_file.number());
+        }
         for (uint32_t references = m_file.number(); references > 0; --references)
             m_file.skip(uint64_t{m_file.number()} + 4);
     }
@@ -181,7 +212,10 @@ private:
         const std::size_t length = m_file.number();
         m_file.skip(12);
         const std::string name = m_file.name(nameSize);
-        m_file.skip(4 * uint64_t{operations});
+        const std::string_view cigar = m_file.take(4 * std::size_t{operations});
+        constexpr int hardClip = 5;
+        const bool isHardClipped = !cigar.empty() && ((cigar.front() & 15) == hardClip ||
+                                                      (cigar[cigar.size() - 4] & 15) == hardClip);
         m_file.require(m_file.position() + (length + 1) / 2 + length <= end);
         if ((flags & secondaryOrSupplementary) == 0 && length > 0) {
             const std::string_view packed = m_file.take((length + 1) / 2);
@@ -200,21 +234,44 @@ private:
             }
             append(text, *m_hasQualities ? '@' + name + '\n' + bases + "\n+\n" + qualities + '\n'
                                          : '>' + name + '\n' + bases + '\n');
+            if (m_extras) {
+                const std::string_view tags = m_file.take(end - m_file.position());
+                m_extras->tags.push_back(
+                    ownTags(tags, (flags & reverse) != 0, modificationsFit(tags, length, isHardClipped)));
+            }
         }
         m_file.skip(end - m_file.position());
     }
 
+    std::string ownTags(std::string_view tags, bool isReverse, bool keepsModifications) const
+    {
+        std::string own;
+        while (!tags.empty()) {
+            const std::string_view tag = takeTag(tags);
+            m_file.require(!tag.empty());
+            if (!isPrintable(tag) || isTagAmong(tag, alignmentTags) ||
+                (!keepsModifications && isTagAmong(tag, modificationTags)))
+                continue;
+            if (!tag.starts_with("RGZ"))
+                own += isReverse && isTagAmong(tag, strandTags) ? forOtherStrand(tag) : tag;
+            else if (const std::string id = m_extras->groupOf(std::string(textOfTag(tag))); !id.empty())
+                own += "RGZ" + id + '\0';
+        }
+        return own;
+    }
+
     FieldReader m_file;
+    BamExtras* m_extras;
     std::optional<bool> m_hasQualities; ///< As the first read.
 };
 
 } // namespace
 
-SequenceDecoder decoderFor(TextSource& source)
+SequenceDecoder decoderFor(TextSource& source, BamExtras* extras)
 {
     const std::string_view start = source.bytes().peek(4);
     if (start == "BAM\1")
-        return BamDecoder(source);
+        return BamDecoder(source, extras);
     if (start == "\x1a\x41\x27\x43" || start == "\x43\x27\x41\x1a")
         return TwoBitDecoder(source, start.front() == '\x1a');
     return {};

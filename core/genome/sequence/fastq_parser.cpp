@@ -79,7 +79,7 @@ private:
         m_qualityLines += m_atLineStart ? 1 : 0;
         // Where the letters have one line, the qualities should too, and later lines were the next record's.
         if (m_qualitiesDue < 0)
-            writer.refuse("a FASTQ record's letters and qualities differ in number",
+            writer.refuse("a FASTQ record's sequence and quality string differ in length",
                           m_letterLines == 1 && m_qualityLines > 1 ? m_qualityLines - 1 : 0);
         if (m_qualitiesDue <= 0)
             m_expected = Part::Header;

@@ -42,11 +42,11 @@ void FragmentWriter::takeFastaLine(std::string_view line, bool isWhole)
     if (line.starts_with(';') && isWhole) // A comment.
         return;
     if (line.starts_with('@')) {
-        refuse("a FASTQ record has no place in a FASTA file");
+        refuse("a FASTQ record is not allowed in a FASTA file");
         return;
     }
     if (line.starts_with("LOCUS  ") || line.starts_with("ID   ")) {
-        refuse("a GenBank or EMBL record has no place in a FASTA file");
+        refuse("a GenBank or EMBL record is not allowed in a FASTA file");
         return;
     }
     // As in MUMmer 3, '>' begins a record anywhere. Joining files that lack a last line end does that.
@@ -62,7 +62,7 @@ std::string_view FragmentWriter::appendUnusualLetters(std::string_view line)
             m_fragment.hasDashes = true;
             line.remove_prefix(1);
         } else if (m_fragment.skipsDashes && line.front() >= '0' && line.front() <= '9') {
-            refuse("a number stands among the bases");
+            refuse("the sequence contains a number");
             return {};
         } else if (isLetter(line.front())) {
             *m_out++ = m_fragment.readsUAsT && toLower(line.front()) == 'u' ? 'T' : line.front();

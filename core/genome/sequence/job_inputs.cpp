@@ -1,9 +1,12 @@
 #include "core/genome/sequence/job_inputs.h"
 
+#include "core/base/channel.h"
 #include "core/base/error.h"
 #include "core/base/file_names.h"
 #include "core/base/process_limits.h"
 #include "core/genome/sequence/memory_plan.h"
+#include "core/genome/sequence/read_tags.h"
+#include "core/job/phase_log.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -131,9 +134,20 @@ std::shared_ptr<Reference> JobInputs::packedReference(bool onlyAcgt)
     const bool isSettled = file.lastModified().secsTo(QDateTime::currentDateTimeUtc()) > 2;
     auto reference = std::make_shared<Reference>(readReference(), onlyAcgt, m_context.stop);
     if (m_context.kept != nullptr && m_referenceSize && m_isReferencePlain && isSettled &&
-        MemoryPlan{usableMemoryBytes()}.isWorthKeeping(reference->letters.size()))
+        MemoryPlan{usableMemoryBytes()}.isWorthKeeping(reference->letters.size())) {
+        reference->isKept = true;
         *m_context.kept = KeptReference{key, reference, m_referenceFile};
+    }
     return reference;
+}
+
+void JobInputs::readQueriesInto(Channel<ReadQueries>& channel, PhaseLog& log)
+{
+    while (auto queries = log.measure("Read the queries", [&] { return nextQueries(); })) {
+        const std::size_t sizeBytes = queries->sizeBytes();
+        channel.push(std::move(*queries), sizeBytes);
+    }
+    channel.close();
 }
 
 std::optional<ReadQueries> JobInputs::nextQueries()
@@ -148,7 +162,8 @@ std::optional<ReadQueries> JobInputs::nextQueries()
             m_queryNames->check(sequences->records.names);
             const double end = shareOf(bytesRead, m_totalQuerySize.value_or(InputSize()).storedBytes);
             return ReadQueries{std::move(*sequences),
-                               {std::exchange(m_shareRead, end), end, m_totalQuerySize.has_value()}};
+                               {std::exchange(m_shareRead, end), end, m_totalQuerySize.has_value()},
+                               m_queryReader->takeTags()};
         }
         m_bytesOfEarlierQueries = bytesRead;
         m_queryFiles << finish(*std::exchange(m_queryReader, nullptr));
@@ -162,12 +177,54 @@ void JobInputs::openNextQuery()
     SequenceReader::Options options = readerOptions(m_querySizes[static_cast<std::size_t>(index)]);
     options.batchBytes = batchBytes(m_options.gpuMemoryBytes);
     options.keepsQualities = m_options.keepsQualities;
+    options.keepsTags = m_keepsTags;
     options.limits.recordBases = maxQueryRecordBases;
     m_queryReader = std::make_unique<SequenceReader>(m_options.queryPaths[index], options);
+    if (m_readGroups != nullptr && index == 0)
+        gatherReadGroups();
+    nameReadGroups();
     if (m_queryNames && m_options.needsDistinctNames)
         m_queryNames->goOnTo(m_queryReader->name());
     else
         m_queryNames = std::make_unique<NameChecker>(m_queryReader->name(), m_context);
+}
+
+/// A header comes before all records. A pipe can be read only once, and only in its turn.
+void JobInputs::gatherReadGroups()
+{
+    m_readGroups->add(m_queryReader->samHeader());
+    for (std::size_t index = 1; index < m_querySizes.size(); ++index) {
+        if (!m_querySizes[index])
+            continue;
+        TextSource source(m_options.queryPaths[static_cast<qsizetype>(index)], false, m_context.stop);
+        BamExtras bam;
+        decoderFor(source, &bam);
+        m_readGroups->add(bam.header);
+    }
+    m_readGroups->close();
+}
+
+void JobInputs::nameReadGroups()
+{
+    const ReadGroups::Ids ids =
+        m_readGroups ? m_readGroups->add(m_queryReader->samHeader()) : ReadGroups::Ids();
+    for (const auto& [id, given] : ids) {
+        const QString group = QString("The read group %1 of %2").arg(id.c_str(), m_queryReader->name());
+        if (given.empty())
+            m_context.notify({true, group + " is left out, because the header was written before this pipe "
+                                            "was read. Give it as a file."});
+        else if (given != id)
+            m_context.notify(
+                {false,
+                 group + QString(" is written as %1, because another group has its ID.").arg(given.c_str())});
+    }
+    // If a header has groups, SAM allows no others.
+    const bool allowsOthers = m_readGroups != nullptr && m_readGroups->lines().empty();
+    m_queryReader->setGroups([ids, allowsOthers](const std::string& id) {
+        if (const auto found = ids.find(id); found != ids.end())
+            return found->second;
+        return allowsOthers ? id : std::string();
+    });
 }
 
 } // namespace warpbench::genome

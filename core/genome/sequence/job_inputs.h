@@ -6,7 +6,15 @@
 #include "core/genome/sequence/sequence_reader.h"
 #include "core/job/job.h"
 
+namespace warpbench {
+class PhaseLog;
+template <typename T>
+class Channel;
+} // namespace warpbench
+
 namespace warpbench::genome {
+
+class ReadGroups;
 
 constexpr const char* readReferencePhase = "Read the reference";
 
@@ -31,10 +39,12 @@ struct InputShare {
 struct ReadQueries {
     SequenceSet sequences;
     InputShare share;
+    NameList tags = {}; ///< Of each record, if they are kept and its file has any.
 
     std::size_t sizeBytes() const
     {
-        return sequences.letters.size() + sequences.qualities.size() + sequences.records.names.sizeBytes();
+        return sequences.letters.size() + sequences.qualities.size() + sequences.records.names.sizeBytes() +
+               tags.sizeBytes();
     }
 };
 
@@ -58,12 +68,22 @@ public:
 
     SequenceSet readReference();
 
-    /// The same, packed. A large one is kept for the process's next job, if one may follow. Its letters must
-    /// then stay.
+    /// The same, packed. A large one is kept for the process's next job, if one may follow.
     std::shared_ptr<Reference> packedReference(bool onlyAcgt);
+
+    /// Keeps the tags of reads from BAM files. `groups` gets those of all files before the first batch is
+    /// given. Without it, the reads lose their groups.
+    void keepTags(ReadGroups* groups)
+    {
+        m_keepsTags = true;
+        m_readGroups = groups;
+    }
 
     /// The next batch, going from one file to the next. Nothing after the last.
     std::optional<ReadQueries> nextQueries();
+
+    /// All the batches. It closes the channel after the last.
+    void readQueriesInto(Channel<ReadQueries>& channel, PhaseLog& log);
 
     /// The reference, then the queries.
     QList<InputFile> filesRead() const { return QList{m_referenceFile} + m_queryFiles; }
@@ -71,6 +91,8 @@ public:
 private:
     SequenceReader::Options readerOptions(const std::optional<InputSize>& size) const;
     void openNextQuery();
+    void gatherReadGroups();
+    void nameReadGroups();
     InputFile finish(const SequenceReader& reader) const;
 
     InputOptions m_options;
@@ -84,6 +106,8 @@ private:
     QList<InputFile> m_queryFiles;
     std::unique_ptr<SequenceReader> m_queryReader;
     std::unique_ptr<NameChecker> m_queryNames;
+    bool m_keepsTags = false;
+    ReadGroups* m_readGroups = nullptr;
     qint64 m_bytesOfEarlierQueries = 0;
     double m_shareRead = 0;
 };

@@ -16,14 +16,14 @@ struct OtherFormat {
     const char* advice;
 };
 
-constexpr const char* unpack = "Unpack it first, or pipe it in.";
+constexpr const char* unpack = "Extract it first, or pipe its contents in.";
 constexpr const char* convertGraph = "Convert it with 'gfatools gfa2fa'.";
 constexpr const char* convertReads = "Convert it with 'samtools fasta'.";
 
 /// What people mistake for a sequence file.
 constexpr std::array otherFormats{
     OtherFormat{"PK\x03\x04"sv, "a zip archive or an office document", unpack},
-    OtherFormat{"\x1f\x8b"sv, "a file that was packed twice", unpack},
+    OtherFormat{"\x1f\x8b"sv, "a file that was compressed twice", unpack},
     OtherFormat{"CRAM"sv, "a CRAM file", convertReads},
     OtherFormat{"@HD\t"sv, "a SAM file", convertReads},
     OtherFormat{"@SQ\t"sv, "a SAM file", convertReads},

@@ -50,6 +50,10 @@ public:
                                       m_records.length(record));
     }
 
+    /// Those that a BAM file gave each record, as read_tags.h has them.
+    void setTags(NameList tags) { m_tags = std::move(tags); }
+    std::string_view tagsOf(uint32_t record) const { return record < m_tags.size() ? m_tags[record] : ""; }
+
     std::span<const char> letters() const { return m_letters; }
     const RecordTable& records() const { return m_records; }
     const PackedText& text() const { return m_text; }
@@ -76,6 +80,7 @@ private:
     RecordTable m_records;
     BulkVector<char> m_letters;
     BulkVector<char> m_qualities;
+    NameList m_tags;
     uint32_t m_strandsPerRecord;
     bool m_reverseOnly;
     PackedText m_text;

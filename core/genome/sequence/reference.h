@@ -27,8 +27,16 @@ struct Reference {
         return {letters.data() + records.starts[record], records.length(record)};
     }
 
+    /// For a job that prints none. They stay if a later job may.
+    void dropLetters()
+    {
+        if (!isKept)
+            letters = BulkVector<char>();
+    }
+
     RecordTable records;
-    BulkVector<char> letters; ///< As typed. A job that prints none may drop them.
+    BulkVector<char> letters; ///< As typed.
+    bool isKept = false;      ///< For the process's next job.
     std::uint64_t matchableNs = 0;
     Alphabet alphabet;
     std::vector<Volume> volumes;

@@ -28,7 +28,7 @@ SequenceReader::SequenceReader(const QString& path, Options options)
       m_options(std::move(options)),
       m_source(path, m_options.wantsChecksum, m_options.stop),
       m_sizeChecker(m_source.name(), m_options.limits),
-      m_decoder(decoderFor(m_source))
+      m_decoder(decoderFor(m_source, m_options.keepsTags ? &m_bam : nullptr))
 {
 }
 
@@ -72,13 +72,16 @@ bool SequenceReader::takeFragments(SequenceSet& batch)
     bool isFull = false;
     while (!isFull && !m_untaken.empty()) {
         const Fragment& fragment = m_untaken.front();
-        isFull = !fragment.starts.empty() && weightBytes(batch.records.names, size) >= m_options.batchBytes;
+        isFull = !fragment.starts.empty() &&
+                 weightBytes(batch.records.names, size) + m_batchTags.sizeBytes() >= m_options.batchBytes;
         const std::size_t end = isFull ? fragment.starts.front() - 1 : fragment.text.size();
         copies.push_back({std::span(fragment.text).first(end).subspan(m_takenOfFirst), size});
         if (!isFull) {
             batch.records.names.append(fragment.names);
             for (const std::uint32_t start : fragment.starts)
                 batch.records.starts.push_back(size + start - m_takenOfFirst);
+            for (; !m_tags.empty() && m_batchTags.size() < batch.records.count(); m_tags.pop_front())
+                m_batchTags.append(m_tags.front());
             m_untaken = m_untaken.subspan(1);
         }
         size += end - m_takenOfFirst;
@@ -101,7 +104,7 @@ void SequenceReader::checkAhead()
         return;
     m_hasCheckedAhead = true;
     Options options = m_options;
-    options.wantsChecksum = options.keepsQualities = false;
+    options.wantsChecksum = options.keepsQualities = options.keepsTags = false;
     options.genes = nullptr;
     for (SequenceReader scout(m_path, options); scout.parseMore();) {
     }
@@ -112,6 +115,8 @@ bool SequenceReader::parseMore()
 {
     Blocks blocks = m_nextBlocks.valid() ? m_nextBlocks.get() : readBlocks({});
     const std::size_t count = blocks.size();
+    for (std::string& tags : std::exchange(m_bam.tags, {})) // No thread is decoding now.
+        m_tags.push_back(std::move(tags));
     m_storedBytesRead = m_source.storedBytesRead();
     m_fragments.resize(count);
     for (std::size_t index = 0; index < count; ++index) {

@@ -4,6 +4,7 @@
 #include "core/genome/sequence/size_checker.h"
 #include "core/input/text_source.h"
 
+#include <deque>
 #include <functional>
 #include <future>
 
@@ -22,6 +23,7 @@ public:
         std::size_t uncheckedBytes = 512 << 20;
         bool isOnlyDna = false; ///< U is read as T, and the dashes of an alignment are skipped.
         bool keepsQualities = false;
+        bool keepsTags = false; ///< Of a BAM file. setGroups() must then come before next().
         bool wantsChecksum = false;
         AnnotationParser* genes = nullptr;
         std::stop_token stop;
@@ -32,6 +34,12 @@ public:
 
     /// The next batch, or nothing at the end of the file.
     std::optional<SequenceSet> next();
+
+    /// Those of each record of the last batch, if they are kept and the file has any.
+    NameList takeTags() { return std::exchange(m_batchTags, {}); }
+
+    const std::string& samHeader() const { return m_bam.header; }
+    void setGroups(decltype(BamExtras::groupOf) groupOf) { m_bam.groupOf = std::move(groupOf); }
 
     bool hasSkippedDashes() const { return m_hasSkippedDashes; }
     bool mayHaveGenes() const { return m_parser && m_parser->mayHaveGenes(); }
@@ -56,6 +64,9 @@ private:
     Options m_options;
     TextSource m_source;
     SizeChecker m_sizeChecker;
+    BamExtras m_bam;
+    std::deque<std::string> m_tags; ///< Of the records that are decoded and not yet in a batch.
+    NameList m_batchTags;
     SequenceDecoder m_decoder;
     std::unique_ptr<Parser> m_parser;
     BulkVector<char> m_qualities; ///< Of the records that are parsed and not yet handed out.

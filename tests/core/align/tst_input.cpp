@@ -136,7 +136,7 @@ private slots:
         row(" \n\r\n", "dat is empty");
         row(">only a header\n", "headers but no sequence");
         row(">a\nACGT\nLOCUS       X\nORIGIN\n        1 acgt\n//\n",
-            "line 3: a GenBank or EMBL record has no place");
+            "line 3: a GenBank or EMBL record is not allowed");
         row("H\tVN:Z:1.0\nS\t1\tACGT\n", "an assembly graph");
         row("ACGT\n", "does not begin with '>' or '@'");
         row("LOCUS       X\nORIGIN\n        1 acgt\n", "ends in the middle of a record");
@@ -144,14 +144,14 @@ private slots:
             "line 3: the record that ends here has no sequence");
         row("##gff-version 3\na\t.\tgene\t1\t9\n", "this GFF file has no sequence");
         row(twoBit().chopped(1), "it is cut off or damaged");
-        row(packedForms().at(0).chopped(3), "packed data is cut off");
-        row(packedForms().at(1).chopped(9), "its packed data is cut off");
+        row(packedForms().at(0).chopped(3), "compressed data is cut off");
+        row(packedForms().at(1).chopped(9), "its compressed data is cut off");
         row(packedForms().at(2).chopped(3), "is cut off, damaged");
         row(packedForms().at(0) + QByteArray(9, '\0') + packedForms().at(0),
             "damaged, or followed by something else");
         row("<!DOCTYPE html>", "a web page");
         row("@HD\tVN:1.6\n", "a SAM file");
-        row(gzipped(zipped), "packed twice");
+        row(gzipped(zipped), "compressed twice");
         row(zipped.left(zipped.size() / 2), "cut off");
         row(zipped.chopped(2), "cut off before the end");
         row(QByteArray(zipped).replace(zipped.size() - 8, 4, "XXXX"), "gzip data is damaged");
@@ -159,10 +159,11 @@ private slots:
         row('>' + QByteArray(3 << 20, 'x') + "\nACGT\n", "line 1: the header is longer than");
         row(zipped + '\0' + zipped.mid(1), "is damaged, or");
         row(zipped + ">plain\nACGT\n", "followed by something else");
-        row(">r\nACGT\n@s\nACGT\n+\nIIII\n", "line 3: a FASTQ record has no place");
+        row(">r\nACGT\n@s\nACGT\n+\nIIII\n", "line 3: a FASTQ record is not allowed");
         row("@r\nACGT\n+\nII", "ends in the middle of a FASTQ record");
-        row("@a\nACGTACGT\n+\nIIII\n@b\nACGTACGT\n", "line 4: a FASTQ record's letters and qualities differ");
-        row("@r\nACGT\n+\nIIIII\n", "line 4: a FASTQ record's letters and qualities differ");
+        row("@a\nACGTACGT\n+\nIIII\n@b\nACGTACGT\n",
+            "line 4: a FASTQ record's sequence and quality string differ");
+        row("@r\nACGT\n+\nIIIII\n", "line 4: a FASTQ record's sequence and quality string differ");
         row("@r\nACGT\n@s\nACGT\n", "line 3: the FASTQ record before this line has no '+'");
         row("@r\nACGT\n+\nIIII\n>s\nACGT\n", "line 5: a FASTQ record must begin with '@'");
     }

@@ -12,6 +12,7 @@
 #include <QJsonArray>
 #include <QRegularExpression>
 #include <QTest>
+#include <QtEndian>
 
 using namespace warpbench;
 using namespace warpbench::test;
@@ -110,6 +111,31 @@ qsizetype placedBases(const QList<Row>& rows, qsizetype queryLength)
     for (const Row& row : rows)
         std::fill(marks.begin() + row.number(2), marks.begin() + row.number(3), '#');
     return marks.count('#');
+}
+
+QByteArray wordOf(qsizetype number)
+{
+    QByteArray bytes(4, '\0');
+    qToLittleEndian(static_cast<quint32>(number), bytes.data());
+    return bytes;
+}
+
+/// Not compressed, and with one read of an even length. Its name is its bases' count.
+QByteArray bamOf(const QByteArray& header, const QByteArray& bases, const QByteArray& tags, int flags = 4)
+{
+    const QByteArray name = QByteArray::number(bases.size()) + '\0';
+    const auto codeOf = [&](qsizetype at) { return 1 << QByteArray("ACGT").indexOf(bases[at]); };
+    QByteArray record = wordOf(-1) + wordOf(-1) + wordOf(name.size()) + wordOf(flags << 16) +
+                        wordOf(bases.size()) + wordOf(-1) + wordOf(-1) + wordOf(0) + name;
+    for (qsizetype at = 0; at < bases.size(); at += 2)
+        record += static_cast<char>(codeOf(at) << 4 | codeOf(at + 1));
+    record += QByteArray(bases.size(), 30) + tags;
+    return "BAM\1" + wordOf(header.size()) + header + wordOf(0) + wordOf(record.size()) + record;
+}
+
+QByteArray textTag(const char* name, const QByteArray& text)
+{
+    return name + ('Z' + text) + '\0';
 }
 
 } // namespace
@@ -238,9 +264,97 @@ private slots:
     {
         VERIFY_CONTAINS(run({m_genome}, {DnaMaker(1).bases(300, "ACDEFGHIKLMNPQRSTVWY")}, {}).err,
                         "looks like protein");
-        VERIFY_CONTAINS(run({m_genome}, {"ACGT12ACGT"}, {}).err, "line 2: a number stands among the bases");
+        VERIFY_CONTAINS(run({m_genome}, {"ACGT12ACGT"}, {}).err, "line 2: the sequence contains a number");
         VERIFY_CONTAINS(run({m_genome}, {m_genome}, {"-k", "15"}).err, "minimap2's option -k");
         QCOMPARE(map({m_genome}, {m_genome}, {"-cxasm5", "--cs=short"}).size(), 1);
+    }
+
+    void eachOfMinimap2sOptionsGetsItsOwnAdvice()
+    {
+        for (const auto& [option, advice] : {std::pair{"-ay", "samtools import"},
+                                             {"-d", "no index file"},
+                                             {"--MD", "samtools calmd"},
+                                             {"-I8G", "Batches"},
+                                             {"-k15", "The preset"},
+                                             {"-axsr", "paired-end"}})
+            VERIFY_CONTAINS(run({m_genome}, {m_genome}, {option}).err, advice);
+    }
+
+    void shortReadsGetAWarning()
+    {
+        const auto outcomeOf = [this](qsizetype length) {
+            return runProgram({"map", "--summary", m_scratch.write("r.fa", ">chr\n" + m_genome),
+                               m_scratch.write("q.fq", "@a\n" + m_genome.first(length) + "\n+\n" +
+                                                           QByteArray(length, 'I'))});
+        };
+        VERIFY_CONTAINS(outcomeOf(100).err, "no paired-end mode");
+        const Outcome outcome = outcomeOf(1000);
+        QVERIFY(!outcome.err.contains("paired-end"));
+        VERIFY_CONTAINS(outcome.out, "(gap-compressed)");
+    }
+
+    void readsFromBamKeepTheirOwnTags()
+    {
+        const QByteArray read =
+            reverseComplementOf(m_genome.sliced(10'000, 600)) + m_genome.sliced(25'000, 400);
+        const QByteArray qualities = DnaMaker(1).bases(1000, "#5?I");
+        const QByteArray reversed = QByteArray::fromStdString({qualities.rbegin(), qualities.rend()});
+        const QByteArray modifications = textTag("MM", "C+m,1,0;") + "MLBC" + wordOf(2) + "\xc8\x07" + "MNi";
+        const QByteArray others =
+            "NMC\x09" + textTag("MD", "5") + "tsA+tss\xfe\xff" + "rqf" + wordOf(0x3f000000);
+        const auto tagsOf = [this](const QByteArray& bam, const QStringList& options = {}) {
+            QList<QByteArray> tags;
+            for (const Row& row :
+                 rowsOf(runProgram(QStringList{"map", "-a", m_scratch.write("r.fa", ">chr\n" + m_genome),
+                                               m_scratch.write("q.bam", bam)} +
+                                   options)
+                            .out)) {
+                QList<QByteArray> own = row.columns.mid(row.columns[1] == "4" ? 11 : 15);
+                own.removeIf([](const QByteArray& tag) { return tag.startsWith("SA:"); });
+                tags << own.join(' ');
+            }
+            return tags.join('|');
+        };
+        const QByteArray always = "ts:i:-2 rq:f:0.5";
+        const QByteArray whole = always + " MM:Z:C+m,1,0; ML:B:C,200,7 MN:i:1000 OQ:Z:";
+        const QByteArray tags = others + modifications + wordOf(1000);
+        const QByteArray bam = bamOf({}, read, tags + textTag("OQ", qualities));
+        QCOMPARE(tagsOf(bam), whole + reversed + '|' + always);
+        QCOMPARE(tagsOf(bam, {"-Y"}), whole + reversed + '|' + whole + qualities);
+        QCOMPARE(tagsOf(bamOf({}, reverseComplementOf(read), tags + textTag("OQ", reversed), 16)),
+                 tagsOf(bam));
+        QCOMPARE(tagsOf(bamOf({}, "ACGT", tags)), always); // It was trimmed after they were called.
+        VERIFY_CONTAINS(runProgram({"map", "-a", m_scratch.path("r.fa"),
+                                    m_scratch.write("q.bam", bamOf({}, read, "MMZC+m"))})
+                            .err,
+                        "damaged");
+    }
+
+    void theReadGroupsOfSeveralFilesStayApart()
+    {
+        const auto bam = [](const QByteArray& sample, const QByteArray& bases) {
+            return bamOf("@RG\tID:g\tSM:" + sample + '\n', bases, textTag("RG", "g"));
+        };
+        const QStringList command{"map",
+                                  "-a",
+                                  m_scratch.write("r.fa", ">chr\n" + m_genome),
+                                  m_scratch.write("a.bam", bam("a", "AC")),
+                                  m_scratch.write("b.bam", bam("b", "ACGT")),
+                                  m_scratch.write("c.bam", bam("a", "ACGTAC"))};
+        const auto groupsOf = [](const Outcome& outcome) {
+            QList<QByteArray> groups = outcome.out.split('\n');
+            groups.removeIf([](const QByteArray& line) { return !line.startsWith("@RG"); });
+            for (const Row& row : rowsOf(outcome.out))
+                groups << row.columns.mid(11).join(' ');
+            return groups.join('|');
+        };
+        const QByteArray groups = "@RG\tID:g\tSM:a|@RG\tID:g-2\tSM:b|RG:Z:g|RG:Z:g-2|RG:Z:g";
+        QCOMPARE(groupsOf(runProgram(command)), groups);
+        QCOMPARE(groupsOf(runProgram(command + QStringList{"-R", R"(@RG\tID:n)"})),
+                 "@RG\tID:n|RG:Z:n|RG:Z:n|RG:Z:n");
+        const Outcome piped = runProgram(command + QStringList{"-"}, bam("d", "ACGTACGT"));
+        QCOMPARE(groupsOf(piped), groups + '|');
+        VERIFY_CONTAINS(piped.err, "is left out");
     }
 
     void readsFromOutsideTheReferenceAreNotTakenForNoisyOnes()
@@ -357,9 +471,10 @@ private slots:
             {"map", "-ax", "map-hifi", "-R", R"(@RG\tID:a b\tSM:s)",
              m_scratch.write("r.fa", ">chr\n" + m_genome),
              m_scratch.write("q.fq", "@lost\nACGT\n+\nI#I5\n@split\n" + read + "\n+\n" + qualities)});
-        VERIFY_CONTAINS(outcome.out,
-                        "\tCL:warpbench map --preset map-hifi\n@SQ\tSN:chr\tLN:30000\n@RG\tID:a b\tSM:s\n"
-                        "lost\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\tI#I5\tRG:Z:a b\n");
+        VERIFY_CONTAINS(
+            outcome.out,
+            "\tCL:warpbench map --preset map-hifi -N 5\n@SQ\tSN:chr\tLN:30000\n@RG\tID:a b\tSM:s\n"
+            "lost\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\tI#I5\tRG:Z:a b\n");
         const QList<Row> rows = rowsOf(outcome.out);
         QCOMPARE(rows.size(), 3);
         QCOMPARE(rows[1].columns.first(6).join(' '), "split 16 chr 10001 60 400S600=");

@@ -145,6 +145,23 @@ private slots:
             stateIs({fastaOf({genome}), {{inverted}}, {"--genes", scratch.write("genes", file)}}, "broken"));
     }
 
+    void anEventInAGeneIsNamed()
+    {
+        const QByteArray file = annotationOf(Format::Gff, false);
+        const auto worstChange = [&](const QByteArray& gene) {
+            const Scratch scratch;
+            const VariantCalls calls(
+                fastaOf({genomeWith(m_gene, false)}), {{genomeWith(gene, false)}},
+                {"--genes", scratch.write("genes", file), "--gene-table", scratch.path("genes.csv")});
+            return QString(readFile(scratch.path("genes.csv"))).section('"', 11, 11);
+        };
+        QCOMPARE(worstChange(QByteArray(m_gene).insert(7, "A" + DnaMaker(2).bases(1197) + "C")),
+                 "insertion of 1,199 bases at codon 3");
+        QCOMPARE(worstChange({}), "deletion of 79 bases");
+        QCOMPARE(worstChange(QByteArray(m_gene).replace("CTGCAGTAT", "CTGCGTAT")),
+                 "frameshift_variant at codon 9");
+    }
+
     void annotationOfAnotherGenomeIsRefused()
     {
         const QByteArray file = annotationOf(Format::Gff, false);

@@ -203,6 +203,42 @@ private slots:
         }
     }
 
+    void aDraftReferenceHasNoEventsAtItsJoins()
+    {
+        for (const qsizetype length : {30'000, 4000}) {
+            const VariantCalls calls(fastaOf(contigsOf(m_genome, length)), {{withSnps(m_genome, {99})}});
+            QCOMPARE(calls.briefly("events") + calls.genotypes(), "100 1");
+            QCOMPARE(calls.result["variants"]["haplotypes"][0]["assembly"]["misassemblies"], 0);
+            VERIFY_CONTAINS(calls.briefly("regions"), "contig_end");
+        }
+        const auto part = [this](qsizetype begin, qsizetype end) {
+            return m_genome.sliced(1000 * begin, 1000 * (end - begin));
+        };
+        const QByteArray draft = fastaOf({part(30, 50), part(0, 5), part(51, 60) + DnaMaker(1).bases(900),
+                                          DnaMaker(2).bases(900) + part(5, 28), part(28, 30), part(50, 51)});
+        QCOMPARE(VariantCalls(draft, {{part(0, 10) + part(15, 60)}}).briefly("events"),
+                 "deletion 5901-10900 5000");
+        // One junction of an inversion in each of two contigs.
+        const VariantCalls inverted(draft,
+                                    {{part(0, 15) + reverseComplementOf(part(15, 40)) + part(40, 60)}});
+        QCOMPARE(inverted.briefly("events").count("rearrangement"), 2);
+        QCOMPARE(inverted.records.size(), 2);
+        // Two chromosomes that have changed arms.
+        VERIFY_CONTAINS(VariantCalls(fastaOf({part(0, 30), part(30, 60)}),
+                                     {{part(0, 25) + part(55, 60), part(30, 55) + part(25, 30)}})
+                            .briefly("events"),
+                        "translocation");
+    }
+
+    void anEventsBasesAreNotListedAgain()
+    {
+        const VariantCalls calls(fastaOf({m_genome}),
+                                 {{m_genome.first(10'000) + m_genome.sliced(20'000, 10'000) +
+                                   DnaMaker(1).bases(3000) + m_genome.sliced(30'000)}});
+        QCOMPARE(calls.records.size(), 2);
+        QCOMPARE(calls.briefly("regions"), "");
+    }
+
     void whatIsNoVariantIsListedAsWhatItIs()
     {
         const QByteArray scaffold = m_genome.sliced(30'000, 10'000) + QByteArray(30, 'N') +
@@ -309,8 +345,9 @@ private slots:
             QCOMPARE(VariantCalls(fastaOf({m_genome}), {{strain}}, {"--project", project}).outcome.exitCode,
                      0);
         const QString text = QString(runProgram({"compare", project, "1", "2"}).out).simplified();
-        for (const char* part : {"2 variants gained, and 1 lost",
-                                 "1 more variant lies where one run could not", "Gained 0:301", "Lost 0:101"})
+        for (const char* part :
+             {"2 variants gained, and 1 lost", "1 more variant lies where only one run could call variants",
+              "Gained 0:301", "Lost 0:101"})
             VERIFY_CONTAINS(text, part);
         QVERIFY(!runProgram({"compare", project, "1", "2", "--anonymous"}).out.contains(":301"));
     }
