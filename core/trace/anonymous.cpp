@@ -11,11 +11,34 @@ namespace {
 
 using namespace fields;
 
-/// A kernel or a range is its author's work, whatever it is called. An import can call anything a call.
+/// A program can give its own operators and ranges any name, so only those that are listed pass.
+bool isPyTorchs(QString name)
+{
+    static const QRegularExpression range(QRegularExpression::anchoredPattern(
+        R"(ProfilerStep(#\d{1,9})?|record_param_comms|CompiledFunction(Backward)?|torch::autograd::AccumulateGrad|)"
+        R"((DistributedDataParallel|FullyShardedDataParallel)\.forward|)"
+        R"(Optimizer\.(step|zero_grad)#(AdamW?|SGD|Adagrad|Adadelta|RMSprop)\.(step|zero_grad)|)"
+        R"(enumerate\(DataLoader\)#_(MultiProcessing|SingleProcess)DataLoaderIter\.__next__|)"
+        R"((nccl:|c10d::)_?(all_?(reduce|gather|to_?all)|reduce(_scatter)?|broadcast|send|recv|barrier)(_base)?_?)"));
+    static const QRegularExpression engine(R"(\Aautograd::engine::evaluate_function: )");
+    static const QRegularExpression gradient(R"(\A((?:[A-Z][a-z\d]*)+)Backward\d\z)");
+    static const QRegularExpression wordStart(R"((?<=.)(?=[A-Z]))");
+    static const QRegularExpression variant(
+        R"(\Aaten::\K_(foreach_|fused_)?|(_backward(_data)?|_forward|_)\z)");
+    if (name.remove(engine).contains(range))
+        return true;
+    if (const QRegularExpressionMatch match = gradient.match(name); match.hasMatch())
+        name = "aten::" + match.captured(1).replace(wordStart, "_");
+    return name.startsWith("aten::") && Anonymiser::isPublicWord(name.remove(variant));
+}
+
+/// Any other kernel or range is its author's work, whatever it is called. An import can call anything a call.
 QString publicName(Kind kind, const QString& name, Anonymiser& anonymiser)
 {
     if (kind == Kind::Kernel || kind == Kind::Range)
-        return name == "All others" ? name : anonymiser.standIn(kindKey(kind), name);
+        return name == "All others" || (kind == Kind::Range && isPyTorchs(name))
+                   ? name
+                   : anonymiser.standIn(kindKey(kind), name);
     const bool isCudas =
         name.startsWith("cu") || name.startsWith("nvml") || !isCall(kind) || name == "All others";
     return isCudas && Anonymiser().prose(name) == name
@@ -73,7 +96,8 @@ QList<Field> breakdownFields()
                           {"parts_ns", parts}})},
         {"typical_step",
          object({{"source", prose()},
-                 {"count regular_count elapsed_ns deviation_ns with_outliers_ns begin_ns end_ns", number()},
+                 {"count regular_count elapsed_ns deviation_ns with_outliers_ns begin_ns end_ns lacks_ranks",
+                  number()},
                  {"parts_ns", parts},
                  {"kernels", costs(nameOf(Kind::Kernel))},
                  {"operators", costs(nameOf(Kind::Range))}})},
@@ -83,7 +107,7 @@ QList<Field> breakdownFields()
         {"collectives", object({{"name", prose()}, {"count total_ns bytes transfer_ns", number()}})},
         {"ranks",
          object({{"rank compute_ns wait_ns hold_up_ns", number()}, {"communication", communication}})},
-        {"straggler", number()}};
+        {"straggler world_size", number()}};
 }
 
 /// Only the program's name and whether the rest is the same as in another run.
@@ -123,7 +147,7 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
             {"output", blank()}});
     const Filter advice = object({{"id title remedy", prose()},
                                   {"evidence", evidence(run.bulk["totals"].toArray())},
-                                  {"stake_ns of_steps begin_ns end_ns", number()}});
+                                  {"stake_ns of_steps begin_ns end_ns rank", number()}});
     const Filter result = object(
         {{"calls kernels copies memsets ranges failed dropped duration_ns gpu_busy_ns busy_gpus bytes_to_gpu "
           "bytes_from_gpu bytes_other peak_memory_bytes exit_code stopped cut_off unrecorded_launches "

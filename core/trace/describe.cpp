@@ -74,6 +74,10 @@ Section sourceOf(const Run& run)
         if (!settings.variables.isEmpty())
             section.facts << Fact{"Variables set", settings.variables.keys().join(", ")};
     }
+    if (run.bulk.contains("world_size"))
+        section.facts << Fact{"Ranks", QString("%1 of %2")
+                                           .arg(formatCount(run.bulk["ranks"].toArray().size()),
+                                                formatCount(run.bulk["world_size"].toInt()))};
     section.facts << Fact{"Lost records", formatCount(run.result["dropped"].toInteger())};
     for (const QJsonValue gpu : run.bulk["gpus"].toArray())
         section.facts << Fact{QString("GPU %1").arg(gpu["index"].toInteger()), gpu["name"].toString()};
@@ -97,7 +101,7 @@ Description describe(const Run& run)
     description.notices = run.notices;
     if (const QString lack = lackOf(run); !lack.isEmpty())
         description.verdict = {Verdict::Tone::Open, "Only a part of the trace",
-                               lack + " Every figure is of that part alone."};
+                               lack + " The figures cover only the part that was recorded."};
     description.figures = figuresOf(summary);
     description.topics =
         allTopics(summary, decode<Breakdown>(run.bulk), decode<QList<Advice>>(run.result["advice"]));
@@ -118,6 +122,20 @@ QString lackOf(const Run& run)
     if (run.result.contains("unrecorded_launches"))
         return "Its launches have no GPU records.";
     return run.result["dropped"].toDouble() > mostLostShare * events ? "Records were lost." : "";
+}
+
+QString ranksOf(const Run& run)
+{
+    const auto ranks = decode<QList<RankTotal>>(run.bulk["ranks"]);
+    QStringList stretches;
+    for (qsizetype index = 0; index < ranks.size(); ++index) {
+        const QString number = QString::number(ranks[index].rank);
+        if (index > 0 && ranks[index].rank == qint64{ranks[index - 1].rank} + 1)
+            stretches.back() = stretches.back().section("–", 0, 0) + "–" + number;
+        else
+            stretches << number;
+    }
+    return stretches.join(", ");
 }
 
 Topic topicOf(Table table, const QString& ifCut)

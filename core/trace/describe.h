@@ -14,6 +14,9 @@ Description describe(const Run& run);
 /// Why the trace is not all that the program did. Empty if it is.
 QString lackOf(const Run& run);
 
+/// The numbers of those that it holds, as in "0–3, 6".
+QString ranksOf(const Run& run);
+
 /// The run, with the tables of its summary, as `trace summary --json` prints it.
 QJsonObject toFullJson(const Run& run);
 

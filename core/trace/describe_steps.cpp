@@ -49,8 +49,10 @@ void addColumn(Table& table, const Table::Column& column, const QStringList& cel
 
 } // namespace
 
-QString titleOf(Part part)
+QString titleOf(Part part, const TypicalStep& step)
 {
+    if (part == Part::Communication && step.lacksRanks)
+        return "Communication or waiting";
     constexpr std::array<const char*, Parts::keys.size()> titles{
         "Computing",          "Waiting for other ranks", "Exposed communication",    "Copies",
         "Idle: loading data", "Idle: allocating",        "Idle: in calls that copy", "Idle: in the optimiser",
@@ -66,15 +68,24 @@ QString headlineOf(const TypicalStep& step)
 QString basisOf(const TypicalStep& step)
 {
     QString text = step.regularCount == 1
-                       ? "That is of one step."
-                       : QString("That is the mean of %1 steps, which scatter by %2.")
+                       ? "That is based on one step."
+                       : QString("That is the mean of %1 steps, with a standard deviation of %2.")
                              .arg(formatCount(step.regularCount), formatNanoseconds(step.deviationNs));
     if (step.count > step.regularCount)
-        text += QString(" %1 set apart as warm-up, outliers or incomplete.")
+        text += QString(" %1 excluded as warm-up, outliers or incomplete.")
                     .arg(formatCount(step.count - step.regularCount, "more is", "more are"));
     return step.source == "period"
-               ? text + " The program marks no steps, so these are the rounds in which its kernels repeat."
+               ? text + " The program marks no steps, so they were found from its repeating kernels."
                : text;
+}
+
+QString missingRanksOf(const Breakdown& breakdown)
+{
+    if (!breakdown.lacksRanks())
+        return {};
+    return QString(
+               "The trace holds %1 of %2 ranks. Waiting for the rest cannot be separated from data transfer.")
+        .arg(formatCount(breakdown.ranks.size()), formatCount(breakdown.worldSize));
 }
 
 QString stragglerOf(const Breakdown& breakdown)
@@ -83,8 +94,9 @@ QString stragglerOf(const Breakdown& breakdown)
                                         [](const RankTotal& total) { return std::optional(total.rank); });
     if (rank == breakdown.ranks.end())
         return {};
-    return QString("Rank %1 is the straggler: the others wait %2 for it.")
+    return QString("Rank %1 is the straggler%2: the others wait %3 for it.")
         .arg(rank->rank)
+        .arg(breakdown.lacksRanks() ? " among these ranks" : "")
         .arg(formatNanoseconds(rank->holdUpNs));
 }
 
@@ -99,7 +111,7 @@ QString coverageOf(const Breakdown& breakdown)
 
 QString overlapOf(const Communication& communication)
 {
-    return QString("Collectives run for %1, and for %2 of that no other kernel does.")
+    return QString("Collectives run for %1, of which %2 is exposed: no other kernel overlaps it.")
         .arg(formatNanoseconds(communication.totalNs), formatNanoseconds(communication.exposedNs));
 }
 
@@ -109,7 +121,7 @@ Table partTable(const TypicalStep& step)
     for (std::size_t index = 0; index < step.parts.ns.size(); ++index) {
         const double partNs = step.parts.ns.at(index);
         if (partNs > 0.0005 * step.elapsedNs)
-            table.rows << Table::Row{{titleOf(static_cast<Part>(index)),
+            table.rows << Table::Row{{titleOf(static_cast<Part>(index), step),
                                       formatPercent(partNs / step.elapsedNs), formatNanoseconds(partNs)},
                                      partNs / step.elapsedNs};
     }
@@ -196,13 +208,19 @@ QList<Topic> topicsOf(const Breakdown& breakdown)
     const TypicalStep& step = breakdown.typical;
     const Table parts = partTable(step);
     QList<Topic> topics{
-        {parts.title, headlineOf(step) + ". " + basisOf(step), {}, parts},
+        {parts.title,
+         joinedParts({headlineOf(step) + '.', basisOf(step), missingRanksOf(breakdown)}, " "),
+         {},
+         parts},
         topicOf(step.isMarked() ? stepTable(breakdown) : Table(), "The first %1, of %2."),
         explained(topicOf(operatorTable(breakdown)), coverageOf(breakdown)),
         topicOf(breakdown.kernelClasses.size() > 1 ? classTable(breakdown) : Table()),
         topicOf(breakdown.rangeTree.size() > 1 ? treeTable(breakdown) : Table(), "The first %1 rows, of %2."),
         explained(topicOf(rankTable(breakdown), "The first %1, of %2."), stragglerOf(breakdown))};
-    topics << Topic{"Collectives", overlapOf(breakdown.communication), {}, collectiveTable(breakdown)};
+    topics << Topic{"Collectives",
+                    joinedParts({overlapOf(breakdown.communication), missingRanksOf(breakdown)}, " "),
+                    {},
+                    collectiveTable(breakdown)};
     topics.removeIf([](const Topic& topic) { return topic.table.rows.isEmpty(); });
     return topics;
 }

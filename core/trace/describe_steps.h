@@ -7,13 +7,16 @@
 
 namespace warpbench::trace {
 
-QString titleOf(Part part);
+QString titleOf(Part part, const TypicalStep& step);
 
 /// As in "A step takes 175 ms".
 QString headlineOf(const TypicalStep& step);
 
 /// Which steps that is the mean of.
 QString basisOf(const TypicalStep& step);
+
+/// Empty unless the job has more ranks than the trace.
+QString missingRanksOf(const Breakdown& breakdown);
 
 /// Empty if no rank stands out.
 QString stragglerOf(const Breakdown& breakdown);

@@ -42,7 +42,7 @@ Verdict verdictOn(const Run& run, const Summary& summary, const TypicalStep& ste
     if (step.isMarked())
         headline = headlineOf(step) + ", and t" + headline.mid(1);
     if (!lack.isEmpty())
-        return {Tone::Open, headline + ", in the part that there is", lack + ending};
+        return {Tone::Open, headline + ", in the part that was recorded", lack + ending};
     // Chrome JSON does not have the results of calls.
     const bool hasResults = run.result["source"] != "Chrome JSON";
     if (advice.isEmpty())
@@ -175,6 +175,11 @@ QList<Trait> traitsOf(Run run)
                 traits << Trait{"Libraries", file.section('.', 0, 0), path.toString()};
         }
     }
+    const int worldSize = run.bulk["world_size"].toInt();
+    if (worldSize > 0)
+        traits << Trait{Trait::machine, "World size", QString::number(worldSize), worldSize};
+    if (worldSize > 1 || run.bulk["ranks"].toArray().size() > 1)
+        traits << Trait{Trait::settings, "Ranks", ranksOf(run)};
     return machineTraits(run) + traits;
 }
 

@@ -135,7 +135,7 @@ QList<Measure> measuresOf(const TypicalStep& step, bool byOperator)
     };
     for (std::size_t index = 0; index < Parts::keys.size(); ++index) {
         const auto part = static_cast<Part>(index);
-        add({"Parts of a step", Parts::keys.at(index), titleOf(part), Measure::seconds,
+        add({"Parts of a step", Parts::keys.at(index), titleOf(part, step), Measure::seconds,
              step.parts[part] / 1e9, part == Part::Computing ? noise::gpu : noise::host / 2});
     }
     for (const Cost& cost : byOperator ? step.operators : step.kernels) {
@@ -151,17 +151,24 @@ QList<Measure> measuresOf(const TypicalStep& step, bool byOperator)
     return measures;
 }
 
+qsizetype rankCountOf(const Run& run)
+{
+    return run.bulk["ranks"].toArray().size();
+}
+
 QString pairBySteps(Comparison& comparison, const TypicalStep& before, const TypicalStep& after)
 {
     const bool byOperator = !before.operators.isEmpty() && !after.operators.isEmpty();
     const bool haveSameCount =
-        std::ranges::all_of(comparison.before + comparison.after,
-                            [&](const DigestedRun& one) { return stepOf(one.run).count == before.count; });
+        std::ranges::all_of(comparison.before + comparison.after, [&](const DigestedRun& one) {
+            return stepOf(one.run).count == before.count &&
+                   rankCountOf(one.run) == rankCountOf(comparison.before.back().run);
+        });
     for (QList<DigestedRun>* side : {&comparison.before, &comparison.after}) {
         for (DigestedRun& one : *side) {
             one.digest.measures.removeIf(
                 [](const Measure& measure) { return measure.role != Measure::Role::Counts; });
-            // Sums over different numbers of steps say nothing.
+            // Sums over different numbers of steps or ranks say nothing.
             one.digest.measures = measuresOf(stepOf(one.run), byOperator) +
                                   (haveSameCount ? one.digest.measures : QList<Measure>());
         }
@@ -204,9 +211,7 @@ void pairByDuration(Comparison& comparison)
     }
 }
 
-} // namespace
-
-QString pairUp(Comparison& comparison)
+QString pairByWork(Comparison& comparison)
 {
     const Run& before = comparison.before.back().run;
     const Run& after = comparison.after.back().run;
@@ -222,10 +227,72 @@ QString pairUp(Comparison& comparison)
     const QJsonValue command = before.request.settings["command"];
     const bool isSameJob = command.isArray() && command == after.request.settings["command"];
     if (!isSameJob && (!earlier.isEmpty() || !later.isEmpty()) && !isSameWork(earlier, later))
-        return "The traces are not of the same work: they run other kernels, or other numbers of them.";
+        return "The traces are not of the same work: their kernels or launch counts differ.";
     if (before.result.contains("source") && after.result.contains("source"))
         pairByDuration(comparison);
     return {};
+}
+
+/// Of traces whose ranks differ. A job of another size is a change to judge, and one of the same size is not.
+bool areOtherViews(const Run& one, const Run& other)
+{
+    const int size = one.bulk["world_size"].toInt();
+    const int otherSize = other.bulk["world_size"].toInt();
+    if (size > 0 && otherSize > 0)
+        return size == otherSize;
+    const auto mayLackRanks = [](const Run& run) {
+        return run.result.contains("source") && run.bulk["world_size"].toInt() != rankCountOf(run);
+    };
+    return rankCountOf(one) != rankCountOf(other) && mayLackRanks(one) && mayLackRanks(other);
+}
+
+/// What ranks do to one another shows only among those that a trace holds.
+QString pairByRanks(Comparison& comparison)
+{
+    const Run& first = comparison.before.front().run;
+    QString obstacle;
+    bool doRanksDiffer = false;
+    bool isOneMissing = false;
+    for (const DigestedRun& one : comparison.before + comparison.after) {
+        // A program that fails early has no GPU work, and so no rank.
+        if (ranksOf(one.run) == ranksOf(first) || rankCountOf(one.run) == 0 || rankCountOf(first) == 0)
+            continue;
+        doRanksDiffer = true;
+        if (!areOtherViews(first, one.run))
+            continue;
+        isOneMissing = isOneMissing || rankCountOf(one.run) != rankCountOf(first);
+        obstacle = QString("The ranks differ: one trace holds %1, and another holds %2. Give the same ranks "
+                           "on both sides.")
+                       .arg(ranksOf(first), ranksOf(one.run));
+    }
+    if (!doRanksDiffer)
+        return {};
+    for (QList<DigestedRun>* side : {&comparison.before, &comparison.after}) {
+        for (DigestedRun& one : *side) {
+            one.digest.mayMissProblems = true;
+            if (isOneMissing) {
+                one.digest.remarks.clear();
+                one.digest.measures.clear();
+            }
+        }
+    }
+    return obstacle;
+}
+
+} // namespace
+
+QString pairUp(Comparison& comparison)
+{
+    // An imported file is the measurement itself, and not something that went into it.
+    for (QList<DigestedRun>* side : {&comparison.before, &comparison.after}) {
+        for (DigestedRun& one : *side)
+            one.digest.traits.removeIf([&](const Trait& trait) {
+                return trait.group == Trait::inputs && one.run.result.contains("source");
+            });
+    }
+    const QString ofWork = pairByWork(comparison);
+    const QString ofRanks = pairByRanks(comparison);
+    return ofRanks.isEmpty() ? ofWork : ofRanks;
 }
 
 } // namespace warpbench::trace

@@ -168,6 +168,7 @@ struct Trace {
     std::uint64_t dropped = 0;
     std::int64_t unfreedBytes = 0; ///< What the processes held at their ends.
     std::int64_t unfreedCount = 0;
+    int worldSize = 0;       ///< How many ranks its job has, if that is known. It may hold fewer.
     bool isComplete = false; ///< It follows every process from its start to an orderly end.
     bool isCutOff = false;   ///< It was read from a file that had lost its end.
 

@@ -5,6 +5,7 @@
 #include "core/input/checksum.h"
 #include "core/trace/analysis/advice.h"
 #include "core/trace/analysis/summary.h"
+#include "core/trace/describe_steps.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/record/recording.h"
 #include "core/trace/record/traced_program.h"
@@ -71,9 +72,8 @@ void noteWhatIsMissing(const Trace& trace, const Settings& settings, const JobCo
                  : "Nothing was recorded, since the program made no CUDA call in the time that was chosen."});
     else if (settings.recordsOperators &&
              std::ranges::count(trace.actions, Role::Operator, &Action::role) == 0)
-        context.notify(
-            {true, "No operator was recorded. That takes a Python that heeds PYTHONPATH, and a program that "
-                   "runs PyTorch on the thread that imported it, with no profiler of its own."});
+        context.notify({true, "No operator was recorded. Python must honour PYTHONPATH, and the program must "
+                              "run PyTorch on the thread that imported it, with no profiler of its own."});
 }
 
 } // namespace
@@ -155,6 +155,8 @@ Run runOf(const Trace& trace, const QString& subject, const JobContext& context)
     }
     const Structure structure(trace);
     const Breakdown breakdown = breakdownOf(structure);
+    if (breakdown.lacksRanks())
+        context.notify({true, missingRanksOf(breakdown)});
     run.result["advice"] = encode(adviceFor(structure, breakdown));
     run.bulk = summary.tablesToJson();
     const QJsonObject parts = encodeFields(breakdown);

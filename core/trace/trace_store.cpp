@@ -107,6 +107,7 @@ QJsonObject layoutOf(const Trace& trace)
             {"dropped", static_cast<qint64>(trace.dropped)},
             {"unfreed_bytes", qint64{trace.unfreedBytes}},
             {"unfreed_count", qint64{trace.unfreedCount}},
+            {"world_size", trace.worldSize},
             {"complete", trace.isComplete},
             {"cut_off", trace.isCutOff}};
 }
@@ -126,6 +127,7 @@ void readLayout(const QJsonValue& layout, Trace& trace)
     trace.dropped = static_cast<std::uint64_t>(layout["dropped"].toInteger());
     trace.unfreedBytes = layout["unfreed_bytes"].toInteger();
     trace.unfreedCount = layout["unfreed_count"].toInteger();
+    trace.worldSize = std::max(0, layout["world_size"].toInt());
     trace.isComplete = layout["complete"].toBool();
     trace.isCutOff = layout["cut_off"].toBool();
 }

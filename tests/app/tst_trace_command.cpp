@@ -393,6 +393,23 @@ private slots:
         }
     }
 
+    void ranksAndRunsAreExportedAndReported()
+    {
+        const Scratch scratch;
+        const QStringList ranks{dataPath("traces/11_rank0.json"), dataPath("traces/11_rank1.json")};
+        const QString copy = scratch.path("copy.wbtrace");
+        QCOMPARE(runProgram(QStringList{"trace", "export", "-o", m_file} + ranks).exitCode, 0);
+        QCOMPARE(runProgram({"trace", "export", m_file, "--run", "1", "-o", copy}).exitCode, 0);
+        QCOMPARE(SavedTrace(copy).run.bulk["straggler"], 1);
+        QCOMPARE(SavedTrace(copy).trace.worldSize, 2);
+        QCOMPARE(runProgram({"trace", "export", copy, "-o", copy}).exitCode, 2);
+
+        VERIFY_CONTAINS(runProgram(QStringList{"report", "--format", "md"} + ranks).out,
+                        "Rank 1 is the straggler");
+        const QString own = scratch.write("own.json", readFile(ranks.front()));
+        QCOMPARE(runProgram({"report", own, "-o", own}).exitCode, 2);
+    }
+
     void aJobIsTracedWithItsPhases()
     {
         QCOMPARE(runProgram({"bench", "--device", "cpu", "--trace", m_file, "--project", m_file}).exitCode,

@@ -70,7 +70,22 @@ QList<Advice> adviceFor(const Structure& structure, const Breakdown& breakdown)
         std::ranges::count(trace.actions, Role::Operator, &Action::role) > 0 || breakdown.typical.isMarked();
     if (breakdown.typical.regularCount == 0 || !isNamed)
         return completed(communicationAdvice(trace, breakdown), hostRules(), trace, allTime);
-    return completed(stepAdvice(trace, breakdown), {}, trace, allTime);
+    return completed(stepAdvice(structure, breakdown), {}, trace, allTime);
+}
+
+std::optional<EventIndex> subjectOf(const Advice& advice, const Structure& structure)
+{
+    const Trace& trace = structure.trace();
+    const LaneTest isOfRank = lanesOfRank(structure, advice.rank);
+    const auto isWork = [&](const Lane& lane) { return lane.type == Lane::Type::Stream && isOfRank(lane); };
+    const std::vector<EventIndex> same = inTimeOrder(
+        trace, advice.example, isWork, [&](const Event& event) { return event.span() == advice.example; });
+    if (!same.empty())
+        return same.front();
+    if (!advice.rank && structure.ranks().size() > 1)
+        return std::nullopt;
+    return fillerOf(trace, advice.example, {Lane::Type::Stream, Lane::Type::Calls, Lane::Type::Ranges},
+                    isOfRank);
 }
 
 } // namespace warpbench::trace

@@ -53,22 +53,37 @@ struct Stretch {
 
 } // namespace
 
-QString whatFills(const Trace& trace, Span gap, bool wantsRange)
+std::optional<EventIndex> fillerOf(const Trace& trace, Span span, const std::vector<Lane::Type>& types,
+                                   const LaneTest& laneTest)
 {
     const auto fillsMost = [&](const Event& event) {
         return !trace.nameOf(event).starts_with("ProfilerStep") &&
-               2 * (std::min(event.endNs(), gap.endNs) - std::max(event.startNs, gap.beginNs)) >
-                   gap.lengthNs();
+               2 * (std::min(event.endNs(), span.endNs) - std::max(event.startNs, span.beginNs)) >
+                   span.lengthNs();
     };
-    for (const Lane::Type type : wantsRange ? std::array{Lane::Type::Ranges, Lane::Type::Calls}
-                                            : std::array{Lane::Type::Calls, Lane::Type::Ranges}) {
-        const std::vector<EventIndex> found = inTimeOrder(trace, gap, lanesOf(type), fillsMost);
-        if (!found.empty())
-            return QString(type == Lane::Type::Calls ? "the host was in %1"
-                                                     : "the host was in the range '%1'")
-                .arg(shortName(trace, trace.events[found.back()]).left(100));
+    for (const Lane::Type type : types) {
+        const auto isWanted = [&](const Lane& lane) {
+            return lane.type == type && (!laneTest || laneTest(lane));
+        };
+        if (const std::vector<EventIndex> found = inTimeOrder(trace, span, isWanted, fillsMost);
+            !found.empty())
+            return found.back();
     }
-    return "the host was mostly in its own code";
+    return std::nullopt;
+}
+
+QString whatFills(const Trace& trace, Span gap, bool wantsRange, const LaneTest& laneTest)
+{
+    std::vector types{Lane::Type::Calls, Lane::Type::Ranges};
+    if (wantsRange)
+        std::ranges::reverse(types);
+    const std::optional<EventIndex> filler = fillerOf(trace, gap, types, laneTest);
+    if (!filler)
+        return "the host was mostly in its own code";
+    const Event& event = trace.events[*filler];
+    return QString(isCall(trace.actionOf(event).kind) ? "the host was in %1"
+                                                      : "the host was in the range '%1'")
+        .arg(shortName(trace, event).left(100));
 }
 
 std::optional<Advice> idleGaps(const Trace& trace, const GpuActivity& activity)

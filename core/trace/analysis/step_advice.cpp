@@ -1,7 +1,10 @@
 #include "core/base/units.h"
 #include "core/trace/analysis/advice_rules.h"
 #include "core/trace/cupti_names.h"
-#include "core/trace/structure/breakdown.h"
+#include "core/trace/describe_steps.h"
+#include "core/trace/structure/structure.h"
+
+#include <QRegularExpression>
 
 namespace warpbench::trace {
 namespace {
@@ -35,8 +38,8 @@ constexpr auto rules = std::to_array<Rule>({
      "torch.compile(mode=\"reduce-overhead\")."},
     {Part::Optimizer, "slow_optimizer", "The optimiser keeps the GPU waiting",
      "The GPU is idle for %1 while the host is in the optimiser.", "Update all parameters in a few kernels.",
-     "Make the optimiser with fused=True, or else foreach=True, so that it updates all parameters in a few "
-     "kernels."},
+     "Look at what the host does in the optimiser. Fewer and larger parameters, or fewer groups of them, "
+     "make less work for it."},
     {Part::Allocation, "allocation_in_loop", "Memory is allocated in each step",
      "The GPU is idle for %1 while the host allocates and frees memory.",
      "Allocate once and reuse the memory, or use cudaMallocAsync, which keeps a pool.",
@@ -56,10 +59,9 @@ constexpr auto rules = std::to_array<Rule>({
      "torch.compile."},
     {Part::Communication, "exposed_communication", "Communication is not overlapped",
      "For %1 the GPU runs only collectives.",
-     "Start each collective as soon as its data is ready, in a stream of its own. With all ranks' traces, "
-     "waiting is told apart from sending.",
+     "Start each collective as soon as its data is ready, in a stream of its own.",
      "Let collectives overlap computing, send gradients in 16 bits, or accumulate several batches under "
-     "no_sync(). With all ranks' traces, waiting is told apart from sending."},
+     "no_sync()."},
     {Part::OtherRank, "straggler", "Ranks wait for one another",
      "A rank spends %1 in collectives before the last one arrives.",
      "Give the ranks equal work, and check that the slowest has its data in time and that its GPU is not "
@@ -70,6 +72,72 @@ constexpr auto rules = std::to_array<Rule>({
 
 constexpr double leastShare = 0.02;
 
+bool hasNameWith(const Trace& trace, std::string_view part)
+{
+    return std::ranges::any_of(trace.actions, [&](const Action& action) {
+        return trace.texts[action.name].find(part) != std::string_view::npos;
+    });
+}
+
+/// It leaves out what the program does already.
+QString remedyInPyTorch(const Rule& rule, const Trace& trace)
+{
+    if (rule.part == Part::Host &&
+        (hasNameWith(trace, "CompiledFunction") || hasNameWith(trace, "Torch-Compiled")))
+        return "Move work on the CPU out of the step or into the DataLoader's workers. torch.compile is in "
+               "use "
+               "already, so look for graph breaks and for code outside it.";
+    if (rule.part == Part::CopyCalls && hasNameWith(trace, "HtoD (Pinned") &&
+        !hasNameWith(trace, "HtoD (Pageable"))
+        return "Copy with non_blocking=True, in a few large pieces. The memory is pinned already.";
+    return rule.remedyInPyTorch;
+}
+
+/// Only PyTorch's own optimisers are known to have its switches, and one may be on already.
+QString optimizerRemedy(const Structure& structure, const Advice& advice)
+{
+    static const QRegularExpression fusable(R"(#(AdamW?|SGD|Adagrad)\.)");
+    static const QRegularExpression batchable(
+        R"(#(AdamW?|SGD|Ada(grad|delta|factor|max)|ASGD|[NR]Adam|RMSprop|Rprop)\.)");
+    const Trace& trace = structure.trace();
+    const auto rangesIn = [&](Span span, std::string_view start) {
+        return inTimeOrder(trace, span, lanesOfRank(structure, advice.rank),
+                           [&](const Event& event) { return trace.nameOf(event).starts_with(start); });
+    };
+    const std::vector<EventIndex> updates = rangesIn(advice.example, "Optimizer.step");
+    if (updates.empty())
+        return advice.remedy;
+    const Event& update = trace.events[updates.back()];
+    const QString name = toQString(trace.nameOf(update));
+    const bool usesForeach =
+        !rangesIn(update.span(), "aten::_foreach_").empty() ||
+        std::ranges::any_of(structure.launchedBy(updates.back()), [&](EventIndex work) {
+            return trace.nameOf(trace.events[work]).find("multi_tensor_apply") != std::string_view::npos;
+        });
+    if (usesForeach)
+        return "The optimiser already updates many parameters in each call. " +
+               (name.contains(fusable) ? "Create it with fused=True, which needs fewer kernels still."
+                                       : advice.remedy);
+    if (!name.contains(batchable))
+        return advice.remedy;
+    return QString("Create the optimiser with %1, so that it updates all parameters in a few kernels.")
+        .arg(name.contains(fusable) ? "fused=True, or else foreach=True" : "foreach=True");
+}
+
+/// Waiting for a rank that is not in the trace looks like communication.
+void allowForMissingRanks(Advice& advice, const Breakdown& breakdown)
+{
+    const QString openAll = "Open all ranks' traces together to separate waiting from data transfer.";
+    if (breakdown.lacksRanks()) {
+        advice.title = "The GPU communicates or waits for other ranks";
+        advice.evidence += ' ' + missingRanksOf(breakdown);
+        advice.remedy =
+            openAll + " If it is transfer, " + advice.remedy.front().toLower() + advice.remedy.mid(1);
+    } else if (breakdown.worldSize == 0) {
+        advice.remedy += ' ' + openAll;
+    }
+}
+
 /// `wholeText` is what the part is a part of.
 Advice adviceOn(const Rule& rule, double partNs, const QString& wholeText, const Trace& trace,
                 const Breakdown& breakdown)
@@ -79,11 +147,13 @@ Advice adviceOn(const Rule& rule, double partNs, const QString& wholeText, const
     Advice advice{rule.id,
                   rule.title,
                   QString(rule.evidence).arg(formatNanoseconds(partNs) + " of " + wholeText),
-                  isPyTorch ? rule.remedyInPyTorch : rule.remedy,
+                  isPyTorch ? remedyInPyTorch(rule, trace) : rule.remedy,
                   partNs,
                   {0, trace.durationNs}};
     if (rule.part == Part::OtherRank && breakdown.straggler)
         advice.evidence += QString(" That is mostly rank %1.").arg(*breakdown.straggler);
+    if (rule.part == Part::Communication)
+        allowForMissingRanks(advice, breakdown);
     return advice;
 }
 
@@ -111,16 +181,34 @@ bool isWorthAdvice(Part part, const TypicalStep& step, const Trace& trace)
     }
 }
 
-QString duringLongest(const Trace& trace, Span span, bool wantsRange)
+void setExample(Advice& advice, const RankSpan& example, const Structure& structure)
 {
-    return QString(" During the longest, %1, %2.")
-        .arg(formatNanoseconds(static_cast<double>(span.lengthNs())), whatFills(trace, span, wantsRange));
+    advice.example = example.span;
+    if (structure.ranks().size() > 1)
+        advice.rank = example.rank;
+}
+
+QString duringLongest(const Structure& structure, const Advice& advice, bool wantsRange)
+{
+    return QString(" During the longest gap, %1%2, %3.")
+        .arg(formatNanoseconds(static_cast<double>(advice.example.lengthNs())),
+             advice.rank ? QString(" on rank %1").arg(*advice.rank) : QString(),
+             whatFills(structure.trace(), advice.example, wantsRange, lanesOfRank(structure, advice.rank)));
 }
 
 } // namespace
 
-QList<Advice> stepAdvice(const Trace& trace, const Breakdown& breakdown)
+LaneTest lanesOfRank(const Structure& structure, std::optional<int> rank)
 {
+    const Rank* const wanted = rank ? structure.rankNumbered(*rank) : nullptr;
+    return [&structure, wanted](const Lane& lane) {
+        return wanted == nullptr || structure.rankOf(lane) == wanted;
+    };
+}
+
+QList<Advice> stepAdvice(const Structure& structure, const Breakdown& breakdown)
+{
+    const Trace& trace = structure.trace();
     const TypicalStep& step = breakdown.typical;
     const auto count = static_cast<double>(step.regularCount);
     QList<Advice> all;
@@ -131,24 +219,31 @@ QList<Advice> stepAdvice(const Trace& trace, const Breakdown& breakdown)
             rule, step.parts[rule.part], "a step's " + formatNanoseconds(step.elapsedNs), trace, breakdown));
         advice.stakeNs *= count;
         advice.isOfSteps = true;
-        advice.example =
-            rule.part == Part::Launches ? step.example : step.longest.at(static_cast<std::size_t>(rule.part));
+        setExample(advice,
+                   rule.part == Part::Launches ? step.example
+                                               : step.longest.at(static_cast<std::size_t>(rule.part)),
+                   structure);
+        if (rule.part == Part::Optimizer)
+            advice.remedy = optimizerRemedy(structure, advice);
         if (rule.part == Part::Launches || rule.part == Part::Host || rule.part == Part::Optimizer)
-            advice.remedy += " Recording slows the host, so a part of this figure is its own.";
-        if (rule.part == Part::Host || rule.part == Part::Wait)
-            advice.evidence += duringLongest(trace, advice.example, rule.part == Part::Wait);
+            advice.remedy += " Part of this time is the overhead of recording.";
+        if (rule.part == Part::Host || rule.part == Part::Wait || rule.part == Part::Optimizer)
+            advice.evidence += duringLongest(structure, advice, rule.part == Part::Wait);
     }
-    if (step.withOutliersNs > (1 + leastShare) * step.elapsedNs)
-        all << Advice{
+    if (step.withOutliersNs > (1 + leastShare) * step.elapsedNs) {
+        Advice advice{
             "slow_steps",
             "A few steps take far longer",
             QString("With them, the mean step takes %1 and not %2.")
-                    .arg(formatNanoseconds(step.withOutliersNs), formatNanoseconds(step.elapsedNs)) +
-                duringLongest(trace, step.worstOutlier, false),
+                .arg(formatNanoseconds(step.withOutliersNs), formatNanoseconds(step.elapsedNs)),
             "Look at what the host does in them. Checkpoints, logging, garbage collection and compiling "
             "again are usual causes.",
             (step.withOutliersNs - step.elapsedNs) * count,
-            step.worstOutlier};
+            {}};
+        setExample(advice, step.worstOutlier, structure);
+        advice.evidence += duringLongest(structure, advice, false);
+        all << advice;
+    }
     return all;
 }
 

@@ -90,8 +90,10 @@ private:
                                 {"maxBlocksPerMultiprocessor", qint64{gpu.maxBlocks}},
                                 {"regsPerMultiprocessor", qint64{gpu.registers}},
                                 {"sharedMemPerMultiprocessor", qint64{gpu.sharedBytes}}};
-        m_out << traceExportStart << m_trace.dropped << (m_trace.isCutOff ? R"(,"cut_off":true)" : "")
-              << R"(,"deviceProperties":)" << QJsonDocument(gpus).toJson(QJsonDocument::Compact).toStdString()
+        m_out << traceExportStart << m_trace.dropped << (m_trace.isCutOff ? R"(,"cut_off":true)" : "");
+        if (m_trace.worldSize > 0)
+            m_out << R"(,"distributedInfo":{"world_size":)" << m_trace.worldSize << "}";
+        m_out << R"(,"deviceProperties":)" << QJsonDocument(gpus).toJson(QJsonDocument::Compact).toStdString()
               << R"(,"traceEvents":[)";
     }
 

@@ -31,6 +31,7 @@ void readGpus(const QJsonValue& rest, TraceBuilder& builder)
 void placeInJob(const QJsonValue& rest, Trace& trace)
 {
     trace.originNs += std::clamp<std::int64_t>(rest["baseTimeNanoseconds"].toInteger(), 0, farthestNs);
+    trace.worldSize = std::max(0, rest["distributedInfo"]["world_size"].toInt());
     for (Process& process : trace.processes) {
         if (!process.rank)
             process.rank = decode<std::optional<int>>(rest["distributedInfo"]["rank"]);
@@ -81,7 +82,7 @@ void reportWhatIsMissing(const QString& name, bool wasCutOff, std::uint64_t drop
         context.notify({true, QString("%1 was exported from a trace that was cut off.").arg(name)});
     if (dropped > 0)
         context.notify({true, formatCount(dropped, "event is", "events are") +
-                                  " missing, for want of a time or an end."});
+                                  " missing, because the file gives no start time or no end time."});
 }
 
 } // namespace

@@ -52,7 +52,7 @@ Import importSqlite(const QString& path, const JobContext& context)
         plain.commit();
     }
     if (Project::isAt(plainPath))
-        throw InputError(QString("%1 is a Warpbench trace, which must be unpacked first.").arg(path));
+        throw InputError(QString("%1 is a Warpbench trace, which must be decompressed first.").arg(path));
     Import found = importProfileDatabase(plainPath, path, context, mostEvents());
     watch.requireUnchanged();
     found.input = {QFileInfo(path).absoluteFilePath(), QFileInfo(plainPath).size(), {}};
@@ -109,6 +109,14 @@ QStringList traceFilesAt(const QString& path)
     for (QString& file : files)
         file = QDir(path).filePath(file);
     return files.isEmpty() ? QStringList{path} : files;
+}
+
+QStringList traceFilesIn(const QStringList& paths)
+{
+    QStringList files;
+    for (const QString& path : paths)
+        files << traceFilesAt(path);
+    return files;
 }
 
 bool isImportable(const QString& path)

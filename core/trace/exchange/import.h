@@ -19,6 +19,7 @@ Import importTrace(const QString& path, const JobContext& context);
 
 /// The traces in a folder, in order of their names. Any other path stands for itself.
 QStringList traceFilesAt(const QString& path);
+QStringList traceFilesIn(const QStringList& paths);
 
 /// One trace from files and folders, which are the ranks of one job if there are several.
 struct JobImport {

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/units.h"
 #include "core/trace/exchange/import.h"
 #include "core/trace/trace_builder.h"
 
@@ -32,6 +33,26 @@ bool hasSeveralRanks(const Import& file)
     });
 }
 
+/// 0 if no file states it.
+int worldSizeOf(const std::vector<Import>& files)
+{
+    const Import& largest =
+        *std::ranges::max_element(files, {}, [](const Import& file) { return file.trace.worldSize; });
+    for (const Import& file : files) {
+        if (file.trace.worldSize != 0 && file.trace.worldSize != largest.trace.worldSize)
+            throw InputError(QString("%1 is from a job of %2, and %3 is from a job of %4.")
+                                 .arg(nameOf(largest), formatCount(largest.trace.worldSize, "rank", "ranks"),
+                                      nameOf(file), formatCount(file.trace.worldSize, "rank", "ranks")),
+                             notOneJob);
+    }
+    return largest.trace.worldSize;
+}
+
+bool haveOtherGpus(const Trace& one, const Trace& other)
+{
+    return !one.gpus.isEmpty() && !other.gpus.isEmpty() && one.gpus.front().name != other.gpus.front().name;
+}
+
 /// As the files state them, or else in their order.
 std::vector<int> rankNumbers(const std::vector<Import>& files)
 {
@@ -62,9 +83,10 @@ void alignClocks(std::vector<Import>& files, const JobContext& context)
     });
     if (early == files.end())
         return;
-    if (!statedRank(*early) || !statedRank(last))
+    if (!statedRank(*early) || !statedRank(last) || haveOtherGpus(early->trace, last.trace))
         throw InputError(QString("%1 ends before %2 begins.").arg(nameOf(*early), nameOf(last)), notOneJob);
-    context.notify({true, "The ranks' times do not overlap, so each is drawn from the same start."});
+    context.notify({true, "The ranks' times do not overlap, so each is drawn from the same start. If the "
+                          "files are from different runs, use 'warpbench compare'."});
     for (Import& file : files)
         file.trace.originNs = 0;
 }
@@ -146,6 +168,7 @@ private:
 
 Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context)
 {
+    const int worldSize = worldSizeOf(ranks);
     const std::vector<int> numbers = rankNumbers(ranks);
     alignClocks(ranks, context);
     std::multimap<int, Trace*> inOrder;
@@ -160,6 +183,7 @@ Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context)
         merger.add(std::exchange(*trace, {}), areNodes ? std::nullopt : std::optional(number));
     }
     Trace merged = std::move(merger).finish();
+    merged.worldSize = worldSize;
     merged.isCutOff = isCutOff;
     return merged;
 }
@@ -168,9 +192,7 @@ Trace mergeRanks(std::vector<Import>& ranks, const JobContext& context)
 
 JobImport importJob(const QStringList& paths, const JobContext& context)
 {
-    QStringList files;
-    for (const QString& path : paths)
-        files << traceFilesAt(path);
+    const QStringList files = traceFilesIn(paths);
     JobImport job;
     std::vector<Import> ranks;
     for (const QString& file : files) {

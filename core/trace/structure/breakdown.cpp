@@ -41,7 +41,7 @@ public:
             if (step.isRegular) {
                 const std::span<const EventIndex> work = m_structure.launchedIn(rank, step.host);
                 m_work.insert(m_work.end(), work.begin(), work.end());
-                m_windows.push_back(step.window);
+                m_windows.push_back({step.window, rank.number});
                 regularTime.append(step.window);
                 ++regularCount;
             }
@@ -49,15 +49,16 @@ public:
             if (step.isRegular || (regularCount > 0 && &step != &rank.steps.back())) {
                 m_step.withOutliersNs += static_cast<double>(step.window.lengthNs());
                 ++m_countWithOutliers;
-                m_step.worstOutlier = std::ranges::max(m_step.worstOutlier, step.window, {}, &Span::lengthNs);
+                m_step.worstOutlier = std::ranges::max(
+                    m_step.worstOutlier, RankSpan{step.window, rank.number}, {}, &RankSpan::lengthNs);
             }
         }
         for (std::size_t part = 0; part < division.size(); ++part) {
             const SpanSet stretches = division.at(part).within(regularTime);
             m_step.parts.ns.at(part) += static_cast<double>(stretches.lengthNs());
             for (const Span span : stretches.spans())
-                m_step.longest.at(part) =
-                    std::ranges::max(m_step.longest.at(part), span, {}, &Span::lengthNs);
+                m_step.longest.at(part) = std::ranges::max(
+                    m_step.longest.at(part), RankSpan{span, rank.number}, {}, &RankSpan::lengthNs);
         }
         if (regularCount > m_step.regularCount) {
             m_step.source =
@@ -75,11 +76,11 @@ public:
         for (double& partNs : m_step.parts.ns)
             m_step.elapsedNs += partNs /= count;
         m_step.withOutliersNs /= m_countWithOutliers;
-        const auto deviationOf = [this](Span window) {
+        const auto deviationOf = [this](const RankSpan& window) {
             return std::abs(static_cast<double>(window.lengthNs()) - m_step.elapsedNs);
         };
         double squares = 0;
-        for (const Span window : m_windows)
+        for (const RankSpan& window : m_windows)
             squares += std::pow(deviationOf(window), 2);
         m_step.deviationNs = std::sqrt(squares / std::max(1.0, count - 1));
         m_step.example = std::ranges::min(m_windows, {}, deviationOf);
@@ -100,7 +101,7 @@ private:
     const Structure& m_structure;
     TypicalStep m_step;
     std::vector<EventIndex> m_work;
-    std::vector<Span> m_windows;
+    std::vector<RankSpan> m_windows;
     double m_countWithOutliers = 0;
 };
 
@@ -125,6 +126,8 @@ Breakdown breakdownOf(const Structure& structure)
             breakdown.steps << totalOf(structure, rank, step, division);
     }
     breakdown.typical = std::move(typical).finish();
+    breakdown.worldSize = structure.trace().worldSize;
+    breakdown.typical.lacksRanks = breakdown.lacksRanks();
     breakdown.operators = costsByOperator(structure, work);
     breakdown.kernelClasses = costsByClass(structure, work);
     breakdown.rangeTree = costsByRange(structure);

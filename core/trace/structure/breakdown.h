@@ -95,6 +95,14 @@ struct Cost {
     }
 };
 
+/// A stretch of one rank's time.
+struct RankSpan {
+    Span span;
+    int rank = 0;
+
+    std::int64_t lengthNs() const { return span.lengthNs(); }
+};
+
 /// The mean over all ranks' regular steps.
 struct TypicalStep {
     QString source;          ///< "profiler", "range" or "period". Empty if there are no steps.
@@ -103,14 +111,15 @@ struct TypicalStep {
     double elapsedNs = 0;
     double deviationNs = 0;
     double withOutliersNs = 0;
-    Span example;
+    RankSpan example; ///< Its rank is not stored.
     Parts parts;
+    bool lacksRanks = false; ///< So its communication includes waiting for them.
     QList<Cost> kernels;
     QList<Cost> operators;
 
     // For advice, and not stored.
-    std::array<Span, Parts::keys.size()> longest; ///< The longest stretch of each part.
-    Span worstOutlier;
+    std::array<RankSpan, Parts::keys.size()> longest; ///< The longest stretch of each part.
+    RankSpan worstOutlier;
 
     /// Whether the program itself says where its steps are.
     bool isMarked() const { return regularCount > 0 && source != "period"; }
@@ -123,9 +132,10 @@ struct TypicalStep {
         field("elapsed_ns", self.elapsedNs);
         field("deviation_ns", self.deviationNs);
         field("with_outliers_ns", self.withOutliersNs);
-        field("begin_ns", self.example.beginNs);
-        field("end_ns", self.example.endNs);
+        field("begin_ns", self.example.span.beginNs);
+        field("end_ns", self.example.span.endNs);
         field("parts_ns", self.parts);
+        field("lacks_ranks", ifAny(self.lacksRanks));
         field("kernels", self.kernels);
         field("operators", self.operators);
     }
@@ -190,6 +200,10 @@ struct Breakdown {
     QList<CollectiveTotal> collectives;
     QList<RankTotal> ranks;
     std::optional<int> straggler;
+    int worldSize = 0; ///< 0 if it is not known.
+
+    /// Whether the job has more ranks than the trace.
+    bool lacksRanks() const { return !ranks.isEmpty() && worldSize > ranks.size(); }
 
     static void fields(auto& self, auto&& field)
     {
@@ -202,6 +216,7 @@ struct Breakdown {
         field("collectives", self.collectives);
         field("ranks", self.ranks);
         field("straggler", self.straggler);
+        field("world_size", ifAny(self.worldSize));
     }
 };
 

@@ -44,6 +44,18 @@ Structure::Structure(const Trace& trace) : m_trace(trace), m_parents(trace.event
     gatherRanks();
 }
 
+const Rank* Structure::rankNumbered(int number) const
+{
+    const auto rank = std::ranges::find(m_ranks, number, &Rank::number);
+    return rank == m_ranks.end() ? nullptr : &*rank;
+}
+
+const Rank* Structure::rankOf(const Lane& lane) const
+{
+    const std::size_t place = m_rankOfProcess[lane.process];
+    return place == noRank ? nullptr : &m_ranks[place];
+}
+
 std::int64_t Structure::launchNsOf(EventIndex work) const
 {
     if (parentOf(work) != noEvent)

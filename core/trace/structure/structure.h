@@ -36,6 +36,10 @@ public:
     const Trace& trace() const { return m_trace; }
     const std::vector<Rank>& ranks() const { return m_ranks; }
 
+    /// Null if there is none.
+    const Rank* rankNumbered(int number) const;
+    const Rank* rankOf(const Lane& lane) const;
+
     /// The launch of GPU work, or the innermost range around a call or a range.
     EventIndex parentOf(EventIndex event) const { return m_parents[event]; }
 

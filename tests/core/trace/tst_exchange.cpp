@@ -172,16 +172,7 @@ private slots:
         const QString path = m_scratch.path("timeline.nvvp");
         {
             Database database(path, Database::Mode::Create);
-            for (const char* sql :
-                 {"CREATE TABLE StringTable AS SELECT 1 _id_, '_Z4fillv' value UNION SELECT 2, 'step'",
-                  "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME AS SELECT 13 cbid, 100 start, 200 end, 9 "
-                  "processId, 258 threadId, 5 correlationId",
-                  "CREATE TABLE CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL AS SELECT 300 start, 900 end, 5 "
-                  "correlationId, 1 name",
-                  "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMCPY AS SELECT 0 start, 0 end",
-                  "CREATE TABLE CUPTI_ACTIVITY_KIND_MARKER AS SELECT 2 flags, 1 id, 50 timestamp, 2 name, "
-                  "x'0900000002010000' objectId "
-                  "UNION SELECT 4, 1, 250, 0, NULL"})
+            for (const char* sql : nvprofFile)
                 database.execute(sql);
         }
         const Trace trace = importOf(readFile(path));

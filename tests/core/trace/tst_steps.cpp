@@ -1,7 +1,9 @@
 // Steps, operators and ranks. The files in data/traces are made up, each to show one case.
 
 #include "core/project/database.h"
+#include "core/report/anonymiser.h"
 #include "core/report/comparison.h"
+#include "core/report/plain_text.h"
 #include "core/trace/describe.h"
 #include "core/trace/describe_steps.h"
 #include "core/trace/exchange/export.h"
@@ -81,6 +83,12 @@ Run trainingOf(int count, double kernelUs, const char* name = "ProfilerStep#", c
 Breakdown breakdownIn(const Run& run)
 {
     return decode<Breakdown>(run.bulk);
+}
+
+Advice adviceIn(const Run& run, const QString& id)
+{
+    const auto all = decode<QList<Advice>>(run.result["advice"]);
+    return all.value(std::ranges::find(all, id, &Advice::id) - all.begin());
 }
 
 } // namespace
@@ -191,6 +199,105 @@ private slots:
                         "both of rank 1");
         VERIFY_CONTAINS(messageFrom([] { runFrom({pathOf("06_xla_gpu"), pathOf("01_after")}); }),
                         "ends before");
+    }
+
+    void missingRanksAreNamed()
+    {
+        QCOMPARE(noticesOf(runFrom({rankFile(0, 2), rankFile(1, 2)})), "");
+        const Run run = runFrom({rankFile(0, 128), rankFile(1, 128)});
+        VERIFY_CONTAINS(noticesOf(run), "2 of 128 ranks");
+        QCOMPARE(partTable(breakdownIn(run).typical).rows[1].cells[0], "Communication or waiting");
+        QCOMPARE(adviceIn(run, "exposed_communication").title,
+                 "The GPU communicates or waits for other ranks");
+
+        const QString copy = m_scratch.path("some.json");
+        exportTrace(importJob({rankFile(0, 128), rankFile(1, 128)}, {}).trace, allTime,
+                    ExportFormat::ChromeJson, {copy}, {});
+        QCOMPARE(noticesOf(runFrom({copy})), noticesOf(run));
+        Anonymiser anonymiser;
+        QCOMPARE(anonymous(run, anonymiser).bulk["world_size"], 128);
+    }
+
+    void aMissingRankFixesNothing()
+    {
+        const Comparison lost =
+            compared(runFrom({pathOf("11_rank0"), pathOf("11_rank1")}), smallRun("11_rank0"));
+        QCOMPARE(lost.verdict().headline, "Cannot tell");
+        VERIFY_CONTAINS(lost.verdict().reason, "The ranks differ: one trace holds 0–1, and another holds 0.");
+        QVERIFY(lost.fixed.isEmpty() && lost.arisen.isEmpty() && lost.changes.isEmpty());
+        QCOMPARE(compared(runFrom({rankFile(0, 2)}), runFrom({rankFile(1, 2)})).direction(), "unknown");
+    }
+
+    void jobsOfOtherSizesAreComparedAndNotMerged()
+    {
+        VERIFY_CONTAINS(messageFrom([&] { runFrom({rankFile(0, 8), rankFile(1, 2)}); }), "a job of 8 ranks");
+        const Comparison scaled = compared(runFrom({rankFile(0, 8)}), runFrom({rankFile(0, 2)}));
+        QCOMPARE(scaled.direction(), "same");
+        QVERIFY2(scaled.verdict().reason.endsWith("What differed: World size (8 → 2)."),
+                 qPrintable(scaled.verdict().reason));
+    }
+
+    void adviceIsAboutTheRankOfItsExample()
+    {
+        const Run run = runFrom({rankFile(0, 2), rankFile(1, 2)});
+        const Advice advice = adviceIn(run, "idle_gaps");
+        QCOMPARE(advice.rank, 1);
+        VERIFY_CONTAINS(advice.evidence, "on rank 1, the host was in the range 'chore of 1'");
+        const Trace trace = importJob({rankFile(0, 2), rankFile(1, 2)}, {}).trace;
+        QCOMPARE(trace.nameOf(trace.events[subjectOf(advice, Structure(trace)).value_or(0)]), "chore of 1");
+    }
+
+    void anOptimiserIsOfferedOnlySwitchesThatItHasAndLacks()
+    {
+        const auto switchesFor = [](const std::string& optimizer, const char* update) {
+            const Run run = loopOf(5, "ProfilerStep#", [&](TraceMaker& maker, int /*index*/) {
+                maker.range("Optimizer.step#" + optimizer + ".step",
+                            [&] { maker.range(update, [&] { maker.idle(3000); }); });
+                maker.launch(8000);
+                maker.idle(8000);
+            });
+            const QString remedy = adviceIn(run, "slow_optimizer").remedy;
+            return std::pair(remedy.contains("fused=True"), remedy.contains("foreach=True"));
+        };
+        QCOMPARE(switchesFor("AdamW", "aten::mul_"), std::pair(true, true));
+        QCOMPARE(switchesFor("AdamW", "aten::_foreach_mul_"), std::pair(true, false));
+        QCOMPARE(switchesFor("RMSprop", "aten::mul_"), std::pair(false, true));
+        QCOMPARE(switchesFor("Shampoo", "aten::_foreach_mul_"), std::pair(false, false));
+    }
+
+    void partsAndKernelsAreListedApartWithTheirMeanCounts()
+    {
+        const auto loopWith = [](double us) {
+            return loopOf(8, "ProfilerStep#", [=](TraceMaker& maker, int index) {
+                maker.launch(us);
+                if (index % 4 == 0)
+                    maker.work("cudaLaunchKernel", maker.kernel("rare"), 1);
+                maker.sync();
+            });
+        };
+        const Description description = describe(compared(loopWith(1000), loopWith(2000)));
+        VERIFY_CONTAINS(description.verdict.value_or(Verdict()).reason,
+                        "Mostly in: Computing (+1 ms). Within the GPU's work: fill (+1 ms).");
+        VERIFY_CONTAINS(toPlainText(description), "(0.25×)");
+    }
+
+    void onlyPyTorchsOwnNamesStayInAnAnonymousTrace()
+    {
+        const auto isKept = [](const char* name) {
+            TraceMaker maker;
+            maker.range(name, [&] { maker.launch(10); });
+            Trace trace = maker.finish();
+            Anonymiser anonymiser;
+            anonymise(trace, anonymiser);
+            return trace.nameOf(trace.events[eventsOf(trace, Kind::Range)[0]]) == name;
+        };
+        for (const char* name :
+             {"aten::mm", "aten::_foreach_mul_", "aten::native_layer_norm_backward", "ProfilerStep#5",
+              "autograd::engine::evaluate_function: AddmmBackward0", "nccl:all_reduce"})
+            QVERIFY2(isKept(name), name);
+        for (const char* name : {"aten::secret", "aten::mm secret", "mine::mm", "SecretBackward0",
+                                 "Optimizer.step#Secret.step", "forward"})
+            QVERIFY2(!isKept(name), name);
     }
 
     void workBelongsToTheStepThatLaunchedIt()
@@ -486,6 +593,26 @@ private slots:
     }
 
 private:
+    /// Two steps. Each has a kernel, a collective and a gap, which is longer in rank 1.
+    QString rankFile(int rank, int worldSize) const
+    {
+        QJsonArray events;
+        const auto add = [&](const char* category, const QString& name, int startUs, int us) {
+            events << QJsonObject{{"ph", "X"}, {"cat", category}, {"name", name}, {"pid", 9},
+                                  {"tid", 9},  {"ts", startUs},   {"dur", us}};
+        };
+        for (const int startUs : {1000, 11'000}) {
+            add("user_annotation", QString("ProfilerStep#%1").arg(startUs), startUs, 10'000);
+            add("user_annotation", QString("chore of %1").arg(rank), startUs + 4100 - 50 * rank, 5800);
+            add("kernel", "fill", startUs, 2000 - 100 * rank);
+            add("kernel", "ncclDevKernel_AllReduce", startUs + 2000 - 100 * rank, 2000);
+        }
+        const QJsonObject job{{"rank", rank}, {"world_size", worldSize}};
+        return m_scratch.write(
+            QString("%1 of %2.json").arg(rank).arg(worldSize),
+            QJsonDocument(QJsonObject{{"distributedInfo", job}, {"traceEvents", events}}).toJson());
+    }
+
     Scratch m_scratch;
 };
 
