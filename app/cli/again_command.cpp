@@ -27,7 +27,8 @@ void findInputs(Rerun& rerun, const Arguments& arguments)
             rerun.substitute(index, QFileInfo(files.takeFirst()).absoluteFilePath());
     }
     if (!files.isEmpty())
-        throw arguments.usageError(QString("No input is left for %1 to stand in for.").arg(files.front()));
+        throw arguments.usageError(
+            QString("No missing or changed input is left for %1 to replace.").arg(files.front()));
     for (const QString& folder : arguments.values("inputs-in"))
         rerun.search(folder);
     const auto missing = std::ranges::find(rerun.inputs(), State::Missing, &Rerun::Input::state);
@@ -47,7 +48,7 @@ Request agreedRequest(Rerun& rerun, const Arguments& arguments)
         if (state == State::Moved)
             notes << QString("%1 is now %2, with the same content.").arg(saved.path, path);
         else if (state == State::Changed)
-            cautions << QString("%1 does not hold what the run read.").arg(path);
+            cautions << QString("%1 differs from the file that the run read.").arg(path);
     }
     const bool asks = !cautions.isEmpty() && !arguments.isSet("yes");
     if (asks && !repetition.code.isEmpty())
@@ -59,7 +60,7 @@ Request agreedRequest(Rerun& rerun, const Arguments& arguments)
     for (const QString& name : rerun.missingSecrets()) {
         const QString value = askForSecret(QString("The value of %1 was not saved. Type it:").arg(name));
         if (value.isEmpty())
-            throw JobError(QString("The job was not run, for want of %1.").arg(name),
+            throw JobError(QString("The job was not run, because it needs the value of %1.").arg(name),
                            "Type it when asked, or set the variable of that name.");
         rerun.setSecret(name, value);
     }
@@ -78,7 +79,7 @@ void againCommand(const QStringList& arguments)
         "The exit code is the one that the job's own command would give.",
         QList<QCommandLineOption>{
             {"inputs-in", "Look in this folder for inputs that have moved.", "folder"},
-            {"input", "Take this file for the next input that has moved or changed.", "file"},
+            {"input", "Use this file in place of the next input that has moved or changed.", "file"},
             {"yes", "Do not ask."},
             {"project", "Add the run to this project instead.", "file"},
             {"json", "Print JSON."},
@@ -105,8 +106,7 @@ void againCommand(const QStringList& arguments)
     for (qsizetype index = 0; const auto& [saved, path, state] : rerun.inputs()) {
         // Only the job itself can read what is on the target.
         if (run.inputs.value(index++).checksum != saved.checksum && state == State::Remote)
-            printMessage(
-                printableLine(QString("Warning: %1 no longer holds what the earlier run read.").arg(path)));
+            printMessage(printableLine(QString("Warning: %1 has changed since the earlier run.").arg(path)));
     }
     if (run.bulk.contains("output") && !parser.isSet("quiet"))
         printMessage(run.bulk["output"].toString());

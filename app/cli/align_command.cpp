@@ -64,7 +64,7 @@ void alignCommand(const QStringList& arguments)
                 {"differences",
                  "Save the SNPs and indels of the one-to-one alignments as CSV. It needs --gapped.", "file"},
                 {"breakpoints",
-                 "Save their inversions, other rearrangements and long indels as CSV. It needs --gapped.",
+                 "Save the inversions, other rearrangements and long indels as CSV. It needs --gapped.",
                  "file"}});
     const auto settings = align::Settings::fromJson(parser.request().settings);
     requireSafeOutputs(parser, settings);

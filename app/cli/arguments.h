@@ -46,7 +46,7 @@ private:
 };
 
 constexpr const char* runChoiceHelp =
-    "A run is its number, first, last or previous. 2-5 and 2,4 are several.";
+    "Choose a run by its number, or with first, last or previous. Choose several as in 2-5 or 2,4.";
 
 QCommandLineOption forceOption();
 QCommandLineOption projectOption();

@@ -116,10 +116,11 @@ void Console::showProgress(const Progress& progress)
         return;
     }
     const QString filled(qRound(*progress.fraction * width), '#');
+    const QString left = m_timeLeft.after(progress);
     replaceBar(QString("[%1] %2%  %3")
                    .arg(filled.leftJustified(width, '.'))
                    .arg(qRound(*progress.fraction * 100), 3)
-                   .arg(printableLine(progress.phase)));
+                   .arg(printableLine(progress.phase) + (left.isEmpty() ? left : ", " + left)));
 }
 
 void Console::showNotice(const Notice& notice)

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/job/job.h"
+#include "core/job/time_left.h"
 #include "core/project/project.h"
 #include "core/project/run_choice.h"
 
@@ -62,6 +63,7 @@ private:
     bool m_showsBar;
     std::mutex m_mutex;
     ProgressThrottle m_throttle;
+    TimeLeft m_timeLeft;
     qsizetype m_barLength = 0;
 };
 

@@ -78,7 +78,7 @@ void devicesCommand(const QStringList& arguments)
     const JobArguments parser(device::settingTable(), arguments, {},
                               "Lists the GPUs with their properties, or logs what they are doing.",
                               {{"all", "List every property, not only the main ones."},
-                               {"find", "List only the properties that hold these words.", "words"},
+                               {"find", "List only the properties that contain these words.", "words"},
                                {"json", "Print every property as JSON."}});
     const auto settings = device::Settings::fromJson(parser.request().settings);
     if (parser.isSet("find") && (settings.watches || parser.isSet("json")))

@@ -24,15 +24,16 @@ using namespace doctor;
 
 QList<QCommandLineOption> options()
 {
-    return {{"save-snapshot", "Save what was seen, without names and private paths.", "file"},
-            forceOption(),
-            {"all", "Also list every library and the compatibility table."},
-            {"ask", "While the cause is open, ask for a command's output, and go on with what is pasted."},
-            {"apply", "Preview the fix with this number, apply it if confirmed, and check again.", "number"},
-            {"yes", "Confirm --apply without being asked."},
-            {"journal", "List the fixes that were applied."},
-            {"undo", "Undo the change with this number in the journal.", "number"},
-            {"json", "Print JSON."}};
+    return {
+        {"save-snapshot", "Save the doctor's observations as JSON, without names and private paths.", "file"},
+        forceOption(),
+        {"all", "Also list every library and the compatibility table."},
+        {"ask", "If several causes fit, ask for a command's output and wait for you to paste it."},
+        {"apply", "Preview the fix with this number, apply it if confirmed, and check again.", "number"},
+        {"yes", "Confirm --apply without being asked."},
+        {"journal", "List the fixes that were applied."},
+        {"undo", "Undo the change with this number in the journal.", "number"},
+        {"json", "Print JSON."}};
 }
 
 /// With whole paths for this machine's files, since a fix's commands name them.

@@ -11,7 +11,8 @@ namespace warpbench::cli {
 
 QString sequenceFilesHelp()
 {
-    return "Files are FASTA, FASTQ, GenBank, EMBL, GFF3, 2bit or BAM, packed or not. '-' is standard input.";
+    return "Files are FASTA, FASTQ, GenBank, EMBL, GFF3, 2bit or BAM, compressed or not. '-' is standard "
+           "input.";
 }
 
 QList<QCommandLineOption> plotOptions()

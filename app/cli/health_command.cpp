@@ -19,8 +19,9 @@ void healthCommand(const QStringList& arguments)
     const JobArguments parser(
         health::settingTable(), arguments, {},
         "Tests a GPU's memory with patterns, then stresses it and checks every result.\n"
-        "With --gpus all it accepts a server: all GPUs at once, their speed, and the links between them.\n"
-        "The exit code is 0 if it passed, 1 if a GPU failed or stands out, and 3 if the test did not run.",
+        "--gpus all is an acceptance test for a server: it stresses all GPUs at once, and measures their "
+        "speed and their links.\n"
+        "The exit code is 0 if it passed, 1 if a GPU failed or needs a look, and 3 if the test did not run.",
         {{"json", "Print JSON."}});
     const Run run = executeInTerminal(parser.request(), parser);
     if (bench::Server::isIn(run))

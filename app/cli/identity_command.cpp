@@ -50,7 +50,7 @@ Settings completed(Settings settings, const JobArguments& parser, const JobConte
     identity::gatherGenomes(settings, context);
     const std::optional<Run> earlier = runToGoOnFrom(parser.projectPath(), !settings.againstPaths.isEmpty());
     if (parser.isSet("add") && !earlier)
-        throw parser.usageError("--add needs a --project that has a run of identity.");
+        throw parser.usageError("--add needs a --project that contains an earlier identity run.");
     if (!earlier)
         return settings;
     settings.earlier = identity::Result::packed(*earlier);
@@ -65,7 +65,7 @@ Settings completed(Settings settings, const JobArguments& parser, const JobConte
 void requireFittingName(const QString& path)
 {
     if (const QString suffix = QFileInfo(path).suffix().toLower(); suffix == "csv" || suffix == "json")
-        throw UsageError("-o writes a table with tabs (.tsv), a matrix (.phy) or a tree (.nwk).",
+        throw UsageError("-o writes a tab-separated table (.tsv), a matrix (.phy) or a tree (.nwk).",
                          "--json prints JSON.");
     align::requireFittingName(path, {});
 }
@@ -78,7 +78,7 @@ void requireOutputs(const JobArguments& parser, const Settings& settings)
     if (!parser.isSet("format"))
         requireFittingName(settings.outputPath);
     if (parser.isSet("groups") && !settings.againstPaths.isEmpty())
-        throw parser.usageError("Groups need all pairs, so they do not go with --against.");
+        throw parser.usageError("Groups need all pairs, so --groups cannot be used with --against.");
     if (parser.isSet("groups"))
         parser.destination("groups", settings.allPaths()).require(Content::Identities);
     if (parser.isSet("plot")) {
@@ -91,14 +91,14 @@ void identityCommand(const QStringList& arguments)
 {
     const JobArguments parser(
         identity::settingTable(), arguments, "GENOME...|FOLDER|LIST",
-        "Aligns every genome with every other, and gives their identity, the aligned shares and the SNPs.\n"
+        "Aligns genomes all against all, and gives each pair's identity (ANI), aligned fractions and SNPs.\n"
         "Each file is one genome. A file that cannot be read is left out, and the exit code is then 1.\n" +
             sequenceFilesHelp(),
         {{"summary", "Print the groups and the closest pairs instead of the table."},
          {"json", "Print every pair and the groups as JSON instead of the table."},
          {"groups", "Save each genome's group and its representative.", "file"},
          {"plot", "Save the heat map as PNG, PDF or SVG.", "file"},
-         {"add", "Add these genomes to those of the project's last run."}});
+         {"add", "Add these genomes to the project's last identity run, and align only the new pairs."}});
     const bool printsOther = parser.isSet("summary") || parser.isSet("json");
     TerminalJob job(parser, false);
     const auto given = Settings::fromJson(parser.request().settings);

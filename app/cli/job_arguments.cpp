@@ -20,10 +20,14 @@ constexpr std::array slurmOptions{
     SlurmOption{"partition", "partition", "Slurm: the partition.", "name"},
     SlurmOption{"slurm-gpus", "gpus", "Slurm: each job's GPUs, such as 2 or a100:2 (1).", "count"},
     SlurmOption{"time-limit", "time", "Slurm: each job's time limit, such as 90m or 1-12:00:00.", "time"},
-    SlurmOption{"nodes", "nodes", "Slurm: all, or such as gpu[01-16]. A test runs on each of them.", "list"},
-    SlurmOption{"max-jobs", "jobs", "Slurm: the most jobs that share an alignment's query files (16).",
-                "count"},
-    SlurmOption{"sbatch", "sbatch", "Slurm: another option, as in --sbatch=--account=lab.", "option"},
+    SlurmOption{"nodes", "nodes",
+                "Slurm: the nodes to use: all, or a list such as gpu[01-16]. bench, health, devices and "
+                "doctor run on each node.",
+                "list"},
+    SlurmOption{"max-jobs", "jobs",
+                "Slurm: split an alignment's query files among at most this many jobs (16).", "count"},
+    SlurmOption{"sbatch", "sbatch", "Slurm: pass an option to sbatch, as in --sbatch=--account=lab.",
+                "option"},
 };
 
 } // namespace
@@ -60,7 +64,7 @@ QList<QCommandLineOption> targetOptions()
     for (const SlurmOption& option : slurmOptions)
         options.emplaceBack(option.name, option.help, option.valueName);
     return options << QCommandLineOption("detach",
-                                         "Slurm: return once it is in the queue. It needs a project.");
+                                         "Slurm: return as soon as the job is queued. It needs --project.");
 }
 
 QString targetIn(const Arguments& arguments, const QString& usual)

@@ -61,7 +61,7 @@ void chooseHeatMap(Description& description, const kernel::Tuning& tuning, const
                       tuning.parameters.begin();
     if (places.size() != 2 || places.contains(tuning.parameters.size())) {
         printMessage(
-            "warpbench: warning: --heat-map takes two of the parameters, so the usual two are shown.");
+            "warpbench: warning: --heat-map takes two of the parameters, so the default two are shown.");
         return;
     }
     for (Topic& topic : description.topics) {
@@ -157,8 +157,8 @@ void run(const QStringList& arguments)
 void tune(const QStringList& arguments)
 {
     perform(arguments,
-            "Searches the parameters of a .cu file's '// lab: tune' lines, or of a T1 file, for the fastest "
-            "right variant.",
+            "Auto-tunes a kernel: finds the fastest variant that gives correct results.\nThe parameters come "
+            "from a .cu file's '// lab: tune' lines, or from a Kernel Tuner T1 file.",
             {{"heat-map", "The two parameters of the heat map, such as TILE,PAD.", "names"}, yesOption()});
 }
 

@@ -22,14 +22,14 @@ constexpr const char* usage = "Usage: warpbench remote collect PROJECT [JOB...] 
                               "       warpbench remote cancel PROJECT JOB...      Cancel some of them\n"
                               "       warpbench remote install TARGET             Copy Warpbench into your "
                               "cache folder on another machine\n\n"
-                              "A job goes to another machine with its own command's --on.\n"
+                              "To run a job on another machine, add --on TARGET to its command.\n"
                               "'warpbench remote COMMAND --help' lists a command's options.";
 
 constexpr int awayExitCode = 4;
 
 QCommandLineOption yesOption()
 {
-    return {"yes", "Do not ask about jobs that were sent from elsewhere."};
+    return {"yes", "Do not ask before connecting for a job that another computer submitted."};
 }
 
 /// How one job stands after a command.
@@ -54,8 +54,9 @@ QList<Submission> chosenIn(const Arguments& parser, bool connects)
     for (const QString& word : given.sliced(1)) {
         if (word != "all" &&
             std::ranges::count_if(all, [&](const Submission& one) { return isNamed(one, word); }) != 1)
-            throw InputError(QString("'%1' names no one job of %2.").arg(word, given.front()),
-                             "'warpbench remote collect' lists them.");
+            throw InputError(
+                QString("'%1' does not identify exactly one job of %2.").arg(word, given.front()),
+                "'warpbench remote collect' lists them.");
     }
     all.removeIf([&](const Submission& one) {
         return given.size() > 1 &&
@@ -95,7 +96,7 @@ void print(const QList<JobStatus>& statuses, const Arguments& parser)
     if (parser.isSet("json"))
         printJson({{"jobs", list}});
     else if (!parser.isSet("quiet"))
-        printResult(statuses.isEmpty() ? "No job is away.\n" : toPlainText(table));
+        printResult(statuses.isEmpty() ? "No Slurm job is waiting to be collected.\n" : toPlainText(table));
 }
 
 /// One that fails does not keep the others from their turn.
@@ -138,10 +139,11 @@ void collectJobs(const QStringList& arguments)
 {
     const Arguments parser(
         arguments, "PROJECT [JOB...]",
-        "Adds the runs of a project's Slurm jobs that have ended, and says how the others stand.\n"
-        "The exit code is 1 if one has failed or has a bad result, and else 4 if one is still away.",
+        "Adds the runs of a project's Slurm jobs that have ended, and shows the state of the others.\n"
+        "The exit code is 1 if one has failed or has a bad result, and otherwise 4 if one is still queued or "
+        "running.",
         {{"wait", "Wait for them all. Ctrl+C leaves them in the queue."},
-         {"now", "End recordings, and do without the nodes that have not answered."},
+         {"now", "Stop trace recordings, and leave out the nodes that have not answered."},
          yesOption(),
          {"json", "Print JSON."},
          quietOption()});
@@ -168,9 +170,9 @@ void cancelJobs(const QStringList& arguments)
 {
     const Arguments parser(
         arguments, "PROJECT JOB...",
-        "Cancels Slurm jobs with scancel, and drops whatever they have made.\nJOB is as 'warpbench remote "
+        "Cancels Slurm jobs with scancel, and discards their results.\nJOB is as 'warpbench remote "
         "collect' lists it, or all.",
-        {{"forget", "Only drop them from the project, for a cluster that cannot be reached."},
+        {{"forget", "Only remove the jobs from the project, for a cluster that cannot be reached."},
          yesOption(),
          {"json", "Print JSON."},
          quietOption()});

@@ -45,16 +45,19 @@ Selection selectionOf(const QString& projectPath, const QStringList& choices)
                                            : chosenIds(runs, choices.join(','), projectPath)};
 }
 
-/// Another tool's trace is first imported into the project at `importsPath`.
-Selection lastRunOf(const QString& path, const QString& importsPath)
+/// Another tool's trace, or its ranks, as a run of the project at `importsPath`.
+Selection imported(const QStringList& paths, const QString& importsPath)
 {
-    if (!trace::isImportable(path))
-        return selectionOf(path, {"last"});
     const Cancellation cancellation;
     JobContext context;
     context.stop = cancellation.token();
-    const Request request{trace::jobKind, trace::Settings::importing({path}).toJson()};
+    const Request request{trace::jobKind, trace::Settings::importing(paths).toJson()};
     return {importsPath, {TraceFile({}, importsPath).save(trace::runTraceJob, request, context).id}};
+}
+
+Selection lastRunOf(const QString& path, const QString& importsPath)
+{
+    return trace::isImportable(path) ? imported({path}, importsPath) : selectionOf(path, {"last"});
 }
 
 /// It has no runs yet, and no output if none was asked for.
@@ -69,7 +72,7 @@ ReportOrder orderFrom(const Arguments& arguments)
     if (order.outputPath.isEmpty() && arguments.isSet("format"))
         order.outputPath = "-";
     if (order.outputPath == "-" && arguments.isSet("json") == arguments.isSet("format"))
-        throw arguments.usageError("Standard output takes one of --format and --json.");
+        throw arguments.usageError("To print to standard output, give either --format or --json.");
     if (arguments.isSet("format") || (!order.outputPath.isEmpty() && order.outputPath != "-"))
         order.format = ReportOrder::formatNamed(arguments.isSet("format") ? arguments.value("format")
                                                                           : order.outputPath);
@@ -114,7 +117,7 @@ void requireNoSlower(const Comparison& comparison, double limit, const Arguments
     if (comparison.hasNewlyFailed())
         throw JobError("A later run failed, so its times cannot be trusted.");
     if (comparison.hasPartialRun())
-        throw InputError("A run has only a part of its work, so --fail-if-slower cannot judge it.");
+        throw InputError("A run is incomplete, so --fail-if-slower cannot judge it.");
     if (!comparison.obstacle.isEmpty())
         throw InputError("--fail-if-slower cannot judge these runs.", comparison.obstacle);
     if (!comparison.hasTimings())
@@ -151,7 +154,8 @@ void reportCommand(const QStringList& arguments)
     const Arguments parser(
         arguments, "PROJECT [RUN...] -o FILE",
         QString("Writes a report of a project's runs, or of all of them. It needs no display.\n") +
-            runChoiceHelp,
+            runChoiceHelp +
+            "\nIn place of a project, give a trace, or the files or the folder of a job's ranks.",
         reportOptions());
     const QStringList given = parser.positionalArguments();
     ReportOrder order = orderFrom(parser);
@@ -160,8 +164,14 @@ void reportCommand(const QStringList& arguments)
     if (order.outputPath.isEmpty() && parser.isSet("json"))
         order.outputPath = "-";
     if (given.value(0).isEmpty() || order.outputPath.isEmpty())
-        throw parser.usageError("Give a project file, and the report's file with -o.");
-    order.runs = selectionOf(given.front(), given.mid(1));
+        throw parser.usageError("Give a project file or a trace, and the report's file with -o.");
+    const QTemporaryDir scratch;
+    if (trace::isImportable(given.front())) {
+        order.runs = imported(given, scratch.filePath("traces"));
+        order.otherInputs = trace::traceFilesIn(given);
+    } else {
+        order.runs = selectionOf(given.front(), given.mid(1));
+    }
     write(order);
 }
 
@@ -171,8 +181,8 @@ void compareCommand(const QStringList& arguments)
         arguments, "PROJECT BEFORE AFTER",
         QString("Says what got faster or slower from one run to another of its kind, and what differed.\n") +
             runChoiceHelp +
-            "\nSeveral runs on a side are taken as repeats, and narrow the intervals. Two files in place of "
-            "all\nthree compare the last run of each. Those may also be other tools' traces, or folders of "
+            "\nSeveral runs on a side are repeats, which narrow the confidence intervals.\n"
+            "Or give just two files, BEFORE and AFTER: projects (their last runs), traces, or folders of "
             "ranks.",
         reportOptions() << QCommandLineOption(
             "fail-if-slower", "Exit with 1 if a figure is slower by more than this, and by more than noise.",
@@ -188,7 +198,7 @@ void compareCommand(const QStringList& arguments)
     order.earlier = areFiles ? lastRunOf(given[0], imports) : selectionOf(given[0], {given[1]});
     order.runs = areFiles ? lastRunOf(given[1], imports) : selectionOf(given[0], {given[2]});
     if (areFiles)
-        order.otherInputs = trace::traceFilesAt(given[0]) + trace::traceFilesAt(given[1]);
+        order.otherInputs = trace::traceFilesIn(given);
 
     const Comparison comparison = order.comparison();
     if (!order.outputPath.isEmpty())

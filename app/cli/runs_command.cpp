@@ -101,7 +101,7 @@ void requireAgreement(const QList<Run>& runs, const Arguments& arguments)
     if (!arguments.isSet("delete") || !arguments.isSet("find") || arguments.isSet("yes"))
         return;
     printMessage(table(runs) +
-                 QString("This deletes %1 for good.").arg(formatCount(runs.size(), "run", "runs")));
+                 QString("This deletes %1 permanently.").arg(formatCount(runs.size(), "run", "runs")));
     if (!isConfirmed())
         throw JobError("Nothing was deleted.", "--yes deletes without asking.");
 }
@@ -164,13 +164,13 @@ void runsCommand(const QStringList& arguments)
     const Arguments parser(
         arguments, "PROJECT [RUN...]",
         QString("Lists the runs in a project, shows the summary of one, or changes some.\n") + runChoiceHelp,
-        {{"find", "Only the runs that have all these words, whole.", "words"},
+        {{"find", "Choose only the runs that contain all these words, as whole words.", "words"},
          {"name", "Give the runs this name.", "text"},
          {"note", "Give the runs this note.", "text"},
          {"copy-to", "Add the runs to another project, creating it if need be.", "file"},
-         {"delete", "Delete the runs for good. With --copy-to, that moves them."},
+         {"delete", "Delete the runs permanently. With --copy-to, that moves them."},
          {"yes", "Delete what --find has found without asking."},
-         {"check", "Read everything, and list the runs with any damage. The exit code is then 1."},
+         {"check", "Verify every checksum, and list the damaged runs. Exit with 1 if there is damage."},
          {"json", "Print JSON."},
          {"quiet", "Print no messages."}});
     const QStringList choices = parser.positionalArguments().mid(1);
@@ -181,7 +181,7 @@ void runsCommand(const QStringList& arguments)
         throw parser.usageError("Say which runs to change.");
 
     if (parser.isSet("check") && (alters || parser.isSet("copy-to")))
-        throw parser.usageError("--check only looks, so it goes with no change.");
+        throw parser.usageError("--check cannot be combined with an option that changes runs.");
 
     Project project = Project::open(parser.positionalArguments().front());
     const bool readsAll = parser.isSet("check") || (parser.isSet("copy-to") && choices.isEmpty());

@@ -22,16 +22,16 @@ namespace {
 constexpr const char* usage =
     "Usage: warpbench trace record [-o FILE] -- PROGRAM [ARGS]   Record a program's CUDA calls and GPU work\n"
     "       warpbench trace summary FILE...                     Show where the time went, with advice\n"
-    "       warpbench trace export FILE -o FILE                 Convert a trace\n\n"
+    "       warpbench trace export FILE... -o FILE              Convert a trace\n\n"
     "'warpbench trace COMMAND --help' lists a command's options.";
 
 constexpr const char* readableFiles =
     "FILE is a Warpbench trace or project, Chrome JSON from PyTorch, JAX or TensorFlow, or an\n"
-    "Nsight Systems SQLite export. The last two may be gzipped.";
+    "Nsight Systems SQLite export. The last two may be gzip-compressed.";
 
 QCommandLineOption runOption()
 {
-    return {"run", "The trace to take from a project (the newest).", "number"};
+    return {"run", "The run to read, if FILE is a project (the newest trace).", "number"};
 }
 
 void record(const QStringList& arguments)
@@ -49,8 +49,19 @@ QString fileIn(const Arguments& parser)
     if (parser.positionalArguments().size() != 1 || parser.positionalArguments().front().isEmpty())
         throw parser.usageError("Give one trace file.");
     if (parser.isSet("run") && !Project::isAt(parser.positionalArguments().front()))
-        throw parser.usageError("--run chooses among the runs of a project, and this file is none.");
+        throw parser.usageError("--run chooses among the runs of a project, and this file is not a project.");
     return parser.positionalArguments().front();
+}
+
+/// One file of any sort, or the ranks of a job.
+QStringList filesIn(const Arguments& parser)
+{
+    QStringList paths = parser.positionalArguments();
+    if (paths.size() < 2 || parser.isSet("run") || paths.contains(QString()))
+        return {fileIn(parser)};
+    if (std::ranges::any_of(paths, Project::isAt))
+        throw parser.usageError("A Warpbench trace cannot be merged with other files. Give one trace file.");
+    return paths;
 }
 
 Run savedRun(const Project& project, const Arguments& parser)
@@ -85,11 +96,8 @@ void summarise(const QStringList& arguments)
             readableFiles,
         QList<QCommandLineOption>{runOption(), projectOption(), {"json", "Print JSON."}, quietOption()} +
             targetOptions());
-    const QStringList paths = parser.positionalArguments();
-    const bool areRanks = paths.size() > 1 && !parser.isSet("run") && !paths.contains(QString());
-    if (areRanks && std::ranges::any_of(paths, Project::isAt))
-        throw parser.usageError("A Warpbench trace is summarised by itself. Give one trace file.");
-    const QString path = areRanks ? paths.front() : fileIn(parser);
+    const QStringList paths = filesIn(parser);
+    const QString& path = paths.front();
     const bool isSaved = Project::isAt(path);
     if (isSaved && parser.isSet("project"))
         throw parser.usageError("--project adds an imported trace, and this one is in a project already.");
@@ -104,38 +112,44 @@ void summarise(const QStringList& arguments)
 void convert(const QStringList& arguments)
 {
     const Arguments parser(
-        arguments, "FILE -o FILE",
+        arguments, "FILE... -o FILE",
         QString("Writes a trace as Chrome JSON (.json), which Perfetto opens, or as CSV (.csv), or\n"
-                "imports one as a compact Warpbench trace (.wbtrace).\n") +
+                "as a compact Warpbench trace (.wbtrace). Several files, or a folder, are the ranks of one "
+                "job.\n") +
             readableFiles,
         {{{"o", "output"}, "The file to write, or '-' for standard output.", "file"},
          {"format", "json or csv (by the output's extension).", "format"},
          runOption(),
          forceOption(),
          quietOption()});
-    const QString path = fileIn(parser);
-    Destination destination = parser.destination("output", trace::traceFilesAt(path));
+    const QStringList paths = filesIn(parser);
+    const QString& path = paths.front();
+    Destination destination = parser.destination("output", trace::traceFilesIn(paths));
     const QString& output = destination.path;
     if (output.isEmpty())
         throw parser.usageError("Give the file to write, with -o.");
     const Cancellation cancellation;
     Console console(parser.isSet("quiet"), output == "-");
     const JobContext context = console.contextFor(cancellation.token());
-    if (output.endsWith(trace::fileSuffix) && !parser.isSet("format") && !Project::isAt(path)) {
-        TraceFile(destination, {}).save(trace::runTraceJob, importOf({path}), context);
-        return;
-    }
     const auto format = trace::exportFormatOf(parser.isSet("format") ? '.' + parser.value("format") : output);
-    if (!format)
+    if (!format && (parser.isSet("format") || !output.endsWith(trace::fileSuffix)))
         throw parser.usageError(
-            "The output's name must end in .json or .csv, or --format must be one of those.");
+            "The output's name must end in .wbtrace, .json or .csv, or --format must be json or csv.");
     const std::optional<Run> saved =
         Project::isAt(path) ? std::optional(savedRun(Project::open(path), parser)) : std::nullopt;
     if (saved)
         destination.protect(*saved);
+    if (!format) {
+        TraceFile file(destination, {});
+        if (saved)
+            file.copy(*saved, Project::open(path).spoolOf(saved->id), context.stop);
+        else
+            file.save(trace::runTraceJob, importOf(paths), context);
+        return;
+    }
     destination.require(Content::TraceExport);
     trace::exportTrace(saved ? trace::loadTrace(Project::open(path), saved->id, context.stop)
-                             : trace::importJob({path}, context).trace,
+                             : trace::importJob(paths, context).trace,
                        trace::allTime, *format, destination, context.stop);
 }
 

@@ -20,10 +20,11 @@ struct PartOption {
 
 constexpr std::array partOptions{
     PartOption{"callable", Part::Callable, "Save the regions that are callable in every sample, as BED."},
-    PartOption{"events", Part::Events, "Save the events, and the places that are no variants, as CSV."},
-    PartOption{"gene-table", Part::Genes, "Save the state of each gene as CSV."},
+    PartOption{"events", Part::Events,
+               "Save the structural variants, gaps, contig ends and unshared regions as CSV."},
+    PartOption{"gene-table", Part::Genes, "Save each gene's state, such as broken or intact, as CSV."},
     PartOption{"distances", Part::Distances, "Save the SNP distances between several assemblies as CSV."},
-    PartOption{"core", Part::Core, "Save the alignment of their core SNPs as FASTA, for a tree."},
+    PartOption{"core", Part::Core, "Save the core SNP alignment as FASTA, for building a tree."},
 };
 
 /// Throws now what saving them would throw only after the job.

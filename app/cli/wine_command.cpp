@@ -16,7 +16,8 @@ constexpr const char* usage =
     "Usage: warpbench wine run [--trace] -- PROGRAM [ARGS]   Run a Windows CUDA program on the Linux driver\n"
     "       warpbench wine install                           Put the bridge into a Wine prefix\n"
     "       warpbench wine remove                            Leave the prefix as it was before\n"
-    "       warpbench wine status                            Show what the bridge has and lacks\n\n"
+    "       warpbench wine status                            Show the prefix, Wine and CUDA runtimes in "
+    "use\n\n"
     "'warpbench wine COMMAND --help' lists a command's options.";
 
 wine::Prefix prefixFrom(const Arguments& parser)
@@ -47,7 +48,7 @@ void install(const QStringList& arguments)
 {
     const Arguments parser(
         arguments, {},
-        "Puts the bridge's DLLs into a prefix's System32. Others of the same names are set aside.",
+        "Copies the bridge's DLLs into a prefix's System32. Existing DLLs of the same names are backed up.",
         prefixOptions());
     const wine::Prefix prefix = prefixFrom(parser);
     const QStringList displaced = prefix.install();
@@ -83,7 +84,7 @@ void status(const QStringList& arguments)
     const QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     const QMap<QString, QString> found = doctor::bridgeSupport({}, environment).runtimes;
     const QString wine = wine::findWine(environment);
-    const QStringList states{"not installed", "installed, but not whole or of another version", "installed"};
+    const QStringList states{"not installed", "installed, but incomplete or of another version", "installed"};
     QString text = QString("Prefix   %1\nBridge   %2\nWine     %3")
                        .arg(prefix.path(), states.at(static_cast<int>(prefix.state())),
                             wine.isEmpty() ? "not found" : wine);
@@ -103,7 +104,7 @@ void run(const QStringList& arguments)
     const JobArguments parser(
         trace::settingTable(), arguments, "-- PROGRAM [ARGS]",
         "Runs a Windows program under Wine, with its CUDA calls going to the Linux driver. It installs\n"
-        "the bridge if that displaces nothing. The exit code is the program's.",
+        "the bridge unless that would replace other DLLs. The exit code is the program's.",
         QList<QCommandLineOption>{
             {"trace",
              "Record every call, with its arguments and result. -o, --project, --json and --on imply it."}} +

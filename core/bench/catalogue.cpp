@@ -20,7 +20,7 @@ constexpr auto benchmarkTable = std::to_array<Benchmark>({
      "count, so a copy counts its array twice, and triad (a = b + s × c) counts three arrays."},
     {"cache", "Caches", "Bandwidth and latency by the size of the working set",
      "Every multiprocessor reads one working set over and over, and one thread follows a random chain of "
-     "pointers through it. Each step in the curves is a cache running out."},
+     "pointers through it. Each step in the curves is where the working set outgrows a cache."},
     {"access", "Access", "The cost of misaligned, strided and narrow accesses, and of bank conflicts",
      "Copies that start off a 128-byte line, skip words or use narrow loads, and shared-memory reads that "
      "collide in its 32 banks. Only the bytes asked for count, read and written, so the drop is what the "
@@ -38,7 +38,8 @@ constexpr auto benchmarkTable = std::to_array<Benchmark>({
      "waiting is timed on the CPU, and all of it depends on the CPU too. Less is better."},
     {"align", "Genomes", "Sequence alignment, GPU against CPU",
      "Indexes a generated genome and finds the unique matches of a copy with 1% of its bases changed, on "
-     "both strands, in memory. Bases of the query count. The GPU and the CPU must find the same matches."},
+     "both strands, in memory. The rate is in query bases a second. The GPU and the CPU must find the same "
+     "matches."},
 });
 
 constexpr auto chartTable = std::to_array<ChartKind>({

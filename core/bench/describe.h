@@ -27,11 +27,14 @@ fields::Filter publicOutcomes();
 
 QList<Chart> chartsOf(const Outcome& outcome, const device::Device& device);
 
+/// Whether a figure is not to be called low, whatever it is.
+using Excuse = std::function<bool(const Score&)>;
+
 /// What a reader should know about a benchmark's figures: that it failed, that they are low and why, that the
 /// clock was held down or the GPU shared. Only what casts doubt on the card or the figures is a warning.
-QList<Notice> explain(const Outcome& outcome, const device::Device& device);
+QList<Notice> explain(const Outcome& outcome, const device::Device& device, const Excuse& isExcused = {});
 
 /// The text of its warning. Empty if it has none.
-QString doubtAbout(const Outcome& outcome, const device::Device& device);
+QString doubtAbout(const Outcome& outcome, const device::Device& device, const Excuse& isExcused = {});
 
 } // namespace warpbench::bench

@@ -35,7 +35,7 @@ Verdict verdictOnCard(const Results& results)
     }
     if (!doubted.isEmpty())
         return {Tone::Open, "Needs a look: " + doubted.join(", "),
-                "A figure is low or was disturbed. The part of that name says what was seen."};
+                "A figure is low or was disturbed. That benchmark's section says why."};
     for (const Notice& concern : device::concernsAbout(results.device, results.device)) {
         if (concern.isWarning)
             return {Tone::Open, "Needs a look", concern.text};
@@ -49,12 +49,12 @@ Verdict verdictOnCard(const Results& results)
             Tone::Good, "As fast as this card should be",
             QString(
                 "Every result was right, and %1 the share of its theoretical peak that a healthy card does.")
-                .arg(judged == 1 ? "the one figure that has a norm reaches"
-                                 : QString("each of the %1 figures that have a norm reaches").arg(judged))};
+                .arg(judged == 1 ? "the one figure that is judged reaches"
+                                 : QString("each of the %1 figures that are judged reaches").arg(judged))};
     if (scores.isEmpty())
         return {Tone::Open, "Nothing was measured", results.outcomes.front().skipReason};
     return {Tone::Neutral, scores.front().label + ": " + scores.front().valueText(),
-            "Every result was right. These figures have no norm to be judged by."};
+            "Every result was right. These figures have no expected value, so they get no verdict."};
 }
 
 } // namespace

@@ -118,13 +118,21 @@ QStringList standingCauses(const QList<Score>& low, const Device& device)
     return causes;
 }
 
+/// By the measure that it falls short of.
+QString shortfallOf(const Score& score)
+{
+    const std::optional<double> share = score.share();
+    if (share && *share < score.leastShare)
+        return formatPercent(*share) + " of peak";
+    return QString("%1, where the reference card gives %2")
+        .arg(score.valueText(), formatNumber(score.reference.value_or(0), score.unit.symbol));
+}
+
 QString lowText(const QList<Score>& low)
 {
     QStringList items;
     for (const Score& score : low)
-        items << QString("%1 (%2)").arg(score.label,
-                                        score.share() ? formatPercent(score.share().value_or(0)) + " of peak"
-                                                      : score.valueText());
+        items << QString("%1 (%2)").arg(score.label, shortfallOf(score));
     const bool isLink = low.front().benchmark == "host-link" || low.front().benchmark == "peer";
     return QString("Lower than %1 should give: %2.")
         .arg(isLink ? "the link" : "a healthy GPU", items.join("; "));
@@ -170,7 +178,7 @@ bool isLow(const Score& score, const Device& device)
            (isComparable && score.point.median() < 0.88 * score.reference.value_or(0));
 }
 
-QList<Notice> explain(const Outcome& outcome, const Device& device)
+QList<Notice> explain(const Outcome& outcome, const Device& device, const Excuse& isExcused)
 {
     if (!outcome.error.isEmpty())
         return {{true, "The benchmark failed. " + outcome.error}};
@@ -184,7 +192,7 @@ QList<Notice> explain(const Outcome& outcome, const Device& device)
     QStringList causes{throttleCause(throttle, device)};
     const QList<Score> scores = scoresOf(outcome, device);
     for (const Score& score : scores) {
-        if (isLow(score, device))
+        if (isLow(score, device) && !(isExcused && isExcused(score)))
             low << score;
     }
     if (!outcome.otherProcesses.isEmpty())
@@ -210,9 +218,9 @@ QList<Notice> explain(const Outcome& outcome, const Device& device)
     return notices;
 }
 
-QString doubtAbout(const Outcome& outcome, const Device& device)
+QString doubtAbout(const Outcome& outcome, const Device& device, const Excuse& isExcused)
 {
-    const Notice first = explain(outcome, device).value(0);
+    const Notice first = explain(outcome, device, isExcused).value(0);
     return first.isWarning ? first.text : QString();
 }
 

@@ -36,7 +36,7 @@ const SettingTable& settingTable()
                       .type = deviceValues(),
                       .flags = "--device",
                       .label = "GPU",
-                      .help = "A GPU's index, or cpu for 'align' alone.",
+                      .help = "A GPU's index, or cpu to run only the CPU's half of the 'align' benchmark.",
                       .place = Page,
                       .role = Setting::Role::Device,
                       .noValue = "The first usable GPU"},

@@ -38,8 +38,12 @@ struct SuiteResults {
 };
 
 /// After a fault it goes on in a fresh child. Throws if the GPU cannot be opened at all. After each benchmark
-/// it publishes its name under "benchmark" and a few words under "gist".
-SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context);
+/// it publishes its name under "benchmark" and a few words under "gist". A card that `hasSiblings` is not
+/// called slow on the way, since only their figures will tell.
+SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context, bool hasSiblings = false);
+
+/// The same, but what one benchmark has said of a GPU is not said again for the next.
+JobContext withoutRepeats(const JobContext& context);
 
 /// The job on one GPU, or on the CPU.
 Run runOnOneDevice(const Settings& settings, const JobContext& context);

@@ -77,7 +77,7 @@ QList<Notice> concernsAbout(const Device& device, const Device& earlier)
         const bool areWired = Model::of(device).value_or(Model()).wiredNvLinks > 0;
         notices << Notice{areWired, QString("None of its NVLinks is up. %1")
                                         .arg(areWired ? "Check the NVSwitches and nvidia-fabricmanager."
-                                                      : "That is usual without a bridge.")};
+                                                      : "That is usual without an NVLink bridge.")};
     }
     if (device.flag("remapping_pending") || device.flag("retirement_pending"))
         notices << Notice{true,

@@ -40,7 +40,7 @@ Section sectionOf(const Finding& finding, int& fixNumber)
             section.facts << Fact{"$", command};
     }
     if (isFirstChoice && !finding.verify.isEmpty() && !finding.fixes.isEmpty())
-        section.facts << Fact{"Afterwards", "Run the program again, or check with this."}
+        section.facts << Fact{"Afterwards", "Run the program again, or check with this command."}
                       << Fact{"$", finding.verify};
     return section;
 }
@@ -59,8 +59,15 @@ QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& finding
          firstOf({facts.text("module"), facts.contains("machine") ? "" : facts.text("driver")})},
         {"Driver library", firstOf({facts.text("driver-library"), facts.text("driver"),
                                     prefixed("For CUDA ", facts.text("driver-cuda"))})},
-        {"Runtime and toolkit", prefixed("CUDA ", facts.text("cuda"))},
+        {"Runtime and toolkit", prefixed("CUDA ", facts.text("likely-cuda"))},
         {"Program", facts.text("program").section('/', -1)}};
+    // Where the two are known to differ, neither's version may stand in for the other's.
+    if ((facts.contains("nvml-mismatch") || facts.contains("nvml-18")) && !facts.contains("machine")) {
+        const bool isOfLibrary =
+            facts.contains("library-ahead-of-module") || facts.contains("library-behind-module");
+        stack[1].value = facts.text("module");
+        stack[2].value = firstOf({facts.text("driver-library"), isOfLibrary ? facts.text("driver") : ""});
+    }
     for (StackLink& link : stack) {
         link.state = link.value.isEmpty() ? State::Unknown : State::Seen;
         link.value = firstOf({link.value, facts.contains("machine") ? "None" : "Unknown"});
@@ -77,11 +84,16 @@ QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& finding
 
 QString countsInWords(const QList<Finding>& findings)
 {
+    // Guesses are alternatives, and not as many faults.
+    const auto sortOf = [](const Finding& finding) {
+        return finding.isCertain || finding.cause == "unexplained" ? finding.severity : QString("guess");
+    };
     QStringList counts;
     for (const auto& [severity, one, many] : {std::array{"error", "error", "errors"},
+                                              {"guess", "possible cause", "possible causes"},
                                               {"warning", "warning", "warnings"},
                                               {"info", "note", "notes"}}) {
-        if (const auto count = std::ranges::count(findings, severity, &Finding::severity); count > 0)
+        if (const auto count = std::ranges::count(findings, severity, sortOf); count > 0)
             counts << formatCount(count, one, many);
     }
     return counts.isEmpty() ? "No findings" : counts.join(", ");
@@ -125,10 +137,16 @@ Description describe(const Run& run)
     Description description;
     description.title = run.name;
     description.subtitle = first.title;
-    description.topics = evidenceTopics(snapshotOf(run));
     int fixNumber = 0;
-    for (const Finding& finding : findings)
-        description.sections << sectionOf(finding, fixNumber);
+    for (const Finding& finding : findings) {
+        Section section = sectionOf(finding, fixNumber);
+        Topic& topic = description.topics.emplaceBack();
+        topic.title = section.title;
+        topic.explanation = section.facts.takeFirst().value;
+        topic.table = toTable(section);
+        topic.table.columns = {{"Item"}, {"Detail"}};
+    }
+    description.topics << evidenceTopics(snapshotOf(run));
     return description;
 }
 

@@ -21,7 +21,7 @@ void addLoad(const Load& load, Table& table)
     for (const LibraryCopy& copy : load.shadowed)
         table.rows << Table::Row{{"", orDash(copy.version), "Shadowed", QDir::cleanPath(copy.path)}};
     for (const QString& path : load.skipped)
-        table.rows << Table::Row{{"", "–", "Passed over: for another processor", path}};
+        table.rows << Table::Row{{"", "–", "Skipped: built for another processor", path}};
     if (!load.missingSymbols.isEmpty())
         table.rows << Table::Row{
             {"", "–", "Lacks",

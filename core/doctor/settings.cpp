@@ -38,7 +38,7 @@ const SettingTable& settingTable()
              .member = member(&Settings::snapshotPath),
              .type = values::path(),
              .flags = "--snapshot",
-             .help = "Diagnose a saved machine instead of this one.",
+             .help = "Diagnose a snapshot from --save-snapshot instead of this machine.",
              .place = Page,
              .role = Setting::Role::Input},
             {.key = "program",
@@ -53,7 +53,8 @@ const SettingTable& settingTable()
              .member = member(&Settings::logPath),
              .type = values::path(),
              .flags = "--log",
-             .help = "Diagnose a log, or '-' for standard input. Alone, it ignores this machine.",
+             .help = "Diagnose a log or a bug report ('-' for standard input). This machine is not checked "
+                     "unless --program is also given.",
              .place = Page,
              .role = Setting::Role::Input},
             {.key = "log_text",

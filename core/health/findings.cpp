@@ -22,7 +22,8 @@ Verdict verdictOnCard(const Findings& findings)
                          formatSeconds(findings.stressSeconds))};
     if (findings.answer() == Answer::DidNotRun)
         return {Verdict::Tone::Open, "Did not run",
-                findings.obstacle.isEmpty() ? "The checks did not all take effect." : findings.obstacle};
+                findings.obstacle.isEmpty() ? "Not every check ran, or a planted fault was not detected."
+                                            : findings.obstacle};
 
     const QString advice =
         findings.hasOnlyPlantedFault()

@@ -32,7 +32,8 @@ const SettingTable& settingTable()
                  "where"),
              .flags = "--plant-fault",
              .label = "Planted fault",
-             .help = "Flip one bit, in memory or compute, to see the test catch it.",
+             .help =
+                 "Flip one bit on purpose, to show that the test detects it. The place is memory or compute.",
              .hint = "Flips a bit on purpose, to show that the test would catch it",
              .place = Main},
             timeoutSetting(member(&Settings::timeoutSeconds)),

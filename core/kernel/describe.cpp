@@ -68,6 +68,13 @@ Verdict verdictOnBuild(const Build& build)
         return {Tone::Open, "No kernel was built",
                 "A kernel is a function marked __global__. A template is built once it is named, as in '// "
                 "lab: kernel sum<float>'."};
+    for (const Resources& kernel : build.kernels) {
+        if (kernel.occupancy.blocks == 0 && !kernel.occupancy.limit.isEmpty())
+            return {Tone::Open, "Built, but cannot launch",
+                    QString("At %1 threads, the kernel %2 cannot launch on %3, because of its %4.")
+                        .arg(formatCount(kernel.occupancy.blockThreads), elided(kernel.name, 60),
+                             build.architecture, kernel.occupancy.limit)};
+    }
     const QString warnings = build.diagnostics.isEmpty()
                                  ? ""
                                  : ", with " + formatCount(build.diagnostics.size(), "warning", "warnings");

@@ -34,7 +34,7 @@ QString timeExplanation(const Origin& origin, const Measurement& replay, const d
                            device.number("peak_memory_gbs").value_or(INFINITY) / 1e6;
     if (timeMs < coldMs && coldMs - timeMs < cacheMs)
         return lead + QString(". The L2 cache can account for up to %1: in the program it may have held some "
-                              "of the input, and less to write back.")
+                              "of the input, and had less data to write back.")
                           .arg(formatMilliseconds(cacheMs));
     if (origin.hasManagedMemory && timeMs > coldMs)
         return lead + ". It used managed memory, whose pages may have had to move. The replay has them all "

@@ -30,8 +30,8 @@ Topic stallTopic(const Counters& counters)
 {
     constexpr double leastShare = 0.03;
     const double cycles = counters[metric::cyclesPerInstruction];
-    Topic topic{"Stalls", QString("A warp takes %1 cycles for each instruction. Waiting costs time only "
-                                  "while no unit is near its peak.")
+    Topic topic{"Stalls", QString("A warp takes %1 cycles for each instruction. Stalls slow the kernel only "
+                                  "if no unit is near its peak.")
                               .arg(formatNumber(cycles))};
     topic.table = {topic.title, {{"Warps wait for"}, {"Of their time", true, true}, {"What to try"}}};
     for (const Metric& stall : ranked(stallMetrics(), counters)) {

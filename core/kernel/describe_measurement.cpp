@@ -48,14 +48,16 @@ Verdict verdictOn(const Lab& lab)
 
     const QString time = release.coldMs.isEmpty() ? "" : ", in " + timeText(release.coldMs);
     const QString bounds =
-        lab.sanitizer.isEmpty() ? "It wrote nothing beside its buffers." : "The sanitizer found no error.";
+        lab.sanitizer.isEmpty() ? "No out-of-bounds write was found." : "The sanitizer found no error.";
     if (!release.unchecked.isEmpty())
         return {Tone::Open,
                 "Ran" + time + (release.checkedAgainst.isEmpty() ? ", unchecked" : ", partly checked"),
                 release.unchecked};
     if (release.checkedAgainst.isEmpty())
-        return {Tone::Open, "Ran" + time + ", unchecked",
-                bounds + " Its results were not checked: name a reference kernel, or say what to expect."};
+        return {
+            Tone::Open, "Ran" + time + ", unchecked",
+            bounds +
+                " Its results were not checked: name a reference kernel, or add a '// lab: expect' line."};
     const double error = release.largestError.value_or(0);
     return {Tone::Good, "Right" + time,
             QString("Its results match %1%2. ")
@@ -127,7 +129,7 @@ Topic timeTopic(const Lab& lab)
     Topic topic{
         "Time",
         elided(kernelNameOf(lab.release.kernel), 60) + " ran as " + lab.release.launch +
-            ". Cold, each launch has fresh buffers and an empty L2 cache. Hot, launches follow one another."};
+            ". A cold launch has fresh buffers and an empty L2 cache. Hot launches run back to back."};
     topic.table = {
         topic.title,
         {{"Build"}, {"Cold", true}, {"Hot", true}, {"Registers", true}, {"Local", true}, {"Result"}}};

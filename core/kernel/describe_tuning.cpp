@@ -47,8 +47,8 @@ Verdict verdictOn(const Tuning& tuning)
         sentences << formatCount(winners.size() - 1, "other variant is", "other variants are") +
                          " as fast, within the noise.";
     if (!tuning.isComplete)
-        sentences << "The search was interrupted, so this is only the best so far. The same command goes on "
-                     "from here.";
+        sentences << "The search was interrupted, so this is only the best so far. Run the same command "
+                     "again to resume it.";
     if (!tuning.optimumMs)
         sentences << (tuning.checkedAgainst.isEmpty()
                           ? "No results were checked."

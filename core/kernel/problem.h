@@ -2,6 +2,7 @@
 
 #include "core/kernel/experiment/space.h"
 #include "core/kernel/settings.h"
+#include "core/kernel/source/build.h"
 #include "core/kernel/source/device_code.h"
 
 namespace warpbench::kernel {
@@ -29,6 +30,7 @@ struct Problem {
     Scope defines;
     Scope constants;                    ///< The source's, and `defines`.
     QHash<QString, QString> arrayPaths; ///< By the name that load() has.
+    QList<Diagnostic> doubts;           ///< What is amiss, though the compiler will not say so.
 
     /// The first that meets the conditions.
     Scope firstVariant(const std::stop_token& stop) const;
@@ -45,11 +47,20 @@ struct Problem {
     /// The #define lines of a variant.
     QString definesOf(const Scope& variant) const;
 
+    /// The parameters that nothing gives a value. Empty if the lines describe no launch.
+    QStringList unsetParametersOf(const DeviceCode::Kernel& kernel, const Scope& variant) const;
+
 private:
+    void readCode(const Sources& sources, const DeviceCode::Options& options);
+    void findValuedMacros();
+    void addFormulas(const QList<LabLine>& lines);
+    void findDoubts(const Settings& settings, const Sources& sources, const QList<LabLine>& lines);
+    bool isArgument(const QString& name) const;
     QList<const DeviceCode::Kernel*> candidates() const;
     bool isTemplateArgument(const QString& parameter) const;
 
     QString m_allText;
+    QStringList m_valuedMacros; ///< Macros and parameters that a line NAME = VALUE sets.
 };
 
 } // namespace warpbench::kernel

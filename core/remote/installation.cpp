@@ -107,7 +107,8 @@ std::unique_ptr<RemoteShell> startAgent(const Target& target, Prompts prompts, c
     if (shell->firstWords() == "found")
         return shell;
     const QString other = shell->firstWords().section(' ', 1);
-    QString lack = QString("has another Warpbench (%1) than this one (%2)").arg(other, programVersion());
+    QString lack = QString("has a different version of Warpbench (%1) from this computer (%2)")
+                       .arg(other, programVersion());
     if (other.isEmpty() || other == programVersion())
         lack = other.isEmpty() ? "does not have Warpbench" : "has an earlier build of Warpbench";
     throw Error(ErrorCode::Uninstalled, QString("%1 %2.").arg(target.name(), lack),

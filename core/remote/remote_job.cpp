@@ -58,7 +58,7 @@ JobMonitor monitorOf(const Submission& submission, const ClientOptions& client, 
 {
     Project::requireUsable(client.projectPath);
     if (submission.target.isEmpty())
-        throw InputError("The project's note of this job is damaged.",
+        throw InputError("The project's record of this job is damaged.",
                          "'warpbench remote cancel --forget' drops it.");
     return {std::make_unique<Connection>(Target::parse(submission.target), client.prompts, context),
             submission, client, context};

@@ -51,21 +51,24 @@ void SlurmOptions::set(const QString& name, const QString& value)
     if (name == "partition")
         partition = checked(value, R"(\w[\w.,+-]*)", "A partition is a name");
     else if (name == "gpus")
-        gpus = checked(value, R"(([\w.-]+:)?\d{1,3})", "A job's GPUs are a count, or such as a100:2");
+        gpus = checked(value, R"(([\w.-]+:)?\d{1,3})",
+                       "A job's GPUs are a count, or a type and a count such as a100:2");
     else if (name == "time")
         timeLimit = checked(value, R"((?=.*[1-9])(\d{1,6}(-\d\d?)?(:\d\d?){0,2}|\d{1,6}(\.\d+)?[smh]))",
-                            "A time limit is such as 90m, 2h or 1-12:00:00");
+                            "A time limit is written like 90m, 2h or 1-12:00:00");
     else if (name == "nodes")
         nodes = checked(value, R"([\w\[][\w.,\[\]-]*)", "Nodes are all, or a list such as gpu[01-16],big1");
     else if (name == "jobs")
-        maxJobs = checked(value, R"([1-9]\d{0,2})", "The most jobs is a number from 1 to 999").toInt();
+        maxJobs =
+            checked(value, R"([1-9]\d{0,2})", "The maximum number of jobs is a number from 1 to 999").toInt();
     else if (name == "sbatch" &&
              QStringList{"--array", "--clusters", "--test-only", "--wait", "--wrap"}.contains(
                  value.section('=', 0, 0)))
         throw UsageError(
             QString("Warpbench could not follow a job that has sbatch's %1.").arg(value.section('=', 0, 0)));
     else if (name == "sbatch")
-        extras << checked(value, R"(--[a-z][a-z-]*(=.*)?)", "An option for sbatch is such as --account=lab");
+        extras << checked(value, R"(--[a-z][a-z-]*(=.*)?)",
+                          "An option for sbatch is written like --account=lab");
     else
         throw UsageError(QString("A Slurm target has no setting '%1'.").arg(name),
                          "It has partition, gpus, time, nodes, jobs and sbatch.");

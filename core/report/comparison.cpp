@@ -150,8 +150,9 @@ QString doubtAbout(const QList<Change>& unmoved)
         unmoved, [](const Change& change) { return change.estimate.high - change.estimate.low > 0.2; });
     if (count == 0)
         return {};
-    return QString("A change of 10% could hide in %1, which more runs would settle. ")
-        .arg(unmoved.size() == 1 ? "that noise" : QString("%1 of the %2").arg(count).arg(unmoved.size()));
+    return QString("A change of 10% could go unnoticed in %1. More runs would show it. ")
+        .arg(unmoved.size() == 1 ? "that noise"
+                                 : QString("%1 of the %2 figures").arg(count).arg(unmoved.size()));
 }
 
 /// What sums the others up comes first.
@@ -186,7 +187,8 @@ double growthOf(const Change& change)
     return change.after.value_or(Measure()).value - change.before.value_or(Measure()).value;
 }
 
-/// The few parts that moved most, the same way as their whole.
+/// The few parts that moved most, the same way as their whole. Sums of events lie within the other parts, so
+/// they are listed apart.
 QString causesOf(const Change& whole, QList<Change> changes)
 {
     const auto shareOf = [&](const Change& part) { return growthOf(part) / growthOf(whole); };
@@ -194,12 +196,18 @@ QString causesOf(const Change& whole, QList<Change> changes)
         return part.measure().role != Measure::Role::Explains || shareOf(part) < 0.15;
     });
     std::ranges::stable_sort(changes, std::greater(), shareOf);
-    QStringList causes;
-    for (const Change& part : changes.mid(0, 3))
-        causes << QString("%1 (%2%3)")
-                      .arg(part.measure().label, growthOf(part) > 0 ? "+" : "−",
-                           part.measure().textOf(std::abs(growthOf(part))));
-    return causes.isEmpty() ? QString() : "Mostly in: " + causes.join("; ") + ". ";
+    QStringList parts;
+    QStringList events;
+    for (const Change& part : changes)
+        (part.measure().count ? events : parts)
+            << QString("%1 (%2%3)")
+                   .arg(part.measure().label, growthOf(part) > 0 ? "+" : "−",
+                        part.measure().textOf(std::abs(growthOf(part))));
+    const auto listed = [](const QString& heading, const QStringList& causes) {
+        return causes.isEmpty() ? QString() : heading + ": " + causes.mid(0, 3).join("; ") + ". ";
+    };
+    return listed("Mostly in", parts) +
+           listed(parts.isEmpty() ? "Mostly in" : "Within the GPU's work", events);
 }
 
 Verdict verdictBy(const Change& whole, const QList<Change>& changes)
@@ -338,7 +346,7 @@ Verdict Comparison::verdict() const
                 failure.headline + ". It may have left work undone, so its times say little. "};
     } else if (hasPartialRun()) {
         said = {Tone::Open, "Cannot tell",
-                "A run has only a part of its work, so a smaller sum may mean that less was seen. "};
+                "A run is incomplete, so a smaller total may only mean that less was recorded. "};
     } else if (!obstacle.isEmpty()) {
         said = {Tone::Open, "Cannot tell", obstacle + ' '};
     } else if (hasTimings()) {

@@ -23,8 +23,11 @@ QString cellFor(const std::optional<Measure>& measure)
 {
     if (!measure)
         return dash;
-    return measure->textOf(measure->value) +
-           (measure->count ? QString(" (%1×)").arg(formatCount(*measure->count)) : QString());
+    QString text = measure->textOf(measure->value);
+    if (!measure->count)
+        return text;
+    const double count = *measure->count; // A mean may be a fraction.
+    return QString("%1 (%2×)").arg(text, count < 10 ? QString::number(count, 'g', 2) : formatCount(count));
 }
 
 Table::Row rowFor(const Change& change)
@@ -77,7 +80,7 @@ Topic topicFor(QList<Change> changes, const Comparison& comparison)
                 std::abs(change.after.value_or(Measure()).value - change.before.value_or(Measure()).value));
         });
         topic.explanation =
-            "The time in all and the count, with the largest changes first." +
+            "The total time and the count, with the largest changes first." +
             (changes.size() > maxRows ? QString(" CSV and JSON have all %1.").arg(formatCount(changes.size()))
                                       : QString());
         changes = changes.mid(0, maxRows);
@@ -267,7 +270,7 @@ QString methodOf(const Comparison& comparison)
                                 : QString();
     return decider +
            QString(
-               "A figure is faster or slower only if its %1 confidence interval leaves out zero. Noise from "
+               "A figure is faster or slower only if its %1 confidence interval excludes zero. Noise from "
                "one run "
                "to the next is taken to be %2 for work on the GPU, and %3 to %4 for work that depends on the "
                "host, on top of what a run's own samples show. %5 A minor figure is too small a part of its "
@@ -275,7 +278,7 @@ QString methodOf(const Comparison& comparison)
                .arg(Change::confidenceFor({}), percent(noise::gpu), percent(noise::host),
                     percent(noise::hostMemory),
                     hasRepeats
-                        ? "Where the repeats show other noise than that, they decide. Each side's figure is "
+                        ? "Where the repeats show a different noise, theirs is used. Each side's figure is "
                           "the geometric mean of its runs, and the plots are of its newest."
                         : "Several runs on each side would narrow the intervals.");
 }

@@ -80,6 +80,14 @@ int launchBoundOf(const QString& symbol, const QString& ptx)
     return threads;
 }
 
+qsizetype parameterCountOf(const QString& symbol, const QString& ptx)
+{
+    qsizetype count = 0;
+    while (ptx.contains(symbol + "_param_" + QString::number(count)))
+        ++count;
+    return count;
+}
+
 } // namespace
 
 Compiler::Compiler(const Settings& settings, int cuda, const QString& architecture)
@@ -184,7 +192,7 @@ Compiled Compiler::compile(const Order& order, const std::stop_token& stop) cons
     explain(compiled.build);
     addOccupancy(compiled, order, output.ptx);
     if (!order.isForLaunch)
-        checkLaunchLines(compiled.build, order);
+        checkLaunchLines(compiled, order, output.ptx);
     if (order.wantsListing)
         compiled.build.ptx = Listing::ofPtx(output.ptx, m_problem.mainName);
     compiled.milliseconds = static_cast<double>(timer.elapsed());
@@ -207,6 +215,9 @@ void Compiler::explain(Build& build) const
         const QString name = undefined.match(one.message).captured(1);
         if (one.file == nameMapFile)
             one = {m_problem.mainName, 0, one.severity, "in the name of the kernel: " + one.message};
+        else if (one.message.endsWith(Diagnostic::atEnd)) // The code has one line before the file's own.
+            one = {m_problem.mainName, static_cast<int>(m_problem.code.main.trimmed().count('\n')),
+                   one.severity, one.message};
         else if (m_problem.code.hostFunctions.contains(name))
             one.message += ". It is a host function: mark it __device__";
         else if (one.message.contains("cannot open source file"))
@@ -216,6 +227,7 @@ void Compiler::explain(Build& build) const
         build.diagnostics << Diagnostic{m_problem.mainName, 0, "warning",
                                         name +
                                             " was not found, and was left out. -I names a folder to look in"};
+    build.diagnostics << m_problem.doubts;
     if (hasFailed) {
         build.kernels.clear();
         return;
@@ -231,8 +243,9 @@ void Compiler::explain(Build& build) const
 }
 
 /// The lines that only a launch needs. They are warnings, since --set may yet give what they lack.
-void Compiler::checkLaunchLines(Build& build, const Order& order) const
+void Compiler::checkLaunchLines(Compiled& compiled, const Order& order, const QString& ptx) const
 {
+    Build& build = compiled.build;
     const Experiment& experiment = m_problem.experiment;
     QList<Expression> lines{experiment.launch.grid, experiment.launch.threads, experiment.tolerance,
                             experiment.bytes, experiment.operations};
@@ -242,6 +255,17 @@ void Compiler::checkLaunchLines(Build& build, const Order& order) const
         const Scope scope = m_problem.scopeOf(order.variant);
         for (const Expression& line : lines)
             line.evaluate(scope);
+        for (const QString& symbol : {compiled.kernel.symbol, compiled.reference.symbol}) {
+            // Macros can hide the parameters' names.
+            const DeviceCode::Kernel* kernel = m_problem.code.kernelNamed(kernelNameOf(symbol));
+            if (kernel == nullptr || kernel->parameters.size() != parameterCountOf(symbol, ptx))
+                continue;
+            for (const QString& name : m_problem.unsetParametersOf(*kernel, order.variant))
+                build.diagnostics << Diagnostic{
+                    kernel->file, kernel->line, "warning",
+                    QString("the argument %1 of %2 has no value. Add '// lab: %1 = …'")
+                        .arg(name, kernel->name)};
+        }
     } catch (const Error& error) {
         build.diagnostics.emplaceBack(Diagnostic::of(error)).severity = "warning";
     }

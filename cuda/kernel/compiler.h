@@ -45,7 +45,7 @@ private:
     Nvrtc::Input inputFor(const Order& order) const;
     QStringList otherKernels() const;
     void explain(kernel::Build& build) const;
-    void checkLaunchLines(kernel::Build& build, const Order& order) const;
+    void checkLaunchLines(Compiled& compiled, const Order& order, const QString& ptx) const;
     void addOccupancy(Compiled& compiled, const Order& order, const QString& ptx) const;
 
     Nvrtc m_nvrtc;

@@ -98,8 +98,10 @@ try {
         }
     }
 } catch (const Error& error) {
-    throw Error(ErrorCode::NoGpu, error.message(),
-                (error.advice() + " 'kernel build' needs no GPU.").trimmed());
+    throw Error(
+        ErrorCode::NoGpu, error.message(),
+        (error.advice() + " --on runs the kernel on another machine, and 'kernel build' needs no GPU.")
+            .trimmed());
 }
 
 std::pair<Card, std::unique_ptr<PlacedCapture>> cardAndCapture(std::optional<int> gpuIndex,

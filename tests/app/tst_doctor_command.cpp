@@ -82,7 +82,9 @@ private slots:
                        withFakeDriver());
         QCOMPARE(here.exitCode, 0);
         VERIFY_CONTAINS(here.out, "A test kernel ran on Fake 0");
-        VERIFY_CONTAINS(runProgram({"runs", scratch.path("p"), "1"}).out, "A test kernel ran on Fake 0");
+        const QByteArray saved = runProgram({"runs", scratch.path("p"), "1"}).out;
+        VERIFY_CONTAINS(saved, "A test kernel ran on Fake 0");
+        VERIFY_CONTAINS(saved.left(saved.indexOf("\nCompatibility")), "[none]");
         const Outcome there = runProgram({"doctor", "--json", "--snapshot", scratch.path("s"), "--log", "-"},
                                          "no kernel image is available");
         QCOMPARE(firstFinding(there)["cause"], "binary-too-old-for-gpu");

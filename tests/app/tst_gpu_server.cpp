@@ -75,7 +75,7 @@ private slots:
             "Every result of 3 GPUs");
         row("hot", "l40s*2", "1.throttle=72", "fine, warning", 0, "overheating");
         row("slow memory", "l4*3", "0.memory_speed=0.85", "needs a look, fine, fine", 1,
-            "slower than its siblings");
+            "slower than the other cards of its model");
         row("all slow", "a100*2", "*.speed=0.5", "needs a look, needs a look", 1, "Lower than a healthy GPU");
         row("narrow link", "a100*3", "2.width=8", "fine, fine, needs a look", 1, "To the");
         row("power limit", "a100*3", "1.power_limit_watts=300", "fine, needs a look, fine", 1,
@@ -108,6 +108,21 @@ private slots:
         QTEST(statesIn(jsonOf(outcome)), "states");
         QTEST(outcome.exitCode, "exitCode");
         VERIFY_CONTAINS(jsonOf(outcome).value("result")["reason"].toString(), reason);
+    }
+
+    void eachCardIsToldOfOnceAndOnItsOwn()
+    {
+        const Outcome hot = runOn("h100*4", "2.speed=0.85,1.throttle=72", acceptance);
+        QCOMPARE(statesIn(jsonOf(hot)), "fine, warning, needs a look, fine");
+        QVERIFY(!jsonOf(hot).value("result")["gpus"][1]["reason"].toString().contains("Lower than"));
+        QCOMPARE(hot.err.count("Check the cooling"), 1);
+        QVERIFY(!hot.err.contains("Lower than"));
+
+        const QString text =
+            runOn("l4*4", "1.speed=0.85,2.memory_speed=0.85", "health --gpus all --duration 1").out;
+        QCOMPARE(text.count("(PCI "), 1);
+        VERIFY_CONTAINS(text, "\n  Warning: GPU 1 (needs a look)");
+        VERIFY_CONTAINS(text, "\n  Warning: GPU 2 (needs a look)");
     }
 
     void aGpuThatHangsFailsAndTheOthersAreKept()

@@ -74,6 +74,89 @@ private slots:
         QCOMPARE(json["kernels"][0]["name"], "k");
     }
 
+    void theCodeAndTheLaunchGetOneValue_data()
+    {
+        QTest::addColumn<QByteArray>("lines");
+        QTest::addColumn<QStringList>("options");
+        const auto add = [](const QByteArray& lines, const QStringList& options = {}) {
+            QTest::newRow(lines + ' ' + options.join(' ').toUtf8()) << lines << options;
+        };
+        add("tune SIDE = [8, 16]", {"--set", "SIDE=16"});
+        add("tune SIDE = [8, 16]; n = 32", {"--set", "SIDE=n // 2"});
+        add("tune SIDE = [8, 16]; SIDE = 16");
+        add("SIDE = 8; tune SIDE = [16, 8]");
+        add("SIDE = 16");
+        add("SIDE = 8", {"-DSIDE=16"});
+        add("options -DSIDE=16");
+        add("", {"--set", "SIDE=16"});
+        add("", {"-DSIDE=16"});
+    }
+
+    void theCodeAndTheLaunchGetOneValue()
+    {
+        QFETCH(const QByteArray, lines);
+        QFETCH(const QStringList, options);
+        const QString path = m_scratch.write(
+            "k.cu", "// lab: block AREA; " + lines +
+                        "\n#define SIDE 4\nconstexpr int AREA = SIDE * SIDE;\n"
+                        "__global__ void k(int* a) { __shared__ int s[AREA]; s[*a] = 1; *a = s[a[1]]; }");
+        const QJsonObject json = jsonOf(runProgram(QStringList{"kernel", "build", path, "--json"} + options));
+        QCOMPARE(json["diagnostics"], QJsonArray());
+        QCOMPARE(json["kernels"][0]["shared_bytes"], 4 * 256);
+        QCOMPARE(json["kernels"][0]["occupancy"]["block_threads"], 256);
+    }
+
+    void aSlipIsNamed_data()
+    {
+        QTest::addColumn<QByteArray>("source");
+        QTest::addColumn<QStringList>("options");
+        QTest::addColumn<QString>("words");
+        QTest::addColumn<int>("exitCode");
+        const auto add = [](const char* name, const QByteArray& source, const QString& words, int exitCode,
+                            const QStringList& options = {}) {
+            QTest::newRow(name) << source << options << words << exitCode;
+        };
+        const QByteArray k = "__global__ void k(int* a, int n) { a[threadIdx.x] = n; }\n";
+        add("misspelt mark", k + "__global_ void other() {}", "k.cu:2: error", 1);
+        add("no mark", '\n' + k.mid(10), "k.cu:2: error: k holds device code", 1);
+        add("open host function", "void host() {\n" + k, "k.cu:1: error", 1);
+        add("stray text", k + "oops\n", "k.cu:2: error", 1);
+        add("stray text, switched off", k + "#if 0\noops\n#endif\n", "1 kernel for sm_86.", 0);
+        add("a macro at the end", k + "END_OF_FILE", "1 kernel for sm_86.", 0);
+        add("odd host code", k + "template <int N = 1 << 4> void f() { puts(host); }", "1 kernel for sm_86.",
+            0);
+        add("no last brace", "\n__global__ void k() {\n\n", "k.cu:2: error: expected a", 1);
+        add("no value", "// lab: aa = zeros(9); n = 9\n" + k,
+            "k.cu:2 warning the argument a of k has no value", 0);
+        add("a value by place", "// lab: arg0 = zeros(9); n = 9\n" + k, "1 kernel for sm_86.", 0);
+        add("no parameters", "// lab: grid 1\n__global__ void k(void) {}", "1 kernel for sm_86.", 0);
+        add("an argument like a macro", "// lab: a = zeros(9); n = 9\n" + k + "#define n 5",
+            "1 kernel for sm_86.", 0);
+        add("unused macro", k, "-D gives WORKM", 0, {"-DWORKM=8"});
+        add("unused value", k, "--set gives N,", 0, {"--set", "N=8"});
+        add("a constant", "const int C = 1; __global__ void k(int* a) { *a = C; }", "stays 1", 0,
+            {"--set", "C=2"});
+        add("large block", k, "Built, but cannot launch", 0, {"--block", "2048"});
+    }
+
+    void aSlipIsNamed()
+    {
+        QFETCH(const QByteArray, source);
+        QFETCH(const QStringList, options);
+        QFETCH(const QString, words);
+        const Outcome outcome = runProgram(
+            QStringList{"kernel", "build", m_scratch.write("k.cu", source), "--arch", "86"} + options);
+        VERIFY_CONTAINS(outcome.out.simplified(), words);
+        QTEST(outcome.exitCode, "exitCode");
+    }
+
+    void withNoGpuAnotherMachineIsOffered()
+    {
+        const QString path = m_scratch.write("k.cu", "__global__ void k() {}");
+        for (const char* command : {"run", "tune"})
+            VERIFY_CONTAINS(runProgram({"kernel", command, path}, {}, {"CUDA_VISIBLE_DEVICES="}).err, "--on");
+    }
+
     void anErrorHasItsLine_data()
     {
         QTest::addColumn<QByteArray>("source");

@@ -31,7 +31,7 @@ private slots:
         past.setLimit(150 << 20);
         past.read(bytes);
         VERIFY_CONTAINS(messageFrom([&] { past.read(bytes); }),
-                        "big.gz is too large: the limit is 150 MiB when unpacked");
+                        "big.gz is too large: the limit is 150 MiB when decompressed");
     }
 
     void deepNestingIsSkippedOrRefused()

@@ -63,7 +63,8 @@ private slots:
         const Run run = Project::open(m_project).run(1);
         VERIFY_CONTAINS(run.environment["target"].toString(), "slurm://box?partition=main&gpus=2");
         QVERIFY(run.environment["slurm_jobs"].toString().toInt() > 0);
-        QCOMPARE(runProgram({"remote", "collect", m_project}).out, "No job is away.\n");
+        QCOMPARE(runProgram({"remote", "collect", m_project}).out,
+                 "No Slurm job is waiting to be collected.\n");
     }
 
     void aJobOutlivesItsConnectionAndItsTerminal_data()
@@ -117,7 +118,8 @@ private slots:
 
         m_cluster.setOpen(false);
         QCOMPARE(runProgram(set(m_files[1]) + QStringList{"--detach"}).exitCode, 0);
-        VERIFY_CONTAINS(runProgram({"remote", "cancel", m_project, "zz"}).err, "'zz' names no one job");
+        VERIFY_CONTAINS(runProgram({"remote", "cancel", m_project, "zz"}).err,
+                        "'zz' does not identify exactly one job");
         VERIFY_CONTAINS(runProgram({"remote", "cancel", m_project, "all"}).out, "Cancelled");
         QVERIFY(Project::open(m_project).submissions().isEmpty());
     }

@@ -344,7 +344,7 @@ private slots:
         QFile::setPermissions(
             m_server.folder().write("home/.local/bin/warpbench", "#!/bin/sh\necho warpbench 0.0.1\n"),
             QFile::ReadOwner | QFile::ExeOwner);
-        VERIFY_CONTAINS(runProgram(remote).err, "box has another Warpbench (0.0.1)");
+        VERIFY_CONTAINS(runProgram(remote).err, "box has a different version of Warpbench (0.0.1)");
 
         VERIFY_CONTAINS(runProgram({"remote", "install", "ssh://box", "--archive", m_files[0]}).err,
                         "could not be set up on box. tar:");

@@ -132,11 +132,15 @@ void Acceptance::judgeSpeed(const TestedGpu& gpu)
     constexpr qsizetype namedFigures = 2;
     const int index = gpu.device.index();
     QMultiMap<double, QString> slow;
+    QStringList low;
     for (const SiblingFigure& figure : m_figures) {
         const auto own = std::ranges::find(figure.values, index, &SiblingFigure::Value::gpu);
+        if (own == figure.values.end())
+            continue;
+        if (own->isLow)
+            low << own->score.name;
         // A low host link is explained below, with its cause.
-        if (own != figure.values.end() && own->isSlow &&
-            !(own->score.benchmark == "host-link" && isLow(own->score, gpu.device)))
+        if (own->isSlow && !(own->score.benchmark == "host-link" && own->isLow))
             slow.insert(figure.speedOf(*own),
                         QString("%1 at %2 against %3")
                             .arg(own->score.label, own->score.valueText(), figure.typical().valueText()));
@@ -145,11 +149,12 @@ void Acceptance::judgeSpeed(const TestedGpu& gpu)
         const QString more =
             slow.size() > namedFigures ? QString("%1 more").arg(slow.size() - namedFigures) : "";
         add(index, State::StandsOut,
-            QString("It is up to %1 slower than its siblings: %2.")
+            QString("It is up to %1 slower than the other cards of its model: %2.")
                 .arg(formatPercent(1 - slow.firstKey()),
                      joinedParts(slow.values().mid(0, namedFigures) + QStringList{more}, "; ")));
     }
 
+    const auto isExcused = [&](const Score& score) { return !low.contains(score.name); };
     for (const Outcome& outcome : gpu.outcomes) {
         if (outcome.peer)
             continue;
@@ -157,10 +162,9 @@ void Acceptance::judgeSpeed(const TestedGpu& gpu)
         add(index, State::DidNotRun, outcome.obstacle);
         if (!outcome.error.isEmpty() || !outcome.obstacle.isEmpty())
             continue;
-        const bool hasLow = std::ranges::any_of(scoresOf(outcome, gpu.device),
-                                                [&](const Score& score) { return isLow(score, gpu.device); });
+        const bool hasLow = !std::ranges::all_of(scoresOf(outcome, gpu.device), isExcused);
         const State state = hasLow && outcome.otherProcesses.isEmpty() ? State::StandsOut : State::Warned;
-        add(index, state, doubtAbout(outcome, gpu.device));
+        add(index, state, doubtAbout(outcome, gpu.device, isExcused));
     }
 }
 
@@ -197,8 +201,8 @@ QString Acceptance::passedText() const
         m_stressSeconds > 0 ? QString(", through %1 at full load").arg(formatSeconds(m_stressSeconds)) : "";
     return joinedParts(
         {QString("Every result of %1 was right%2.").arg(formatCount(m_gpus.size(), "GPU", "GPUs"), stress),
-         hasNorm ? "Each figure that has a norm reaches it." : "",
-         hasSiblings ? "No card is slower than its siblings." : "",
+         hasNorm ? "Each figure that is judged is as high as expected." : "",
+         hasSiblings ? "No card is much slower than the others of its model." : "",
          std::ranges::any_of(m_copies, goesThroughHost)
              ? "Some GPUs have no peer access, and copy through the host."
              : "",
@@ -210,7 +214,7 @@ QString Acceptance::passedText() const
 
 Verdict Acceptance::verdict() const
 {
-    constexpr qsizetype namedGpus = 2;
+    constexpr qsizetype namedGpus = 1; // The verdict is one paragraph. Each GPU has its own below it.
     const State worst = state();
     QList<int> indices;
     QStringList sentences = m_unresponsive;

@@ -40,9 +40,11 @@ QList<Figure> figuresOf(const Server& server, const Acceptance& acceptance)
 
 Topic gpuTopic(const Acceptance& acceptance)
 {
-    Topic topic{"GPUs", "Each card is held against its datasheet, and against the others of its model."};
+    Topic topic{"GPUs", "Each card is compared with its datasheet, and with the others of its model."};
     topic.table = {topic.title, {{"GPU"}, {"Model"}, {"PCI address"}, {"Serial number"}, {"State"}}};
     const QString verdict = acceptance.verdict().reason;
+    const bool isAboutOne =
+        std::ranges::count(acceptance.gpus(), State::Fine, &Judgement::state) + 1 == acceptance.gpus().size();
     for (const Judgement& gpu : acceptance.gpus()) {
         const auto known = [&](const char* key) {
             return gpu.device.text(key).isEmpty() ? "–" : gpu.device.text(key);
@@ -52,7 +54,7 @@ Topic gpuTopic(const Acceptance& acceptance)
                                         Acceptance::nameOf(gpu.state())},
                                        std::nullopt,
                                        Acceptance::toneOf(gpu.state())};
-        if (gpu.state() != State::Fine && !verdict.contains(gpu.device.fullLabel() + ": " + gpu.reason()))
+        if (gpu.state() != State::Fine && !(isAboutOne && verdict.contains(gpu.reason())))
             topic.notices << Notice{true, QString("GPU %1 (%2): %3")
                                               .arg(QString::number(gpu.device.index()),
                                                    Acceptance::nameOf(gpu.state()).toLower(), gpu.reason())};
@@ -79,10 +81,8 @@ Chart chartOf(const SiblingFigure& figure)
 
 Topic speedTopic(const QList<SiblingFigure>& figures)
 {
-    Topic topic{
-        "Speed",
-        "The typical figure is the median of the cards of one model. A card is slow under 90% of that, "
-        "or under 70% for its host link."};
+    Topic topic{"Speed", "The typical figure is the median of the cards of one model. A card counts as slow "
+                         "below 90% of that median, or below 70% for its host link."};
     topic.table = {topic.title,
                    {{"Figure"},
                     {"Typical", true},
@@ -106,7 +106,8 @@ Topic speedTopic(const QList<SiblingFigure>& figures)
             topic.charts << chartOf(figure);
     }
     if (std::ranges::all_of(figures, [](const SiblingFigure& figure) { return figure.values.size() == 1; })) {
-        topic.explanation = "No two cards are of one model, so each is held only against its peak.";
+        topic.explanation =
+            "No two cards are of one model, so each is compared only with its theoretical peak.";
         topic.table.columns = {{"Figure"}, {"Measured", true}, {"Of peak", true, true}};
         for (Table::Row& row : topic.table.rows)
             row.cells.resize(topic.table.columns.size());

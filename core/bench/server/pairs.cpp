@@ -46,7 +46,7 @@ void judgeAgainstOthers(Copy& copy, const QList<Copy>& all)
     const double leastShare = copy.link.hasKnownSpeed() ? 0.8 : 0.5;
     if (copy.gbs && copy.slowness.isEmpty() && speeds.size() >= 3 &&
         *copy.gbs < leastShare * medianOf(speeds))
-        copy.slowness = QString("%1, where like pairs reach %2")
+        copy.slowness = QString("%1, where similar pairs reach %2")
                             .arg(formatNumber(*copy.gbs, "GB/s"), formatNumber(medianOf(speeds), "GB/s"));
 }
 

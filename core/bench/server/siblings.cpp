@@ -18,6 +18,15 @@ bool isSlow(const SiblingFigure& figure, const SiblingFigure::Value& value)
            figure.speedOf(value) < (isLink ? 0.7 : 0.9);
 }
 
+/// A card at its power limit may be under the limits by design. What it gives is then no fault in another.
+bool isMatched(const SiblingFigure& figure, const SiblingFigure::Value& value)
+{
+    return std::ranges::any_of(figure.values, [&](const SiblingFigure::Value& other) {
+        return !other.isLow && other.score.leastShare > 0 && other.score.peak == value.score.peak &&
+               figure.speedOf(value) >= 0.98 * figure.speedOf(other);
+    });
+}
+
 void add(QList<SiblingFigure>& figures, const Device& device, const Score& score, bool mayBeSlow)
 {
     const auto found = std::ranges::find_if(figures, [&](const SiblingFigure& figure) {
@@ -25,7 +34,7 @@ void add(QList<SiblingFigure>& figures, const Device& device, const Score& score
     });
     SiblingFigure& figure =
         found != figures.end() ? *found : figures.emplaceBack(SiblingFigure{device.shortName(), {}});
-    figure.values << SiblingFigure::Value{device.index(), score, mayBeSlow};
+    figure.values << SiblingFigure::Value{device.index(), score, mayBeSlow, isLow(score, device)};
 }
 
 /// A card without a bridge has no NVLinks up. Where all are wired, a missing few are noticed without
@@ -60,8 +69,11 @@ QList<SiblingFigure> siblingFiguresIn(const Server& server)
         std::ranges::stable_sort(figure.values, std::greater(), [](const SiblingFigure::Value& value) {
             return value.score.point.median() * (value.score.unit.isTime ? -1 : 1);
         });
-        for (SiblingFigure::Value& value : figure.values)
-            value.isSlow = value.isSlow && isSlow(figure, value);
+        const SiblingFigure alone = figure;
+        for (SiblingFigure::Value& value : figure.values) {
+            value.isSlow = value.isSlow && isSlow(alone, value);
+            value.isLow = value.isLow && !isMatched(alone, value);
+        }
     }
     return figures;
 }

@@ -13,6 +13,7 @@ struct SiblingFigure {
         int gpu;
         Score score;
         bool isSlow = false;
+        bool isLow = false; ///< By the benchmarks' limits, and lower too than each sibling that is not.
     };
 
     QString model;

@@ -33,7 +33,7 @@ private:
     JobContext contextForTurn(qsizetype turn, const QString& phase) const;
 
     Settings m_settings;
-    const JobContext& m_context;
+    JobContext m_context;
     Server m_server;
 };
 

@@ -50,7 +50,7 @@ Change scriptFor(const Action& action, const QString& ownFolder)
     change.script = QString("#!/bin/sh\nexport %1=%2\n").arg(action.variable, quotedForPosix(action.value));
     if (action.program.isEmpty()) {
         change.target = freeName(ownFolder + "/cuda-environment", ".sh");
-        change.description = QString("Write %1. Read it into a shell with: . %2")
+        change.description = QString("Write %1. Source it in a shell with: . %2")
                                  .arg(change.target, quotedForPosix(change.target));
         return change;
     }

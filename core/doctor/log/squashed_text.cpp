@@ -26,7 +26,16 @@ bool isDropped(char c)
 QString withoutClutter(QString text)
 {
     static const QRegularExpression clutter(R"([|\p{Cc}\x{2500}-\x{257f}])");
-    return text.replace(clutter, " ").simplified();
+    static const QRegularExpression fences(R"((?m)^[ \t]*```[a-z+]{1,10}$|`{3,})");
+    return text.remove(fences).replace(clutter, " ").simplified();
+}
+
+/// A line that opens a block of Markdown, and at most names its language.
+bool isFence(std::string_view line)
+{
+    constexpr std::size_t longest = 13;
+    return line.starts_with("```") && line.size() <= longest &&
+           line.find_first_not_of("`+abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
 }
 
 /// The length of the colour code at the start, or 0.
@@ -65,7 +74,7 @@ SquashedText::SquashedText(QByteArray original) : m_original(std::move(original)
     m_text.reserve(all.size());
     for (std::size_t begin = 0; begin < all.size();) {
         const std::string_view line = all.substr(begin, all.find('\n', begin) - begin);
-        if (const std::string_view words = withoutTimestamp(line); !isSourceCode(words))
+        if (const std::string_view words = withoutTimestamp(line); !isSourceCode(words) && !isFence(words))
             addLine(words);
         begin += line.size() + 1;
     }

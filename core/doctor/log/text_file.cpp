@@ -31,7 +31,7 @@ QByteArray readTextFile(const QString& path, qint64 limitBytes, const std::stop_
         bytes = QString(QStringDecoder(*encoding)(bytes)).toUtf8();
     if (bytes.left(64).contains('\0'))
         throw InputError(QString("%1 is not plain text.").arg(name),
-                         "Unpack it if it is compressed, or save it as UTF-8.");
+                         "Decompress it if it is compressed, or save it as UTF-8.");
     return bytes;
 }
 

@@ -130,8 +130,8 @@ void probeFrameworks(const PythonEnvironment& environment, Snapshot& snapshot)
                 continue;
             facts.add("opens-absent-library", {}, name);
             addFault(facts, name.contains("cudnn") ? "cudnn-wheel-missing" : "wheel-missing",
-                     QString("TensorFlow %1 opens %2, which is nowhere.").arg(tensorflow->version, name), {},
-                     {"tensorflow[and-cuda]==" + tensorflow->version});
+                     QString("TensorFlow %1 opens %2, which was not found.").arg(tensorflow->version, name),
+                     {}, {"tensorflow[and-cuda]==" + tensorflow->version});
         }
     }
     const Package* jaxlib = environment.find("jaxlib");
@@ -156,7 +156,7 @@ void probePython(const QString& prefix, const HostEnvironment& here, Snapshot& s
         folders =
             packageFoldersIn(here.variable("HOME") + "/.local") + packageFoldersIn("/usr/local") + folders;
     if (folders.isEmpty())
-        throw InputError(QString("%1 is a folder, and no Python environment.").arg(prefix));
+        throw InputError(QString("%1 is a folder, but not a Python environment.").arg(prefix));
     for (const QString& packages : folders)
         probePackages(packages, here, snapshot);
     static const QRegularExpression version(R"((?:/python|\bversion\w* = )(3\.\d+))");

@@ -87,9 +87,9 @@ void checkExtension(const QString& path, const Package& package, TorchSymbols& s
     }
     for (const QString& name : needs->needed) {
         if (isRuntimeLibrary(name) && isCudaLibrary(name) && !isThere(name, package, snapshot, environment))
-            snapshot.facts.add("missing-library",
-                               QString("%1 of %2 needs %3, which is nowhere.").arg(file, package.name, name),
-                               name);
+            snapshot.facts.add(
+                "missing-library",
+                QString("%1 of %2 needs %3, which was not found.").arg(file, package.name, name), name);
     }
 }
 

@@ -90,9 +90,26 @@ void chooseToolkit(Facts& facts)
         return;
     facts.add("toolkit-to-install", {}, chosen.toString());
     facts.add("toolkit-dashed", {}, chosen.toString().replace('.', '-'));
-    const bool isCudnn8 = facts.text("no-cudnn").endsWith(".8");
-    facts.add("cudnn-package", {},
-              isCudnn8 ? "libcudnn8" : QString("cudnn9-cuda-%1").arg(chosen.majorVersion()));
+}
+
+/// Before cuDNN 9 the builds for every CUDA share one package name, and differ in their version.
+void chooseCudnn(Facts& facts)
+{
+    const QVersionNumber cuda = facts.version("likely-cuda");
+    const int named = facts.text("no-cudnn").section(".so.", 1).section('.', 0, 0).toInt();
+    const int fitting = cuda.isNull() || cuda.majorVersion() >= 11 ? 9 : 7;
+    const int cudnn = named > 0 ? named : fitting;
+    if (cudnn >= 9) {
+        const QVersionNumber wanted = cuda.majorVersion() >= 11 ? cuda : facts.version("toolkit-to-install");
+        if (!wanted.isNull())
+            facts.add("cudnn-package", {}, QString("cudnn%1-cuda-%2").arg(cudnn).arg(wanted.majorVersion()));
+        return;
+    }
+    facts.add("cudnn-package", {}, QString("libcudnn%1").arg(cudnn));
+    // From CUDA 11 on, one build serves a whole major version.
+    if (!cuda.isNull() && cuda.majorVersion() <= 12)
+        facts.add("cudnn-cuda", {},
+                  cuda.majorVersion() < 11 ? cuda.toString() : QString::number(cuda.majorVersion()));
 }
 
 } // namespace
@@ -102,6 +119,7 @@ void inferFromBuild(const Snapshot& snapshot, Facts& facts)
     inferAboutArchitecture(facts);
     inferAboutToolkits(snapshot, facts);
     chooseToolkit(facts);
+    chooseCudnn(facts);
 }
 
 } // namespace warpbench::doctor

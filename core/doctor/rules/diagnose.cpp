@@ -123,17 +123,38 @@ bool isForAssumedDistribution(const FixRecipe& recipe, const Facts& facts)
     });
 }
 
-/// The most direct test that the facts allow.
+bool lacksStepForDistribution(const FixRecipe& recipe, const Facts& facts)
+{
+    static const QStringList known{"ubuntu", "debian", "fedora", "suse", "arch"};
+    auto steps = recipe.commands;
+    steps.removeIf([](const auto& step) { return !known.contains(step.first); });
+    return facts.contains("distribution") && facts.text("distribution") != "ubuntu" &&
+           facts.text("os") != "windows" && !steps.isEmpty() &&
+           std::ranges::none_of(steps, [&](const auto& step) { return suits(step.first, facts); });
+}
+
+/// The most direct test that the facts allow, or none if every test would pass despite the fault.
 QString verificationFor(const Cause& cause, const Facts& facts)
 {
+    const auto holds = [&](const QString& condition) {
+        return Rule{0, {}, {condition}}.match(facts).has_value();
+    };
     QList<std::pair<QString, QString>> commands = cause.verifications;
-    if (cause.layer == "gpu" || cause.layer == "kernel")
+    const bool mayBeInExtension =
+        cause.id.startsWith("binary-") && holds("torch-suits-gpu|torch-build-unknown");
+    if (mayBeInExtension)
+        return {};
+    // nvidia-smi works in spite of many faults, so it proves something only where it failed.
+    if ((cause.layer == "gpu" || cause.layer == "kernel") &&
+        holds("smi-missing|smi-cannot-talk|smi-no-devices"))
         commands.emplaceBack("", "nvidia-smi");
     if (facts.contains("uses-torch"))
         commands.emplaceBack("", R"x({interpreter} -c "import torch; print(torch.ones(1).cuda() + 1)")x");
     commands.emplaceBack("", "warpbench doctor --program {python-environment}");
-    commands.emplaceBack("", "warpbench doctor« --program {launched-as}»");
-    return commandsFrom(commands, facts).value(0);
+    if (cause.layer != "program" || holds("machine"))
+        commands.emplaceBack("", "warpbench doctor« --program {launched-as}»");
+    const QString best = commandsFrom(commands, facts).value(0);
+    return best == "-" ? QString() : best;
 }
 
 QList<Fix> fixesFor(const Cause& cause, const Facts& facts)
@@ -151,6 +172,9 @@ QList<Fix> fixesFor(const Cause& cause, const Facts& facts)
             fixes.back().text +=
                 " The log does not name its distribution, so the commands are Ubuntu's. For another's, "
                 "add the output of 'cat /etc/os-release'.";
+        if (lacksStepForDistribution(recipe, facts))
+            fixes.back().text += " The doctor lacks this distribution's command for one step, so do that "
+                                 "step with the distribution's own tools.";
     }
     std::ranges::stable_sort(
         fixes, {}, [](const Fix& fix) { return QStringList{"low", "medium", "high"}.indexOf(fix.risk); });

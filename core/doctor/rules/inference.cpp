@@ -33,6 +33,9 @@ void setStatesApart(Facts& facts)
     }
     if (facts.contains("error-303") && !facts.contains("machine"))
         takeFirst(facts, "no-driver-library", {"error-303"});
+    // People copy that number from nvidia-smi, where it is only the driver's limit.
+    if (facts.text("listed-cuda") != facts.text("driver-cuda"))
+        takeFirst(facts, "said-cuda", {"listed-cuda"});
 }
 
 void inferDriver(Facts& facts)
@@ -42,6 +45,12 @@ void inferDriver(Facts& facts)
     if (facts.contains("windows-driver"))
         facts.add("driver", facts.evidence("windows-driver"),
                   nvidiaNumberOf(facts.version("windows-driver")));
+    // After an update, the package has the libraries' version and not yet the running module's.
+    QStringList packages = facts.value("driver-package").values;
+    packages.removeAll(facts.text("module"));
+    if (facts.contains("nvml-mismatch") && facts.contains("module") && !facts.contains("driver-library") &&
+        packages.size() == 1)
+        facts.add("driver-library", facts.evidence("driver-package"), packages.front());
     takeFirst(facts, "driver", {"smi", "driver-library", "module"});
     if (!facts.contains("capability") && facts.contains("arch-unsupported"))
         facts.add("capability", facts.evidence("arch-unsupported"),
@@ -68,6 +77,8 @@ void inferDriver(Facts& facts)
 void inferDriverAgainstCuda(Facts& facts)
 {
     takeFirst(facts, "cuda", {"runtime", "image-needs", "nvcc", "image-cuda", "toolkit-in-path"});
+    takeFirst(facts, "likely-cuda",
+              {"cuda", "said-cuda"}); // Enough to choose a package by, but not for a verdict.
     const QVersionNumber cuda = facts.version("cuda");
     const QVersionNumber offered = facts.version("driver-cuda");
     const QVersionNumber floor = driverFloorOf(cuda, hasWindowsDriver(facts));
@@ -128,6 +139,11 @@ void inferGpuAgainstCode(Facts& facts)
     for (const QRegularExpressionMatch& match : target.globalMatch(facts.text("built-for")))
         code << GpuCode{match.captured(1) != "sm", match.captured(2).toInt(), match.captured(3), {}};
     const int capability = capabilityNumber(facts.text("capability"));
+    // A list that has the GPU is not that of the code that failed.
+    if (!code.isEmpty() && fitOf(code, capability, {}) <= CodeSupport::Jit) {
+        facts.add("built-for-gpu", facts.evidence("built-for"));
+        code.clear();
+    }
     // Builds drop a GPU before the toolkit does, so without a list only the GPU's age can tell.
     const bool predatesGpu = facts.contains("cuda") && facts.version("cuda") < facts.version("first-cuda");
     const bool isTooOld = code.isEmpty() ? capability <= 70 && !predatesGpu
@@ -180,6 +196,27 @@ void inferAboutMissingLibraries(const Snapshot& snapshot, Facts& facts)
     }
 }
 
+/// Of the files that a log lists, the missing one in the active environment is best, and one in another
+/// environment worst.
+void chooseListedCopy(Facts& facts)
+{
+    const QStringList files = facts.value("found-file").values;
+    if (files.isEmpty())
+        return;
+    const QString name =
+        '/' + facts.text(facts.contains("absent-library") ? "absent-library" : "no-driver-library");
+    const auto meritOf = [&](const QString& file) {
+        const bool isOwn =
+            facts.contains("active-environment") && file.contains(facts.text("active-environment") + "/lib");
+        return std::tuple(file.endsWith(name), !file.contains("/stubs/"), isOwn,
+                          !file.contains("/envs/") && !file.contains("/site-packages/"));
+    };
+    const QString best = std::ranges::max(files, {}, meritOf);
+    facts.add("found-folder", {}, best.section('/', 0, -2));
+    if (best.endsWith(name) && facts.contains("library-installed") && !facts.contains("machine"))
+        facts["library-installed"].evidence = best;
+}
+
 /// The values that the safe fixes give to LD_LIBRARY_PATH.
 void inferLibraryPaths(const Snapshot& snapshot, Facts& facts)
 {
@@ -221,6 +258,7 @@ Facts infer(const Snapshot& snapshot)
     inferGpuAgainstDriver(facts);
     inferGpuAgainstCode(facts);
     inferAboutMissingLibraries(snapshot, facts);
+    chooseListedCopy(facts);
     inferLibraryPaths(snapshot, facts);
     inferFromBuild(snapshot, facts);
     inferAboutPython(facts);

@@ -39,19 +39,48 @@ const QList<TorchBuild>& torchBuilds()
     return table;
 }
 
+bool isWithin(const QVersionNumber& own, const QVersionNumber& first, const QVersionNumber& last)
+{
+    return own.isNull() || (own >= first && own <= last);
+}
+
+bool suitsGpus(const TorchBuild& build, const Facts& facts)
+{
+    return std::ranges::all_of(facts.value("capability").values, [&](const QString& capability) {
+        return isWithin(QVersionNumber::fromString(capability), build.oldestGpu, build.newestGpu);
+    });
+}
+
+bool isOfInstalledRelease(const TorchBuild& build, const Facts& facts)
+{
+    return QVersionNumber::commonPrefix(build.torch, facts.version("has-torch")).segmentCount() >= 2;
+}
+
+/// Whether the installed PyTorch has code for the GPU. If it has, the code that is missing is an extension's.
+void judgeInstalledTorch(Facts& facts)
+{
+    const auto has = [&](const char* name) { return facts.contains(name); };
+    if (!has("capability") ||
+        std::ranges::any_of(std::array{"arch-unsupported", "torch-rejects-gpu", "cpu-wheel",
+                                       "program-predates-gpu", "program-dropped-gpu"},
+                            has))
+        return;
+    const bool mayHaveCode = std::ranges::any_of(torchBuilds(), [&](const TorchBuild& build) {
+        return isOfInstalledRelease(build, facts) && suitsGpus(build, facts) &&
+               (!has("runtime") || build.cuda == facts.version("runtime"));
+    });
+    if (has("built-for") ? has("built-for-gpu") : mayHaveCode && has("runtime"))
+        facts.add("torch-suits-gpu", {});
+    else if (mayHaveCode && !has("built-for") && !has("machine"))
+        facts.add("torch-build-unknown", {});
+}
+
 bool fits(const TorchBuild& build, const Facts& facts)
 {
-    const auto isWithin = [&](const QVersionNumber& own, const QVersionNumber& first,
-                              const QVersionNumber& last) {
-        return own.isNull() || (own >= first && own <= last);
-    };
-    const auto suitsGpu = [&](const QString& capability) {
-        return isWithin(QVersionNumber::fromString(capability), build.oldestGpu, build.newestGpu);
-    };
     const QVersionNumber offered = facts.version("driver-cuda");
     const bool buildsExtension = facts.contains("framework-mismatch") && facts.contains("nvcc");
     return isWithin(facts.version("python"), build.firstPython, build.lastPython) &&
-           std::ranges::all_of(facts.value("capability").values, suitsGpu) &&
+           suitsGpus(build, facts) &&
            (offered.isNull() ? build.cuda.majorVersion() <= 12 || buildsExtension
                              : build.cuda.majorVersion() <= offered.majorVersion()) &&
            (!buildsExtension || build.cuda.majorVersion() == facts.version("nvcc").majorVersion());
@@ -60,10 +89,9 @@ bool fits(const TorchBuild& build, const Facts& facts)
 /// It keeps the release that is installed if it can, since other packages are built for that.
 void chooseTorch(Facts& facts)
 {
-    const QVersionNumber installed = facts.version("has-torch");
     const QVersionNumber offered = facts.version("driver-cuda");
     const auto meritOf = [&](const TorchBuild& build) {
-        const bool isKept = QVersionNumber::commonPrefix(build.torch, installed).segmentCount() >= 2;
+        const bool isKept = isOfInstalledRelease(build, facts);
         const bool isFullyServed = offered.isNull() || build.cuda <= offered;
         return std::tuple(isKept, isFullyServed, build.torch, build.isOnPyPi, build.cuda);
     };
@@ -105,10 +133,15 @@ void chooseWheelOf(const QString& library, Facts& facts)
     const QString name =
         library.toLower().contains("cusparselt") ? "cusparselt" : names.value(match.captured(1));
     const QString own = cudaVersionOfName(library);
-    const QVersionNumber cuda = own.isEmpty() ? facts.version("cuda") : QVersionNumber::fromString(own);
+    const QVersionNumber cuda =
+        own.isEmpty() ? facts.version("likely-cuda") : QVersionNumber::fromString(own);
     const int major = cuda.isNull() ? 12 : cuda.majorVersion();
-    if (name.isEmpty() || major < 11)
+    // cuDNN's wheels begin with 8, and those for CUDA 13 with 9.
+    const int firstCudnn = major < 13 ? 8 : 9;
+    if (name.isEmpty() || major < 11 || (name == "cudnn" && match.captured(2).toInt() < firstCudnn))
         return;
+    if (cuda.isNull() && !facts.contains("library-wheel"))
+        facts.add("assumed-cuda", {}, QString::number(major));
     const bool isNumberedApart = name == "cudnn" || name == "nccl" || name == "cusparselt";
     QString wheel = "nvidia-" + name + (major < 13 || isNumberedApart ? QString("-cu%1").arg(major) : "");
     if (name == "cudnn" || (major >= 13 && !own.isEmpty()))
@@ -162,8 +195,10 @@ void inferAboutPython(Facts& facts)
     if (!facts.contains("uses-python"))
         return;
     chooseInstaller(facts);
-    if (facts.contains("uses-torch") && !facts.contains("jetson") && !facts.contains("apple"))
+    if (facts.contains("uses-torch") && !facts.contains("jetson") && !facts.contains("apple")) {
+        judgeInstalledTorch(facts);
         chooseTorch(facts);
+    }
     chooseExtensions(facts);
     if (facts.text("os") == "windows" && facts.version("has-tensorflow") >= QVersionNumber(2, 11) &&
         !facts.contains("uses-torch"))
@@ -173,6 +208,10 @@ void inferAboutPython(Facts& facts)
     const int major =
         facts.contains("driver-cuda") ? std::min(13, facts.version("driver-cuda").majorVersion()) : 12;
     facts.add("wheel-cuda", {}, QString::number(facts.contains("last-cuda") ? std::min(12, major) : major));
+    const int own =
+        facts.version(facts.contains("likely-cuda") ? "likely-cuda" : "wheel-cuda").majorVersion();
+    if (own >= 11)
+        facts.add("cudnn-wheel-cuda", {}, QString::number(own));
 }
 
 } // namespace warpbench::doctor

@@ -48,6 +48,15 @@ void addLine(Cause& cause, const QString& keyword, const QString& rest)
         cause.fixes << FixRecipe{kind, system, rest, {}, {}, {}};
 }
 
+/// `words` are an earlier entry's id, and conditions to add to each of its fixes.
+QList<FixRecipe> sharedFixes(const QList<Cause>& earlier, const QStringList& words)
+{
+    QList<FixRecipe> fixes = std::ranges::find(earlier, words.front(), &Cause::id)->fixes;
+    for (FixRecipe& fix : fixes)
+        fix.conditions += words.mid(1);
+    return fixes;
+}
+
 QList<Cause> readCauses()
 {
     QList<Cause> list;
@@ -55,7 +64,7 @@ QList<Cause> readCauses()
         const QString line = row.front().simplified();
         const QString first = line.section(' ', 0, 0);
         if (first == "fixes-of")
-            list.back().fixes += std::ranges::find(list, line.section(' ', 1), &Cause::id)->fixes;
+            list.back().fixes += sharedFixes(list, line.split(' ').mid(1));
         else if (first.startsWith('['))
             list << Cause{first.mid(1).chopped(1),
                           line.section(' ', 1, 1).chopped(1),

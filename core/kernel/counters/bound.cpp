@@ -97,8 +97,8 @@ QList<Flaw> flawsByCounters(const Lab& lab)
         {"divergence", "Divergence",
          QString("only %1 of a warp's 32 threads take part in an average instruction")
              .arg(formatNumber(counters[metric::activeThreads])),
-         "Have the threads of a warp take the same branches and the same number of turns, and make the block "
-         "a multiple of 32.",
+         "Have the threads of a warp take the same branches and the same number of loop iterations, and make "
+         "the block a multiple of 32.",
          symptoms.idleShare * weightOf(memoryUnitCount, -1)},
         localMemory(lab.resources(),
                     QString("%1 of the sectors that it moves are of its threads' local memory")

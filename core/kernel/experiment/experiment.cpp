@@ -68,6 +68,21 @@ void readParameter(Experiment& experiment, const Named& named, const Scope& cons
             throw InputError("A parameter takes from 1 to 65,535 values.");
     });
     put(experiment.parameters, parameter, &Experiment::Parameter::name);
+    experiment.values.removeIf([&](const Named& value) { return value.first == named.first; });
+}
+
+/// It fixes a parameter of its name, unless it needs other values.
+void readValue(Experiment& experiment, const Named& named, const Scope& constants)
+{
+    const auto isConstant = [&](const QString& name) {
+        return constants.contains(name) && std::ranges::count(experiment.values, name, &Named::first) == 0 &&
+               std::ranges::count(experiment.parameters, name, &Experiment::Parameter::name) == 0;
+    };
+    if (std::ranges::count(experiment.parameters, named.first, &Experiment::Parameter::name) > 0 &&
+        std::ranges::all_of(named.second.names(), isConstant))
+        readParameter(experiment, named, constants);
+    else
+        put(experiment.values, named, &Named::first);
 }
 
 void readLine(Experiment& experiment, const LabLine& line, const Scope& constants)
@@ -79,7 +94,7 @@ void readLine(Experiment& experiment, const LabLine& line, const Scope& constant
     const QString word = text.section(' ', 0, 0);
     const QString rest = text.section(' ', 1).trimmed();
     if (const Named value = assignmentIn(text, place); !value.first.isEmpty())
-        put(experiment.values, value, &Named::first);
+        readValue(experiment, value, constants);
     else if (word == "kernel")
         experiment.launch.kernel = rest;
     else if (word == "reference" &&

@@ -68,7 +68,8 @@ void Build::readLog(const QString& log)
             diagnostics << Diagnostic{{},
                                       0,
                                       loose.captured(1).toLower() == "warning" ? "warning" : "error",
-                                      loose.captured(2).trimmed()};
+                                      loose.captured(2).trimmed() +
+                                          (line.startsWith("At end of source") ? Diagnostic::atEnd : "")};
         else if (const QRegularExpressionMatch from = instantiation.match(line);
                  from.hasMatch() && !diagnostics.isEmpty() && !from.captured(2).startsWith("__nv"))
             diagnostics.back().message += QString(" (from %1:%2)").arg(from.captured(2), from.captured(1));

@@ -6,6 +6,8 @@
 namespace warpbench::kernel {
 
 struct Diagnostic {
+    static constexpr const char* atEnd = " at the end of the file"; ///< The compiler gives these no line.
+
     QString file;
     int line = 0; ///< 0 if it has none.
     QString severity;

@@ -1,7 +1,6 @@
 #include "core/kernel/source/device_code.h"
 
 #include "core/base/error.h"
-#include "core/kernel/experiment/expression.h"
 #include "core/kernel/source/declarations.h"
 
 #include <QRegularExpression>
@@ -39,6 +38,20 @@ std::pair<QString, QString> macroIn(const Token& token)
     return {match.captured(1), match.captured(2)};
 }
 
+/// Empty for any other directive.
+Words testedBy(const Token& token)
+{
+    static const QRegularExpression condition(R"(\A#\s*(?:el)?if(?:n?def)?\b([\s\S]*))");
+    return token.isDirective() ? wordsIn(tokensOf(condition.match(token.text).captured(1))) : Words();
+}
+
+DeviceCode::Kernel kernelOf(const File& file, const Declaration& found)
+{
+    return {found.scope + found.names.back(), found.isTemplate, parameterNamesOf(found, file.tokens),
+            file.name,
+            static_cast<int>(file.text.first(file.tokens[found.parameters].begin).count('\n') + 1)};
+}
+
 void blank(QString& text, const Token& token)
 {
     for (qsizetype place = token.begin; place < token.begin + token.text.size(); ++place)
@@ -59,9 +72,9 @@ public:
                     m_macros[macro] += wordsIn(tokensOf(QString(rest).remove('#')));
             }
         }
-        m_kernelMarks = withTheirMacros({"__global__"});
-        m_deviceMarks =
-            withTheirMacros({"__global__", "__device__", "__constant__", "__shared__", "__managed__"});
+        m_kernelMarks = withTheirMacros({"__global__"}) + misspeltMarks("gl[a-z]{2,5}");
+        m_deviceMarks = withTheirMacros({"__device__", "__constant__", "__shared__", "__managed__"}) +
+                        m_kernelMarks + misspeltMarks("dev[a-z]{1,4}");
     }
 
     DeviceCode run()
@@ -71,8 +84,11 @@ public:
             ;
         for (const File& file : std::as_const(m_files)) {
             for (const Token& token : file.tokens) {
-                if (const auto [macro, rest] = macroIn(token); !macro.isEmpty() && !rest.startsWith('('))
+                m_code.macros += testedBy(token);
+                if (const auto [macro, rest] = macroIn(token); !macro.isEmpty() && !rest.startsWith('(')) {
+                    m_code.macros << macro;
                     addConstant(macro, rest);
+                }
             }
         }
         for (File& file : m_files) {
@@ -81,8 +97,9 @@ public:
                                    : drop(file, file.declarations[index]);
             rewriteDirectives(file);
         }
-        for (const QString& name : m_repeated.values() + m_options.givenMacros)
+        for (const QString& name : m_repeated)
             m_code.constants.remove(name);
+        m_code.formulas.removeIf([this](const auto& formula) { return m_repeated.contains(formula.first); });
         return m_code;
     }
 
@@ -97,6 +114,36 @@ private:
             }
         }
         return marks;
+    }
+
+    /// Such as __global_. What they mark is kept, so that the compiler names its line.
+    Words misspeltMarks(const QString& letters) const
+    {
+        const QRegularExpression mark(R"(\A(?=_|.*__\z)_*)" + letters + R"(_*\z)");
+        Words marks;
+        for (const File& file : m_files) {
+            for (const Declaration& found : file.declarations) {
+                for (qsizetype place = found.begin;
+                     found.kind == Kind::Function && place < found.parameters - 1; ++place) {
+                    if (const QString& word = file.tokens[place].text;
+                        word.contains(mark) && !m_macros.contains(word))
+                        marks << word;
+                }
+            }
+        }
+        return marks;
+    }
+
+    /// Text that ends as no declaration does, and is no macro. It too is left to the compiler.
+    bool isStray(const File& file, const Declaration& found) const
+    {
+        QList<Token> tokens = file.tokens.mid(found.begin, found.end - found.begin);
+        tokens.removeIf([](const Token& token) { return token.isDirective(); });
+        const QString first = tokens.value(0).text;
+        const bool mayBeMacro = m_macros.contains(first) || first.startsWith('_') ||
+                                (first == first.toUpper() && first != first.toLower());
+        return !tokens.isEmpty() && found.body < 0 && !mayBeMacro && tokens.back().text != ";" &&
+               tokens.back().text != "}";
     }
 
     void use(const Words& words)
@@ -155,7 +202,7 @@ private:
         for (File& file : m_files) {
             for (qsizetype index = 0; index < file.declarations.size(); ++index) {
                 const Declaration& found = file.declarations[index];
-                if (file.isKept[index] || !isNeeded(found))
+                if (file.isKept[index] || !(isNeeded(found) || isStray(file, found)))
                     continue;
                 hasGrown = file.isKept[index] = true;
                 qsizetype begin = found.begin;
@@ -181,12 +228,10 @@ private:
     {
         for (const Declaration& member : hostMembersOf(file, found))
             drop(file, member);
-        const QString name = found.names.value(found.names.size() - 1);
         const bool isSpecialisation = !found.isTemplate && found.headWords.contains("template");
         if (found.kind == Kind::Function && found.body >= 0 && found.headWords.intersects(m_kernelMarks) &&
             !isSpecialisation)
-            m_code.kernels << DeviceCode::Kernel{found.scope + name, found.isTemplate,
-                                                 parameterNamesOf(found, file.tokens)};
+            m_code.kernels << kernelOf(file, found);
         if (found.kind == Kind::Variable && found.headWords.intersects({"__constant__", "__device__"}) &&
             !found.isTemplate) {
             for (const QString& one : found.names)
@@ -205,18 +250,30 @@ private:
             addConstant(match.captured(1), match.captured(2));
     }
 
+    bool hasFormula(const QString& name) const
+    {
+        return std::ranges::any_of(m_code.formulas,
+                                   [&](const auto& formula) { return formula.first == name; });
+    }
+
     /// Only whole numbers, since C and Python divide the others differently.
     void addConstant(const QString& name, QString value)
     {
         static const QRegularExpression comment(R"(//.*|/\*.*\*/|(?<=\d)[uUlL]+\b)");
         static const QRegularExpression whole(R"(\A[\w\s()+*/<>-]+\z)");
-        if (m_code.constants.contains(name))
+        if (m_code.constants.contains(name) || hasFormula(name))
             m_repeated << name;
-        if (!value.remove(comment).contains(whole))
+        if (m_options.givenMacros.contains(name) || !value.remove(comment).contains(whole))
             return;
+        const auto isOpen = [this](const QString& used) {
+            return m_options.givenMacros.contains(used) || m_repeated.contains(used) || hasFormula(used);
+        };
         try {
-            m_code.constants.insert(name,
-                                    Expression(value.replace("/", "//"), {}).evaluate(m_code.constants));
+            const Expression expression(value.replace("/", "//"), "The source's " + name);
+            if (std::ranges::any_of(expression.names(), isOpen))
+                m_code.formulas.emplaceBack(name, expression);
+            else
+                m_code.constants.insert(name, expression.evaluate(m_code.constants));
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is then no plain number.
         }
     }
@@ -224,14 +281,18 @@ private:
     /// Conditions stay, so that they still pair up.
     void drop(File& file, const Declaration& found)
     {
-
+        bool looksLikeKernel = false;
         for (const Token& token : file.tokens.mid(found.begin, found.end - found.begin)) {
+            looksLikeKernel = looksLikeKernel || token.text == "threadIdx" || token.text == "blockIdx" ||
+                              token.text == "__global__";
             if (!token.isDirective() || token.text.contains("pragma"))
                 blank(file.text, token);
         }
         noteConstant(file, found);
         if (found.kind != Kind::Function)
             return;
+        if (looksLikeKernel)
+            m_code.unmarked << kernelOf(file, found);
         m_code.hostFunctions << found.names.front();
         m_code.launched << templateLaunchesIn(found, file.tokens);
     }

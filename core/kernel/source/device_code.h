@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/experiment/value.h"
+#include "core/kernel/experiment/expression.h"
 #include "core/kernel/source/sources.h"
 
 #include <QSet>
@@ -16,6 +16,8 @@ struct DeviceCode {
         QString name; ///< With its namespaces.
         bool isTemplate = false;
         QStringList parameters;
+        QString file = {};
+        int line = 0;
     };
 
     struct Header {
@@ -26,12 +28,17 @@ struct DeviceCode {
     QString main;
     QList<Header> headers;
     QList<Kernel> kernels;
+    QList<Kernel> unmarked;      ///< Functions that were dropped, though they look like kernels.
     QStringList launched;        ///< Templates as the host code launches them, such as "sum<256>".
     QStringList variables;       ///< Those in constant or global memory.
     QSet<QString> hostFunctions; ///< Which were dropped.
     QSet<QString> words;         ///< Every name that stays.
     QStringList missingHeaders;  ///< Included in quotes, and not found.
     Scope constants;             ///< Macros and constants that are plain numbers.
+    QSet<QString> macros; ///< Those without arguments that it defines, and those that its conditions test.
+
+    /// In place of the constants that depend on a given macro. Each comes after those that it names.
+    QList<std::pair<QString, Expression>> formulas;
 
     struct Options {
         QStringList givenMacros; ///< The source's own #define of these is dropped.

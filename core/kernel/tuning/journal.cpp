@@ -40,7 +40,8 @@ void Journal::add(const Trial& trial) const
     QFile file(m_path);
     if (!file.open(QIODevice::Append) || file.write('\n' + compactText(encodeFields(trial))) < 0 ||
         !file.flush())
-        throw JobError(QString("Cannot note the search in %1: %2.").arg(m_path, file.errorString()));
+        throw JobError(
+            QString("Cannot save the search's progress in %1: %2.").arg(m_path, file.errorString()));
 }
 
 void Journal::remove() const

@@ -46,7 +46,7 @@ Verdict verdictOn(const NodeComparison& survey)
     const qsizetype count = survey.nodes().size();
     const qsizetype odd = count - namesIn(survey, "fine").size();
     if (odd == 0 && count == 1)
-        return {Tone::Good, "The node is fine", "There is no other to hold it against."};
+        return {Tone::Good, "The node is fine", "There is no other node to compare it with."};
     if (odd == 0)
         return {Tone::Good, "The nodes agree",
                 QString("None failed%1, and all are set up alike.")
@@ -97,9 +97,10 @@ Topic speedTopic(const NodeComparison& survey)
         {{"Figure"}, {"Slowest node"}, {"Typical", true}, {"Slowest", true}, {"Change", true}, {"Outcome"}}};
     for (const NodeComparison::Spread& spread : spreads)
         table.rows << rowOf(spread, !hasOneKind);
-    const QString explanation = QString("A node is held against the median of those with the same GPU. It is "
-                                        "slow if a figure is %1% worse, and beyond that figure's noise.")
-                                    .arg(100 * NodeComparison::slowShare);
+    const QString explanation =
+        QString("A node is compared with the median of those with the same GPU. It is "
+                "slow if a figure is %1% worse, and beyond that figure's noise.")
+            .arg(100 * NodeComparison::slowShare);
     return {table.title, explanation, {}, table, {}};
 }
 
@@ -126,7 +127,7 @@ Description descriptionOf(const Run& run, const NodeComparison& survey)
     count("Nodes", "were asked", [](const Node&) { return true; });
     count("Failed", "or gave no result", [](const Node& node) { return !node.failure.isEmpty(); });
     if (!survey.spreads().isEmpty())
-        count("Slow", "beside those with the same GPU",
+        count("Slow", "against nodes with the same GPU",
               [](const Node& node) { return !node.slowFigures.isEmpty(); });
     count("Mismatched", "in GPU, driver or system",
           [](const Node& node) { return !node.mismatches.isEmpty(); });

@@ -14,7 +14,7 @@ WorkerState stateFrom(const QString& name, const QString& node, const QString& r
         {"COMPLETED", {}},
         {"FAILED", {}},
         {"CANCELLED", {"was cancelled by a user or an administrator", {}}},
-        {"TIMEOUT", {"reached its time limit", "Give it a longer one."}},
+        {"TIMEOUT", {"reached its time limit", "Submit the job again with a longer time limit."}},
         {"DEADLINE", {"missed its deadline", {}}},
         {"OUT_OF_MEMORY", {"ran out of memory", "Ask for more, with sbatch's --mem."}},
         {"PREEMPTED", {"was preempted", "Submit it again."}},

@@ -51,6 +51,22 @@ QByteArray pasted(const QByteArray& log, qsizetype width, const QByteArray& befo
     return text;
 }
 
+QString commandsIn(const Finding& finding)
+{
+    QStringList commands;
+    for (const Fix& fix : finding.fixes)
+        commands << fix.commands;
+    return commands.join('\n');
+}
+
+QString stackIn(const QByteArray& log)
+{
+    Snapshot snapshot;
+    snapshot.facts = readLog(log);
+    const QList<StackLink> stack = stackOf(snapshot, diagnose(snapshot));
+    return stack[1].value + ", " + stack[2].value + ", " + stack[3].value;
+}
+
 QString infVerdict(const QByteArray& inf)
 {
     Snapshot snapshot;
@@ -163,6 +179,23 @@ private slots:
             "yay -S nvidia-580xx-dkms");
         row("Ampere on Arch", "Arch Linux, RTX 3080\nnvidia-smi: command not found",
             "sudo pacman -S nvidia-open nvidia-utils");
+        row("openSUSE",
+            "openSUSE Leap\nerror: unsupported GNU version! gcc versions later than 12 are not supported",
+            "sudo zypper install gcc12-c++");
+        const QByteArray noCudnn = "ImportError: libcudnn.so.8: cannot open shared object file\n";
+        row("cuDNN for a stated CUDA", noCudnn + "- CUDA version: 11.4",
+            "python3 -m pip install 'nvidia-cudnn-cu11==8.*'");
+        row("cuDNN for a CUDA with no wheel", noCudnn + "**OS:** Ubuntu\n**CUDA:** 10.2",
+            "sudo apt install 'libcudnn8=*+cuda10.2*'");
+        row("cuDNN 7", "ImportError: libcudnn.so.7: cannot open shared object file\nUbuntu",
+            "sudo apt install 'libcudnn7'");
+        const QByteArray copies = "/c/envs/ab2/lib/libcudnn.so.8\n/opt/lib/libcudnn.so.9\n/usr/x/lib/"
+                                  "libcudnn.so.8\n/c/envs/ab/lib/libcudnn.so.8\n";
+        row("the active environment's copy",
+            "File \"/c/envs/ab/lib/python3.9/site-packages/m.py\", line 1\n" + noCudnn + copies,
+            "export LD_LIBRARY_PATH=/c/envs/ab/lib:\"$LD_LIBRARY_PATH\"");
+        row("no other environment's copy", noCudnn + copies,
+            "export LD_LIBRARY_PATH=/usr/x/lib:\"$LD_LIBRARY_PATH\"");
         row("Fedora", "6.9.4-200.fc40.x86_64\nfatal error: Python.h: No such file",
             "sudo dnf install gcc gcc-c++ python3-devel");
     }
@@ -173,6 +206,69 @@ private slots:
         const Finding finding = findingsIn(log).front();
         QTEST(finding.fixes.front().commands.value(0), "command");
         QVERIFY(!finding.verify.isEmpty() && !finding.fixes.front().text.contains("Ubuntu"));
+    }
+
+    void pytorchIsReinstalledOnlyIfItLacksTheCode()
+    {
+        const QByteArray error = "RuntimeError: CUDA error: no kernel image is available\n";
+        QVERIFY(!commandsIn(findingsIn(error + "torch 2.4.1+cu121").front()).contains("torch=="));
+
+        const QByteArray log = error + "RTX 5080\nCUDA:12.8\nPyTorch:2.7.1\n";
+        const Finding open = findingsIn(log).front();
+        VERIFY_CONTAINS(open.check, "torch.version.cuda");
+        QVERIFY(!commandsIn(open).contains("torch=="));
+        VERIFY_CONTAINS(commandsIn(findingsIn(log + "torch 2.7.1+cu126 cuda 12.6").front()), "torch==2.7.1");
+        for (const char* list : {"", " arch_list(): ['sm_90', 'sm_120']"}) {
+            const Finding settled = findingsIn(log + "torch 2.7.1+cu128 cuda 12.8" + list).front();
+            QVERIFY(settled.isCertain && settled.verify.isEmpty());
+            QCOMPARE(settled.fixes.size(), 1);
+            VERIFY_CONTAINS(commandsIn(settled), "TORCH_CUDA_ARCH_LIST=12.0");
+        }
+        QCOMPARE(findingsIn(error + "GTX 1070\ntorch 2.4.1 arch_list(): ['sm_60', 'sm_90']").front().cause,
+                 "binary-dropped-gpu");
+    }
+
+    void aBuildIsToldTheArchitectureInItsOwnWay()
+    {
+        const QByteArray log = "no kernel image is available\nGTX 1070\n";
+        QCOMPARE(commandsIn(findingsIn(log).front()), "nvcc -arch=sm_61 ...");
+        QCOMPARE(commandsIn(findingsIn(log + "cmake -B build").front()),
+                 "cmake -DCMAKE_CUDA_ARCHITECTURES=61 ...");
+    }
+
+    void anAnswerRulesCausesOut()
+    {
+        const QList<Finding> findings =
+            findingsIn("CUDA unknown error\nNVRM version: Kernel Module 535.54.03\n"
+                       "crw-rw-rw- 1 root root 511, 0 May 2 08:00 /dev/nvidia-uvm");
+        QCOMPARE(findings.size(), 1);
+        QCOMPARE(findings.front().cause, "unexplained");
+        QVERIFY(!findings.front().check.contains("uvm"));
+    }
+
+    void theCheckAfterwardsFailsWhileTheFaultLasts()
+    {
+        QCOMPARE(findingsIn("CUDA unknown error after suspend").front().verify, "warpbench doctor");
+        VERIFY_CONTAINS(findingsIn("torch: CUDA unknown error after suspend").front().verify, "torch.ones");
+        QCOMPARE(findingsIn("RTX 3080\nnvidia-smi: command not found").front().verify, "nvidia-smi");
+        QCOMPARE(findingsIn("ERR_NVGPUCTRPERM").front().verify, "");
+    }
+
+    void theStackShowsOnlyWhatTheLogSays()
+    {
+        const QByteArray log = "Driver/library version mismatch\nNVRM version: Kernel Module 535.54.03\n";
+        QCOMPARE(stackIn(log), "535.54.03, Unknown, Unknown");
+        QCOMPARE(stackIn(log + "rc nvidia-driver-525 525.60.13-1\nii nvidia-driver-535 535.86.05-1"),
+                 "535.54.03, 535.86.05, Unknown");
+        QCOMPARE(stackIn("| CUDA | 11.8 |"), "Unknown, Unknown, CUDA 11.8");
+        QCOMPARE(stackIn("Driver Version : 535.54.03\nCUDA Version : 12.2"), "535.54.03, 535.54.03, Unknown");
+    }
+
+    void evidenceHasNoFences()
+    {
+        const QString error = "libcudnn.so.8: cannot open shared object file";
+        for (const char* form : {"```sh\n%1\n```\n\nThat is all that the program printed.", "```%1```"})
+            QCOMPARE(findingsIn(QString(form).arg(error).toUtf8()).front().evidence.front(), error);
     }
 
     void aJetsonKeepsItsOwnDriverAndWheels()
@@ -191,6 +287,8 @@ private slots:
     {
         VERIFY_CONTAINS(findingsIn("fatal error: Python.h: No such file").front().fixes.front().text,
                         "are Ubuntu's");
+        VERIFY_CONTAINS(findingsIn("Gentoo\nfatal error: Python.h: No such file").front().fixes.front().text,
+                        "lacks this distribution's command");
     }
 
     void innocentTextIsNoError()
@@ -221,6 +319,7 @@ private slots:
     void theTallyCountsWhatIsThere()
     {
         QCOMPARE(countsInWords(findingsIn("CUDA out of memory. Tried to allocate 2.00 GiB")), "1 note");
+        QCOMPARE(countsInWords(findingsIn("no kernel image is available")), "2 possible causes");
         QCOMPARE(countsInWords({}), "No findings");
     }
 

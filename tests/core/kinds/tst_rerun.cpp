@@ -68,7 +68,7 @@ private slots:
         QCOMPARE(statesOf(rerun()), "Unchanged Changed");
         const Outcome refused = runProgram({"again", m_project, "--quiet"});
         QCOMPARE(refused.exitCode, 1);
-        VERIFY_CONTAINS(refused.err, m_query + " does not hold what the run read");
+        VERIFY_CONTAINS(refused.err, m_query + " differs from the file that the run read");
         QCOMPARE(runProgram({"again", m_project}, "y\n").exitCode, 0);
         QCOMPARE(Project::open(m_project).runs().size(), 2);
     }
@@ -129,7 +129,7 @@ private slots:
         QCOMPARE(rerun(2).missingSecrets(), (QStringList{"API_KEY", "batch"}));
 
         const QStringList again{"again", m_project, "--yes"};
-        VERIFY_CONTAINS(runProgram(again, {}, {"batch=1"}).err, "for want of API_KEY");
+        VERIFY_CONTAINS(runProgram(again, {}, {"batch=1"}).err, "because it needs the value of API_KEY");
         QCOMPARE(runProgram(again, "An0therOne\n32\n").exitCode, 0);
         QCOMPARE(readFile(seen), "32 An0therOne\n");
         QCOMPARE(runProgram(again, {}, {"API_KEY=Th1rdValue", "batch=16"}).exitCode, 0);
