@@ -3,7 +3,7 @@
 add_library(bridge_settings INTERFACE)
 target_compile_options(bridge_settings INTERFACE -fno-sanitize=all -fvisibility=hidden -ffunction-sections)
 
-add_library(bridge_common OBJECT call.cpp library.cpp wine_api.cpp ../tracer/argument_text.cpp)
+add_library(bridge_common OBJECT call.cpp library.cpp missing_exports.cpp wine_api.cpp ../tracer/argument_text.cpp)
 target_link_libraries(bridge_common PRIVATE bridge_settings cuda_headers)
 target_include_directories(bridge_common SYSTEM PRIVATE ${WARPBENCH_WINE_INCLUDE_DIR})
 

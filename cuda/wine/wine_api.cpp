@@ -2,6 +2,7 @@
 
 #include "cuda/tracer/system.h"
 #include "cuda/wine/library.h"
+#include "cuda/wine/missing_exports.h"
 
 #include <windows.h>
 
@@ -45,25 +46,6 @@ std::string windowsProgramName()
 }
 
 namespace {
-
-/// A program that asks for a function by name must learn that the driver is too old for it, as it would on
-/// Windows, and may then take an older form. The imports of whatever loads this DLL are bound by now, and
-/// still answer "not supported".
-void withdrawMissingExports(HMODULE module)
-{
-    auto* base = reinterpret_cast<char*>(module);
-    const auto* headers =
-        reinterpret_cast<IMAGE_NT_HEADERS*>(base + reinterpret_cast<IMAGE_DOS_HEADER*>(base)->e_lfanew);
-    const auto* exports = reinterpret_cast<IMAGE_EXPORT_DIRECTORY*>(
-        base + headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT].VirtualAddress);
-    const auto* names = reinterpret_cast<DWORD*>(base + exports->AddressOfNames);
-    const auto* ordinals = reinterpret_cast<WORD*>(base + exports->AddressOfNameOrdinals);
-    auto* addresses = reinterpret_cast<DWORD*>(base + exports->AddressOfFunctions);
-    for (DWORD index = 0; index < exports->NumberOfNames; ++index) {
-        if (const char* name = base + names[index]; !linuxFunction(name) && !needsNoLinuxFunction(name))
-            addresses[ordinals[index]] = 0;
-    }
-}
 
 DWORD WINAPI runWork(void* work)
 {

@@ -23,9 +23,13 @@ function(warpbench_echo name version source cuda)
     add_dependencies(bridge_clients echo_${name}_${version})
 endfunction()
 
-# Builds clients/NAME.exe with the headers of one CUDA, importing from the DLLs that follow.
+# Builds clients/NAME.exe, or for the name plugin a DLL, with the headers of one CUDA, importing from the DLLs that follow.
 function(warpbench_client name source cuda)
     set(program ${clients}/${name}.exe)
+    if(name STREQUAL plugin)
+        set(program ${clients}/${name}.dll)
+        set(kind -shared)
+    endif()
     set(folders ${WARPBENCH_CUDA_${cuda}_FOLDERS} ${WARPBENCH_NVML_INCLUDE_DIR})
     list(TRANSFORM folders PREPEND -isystem)
     foreach(dll IN LISTS ARGN)
@@ -33,12 +37,12 @@ function(warpbench_client name source cuda)
         list(APPEND making_imports COMMAND ${WARPBENCH_DLLTOOL} -d ${WARPBENCH_GENERATED}/${dll}.def -l ${name}.${dll}.a)
     endforeach()
     add_custom_command(OUTPUT ${program} ${making_imports}
-        COMMAND ${WARPBENCH_MINGW} -std=c++20 -O1 -Wall -Wextra $<$<BOOL:${WARPBENCH_WERROR}>:-Werror> -static -s
+        COMMAND ${WARPBENCH_MINGW} -std=c++20 -O1 -Wall -Wextra $<$<BOOL:${WARPBENCH_WERROR}>:-Werror> -static -s ${kind}
                 -I${PROJECT_SOURCE_DIR} ${folders} -MD -MF ${name}.d -o ${program}
                 ${PROJECT_SOURCE_DIR}/tests/${source} ${imports}
         DEPENDS bridge
         DEPFILE ${name}.d
-        COMMENT "Building ${name}.exe with MinGW"
+        COMMENT "Building ${name} with MinGW"
         COMMAND_EXPAND_LISTS VERBATIM)
     target_sources(bridge_clients PRIVATE ${program})
 endfunction()
@@ -46,6 +50,7 @@ endfunction()
 warpbench_echo(cuda 1 echo_cuda.cpp 13)
 warpbench_echo(nvidia-ml 1 echo_nvml.cpp 13)
 warpbench_client(driver cuda/wine/driver_client_windows.cpp 13 nvcuda nvml)
+warpbench_client(plugin cuda/wine/plugin_windows.cpp 13 nvcuda)
 warpbench_client(call_cost benchmarks/call_cost.cpp 13)
 foreach(cuda 12 13)
     warpbench_echo(cudart ${cuda} echo_cudart.cpp ${cuda})

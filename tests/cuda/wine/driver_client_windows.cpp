@@ -200,16 +200,24 @@ void lookForExports()
         echo(name, GetProcAddress(GetModuleHandleA("nvcuda"), name) != nullptr);
 }
 
+void callPlugin()
+{
+    const auto freeMemory = reinterpret_cast<void*>(GetProcAddress(LoadLibraryA("plugin.dll"), "freeMemory"));
+    echo(reinterpret_cast<int (*)()>(freeMemory)());
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 {
     const std::map<std::string, void (*)()> ways{
-        {"values", passValues},           {"longs", passLongs},           {"paths", passPaths},
-        {"variable", setVariable},        {"functions", findFunctions},   {"callbacks", callBack},
-        {"graphs", callBackFromGraphs},   {"together", callBackTogether}, {"ending", endDuringCallback},
-        {"refusals", beRefused},          {"exports", lookForExports},    {"child", leaveChild},
-        {"linger", [] { Sleep(60'000); }}};
+        {"values", passValues},         {"longs", passLongs},
+        {"paths", passPaths},           {"variable", setVariable},
+        {"functions", findFunctions},   {"callbacks", callBack},
+        {"graphs", callBackFromGraphs}, {"together", callBackTogether},
+        {"ending", endDuringCallback},  {"refusals", beRefused},
+        {"exports", lookForExports},    {"child", leaveChild},
+        {"plugin", callPlugin},         {"linger", [] { Sleep(60'000); }}};
     if (const auto way = ways.find(argc > 1 ? argv[1] : ""); way != ways.end())
         way->second();
     for (int index = 2; index < argc; ++index)

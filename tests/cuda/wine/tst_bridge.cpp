@@ -86,6 +86,7 @@ private slots:
                                                "node on another Wine thread",
                                                "general node on another Wine thread", "1 4096"};
         QTest::newRow("exports") << QStringList{"cuInit 1", "cuEventElapsedTime_v2 0", "cuD3D9GetDevice 1"};
+        QTest::newRow("plugin") << QStringList{"801"};
         QTest::newRow("together") << QStringList{"500"};
         QTest::newRow("ending") << QStringList{"ending"};
     }
