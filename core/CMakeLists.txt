@@ -46,6 +46,7 @@ warpbench_library(core_job core
     job/run.cpp
     job/setting.cpp
     job/setting_table.cpp
+    job/time_left.cpp
     job/supervision.cpp
     job/value_type.cpp
     job/worker_process.cpp

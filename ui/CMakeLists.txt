@@ -3,6 +3,7 @@ set(CMAKE_AUTOMOC ON)
 warpbench_library(ui_widgets widgets
     widgets/banner.cpp
     widgets/card.cpp
+    widgets/card_button.cpp
     widgets/description_views.cpp
     widgets/file_box.cpp
     widgets/file_dialogs.cpp
@@ -64,6 +65,7 @@ warpbench_library(ui_window plots
     window/run_actions.cpp
     window/run_dialogs.cpp
     window/sidebar.cpp
+    window/start_page.cpp
     window/page_stack.cpp)
 target_link_libraries(ui_window PUBLIC core_kinds ui_remote ${kind_libraries})
 warpbench_embed_data(ui_window example.wbproj)

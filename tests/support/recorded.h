@@ -16,4 +16,10 @@ QString everyKindPath();
 /// program, whose main kernel has 5% more blocks in the odd ones.
 QString repeatsPath();
 
+/// A file of resources/, such as the example project.
+inline QString resourcePath(const QString& name)
+{
+    return dataPath("../../resources/" + name);
+}
+
 } // namespace warpbench::test

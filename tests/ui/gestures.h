@@ -42,6 +42,13 @@ Widget& findNamed(const QWidget& parent, const QString& name = {})
                         [&](const Widget& widget) { return name.isEmpty() || widget.objectName() == name; });
 }
 
+/// By the name that a screen reader gives it.
+template <typename Widget>
+Widget& findLabelled(const QWidget& parent, const QString& name)
+{
+    return find<Widget>(parent, [&](const Widget& widget) { return widget.accessibleName() == name; });
+}
+
 inline void click(const QWidget& parent, const QString& text)
 {
     auto& button = find<QAbstractButton>(parent, [&](const QAbstractButton& candidate) {

@@ -6,11 +6,14 @@
 #include "tests/ui/gestures.h"
 #include "tests/ui/shown_window.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/question.h"
 
 #include <QLabel>
 #include <QSettings>
 
 namespace warpbench::test {
+
+inline constexpr const char* noGpu = "FAKE_CUDA_DEVICES=";
 
 /// A window as a new user first sees it, on a machine with the fake driver. It puts the environment back.
 class FreshWindow {
@@ -89,6 +92,23 @@ public:
                 box->click();
         }
         click(*m_window, "Run");
+    }
+
+    void report(const QString& format, const QString& path) const
+    {
+        click(*m_window, "Report…");
+        click(findNamed<ui::FormDialog>(*m_window), format);
+        click(findNamed<ui::FormDialog>(*m_window), "Save as…");
+        answerFileDialog(*m_window, path);
+        QVERIFY(says(path));
+    }
+
+    /// Its text, on one line.
+    QString reportAsPdf() const
+    {
+        const QString path = scratch.path("report.pdf");
+        report("PDF", path);
+        return QString(runScript(R"(pdftotext -layout "$1" -)", {path}).out).simplified();
     }
 
     Scratch scratch;

@@ -107,5 +107,6 @@ private:
 
 warpbench::ui::PageKind warpbench::bench::Registration::page()
 {
-    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::BenchPage(watcher); }};
+    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::BenchPage(watcher); }, nullptr,
+            "Measure how fast a GPU is", "Memory bandwidth, arithmetic and latency, beside the card's peaks"};
 }

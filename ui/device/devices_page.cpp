@@ -132,5 +132,7 @@ private:
 
 warpbench::ui::PageKind warpbench::device::Registration::page()
 {
-    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::DevicesPage(watcher); }};
+    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::DevicesPage(watcher); }, nullptr,
+            "See what your GPUs are doing",
+            "Each card's properties, and its load, clocks and temperature over time"};
 }

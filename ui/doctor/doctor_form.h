@@ -23,6 +23,9 @@ public:
     void setSettings(const doctor::Settings& settings);
     void showJournal();
 
+    /// Starts the job with these settings, which say what to look at.
+    void submit(const QJsonObject& subject);
+
     void setJobHost(const JobHost& jobHost);
 
 signals:
@@ -38,7 +41,6 @@ private:
     QWidget* buildLogCard();
     QWidget* fileButton(const QString& text, const QString& filter, const QString& key);
     void chooseDxdiagAndInf();
-    void submit(const QJsonObject& subject);
 
     JobHost m_jobHost;
     QWidget* m_machineCard;

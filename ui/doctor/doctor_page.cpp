@@ -1,6 +1,9 @@
+#include "core/base/file_names.h"
 #include "core/base/units.h"
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/fix/journal.h"
+#include "core/input/text_source.h"
+#include "core/output/file_content.h"
 #include "registry.h"
 #include "ui/doctor/doctor_form.h"
 #include "ui/doctor/findings_view.h"
@@ -17,6 +20,7 @@
 
 #include <QMessageBox>
 #include <QPushButton>
+#include <QRegularExpression>
 
 namespace warpbench::ui {
 namespace {
@@ -30,6 +34,26 @@ QWidget* makeTableTab(const Topic& topic)
     table->setTables({topic.table});
     return holding(
         makeColumn({makeParagraph(topic.explanation), {table, 1}}, spacing::normal, spacing::insideTab));
+}
+
+bool isBinary(const QString& path)
+{
+    const QByteArray start = readFileStart(path, 4);
+    return start == "\177ELF" || start.startsWith("MZ");
+}
+
+/// Other pages' JSON files speak of CUDA too.
+bool isLogAboutCuda(const QString& path)
+try {
+    static const QRegularExpression words(
+        R"(\b(lib)?(cuda|CUDA|Cuda|(?i)nvidia|nvcc|nvml|nvrm|nccl|cudnn|cublas))");
+    BulkVector<char> start;
+    TextSource(path, false, {}).read(start, 1 << 20);
+    const QString text = QString::fromUtf8(QByteArrayView(start)).trimmed();
+    return !text.startsWith('{') && !text.contains(QChar()) && !text.contains("// lab:") &&
+           text.contains(words);
+} catch (const Error&) {
+    return false;
 }
 
 class DoctorPage : public Page {
@@ -60,6 +84,25 @@ public:
     }
 
     void setJobHost(const JobHost& jobHost) override { m_form->setJobHost(jobHost); }
+
+    Claim claimOn(const QString& path) const override
+    {
+        const Content content = contentOf(path);
+        if (content == Content::Snapshot || (content == Content::Unknown && isLogAboutCuda(path)) ||
+            (m_form->isVisible() && isBinary(path)))
+            return Claim::Sure;
+        return Claim::IfOnShow;
+    }
+
+    void takeFiles(const QStringList& paths) override
+    {
+        const QString& path = paths.front();
+        QString key = isBinary(path) ? "program" : "log";
+        if (contentOf(path) == Content::Snapshot)
+            key = "snapshot";
+        emit startRequested();
+        m_form->submit({{key, path}});
+    }
 
     /// Checks the jobs' host, with another job's error as the log.
     void diagnose(const Error& error) override
@@ -231,5 +274,6 @@ QString DoctorPage::Attempt::outcomeText(bool remains) const
 
 warpbench::ui::PageKind warpbench::doctor::Registration::page()
 {
-    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::DoctorPage; }};
+    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::DoctorPage; }, nullptr,
+            "Fix a CUDA error", "Paste an error or a whole bug report, or check this machine or a program"};
 }

@@ -107,5 +107,7 @@ private:
 
 warpbench::ui::PageKind warpbench::health::Registration::page()
 {
-    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::HealthPage(watcher); }};
+    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::HealthPage(watcher); }, nullptr,
+            "Test a card or accept a server",
+            "A stress test and a memory test that check every result, with a report to send"};
 }

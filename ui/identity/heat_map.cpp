@@ -26,8 +26,7 @@ public:
     }
 
     std::function<void(const QString&)> tell = [](const QString& /*text*/) {};
-    std::function<void(const QString&, const QString&)> open = [](const QString& /*a*/,
-                                                                  const QString& /*b*/) {};
+    PairOpener open = [](const identity::Member& /*row*/, const identity::Member& /*column*/) {};
 
 protected:
     void restyleItems(const Colours& /*colours*/) override {}
@@ -146,8 +145,8 @@ private:
     void openMarked() const
     {
         if (m_marked && m_data.rows[m_marked->y()] != m_data.columns[m_marked->x()])
-            open(m_data.result.genomes[m_data.rows[m_marked->y()]].name,
-                 m_data.result.genomes[m_data.columns[m_marked->x()]].name);
+            open(m_data.result.genomes[m_data.rows[m_marked->y()]],
+                 m_data.result.genomes[m_data.columns[m_marked->x()]]);
     }
 
     HeatMapData m_data;
@@ -166,7 +165,7 @@ std::unique_ptr<HeatMap> onWhite(const Run& run)
 
 } // namespace
 
-QWidget* makeHeatMapView(const Run& run, const std::function<void(const QString&, const QString&)>& open)
+QWidget* makeHeatMapView(const Run& run, const PairOpener& open)
 {
     auto* map = new HeatMap(run);
     auto* line = new Label(hint, Label::Style::Muted);

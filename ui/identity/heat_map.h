@@ -1,13 +1,16 @@
 #pragma once
 
+#include "core/identity/result.h"
 #include "core/output/destination.h"
 #include "ui/widgets/page.h"
 
 namespace warpbench::ui {
 
+using PairOpener = std::function<void(const identity::Member& row, const identity::Member& column)>;
+
 /// A run's heat map over a line that tells of the cell under the pointer. `open` gets the two genomes of one
-/// that is clicked, by their names.
-QWidget* makeHeatMapView(const Run& run, const std::function<void(const QString&, const QString&)>& open);
+/// that is clicked.
+QWidget* makeHeatMapView(const Run& run, const PairOpener& open);
 
 /// On white, as PNG, PDF or SVG by the extension of its name.
 void saveHeatMap(const Run& run, const Destination& destination);

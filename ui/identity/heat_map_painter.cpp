@@ -41,16 +41,27 @@ double lowestOnScale(const identity::Result& result)
     return gap > 1e-4 ? 100 - std::ceil(gap / unit) * unit : 95;
 }
 
+/// Enough to tell the colours apart, and on which side of the threshold a pair lies.
+int decimalsFor(double lowest, double threshold)
+{
+    constexpr qsizetype most = 4;
+    const qsizetype given = QString::number(threshold).section('.', 1).size();
+    return static_cast<int>(std::clamp(
+        std::max(given, static_cast<qsizetype>(2.1 - std::log10(100 - lowest))), qsizetype{1}, most));
+}
+
 } // namespace
 
 HeatMapData::HeatMapData(const Run& run)
     : result(identity::Result::of(run)), labels(result.labels()), groups(result.count())
 {
-    lowest = lowestOnScale(result);
+    // The colours are spent on what lies around the threshold.
+    const double threshold = run.request.settings["threshold"].toDouble();
+    lowest = std::max(lowestOnScale(result), 100 - 5 * std::max(100 - threshold, 2e-4));
+    decimals = decimalsFor(lowest, threshold);
     if (result.isAllAgainstAll()) {
         rows = columns = tree.emplace(result).leaves;
-        for (int number = 0;
-             const identity::Group& group : groupsOf(result, run.request.settings["threshold"].toDouble())) {
+        for (int number = 0; const identity::Group& group : groupsOf(result, threshold)) {
             ++number;
             for (const int member : group.members)
                 groups[member] = number;
@@ -59,7 +70,11 @@ HeatMapData::HeatMapData(const Run& run)
         for (int genome = 0; genome < result.count(); ++genome)
             (result.genomes[genome].isAgainst ? columns : rows).push_back(genome);
     }
+    shadeCells();
+}
 
+void HeatMapData::shadeCells()
+{
     std::vector<int> places(result.count());
     for (const std::vector<int>* side : {&rows, &columns}) {
         for (int place = 0; const int genome : *side)
@@ -72,6 +87,7 @@ HeatMapData::HeatMapData(const Run& run)
         const identity::Likeness likeness = result.likeness(pair, row);
         if (!likeness.identity || places[row] >= cells.height() || places[column] >= cells.width())
             continue;
+        hasLower = hasLower || (likeness.isTelling() && *likeness.identity < lowest);
         const auto shade = static_cast<uchar>(
             likeness.isTelling() ? firstShade + qRound(shadeOf(*likeness.identity) * (lastShade - firstShade))
                                  : smallShare);
@@ -186,7 +202,7 @@ void HeatMapPainter::paintCells(QPainter& painter, const Colours& colours, bool 
 void HeatMapPainter::paintFigures(QPainter& painter, const Colours& colours) const
 {
     const QSizeF cell = rectOf({0, 0, 1, 1}).size();
-    const int decimals = std::clamp(static_cast<int>(2.1 - std::log10(100 - m_data.lowest)), 1, 4);
+    const int decimals = m_data.decimals;
     if (cell.height() < m_line ||
         cell.width() < QFontMetrics(m_font).horizontalAdvance(QString::number(99.0, 'f', decimals)) + 4)
         return;
@@ -294,7 +310,8 @@ void HeatMapPainter::paintScale(QPainter& painter, const Colours& colours) const
                          QColor(table[lastShade - step * (lastShade - firstShade) / (steps - 1)]));
     for (const double share : {0.0, 0.5, 1.0})
         label(bar.top() + share * bar.height(),
-              QString::number(100 - share * (100 - m_data.lowest), 'g', 8) + '%');
+              (share == 1 && m_data.hasLower ? "≤ " : "") +
+                  QString::number(100 - share * (100 - m_data.lowest), 'g', 8) + '%');
     for (double y = bar.bottom() + line; const auto& [shade, text] : {std::pair{smallShare, "Small share"},
                                                                       {belowFloor, "Below the floor"}}) {
         painter.fillRect(QRectF(bar.left(), y, bar.width(), bar.width()), QColor(table[shade]));

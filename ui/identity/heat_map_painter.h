@@ -21,8 +21,13 @@ struct HeatMapData {
     std::vector<int> rows;
     std::vector<int> columns;
     std::vector<int> groups; ///< Each genome's number, from 1.
-    double lowest = 0;       ///< The ends of the scale.
-    QImage cells;            ///< One pixel each, as an index of a colour.
+    double lowest = 0;       ///< The end of the scale.
+    bool hasLower = false;   ///< Some related pairs lie beyond that end.
+    int decimals = 1;
+    QImage cells; ///< One pixel each, as an index of a colour.
+
+private:
+    void shadeCells();
 };
 
 /// Draws the cells that are in `view`, with their tree, groups, names and scale.

@@ -1,12 +1,15 @@
+#include "core/genome/sequence/file_suffix.h"
 #include "core/identity/describe.h"
 #include "core/identity/formats.h"
 #include "core/identity/genome_files.h"
 #include "core/identity/identity_job.h"
+#include "core/output/file_content.h"
 #include "core/variants/settings.h"
 #include "registry.h"
 #include "ui/identity/heat_map.h"
 #include "ui/map/genome_form.h"
 #include "ui/report/run_view.h"
+#include "ui/widgets/background_task.h"
 #include "ui/widgets/description_views.h"
 #include "ui/widgets/file_box.h"
 #include "ui/widgets/file_dialogs.h"
@@ -21,7 +24,31 @@
 namespace warpbench::ui {
 namespace {
 
+using identity::Member;
 using identity::Settings;
+
+/// The reference is the genome that has genes, or else the one in fewer pieces, or else the first.
+Request variantsOf(const Settings& settings, const Member& first, const Member& second,
+                   const std::stop_token& stop)
+{
+    const auto pathOf = [&](const Member& genome) {
+        return settings.allPaths().value(settings.names.indexOf(genome.name));
+    };
+    QStringList paths{pathOf(first), pathOf(second)};
+    if (second.records < first.records)
+        std::ranges::reverse(paths);
+    QString genes = identity::findGenes(paths.front(), stop);
+    if (genes.isEmpty()) {
+        genes = identity::findGenes(paths.back(), stop);
+        if (!genes.isEmpty())
+            std::ranges::reverse(paths);
+    }
+    variants::Settings pair;
+    pair.referencePath = paths.takeFirst();
+    pair.queryPaths = paths;
+    pair.genesPath = genes == pair.referencePath ? QString() : genes;
+    return {variants::jobKind, pair.toJson()};
+}
 
 class IdentityPage : public Page {
 public:
@@ -52,11 +79,12 @@ public:
             m_against->setPaths(settings.againstPaths);
             m_form->setSettings(settings.toJson());
         };
-        const auto open = [this, settings](const QString& a, const QString& b) {
-            variants::Settings pair;
-            pair.referencePath = settings.allPaths().value(settings.names.indexOf(a));
-            pair.queryPaths = QStringList{settings.allPaths().value(settings.names.indexOf(b))};
-            emit jobRequested({variants::jobKind, pair.toJson()}, true);
+        const auto open = [this, settings](const Member& row, const Member& column) {
+            m_pairTask.start(
+                [settings, row, column](const std::stop_token& stop) {
+                    return variantsOf(settings, row, column, stop);
+                },
+                [this](const Request& request) { emit jobRequested(request, true); });
         };
         auto* change = qobject_cast<QPushButton*>(makeChangeOptions(fill));
         change->setToolTip(
@@ -73,13 +101,19 @@ public:
     }
 
     /// Folders, and any files while its form is on show.
-    bool takeFiles(const QStringList& paths) override
+    Claim claimOn(const QString& path) const override
     {
-        if (!m_genomes->isVisible() && !QFileInfo(paths.front()).isDir())
-            return false;
+        const bool isAwaited = m_genomes->isVisible() && contentOf(path) == Content::Sequences;
+        if (isAwaited || QFileInfo(path).isDir())
+            return Claim::Sure;
+        return m_genomes->isVisible() && path.contains(genome::sequenceSuffix()) ? Claim::Likely
+                                                                                 : Claim::IfOnShow;
+    }
+
+    void takeFiles(const QStringList& paths) override
+    {
         m_genomes->addPaths(paths);
         emit startRequested();
-        return true;
     }
 
 private:
@@ -142,6 +176,7 @@ private:
                                             }});
     QPushButton* m_run = makeMainButton("Compare all");
     QLabel* m_hint = new Label({}, Label::Style::Muted);
+    BackgroundTask m_pairTask{[this](const Error& error) { emit failed(error); }};
 };
 
 } // namespace
@@ -149,5 +184,7 @@ private:
 
 warpbench::ui::PageKind warpbench::identity::Registration::page()
 {
-    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::IdentityPage; }, ui::drawHeatMap};
+    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::IdentityPage; }, ui::drawHeatMap,
+            "Find which genomes are the same strain",
+            "The identity (ANI) of every pair, with groups, a tree and a heat map"};
 }

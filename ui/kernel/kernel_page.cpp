@@ -75,17 +75,17 @@ public:
                 .arg(content[capture::capturedNews].toBool() ? "is captured" : "cannot be captured"));
     }
 
-    bool takeFiles(const QStringList& paths) override
+    Claim claimOn(const QString& path) const override
     {
-        const QString& path = paths.front();
+        const QByteArray start = readFileStart(path, 1 << 16);
         const bool isOurs =
             QStringList{"cu", "cuh"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) ||
-            kernel::isCapture(path) || startHas(path, "\"ConfigurationSpace\"") ||
-            startHas(path, "\"tune_params_keys\"");
-        if (isOurs)
-            open(path);
-        return isOurs;
+            kernel::isCapture(path) || start.contains("// lab:") ||
+            start.contains("\"ConfigurationSpace\"") || start.contains("\"tune_params_keys\"");
+        return isOurs ? Claim::Sure : Claim::None;
     }
+
+    void takeFiles(const QStringList& paths) override { open(paths.front()); }
 
 private:
     void open(const QString& path)
@@ -200,6 +200,7 @@ private:
 
 warpbench::ui::PageKind warpbench::kernel::Registration::page()
 {
-    return {
-        [](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::KernelPage(watcher->workerProgram()); }};
+    return {[](ui::GpuWatcher* watcher) -> ui::Page* { return new ui::KernelPage(watcher->workerProgram()); },
+            nullptr, "Write and tune a CUDA kernel",
+            "Build it as you type, check and time it, and find its best parameters"};
 }

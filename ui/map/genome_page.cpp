@@ -1,8 +1,11 @@
 #include "core/align/settings.h"
 #include "core/base/file_names.h"
+#include "core/genome/sequence/annotation.h"
+#include "core/genome/sequence/file_suffix.h"
 #include "core/map/describe.h"
 #include "core/map/map_job.h"
 #include "core/map/result.h"
+#include "core/output/file_content.h"
 #include "core/variants/settings.h"
 #include "registry.h"
 #include "ui/align/match_explorer.h"
@@ -46,7 +49,15 @@ public:
 
     void setJobHost(const JobHost& jobHost) override { m_form->setJobHost(jobHost); }
 
-    bool takeFiles(const QStringList& paths) override
+    Claim claimOn(const QString& path) const override
+    {
+        if (contentOf(path) == Content::Sequences || map::isImportable(path) ||
+            genome::AnnotationFile::hasOnlyFeatures(path))
+            return Claim::Sure;
+        return path.contains(genome::sequenceSuffix()) ? Claim::Likely : Claim::IfOnShow;
+    }
+
+    void takeFiles(const QStringList& paths) override
     {
         QStringList sequences;
         for (const QString& path : paths) {
@@ -58,7 +69,6 @@ public:
         m_form->addFiles(sequences);
         if (!sequences.isEmpty())
             emit startRequested();
-        return true;
     }
 
     void runExample() override
@@ -150,5 +160,7 @@ RunPicture drawMapping(const Project& project, const Run& run, int width, Anonym
 
 warpbench::ui::PageKind warpbench::map::Registration::page()
 {
-    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::GenomePage; }, ui::drawMapping};
+    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::GenomePage; }, ui::drawMapping,
+            "Compare genomes or reads with a reference",
+            "Map contigs or long reads, call variants, find broken genes, or draw a dot plot"};
 }

@@ -16,14 +16,16 @@ namespace {
 
 using Form = TableView::Form;
 
-QBoxLayout* makeAdviceHeading(const trace::Advice& advice, const QString& stake, const ShowSpan& show)
+QBoxLayout* makeAdviceHeading(const trace::Advice& advice, const QString& stake, const ShowExample& show)
 {
     auto* button = new QToolButton;
     button->setText("Show in the timeline");
-    QObject::connect(button, &QToolButton::clicked, button, [show, span = advice.example] { show(span); });
-    return makeRow(
-        {new Label(advice.title, Label::Style::Heading), {new Label(stake, Label::Style::Muted), 1}, button},
-        spacing::normal);
+    QObject::connect(button, &QToolButton::clicked, button, [show, advice] { show(advice); });
+    const QString where = advice.rank ? QString("example from rank %1").arg(*advice.rank) : QString();
+    return makeRow({new Label(advice.title, Label::Style::Heading),
+                    {new Label(joinedParts({stake, where}, " · "), Label::Style::Muted), 1},
+                    button},
+                   spacing::normal);
 }
 
 QWidget* scrolling(const QString& name, QBoxLayout* column)
@@ -47,7 +49,7 @@ TableView* makeTable(const Table& table, Form form, const std::function<void(int
     return view;
 }
 
-QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowSpan& show)
+QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowExample& show)
 {
     if (advice.isEmpty())
         return makeCentredNote("None of the usual ways to lose time stands out.");
@@ -61,7 +63,7 @@ QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowSpan& show
 }
 
 QWidget* makeStepView(const trace::Breakdown& breakdown, const QList<trace::Advice>& advice,
-                      const ShowSpan& show, const std::function<void(const trace::StepTotal&)>& choose)
+                      const ShowExample& show, const std::function<void(const trace::StepTotal&)>& choose)
 {
     constexpr qsizetype maxAdvice = 3;
     const trace::TypicalStep& step = breakdown.typical;

@@ -8,17 +8,17 @@
 
 namespace warpbench::ui {
 
-using ShowSpan = std::function<void(trace::Span)>;
+using ShowExample = std::function<void(const trace::Advice&)>;
 
 /// Calls `chosen`, if there is one, with the number of a row that is clicked or entered.
 TableView* makeTable(const Table& table, TableView::Form form, const std::function<void(int)>& chosen = {});
 
-/// Each piece of advice with its evidence, and a button that calls `show` with its example.
-QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowSpan& show);
+/// Each piece of advice with its evidence, and a button that calls `show` with it.
+QWidget* makeAdviceView(const QList<trace::Advice>& advice, const ShowExample& show);
 
 /// The typical step, what is most worth doing about it, and then every step.
 QWidget* makeStepView(const trace::Breakdown& breakdown, const QList<trace::Advice>& advice,
-                      const ShowSpan& show, const std::function<void(const trace::StepTotal&)>& choose);
+                      const ShowExample& show, const std::function<void(const trace::StepTotal&)>& choose);
 
 QWidget* makeOperatorView(const trace::Breakdown& breakdown,
                           const std::function<void(const trace::Cost&)>& choose);

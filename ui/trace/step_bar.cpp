@@ -43,8 +43,9 @@ StepBar::StepBar(const trace::TypicalStep& step)
     for (std::size_t index = 0; index < step.parts.ns.size(); ++index) {
         const auto part = static_cast<Part>(index);
         if (const double share = step.parts[part] / step.elapsedNs; share >= leastShare)
-            m_pieces << Piece{part, share,
-                              labels.emplaceBack(titleOf(part) + "  " + formatNanoseconds(step.parts[part]))};
+            m_pieces << Piece{
+                part, share,
+                labels.emplaceBack(titleOf(part, step) + "  " + formatNanoseconds(step.parts[part]))};
     }
     const auto idle = std::ranges::upper_bound(m_pieces, Part::Copies, {}, &Piece::part);
     std::ranges::stable_sort(idle, m_pieces.end(), std::greater(), &Piece::share);

@@ -50,7 +50,8 @@ public:
             paintBars(row);
             paintFailures(row);
         });
-        paintRange();
+        paintRange(m_state.range);
+        paintRange(m_state.mark);
         paintSelection();
         m_painter.setClipping(false);
         drawDivider(m_area.height() - 1);
@@ -226,12 +227,12 @@ private:
         }
     }
 
-    void paintRange()
+    void paintRange(const std::optional<Span>& span)
     {
-        if (!m_state.range)
+        if (!span)
             return;
-        const int left = qFloor(onScreen(m_state.scale.toX(m_state.range->beginNs)));
-        const int right = qFloor(onScreen(m_state.scale.toX(m_state.range->endNs)));
+        const int left = qFloor(onScreen(m_state.scale.toX(span->beginNs)));
+        const int right = qFloor(onScreen(m_state.scale.toX(span->endNs)));
         QColor veil = m_colours.surface;
         veil.setAlphaF(0.7F);
         m_painter.fillRect(QRect(0, 0, std::max(0, left), m_area.height()), veil);

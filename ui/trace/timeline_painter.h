@@ -12,6 +12,7 @@ struct TimelineState {
     trace::TimeScale scale;
     int scrollY = 0;
     std::optional<trace::Span> range;
+    std::optional<trace::Span> mark;   ///< It is drawn as a range is, and changes no figure.
     std::optional<trace::Scope> scope; ///< What of the range counts, if not all that touches it.
     std::optional<trace::EventIndex> selected;
     std::vector<trace::EventIndex> linked; ///< To the selected event.

@@ -55,6 +55,7 @@ void TimelineView::select(std::optional<EventIndex> event)
 void TimelineView::setRange(std::optional<Span> range)
 {
     m_state.scope.reset();
+    m_state.mark.reset();
     if (range)
         range = {std::max<std::int64_t>(0, range->beginNs), std::min(m_open->trace.durationNs, range->endNs)};
     m_state.range = range && range->lengthNs() > 0 ? range : std::nullopt;
@@ -67,8 +68,28 @@ void TimelineView::setScope(Scope scope)
 {
     m_state.range = scope.extentIn(m_open->trace);
     m_state.scope = std::move(scope);
+    m_state.mark.reset();
     viewport()->update();
     emit rangeChanged();
+}
+
+void TimelineView::showAll()
+{
+    m_state.mark.reset();
+    moveTo(m_target.showing(m_open->whole(), 1));
+}
+
+void TimelineView::showMarked(Span span, std::optional<std::size_t> row)
+{
+    m_state.mark = span;
+    showSpan(span);
+    if (!row)
+        return;
+    const std::vector<Row>& rows = m_open->trace.rows;
+    const auto first = std::ranges::find(rows, rows[*row].lane, &Row::lane) - rows.begin();
+    verticalScrollBar()->setValue(m_layout.topOf(static_cast<std::size_t>(first)) -
+                                  TimelineLayout::lanePadding);
+    scrollToRow(*row);
 }
 
 void TimelineView::takeSelectionAsRange()

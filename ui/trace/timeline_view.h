@@ -32,7 +32,11 @@ public:
     void setScope(trace::Scope scope);
 
     void showSpan(trace::Span span) { moveTo(m_target.showing(span, 0.15)); }
-    void showAll() { moveTo(m_target.showing(m_open->whole(), 1)); }
+    void showAll();
+
+    /// Zooms to a span and marks it, until the range changes or all is shown. `row` comes into sight with as
+    /// much of its lane as fits.
+    void showMarked(trace::Span span, std::optional<std::size_t> row);
 
     /// Scrolls to an event, and zooms only if it could not be made out.
     void reveal(trace::EventIndex event);

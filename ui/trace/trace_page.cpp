@@ -1,3 +1,5 @@
+#include "core/base/system.h"
+#include "core/output/file_content.h"
 #include "core/project/project.h"
 #include "core/report/job_kind.h"
 #include "core/trace/describe.h"
@@ -13,9 +15,18 @@
 #include "ui/widgets/settings_form.h"
 
 #include <QBuffer>
+#include <QFileInfo>
 
 namespace warpbench::ui {
 namespace {
+
+bool isProgram(const QString& path)
+{
+    // Windows goes by the name. Elsewhere a file of any sort can be marked as executable.
+    const QFileInfo file(path);
+    return wine::needsWine(path) ||
+           (file.isFile() && file.isExecutable() && (isWindows || contentOf(path) == Content::Program));
+}
 
 class TracePage : public Page {
 public:
@@ -62,17 +73,24 @@ public:
     void showUpdate(const QJsonObject& content) override { m_form->showUpdate(content); }
 
     /// A Windows program only fills in the form.
-    bool takeFiles(const QStringList& paths) override
+    Claim claimOn(const QString& path) const override
     {
-        if (wine::needsWine(paths.front())) {
+        if (isProgram(path))
+            return Claim::Likely;
+        if (!trace::isImportable(path))
+            return Claim::None;
+        return QFileInfo(path).isDir() || contentOf(path) == Content::OtherTrace ? Claim::Sure
+                                                                                 : Claim::Likely;
+    }
+
+    void takeFiles(const QStringList& paths) override
+    {
+        if (isProgram(paths.front())) {
             m_form->setProgram(paths.front());
             emit startRequested();
-            return true;
-        }
-        const bool isTrace = trace::isImportable(paths.front());
-        if (isTrace)
+        } else {
             importFiles(paths);
-        return isTrace;
+        }
     }
 
 private:
@@ -110,5 +128,7 @@ RunPicture drawTimeline(const Project& project, const Run& run, int width, Anony
 
 warpbench::ui::PageKind warpbench::trace::Registration::page()
 {
-    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::TracePage; }, ui::drawTimeline};
+    return {[](ui::GpuWatcher* /*watcher*/) -> ui::Page* { return new ui::TracePage; }, ui::drawTimeline,
+            "Find why a program is slow",
+            "Record its CUDA calls, or open traces from PyTorch, JAX or Nsight Systems"};
 }

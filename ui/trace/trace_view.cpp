@@ -85,7 +85,7 @@ QWidget* TraceView::buildTabs(const Description& description)
     const auto breakdown = decode<trace::Breakdown>(m_run.bulk);
     if (breakdown.typical.regularCount > 0)
         m_tabs->addTab("Steps", makeStepView(breakdown, decode<QList<trace::Advice>>(m_run.result["advice"]),
-                                             std::bind_front(&TraceView::showSpan, this),
+                                             std::bind_front(&TraceView::showExample, this),
                                              std::bind_front(&TraceView::showStep, this)));
     const int summaryTab = m_tabs->addTab("Summary", m_summary);
     if ((!breakdown.typical.isMarked() && breakdown.typical.operators.isEmpty()) ||
@@ -182,13 +182,22 @@ void TraceView::applyRange()
 void TraceView::showAdvice(const QList<trace::Advice>& advice)
 {
     m_tabs->setTitle(m_adviceTab, advice.isEmpty() ? "Advice" : QString("Advice (%1)").arg(advice.size()));
-    replaceWidget(m_advice, makeAdviceView(advice, std::bind_front(&TraceView::showSpan, this)));
+    replaceWidget(m_advice, makeAdviceView(advice, std::bind_front(&TraceView::showExample, this)));
 }
 
-void TraceView::showSpan(trace::Span span)
+void TraceView::showExample(const trace::Advice& advice)
 {
-    if (m_timeline)
-        m_timeline->showSpan(span);
+    if (!m_open)
+        return;
+    const std::optional<trace::EventIndex> subject = subjectOf(advice, m_open->structure());
+    const trace::Rank* rank = advice.rank ? rankNumbered(*advice.rank) : nullptr;
+    std::optional<std::size_t> row;
+    if (subject)
+        row = m_open->trace.rowOf(*subject);
+    else if (rank != nullptr && !rank->rows.empty())
+        row = rank->rows.front();
+    m_timeline->select(subject);
+    m_timeline->showMarked(advice.example, row);
 }
 
 void TraceView::showScope(trace::Scope scope)
@@ -199,10 +208,7 @@ void TraceView::showScope(trace::Scope scope)
 
 const trace::Rank* TraceView::rankNumbered(int number) const
 {
-    if (!m_open)
-        return nullptr;
-    const auto rank = std::ranges::find(m_open->structure().ranks(), number, &trace::Rank::number);
-    return rank == m_open->structure().ranks().end() ? nullptr : &*rank;
+    return m_open ? m_open->structure().rankNumbered(number) : nullptr;
 }
 
 void TraceView::showStep(const trace::StepTotal& step)
@@ -230,7 +236,7 @@ void TraceView::showOperator(const trace::Cost& cost)
             return;
         }
     }
-    showSpan({cost.exampleNs, cost.exampleNs + qRound64(cost.gpuNs / cost.kernels)});
+    m_timeline->showSpan({cost.exampleNs, cost.exampleNs + qRound64(cost.gpuNs / cost.kernels)});
 }
 
 void TraceView::showRank(int number)

@@ -44,7 +44,7 @@ private:
     void applyRange();
     void showSummary(trace::Span span, const trace::Summary& summary);
     void showAdvice(const QList<trace::Advice>& advice);
-    void showSpan(trace::Span span);
+    void showExample(const trace::Advice& advice);
     void showScope(trace::Scope scope);
     void showStep(const trace::StepTotal& step);
     void showOperator(const trace::Cost& cost);

@@ -25,7 +25,8 @@ constexpr std::array markStyles{
     MarkStyle{"deletion", QCPScatterStyle::ssTriangle, &Colours::error, 1},
     MarkStyle{"replacement", QCPScatterStyle::ssCircle, &Colours::mutedText, 1},
     MarkStyle{"inversion", QCPScatterStyle::ssDiamond, &Colours::secondary, 2},
-    MarkStyle{"translocation", QCPScatterStyle::ssCross, &Colours::text, 2}};
+    MarkStyle{"translocation", QCPScatterStyle::ssPlus, &Colours::text, 2},
+    MarkStyle{"rearrangement", QCPScatterStyle::ssCross, &Colours::text, 2}};
 
 const MarkStyle& styleOf(const QString& kind)
 {
@@ -78,8 +79,6 @@ RibbonPlot::RibbonPlot(std::shared_ptr<const variants::PlaceFinder> places) : m_
         axis->setVisible(false);
     }
     xAxis2->setVisible(true);
-    axisRect()->setMinimumMargins({fontMetrics().horizontalAdvance("Reference") + 2 * spacing::wide, 0,
-                                   2 * spacing::wide, spacing::tight});
     plotLayout()->addElement(1, 0, legend);
     plotLayout()->setRowStretchFactor(1, 0.001);
     legend->setVisible(true);
@@ -93,6 +92,11 @@ void RibbonPlot::showHaplotype(qsizetype haplotype)
 {
     m_haplotype = haplotype;
     m_marks = m_places->marksOf(haplotype);
+    const int least = fontMetrics().horizontalAdvance("Reference");
+    int width = least;
+    for (const QString& name : names())
+        width = std::clamp(fontMetrics().horizontalAdvance(name), width, 3 * least);
+    axisRect()->setMinimumMargins({width + 2 * spacing::wide, 0, 2 * spacing::wide, spacing::tight});
     auto layout = m_places->layoutOf(haplotype);
     xAxis2->setTicker(QSharedPointer<GenomeTicker>::create(layout->referenceAxis()));
     m_layout = std::move(layout);
@@ -116,6 +120,11 @@ void RibbonPlot::restyleItems(const Colours& colours)
         addGraph()->setName(name);
         graph()->setPen(QPen(blend(colours.surface, colour, 0.5), 6));
     }
+}
+
+QStringList RibbonPlot::names() const
+{
+    return {maskSecrets(m_places->referenceName()), maskSecrets(m_places->haplotypes()[m_haplotype].name)};
 }
 
 double RibbonPlot::referenceX(double position) const
@@ -147,6 +156,7 @@ void RibbonPlot::paintContent(QCPPainter& painter) const
                                       {tracks.query, "Assembly"}})
         painter.drawText(QRectF(0, track.top(), track.left() - spacing::normal, track.height()),
                          Qt::AlignRight | Qt::AlignVCenter, name);
+    paintNames(painter, tracks);
     paintDensity(painter, tracks);
     paintRibbons(painter, tracks);
     paintRecords(painter, tracks.reference, true);
@@ -162,6 +172,20 @@ void RibbonPlot::paintContent(QCPPainter& painter) const
             style.drawShape(&painter, centre);
         }
     }
+}
+
+/// Beside the ribbons, each next to its track's label.
+void RibbonPlot::paintNames(QCPPainter& painter, const Tracks& tracks) const
+{
+    const QRectF area(QPointF(0, tracks.reference.bottom()),
+                      QPointF(tracks.query.left() - spacing::normal, tracks.query.top()));
+    if (area.height() < 2 * fontMetrics().height())
+        return;
+    painter.setPen(Colours(palette()).text);
+    for (const auto& [name, side] :
+         {std::pair{names().at(0), Qt::AlignTop}, {names().at(1), Qt::AlignBottom}})
+        painter.drawText(area, int{Qt::AlignRight} | side | Qt::TextSingleLine,
+                         fontMetrics().elidedText(name, Qt::ElideMiddle, static_cast<int>(area.width())));
 }
 
 void RibbonPlot::paintDensity(QCPPainter& painter, const Tracks& tracks) const

@@ -28,11 +28,14 @@ private:
     class Layer;
     struct Tracks;
 
+    /// Of the reference and the assembly.
+    QStringList names() const;
     double referenceX(double position) const;
     double queryX(double position) const;
     QPointF centreOf(const variants::EventMark& mark) const;
     const variants::EventMark* markAt(QPointF point) const;
     void paintContent(QCPPainter& painter) const;
+    void paintNames(QCPPainter& painter, const Tracks& tracks) const;
     void paintDensity(QCPPainter& painter, const Tracks& tracks) const;
     void paintRibbons(QCPPainter& painter, const Tracks& tracks) const;
     void paintRecords(QCPPainter& painter, const QRectF& track, bool isReference) const;

@@ -40,8 +40,11 @@ public:
 
     virtual void setJobHost(const JobHost& /*jobHost*/) {}
 
-    /// Returns whether the files are for this page. The last page is asked first.
-    virtual bool takeFiles(const QStringList& /*paths*/) { return false; }
+    /// How surely a file is for this page. The page with the strongest claim on the first dropped file takes
+    /// all.
+    enum class Claim : std::uint8_t { None, IfOnShow, Likely, Sure };
+    virtual Claim claimOn(const QString& /*path*/) const { return Claim::None; }
+    virtual void takeFiles(const QStringList& /*paths*/) {}
 
     // Every page is told of these, and one acts.
     virtual void diagnose(const Error& /*error*/) {}
@@ -99,6 +102,8 @@ struct RunPicture {
 struct PageKind {
     Page* (*make)(GpuWatcher*); ///< Null if another kind's page shows it.
     RunPicture (*draw)(const Project&, const Run&, int width, Anonymiser*) = nullptr; ///< That may be null.
+    const char* task = nullptr; ///< What a person comes to that page to do, for the start page.
+    const char* taskDetail = nullptr;
 };
 
 } // namespace warpbench::ui

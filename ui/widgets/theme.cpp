@@ -1,6 +1,7 @@
 #include "ui/widgets/theme.h"
 
 #include <QFontInfo>
+#include <QPainter>
 
 namespace warpbench::ui {
 namespace {
@@ -56,6 +57,21 @@ QColor blend(const QColor& from, const QColor& to, double share)
 {
     const auto mix = [share](int a, int b) { return qRound(std::lerp(a, b, share)); };
     return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
+}
+
+void paintGlyph(QPainter& painter, const QString& lines, QPointF corner, const QColor& colour)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(corner + QPointF(0.5, 0.5));
+    painter.setPen(QPen(colour, 1.3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    for (const QString& line : lines.split(';')) {
+        QPolygon points;
+        for (const QString& point : line.split(' ', Qt::SkipEmptyParts))
+            points << QPoint(point.section(',', 0, 0).toInt(), point.section(',', 1).toInt());
+        painter.drawPolyline(points);
+    }
+    painter.restore();
 }
 
 QFont scaledFont(QFont font, double scale, QFont::Weight weight)

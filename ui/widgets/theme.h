@@ -4,6 +4,8 @@
 #include <QMargins>
 #include <QPalette>
 
+class QPainter;
+
 namespace warpbench::ui {
 
 /// Space between things, in device-independent pixels.
@@ -36,6 +38,11 @@ QPalette darkPalette();
 
 /// `share` of the way from one colour to the other.
 QColor blend(const QColor& from, const QColor& to, double share);
+
+constexpr int glyphSize = 16;
+
+/// Paints an icon as a JobKind has it. It is made of lines, so it is sharp at any scale and takes any colour.
+void paintGlyph(QPainter& painter, const QString& lines, QPointF corner, const QColor& colour);
 
 QFont scaledFont(QFont font, double scale, QFont::Weight weight = QFont::Normal);
 

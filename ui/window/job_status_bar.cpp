@@ -38,11 +38,12 @@ JobStatusBar::JobStatusBar(JobQueue& queue)
     connect(&queue, &JobQueue::changed, this, [this, &queue] { listWaiting(queue); });
     connect(&worker, &WorkerProcess::started, this, [this] {
         setText("Starting…");
+        m_timeLeft = {};
         setRunning(true);
     });
     connect(&worker, &WorkerProcess::progressed, this, [this](const Progress& progress) {
         if (m_cancel->isEnabled())
-            setText(progress.phase + "…");
+            setText(QString(progress.phase + "… " + m_timeLeft.after(progress)).trimmed());
         m_progress->setMaximum(progress.fraction ? steps : 0);
         m_progress->setValue(rounded(progress.fraction.value_or(0) * steps));
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/job/time_left.h"
 #include "ui/widgets/forward.h"
 
 #include <QStatusBar>
@@ -28,6 +29,7 @@ private:
     QPushButton* m_waiting;
     QProgressBar* m_progress;
     QPushButton* m_cancel;
+    TimeLeft m_timeLeft;
 };
 
 } // namespace warpbench::ui

@@ -21,6 +21,7 @@
 #include "ui/window/remote_actions.h"
 #include "ui/window/run_actions.h"
 #include "ui/window/sidebar.h"
+#include "ui/window/start_page.h"
 
 #include <QAbstractButton>
 #include <QBoxLayout>
@@ -56,9 +57,14 @@ MainWindow::MainWindow(const QString& workerProgram, QWidget* parent)
 {
     setAcceptDrops(true);
     buildBody();
-    forEachKind([this]<typename Kind>(Kind) {
-        if (const auto make = Kind::page().make)
-            m_pageStack->addPage(make(m_watcher));
+    auto* start = new StartPage;
+    m_pageStack->addPage(start);
+    forEachKind([&]<typename Kind>(Kind) {
+        if (const PageKind kind = Kind::page(); kind.make) {
+            Page* page = kind.make(m_watcher);
+            m_pageStack->addPage(page);
+            start->addTask(kind, page);
+        }
     });
 
     std::ranges::for_each(m_pageStack->pages(), [this](Page* page) { connectPage(page); });
@@ -96,8 +102,8 @@ void MainWindow::buildMenus()
 
     QMenu* go = menuBar()->addMenu("&Go");
     for (int index = 0; index < m_pageStack->pages().size(); ++index)
-        go->addAction(m_pageStack->pages()[index]->title(), QKeySequence(QString("Ctrl+%1").arg(index + 1)),
-                      this, [this, index] { m_sidebar->selectPage(index); });
+        go->addAction(m_pageStack->pages()[index]->title(), QKeySequence(QString("Ctrl+%1").arg(index)), this,
+                      [this, index] { m_sidebar->selectPage(index); });
 
     m_appearance->addChoicesTo(*menuBar()->addMenu("&Appearance"));
     QMenu* help = menuBar()->addMenu("&Help");
@@ -214,8 +220,10 @@ void MainWindow::greet(bool hasNoFiles)
         m_projectActions->offerRecovery();
         return;
     }
-    if (const int page = QSettings().value(pageKey).toInt(); page > 0 && page < m_pageStack->pages().size())
-        m_sidebar->selectPage(page);
+    for (Page* page : m_pageStack->pages()) {
+        if (page->title() == QSettings().value(pageKey))
+            emit page->startRequested();
+    }
     m_projectActions->greet();
 }
 
@@ -224,16 +232,22 @@ void MainWindow::openFiles(const QStringList& paths)
     if (paths.isEmpty())
         return;
     const QString& path = paths.front();
-    const QList<Page*>& pages = m_pageStack->pages();
     const bool isProject = Project::isAt(path) || path.endsWith(".wbproj", Qt::CaseInsensitive) ||
                            path.endsWith(trace::fileSuffix, Qt::CaseInsensitive);
     if (isProject && (!m_jobs.isIdle() || m_project.isBusy()))
         showProblem({ErrorCode::Failed, "Another project can be opened once the jobs have ended."});
     else if (isProject)
         m_projectActions->open(path);
+    else if (Page* page = m_pageStack->pageClaiming(path))
+        page->takeFiles(paths);
+    else if (!QFileInfo::exists(path))
+        showProblem({ErrorCode::BadInput, QString("There is no file %1.").arg(path)});
     else
-        for (auto page = pages.rbegin(); page != pages.rend() && !(*page)->takeFiles(paths);)
-            ++page;
+        showProblem({ErrorCode::BadInput,
+                     QString("Warpbench does not recognise %1.").arg(QFileInfo(path).fileName()),
+                     "It opens genomes and reads, a folder of genomes, PAF and delta files, traces, CUDA "
+                     "source, programs, "
+                     "logs of CUDA errors, and its own projects."});
 }
 
 void MainWindow::runExample()
@@ -342,7 +356,7 @@ void MainWindow::refreshState()
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings().setValue(geometryKey, saveGeometry());
-    QSettings().setValue(pageKey, m_pageStack->lastPage());
+    QSettings().setValue(pageKey, m_pageStack->pages()[m_pageStack->lastPage()]->title());
     event->setAccepted(m_jobs.isIdle() && m_project.isIdle() && (m_mayDropUnsaved || !m_project.isUnsaved()));
     const auto closeWhenRead = [this] { m_project.reload([this] { close(); }); };
     if (!m_jobs.isIdle()) {

@@ -58,6 +58,18 @@ Page* PageStack::pageFor(const QString& jobKind) const
     return *page;
 }
 
+/// Of equal claims, the page on show wins, and then the later page.
+Page* PageStack::pageClaiming(const QString& path) const
+{
+    Page* best = nullptr;
+    std::pair strongest(Page::Claim::IfOnShow, true);
+    for (Page* page : m_pages) {
+        if (const std::pair claim(page->claimOn(path), page->isVisible()); claim >= strongest)
+            std::tie(best, strongest) = std::tie(page, claim);
+    }
+    return best;
+}
+
 void PageStack::showPage(int index)
 {
     emit moving(m_pages[index]);

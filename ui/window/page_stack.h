@@ -29,6 +29,9 @@ public:
     /// Throws for a kind that no page shows.
     Page* pageFor(const QString& jobKind) const;
 
+    /// Null if no page would take that file.
+    Page* pageClaiming(const QString& path) const;
+
     void showNewestRun();
     void showComparison(const ComparedRuns& sides);
 

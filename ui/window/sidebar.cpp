@@ -32,6 +32,8 @@ QString iconOf(const QString& jobKind)
 {
     if (const JobKind* kind = findKind(jobKind))
         return kind->icon;
+    if (jobKind.isEmpty()) // The start page.
+        return "0,7 7,1 14,7; 2,6 2,14 12,14 12,6; 6,14 6,9 8,9 8,14";
     return jobKind == damagedKind ? "7,1 14,14 0,14 7,1; 7,6 7,9; 7,11 7,12" : "";
 }
 

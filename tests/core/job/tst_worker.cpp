@@ -1,4 +1,5 @@
 #include "core/align/settings.h"
+#include "core/job/time_left.h"
 #include "core/job/worker_process.h"
 #include "core/project/project.h"
 #include "tests/support/program.h"
@@ -42,6 +43,22 @@ class WorkerTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theTimeLeftFollowsEachPhasesOwnPace()
+    {
+        TimeLeft left;
+        const auto at = [&](int seconds, const Progress& progress) {
+            return left.after(progress, TimeLeft::Clock::time_point(std::chrono::seconds(seconds)));
+        };
+        QCOMPARE(at(100, {"Align", 0.2}), "");
+        QCOMPARE(at(101, {"Align", 0.21}), "");
+        QCOMPARE(at(105, {"Read", 0.5}), "");
+        QCOMPARE(at(120, {"Align", 0.3}), "about 2 min left");
+        QCOMPARE(at(125, {"Read", 0.85}), "about 10 s left");
+        QCOMPARE(at(130, {"Read", std::nullopt}), "");
+        QCOMPARE(at(140, {"Read", 0}), "");
+        QCOMPARE(at(212, {"Read", 0.01}), "about 2 h left");
+    }
+
     void eventsSurviveTheWire()
     {
         const QList<WorkerEvent> events{Progress{"a\nb", 0.5},

@@ -161,11 +161,7 @@ private:
                                  [&](const QPushButton& candidate) { return candidate.text() == text; });
     }
 
-    QCustomPlot& chart(const QString& title) const
-    {
-        return find<QCustomPlot>(*m_window,
-                                 [&](const QCustomPlot& plot) { return plot.accessibleName() == title; });
-    }
+    QCustomPlot& chart(const QString& title) const { return findLabelled<QCustomPlot>(*m_window, title); }
 
     int pointsIn(const QString& title) const
     {

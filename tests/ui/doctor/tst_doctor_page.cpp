@@ -91,9 +91,7 @@ private slots:
         findNamed<QPlainTextEdit>(*m_window).setPlainText("no kernel image is available");
         click(*m_window, "Diagnose");
         QCOMPARE(label("Program"), "Program · suspect");
-        find<QPlainTextEdit>(*m_window, [](const QPlainTextEdit& text) {
-            return text.accessibleName() == "Answer";
-        }).setPlainText("GeForce GTX 1080");
+        findLabelled<QPlainTextEdit>(*m_window, "Answer").setPlainText("GeForce GTX 1080");
         click(*m_window, "Go on");
         QTRY_COMPARE_WITH_TIMEOUT(label("Program"), "Program · broken", patienceMs);
         QCOMPARE(label("finding"), "The program has no code for a GPU this old");

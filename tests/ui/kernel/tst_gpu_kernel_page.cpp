@@ -33,10 +33,15 @@ private slots:
 
     void cleanup() { m_window.reset(); }
 
-    void theExampleRunsAndIsTuned()
+    void aChangedExampleIsMendedAndTuned()
     {
         choose(*m_window, "Pages", "Kernels");
         awaitText("1 kernel");
+        auto& editor = findNamed<SourceEditor>(*m_window);
+        editor.replaceText(editor.text().replace("a[i] + b[i]", "b[i] - a[i]"));
+        click(*m_window, "Run");
+        awaitText("elements of c differ");
+        editor.replaceText(editor.text().replace("b[i] - a[i]", "b[i] + a[i]"));
         QElapsedTimer timer;
         timer.start();
         click(*m_window, "Run");

@@ -181,6 +181,9 @@ private slots:
         openTab(*m_window, "Advice (1)");
         click(*m_window, "Show in the timeline");
         QVERIFY(timeline.scale().lengthNs < static_cast<double>(m_trace.durationNs) / 3);
+        QVERIFY(timeline.state().mark && !timeline.state().range);
+        click(*m_window, "Show all");
+        QVERIFY(!timeline.state().mark);
     }
 
     void aRecordingShowsItsOutputAndCountsUntilItIsStopped()

@@ -149,7 +149,7 @@ private slots:
         };
         auto& pages = findNamed<QListWidget>(*window, "Pages");
         for (int page = 0; page < pages.count(); ++page) {
-            QTest::keyClick(window->windowHandle(), static_cast<Qt::Key>(Qt::Key_1 + page),
+            QTest::keyClick(window->windowHandle(), static_cast<Qt::Key>(Qt::Key_0 + page),
                             Qt::ControlModifier);
             QCOMPARE(pages.currentRow(), page);
             inspect(pages.item(page)->text());
@@ -207,7 +207,7 @@ private slots:
             clickRow(pages, page);
             menuAction(*menuAction(*window->menuBar(), "Help").menu(), "Manual").trigger();
             VERIFY_CONTAINS(findNamed<QTextBrowser>(*window).toPlainText(),
-                            "warpbench " + (page == 0 ? "map" : pages.item(page)->text().toLower().left(5)));
+                            "warpbench " + (page <= 1 ? "map" : pages.item(page)->text().toLower().left(5)));
         }
         auto& browser = findNamed<QTextBrowser>(*window);
         emit browser.anchorClicked(QUrl("performance.md#comparisons"));

@@ -1,5 +1,6 @@
 // Each kind of job meets each fault. The window must say what to do, keep its runs, and do the next job.
 
+#include "tests/support/strains.h"
 #include "tests/support/system.h"
 #include "tests/ui/window_fixture.h"
 
@@ -23,14 +24,17 @@ QList<qint64> childrenOf(qint64 process)
     return children;
 }
 
+void chooseDevice(const FreshWindow& window, const QString& device)
+{
+    findLabelled<QComboBox>(*window, "Device").setCurrentText(device);
+}
+
 void align(const FreshWindow& window, const QString& device)
 {
     const QString path = window.scratch.write("g.fa", fasta);
     window->openFiles({path, path});
     click(*window, "What matches exactly?");
-    find<QComboBox>(*window, [](const QComboBox& box) {
-        return box.accessibleName() == "Device";
-    }).setCurrentText(device);
+    chooseDevice(window, device);
     click(*window, "Align");
 }
 
@@ -43,8 +47,29 @@ void startSpoilt(const FreshWindow& window, const QString& page, const std::func
     window.goTo("Devices");
     QCOMPARE(window.label("Memory"), "16 MiB");
     spoil();
+    const QString device = qEnvironmentVariableIsSet("LD_PRELOAD") ? "CPU" : "GPU";
     if (page == "Genomes") {
-        align(window, qEnvironmentVariableIsSet("LD_PRELOAD") ? "CPU" : "GPU");
+        align(window, device);
+    } else if (page == "Map" || page == "Call variants") {
+        window.goTo("Genomes");
+        click(*window, page == "Map" ? "Where do these go?" : "What differs?");
+        chooseDevice(window, device);
+        click(*window, page);
+    } else if (page == "Identity") {
+        const QString folder = window.scratch.path("strains");
+        QDir().mkpath(folder);
+        QRandomGenerator random(1);
+        const QByteArray genome = randomBases(random, 5000);
+        for (const char* name : {"strains/a.fa", "strains/b.fa"})
+            window.scratch.write(name, asFasta({Strain(random, genome, 0.01).bases}));
+        window->openFiles({folder});
+        chooseDevice(window, device);
+        click(*window, "Compare all");
+    } else if (page == "Kernels" &&
+               device == "CPU") { // The fake driver runs no kernel of the lab, so a search is replayed.
+        window->openFiles({window.scratch.write(
+            "cache.json",
+            R"({"tune_params_keys": ["x"], "tune_params": {"x": [7]}, "cache": {"7": {"x": 7, "time": 1}}})")});
     } else if (page == "Benchmarks") {
         window.benchmarkMemory();
     } else if (page == "Trace") {
@@ -52,11 +77,10 @@ void startSpoilt(const FreshWindow& window, const QString& page, const std::func
     } else {
         window.goTo(page);
         if (page == "Health")
-            find<QComboBox>(*window, [](const QComboBox& box) {
-                return box.accessibleName() == "Duration";
-            }).setCurrentText("1s");
+            findLabelled<QComboBox>(*window, "Duration").setCurrentText("1s");
         click(*window, QMap<QString, QString>{{"Devices", "Save a snapshot"},
                                               {"Health", "Start the test"},
+                                              {"Kernels", "Tune"},
                                               {"Doctor", "Check this machine"}}[page]);
     }
 }
@@ -74,7 +98,8 @@ void requireGoingOn(const FreshWindow& window)
 void addPages()
 {
     QTest::addColumn<QString>("page");
-    for (const char* page : {"Genomes", "Devices", "Benchmarks", "Health", "Trace", "Doctor"})
+    for (const char* page : {"Genomes", "Map", "Call variants", "Identity", "Devices", "Benchmarks", "Health",
+                             "Kernels", "Trace", "Doctor"})
         QTest::newRow(page) << page;
 }
 
@@ -128,8 +153,8 @@ private slots:
         QTest::addColumn<QString>("call");
         QTest::addColumn<QString>("words");
         for (const char* call : {"cuDevicePrimaryCtxRetain", "cuMemAlloc"}) {
-            for (const char* page : {"Genomes", "Benchmarks", "Health"})
-                QTest::addRow("%s in %s", page, call) << page << call << "Close other programs that use it";
+            for (const char* page : {"Genomes", "Map", "Call variants", "Identity", "Benchmarks", "Health"})
+                QTest::addRow("%s in %s", page, call) << page << call << "Close other programs that use";
             QTest::addRow("Doctor in %s", call) << "Doctor" << call << "See what is using it";
         }
         QTest::newRow("Devices, which needs none") << "Devices" << "cuDevicePrimaryCtxRetain" << "Recorded";

@@ -51,10 +51,10 @@ private slots:
     {
         m_window->greet(true);
         click(*m_window, "Open the example project");
-        QTRY_COMPARE_WITH_TIMEOUT(runs().count(), 9, patienceMs);
+        QTRY_COMPARE_WITH_TIMEOUT(runs().count(), 14, patienceMs);
         for (int row = 0; row < runs().count(); ++row) {
-            clickRow(runs(), row);
-            waitForNote(Project::open(everyKindPath()).run(9 - row).note);
+            runs().setCurrentRow(row, QItemSelectionModel::ClearAndSelect);
+            waitForNote(Project::open(resourcePath("example.wbproj")).run(14 - row).note);
             VERIFY_CONTAINS(findNamed<Banner>(*m_window, "note").text(),
                             "Recorded on an H100, not on this computer.");
         }

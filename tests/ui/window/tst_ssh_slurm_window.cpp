@@ -83,7 +83,7 @@ private slots:
         type("Machine", "me@box");
         click(*m_window, "Submit jobs through Slurm");
         type("Time limit", "soon");
-        VERIFY_CONTAINS(findNamed<QLabel>(*m_window, "outcome").text(), "A time limit is such as");
+        VERIFY_CONTAINS(findNamed<QLabel>(*m_window, "outcome").text(), "A time limit is written like");
         type("Time limit", "2h");
         type("For sbatch", R"(--mem=8G "--comment=a b")");
         click(*m_window, "Add");

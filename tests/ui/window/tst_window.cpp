@@ -58,6 +58,7 @@ private slots:
     {
         QSettings().clear();
         m_window = shownWindow();
+        choose(*m_window, "Pages", "Genomes");
     }
 
     void cleanup() { m_window.reset(); }
@@ -174,10 +175,7 @@ private slots:
         QTRY_VERIFY(readFile(m_scratch.path("plot.svg")).endsWith("</svg>\n"));
 
         click(*m_window, "Change options");
-        QTest::keyClicks(
-            &find<QComboBox>(*m_window,
-                             [](const QComboBox& box) { return box.accessibleName() == "Preset"; }),
-            "map-h");
+        QTest::keyClicks(&findLabelled<QComboBox>(*m_window, "Preset"), "map-h");
         findNamed<QLineEdit>(*m_window, "Also write to").setText(m_scratch.path("reads.paf"));
         click(*m_window, "Map");
         QVERIFY(figure("Depth").endsWith("×"));
@@ -261,7 +259,7 @@ private slots:
         QVERIFY(readFile(m_scratch.path("long.paf")).startsWith("one\t6000\t0\t6000\t+"));
 
         // The next run must not replace that file unasked.
-        clickRow(findNamed<QListWidget>(*m_window, "Pages"), 0);
+        choose(*m_window, "Pages", "Genomes");
         QCOMPARE(findNamed<SettingsForm>(*m_window).request().settings.value("output"), "");
         clickRow(findNamed<QListWidget>(*m_window, "Runs"), 1);
         QCOMPARE(figure("Matches"), "2");
