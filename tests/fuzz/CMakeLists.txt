@@ -1,6 +1,7 @@
 warpbench_library(fuzz_targets core
     align_targets.cpp
     doctor_targets.cpp
+    kernel_targets.cpp
     mutation.cpp
     run_targets.cpp
     saved_run.cpp

@@ -6,6 +6,7 @@
 #include "core/genome/call/breakpoints.h"
 #include "core/genome/call/differences.h"
 #include "core/genome/formats/difference_csv.h"
+#include "core/identity/identity_job.h"
 #include "core/map/map_job.h"
 #include "core/variants/variants_job.h"
 #include "tests/fuzz/saved_run.h"
@@ -42,7 +43,10 @@ QByteArrayList sequenceFiles()
 {
     const QByteArray fastq =
         "@r1 x\nACGTNACGTAGCTAGCTAGGATCGA\n+\n@IIIIIIIIIIIIIIIIIIIIIIII\n@r2\nAC\nGT\n+r2\nII\nII\n";
-    return {twoRelatives(), test::gzipped(twoRelatives()), fastq,
+    return {twoRelatives(),
+            test::gzipped(twoRelatives()),
+            test::bgzfBlock(twoRelatives()) + test::bgzfBlock({}),
+            fastq,
             "\xef\xbb\xbf;note\r\n>p q\r\nMKV*-acgtn\r\n\r\n>\r\n  1 acgt acgt\r\n",
             QByteArray("\xff\xfe>\0a\0\n\0A\0C\0", 12)};
 }
@@ -59,11 +63,25 @@ map::Settings mappingOf(const QByteArray& sequences)
     return settings;
 }
 
+/// Not compressed, with a read group and one read that has a tag of each sort.
+QByteArray bamFile()
+{
+    const auto sized = [](const QByteArray& bytes) { return char(bytes.size()) + QByteArray(3, 0) + bytes; };
+    const QByteArray read =
+        QByteArray::fromHex(
+            "ffffffff ffffffff 02 00 0000 0000 0400 08000000 ffffffff ffffffff 00000000 7200 12488421") +
+        QByteArray(8, 30) + QByteArray("RGZa.MMZC+m,0;.").replace('.', '\0') + "MLBC" + sized("x") +
+        "MNC\x08qsf1234XAAy";
+    return "BAM\1" + sized("@RG\tID:a\tSM:s\n") + QByteArray(4, 0) + sized(read);
+}
+
 QByteArrayList labFiles()
 {
     const QByteArray bases = QByteArray::fromStdString(test::CaseMaker(2).randomLetters(240));
     return {
-        twoRelatives(), "LOCUS       a 240 bp DNA\nVERSION     a.1\nORIGIN\n        1 " + bases + "\n//\n",
+        twoRelatives(),
+        bamFile(),
+        "LOCUS       a 240 bp DNA\nVERSION     a.1\nORIGIN\n        1 " + bases + "\n//\n",
         "ID   a; SV 1; linear; DNA; STD; PRO; 240 BP.\nSQ   Sequence 240 BP;\n     " + bases + " 240\n//\n",
         "##gff-version 3\na\t.\tgene\t1\t9\t.\t+\t.\tID=g\n##FASTA\n>a\n" + bases,
         QByteArray::fromHex("4327411a 00000000 01000000 00000000 0161 16000000 f0000000 01000000 05000000 "
@@ -96,6 +114,17 @@ void callWithGenes(const QByteArray& input)
     settings.device = DeviceChoice::parse("cpu");
     settings.preset = "distant";
     variants::callVariants(settings, {}, {});
+}
+
+/// The input is one of two genomes, or a list of them.
+void compareGenomes(const QByteArray& input)
+{
+    scratch().write("third.fa", twoRelatives().split('>')[1].prepend('>'));
+    identity::Settings settings;
+    settings.genomePaths =
+        QStringList{scratch().write("genome", input), scratch().write("other.fa", twoRelatives())};
+    settings.device = DeviceChoice::parse("cpu");
+    identity::runIdentity(settings, {}, {});
 }
 
 QByteArrayList savedAlignments()
@@ -143,6 +172,9 @@ std::vector<Target> alignTargets()
          [](const QByteArray& input) { runAlignment(againstItself(input, input.size() % 2 == 0), {}, {}); }},
         {"mapping", labFiles, [](const QByteArray& input) { map::runMapping(mappingOf(input), {}, {}); }},
         {"annotation", annotations, callWithGenes},
+        {"identity",
+         [] { return QByteArrayList{twoRelatives(), "# strains\r\n\"other.fa\"\r\n./third.fa\r\n"}; },
+         compareGenomes},
         {"imported-alignments", othersAlignments,
          [](const QByteArray& input) {
              JobContext context;

@@ -3,6 +3,7 @@
 #include "core/doctor/doctor_job.h"
 #include "core/doctor/loader/search_order.h"
 #include "core/doctor/log/log_reader.h"
+#include "core/doctor/python/packages.h"
 #include "core/project/project.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/recorded.h"
@@ -21,6 +22,25 @@ void diagnoseFile(const char* key, const QByteArray& content)
     const Run run = runDoctor({{"machine", false}, {key, scratch().write(key, content)}}, {});
     toPlainText(snapshotOf(run), findingsOf(run));
     describe(run);
+}
+
+constexpr const char* pythonPackage =
+    "Name: torch\nVersion: 2.4.0+cu121\n"
+    "Requires-Dist: nvidia-cudnn-cu12[a,b] (>=9.1,!=9.2.*,~=9.0) ; platform_system == \"Linux\" and (extra "
+    "== 'x' or python_version < \"3.13\")\n"
+    "\ntorch/lib/libtorch_cuda.so,sha256=abc,1234\n";
+
+void readPackage(const QByteArray& input)
+{
+    QDir(scratch().path()).mkpath("site/p.dist-info");
+    for (const char* name : {"METADATA", "RECORD"})
+        scratch().write(QString("site/p.dist-info/") + name, input);
+    for (const Package& package : packagesIn({scratch().path("site")})) {
+        for (const Requirement& requirement : package.requirements) {
+            requirement.isMetBy(package.version);
+            requirement.applies({false, "3.12"}, {"x"});
+        }
+    }
 }
 
 QByteArrayList logs()
@@ -91,6 +111,7 @@ std::vector<Target> doctorTargets()
              [](const QByteArray& input) {
                  readBinary(scratch().write("cudart.dll", input), Binary::Depth::GpuCode);
              }},
+            {"python-package", [] { return QByteArrayList{pythonPackage}; }, readPackage},
             {"fatbin", [] { return QByteArrayList{test::readFile(WARPBENCH_FATBIN)}; }, readFatbin},
             {"loader-cache", loaderCaches, readCache}};
 }

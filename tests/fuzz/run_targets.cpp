@@ -24,10 +24,12 @@ namespace {
 const QList<Run>& recordedRuns()
 {
     static const QList<Run> runs = [] {
-        const Project project = Project::open(test::everyKindPath());
         QList<Run> whole;
-        for (const qint64 id : idsOf(project.runs()))
-            whole << project.run(id);
+        for (const QString& path : {test::everyKindPath(), test::resourcePath("example.wbproj")}) {
+            const Project project = Project::open(path);
+            for (const qint64 id : idsOf(project.runs()))
+                whole << project.run(id);
+        }
         return whole;
     }();
     return runs;
@@ -54,7 +56,9 @@ QByteArrayList runFiles()
     QByteArrayList files;
     QJsonArray nodes;
     for (const Run& run : recordedRuns()) {
-        const QJsonObject json = shortened(QJsonObject{{"run", run.toJson()}, {"bulk", run.bulk}}).toObject();
+        QJsonObject json{{"run", run.toJson()}, {"bulk", run.bulk}};
+        if (run.request.kind != "identity") // Its pairs would name genomes that are gone.
+            json = shortened(json).toObject();
         files << QJsonDocument(json).toJson();
         if (run.request.kind == "bench")
             nodes << QJsonObject{{"host", run.name}, {"run", json["run"]}, {"bulk", json["bulk"]}};

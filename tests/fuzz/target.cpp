@@ -17,7 +17,8 @@ bool Target::accepts(const QByteArray& input) const
 std::vector<Target> allTargets()
 {
     std::vector<Target> all;
-    for (const auto& targets : {alignTargets(), doctorTargets(), runTargets(), traceTargets()})
+    for (const auto& targets :
+         {alignTargets(), doctorTargets(), kernelTargets(), runTargets(), traceTargets()})
         all.insert(all.end(), targets.begin(), targets.end());
     return all;
 }

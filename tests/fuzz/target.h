@@ -24,6 +24,7 @@ std::vector<Target> allTargets();
 
 std::vector<Target> alignTargets();
 std::vector<Target> doctorTargets();
+std::vector<Target> kernelTargets();
 std::vector<Target> runTargets();
 std::vector<Target> traceTargets();
 

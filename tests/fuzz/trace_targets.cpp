@@ -119,7 +119,8 @@ std::vector<Target> traceTargets()
         {"nsight-sqlite",
          [] {
              return QByteArrayList{
-                 QByteArrayList(test::nsightExport.begin(), test::nsightExport.end()).join('\n')};
+                 QByteArrayList(test::nsightExport.begin(), test::nsightExport.end()).join('\n'),
+                 QByteArrayList(test::nvprofFile.begin(), test::nvprofFile.end()).join('\n')};
          },
          showNsightExport},
         {"raw-recording", rawChunks, showRecording},
