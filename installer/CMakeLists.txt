@@ -8,6 +8,8 @@ install(TARGETS warpbench warpbench-gui RUNTIME DESTINATION bin)
 install(TARGETS warpbench-tracer LIBRARY DESTINATION lib/warpbench)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE NOTICES.md DESTINATION ${documents})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
+file(GLOB example_kernels ${PROJECT_SOURCE_DIR}/resources/kernels/*.cu)
+install(FILES ${PROJECT_SOURCE_DIR}/resources/example.wbproj ${example_kernels} DESTINATION ${documents}/examples)
 install(FILES ${PROJECT_SOURCE_DIR}/cuda/tracer/LICENSE DESTINATION ${documents}/licences RENAME tracer.txt)
 
 # A library of headers has its notice at the top of each.

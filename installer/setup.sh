@@ -22,9 +22,10 @@ apt_install() {
     echo "Installing ${missing[*]}"
     # One unreachable third-party source must not stop the install.
     as_root apt-get update -qq || true
-    # Minimal images drop /usr/share/doc, where ragout keeps its genomes.
+    # Minimal images drop /usr/share/doc, where the examples keep their genomes and reads.
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        -o 'Dpkg::Options::=--path-include=/usr/share/doc/ragout*' "${missing[@]}" </dev/null
+        -o 'Dpkg::Options::=--path-include=/usr/share/doc/ragout*' -o 'Dpkg::Options::=--path-include=/usr/share/doc/python3-nanoget*' \
+        "${missing[@]}" </dev/null
 } >&2
 
 # Prints the release and the folder of a toolkit that is new enough. Looks where installer/cmake/Kernels.cmake does, in the
@@ -88,7 +89,8 @@ set_up_bridge() {
 
 set_up_tests() {
     set_up_bridge
-    apt_install mummer samtools poppler-utils ragout-examples gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine \
+    apt_install mummer samtools bcftools prodigal poppler-utils ragout-examples python3-nanoget-examples \
+        gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 wine \
         wine64 g++-mingw-w64-x86-64-posix xvfb xauth openssh-client
     # Installing these starts services, which is for a machine's owner to decide. Without them their tests are skipped.
     [[ -z ${CI:-} ]] || apt_install openssh-server slurm-wlm

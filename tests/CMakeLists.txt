@@ -172,6 +172,7 @@ warpbench_test(ui/device/tst_gpu_pages.cpp LINK ui_window NEEDS warpbench fake_c
 warpbench_test(ui/window/tst_design.cpp LINK ui_window NEEDS warpbench fake_cuda)
 warpbench_test(ui/window/tst_project_window.cpp LINK ui_window NEEDS warpbench-gui)
 warpbench_test(ui/trace/tst_trace_page.cpp LINK ui_window NEEDS warpbench fake_cuda fake_program)
+warpbench_test(ui/window/tst_dropped_files.cpp LINK ui_window NEEDS warpbench fake_cuda)
 warpbench_test(ui/window/tst_settings.cpp LINK ui_window)
 warpbench_test(ui/window/tst_window.cpp LINK ui_window NEEDS warpbench)
 add_subdirectory(fuzz)
@@ -214,7 +215,11 @@ else() # These compare with Linux's own compilers and tools.
     target_compile_options(fake_full_disk PRIVATE -fno-sanitize=all) # Traced programs inherit it.
     warpbench_test(ui/window/tst_faults.cpp LINK ui_window NEEDS warpbench fake_cuda fake_full_disk fake_program)
     target_compile_definitions(tst_faults PRIVATE WARPBENCH_FULL_DISK="$<TARGET_FILE:fake_full_disk>")
-    warpbench_test(ui/window/tst_walks.cpp LINK ui_window NEEDS warpbench-gui fake_cuda fake_program)
+    warpbench_test(ui/window/tst_cuda_walks.cpp LINK ui_window NEEDS warpbench-gui fake_cuda fake_program)
+    warpbench_test(ui/window/tst_genome_walks.cpp LINK ui_window NEEDS warpbench-gui fake_cuda)
+    add_test(NAME tst_manual COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual/run_manual.py $<TARGET_FILE_DIR:warpbench>)
+    add_test(NAME tst_options COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/installer/reference.py check
+        $<TARGET_FILE_DIR:warpbench> ${PROJECT_SOURCE_DIR}/docs/options.md)
     include(cuda/wine/Bridge.cmake)
     add_subdirectory(benchmarks)
 endif()

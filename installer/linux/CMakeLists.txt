@@ -10,7 +10,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpbench.svg
 install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/warpbench.png
     DESTINATION share/icons/hicolor/256x256/apps RENAME ${id}.png)
 install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND [[${Python3_EXECUTABLE}]] -B
-    [[${CMAKE_CURRENT_SOURCE_DIR}/manual.py]] [[$<TARGET_FILE_DIR:warpbench>]] [[${CMAKE_CURRENT_BINARY_DIR}]])")
+    [[${PROJECT_SOURCE_DIR}/installer/reference.py]] man [[$<TARGET_FILE_DIR:warpbench>]] [[${CMAKE_CURRENT_BINARY_DIR}]])")
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/warpbench.1.gz ${CMAKE_CURRENT_BINARY_DIR}/warpbench-gui.1.gz
     DESTINATION share/man/man1)
 

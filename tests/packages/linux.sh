@@ -40,6 +40,11 @@ try_programs() {
     check "$1 runs the example with no display" prints 'Query covered' inside "$2/warpbench" align --example --summary --plot /plot.png
     check "$1 aligns real genomes" inside "$2/warpbench" align -mum -b -c -o /matches /MG1655-K12.fasta.gz /DH1.fasta.gz
     check "$1 finds the build's matches" cmp "$tree/matches" "$scratch/matches"
+    check "$1 maps to BAM" inside "$2/warpbench" map -o /mapped.bam /MG1655-K12.fasta.gz /DH1.fasta.gz
+    check "$1 calls variants" prints SNPs inside "$2/warpbench" variants --summary /MG1655-K12.fasta.gz /DH1.fasta.gz
+    check "$1 compares genomes" prints 99.99 inside "$2/warpbench" identity /MG1655-K12.fasta.gz /DH1.fasta.gz
+    check "$1 builds an example kernel" prints Built inside "$2/warpbench" kernel build --arch sm_86 \
+        "$2/../share/doc/warpbench/examples/reduction.cu"
     check "$1 writes a report" inside "$2/warpbench" report /every-kind.wbproj -o /report.pdf
     check "$1 has a font for it" prints 'H100' pdftotext "$tree/report.pdf" -
     # shellcheck disable=SC2016 # The inner shell expands them.
@@ -53,7 +58,7 @@ try_programs() {
     check "$1 removes it whole" inside sh -c "'$2/warpbench' wine remove --prefix /prefix && rmdir /prefix"
     check "$1 shows its window on X11" shows_on_x11 "$2/warpbench-gui"
     check "$1 shows its window on Wayland" shows_on_wayland "$2/warpbench-gui"
-    rm "$tree"/{matches,plot.png,report.pdf,trace}
+    rm "$tree"/{matches,mapped.bam{,.bai},plot.png,report.pdf,trace}
 }
 
 completes() {
