@@ -18,42 +18,47 @@
 namespace warpbench::cli {
 namespace {
 
-/// The thread that waits on it at exit must hold no lock of stdio's. On Windows it would also hold up each
-/// DLL that looks at standard input as it loads, so the process's own becomes the null device.
-std::shared_ptr<RawInput> takeStandardInput()
-{
-    auto input = std::make_shared<RawInput>("-");
-    if (std::freopen(qPrintable(QProcess::nullDevice()), "r", stdin) == nullptr)
-        throw JobError("Cannot open " + QProcess::nullDevice() + '.');
-    return input;
-}
-
 /// With its line feed, so empty only at the end.
-QByteArray readLine(RawInput& input)
+QByteArray readLine(RawInput& input, const std::stop_token& stop)
 {
     QByteArray line;
-    for (char byte = 0; !line.endsWith('\n') && input.readSome({&byte, 1}, {}) == 1;)
+    for (char byte = 0; !line.endsWith('\n') && input.readSome({&byte, 1}, stop) == 1;)
         line += byte;
     return line;
 }
 
-/// Obeys the window's other lines.
-std::shared_ptr<Channel<QByteArray>> takeOrders()
-{
-    auto orders =
-        std::make_shared<Channel<QByteArray>>(std::numeric_limits<std::size_t>::max(), std::stop_token());
-    std::thread([input = takeStandardInput(), orders] {
-        for (QByteArray line = readLine(*input); !line.isEmpty(); line = readLine(*input)) {
+/// The window's orders, from standard input. Its other lines are obeyed at once.
+class Orders {
+public:
+    /// On Windows a waiting read would hold up each DLL that looks at standard input as it loads, so the
+    /// process's own becomes the null device.
+    Orders()
+    {
+        if (std::freopen(qPrintable(QProcess::nullDevice()), "r", stdin) == nullptr)
+            throw JobError("Cannot open " + QProcess::nullDevice() + '.');
+        m_reader = std::jthread([this](const std::stop_token& stop) { read(stop); });
+    }
+
+    std::optional<QByteArray> next() { return m_lines.pop(); }
+
+private:
+    void read(const std::stop_token& stop)
+    try {
+        for (QByteArray line = readLine(m_input, stop); !line.isEmpty(); line = readLine(m_input, stop)) {
             if (line == finishLine)
                 Cancellation::requestFinish();
             else
-                orders->push(line);
+                m_lines.push(line);
         }
         Cancellation::request();
-        orders->close();
-    }).detach();
-    return orders;
-}
+        m_lines.close();
+    } catch (const Cancelled&) { // NOLINT(bugprone-empty-catch): the worker is done.
+    }
+
+    RawInput m_input{"-"};
+    Channel<QByteArray> m_lines{std::numeric_limits<std::size_t>::max(), {}};
+    std::jthread m_reader; ///< Windows would end it at exit with any lock that it holds, so it is joined.
+};
 
 WorkOrder orderIn(const WorkerFolder& folder)
 {
@@ -64,13 +69,12 @@ WorkOrder orderIn(const WorkerFolder& folder)
     return decodeOrder(file.readAll());
 }
 
-void obey(const WorkerFolder& folder)
+void awaitFinishMark(const std::stop_token& stop, const QString& mark)
 {
-    std::thread([mark = folder.finishMark()] {
-        while (!QFile::exists(mark))
-            std::this_thread::sleep_for(std::chrono::milliseconds(100));
-        Cancellation::requestFinish();
-    }).detach();
+    for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+        if (QFile::exists(mark))
+            Cancellation::requestFinish();
+    }
 }
 
 qint64 workForWindow(const WorkOrder& order, JobContext context)
@@ -85,13 +89,13 @@ qint64 workForWindow(const WorkOrder& order, JobContext context)
 
 void serveWindow(JobContext context, const std::function<void(const RunSaved&)>& send)
 {
-    const std::shared_ptr<Channel<QByteArray>> orders = takeOrders();
+    Orders orders;
     std::any kept;
-    for (std::optional<QByteArray> line = orders->pop().value_or(""); line;) {
+    for (std::optional<QByteArray> line = orders.next().value_or(""); line;) {
         const WorkOrder order = decodeOrder(*line);
         context.kept = order.mayStay ? &kept : nullptr;
         send({workForWindow(order, context), kept.has_value()});
-        line = kept.has_value() ? orders->pop() : std::nullopt;
+        line = kept.has_value() ? orders.next() : std::nullopt;
     }
 }
 
@@ -102,7 +106,7 @@ qint64 workIn(const WorkerFolder& folder, JobContext context)
     const Cancellation cancellation(profileOf(order.request).runsUntilFinished
                                         ? Cancellation::Signals::FinishRemote
                                         : Cancellation::Signals::Cancel);
-    obey(folder);
+    const std::jthread watcher(awaitFinishMark, folder.finishMark());
     context.stop = cancellation.token();
     context.finish = cancellation.finishToken();
     context.wantsResult = false; // Unless it has a project.

@@ -3,12 +3,15 @@
 #include "core/input/raw_input.h"
 
 #include <QFile>
+#include <QScopeGuard>
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 
 namespace warpbench {
@@ -28,6 +31,22 @@ bool readInPieces(int descriptor, std::span<char> bytes, const std::stop_token& 
             isWhole = false;
     });
     return isWhole && lseek(descriptor, std::ssize(bytes), SEEK_CUR) >= 0;
+}
+
+/// Until there is something to read, or the end. Returns false if it cannot wait.
+bool awaitInput(int descriptor, const std::stop_token& stop)
+{
+    if (pollfd request{descriptor, POLLIN, 0}; poll(&request, 1, 0) > 0)
+        return true;
+    const int stopped = eventfd(0, EFD_CLOEXEC);
+    if (stopped < 0)
+        return false;
+    const QScopeGuard closing([&] { close(stopped); });
+    const std::stop_callback interrupt(stop, [&] { eventfd_write(stopped, 1); });
+    std::array requests{pollfd{descriptor, POLLIN, 0}, pollfd{stopped, POLLIN, 0}};
+    for (; requests[0].revents == 0; poll(requests.data(), requests.size(), -1))
+        throwIfStopped(stop);
+    return true;
 }
 
 } // namespace
@@ -61,11 +80,10 @@ std::size_t RawInput::readSome(std::span<char> bytes, const std::stop_token& sto
     if (bytes.size() >= 4 * pieceBytes && m_firstStamp.first >= 4 * std::ssize(bytes) &&
         readInPieces(m_descriptor, bytes, stop))
         return bytes.size();
-    constexpr int patienceMs = 50;
     while (m_problem.isEmpty()) {
-        for (pollfd request{m_descriptor, POLLIN, 0}; poll(&request, 1, patienceMs) <= 0;)
-            throwIfStopped(stop);
-        if (const ssize_t count = read(m_descriptor, bytes.data(), bytes.size()); count >= 0)
+        const ssize_t count =
+            awaitInput(m_descriptor, stop) ? read(m_descriptor, bytes.data(), bytes.size()) : -1;
+        if (count >= 0)
             return count > 0 ? static_cast<std::size_t>(count) : reachEnd();
         if (errno != EINTR && errno != EAGAIN)
             m_problem = qt_error_string();
