@@ -29,6 +29,7 @@ public:
     Process& processAt(std::uint32_t index) { return m_trace.processes[index]; }
     void nameThread(std::uint32_t process, std::int64_t threadId, const QString& name);
     void addGpu(const Gpu& gpu) { m_trace.gpus << gpu; }
+    void noteWorldSize(int size) { m_trace.worldSize = std::max(m_trace.worldSize, size); }
     void addDropped(std::uint64_t count) { m_trace.dropped += count; }
 
     /// Whether a call failed is worked out from its result.

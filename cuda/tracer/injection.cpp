@@ -57,9 +57,11 @@ void keepFlushing()
 /// As torchrun, or else Open MPI, gives it.
 void recordRank()
 {
-    for (const char* variable : {"RANK", "OMPI_COMM_WORLD_RANK"}) {
-        if (const std::optional<std::uint64_t> rank = numberIn(variable)) {
-            write(raw::Rank{static_cast<std::uint32_t>(*rank)});
+    for (const auto& [rankName, sizeName] :
+         {std::pair{"RANK", "WORLD_SIZE"}, {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}}) {
+        if (const std::optional<std::uint64_t> rank = numberIn(rankName)) {
+            write(raw::Rank{static_cast<std::uint32_t>(*rank),
+                            static_cast<std::uint32_t>(numberIn(sizeName).value_or(0))});
             return;
         }
     }

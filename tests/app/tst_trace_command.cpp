@@ -84,9 +84,10 @@ private slots:
 
     void operatorsAndRanksAreRecorded()
     {
-        record("start operator", {"--operators", "--env", "RANK=3"});
+        record("start operator", {"--operators", "--env", "RANK=3", "--env", "WORLD_SIZE=8"});
         const SavedTrace saved(m_file);
-        QCOMPARE(saved.notices(), "");
+        QCOMPARE(saved.notices().count('\n'), 0);
+        VERIFY_CONTAINS(saved.notices(), "1 of 8 ranks");
         QCOMPARE(saved.run.bulk["operators"][0]["name"], "aten::mm");
         QCOMPARE(saved.run.bulk["operators"][0]["inputs"], "2×3, 3×5");
         QCOMPARE(saved.run.bulk["range_tree"][0]["name"], "forward");

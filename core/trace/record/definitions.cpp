@@ -83,6 +83,7 @@ Definitions::Definitions(RawFile& file, std::uint32_t process, TraceBuilder& bui
         record.as<raw::Pause>([&](raw::Pause pause, std::string_view) { pausesNs.push_back(pause.timeNs); });
         record.as<raw::Rank>([&](raw::Rank rank, std::string_view) {
             builder.processAt(process).rank = static_cast<int>(rank.number);
+            builder.noteWorldSize(static_cast<int>(rank.worldSize));
         });
         record.as<raw::Problem>([&](raw::Problem problem, std::string_view said) {
             problems << explain(problem.cause, toQString(said));

@@ -211,6 +211,7 @@ struct Pause {
 struct Rank {
     static constexpr Type type = Type::Rank;
     std::uint32_t number;
+    std::uint32_t worldSize; ///< 0 if it is not known.
 };
 
 /// Followed by the path of a library that the program has loaded.
