@@ -153,6 +153,7 @@ void MainWindow::connectProject()
     connect(m_runActions, &RunActions::statusChanged, m_status, &JobStatusBar::setText);
     connect(m_runActions, &RunActions::failed, this, &MainWindow::showProblem);
 
+    connect(m_projectActions, &ProjectActions::filesChosen, this, &MainWindow::openFiles);
     connect(m_projectActions, &ProjectActions::recovered, m_pageStack, &PageStack::showNewestRun);
     connect(m_projectActions, &ProjectActions::saved, this, [this] {
         m_status->setText("Saved. New runs are added to this file as they finish.");

@@ -27,12 +27,12 @@ ProjectActions::ProjectActions(QWidget* window, OpenProject& project, MessageBar
 void ProjectActions::addTo(QMenu& menu)
 {
     const auto choose = [this] {
-        askForFiles(m_window, "Open a project", {"Warpbench projects and traces (*.wbproj *.wbtrace)"}, false,
-                    [this](const QStringList& paths) { open(paths.front()); });
+        askForFiles(m_window, "Open a project, genomes, traces, a kernel or a log", {}, true,
+                    [this](const QStringList& paths) { emit filesChosen(paths); });
     };
     m_actions << menu.addAction("&New project", QKeySequence::New, this, [this] {
         leave([this] { m_project.startUntitled(); });
-    }) << menu.addAction("&Open project…", QKeySequence::Open, this, choose);
+    }) << menu.addAction("&Open…", QKeySequence::Open, this, choose);
     QMenu* recent = menu.addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
     m_actions << recent->menuAction()

@@ -39,6 +39,7 @@ public:
     bool mentionIfReadOnly();
 
 signals:
+    void filesChosen(const QStringList& paths);
     void saved();
     void recovered();
 

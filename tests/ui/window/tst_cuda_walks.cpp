@@ -226,7 +226,7 @@ private slots:
 
         useFakeDriver("FAKE_CUDA_VERSION=13010");
         window.start();
-        chooseFromMenu(*window, "File", "Open project…");
+        chooseFromMenu(*window, "File", "Open…");
         answerFileDialog(*window, project);
         QVERIFY(window.says("Benchmarks of Fake 0"));
         window.benchmarkMemory();

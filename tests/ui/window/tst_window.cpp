@@ -83,7 +83,7 @@ private slots:
         QVERIFY(m_window->close());
 
         m_window = shownWindow();
-        chooseFromMenu(*m_window, "File", "Open project…");
+        chooseFromMenu(*m_window, "File", "Open…");
         answerFileDialog(*m_window, m_scratch.path("saved.wbproj"));
         QCOMPARE(figure("Matches"), "2");
         auto& plot = findNamed<DotPlot>(*m_window);
