@@ -7,6 +7,7 @@
 #include "core/wine/bridge.h"
 #include "core/wine/launch.h"
 
+#include <QFileInfo>
 #include <QJsonArray>
 
 namespace warpbench::cli {
@@ -51,8 +52,11 @@ void install(const QStringList& arguments)
         "Copies the bridge's DLLs into a prefix's System32. Existing DLLs of the same names are backed up.",
         prefixOptions());
     const wine::Prefix prefix = prefixFrom(parser);
+    const bool isNew = !QFileInfo::exists(prefix.path());
     const QStringList displaced = prefix.install();
     QString text = QString("The bridge is installed in %1.").arg(prefix.path());
+    if (isNew)
+        text += "\nThat folder did not exist, so it is a new prefix.";
     if (!displaced.isEmpty())
         text += QString("\nSet aside in %1 until it is removed: %2.")
                     .arg(prefix.keptFolder(), displaced.join(", "));

@@ -152,7 +152,10 @@ QString verificationFor(const Cause& cause, const Facts& facts)
         commands.emplaceBack("", R"x({interpreter} -c "import torch; print(torch.ones(1).cuda() + 1)")x");
     commands.emplaceBack("", "warpbench doctor --program {python-environment}");
     if (cause.layer != "program" || holds("machine"))
-        commands.emplaceBack("", "warpbench doctor« --program {launched-as}»");
+        commands.emplaceBack("", "warpbench doctor --program {launched-as}");
+    // By itself, the doctor does not load a program's libraries or repeat its build.
+    if ((cause.layer != "program" && cause.layer != "runtime") || holds("machine"))
+        commands.emplaceBack("", "warpbench doctor");
     const QString best = commandsFrom(commands, facts).value(0);
     return best == "-" ? QString() : best;
 }

@@ -205,7 +205,7 @@ private slots:
         QFETCH(const QByteArray, log);
         const Finding finding = findingsIn(log).front();
         QTEST(finding.fixes.front().commands.value(0), "command");
-        QVERIFY(!finding.verify.isEmpty() && !finding.fixes.front().text.contains("Ubuntu"));
+        QVERIFY(!finding.fixes.front().text.contains("Ubuntu"));
     }
 
     void pytorchIsReinstalledOnlyIfItLacksTheCode()
@@ -251,7 +251,10 @@ private slots:
         QCOMPARE(findingsIn("CUDA unknown error after suspend").front().verify, "warpbench doctor");
         VERIFY_CONTAINS(findingsIn("torch: CUDA unknown error after suspend").front().verify, "torch.ones");
         QCOMPARE(findingsIn("RTX 3080\nnvidia-smi: command not found").front().verify, "nvidia-smi");
-        QCOMPARE(findingsIn("ERR_NVGPUCTRPERM").front().verify, "");
+        for (const char* log :
+             {"ERR_NVGPUCTRPERM", "fatal error: Python.h: No such file",
+              "OSError: libcudnn.so.8: cannot open shared object file: No such file or directory"})
+            QCOMPARE(findingsIn(log).front().verify, "");
     }
 
     void theStackShowsOnlyWhatTheLogSays()
