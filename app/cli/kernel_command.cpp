@@ -7,6 +7,7 @@
 #include "core/kernel/capture/capture_file.h"
 #include "core/kernel/capture/skeleton.h"
 #include "core/kernel/describe.h"
+#include "core/kernel/job_files.h"
 #include "core/kernel/jobs.h"
 #include "core/kernel/problem.h"
 #include "core/kinds/kinds.h"

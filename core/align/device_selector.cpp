@@ -28,13 +28,12 @@ void startGpu(const DeviceChoice& device, bool cpuWouldWin, const GpuDriver& dri
     if (device.kind == DeviceChoice::Kind::Cpu)
         return;
     tryGpu(device, context, [&] {
-        if (device.kind == DeviceChoice::Kind::Auto && cpuWouldWin) {
-            driver.require();
+        driver.require();
+        if (device.kind == DeviceChoice::Kind::Auto && cpuWouldWin)
             context.notify(
                 {false, "Using the CPU: it finishes an input this small before a GPU has started."});
-        } else {
+        else
             log.measure("Start the GPU", open);
-        }
     });
 }
 

@@ -7,20 +7,22 @@
 #include "core/job/supervision.h"
 
 #include <QElapsedTimer>
-#include <QRegularExpression>
-
-#include <mutex>
 
 namespace warpbench::bench {
 namespace {
 
 void announce(const Outcome& outcome, const device::Device& device, const JobContext& context,
-              bool hasSiblings = false)
+              const Company& company = {})
 {
     const QString title = outcome.peer ? QString("Copies with GPU %1").arg(*outcome.peer)
                                        : named(benchmarks(), outcome.benchmark)->title;
-    const auto isExcused = [&](const Score& /*score*/) { return hasSiblings; };
-    if (const QString doubt = doubtAbout(outcome, device, isExcused); !doubt.isEmpty())
+    const auto isExcused = [&](const Score& /*score*/) { return company.hasSiblings; };
+    const QString doubt = doubtAbout(outcome, device, isExcused);
+    const auto hasSaidIt = [&](const Outcome& other) {
+        return doubtAbout(other, device, isExcused).contains(doubt);
+    };
+    const bool hasRun = outcome.error.isEmpty() && outcome.obstacle.isEmpty();
+    if (!doubt.isEmpty() && !(hasRun && std::ranges::any_of(company.earlier, hasSaidIt)))
         context.notify({true, title + ": " + doubt});
     context.publish({{"benchmark", outcome.benchmark}, {"gist", gistOf(outcome, device)}});
 }
@@ -67,8 +69,8 @@ Suite Suite::of(const QStringList& benchmarks, bool isBrief)
     return suite;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): it changes both.
-SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context, bool hasSiblings)
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it changes them.
+SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context, Company company)
 {
     settings.isTraced = false; // A child inherits the tracing.
     const auto taskCount = static_cast<double>(suite.tasks.size());
@@ -76,7 +78,9 @@ SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context,
     Results& results = found.results;
     const auto add = [&](const Outcome& outcome) {
         suite.tasks.removeFirst();
-        announce(results.outcomes.emplaceBack(outcome), results.device, context, hasSiblings);
+        announce(outcome, results.device, context, company);
+        results.outcomes << outcome;
+        company.earlier << outcome;
     };
     JobContext own = context;
     own.progress = [&](const Progress& progress) {
@@ -104,33 +108,13 @@ SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context,
     return found;
 }
 
-JobContext withoutRepeats(const JobContext& context)
-{
-    struct Said {
-        std::mutex mutex;
-        QHash<QString, QString> byGpu;
-    };
-    JobContext own = context;
-    own.notify = [pass = context.notify, said = std::make_shared<Said>()](const Notice& notice) {
-        static const QRegularExpression titled(R"(\A(GPU \d+: )?+[^:.]+: (?!The benchmark)(.+))");
-        const QRegularExpressionMatch match = titled.match(notice.text);
-        const std::scoped_lock lock(said->mutex);
-        QString& earlier = said->byGpu[match.captured(1)];
-        if (!match.hasMatch() || !earlier.contains(match.captured(2)))
-            pass(notice);
-        earlier += match.captured(2);
-    };
-    return own;
-}
-
 Run runOnOneDevice(const Settings& settings, const JobContext& context)
 {
     const bool isOnGpu = settings.device.kind != DeviceChoice::Kind::Cpu;
     Results results;
     try {
-        results = isOnGpu
-                      ? runSuite(settings, Suite::of(settings.benchmarks), withoutRepeats(context)).results
-                      : measureCpu(settings, context);
+        results = isOnGpu ? runSuite(settings, Suite::of(settings.benchmarks), context).results
+                          : measureCpu(settings, context);
     } catch (const Silence& silence) {
         throw Error(ErrorCode::NoGpu, silence.message());
     }

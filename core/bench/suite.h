@@ -37,13 +37,15 @@ struct SuiteResults {
     bool hasHung = false; ///< So the last outcome has failed, and the tasks after it were left.
 };
 
-/// After a fault it goes on in a fresh child. Throws if the GPU cannot be opened at all. After each benchmark
-/// it publishes its name under "benchmark" and a few words under "gist". A card that `hasSiblings` is not
-/// called slow on the way, since only their figures will tell.
-SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context, bool hasSiblings = false);
+/// What else a job measures, which decides what is worth a warning on the way.
+struct Company {
+    bool hasSiblings = false; ///< Then the card is not called slow, since only their figures will tell.
+    QList<Outcome> earlier;   ///< Of the same GPU. What they have said of it is not said again.
+};
 
-/// The same, but what one benchmark has said of a GPU is not said again for the next.
-JobContext withoutRepeats(const JobContext& context);
+/// After a fault it goes on in a fresh child. Throws if the GPU cannot be opened at all. After each benchmark
+/// it publishes its name under "benchmark" and a few words under "gist".
+SuiteResults runSuite(Settings settings, Suite suite, const JobContext& context, Company company = {});
 
 /// The job on one GPU, or on the CPU.
 Run runOnOneDevice(const Settings& settings, const JobContext& context);

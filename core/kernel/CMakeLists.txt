@@ -19,6 +19,7 @@ warpbench_library(core_kernel core
     jobs.cpp
     kind.cpp
     lab.cpp
+    job_files.cpp
     problem.cpp
     settings.cpp
     source/build.cpp

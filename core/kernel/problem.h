@@ -7,16 +7,6 @@
 
 namespace warpbench::kernel {
 
-/// Fills in `sources` from the files, unless it has them, and locates the others. With `text`, that stands
-/// for the file's own.
-void gatherSources(Settings& settings, const std::stop_token& stop, const std::optional<QString>& text = {});
-
-/// Sets the paths of the arrays and the capture that the sources name. `known` has some, by those names.
-void locateFiles(Settings& settings, const QHash<QString, QString>& known);
-
-/// The name in `sources` of the file that has the kernel.
-QString mainNameOf(const Settings& settings);
-
 /// All that is known of a job before anything is compiled.
 struct Problem {
     Problem() = default; ///< Of a capture that is replayed alone.

@@ -1,5 +1,6 @@
 #include "core/input/checksum.h"
 #include "core/kernel/capture/capture_file.h"
+#include "core/kernel/job_files.h"
 #include "core/kernel/jobs.h"
 #include "core/kernel/toolkit.h"
 #include "core/kernel/tuning/replay.h"

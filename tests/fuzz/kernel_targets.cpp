@@ -3,6 +3,7 @@
 #include "core/kernel/capture/skeleton.h"
 #include "core/kernel/experiment/arrays.h"
 #include "core/kernel/experiment/space.h"
+#include "core/kernel/job_files.h"
 #include "core/kernel/problem.h"
 #include "core/kernel/source/build.h"
 #include "core/kernel/tuning/replay.h"

@@ -3,6 +3,7 @@
 #include "core/base/file_names.h"
 #include "core/kernel/capture/capture_file.h"
 #include "core/kernel/capture/skeleton.h"
+#include "core/kernel/job_files.h"
 #include "core/kernel/lab.h"
 #include "core/kernel/problem.h"
 #include "core/kernel/toolkit.h"

@@ -49,7 +49,7 @@ QList<Device> chosenIn(const Survey& survey, const QString& gpus)
 } // namespace
 
 ServerTour::ServerTour(Settings settings, const JobContext& context)
-    : m_settings(std::move(settings)), m_context(withoutRepeats(context))
+    : m_settings(std::move(settings)), m_context(context)
 {
     context.progress({"Find the GPUs", std::nullopt});
     const Survey survey = takeInventory(m_settings.timeoutSeconds, context);
@@ -106,7 +106,8 @@ void ServerTour::measure(TestedGpu& gpu, const Suite& suite, const JobContext& c
     Settings settings = m_settings;
     settings.device = {DeviceChoice::Kind::Gpu, gpu.device.index()};
     try {
-        const auto [results, hasHung] = runSuite(settings, suite, context, m_server.gpus.size() > 1);
+        const auto [results, hasHung] =
+            runSuite(settings, suite, context, {m_server.gpus.size() > 1, gpu.outcomes});
         gpu.outcomes << results.outcomes;
         gpu.hasHung = hasHung;
     } catch (const Error& error) {

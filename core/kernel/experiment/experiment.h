@@ -52,6 +52,8 @@ struct Experiment {
     /// A name whose value is captured() is a whole number to other expressions. Its recipe is under this key.
     static QString recipeKey(const QString& name) { return "captured " + name; }
 
+    bool hasValue(const QString& name) const { return std::ranges::count(values, name, &Named::first) > 0; }
+
     /// `given` with all the values.
     Scope scopeWith(Scope given) const;
 

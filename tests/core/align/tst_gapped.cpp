@@ -5,7 +5,7 @@
 #include "core/genome/formats/difference_csv.h"
 #include "core/project/project.h"
 #include "core/report/plain_text.h"
-#include "tests/support/matcher_checks.h"
+#include "tests/core/align/gapped_cases.h"
 #include "tests/support/scratch.h"
 
 #include <QRegularExpression>
@@ -65,13 +65,6 @@ bool replays(const Rows& rows)
     return rows.kinds.startsWith('=') && rows.kinds.endsWith('=');
 }
 
-QList<QByteArray> linesOf(const QByteArray& text)
-{
-    QList<QByteArray> lines = text.split('\n');
-    lines.removeLast();
-    return lines;
-}
-
 struct Saved : CaseResult {
     MatchSet set;
 };
@@ -86,15 +79,6 @@ Saved runAndLoad(const MatchCase& matchCase)
     Project project = Project::openOrCreate(scratch.path("p.wbproj"));
     project.addRun(result.run, spool);
     return {result, loadMatchSet(project, project.runs().front())};
-}
-
-MatchCase gappedPair(std::vector<Record> reference, const std::string& query)
-{
-    MatchCase pair{std::move(reference), {{"q", query}}, {}};
-    pair.settings.gapped.isOn = true;
-    pair.settings.match = {MatchMode::UniqueInReference, 20, Strands::Both, true};
-    pair.settings.format.format = OutputFormat::Paf;
-    return pair;
 }
 
 /// The query has a SNP, an insertion of two, a deletion of three and an N, none of which can shift.
@@ -363,74 +347,6 @@ private slots:
         pair.settings.gapped.isOneToOne = true;
         const QByteArray kept = runCase(pair).output;
         QVERIFY(kept.startsWith("better\t") && kept.count('\n') == 1);
-    }
-
-    void aGenomeWithASatelliteAndNsAlignsToItself()
-    {
-        CaseMaker maker(4);
-        const std::string unit = maker.randomLetters(171);
-        std::string genome = maker.randomLetters(5000);
-        for (int copy = 0; copy < 150; ++copy)
-            genome += maker.mutated(unit, 40);
-        const std::size_t beforeNs = genome.size();
-        genome += std::string(200'000, 'N') + maker.randomLetters(5000);
-        for (const MatchMode mode : {MatchMode::UniqueInReference, MatchMode::All}) {
-            MatchCase pair = gappedPair({{"r", genome}}, genome);
-            pair.settings.match.mode = mode;
-            const QList<QByteArray> lines = linesOf(runCase(pair).output);
-            QCOMPARE(lines.size(), 2);
-            QVERIFY(lines[0].contains("cg:Z:" + QByteArray::number(qsizetype(beforeNs)) + '=') &&
-                    lines[1].contains("cg:Z:5000="));
-        }
-    }
-
-    /// No copy is nearer to its own than to any other, so every anchor could run for 20,000 bases.
-    void aSatelliteIsCoveredOnlyAFewTimesOver()
-    {
-        CaseMaker maker(7);
-        const std::string unit = maker.randomLetters(171);
-        std::string satellite;
-        while (satellite.size() < 1'200'000)
-            satellite += unit;
-        MatchCase pair = gappedPair({{"r", maker.mutated(satellite, 50)}}, maker.mutated(satellite, 50));
-        const auto depths = [&] {
-            std::vector<int> depth(pair.query.front().letters.size());
-            for (const QByteArray& line : linesOf(runCase(pair).output)) {
-                const QList<QByteArray> fields = line.split('\t');
-                std::for_each(depth.begin() + fields[2].toInt(), depth.begin() + fields[3].toInt(),
-                              [](int& count) { ++count; });
-            }
-            std::ranges::sort(depth);
-            return depth;
-        };
-        const std::vector<int> simplified = depths();
-        pair.settings.gapped.simplifies = false;
-        QCOMPARE_GT(simplified[simplified.size() / 200], 0);
-        QCOMPARE_LT(simplified[simplified.size() / 2], 25);
-        QCOMPARE_GT(depths()[simplified.size() / 2], 50);
-    }
-
-    /// Its anchors are as short and as sparse as those of the other copies. Only its identity tells it apart.
-    void theTrueDiagonalOfASatelliteIsKept()
-    {
-        CaseMaker maker(9);
-        const std::string unit = maker.randomLetters(171);
-        std::string satellite;
-        while (satellite.size() < 600'000)
-            satellite += maker.mutated(unit, 80);
-        MatchCase pair = gappedPair({{"r", satellite}}, maker.mutated(satellite, 40));
-        const auto trueBases = [&] {
-            qsizetype bases = 0;
-            for (const QByteArray& line : linesOf(runCase(pair).output)) {
-                const QList<QByteArray> fields = line.split('\t');
-                bases += fields[2] == fields[7] && fields[3] == fields[8] ? fields[10].toInt() : 0;
-            }
-            return bases;
-        };
-        const qsizetype simplified = trueBases();
-        pair.settings.gapped.simplifies = false;
-        QCOMPARE_GT(simplified, 100'000);
-        QCOMPARE_GE(simplified, trueBases() * 95 / 100);
     }
 
     void aLongRecordIsWrittenInOrderByManyThreads()

@@ -1,21 +1,12 @@
-// Steps, operators and ranks. The files in data/traces are made up, each to show one case.
+// Steps and operators, and the advice and comparisons that rest on them.
 
-#include "core/project/database.h"
 #include "core/report/anonymiser.h"
-#include "core/report/comparison.h"
 #include "core/report/plain_text.h"
-#include "core/trace/describe.h"
-#include "core/trace/describe_steps.h"
-#include "core/trace/exchange/export.h"
-#include "core/trace/exchange/import.h"
-#include "core/trace/settings.h"
 #include "core/trace/structure/operator_rates.h"
 #include "core/trace/structure/span_set.h"
 #include "core/trace/structure/structure.h"
-#include "tests/support/recorded.h"
-#include "tests/support/scratch.h"
+#include "tests/core/trace/small_traces.h"
 #include "tests/support/trace_maker.h"
-#include "tests/support/traces.h"
 
 #include <QJsonDocument>
 #include <QTest>
@@ -28,34 +19,6 @@ using namespace warpbench::test;
 using namespace warpbench::trace;
 
 namespace {
-
-QString pathOf(const QString& name)
-{
-    return dataPath("traces/" + name + ".json");
-}
-
-Run runFrom(const QStringList& paths)
-{
-    return runJob(runTraceJob, {jobKind, Settings::importing(paths).toJson()}, {});
-}
-
-Run smallRun(const QString& name)
-{
-    return runFrom({pathOf(name)});
-}
-
-QString noticesOf(const Run& run)
-{
-    QStringList texts;
-    for (const Notice& notice : run.notices)
-        texts << notice.text;
-    return texts.join('\n');
-}
-
-Comparison compared(const Run& before, const Run& after)
-{
-    return {{{pathOf("01_before"), before, digest(before)}}, {{pathOf("01_after"), after, digest(after)}}};
-}
 
 /// A loop whose rounds are marked as steps, if `name` is given.
 Run loopOf(int count, const char* name, const std::function<void(TraceMaker&, int)>& round)
@@ -80,91 +43,15 @@ Run trainingOf(int count, double kernelUs, const char* name = "ProfilerStep#", c
     });
 }
 
-Breakdown breakdownIn(const Run& run)
-{
-    return decode<Breakdown>(run.bulk);
-}
-
-Advice adviceIn(const Run& run, const QString& id)
-{
-    const auto all = decode<QList<Advice>>(run.result["advice"]);
-    return all.value(std::ranges::find(all, id, &Advice::id) - all.begin());
-}
-
 } // namespace
 
 class StepsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void memoryIsWhatPyTorchSaysItHolds()
-    {
-        QCOMPARE(smallRun("03_memory_held_before").result["peak_memory_bytes"].toInteger(), 8'657'043'456);
-        QCOMPARE(smallRun("04_memory_no_address").result["peak_memory_bytes"].toInteger(), 419'430'400);
-    }
-
     void aKernelBesideAFullOneHoldsNothingUp()
     {
         QCOMPARE(smallRun("05_overlapped_small_grid").result["advice"], QJsonArray());
-    }
-
-    void timelinesOfJaxAndTensorFlowHaveGpuWork()
-    {
-        const Trace trace = importTrace(pathOf("06_xla_gpu"), {}).trace;
-        QCOMPARE(linesOf(trace, Kind::Kernel),
-                 (QStringList{"add_fusion(grid 256, block 128, 16 registers)",
-                              "dot_fusion(grid 256, block 128, 16 registers)"}));
-        QCOMPARE(summarise(trace, allTime).bytesToGpu, 1 << 20);
-        QCOMPARE(summarise(trace, allTime).busyNs, 800'000);
-
-        const QByteArray names =
-            R"({"ph":"M","name":"process_name","pid":1,"args":{"name":"/gpu:0/stream:all Compute"}},
-                                    {"ph":"M","name":"process_name","pid":2,"args":{"name":"/gpu:0/stream:12 Compute"}})";
-        const QByteArray events =
-            R"({"ph":"X","cat":"Op","name":"MatMul","pid":1,"ts":5,"dur":7,"args":{"op":"MatMul"}},
-                                     {"ph":"X","cat":"Op","name":"MatMul","pid":2,"ts":5,"dur":7,"args":{"op":"MatMul"}})";
-        const Run run = runFrom({m_scratch.write("tf.json", '[' + names + ',' + events + ']')});
-        QCOMPARE(run.result["kernels"], 1);
-        QCOMPARE(breakdownIn(run).operators.value(0).gpuNs, 7000);
-        VERIFY_CONTAINS(
-            messageFrom([&] { runFrom({m_scratch.write("tf.json", '[' + events + ',' + names + ']')}); }),
-            "only after");
-    }
-
-    void quotesInANameLoseNoEvent()
-    {
-        for (const char* name : {"07_quotes_in_name", "07_odd_quotes_in_name"}) {
-            const Run run = smallRun(name);
-            QCOMPARE(run.result["gpu_busy_ns"], 200'000);
-            QVERIFY(noticesOf(run).startsWith("1 event has quotes"));
-            QVERIFY(!run.result.contains("cut_off"));
-        }
-    }
-
-    void whatWasNotTimedIsNotCounted()
-    {
-        const Run untimed = smallRun("08_zero_timestamp");
-        QCOMPARE(untimed.result["duration_ns"], 210'000);
-        QCOMPARE(untimed.result["dropped"], 1);
-        const Run unrecorded = smallRun("14_launches_without_gpu_records");
-        VERIFY_CONTAINS(noticesOf(unrecorded), "2 launches have no GPU records");
-        QVERIFY(unrecorded.result["gpu_busy_ns"].isNull());
-        QCOMPARE(describe(unrecorded).figures.front().value, "Unknown");
-    }
-
-    void shapesAndCollectivesAreKeptThroughAnExport()
-    {
-        const QString copy = m_scratch.path("copy.json");
-        exportTrace(importTrace(pathOf("09_operator_shapes"), {}).trace, allTime, ExportFormat::ChromeJson,
-                    {copy}, {});
-        VERIFY_CONTAINS(QString(readFile(copy)), R"("Input Dims":[[512,1024],[1024,64]])");
-        const Breakdown breakdown = breakdownIn(runFrom({copy}));
-        QCOMPARE(breakdown.operators.size(), 1);
-        QCOMPARE(breakdown.operators[0].inputs, "float 512×1024, float 1024×64");
-        QCOMPARE(breakdown.operators[0].teraflops, 2.0 * 512 * 1024 * 64 / 100e-6 / 1e12);
-        QCOMPARE(breakdown.collectives.value(0).name, "allreduce");
-        QCOMPARE(breakdown.collectives.value(0).bytes, 4'000'000);
-        QCOMPARE(breakdown.communication.exposedNs, 300'000);
     }
 
     void recursionCountsOnceAndKernelsKeepNamesThatDiffer()
@@ -179,72 +66,6 @@ private slots:
             names << row.cells[0];
         QCOMPARE(names, (QStringList{"normalise_rows<float, 8>", "run<demo::forward::Op>",
                                      "run<demo::backward::Op>"}));
-    }
-
-    void ranksShareATimelineAndTheStragglerIsNamed()
-    {
-        const Run run = runFrom({pathOf("11_rank1"), pathOf("11_rank0")});
-        const Breakdown breakdown = breakdownIn(run);
-        QCOMPARE(run.result["busy_gpus"], 2);
-        QCOMPARE(breakdown.straggler, 1);
-        QCOMPARE(run.result["advice"][0]["id"], "straggler");
-        QCOMPARE(breakdown.ranks[0].waitNs, 400'000);
-        QCOMPARE(breakdown.ranks[1].computeNs, 500'000);
-
-        const QString copy = m_scratch.path("ranks.json");
-        exportTrace(importJob({pathOf("11_rank0"), pathOf("11_rank1")}, {}).trace, allTime,
-                    ExportFormat::ChromeJson, {copy}, {});
-        QCOMPARE(runFrom({copy}).bulk["ranks"], run.bulk["ranks"]);
-        VERIFY_CONTAINS(messageFrom([] { runFrom({pathOf("11_rank1"), pathOf("11_rank1")}); }),
-                        "both of rank 1");
-        VERIFY_CONTAINS(messageFrom([] { runFrom({pathOf("06_xla_gpu"), pathOf("01_after")}); }),
-                        "ends before");
-    }
-
-    void missingRanksAreNamed()
-    {
-        QCOMPARE(noticesOf(runFrom({rankFile(0, 2), rankFile(1, 2)})), "");
-        const Run run = runFrom({rankFile(0, 128), rankFile(1, 128)});
-        VERIFY_CONTAINS(noticesOf(run), "2 of 128 ranks");
-        QCOMPARE(partTable(breakdownIn(run).typical).rows[1].cells[0], "Communication or waiting");
-        QCOMPARE(adviceIn(run, "exposed_communication").title,
-                 "The GPU communicates or waits for other ranks");
-
-        const QString copy = m_scratch.path("some.json");
-        exportTrace(importJob({rankFile(0, 128), rankFile(1, 128)}, {}).trace, allTime,
-                    ExportFormat::ChromeJson, {copy}, {});
-        QCOMPARE(noticesOf(runFrom({copy})), noticesOf(run));
-        Anonymiser anonymiser;
-        QCOMPARE(anonymous(run, anonymiser).bulk["world_size"], 128);
-    }
-
-    void aMissingRankFixesNothing()
-    {
-        const Comparison lost =
-            compared(runFrom({pathOf("11_rank0"), pathOf("11_rank1")}), smallRun("11_rank0"));
-        QCOMPARE(lost.verdict().headline, "Cannot tell");
-        VERIFY_CONTAINS(lost.verdict().reason, "The ranks differ: one trace holds 0–1, and another holds 0.");
-        QVERIFY(lost.fixed.isEmpty() && lost.arisen.isEmpty() && lost.changes.isEmpty());
-        QCOMPARE(compared(runFrom({rankFile(0, 2)}), runFrom({rankFile(1, 2)})).direction(), "unknown");
-    }
-
-    void jobsOfOtherSizesAreComparedAndNotMerged()
-    {
-        VERIFY_CONTAINS(messageFrom([&] { runFrom({rankFile(0, 8), rankFile(1, 2)}); }), "a job of 8 ranks");
-        const Comparison scaled = compared(runFrom({rankFile(0, 8)}), runFrom({rankFile(0, 2)}));
-        QCOMPARE(scaled.direction(), "same");
-        QVERIFY2(scaled.verdict().reason.endsWith("What differed: World size (8 → 2)."),
-                 qPrintable(scaled.verdict().reason));
-    }
-
-    void adviceIsAboutTheRankOfItsExample()
-    {
-        const Run run = runFrom({rankFile(0, 2), rankFile(1, 2)});
-        const Advice advice = adviceIn(run, "idle_gaps");
-        QCOMPARE(advice.rank, 1);
-        VERIFY_CONTAINS(advice.evidence, "on rank 1, the host was in the range 'chore of 1'");
-        const Trace trace = importJob({rankFile(0, 2), rankFile(1, 2)}, {}).trace;
-        QCOMPARE(trace.nameOf(trace.events[subjectOf(advice, Structure(trace)).value_or(0)]), "chore of 1");
     }
 
     void anOptimiserIsOfferedOnlySwitchesThatItHasAndLacks()
@@ -559,61 +380,6 @@ private slots:
         });
         QCOMPARE(breakdownIn(run).typical.count, 12);
     }
-
-    void nsysExportsItsOwnReports()
-    {
-        if (isWindows)
-            QSKIP("The stand-in for nsys is a shell script.");
-        const QString report = m_scratch.write("-a report.nsys-rep", "NVIDIA Tegra Profiler Report");
-        const QByteArray path = qgetenv("PATH");
-        const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
-        qputenv("PATH", QFile::encodeName(QFileInfo(report).path()));
-        VERIFY_CONTAINS(messageFrom([&] { importTrace(report, {}); }), "Nsight Systems' own format");
-
-        Database(m_scratch.path("nsys.db"), Database::Mode::Create)
-            .execute("CREATE TABLE StringIds(id, value)");
-        QFile::setPermissions(
-            m_scratch.write("nsys", "#!/bin/sh\ntest -f \"$6\" && /bin/cp \"$0.db\" \"$5\"\n"),
-            QFile::ReadOwner | QFile::ExeOwner);
-        QCOMPARE(importTrace(report, {}).source, "Nsight Systems");
-        QFile::remove(m_scratch.path("nsys.db"));
-        VERIFY_CONTAINS(messageFrom([&] { importTrace(report, {}); }), "nsys could not export");
-    }
-
-    void otherFormatsAreNamed()
-    {
-        const QString path = m_scratch.write("profile.xplane.pb", "\n\x11");
-        QVERIFY(isImportable(path));
-        VERIFY_CONTAINS(messageFrom([&] { importTrace(path, {}); }), "XPlane");
-        for (const char* text :
-             {R"({"rocprofiler-sdk-tool":[{}]})",
-              R"([{"ph":"M","name":"process_name","pid":2,"args":{"name":"CPU HIP API"}}])"})
-            VERIFY_CONTAINS(messageFrom([&] { importTrace(m_scratch.write("results.json", text), {}); }),
-                            "rocprof");
-    }
-
-private:
-    /// Two steps. Each has a kernel, a collective and a gap, which is longer in rank 1.
-    QString rankFile(int rank, int worldSize) const
-    {
-        QJsonArray events;
-        const auto add = [&](const char* category, const QString& name, int startUs, int us) {
-            events << QJsonObject{{"ph", "X"}, {"cat", category}, {"name", name}, {"pid", 9},
-                                  {"tid", 9},  {"ts", startUs},   {"dur", us}};
-        };
-        for (const int startUs : {1000, 11'000}) {
-            add("user_annotation", QString("ProfilerStep#%1").arg(startUs), startUs, 10'000);
-            add("user_annotation", QString("chore of %1").arg(rank), startUs + 4100 - 50 * rank, 5800);
-            add("kernel", "fill", startUs, 2000 - 100 * rank);
-            add("kernel", "ncclDevKernel_AllReduce", startUs + 2000 - 100 * rank, 2000);
-        }
-        const QJsonObject job{{"rank", rank}, {"world_size", worldSize}};
-        return m_scratch.write(
-            QString("%1 of %2.json").arg(rank).arg(worldSize),
-            QJsonDocument(QJsonObject{{"distributedInfo", job}, {"traceEvents", events}}).toJson());
-    }
-
-    Scratch m_scratch;
 };
 
 QTEST_GUILESS_MAIN(StepsTest)
