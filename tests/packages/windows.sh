@@ -21,6 +21,13 @@ try_programs() {
     check "$1 aligns real genomes" wine "$2/warpbench.exe" align -mum -b -c -o matches --plot plot.png --project coli.wbproj \
         {MG1655-K12,DH1}.fasta.gz
     check "$1 finds the Linux build's matches" cmp matches "$scratch/matches"
+    check "$1 maps to BAM" wine "$2/warpbench.exe" map -o mapped.bam {MG1655-K12,DH1}.fasta.gz
+    check "$1 writes the Linux build's BAM" cmp <(zcat mapped.bam) <(zcat "$scratch/mapped.bam")
+    check "$1 calls variants" wine "$2/warpbench.exe" variants -o calls.vcf {MG1655-K12,DH1}.fasta.gz
+    check "$1 writes the Linux build's VCF" cmp calls.vcf "$scratch/calls.vcf"
+    check "$1 compares genomes" prints 99.99 wine "$2/warpbench.exe" identity {MG1655-K12,DH1}.fasta.gz
+    check "$1 builds an example kernel" prints Built wine "$2/warpbench.exe" kernel build --arch sm_86 \
+        "$2/../share/doc/warpbench/examples/reduction.cu"
     check "$1 saves a project that Linux opens" prints 'DH1 against' "$build/bin/warpbench" runs coli.wbproj
     check "$1 opens a project saved on Linux" wine "$2/warpbench.exe" report every-kind.wbproj -o report.json
     check "$1 reads the same figures in it" cmp <(grep -v '"command"' report.json) <(grep -v '"command"' "$scratch/report.json")
@@ -29,7 +36,7 @@ try_programs() {
     check "$1 has a font for it" prints 'H100' pdftotext report.pdf -
     check "$1 finds its CUPTI" prints 'lib\warpbench\cuda-12\cupti64_' wine "$2/warpbench.exe" trace record -o trace cmd /c set WARPBENCH_
     check "$1 diagnoses Windows" prints 'There is no NVIDIA GPU' wine "$2/warpbench.exe" doctor
-    rm matches plot.png report.* trace
+    rm matches mapped.bam{,.bai} calls.vcf plot.png report.* trace
 }
 
 user_variables() {
@@ -53,6 +60,8 @@ mkdir "$WINEPREFIX/drive_c/Größe 基因" && cd "$_"
 cp "$genomes"/{MG1655-K12,DH1}.fasta.gz .
 cp "$data/version-1-every-kind.wbproj" every-kind.wbproj
 "$build/bin/warpbench" align -C -mum -b -c -o "$scratch/matches" {MG1655-K12,DH1}.fasta.gz
+"$build/bin/warpbench" map -o "$scratch/mapped.bam" {MG1655-K12,DH1}.fasta.gz
+"$build/bin/warpbench" variants -o "$scratch/calls.vcf" {MG1655-K12,DH1}.fasta.gz
 "$build/bin/warpbench" report every-kind.wbproj -o "$scratch/report.json"
 
 check 'the installer runs silently' wine "$setup" /S
@@ -81,6 +90,12 @@ check 'the uninstaller runs silently' uninstall
 check 'it leaves only the project' test "$(find "$folder" -mindepth 1)" = "$folder/mine.wbproj"
 check 'it removes the Start menu entry' fails test -e "$shortcut"
 check 'it leaves only settings in the registry' fails grep -E 'Warpbench|wbproj\]' <(registry && user_variables)
+
+folder="$WINEPREFIX/drive_c/My tools/Warpbench"
+check 'the installer takes a folder' wine "$setup" /S '/D=C:\My' 'tools\Warpbench'
+check 'the program runs from there' prints "$version" wine "$folder/bin/warpbench.exe" --version
+check 'it is uninstalled from there' uninstall
+check 'that folder is gone' eventually fails test -e "$folder"
 
 unzip -q "$build/packages/$package.zip"
 try_programs 'the zip' "$PWD/$package/bin"
