@@ -6,6 +6,7 @@
 #include "core/trace/structure/span_set.h"
 #include "core/trace/structure/structure.h"
 #include "tests/core/trace/small_traces.h"
+#include "tests/support/scratch.h"
 #include "tests/support/trace_maker.h"
 
 #include <QJsonDocument>
