@@ -161,14 +161,20 @@ ChromeEvent readEvent(value json)
     return event;
 }
 
+/// simdjson takes only valid UTF-8, and reads past its end.
+void prepare(std::string& json)
+{
+    if (!simdjson::validate_utf8(json))
+        json = QString::fromStdString(json).toStdString();
+    json.reserve(json.size() + simdjson::SIMDJSON_PADDING);
+}
+
 } // namespace
 
 std::optional<std::string> parseChromeEvents(std::string events,
                                              const std::function<void(const ChromeEvent&)>& use)
 {
-    if (!simdjson::validate_utf8(events))
-        events = QString::fromStdString(events).toStdString();
-    events.reserve(events.size() + simdjson::SIMDJSON_PADDING);
+    prepare(events);
     try {
         simdjson::ondemand::parser parser;
         simdjson::ondemand::document array = parser.iterate(events.data(), events.size(), events.capacity());
@@ -177,6 +183,24 @@ std::optional<std::string> parseChromeEvents(std::string events,
         return std::nullopt;
     } catch (const simdjson::simdjson_error& error) {
         return error.what();
+    }
+}
+
+bool findMembers(std::string object, std::span<const std::string_view> keys,
+                 const std::function<void(std::string_view, std::string_view)>& use)
+{
+    prepare(object);
+    try {
+        simdjson::ondemand::parser parser;
+        simdjson::ondemand::document json = parser.iterate(object.data(), object.size(), object.capacity());
+        for (simdjson::ondemand::field field : json.get_object()) {
+            const std::string_view key = field.unescaped_key();
+            if (std::ranges::count(keys, key) > 0)
+                use(key, simdjson::to_json_string(field.value()));
+        }
+        return true;
+    } catch (const simdjson::simdjson_error&) {
+        return false;
     }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 
 namespace warpbench::trace {
@@ -51,5 +52,10 @@ struct ChromeEvent {
 /// Calls `use` for each event of a JSON array. Returns why not, if the array is damaged.
 std::optional<std::string> parseChromeEvents(std::string events,
                                              const std::function<void(const ChromeEvent&)>& use);
+
+/// Calls `use` with the key and the text of those members of a JSON object. The others need not be valid.
+/// Returns false if the object is damaged, after the members that come before the damage.
+bool findMembers(std::string object, std::span<const std::string_view> keys,
+                 const std::function<void(std::string_view, std::string_view)>& use);
 
 } // namespace warpbench::trace

@@ -16,6 +16,31 @@ struct Batch {
     double share; ///< Of the file, up to its end. All of a pipe is what has come.
 };
 
+/// A program may add members of its own, and Python writes NaN in them, which JSON does not allow. So only
+/// those that matter are parsed.
+QJsonObject readMetadata(const QString& name, const JsonSplitter& splitter, const JobContext& context)
+{
+    constexpr auto keys = std::to_array<std::string_view>(
+        {"deviceProperties", "distributedInfo", "baseTimeNanoseconds", "dropped", "cut_off"});
+    const QByteArray text = splitter.rest().trimmed() + (splitter.isInEvents() ? "]}" : "");
+    QJsonObject metadata;
+    if (text.startsWith('['))
+        return metadata;
+    bool areValid = true;
+    const bool isWhole =
+        findMembers(text.toStdString(), keys, [&](std::string_view key, std::string_view value) {
+            if (const auto member = parseObject(R"({"value":)" + QByteArrayView(value).toByteArray() + '}'))
+                metadata[toQString(key)] = member->value("value");
+            else
+                areValid = false;
+        });
+    if (!isWhole || !areValid)
+        context.notify({true, QString("%1 is not valid JSON outside its events, so its rank, its clock or "
+                                      "its GPUs' properties may be missing.")
+                                  .arg(name)});
+    return metadata;
+}
+
 void readGpus(const QJsonValue& rest, TraceBuilder& builder)
 {
     for (const QJsonValue gpu : rest["deviceProperties"].toArray()) {
@@ -140,8 +165,7 @@ Import importChromeJson(const QString& path, const JobContext& context, std::uin
         throw InputError(QString("%1 names its GPUs only after their events.").arg(source.name()),
                          "Open the timeline as JAX or TensorFlow wrote it.");
     reportMendedNames(splitter.mendedNameCount(), context);
-    const QJsonValue rest =
-        parseObject(splitter.rest() + (splitter.isInEvents() ? "]}" : "")).value_or(QJsonObject());
+    const QJsonValue rest = readMetadata(source.name(), splitter, context);
     readGpus(rest, builder);
     Trace trace = std::move(builder).finish();
     placeInJob(rest, trace);

@@ -77,6 +77,24 @@ private slots:
                  (QStringList{"a\uFFFD", "\\ud800"}));
     }
 
+    void invalidMetadataOfTheProgramsOwnCostsNothingElse()
+    {
+        const auto withMembers = [](const QByteArray& members) {
+            return QByteArray(pyTorchTrace).insert(QByteArray(pyTorchTrace).indexOf('{') + 1, members + ',');
+        };
+        const Trace trace = importOf(withMembers(
+            R"("loss": NaN, "best": [-Infinity], "log": "C:\users", "distributedInfo": {"rank": 3, "world_size": 8})"));
+        QCOMPARE(trace.processes[0].rank, 3);
+        QCOMPARE(trace.worldSize, 8);
+        QCOMPARE(trace.gpus[0].maxWarps, 64);
+        QCOMPARE(trace.originNs, importOf(pyTorchTrace).originNs);
+        QCOMPARE(m_notices, "");
+        for (const char* damaged : {R"("distributedInfo": {"rank": NaN})", R"("loss" 1)"}) {
+            QCOMPARE(importOf(withMembers(damaged)).events.size(), 4);
+            VERIFY_CONTAINS(m_notices, "not valid JSON outside its events");
+        }
+    }
+
     void theSplitterGivesTheSameEventsHoweverTheTextArrives()
     {
         const auto split = [](std::size_t step) {
