@@ -108,7 +108,7 @@ warpbench_test(app/tst_gpu_commands.cpp LINK cuda_driver NEEDS warpbench fake_cu
 warpbench_test(app/tst_gpu_profiles.cpp LINK core_kinds NEEDS warpbench_for_all_gpus fake_cuda)
 target_compile_definitions(tst_gpu_profiles PRIVATE WARPBENCH_FOR_ALL_GPUS="$<TARGET_FILE:warpbench_for_all_gpus>")
 warpbench_test(app/tst_gpu_server.cpp NEEDS warpbench-gui fake_cuda)
-warpbench_test(app/tst_limits.cpp LINK core_trace NEEDS warpbench)
+warpbench_test(app/tst_limits.cpp LINK core_map core_trace NEEDS warpbench)
 warpbench_test(app/tst_partial_work.cpp NEEDS warpbench)
 warpbench_test(app/tst_project_commands.cpp NEEDS warpbench-gui)
 warpbench_test(app/tst_slips.cpp NEEDS warpbench-gui)

@@ -1,3 +1,4 @@
+#include "core/base/units.h"
 #include "core/input/text_source.h"
 #include "core/map/collector.h"
 #include "core/map/map_job.h"
@@ -241,6 +242,7 @@ try {
 
 Run importAlignments(const QString& path, const JobContext& context)
 {
+    constexpr std::size_t longestLine = 512 << 20;
     inspectInput(path);
     TextSource source(path, true, context.stop);
     BulkVector<char> text;
@@ -262,6 +264,9 @@ Run importAlignments(const QString& path, const JobContext& context)
              end = all.find('\n', begin = end + 1))
             reader.take(all.substr(begin, end - begin));
         text.erase(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(begin));
+        if (text.size() > longestLine)
+            throw InputError(QString("%1 is too large: the limit is %2 for one line.")
+                                 .arg(source.name(), formatBytes(longestLine)));
     }
     Run run = reader.finish(context);
     run.name = QFileInfo(path).fileName();

@@ -1,7 +1,9 @@
 // Inputs past the limits of docs/limits.md, which are refused by name before they fill the memory.
 
 #include "core/base/json.h"
+#include "core/genome/sequence/annotation_parser.h"
 #include "core/input/byte_source.h"
+#include "core/map/map_job.h"
 #include "core/project/block_codec.h"
 #include "core/project/database.h"
 #include "core/project/project.h"
@@ -32,6 +34,29 @@ private slots:
         past.read(bytes);
         VERIFY_CONTAINS(messageFrom([&] { past.read(bytes); }),
                         "big.gz is too large: the limit is 150 MiB when decompressed");
+    }
+
+    void anEndlessLineIsJudgedByItsStart()
+    {
+        const std::string piece(1 << 19, 'A');
+        const auto feed = [&](genome::AnnotationParser& parser) {
+            for (int count = 0; count < 8; ++count)
+                parser.parse(piece, "genes.gff");
+        };
+        genome::AnnotationParser noAnnotation;
+        VERIFY_CONTAINS(messageFrom([&] { feed(noAnnotation); }), "genes.gff, line 1: a GFF or GTF row");
+
+        genome::AnnotationParser withBases;
+        withBases.parse("##gff-version 3\n>chr\n", "genes.gff");
+        feed(withBases);
+        VERIFY_CONTAINS(messageFrom([&] { withBases.parse("\n##gff-version 3\nno row\n", "genes.gff"); }),
+                        "line 5");
+
+        const QString paf =
+            m_scratch.write("zeros.paf.gz", gzipped("q\t9\t0\t9\t+\tr\t9\t0\t9\t9\t9\t60\n") +
+                                                gzipped(QByteArray(1 << 20, 0)).repeated(600));
+        VERIFY_CONTAINS(messageFrom([&] { map::importAlignments(paf, {}); }),
+                        "the limit is 512 MiB for one line");
     }
 
     void deepNestingIsSkippedOrRefused()

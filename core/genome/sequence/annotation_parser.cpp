@@ -4,6 +4,7 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <utility>
 
 namespace warpbench::genome {
@@ -26,13 +27,20 @@ try {
         m_fileName = fileName;
         m_reader = isFlatFile(text) ? makeFeatureTableReader() : makeGffReader();
     }
-    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
-         text.remove_prefix(end + 1)) {
-        ++m_lineNumber;
-        m_reader->take(std::exchange(m_line, {}).append(QByteArrayView(text.substr(0, end))));
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find('\n'), text.size());
+        const bool endsLine = end < text.size();
+        if (!m_isSkipping) {
+            m_line.append(QByteArrayView(text.substr(0, end)));
+            if (endsLine || m_line.size() > longestLine) {
+                ++m_lineNumber;
+                m_reader->take(std::exchange(m_line, {}));
+                m_isSkipping = true;
+            }
+        }
+        m_isSkipping = m_isSkipping && !endsLine;
+        text.remove_prefix(end + (endsLine ? 1 : 0));
     }
-    if (m_line.size() < longestLine)
-        m_line.append(QByteArrayView(text));
 } catch (const Error& error) {
     refuse(error.message());
 }

@@ -24,6 +24,7 @@ private:
     std::unique_ptr<TranscriptReader> m_reader;
     QByteArray m_line;
     std::size_t m_lineNumber = 0;
+    bool m_isSkipping = false; ///< The rest of a line whose start has been taken.
 };
 
 } // namespace warpbench::genome
