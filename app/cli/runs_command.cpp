@@ -17,7 +17,7 @@ QString tableRow(const QString& id, const QString& kind, const QString& started,
                  const QString& name)
 {
     return QString("%1  %2  %3  %4  %5\n")
-        .arg(id.rightJustified(4), kind.leftJustified(7), started.leftJustified(19), time.rightJustified(11),
+        .arg(id.rightJustified(4), kind.leftJustified(8), started.leftJustified(19), time.rightJustified(11),
              name);
 }
 

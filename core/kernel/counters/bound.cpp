@@ -127,11 +127,13 @@ QString sentenceOnUnits(Bound& bound, const Lab& lab)
     const Metric unit = ranked(unitMetrics(), counters).value(0);
     const double share = *(bound.share = counters[unit.name] / 100);
     bound.unit = share < busyShare ? "latency" : unit.key;
-    if (share >= busyShare)
-        return QString("It is bound by the %1, at %2 of the peak, so the same work could run at most %3 "
-                       "times as fast.")
-            .arg(lowered(unit.label), formatPercent(share),
-                 QString::number(1 / std::min(share, 1.0), 'f', 2));
+    if (share >= busyShare) {
+        // Mending a flaw takes work away from the unit, so its peak is then no limit on the gain.
+        const QString ceiling = QString(", so the same work could run at most %1 times as fast")
+                                    .arg(1 / std::min(share, 1.0), 0, 'f', 2);
+        return QString("It is bound by the %1, at %2 of the peak%3.")
+            .arg(lowered(unit.label), formatPercent(share), bound.flaws.isEmpty() ? ceiling : "");
+    }
     QList<Metric> stalls = ranked(stallMetrics(), counters);
     stalls.removeIf([](const Metric& stall) { return stall.key == "not_selected"; });
     return QString("It is bound by latency: %1, and the busiest unit, the %2, is at %3 of its peak.")

@@ -31,6 +31,7 @@ private slots:
         QCOMPARE(Bound::of(labOf("strided mended")).sentence,
                  "It is bound by the L2 cache, at 69.0% of the peak, so the same work could run at most "
                  "1.45 times as fast.");
+        QVERIFY(Bound::of(labOf("strided")).sentence.endsWith("% of the peak."));
         QCOMPARE(Bound::of(labOf("looping")).unit, "latency");
     }
 

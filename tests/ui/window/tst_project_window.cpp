@@ -1,4 +1,5 @@
 #include "core/project/recovery.h"
+#include "registry.h"
 #include "tests/support/program.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
@@ -51,10 +52,15 @@ private slots:
     {
         m_window->greet(true);
         click(*m_window, "Open the example project");
-        QTRY_COMPARE_WITH_TIMEOUT(runs().count(), 14, patienceMs);
+        const Project example = Project::open(resourcePath("example.wbproj"));
+        QTRY_COMPARE_WITH_TIMEOUT(runs().count(), example.runs().size(), patienceMs);
+        QStringList kinds;
+        for (const Run& run : example.runs())
+            kinds << run.request.kind;
+        forEachKind([&]<typename Kind>(Kind) { VERIFY_CONTAINS(kinds.join(' '), Kind::kind().name); });
         for (int row = 0; row < runs().count(); ++row) {
             runs().setCurrentRow(row, QItemSelectionModel::ClearAndSelect);
-            waitForNote(Project::open(resourcePath("example.wbproj")).run(14 - row).note);
+            waitForNote(example.run(runs().count() - row).note);
             VERIFY_CONTAINS(findNamed<Banner>(*m_window, "note").text(),
                             "Recorded on an H100, not on this computer.");
         }
