@@ -6,8 +6,12 @@ set(WARPBENCH_NVRTC_WHEELS "" CACHE PATH "NVIDIA's unpacked wheels of NVRTC 13, 
 set(documents share/doc/warpbench)
 install(TARGETS warpbench warpbench-gui RUNTIME DESTINATION bin)
 install(TARGETS warpbench-tracer LIBRARY DESTINATION lib/warpbench)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE NOTICES.md DESTINATION ${documents})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE ../NOTICES.md DESTINATION ${documents})
+install(DIRECTORY ../docs DESTINATION ${documents})
+# The tables that the manual links to.
+install(DIRECTORY ../resources/doctor DESTINATION ${documents}/resources)
+install(FILES ../resources/device_properties.tsv ../resources/gpu_models.tsv ../resources/gpu_peaks.tsv
+    ../resources/reference_results.json ../resources/xids.tsv DESTINATION ${documents}/resources)
 file(GLOB example_kernels ${PROJECT_SOURCE_DIR}/resources/kernels/*.cu)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/example.wbproj ${example_kernels} DESTINATION ${documents}/examples)
 install(FILES ${PROJECT_SOURCE_DIR}/cuda/tracer/LICENSE DESTINATION ${documents}/licences RENAME tracer.txt)

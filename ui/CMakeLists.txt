@@ -72,7 +72,7 @@ warpbench_embed_data(ui_window example.wbproj)
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
 qt_add_resources(ui_window manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
     FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
-          ${PROJECT_SOURCE_DIR}/installer/NOTICES.md)
+          ${PROJECT_SOURCE_DIR}/NOTICES.md)
 if(LINUX AND TARGET Qt6::DBus)
     target_link_libraries(ui_window PRIVATE Qt6::DBus)
 endif()

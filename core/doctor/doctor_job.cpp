@@ -75,7 +75,13 @@ Run runDoctor(const QJsonObject& json, const JobContext& context)
     Run run;
     const QList<Finding> findings = diagnose(snapshot);
     const bool isPasted = !settings.logText.isEmpty() && !settings.looksAtMachine; // So it has no name.
-    run.name = isPasted ? "Log: " + findings.front().title : "Diagnosis of " + subjectOf(settings);
+    const Finding& first = findings.front();
+    const bool isGuess = !first.isCertain && first.cause != "unexplained";
+    run.name = isPasted ? (isGuess ? "Log, not certain: " : "Log: ") + first.title
+                        : "Diagnosis of " + subjectOf(settings);
+    if (isGuess && !(settings.answerPath + settings.answerText).isEmpty())
+        context.notify({false, "The answer does not settle the cause. If the question is the same as before, "
+                               "try the fixes of the likely cause."});
     run.result = {{"findings", encode(findings)}};
     run.bulk = encode(snapshot).toObject();
     // Only a run that is kept can be run again, and a program may be a gigabyte.

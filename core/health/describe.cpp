@@ -33,7 +33,7 @@ QList<Figure> figures(const Findings& findings, const device::Survey& survey)
     return {{"Wrong words", formatCount(findings.wrongWords()), "in " + bytesText(checkedBytes) + " checked"},
             {"Memory tested", bytesText(findings.testedBytes), "of " + bytesText(memoryBytes)},
             {"Stress", formatSeconds(findings.stressSeconds), "at full load"},
-            highest("Temperature", Metric::Temperature, "°C", survey.readings),
+            highest("GPU temperature", Metric::Temperature, "°C", survey.readings),
             highest("Power", Metric::Power, "W", survey.readings)};
 }
 
@@ -50,6 +50,40 @@ Table checkTable(const Findings& findings)
                                   formatCount(check.rounds), bytesText(check.checkedBytes)}};
     }
     return table;
+}
+
+/// What a vendor asks for, whether or not anything is wrong.
+Section cardSection(const Findings& findings, const device::Survey& survey)
+{
+    static const QString unknown = "Not reported";
+    const device::Device& card = survey.devices.front();
+    const QList<Reading>& readings = survey.readings;
+    const auto known = [](const QString& text) { return text.isEmpty() ? unknown : text; };
+    const auto growth = [&](Metric counter) {
+        return device::highestOf(counter, readings) ? formatCount(growthOf(counter, readings)) : unknown;
+    };
+    const std::optional<double> memoryHeat = device::highestOf(Metric::MemoryTemperature, readings);
+    device::Throttle throttle;
+    for (const Reading& reading : readings)
+        throttle.bits |= reading.throttle.value_or(device::Throttle()).bits;
+    const bool knowsThrottle =
+        std::ranges::any_of(readings, [](const Reading& one) { return one.throttle.has_value(); });
+    QStringList xids;
+    for (const int xid : findings.xids)
+        xids << QString::number(xid);
+    return {
+        "The card",
+        {{"Device", card.label()},
+         {"PCI address", known(card.text("pci_address"))},
+         {"Serial number", known(card.text("serial_number"))},
+         {"Highest memory temperature", memoryHeat ? QString("%1 °C").arg(rounded(*memoryHeat)) : unknown},
+         {"Clock held back by", !knowsThrottle         ? unknown
+                                : throttle.slowsWork() ? throttle.causes()
+                                                       : "nothing"},
+         {"New corrected ECC errors", growth(Metric::EccCorrected)},
+         {"New uncorrected ECC errors", growth(Metric::EccUncorrected)},
+         {"New PCIe replays", growth(Metric::PcieReplays)},
+         {"Xid errors", xids.isEmpty() ? "None reported" : xids.join(", ")}}};
 }
 
 } // namespace
@@ -88,7 +122,8 @@ Description describe(const Run& run)
     description.notices = run.notices;
     Section about{"Run", {{"Started", formatMoment(run.started)}, {"Time", formatSeconds(run.seconds)}}};
     if (!survey.devices.isEmpty()) {
-        about.facts << Fact{"Device", survey.devices.front().label()};
+        description.subtitle += " · " + formatMoment(run.started);
+        description.sections << cardSection(findings, survey);
         description.figures = figures(findings, survey);
         description.topics << Topic{
             "Test",

@@ -140,7 +140,7 @@ Table stepTable(const Breakdown& breakdown)
                                   formatNanoseconds(static_cast<double>(step.host.lengthNs())),
                                   formatCount(step.kernels), formatNanoseconds(step.gpuNs)}};
         ranks << (breakdown.ranks.size() > 1 ? QString::number(step.rank) : QString());
-        notes << (step.isRegular ? "" : "Set apart");
+        notes << (step.isRegular ? "" : "Excluded");
     }
     addColumn(table, {"Rank", true}, ranks);
     addColumn(table, {"Note", true}, notes);

@@ -213,7 +213,10 @@ void Compiler::explain(Build& build) const
     });
     for (Diagnostic& one : build.diagnostics) {
         const QString name = undefined.match(one.message).captured(1);
-        if (one.file == nameMapFile)
+        if (one.file == nameMapFile && m_problem.code.hostFunctions.contains(name))
+            one = {m_problem.mainName, 0, one.severity,
+                   name + " is a host function. To make it a kernel, mark it __global__"};
+        else if (one.file == nameMapFile)
             one = {m_problem.mainName, 0, one.severity, "in the name of the kernel: " + one.message};
         else if (one.message.endsWith(Diagnostic::atEnd)) // The code has one line before the file's own.
             one = {m_problem.mainName, static_cast<int>(m_problem.code.main.trimmed().count('\n')),

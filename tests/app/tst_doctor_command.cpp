@@ -51,6 +51,8 @@ private slots:
             QCOMPARE(firstFinding(outcome)["cause"], "binary-dropped-gpu");
             QCOMPARE(firstFinding(outcome)["certain"], true);
         }
+        VERIFY_CONTAINS(runProgram(job + QStringList{"--answer", scratch.write("other", "Monday")}).err,
+                        "does not settle");
     }
 
     void theTestLaunchTellsWhatIsWrong_data()

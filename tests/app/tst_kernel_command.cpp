@@ -119,6 +119,11 @@ private slots:
         const QByteArray k = "__global__ void k(int* a, int n) { a[threadIdx.x] = n; }\n";
         add("misspelt mark", k + "__global_ void other() {}", "k.cu:2: error", 1);
         add("no mark", '\n' + k.mid(10), "k.cu:2: error: k holds device code", 1);
+        add("no mark on the chosen one", k + "void other(int* a) { a[threadIdx.x] = 1; }",
+            "mark it __global__", 1, {"--kernel", "other"});
+        add("too much shared memory",
+            "__global__ void k(int* a) { __shared__ int s[16384]; s[*a] = 1; *a = s[a[1]]; }",
+            "'k' uses too much shared data (65,536 bytes, 49,152 max)", 1);
         add("open host function", "void host() {\n" + k, "k.cu:1: error", 1);
         add("stray text", k + "oops\n", "k.cu:2: error", 1);
         add("stray text, switched off", k + "#if 0\noops\n#endif\n", "1 kernel for sm_86.", 0);

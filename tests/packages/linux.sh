@@ -35,9 +35,20 @@ shows_on_wayland() {
         WAYLAND_DEBUG=1 timeout 8 "$1" /every-kind.wbproj
 }
 
+# Usage: has_linked_files PAGE...
+has_linked_files() {
+    local page link
+    for page in "$@"; do
+        while read -r link; do
+            ls "${page%/*}/$link" || return 1
+        done < <(grep -oP '\]\((?!http)\K[^)#]+' "$page")
+    done
+}
+
 # Usage: try_programs NAME FOLDER
 try_programs() {
     check "$1 runs the example with no display" prints 'Query covered' inside "$2/warpbench" align --example --summary --plot /plot.png
+    check "$1 has every file that its manual links to" has_linked_files "$tree$2"/../share/doc/warpbench/{,docs/}*.md
     check "$1 aligns real genomes" inside "$2/warpbench" align -mum -b -c -o /matches /MG1655-K12.fasta.gz /DH1.fasta.gz
     check "$1 finds the build's matches" cmp "$tree/matches" "$scratch/matches"
     check "$1 maps to BAM" inside "$2/warpbench" map -o /mapped.bam /MG1655-K12.fasta.gz /DH1.fasta.gz

@@ -71,7 +71,7 @@ public:
     void showRun(const QString& /*projectPath*/, const Run& run) override
     {
         auto* view = new QWidget;
-        QBoxLayout* layout = layOut(view, {buildHeader(run)});
+        QBoxLayout* layout = layOut(view, {buildHeader(run), makeNoticeList(run.notices)});
         if (const std::optional<Attempt> attempt = std::exchange(m_attempt, std::nullopt);
             attempt && attempt->settings.toJson() == run.request.settings)
             layout->addWidget(buildOutcome(*attempt, run));

@@ -38,6 +38,25 @@ void inferAboutArchitecture(Facts& facts)
                   span);
 }
 
+/// The newest that nvcc knows below the rejected one. Its PTX then suits the GPU.
+void chooseOlderArchitecture(Facts& facts)
+{
+    const QVersionNumber nvcc = facts.version(facts.contains("nvcc") ? "nvcc" : "toolkit-in-path");
+    static const QList ofTegra{32, 53, 62, 72, 87, 88, 101, 110};
+    const int rejected = facts.text("rejected-arch").toInt();
+    QVersionNumber newest;
+    for (const Generation& generation : generations()) {
+        const QVersionNumber& capability = generation.capability;
+        const int number = 10 * capability.majorVersion() + capability.minorVersion();
+        if (generation.firstCuda <= nvcc && number < rejected && !ofTegra.contains(number))
+            newest = capability;
+    }
+    if (newest.isNull())
+        return;
+    facts.add("nvcc-newest-arch", {}, newest.toString());
+    facts.add("nvcc-newest-sm", {}, newest.toString().remove('.'));
+}
+
 void inferAboutToolkits(const Snapshot& snapshot, Facts& facts)
 {
     if (const QVersionNumber newest = releaseOf(facts.version("nvcc")).newestGcc; !newest.isNull())
@@ -117,6 +136,7 @@ void chooseCudnn(Facts& facts)
 void inferFromBuild(const Snapshot& snapshot, Facts& facts)
 {
     inferAboutArchitecture(facts);
+    chooseOlderArchitecture(facts);
     inferAboutToolkits(snapshot, facts);
     chooseToolkit(facts);
     chooseCudnn(facts);

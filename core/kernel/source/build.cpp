@@ -36,6 +36,21 @@ void readResources(QList<Resources>& kernels, const QString& line, QString& subj
     }
 }
 
+/// ptxas gives mangled names, and sizes in hexadecimal.
+QString readable(const QString& message)
+{
+    static const QRegularExpression coded(R"(\b(?:_Z\w+|0x([0-9a-f]+)(?= bytes| max)))");
+    QString text;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : coded.globalMatch(message)) {
+        text += message.sliced(done, match.capturedStart() - done);
+        text += match.hasCaptured(1) ? formatCount(match.captured(1).toLongLong(nullptr, 16))
+                                     : kernelNameOf(match.captured());
+        done = match.capturedEnd();
+    }
+    return text + message.sliced(done);
+}
+
 } // namespace
 
 Diagnostic Diagnostic::of(const Error& error)
@@ -68,7 +83,7 @@ void Build::readLog(const QString& log)
             diagnostics << Diagnostic{{},
                                       0,
                                       loose.captured(1).toLower() == "warning" ? "warning" : "error",
-                                      loose.captured(2).trimmed() +
+                                      readable(loose.captured(2).trimmed()) +
                                           (line.startsWith("At end of source") ? Diagnostic::atEnd : "")};
         else if (const QRegularExpressionMatch from = instantiation.match(line);
                  from.hasMatch() && !diagnostics.isEmpty() && !from.captured(2).startsWith("__nv"))

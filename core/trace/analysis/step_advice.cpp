@@ -28,8 +28,8 @@ constexpr auto rules = std::to_array<Rule>({
     {Part::Wait, "sync_in_loop", "The host waits for the GPU in each step",
      "The GPU is idle for %1 because the host waits for it before it launches more.",
      "Queue the next work before waiting for the last, or wait only once in many steps.",
-     ".item(), .cpu(), printing a tensor and testing one in an if all wait. Sum values on the GPU and read "
-     "them once in many steps, and copy with non_blocking=True."},
+     "The host waits whenever it reads a tensor's value, as .item(), .cpu(), print() and 'if tensor' do. Add "
+     "values up on the GPU, read them only every few steps, and copy with non_blocking=True."},
     {Part::Launches, "launch_bound", "Kernels are too short for their launches",
      "The GPU is idle for %1 in gaps of under 0.1 ms between kernels.",
      "Give each kernel more to do, by fusing kernels or with larger batches, or capture the step in a CUDA "
@@ -151,7 +151,11 @@ Advice adviceOn(const Rule& rule, double partNs, const QString& wholeText, const
                   partNs,
                   {0, trace.durationNs}};
     if (rule.part == Part::OtherRank && breakdown.straggler)
-        advice.evidence += QString(" That is mostly rank %1.").arg(*breakdown.straggler);
+        advice.title = QString("The other ranks wait for rank %1").arg(*breakdown.straggler);
+    else if (rule.part == Part::OtherRank && breakdown.typical.count == 1)
+        advice.remedy =
+            "Record more steps. In a single step, the ranks may wait only because their profilers "
+            "started at different times.";
     if (rule.part == Part::Communication)
         allowForMissingRanks(advice, breakdown);
     return advice;

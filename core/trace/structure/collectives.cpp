@@ -77,6 +77,23 @@ RankTotal totalOf(const Trace& trace, const Rank& rank, const std::vector<bool>&
     return total;
 }
 
+/// In a trace of one step, the others may wait for a rank only because its profiler was the last to start.
+QList<RankTotal> withoutLateStarts(QList<RankTotal> totals, const std::vector<Rank>& ranks)
+{
+    if (ranks.size() < 2 ||
+        std::ranges::any_of(ranks, [](const Rank& rank) { return rank.steps.size() != 1; }))
+        return totals;
+    for (std::size_t place = 0; place < ranks.size(); ++place) {
+        double lateNs = 0;
+        for (const Rank& other : ranks)
+            lateNs += static_cast<double>(
+                std::max<std::int64_t>(0, ranks[place].steps[0].host.beginNs - other.steps[0].host.beginNs));
+        double& holdUpNs = totals[static_cast<qsizetype>(place)].holdUpNs;
+        holdUpNs = std::max(0.0, holdUpNs - (lateNs / static_cast<double>(ranks.size() - 1)));
+    }
+    return totals;
+}
+
 /// The others wait for it at least twice as long as for any other, and for long enough to matter.
 std::optional<int> stragglerAmong(QList<RankTotal> ranks)
 {
@@ -137,7 +154,9 @@ std::vector<SpanSet> addCommunication(const Structure& structure, Breakdown& bre
         }
     }
     std::ranges::stable_sort(totals, std::greater(), &CollectiveTotal::totalNs);
-    breakdown.straggler = stragglerAmong(breakdown.ranks);
+    if (const auto worst = stragglerAmong(breakdown.ranks);
+        worst == stragglerAmong(withoutLateStarts(breakdown.ranks, ranks)))
+        breakdown.straggler = worst;
     return {waits.begin(), waits.end()};
 }
 

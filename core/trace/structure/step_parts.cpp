@@ -12,6 +12,8 @@ constexpr std::int64_t shortGapNs = 100'000;
 /// A GPU takes up to this long between kernels that are queued already, whatever the host does.
 constexpr std::int64_t queuedGapNs = 3000;
 
+constexpr std::int64_t clockErrorNs = 50'000;
+
 /// What keeps the GPU idle while the host is in this call or range.
 std::optional<Part> causeOf(const Trace& trace, const Action& action)
 {
@@ -46,12 +48,15 @@ std::vector<Span> gapsAfter(std::vector<Span> waits, const SpanSet& idle)
     for (const Span gap : idle.spans()) {
         std::int64_t fromNs = gap.beginNs;
         for (; wait != waits.end() && wait->endNs < gap.endNs; ++wait) {
-            if (wait->endNs < gap.beginNs)
+            // A long wait may seem to end just before the work does, since host and GPU have their own
+            // clocks.
+            if (wait->endNs + (wait->lengthNs() > shortGapNs ? clockErrorNs : 0) < gap.beginNs)
                 continue;
-            gaps.push_back({std::max(gap.beginNs, wait->beginNs), wait->endNs});
+            const std::int64_t endNs = std::max(wait->endNs, gap.beginNs);
+            gaps.push_back({std::max(gap.beginNs, wait->beginNs), endNs});
             if (wait->beginNs < gap.beginNs) {
                 leadNs = std::max(leadNs, gap.beginNs - wait->beginNs);
-                fromNs = wait->endNs;
+                fromNs = endNs;
             }
         }
         const std::int64_t filledNs = std::min(leadNs, gap.endNs - fromNs);

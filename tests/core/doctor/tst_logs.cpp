@@ -246,6 +246,30 @@ private slots:
         QVERIFY(!findings.front().check.contains("uvm"));
     }
 
+    void theSizeOfSharedMemorySettlesIt()
+    {
+        const QByteArray log = "RuntimeError: NCCL Error 2: unhandled system error\n";
+        const auto shmIn = [&](const char* answer) {
+            for (const Finding& finding : findingsIn(log + answer)) {
+                if (finding.cause == "container-shm-too-small")
+                    return QString(finding.isCertain ? "certain" : "likely");
+            }
+            return QString("ruled out");
+        };
+        QCOMPARE(shmIn(""), "likely");
+        QCOMPARE(shmIn("shm              64M     0   64M   0% /dev/shm"), "certain");
+        QCOMPARE(shmIn("tmpfs           126G  126G     0 100% /dev/shm"), "certain");
+        QCOMPARE(shmIn("tmpfs           126G  1.2M  126G   1% /dev/shm"), "ruled out");
+    }
+
+    void anOldCompilerIsGivenAnArchitectureThatItKnows()
+    {
+        const Finding finding = findingsIn("nvcc fatal: Unsupported gpu architecture 'compute_89'\n"
+                                           "Cuda compilation tools, release 11.5, V11.5.119")
+                                    .front();
+        QCOMPARE(finding.fixes.front().commands, {"export TORCH_CUDA_ARCH_LIST=8.6+PTX CUDAARCHS=86"});
+    }
+
     void theCheckAfterwardsFailsWhileTheFaultLasts()
     {
         QCOMPARE(findingsIn("CUDA unknown error after suspend").front().verify, "warpbench doctor");
@@ -253,6 +277,7 @@ private slots:
         QCOMPARE(findingsIn("RTX 3080\nnvidia-smi: command not found").front().verify, "nvidia-smi");
         for (const char* log :
              {"ERR_NVGPUCTRPERM", "fatal error: Python.h: No such file",
+              "torch==2.5.1\nUnable to load any of {libcudnn_cnn.so.9.1.0, libcudnn_cnn.so.9}",
               "OSError: libcudnn.so.8: cannot open shared object file: No such file or directory"})
             QCOMPARE(findingsIn(log).front().verify, "");
     }

@@ -36,6 +36,46 @@ private slots:
                         "ends before");
     }
 
+    void aRankWhoseProfilerStartedLateIsNoStraggler()
+    {
+        // Rank 1 reaches the collective 3 ms after rank 0.
+        const auto runWith = [this](int lateUs) {
+            QStringList paths;
+            for (const int rank : {0, 1}) {
+                const int startUs = 1000 + (rank * lateUs);
+                const int arrivalUs = 2000 + (rank * 3000);
+                paths << fileOf(rank, 2,
+                                {eventOf("user_annotation", "ProfilerStep#1", startUs, 6000 - startUs),
+                                 eventOf("kernel", "fill", startUs, arrivalUs - startUs),
+                                 eventOf("kernel", "ncclDevKernel_AllReduce", arrivalUs, 5500 - arrivalUs)});
+            }
+            return runFrom(paths);
+        };
+        QCOMPARE(adviceIn(runWith(0), "straggler").title, "The other ranks wait for rank 1");
+        QCOMPARE(breakdownIn(runWith(3000)).straggler, std::nullopt);
+        VERIFY_CONTAINS(adviceIn(runWith(3000), "straggler").remedy, "Record more steps");
+    }
+
+    void aWaitThatSeemsToEndBeforeTheWorkIsStillBlamed()
+    {
+        const auto waitNsWith = [this](int earlyUs) {
+            QJsonArray events{eventOf("user_annotation", "ProfilerStep#1", 900, 9100),
+                              eventOf("cuda_runtime", "hipDeviceSynchronize", 1100, 4900 - earlyUs)};
+            for (const auto& [startUs, us] : {std::pair{1000, 5000}, {8000, 2000}}) {
+                for (QJsonObject event : {eventOf("cuda_runtime", "hipLaunchKernel", startUs - 10, 5),
+                                          eventOf("kernel", "fill", startUs, us)}) {
+                    event["args"] = QJsonObject{{"correlation", startUs}};
+                    events << event;
+                }
+            }
+            const QString path = fileOf(0, 1, events);
+            return breakdownIn(runFrom({path})).typical.parts[Part::Wait];
+        };
+        QCOMPARE(waitNsWith(-5), 2'000'000);
+        QCOMPARE(waitNsWith(7), 2'000'000);
+        QCOMPARE(waitNsWith(500), 0);
+    }
+
     void missingRanksAreNamed()
     {
         QCOMPARE(noticesOf(runFrom({rankFile(0, 2), rankFile(1, 2)})), "");
@@ -87,16 +127,24 @@ private:
     QString rankFile(int rank, int worldSize) const
     {
         QJsonArray events;
-        const auto add = [&](const char* category, const QString& name, int startUs, int us) {
-            events << QJsonObject{{"ph", "X"}, {"cat", category}, {"name", name}, {"pid", 9},
-                                  {"tid", 9},  {"ts", startUs},   {"dur", us}};
-        };
         for (const int startUs : {1000, 11'000}) {
-            add("user_annotation", QString("ProfilerStep#%1").arg(startUs), startUs, 10'000);
-            add("user_annotation", QString("chore of %1").arg(rank), startUs + 4100 - 50 * rank, 5800);
-            add("kernel", "fill", startUs, 2000 - 100 * rank);
-            add("kernel", "ncclDevKernel_AllReduce", startUs + 2000 - 100 * rank, 2000);
+            events << eventOf("user_annotation", QString("ProfilerStep#%1").arg(startUs), startUs, 10'000);
+            events << eventOf("user_annotation", QString("chore of %1").arg(rank), startUs + 4100 - 50 * rank,
+                              5800);
+            events << eventOf("kernel", "fill", startUs, 2000 - 100 * rank);
+            events << eventOf("kernel", "ncclDevKernel_AllReduce", startUs + 2000 - 100 * rank, 2000);
         }
+        return fileOf(rank, worldSize, events);
+    }
+
+    static QJsonObject eventOf(const char* category, const QString& name, int startUs, int us)
+    {
+        return {{"ph", "X"}, {"cat", category}, {"name", name}, {"pid", 9},
+                {"tid", 9},  {"ts", startUs},   {"dur", us}};
+    }
+
+    QString fileOf(int rank, int worldSize, const QJsonArray& events) const
+    {
         const QJsonObject job{{"rank", rank}, {"world_size", worldSize}};
         return m_scratch.write(
             QString("%1 of %2.json").arg(rank).arg(worldSize),

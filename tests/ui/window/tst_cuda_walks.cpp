@@ -135,7 +135,7 @@ private slots:
         QVERIFY(window.reachesRuns(2));
         click(*window, "Compare");
         VERIFY_CONTAINS(window.banner("verdict"), "A step: 43 ms → 13.5 ms");
-        VERIFY_CONTAINS(window.banner("verdict"), "No longer found: Ranks wait for one another");
+        VERIFY_CONTAINS(window.banner("verdict"), "No longer found: The other ranks wait for rank 1");
     }
 
     void someonePastesABugReportAnswersTheQuestionAndGetsACommand()
