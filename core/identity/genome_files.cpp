@@ -72,6 +72,8 @@ QStringList pathsListedIn(const QString& path)
     BulkVector<char> text;
     for (TextSource source(path, false, {}); std::ssize(text) < mostBytes && source.read(text, 1 << 20);) {
     }
+    if (QByteArrayView(text).contains('\0'))
+        return {};
     QStringList paths;
     for (const QString& line : QString::fromUtf8(QByteArrayView(text)).split('\n')) {
         if (const QString name = line.trimmed().remove('"'); !name.isEmpty() && !name.startsWith('#'))
@@ -173,7 +175,7 @@ void addGenomes(Settings& settings, const Settings& other)
 
 GenomeFile readGenome(const QString& path, const std::stop_token& stop)
 {
-    constexpr uint32_t mostRecordsWithQualities = 5000;
+    constexpr uint32_t mostRecordsWithQualities = 99;
     constexpr uint64_t fewestBases = 100;
     genome::SequenceReader reader(path, wholeGenome(path, stop));
     const genome::SequenceSet sequences = reader.next().value_or(genome::SequenceSet());

@@ -158,10 +158,11 @@ private:
         }
         if (!repeated.isEmpty())
             m_context.notify(
-                {false, QString("%1 the same genome as a file of the same name in another format: %2")
-                            .arg(formatCount(repeated.size(), "file was skipped, because it has",
-                                             "files were skipped, because each has"),
-                                 elided(repeated.join(", "), 200))});
+                {false,
+                 QString("%1 the same genome as a file of the same name in another format, such as %2.")
+                     .arg(formatCount(repeated.size(), "file was skipped, because it has",
+                                      "files were skipped, because each has"),
+                          QFileInfo(repeated.front()).fileName())});
         if (m_result.count() < 2 || m_result.queryCount() == 0 ||
             m_result.isAllAgainstAll() != m_settings.againstPaths.isEmpty())
             throw InputError("At least two genomes are needed for a comparison.",

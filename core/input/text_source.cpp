@@ -82,9 +82,11 @@ std::optional<InputSize> inspectInput(const QString& path)
     const QFileInfo info(path.startsWith(':') ? "./" + path : path); // Qt takes ":name" for a resource.
     if (!info.exists())
         requireUtf8Path(path);
-    if (!info.exists() || info.isDir())
-        throw InputError(QString("Cannot read %1: %2.")
-                             .arg(path, info.isDir() ? "it is a folder" : "there is no such file"));
+    if (!info.exists())
+        throw InputError(QString("Cannot read %1: there is no such file.").arg(path));
+    if (info.isDir())
+        throw InputError(QString("Cannot read %1: it is a folder.").arg(path),
+                         "Give the files that are in it.");
     constexpr qint64 usualGzipRatio = 4;
     return InputSize{info.size(), info.size() * (ByteSource(path, {}).isPacked() ? usualGzipRatio : 1)};
 }

@@ -31,6 +31,9 @@ Collector::Collector(const RecordTable& reference, Gaps gaps, align::Kept kept, 
     m_distributions.depthBinBases = reference.totalLength() / depthBins + 1;
     m_distributions.depthBases.resize(
         divideRoundingUp(reference.totalLength(), m_distributions.depthBinBases));
+    constexpr uint32_t mostColours = 6;
+    for (uint32_t record = 0; reference.count() <= mostColours && record < reference.count(); ++record)
+        m_distributions.referenceRecords.push_back({reference.displayName(record), reference.length(record)});
 }
 
 void Collector::add(const RecordTable& queries, std::span<const Alignment> alignments, const Gaps& gaps)

@@ -75,6 +75,26 @@ QList<Figure> figuresOf(const Result& result)
     return figures;
 }
 
+QList<Chart::Series> byRecord(const QList<Chart::Point>& steps, const std::vector<NamedLength>& records,
+                              double unit)
+{
+    constexpr qsizetype longestName = 30;
+    QList<Chart::Series> all;
+    double end = 0;
+    for (const auto& [name, length] : records) {
+        const double begin = std::exchange(end, end + (static_cast<double>(length) / unit));
+        auto step = std::ranges::upper_bound(steps, begin, {}, &Chart::Point::x);
+        QList<Chart::Point> points{{begin, std::prev(step)->y}};
+        for (; step != steps.end() && step->x < end; ++step)
+            points << *step;
+        points << Chart::Point{end, points.back().y};
+        all << Chart::Series{name.isEmpty() ? QString("Record %1").arg(all.size() + 1)
+                                            : elided(name, longestName),
+                             Chart::Series::Style::Steps, points};
+    }
+    return all;
+}
+
 Chart depthChart(const Result& result)
 {
     const Distributions& bins = result.distributions;
@@ -96,6 +116,8 @@ Chart depthChart(const Result& result)
     }
     if (!points.isEmpty())
         points << Chart::Point{total / unit, points.back().y};
+    if (!points.isEmpty() && bins.referenceRecords.size() > 1)
+        chart.series = byRecord(points, bins.referenceRecords, unit);
     return chart;
 }
 

@@ -20,7 +20,7 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
                  number()}});
     const Filter bulk =
         object({{"depth_bin_bases depth_bases mapped_lengths unmapped_lengths identities", number()},
-                {"longest_unmapped", object({{"length", number()}})}});
+                {"longest_unmapped reference_records", object({{"length", number()}})}});
     return publicRun(run, "Mapping",
                      {{"settings", settingsOf(settingTable())},
                       {"result", align::publicSummary("mapping", mapping)},

@@ -66,6 +66,7 @@ struct Distributions {
     std::vector<std::uint64_t> unmappedLengths;
     std::vector<std::uint64_t> identities; ///< Of their best alignments, from 100% down.
     std::vector<NamedLength> longestUnmapped;
+    std::vector<NamedLength> referenceRecords; ///< If they are few enough for each to have a colour.
 
     static void fields(auto& self, auto&& field)
     {
@@ -75,6 +76,7 @@ struct Distributions {
         field("unmapped_lengths", self.unmappedLengths);
         field("identities", self.identities);
         field("longest_unmapped", self.longestUnmapped);
+        field("reference_records", self.referenceRecords);
     }
 };
 

@@ -44,7 +44,7 @@ Content contentOfText(const QString& start, const QString& end)
         {Content::JobOutput,
          QRegularExpression(R"(\A(\S+ \S+\nNUCMER\n|\S+(\t\d+){3}\t[-+]\t\S+(\t\d+){6}\tNM:i:\d+\tcg:Z:))")},
         {Content::Differences, starting(csvHeader::differences, csvHeader::breakpoints)},
-        {Content::Differences, starting(csvHeader::events, csvHeader::genes)},
+        {Content::Differences, starting(csvHeader::events, QString(csvHeader::genes).section(',', 0, 6))},
         {Content::Differences, starting(csvHeader::variants, csvHeader::distances)},
         {Content::Identities, starting(identityStart::table, identityStart::groups)},
         // Other programs give a matrix and a tree fewer digits.

@@ -61,7 +61,7 @@ constexpr const char* breakpoints = "kind,length,query,query_before,reference_be
 constexpr const char* events =
     "sample,kind,record,start,end,length,other_place,genes,contig,contig_position,inverted\n";
 constexpr const char* genes =
-    "sample,state,gene,id,product,changes,worst_change,record,position,start,end,strand\n";
+    "sample,state,gene,id,product,changes,worst_change,record,position,start,end,strand,codons\n";
 constexpr const char* variants = "record,position,change,samples,effect,gene,protein_change,product\n";
 constexpr const char* distances = "snp_distance,";
 constexpr const char* tuning = "try,state,time_ms,registers,";

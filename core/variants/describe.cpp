@@ -190,10 +190,10 @@ Topic geneTopic(QList<QStringList> rows, qsizetype mostRows, const Result& resul
     for (const Haplotype& one : result.calls.haplotypes)
         count += one.genes.broken + one.genes.absent + one.genes.altered;
     rows = rows.mid(0, mostRows);
-    Table table{"Genes", {{"Sample"}, {"Gene"}, {"State"}, {"Worst change"}, {"Product"}}};
+    Table table{"Genes", {{"Sample"}, {"Gene"}, {"State"}, {"Worst change"}, {"Codons", true}, {"Product"}}};
     for (const QStringList& row : rows)
         table.rows << Table::Row{{row.value(0), row.value(2), capitalised(row.value(1)),
-                                  row.value(6).replace('_', ' '), elided(row.value(4), 60)}};
+                                  row.value(6).replace('_', ' '), row.value(12), elided(row.value(4), 60)}};
     return listTopic(table,
                      std::cmp_less(rows.size(), count)
                          ? QString("The first %1 of %2 that are broken, absent or altered.")

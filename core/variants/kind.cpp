@@ -20,7 +20,7 @@ Run anonymous(const Run& run, Anonymiser& anonymiser)
         {{"name", standIn("sample")},
          {"first_record records callable_bases", number()},
          {"variants", sites},
-         {"genes", object({{"broken absent altered unknown intact", number()}})},
+         {"genes", object({{"broken absent altered unknown pseudogene intact", number()}})},
          {"assembly",
           object({{"contigs bases n50 nga50 covered_bases aligned_bases misassemblies mismatches indels",
                    number()}})}});

@@ -26,7 +26,9 @@ QString nameOf(const Gene& gene)
 /// An event is named as what it is. That it also shifts the frame says little.
 QString worstChangeOf(const GeneState& state)
 {
-    if (state.changes == 0)
+    if (state.isRestored)
+        return "pseudogene restored";
+    if (state.changes == 0 || state.kind == GeneState::Kind::Pseudogene)
         return {};
     if (!state.cause)
         return QString("%1 %2").arg(state.worst.name(), state.worst.proteinChange().c_str()).trimmed();
@@ -120,7 +122,8 @@ GeneCounts Recorder::addGenes(const QString& name, const HaplotypeCalls& calls)
     std::ranges::stable_sort(order, {}, [&](std::size_t index) { return states[index].kind; });
 
     GeneCounts counts;
-    const std::array byKind{&counts.broken, &counts.absent, &counts.altered, &counts.unknown, &counts.intact};
+    const std::array byKind{&counts.broken,  &counts.absent,     &counts.altered,
+                            &counts.unknown, &counts.pseudogene, &counts.intact};
     std::string text;
     for (const std::size_t index : order) {
         const Gene& gene = m_annotation.genes()[index];
@@ -135,9 +138,10 @@ GeneCounts Recorder::addGenes(const QString& name, const HaplotypeCalls& calls)
                                 worstChangeOf(state),
                                 m_reference.records.displayName(gene.record),
                                 QString::number(state.position + 1),
-                                QString::number(gene.span.begin + 1),
-                                QString::number(gene.span.end),
-                                gene.isReverse ? "reverse" : "forward"};
+                                QString::number(gene.extent().begin + 1),
+                                QString::number(gene.extent().end),
+                                gene.isReverse ? "reverse" : "forward",
+                                gene.isCoding() ? QString::number(gene.codonCount()) : QString()};
         text += cells.join('\t').toStdString() + '\n';
         if (state.kind <= GeneState::Kind::Altered && m_lists.harmedGenes.size() < mostInReport)
             m_lists.harmedGenes << cells;
@@ -200,8 +204,9 @@ void Recorder::finish(const CallSet& calls, const SiteCounts& sites, const QStri
 
     if (calls.haplotypes.size() > 1) {
         CoreSnps core = CoreSnps::of(calls.haplotypes, m_reference, m_context.stop);
+        const QStringList names = rowNamesOf(m_calls, referenceName);
         for (qsizetype row = 0; const std::string& bases : core.rows) {
-            QString name = m_calls.haplotypes.value(row++, {referenceName}).name;
+            QString name = names.value(row++);
             storeText(series::core, '>' + name.replace(' ', '_').toStdString() + '\n' + bases + '\n',
                       m_context);
         }

@@ -19,6 +19,7 @@ struct GeneCounts {
     std::uint64_t absent = 0;
     std::uint64_t altered = 0;
     std::uint64_t unknown = 0;
+    std::uint64_t pseudogene = 0;
     std::uint64_t intact = 0;
 
     static void fields(auto& self, auto&& field)
@@ -27,6 +28,7 @@ struct GeneCounts {
         field("absent", self.absent);
         field("altered", self.altered);
         field("unknown", self.unknown);
+        field("pseudogene", self.pseudogene);
         field("intact", self.intact);
     }
 };
@@ -129,5 +131,8 @@ struct Lists {
         field("density", self.density);
     }
 };
+
+/// Of the SNP distances and the core alignment: each haplotype, and then the reference. No two are alike.
+QStringList rowNamesOf(const Calls& calls, QString referenceName);
 
 } // namespace warpbench::variants

@@ -82,10 +82,8 @@ std::string csvLine(const QStringList& cells)
 QByteArray distancesOf(const Run& run)
 {
     const auto calls = decode<Calls>(run.result["variants"]);
-    QStringList names;
-    for (const Haplotype& haplotype : calls.haplotypes)
-        names << haplotype.name;
-    names << align::genomeName(Settings::fromJson(run.request.settings).referencePath);
+    const QStringList names =
+        rowNamesOf(calls, align::genomeName(Settings::fromJson(run.request.settings).referencePath));
     std::string text = csvHeader::distances + csvLine(names);
     for (qsizetype row = 0; const std::vector<std::uint64_t>& distances : calls.distances) {
         QStringList cells{names.value(row++)};
@@ -97,6 +95,16 @@ QByteArray distancesOf(const Run& run)
 }
 
 } // namespace
+
+QStringList rowNamesOf(const Calls& calls, QString referenceName)
+{
+    QStringList names;
+    for (const Haplotype& haplotype : calls.haplotypes)
+        names << haplotype.name;
+    while (names.contains(QString(referenceName).replace(' ', '_')))
+        referenceName += "_reference";
+    return names << referenceName;
+}
 
 QString EventRow::kindInWords() const
 {
@@ -143,6 +151,8 @@ QByteArrayView Rows::lineOf(std::size_t row) const
 QStringList Rows::cellsOf(std::size_t row) const
 {
     QStringList columns = columnsOf(row);
+    if (m_sort == Sort::Genes) // An older run has no count of codons.
+        columns.resize(QByteArrayView(csvHeader::genes).count(',') + 1);
     if (m_sort != Sort::Variants)
         return columns;
     QStringList effect = valueIn(columns.value(7), "CSQ").section(',', 0, 0).split('|');

@@ -184,7 +184,7 @@ void BaseStrip::paintGenes(QPainter& painter) const
         QRect bar;
         for (int place = 0; place < std::ssize(m_visible); ++place) {
             if (const std::uint32_t position = m_visible[static_cast<std::size_t>(place)].referencePosition;
-                position >= gene.first && position <= gene.last)
+                gene.holds(position))
                 bar |= cellAt(place, 0);
         }
         if (bar.isEmpty())

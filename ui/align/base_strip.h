@@ -10,9 +10,15 @@ namespace warpbench::ui {
 struct GeneMark {
     std::uint32_t record;
     std::uint32_t first;
-    std::uint32_t last;
+    std::uint32_t last; ///< Before the first, if it lies across a circle's origin.
     bool isReverse;
     QString label;
+
+    bool holds(std::uint32_t position) const
+    {
+        return first <= last ? position >= first && position <= last
+                             : position >= first || (position > 0 && position <= last);
+    }
 };
 
 /// The reference's bases over the query's, with a ruler each. It scrolls sideways, and has a current column.

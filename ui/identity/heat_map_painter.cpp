@@ -97,6 +97,11 @@ void HeatMapData::shadeCells()
     }
     for (int place = 0; tree && place < cells.height(); ++place)
         cells.scanLine(place)[place] = lastShade;
+    for (int row = 0; row < cells.height(); ++row) {
+        const QByteArrayView shades(cells.constScanLine(row), cells.width());
+        hasSmallShare = hasSmallShare || shades.contains(char{smallShare});
+        hasUnrelated = hasUnrelated || shades.contains(char{belowFloor});
+    }
 }
 
 double HeatMapData::shadeOf(double identity) const
@@ -314,6 +319,8 @@ void HeatMapPainter::paintScale(QPainter& painter, const Colours& colours) const
                   QString::number(100 - share * (100 - m_data.lowest), 'g', 8) + '%');
     for (double y = bar.bottom() + line; const auto& [shade, text] : {std::pair{smallShare, "Small share"},
                                                                       {belowFloor, "Below the floor"}}) {
+        if (!(shade == smallShare ? m_data.hasSmallShare : m_data.hasUnrelated))
+            continue;
         painter.fillRect(QRectF(bar.left(), y, bar.width(), bar.width()), QColor(table[shade]));
         label(y + bar.width() / 2, text);
         y += 1.3 * line;

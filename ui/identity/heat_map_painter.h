@@ -23,6 +23,8 @@ struct HeatMapData {
     std::vector<int> groups; ///< Each genome's number, from 1.
     double lowest = 0;       ///< The end of the scale.
     bool hasLower = false;   ///< Some related pairs lie beyond that end.
+    bool hasSmallShare = false;
+    bool hasUnrelated = false;
     int decimals = 1;
     QImage cells; ///< One pixel each, as an index of a colour.
 

@@ -116,7 +116,7 @@ void RibbonPlot::restyleItems(const Colours& colours)
         graph()->setScatterStyle(scatterOf(style, colours));
     }
     for (const auto& [name, colour] :
-         {std::pair{"Same way", colours.primary}, {"Turned", colours.secondary}}) {
+         {std::pair{"Same strand", colours.primary}, {"Opposite strand", colours.secondary}}) {
         addGraph()->setName(name);
         graph()->setPen(QPen(blend(colours.surface, colour, 0.5), 6));
     }

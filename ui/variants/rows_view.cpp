@@ -30,11 +30,14 @@ QList<Column> columnsOf(Sort sort)
         return {{"Record", 0}, {"Position", 1, Number}, {"Change", 2}, {"Sample", 3}, {"Effect", 4, Term},
                 {"Gene", 5},   {"Protein", 6},          {"Product", 7}};
     if (sort == Sort::Genes)
-        return {{"Sample", 0},          {"Gene", 2},   {"State", 1, Term},      {"Worst change", 6, Term},
-                {"Changes", 5, Number}, {"Record", 7}, {"Position", 8, Number}, {"Product", 4}};
-    return {{"Sample", 0},          {"Kind", 1, Term},  {"Length", 5, Number}, {"Record", 2},
-            {"Start", 3, Number},   {"End", 4, Number}, {"Genes", 7},          {"From or to", 6},
-            {"Inverted", 10, Term}, {"Contig", 8}};
+        return {{"Sample", 0},          {"Gene", 2},
+                {"State", 1, Term},     {"Worst change", 6, Term},
+                {"Codons", 12, Number}, {"Changes", 5, Number},
+                {"Record", 7},          {"Position", 8, Number},
+                {"Product", 4}};
+    return {{"Sample", 0},          {"Kind", 1, Term},     {"Length", 5, Number}, {"Record", 2},
+            {"Start", 3, Number},   {"End", 4, Number},    {"Genes", 7},          {"From or to", 6},
+            {"Inverted", 10, Term}, {"Sample's contig", 8}};
 }
 
 QList<RowModel::Column> headingsOf(Sort sort)

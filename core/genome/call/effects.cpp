@@ -218,7 +218,7 @@ Effect GeneModel::effectOf(const CodingEdit& edit, const VariantList& list) cons
     return effect;
 }
 
-bool GeneModel::staysOpenWith(std::span<const Variant> variants, const VariantList& list) const
+std::string GeneModel::basesWith(std::span<const Variant> variants, const VariantList& list) const
 {
     std::vector<CodingEdit> edits;
     for (const Variant& variant : variants) {
@@ -230,11 +230,22 @@ bool GeneModel::staysOpenWith(std::span<const Variant> variants, const VariantLi
     std::string changed = m_bases;
     for (const CodingEdit& edit : edits)
         changed.replace(std::min<std::size_t>(edit.offset, changed.size()), edit.removed, edit.added);
-    const auto stopsIn = [&](std::string_view bases) {
-        return std::ranges::count(
-            m_code.translate(bases.substr(0, bases.size() - std::min<std::size_t>(3, bases.size()))), '*');
-    };
-    return changed.size() % 3 == m_bases.size() % 3 && stopsIn(changed) == 0;
+    return changed;
+}
+
+bool GeneModel::staysOpenWith(std::span<const Variant> variants, const VariantList& list) const
+{
+    std::string changed = basesWith(variants, list);
+    const bool isInFrame = changed.size() % 3 == m_bases.size() % 3;
+    changed.resize(changed.size() - std::min<std::size_t>(3, changed.size()));
+    return isInFrame && m_code.translate(changed).find('*') == std::string::npos;
+}
+
+bool GeneModel::isWholeWith(std::span<const Variant> variants, const VariantList& list) const
+{
+    const std::string changed = basesWith(variants, list);
+    return changed.size() % 3 == 0 && m_code.isStart(changed) &&
+           m_code.translate(changed).find('*') == changed.size() / 3 - 1;
 }
 
 } // namespace warpbench::genome

@@ -66,7 +66,11 @@ public:
     /// Whether these variants together leave its frame as it was at its end, and add no stop.
     bool staysOpenWith(std::span<const Variant> variants, const VariantList& list) const;
 
+    /// Whether they together give a whole open reading frame, from a start codon to its only stop.
+    bool isWholeWith(std::span<const Variant> variants, const VariantList& list) const;
+
 private:
+    std::string basesWith(std::span<const Variant> variants, const VariantList& list) const;
     Effect effectAt(Span span, std::string_view letters, const VariantList& list) const;
     std::optional<Effect::Term> spliceEffectAt(Span span) const;
     std::optional<CodingEdit> editAt(Span span, std::string_view letters) const;

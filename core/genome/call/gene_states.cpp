@@ -13,7 +13,8 @@ using Kind = GeneState::Kind;
 void note(GeneState& state, const Effect& effect, uint32_t position, const Event* cause)
 {
     state.changes += effect.altersGene() ? 1 : 0;
-    if (effect.term < state.worst.term && effect.altersGene()) {
+    const auto rankOf = [](const Effect& one) { return std::pair(one.term, one.proteinPosition); };
+    if (rankOf(effect) < rankOf(state.worst) && effect.altersGene()) {
         state.worst = effect;
         state.position = position;
         state.cause = cause;
@@ -34,15 +35,51 @@ Regions missingFrom(const HaplotypeCalls& calls, const Reference& reference)
     return Regions(std::move(ranges));
 }
 
+bool restores(std::span<const Variant> variants, const VariantList& list, Gene pseudogene,
+              const Reference& reference)
+{
+    pseudogene.coding = pseudogene.exons;
+    pseudogene.phase = 0;
+    const GeneModel model(pseudogene, reference);
+    return !model.isWholeWith({}, list) && model.isWholeWith(variants, list);
+}
+
+/// The last codon at which a frameshift puts the frame back, with no stop on the way. 0 if there is none.
+uint32_t lastMendingCodon(std::span<const Variant> variants, const VariantList& list, const Gene& gene,
+                          const GeneModel& model)
+{
+    constexpr int mostTried = 16;
+    uint32_t codon = 0;
+    int tried = 0;
+    for (std::size_t count = 1; count <= variants.size() && tried < mostTried; ++count) {
+        const std::span read = gene.isReverse ? variants.last(count) : variants.first(count);
+        const Variant& last = gene.isReverse ? read.front() : read.back();
+        const Effect effect = last.isSnp() ? Effect() : model.effectOf(last, list);
+        if (effect.term == Effect::Term::Frameshift && tried++ > 0 && model.staysOpenWith(read, list))
+            codon = effect.proteinPosition;
+    }
+    return codon;
+}
+
 void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, const Regions& missing,
            const Reference& reference)
 {
     const GeneModel model(gene, reference);
     const VariantList& list = calls.records[gene.record].sure;
     const std::span variants = list.touching(gene.span.begin, gene.span.end);
-    for (const Variant& variant : variants)
-        note(state, model.effectOf(variant, list), variant.begin,
-             variant.event == Variant::noEvent ? nullptr : &calls.events[variant.event]);
+    const bool isCut = state.worst.breaksGene();
+    // Frameshifts that mend each other are not what breaks the gene.
+    uint32_t mendedTo = lastMendingCodon(variants, list, gene, model);
+    if (mendedTo > 0 && model.staysOpenWith(variants, list))
+        mendedTo = 0; // Nothing does.
+    for (const Variant& variant : variants) {
+        const Effect effect = model.effectOf(variant, list);
+        if (effect.term == Effect::Term::Frameshift && effect.proteinPosition <= mendedTo)
+            ++state.changes;
+        else
+            note(state, effect, variant.begin,
+                 variant.event == Variant::noEvent ? nullptr : &calls.events[variant.event]);
+    }
 
     uint64_t bases = 0;
     uint64_t lost = 0;
@@ -55,8 +92,12 @@ void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, cons
     // A second frameshift can mend the first.
     const bool isMended = (state.worst.term == Effect::Term::Frameshift) && known == bases &&
                           model.staysOpenWith(variants, list);
+    state.isRestored = gene.isPseudogene && !isCut && known == bases && 2 * lost <= bases &&
+                       restores(variants, list, gene, reference);
     if (10 * lost >= 9 * bases)
         state.kind = Kind::Absent;
+    else if (gene.isPseudogene)
+        state.kind = state.isRestored ? Kind::Altered : Kind::Pseudogene;
     else if ((state.worst.breaksGene() && !isMended) || (known == bases && 2 * lost > bases))
         state.kind = Kind::Broken;
     else if (known < bases)
@@ -69,7 +110,7 @@ void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, cons
 
 const char* GeneState::name() const
 {
-    constexpr std::array names{"broken", "absent", "altered", "unknown", "intact"};
+    constexpr std::array names{"broken", "absent", "altered", "unknown", "pseudogene", "intact"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

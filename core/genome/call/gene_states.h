@@ -11,8 +11,9 @@ struct GeneState {
         Broken,
         Absent,
         Altered,
-        Unknown, ///< A part of it is not callable, and the rest does not show it to be broken.
-        Intact,  ///< It gives the same protein or RNA.
+        Unknown,    ///< A part of it is not callable, and the rest does not show it to be broken.
+        Pseudogene, ///< The reference's copy is one, and this is neither absent nor restored.
+        Intact,     ///< It gives the same protein or RNA.
     };
 
     Kind kind = Kind::Intact;
@@ -20,6 +21,7 @@ struct GeneState {
     Effect worst;
     uint32_t position = 0;        ///< Of the worst, or else of the gene.
     const Event* cause = nullptr; ///< Of the worst, if that is one of the haplotype's events.
+    bool isRestored = false;      ///< It is whole, and the reference has a pseudogene. It counts as altered.
 
     const char* name() const;
 };

@@ -112,6 +112,19 @@ bool Gene::isInOrder() const
     return std::ranges::is_sorted(exons, {}, [&](Span exon) { return isReverse ? ~exon.begin : exon.begin; });
 }
 
+uint64_t Gene::codonCount() const
+{
+    return (lengthOf(coding) - std::min<uint64_t>(phase, lengthOf(coding))) / 3;
+}
+
+Span Gene::extent() const
+{
+    if (isInOrder())
+        return span;
+    return isReverse ? Span{exons.back().begin, exons.front().end}
+                     : Span{exons.front().begin, exons.back().end};
+}
+
 std::string Gene::codingBasesIn(std::string_view bases) const
 {
     std::string all;

@@ -13,8 +13,14 @@ struct Gene : Transcript {
 
     bool isCoding() const { return !coding.empty(); }
 
+    /// With its stop codon.
+    uint64_t codonCount() const;
+
     /// Whether its exons lie one after another. Those of a gene across a circle's origin do not.
     bool isInOrder() const;
+
+    /// As `span`, but across a circle's origin it ends before it begins.
+    Span extent() const;
 
     /// Its coding bases as they are read, from the first whole codon on. `bases` is its record.
     std::string codingBasesIn(std::string_view bases) const;

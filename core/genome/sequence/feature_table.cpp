@@ -66,10 +66,10 @@ private:
         const QByteArray text = line.sliced(5).trimmed();
         if (line.size() > 5 && line[5] != ' ') {
             endFeature();
-            m_type = text.left(text.indexOf(' '));
+            m_type = text.split(' ').front();
             m_values[m_key = "location"] = text.sliced(m_type.size()).trimmed();
         } else if (text.startsWith('/') && m_values.value(m_key).count('"') % 2 == 0) {
-            m_key = text.left(text.indexOf('='));
+            m_key = text.split('=').front();
             m_values[m_key] = text.mid(m_key.size() + 1);
         } else if (m_key != "/translation" || text.endsWith('"')) {
             m_values[m_key] += (m_key == "location" || m_values[m_key].endsWith('-') ? "" : " ") + text;
@@ -87,7 +87,8 @@ private:
         if (m_type == "CDS" || m_type == "gene" || (m_type.endsWith("RNA") && m_type != "mRNA")) {
             Transcript one{m_names, valueOf("/locus_tag"), valueOf("/gene"), valueOf("/product")};
             one.exons = spansOf(m_values["location"], one.isReverse);
-            if (m_type == "CDS" && !m_values.contains("/pseudo") && !m_values.contains("/pseudogene"))
+            one.isPseudogene = m_values.contains("/pseudo") || m_values.contains("/pseudogene");
+            if (m_type == "CDS" && !one.isPseudogene)
                 one.coding = one.exons;
             for (const char* key : {"/gene", "/protein_id"})
                 one.id = one.id.isEmpty() ? valueOf(key) : one.id;

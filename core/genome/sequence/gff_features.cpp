@@ -93,7 +93,6 @@ public:
         std::vector<Transcript> transcripts;
         for (auto& [key, node] : m_nodes) {
             Transcript one = std::move(node.transcript);
-            bool isPseudo = false;
             constexpr int deepest = 4;
             const Node* step = &node;
             for (int depth = 0; step && depth < deepest; ++depth) {
@@ -101,13 +100,13 @@ public:
                 one.id = step->id.isEmpty() ? one.id : step->id;
                 one.name = step->name.isEmpty() ? one.name : step->name;
                 one.product = one.product.isEmpty() ? step->product : one.product;
-                isPseudo = isPseudo || step->isPseudo;
+                one.isPseudogene = one.isPseudogene || step->isPseudo;
                 const auto parent = m_nodes.find({key.first, step->parent});
                 step = parent == m_nodes.end() || &parent->second == step ? nullptr : &parent->second;
             }
             if (one.exons.empty())
                 one.exons = one.coding.empty() ? std::vector{node.span} : one.coding;
-            if (isPseudo)
+            if (one.isPseudogene)
                 one.coding.clear();
             putInOrder(one.exons, one.isReverse);
             putInOrder(one.coding, one.isReverse);

@@ -25,8 +25,9 @@ struct Transcript {
     bool isReverse = false;
     std::vector<Span> exons = {}; ///< These two are in the order in which they are read.
     std::vector<Span> coding = {};
-    std::uint32_t phase = 0; ///< The coding bases before the first whole codon.
-    int table = 0;           ///< If the file says.
+    std::uint32_t phase = 0;   ///< The coding bases before the first whole codon.
+    int table = 0;             ///< If the file says.
+    bool isPseudogene = false; ///< It then has no coding bases.
 };
 
 /// Takes a file line by line. It throws an Error without the file's name.

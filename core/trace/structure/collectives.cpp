@@ -77,31 +77,27 @@ RankTotal totalOf(const Trace& trace, const Rank& rank, const std::vector<bool>&
     return total;
 }
 
-/// In a trace of one step, the others may wait for a rank only because its profiler was the last to start.
-QList<RankTotal> withoutLateStarts(QList<RankTotal> totals, const std::vector<Rank>& ranks)
+/// In a trace of one step, the others may wait this long for a rank only because its profiler started later.
+double lateStartNsOf(int number, const std::vector<Rank>& ranks)
 {
-    if (ranks.size() < 2 ||
-        std::ranges::any_of(ranks, [](const Rank& rank) { return rank.steps.size() != 1; }))
-        return totals;
-    for (std::size_t place = 0; place < ranks.size(); ++place) {
-        double lateNs = 0;
-        for (const Rank& other : ranks)
-            lateNs += static_cast<double>(
-                std::max<std::int64_t>(0, ranks[place].steps[0].host.beginNs - other.steps[0].host.beginNs));
-        double& holdUpNs = totals[static_cast<qsizetype>(place)].holdUpNs;
-        holdUpNs = std::max(0.0, holdUpNs - (lateNs / static_cast<double>(ranks.size() - 1)));
-    }
-    return totals;
+    if (std::ranges::any_of(ranks, [](const Rank& rank) { return rank.steps.size() != 1; }))
+        return 0;
+    const std::int64_t beginNs = std::ranges::find(ranks, number, &Rank::number)->steps[0].host.beginNs;
+    double sumNs = 0;
+    for (const Rank& other : ranks)
+        sumNs += static_cast<double>(std::max<std::int64_t>(0, beginNs - other.steps[0].host.beginNs));
+    return sumNs / static_cast<double>(ranks.size() - 1);
 }
 
 /// The others wait for it at least twice as long as for any other, and for long enough to matter.
-std::optional<int> stragglerAmong(QList<RankTotal> ranks)
+std::optional<int> stragglerAmong(QList<RankTotal> totals, const std::vector<Rank>& ranks)
 {
-    if (ranks.size() < 2)
+    if (totals.size() < 2)
         return std::nullopt;
-    std::ranges::stable_sort(ranks, std::greater(), &RankTotal::holdUpNs);
-    const RankTotal& worst = ranks.front();
-    const bool standsOut = worst.holdUpNs > 2 * ranks[1].holdUpNs && worst.holdUpNs > 0.02 * worst.computeNs;
+    std::ranges::stable_sort(totals, std::greater(), &RankTotal::holdUpNs);
+    const RankTotal& worst = totals.front();
+    const double holdUpNs = worst.holdUpNs - lateStartNsOf(worst.rank, ranks);
+    const bool standsOut = holdUpNs > 2 * totals[1].holdUpNs && holdUpNs > 0.02 * worst.computeNs;
     return standsOut ? std::optional(worst.rank) : std::nullopt;
 }
 
@@ -154,9 +150,7 @@ std::vector<SpanSet> addCommunication(const Structure& structure, Breakdown& bre
         }
     }
     std::ranges::stable_sort(totals, std::greater(), &CollectiveTotal::totalNs);
-    if (const auto worst = stragglerAmong(breakdown.ranks);
-        worst == stragglerAmong(withoutLateStarts(breakdown.ranks, ranks)))
-        breakdown.straggler = worst;
+    breakdown.straggler = stragglerAmong(breakdown.ranks, ranks);
     return {waits.begin(), waits.end()};
 }
 

@@ -80,6 +80,7 @@ private slots:
         QTest::addColumn<QString>("text");
         for (const char* text : {"--max-new-tokens 128 --tokenizer gpt2 --pad_token eos",
                                  "TOKENIZERS_PARALLELISM=false",
+                                 "Cannot read run/fastq_pass: it is a folder.",
                                  "--token-dropout 0.1",
                                  "--key-file id.pem --password-stdin",
                                  "PWD=/home/kim PATH=/usr/bin",

@@ -145,15 +145,44 @@ private slots:
             stateIs({fastaOf({genome}), {{inverted}}, {"--genes", scratch.write("genes", file)}}, "broken"));
     }
 
+    void aPseudogeneOfTheReferenceIsNotBrokenButMayBeRestored()
+    {
+        const QByteArray whole = QByteArray(firstExon) + secondExon;
+        const QByteArray shifted = QByteArray(whole).replace("CTGCAGTAT", "CTGCGTAT");
+        for (const QByteArray& file :
+             {genBankOf("3001..3038", "/pseudo"), genBankOf("3001..3038", "/pseudogene=\"unitary\""),
+              QByteArray("0\t.\tCDS\t3001\t3038\t.\t+\t0\tID=g;pseudo=true\n")}) {
+            VERIFY_CONTAINS(rowOf(file, shifted, whole), "altered,g,g,,1,pseudogene restored,");
+            VERIFY_CONTAINS(rowOf(file, shifted, shifted), "pseudogene,g,g,,0,,");
+            VERIFY_CONTAINS(rowOf(file, shifted, QByteArray(shifted).replace("ATGGCT", "ATGGT")),
+                            "pseudogene,g,g,,1,,");
+        }
+    }
+
+    void theWorstChangeIsNotOneThatIsMended()
+    {
+        const QByteArray gene =
+            "ATG" + QByteArray("GCAGCCGCGGCT").repeated(2) + "CACGACAACTACTTCCCATGGAAGGAGCAGCGTTAA";
+        const QByteArray mended = QByteArray(gene).remove(22, 1).insert(7, 'T');
+        const QByteArray file = genBankOf("3001..3063", "/codon_start=1");
+        VERIFY_CONTAINS(rowOf(file, gene, mended), "altered,");
+        VERIFY_CONTAINS(rowOf(file, gene, QByteArray(mended).replace("CCATGG", "CCTGG")),
+                        "broken,g,g,,3,frameshift_variant at codon 15,");
+    }
+
+    void aGeneAcrossTheOriginEndsBeforeItStarts()
+    {
+        QVERIFY(rowOf(genBankOf("join(6070..6079,1..20)", "/codon_start=1"), m_gene, m_gene)
+                    .endsWith(",6070,20,forward,10"));
+        QVERIFY(rowOf(genBankOf("complement(join(6070..6079,1..20))", "/codon_start=1"), m_gene, m_gene)
+                    .endsWith(",6070,20,reverse,10"));
+    }
+
     void anEventInAGeneIsNamed()
     {
         const QByteArray file = annotationOf(Format::Gff, false);
         const auto worstChange = [&](const QByteArray& gene) {
-            const Scratch scratch;
-            const VariantCalls calls(
-                fastaOf({genomeWith(m_gene, false)}), {{genomeWith(gene, false)}},
-                {"--genes", scratch.write("genes", file), "--gene-table", scratch.path("genes.csv")});
-            return QString(readFile(scratch.path("genes.csv"))).section('"', 11, 11);
+            return QString(rowOf(file, m_gene, gene)).section(',', 7, -7);
         };
         QCOMPARE(worstChange(QByteArray(m_gene).insert(7, "A" + DnaMaker(2).bases(1197) + "C")),
                  "insertion of 1,199 bases at codon 3");
@@ -197,6 +226,23 @@ private:
         return {fastaOf({genomeWith(m_gene, isReverse)}),
                 {{genomeWith(gene, isReverse)}},
                 {"--genes", scratch.write("genes", annotation)}};
+    }
+
+    static QByteArray genBankOf(const QByteArray& place, const QByteArray& qualifier)
+    {
+        const QByteArray indent = '\n' + QByteArray(21, ' ');
+        return "LOCUS       0 DNA\nFEATURES             Location/Qualifiers\n     CDS             " + place +
+               indent + qualifier + indent + "/locus_tag=\"g\"\n//\n";
+    }
+
+    /// The one gene's row in the table, without quotes.
+    static QByteArray rowOf(const QByteArray& annotation, const QByteArray& before, const QByteArray& after)
+    {
+        const Scratch scratch;
+        const VariantCalls calls(
+            fastaOf({genomeWith(before, false)}), {{genomeWith(after, false)}},
+            {"--genes", scratch.write("genes", annotation), "--gene-table", scratch.path("genes.csv")});
+        return readFile(scratch.path("genes.csv")).replace('"', "").split('\n').value(1);
     }
 
     static QByteArray effectsOf(const VariantCalls& calls)

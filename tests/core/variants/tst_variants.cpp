@@ -271,6 +271,17 @@ private slots:
                                                      "\n>reference\n" + usual + '\n');
     }
 
+    void theReferenceMayBeAmongTheSamples()
+    {
+        const Scratch scratch;
+        const QString one = scratch.write("one.fa", fastaOf({m_genome}));
+        const QString two = scratch.write("two.fa", fastaOf({withSnps(m_genome, {500})}));
+        runProgram({"variants", one, one, two, "--core", scratch.path("core"), "--distances",
+                    scratch.path("distances")});
+        VERIFY_CONTAINS(readFile(scratch.path("core")), ">one_reference\n");
+        VERIFY_CONTAINS(readFile(scratch.path("distances")), R"("one","two","one_reference")");
+    }
+
     void twoHaplotypesAreOneSample()
     {
         const QByteArray one = withSnps(m_genome, {100, 200, 400});
