@@ -123,7 +123,6 @@ Description describe(const Run& run)
     Section about{"Run", {{"Started", formatMoment(run.started)}, {"Time", formatSeconds(run.seconds)}}};
     if (!survey.devices.isEmpty()) {
         description.subtitle += " · " + formatMoment(run.started);
-        description.sections << cardSection(findings, survey);
         description.figures = figures(findings, survey);
         description.topics << Topic{
             "Test",
@@ -132,6 +131,9 @@ Description describe(const Run& run)
             {},
             checkTable(findings),
             finishedSensorCharts(survey.readings)};
+        Table card = toTable(cardSection(findings, survey));
+        card.columns = {{"Item"}, {"Value"}};
+        description.topics << Topic{card.title, {}, {}, card};
     }
     about.facts << environmentFacts(run);
     description.sections << about;
