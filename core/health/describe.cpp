@@ -68,6 +68,7 @@ Section cardSection(const Findings& findings, const device::Survey& survey)
         throttle.bits |= reading.throttle.value_or(device::Throttle()).bits;
     const bool knowsThrottle =
         std::ranges::any_of(readings, [](const Reading& one) { return one.throttle.has_value(); });
+    const QString causes = throttle.slowsWork() ? throttle.causes() : "nothing";
     QStringList xids;
     for (const int xid : findings.xids)
         xids << QString::number(xid);
@@ -77,9 +78,7 @@ Section cardSection(const Findings& findings, const device::Survey& survey)
          {"PCI address", known(card.text("pci_address"))},
          {"Serial number", known(card.text("serial_number"))},
          {"Highest memory temperature", memoryHeat ? QString("%1 °C").arg(rounded(*memoryHeat)) : unknown},
-         {"Clock held back by", !knowsThrottle         ? unknown
-                                : throttle.slowsWork() ? throttle.causes()
-                                                       : "nothing"},
+         {"Clock held back by", knowsThrottle ? causes : unknown},
          {"New corrected ECC errors", growth(Metric::EccCorrected)},
          {"New uncorrected ECC errors", growth(Metric::EccUncorrected)},
          {"New PCIe replays", growth(Metric::PcieReplays)},

@@ -61,15 +61,12 @@ uint32_t lastMendingCodon(std::span<const Variant> variants, const VariantList& 
     return codon;
 }
 
-void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, const Regions& missing,
-           const Reference& reference)
+void noteVariants(GeneState& state, std::span<const Variant> variants, const Gene& gene,
+                  const GeneModel& model, const HaplotypeCalls& calls)
 {
-    const GeneModel model(gene, reference);
     const VariantList& list = calls.records[gene.record].sure;
-    const std::span variants = list.touching(gene.span.begin, gene.span.end);
-    const bool isCut = state.worst.breaksGene();
     // Frameshifts that mend each other are not what breaks the gene.
-    uint32_t mendedTo = lastMendingCodon(variants, list, gene, model);
+    uint32_t mendedTo = gene.isInOrder() ? lastMendingCodon(variants, list, gene, model) : 0;
     if (mendedTo > 0 && model.staysOpenWith(variants, list))
         mendedTo = 0; // Nothing does.
     for (const Variant& variant : variants) {
@@ -80,6 +77,16 @@ void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, cons
             note(state, effect, variant.begin,
                  variant.event == Variant::noEvent ? nullptr : &calls.events[variant.event]);
     }
+}
+
+void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, const Regions& missing,
+           const Reference& reference)
+{
+    const GeneModel model(gene, reference);
+    const VariantList& list = calls.records[gene.record].sure;
+    const std::span variants = list.touching(gene.span.begin, gene.span.end);
+    const bool isCut = state.worst.breaksGene();
+    noteVariants(state, variants, gene, model, calls);
 
     uint64_t bases = 0;
     uint64_t lost = 0;

@@ -167,7 +167,7 @@ private slots:
         QVERIFY(bases[0].contains(genome.sliced(20'298, 13)) && bases[1].contains(strain.sliced(20'298, 13)));
 
         const QString text = window.reportAsPdf();
-        VERIFY_CONTAINS(text, "ompK Broken stop gained W102* porin");
+        VERIFY_CONTAINS(text, "ompK Broken stop gained W102* 203 porin");
         VERIFY_CONTAINS(text, "Deletion 2,000 chr:");
     }
 
