@@ -221,7 +221,12 @@ else() # These compare with Linux's own compilers and tools.
     target_compile_definitions(tst_faults PRIVATE WARPBENCH_FULL_DISK="$<TARGET_FILE:fake_full_disk>")
     warpbench_test(ui/window/tst_cuda_walks.cpp LINK ui_window NEEDS warpbench-gui fake_cuda fake_program)
     warpbench_test(ui/window/tst_genome_walks.cpp LINK ui_window NEEDS warpbench-gui fake_cuda)
-    add_test(NAME tst_manual COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual/run_manual.py $<TARGET_FILE_DIR:warpbench>)
+    file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+    if(NOT WARPBENCH_HAS_BRIDGE)
+        list(FILTER pages EXCLUDE REGEX /wine.md$)
+    endif()
+    add_test(NAME tst_manual COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual/run_manual.py
+        $<TARGET_FILE_DIR:warpbench> ${pages})
     add_test(NAME tst_options COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/installer/reference.py check
         $<TARGET_FILE_DIR:warpbench> ${PROJECT_SOURCE_DIR}/docs/options.md)
     include(cuda/wine/Bridge.cmake)

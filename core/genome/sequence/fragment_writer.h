@@ -2,7 +2,7 @@
 
 #include "core/genome/sequence/parser.h"
 
-#include <cstring>
+#include <string>
 
 namespace warpbench::genome {
 
@@ -56,8 +56,7 @@ public:
                                                  static_cast<int>(static_cast<char>(byte | ' ') == uracil));
         if (unusual != 0)
             return appendUnusualLetters(line);
-        std::memmove(m_out, line.data(), line.size());
-        m_out += line.size();
+        m_out = std::char_traits<char>::move(m_out, line.data(), line.size()) + line.size();
         return {};
     }
 
