@@ -53,6 +53,8 @@ bool inflateSome(inflate_state& state, std::span<char>& packed, std::span<char>&
     state.next_out = reinterpret_cast<std::uint8_t*>(room.data());
     state.avail_out = static_cast<std::uint32_t>(room.size());
     const int status = isal_inflate(&state);
+    if (state.avail_in > packed.size() || state.avail_out > room.size())
+        return false; // After some errors, ISA-L's counts make no sense.
     packed = packed.last(state.avail_in);
     room = room.last(state.avail_out);
     return status >= ISAL_DECOMP_OK;

@@ -67,6 +67,16 @@ private slots:
         QCOMPARE(found.end, End::Whole);
     }
 
+    void aMatchFromBeforeTheStartGivesNoBytes()
+    {
+        const QByteArray packed = QByteArray::fromHex("1f8b0800") + "9223372036854775807'65536P#";
+        for (const std::size_t bytesAtOnce : {1, 8, 64, 1 << 19}) {
+            const Unpacked found = unpack(packed, bytesAtOnce);
+            QCOMPARE(found.end, End::Damaged);
+            QCOMPARE_LT(found.content.size(), 100);
+        }
+    }
+
     void aCutOrAChangedByteIsNeverTakenForTheWhole()
     {
         CaseMaker maker(1);
