@@ -210,7 +210,7 @@ private:
         const Outcome outcome =
             runProgram(command + QStringList{"-o", path} + QStringList(isAnonymous ? 1 : 0, "--anonymous"));
         if (outcome.exitCode != 0)
-            return marker + outcome.err;
+            return QString("%1: exit code %2. %3").arg(marker).arg(outcome.exitCode).arg(outcome.err);
         const QString text = path.endsWith(".pdf") && !isWindows
                                  ? runScript(R"(pdftotext "$1" - && pdfinfo "$1")", {path}).out
                                  : readFile(path);
