@@ -42,8 +42,8 @@ Certainty certaintyOf(const QString& name)
     static const QRegularExpression harmless(
         R"((\A|_)(pad|eos|bos|eot|unk|sep|cls|mask|start|end|stop|special|per|max|min|num|next|first|last|new)"
         R"(|image|placeholder|initializer|sort|label|input|output|text|target|cache|primary|foreign|partition|metric)"
-        R"(|dispatch|public|forward|backward|single|multi|two|second|query|class|instance|trigger|unique|think|eod|sos)"
-        R"(|fastq|fast5|pod5)_(token|key|pass|auth)(_|\z))");
+        R"(|dispatch|public|forward|backward|single|multi|two|second|query|class|instance|trigger|unique|think|eod|sos)_(token|key|pass|auth)(_|\z))"
+        R"(|\A(fastq|fast5|pod5)_pass\z)"); // Nanopore's folders.
     static const QRegularExpression sure(R"(pass(word|wd|phrase|code)|secret(?!ar)|credential|_pwd\z)");
     static const QRegularExpression likely(
         R"(token\z|(\A|_)token_|(api|access|private|license|auth)_?key|authorization\z|_(key|pass|auth|pat|pw|cookie|sig|signature)\z)");

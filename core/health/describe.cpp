@@ -64,8 +64,8 @@ Section cardSection(const Findings& findings, const device::Survey& survey)
     };
     const std::optional<double> memoryHeat = device::highestOf(Metric::MemoryTemperature, readings);
     device::Throttle throttle;
-    for (const Reading& reading : readings)
-        throttle.bits |= reading.throttle.value_or(device::Throttle()).bits;
+    for (device::ThrottleFilter filter; const Reading& reading : readings)
+        throttle.bits |= filter.lasting(reading.throttle.value_or(device::Throttle())).bits;
     const bool knowsThrottle =
         std::ranges::any_of(readings, [](const Reading& one) { return one.throttle.has_value(); });
     const QString causes = throttle.slowsWork() ? throttle.causes() : "nothing";

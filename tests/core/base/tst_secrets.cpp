@@ -75,6 +75,12 @@ private slots:
         QCOMPARE(maskSecrets(masked), masked);
     }
 
+    void onlyNanoporesFolderNamesAreLetThrough()
+    {
+        for (const char* text : {"FASTQ_TOKEN=hunter22", "pod5_key: hunter22", "MY_FASTQ_PASS=hunter22"})
+            QVERIFY2(!maskSecrets(text).contains("hunter22"), text);
+    }
+
     void lookalikesStay_data()
     {
         QTest::addColumn<QString>("text");

@@ -1,6 +1,7 @@
 #include "core/health/describe.h"
 #include "core/health/findings.h"
 #include "core/project/project.h"
+#include "core/report/plain_text.h"
 #include "tests/support/recorded.h"
 #include "tests/support/scratch.h"
 
@@ -69,6 +70,21 @@ private slots:
         survey.readings[1].throttle = {device::Throttle::hardwareHeat};
         VERIFY_CONTAINS(concernsIn(survey).value(0).text, "slowed by overheating in 1 of 3");
         VERIFY_CONTAINS(concernsIn(survey).value(1).text, "corrected 2 memory errors");
+    }
+
+    void passingHeatIsNotPutInTheReport()
+    {
+        const auto reportWith = [](int hotReadings) {
+            Run run = Project::open(test::dataPath("version-1-h100.wbproj")).run(3);
+            device::Survey survey = device::Survey::fromJson(run.bulk);
+            for (int index = 0; device::Reading & reading : survey.readings)
+                reading.throttle = {index++ < hotReadings ? device::Throttle::heat : 0};
+            run.bulk = survey.toJson();
+            return toPlainText(describe(run)).simplified();
+        };
+        VERIFY_CONTAINS(reportWith(1), "Clock held back by nothing");
+        VERIFY_CONTAINS(reportWith(5),
+                        "Clock held back by " + device::Throttle{device::Throttle::heat}.causes());
     }
 
     /// The file was saved by a release, on a GPU. It must never be made again.
