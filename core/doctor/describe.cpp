@@ -99,6 +99,11 @@ QString countsInWords(const QList<Finding>& findings)
     return counts.isEmpty() ? "No findings" : counts.join(", ");
 }
 
+bool isGuess(const Finding& finding)
+{
+    return !finding.isCertain && finding.cause != "unexplained";
+}
+
 QString rankOf(const Finding& finding)
 {
     if (finding.cause == "unexplained")

@@ -21,6 +21,9 @@ QList<StackLink> stackOf(const Snapshot& snapshot, const QList<Finding>& finding
 /// As in "1 error, 2 notes".
 QString countsInWords(const QList<Finding>& findings);
 
+/// Whether it names a cause, but not with certainty.
+bool isGuess(const Finding& finding);
+
 /// Error, Likely cause, Also possible, Warning or Note.
 QString rankOf(const Finding& finding);
 

@@ -1,5 +1,6 @@
 #include "core/doctor/doctor_job.h"
 
+#include "core/doctor/describe.h"
 #include "core/doctor/log/log_reader.h"
 #include "core/doctor/probe/probes.h"
 #include "core/doctor/rules/inference.h"
@@ -76,10 +77,9 @@ Run runDoctor(const QJsonObject& json, const JobContext& context)
     const QList<Finding> findings = diagnose(snapshot);
     const bool isPasted = !settings.logText.isEmpty() && !settings.looksAtMachine; // So it has no name.
     const Finding& first = findings.front();
-    const bool isGuess = !first.isCertain && first.cause != "unexplained";
-    run.name = isPasted ? (isGuess ? "Log, not certain: " : "Log: ") + first.title
+    run.name = isPasted ? (isGuess(first) ? "Log, not certain: " : "Log: ") + first.title
                         : "Diagnosis of " + subjectOf(settings);
-    if (isGuess && !(settings.answerPath + settings.answerText).isEmpty())
+    if (isGuess(first) && !(settings.answerPath + settings.answerText).isEmpty())
         context.notify({false, "The answer does not settle the cause. If the question is the same as before, "
                                "try the fixes of the likely cause."});
     run.result = {{"findings", encode(findings)}};

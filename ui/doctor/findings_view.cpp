@@ -96,10 +96,9 @@ FindingsView::FindingsView(const QList<doctor::Finding>& findings, bool isOfThis
 QWidget* FindingsView::buildDetail(const doctor::Finding& finding)
 {
     auto* detail = new QWidget;
-    auto* title = new Label(finding.isCertain || finding.cause == "unexplained"
-                                ? finding.title
-                                : doctor::rankOf(finding) + ": " + finding.title,
-                            Label::Style::Heading);
+    auto* title =
+        new Label(doctor::isGuess(finding) ? doctor::rankOf(finding) + ": " + finding.title : finding.title,
+                  Label::Style::Heading);
     title->setObjectName("finding");
     QBoxLayout* layout = layOut(detail, {title, makeParagraph(finding.summary)}, spacing::insideTab);
     addList(*layout, "Evidence", finding.evidence);

@@ -4,11 +4,30 @@
 namespace warpbench::doctor {
 namespace {
 
+/// The newest that nvcc knows below the rejected one. Its PTX then suits the GPU.
+void chooseOlderArchitecture(const QVersionNumber& nvcc, int rejected, Facts& facts)
+{
+    static const QList ofTegra{32, 53, 62, 72, 87, 88, 101, 110};
+    QVersionNumber newest;
+    for (const Generation& generation : generations()) {
+        const QVersionNumber& capability = generation.capability;
+        const int number = 10 * capability.majorVersion() + capability.minorVersion();
+        if (generation.firstCuda <= nvcc && number < rejected && !ofTegra.contains(number))
+            newest = capability;
+    }
+    if (newest.isNull())
+        return;
+    facts.add("nvcc-newest-arch", {}, newest.toString());
+    facts.add("nvcc-newest-sm", {}, newest.toString().remove('.'));
+}
+
 void inferAboutArchitecture(Facts& facts)
 {
     if (!facts.contains("rejected-arch"))
         return;
     const int number = facts.text("rejected-arch").toInt();
+    const QVersionNumber nvcc = facts.version(facts.contains("nvcc") ? "nvcc" : "toolkit-in-path");
+    chooseOlderArchitecture(nvcc, number, facts);
     const QVersionNumber capability(number / 10, number % 10);
     const Generation generation = generationOf(capability);
     if (generation.capability.isNull()) {
@@ -25,7 +44,6 @@ void inferAboutArchitecture(Facts& facts)
     facts.add("arch-first-cuda", span, generation.firstCuda.toString());
     if (!last.isEmpty())
         facts.add("arch-last-cuda", span, last);
-    const QVersionNumber nvcc = facts.version(facts.contains("nvcc") ? "nvcc" : "toolkit-in-path");
     // Toolkits on both sides of a recent generation's time are in use.
     if (nvcc.isNull() && !last.isEmpty() && generation.lastCuda.majorVersion() >= 12)
         facts.add("arch-either-way", span);
@@ -36,25 +54,6 @@ void inferAboutArchitecture(Facts& facts)
     else
         facts.add(!last.isEmpty() && nvcc > generation.lastCuda ? "arch-before-nvcc" : "arch-fits-nvcc",
                   span);
-}
-
-/// The newest that nvcc knows below the rejected one. Its PTX then suits the GPU.
-void chooseOlderArchitecture(Facts& facts)
-{
-    const QVersionNumber nvcc = facts.version(facts.contains("nvcc") ? "nvcc" : "toolkit-in-path");
-    static const QList ofTegra{32, 53, 62, 72, 87, 88, 101, 110};
-    const int rejected = facts.text("rejected-arch").toInt();
-    QVersionNumber newest;
-    for (const Generation& generation : generations()) {
-        const QVersionNumber& capability = generation.capability;
-        const int number = 10 * capability.majorVersion() + capability.minorVersion();
-        if (generation.firstCuda <= nvcc && number < rejected && !ofTegra.contains(number))
-            newest = capability;
-    }
-    if (newest.isNull())
-        return;
-    facts.add("nvcc-newest-arch", {}, newest.toString());
-    facts.add("nvcc-newest-sm", {}, newest.toString().remove('.'));
 }
 
 void inferAboutToolkits(const Snapshot& snapshot, Facts& facts)
@@ -136,7 +135,6 @@ void chooseCudnn(Facts& facts)
 void inferFromBuild(const Snapshot& snapshot, Facts& facts)
 {
     inferAboutArchitecture(facts);
-    chooseOlderArchitecture(facts);
     inferAboutToolkits(snapshot, facts);
     chooseToolkit(facts);
     chooseCudnn(facts);
