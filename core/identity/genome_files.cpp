@@ -175,11 +175,10 @@ void addGenomes(Settings& settings, const Settings& other)
 
 GenomeFile readGenome(const QString& path, const std::stop_token& stop)
 {
-    constexpr uint32_t mostRecordsWithQualities = 99;
     constexpr uint64_t fewestBases = 100;
     genome::SequenceReader reader(path, wholeGenome(path, stop));
     const genome::SequenceSet sequences = reader.next().value_or(genome::SequenceSet());
-    if (sequences.hasQualities && sequences.records.count() > mostRecordsWithQualities)
+    if (sequences.hasQualities && sequences.records.count() >= genome::fewestReads)
         throw InputError("It holds reads, and not an assembly.");
     GenomeFile file{Genome::of(sequences), sequences.records.count(), reader.describe()};
     const uint64_t otherBases = sequences.records.totalLength() - file.genome.knownBases;

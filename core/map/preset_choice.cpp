@@ -113,7 +113,7 @@ double QuerySample::weakShare(const Reference& reference) const
 QuerySample::Choice QuerySample::choosePreset(const Mapper& mapper, const Reference& reference,
                                               const std::stop_token& stop) const
 {
-    if (m_isAssembly && m_hasQualities && m_sizes.records >= 100)
+    if (m_isAssembly && m_hasQualities && m_sizes.records >= fewestReads)
         throw InputError("A query is FASTQ with many records, so it holds reads, not an assembly.",
                          "Give a BAM file from 'warpbench map' to a variant caller.");
     const Preset& unknown = presetNamed(m_hasQualities ? "map-ont" : "distant");

@@ -84,16 +84,18 @@ std::shared_ptr<const align::PlotLayout> PlaceFinder::layoutOf(qsizetype haploty
 {
     auto own = std::make_shared<align::MatchSet>();
     own->reference = m_set->reference;
-    own->query = m_set->query;
     own->hasAlignments = true;
+    const Haplotype& sample = m_haplotypes[haplotype];
+    for (std::uint32_t record = sample.firstRecord; record < sample.firstRecord + sample.records; ++record)
+        own->query.append(m_set->query.displayName(record).toStdString(), m_set->query.length(record));
     for (std::size_t index = 0; index < m_set->matches.size(); ++index) {
-        if (isOf(m_set->matches[index], m_haplotypes[haplotype])) {
-            own->matches.push_back(m_set->matches[index]);
+        if (isOf(m_set->matches[index], sample)) {
+            own->matches.emplace_back(m_set->matches[index]).queryRecord -= sample.firstRecord;
             own->alignments.emplace_back().query.end = m_set->queryLength(index);
         }
     }
-    return std::make_shared<const align::PlotLayout>(own,
-                                                     align::LayoutOptions{true, !own->matches.empty(), true});
+    return std::make_shared<const align::PlotLayout>(
+        own, align::LayoutOptions{.sortsContigs = true, .coloursByStrand = true});
 }
 
 std::span<const std::uint64_t> PlaceFinder::densityOf(qsizetype haplotype) const

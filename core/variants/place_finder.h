@@ -29,7 +29,8 @@ public:
 
     std::vector<EventMark> marksOf(qsizetype haplotype) const;
 
-    /// Of only its file's alignments, with its contigs in the reference's order.
+    /// Of only its file's contigs and alignments, in the reference's order. Records that align nowhere are
+    /// kept, since a plasmid that was gained or lost is a difference too.
     std::shared_ptr<const align::PlotLayout> layoutOf(qsizetype haplotype) const;
 
     std::span<const std::uint64_t> densityOf(qsizetype haplotype) const;

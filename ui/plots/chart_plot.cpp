@@ -220,8 +220,6 @@ void ChartPlot::addSeries(const Chart::Series& series, const QColor& colour, std
     graph->setPen(series.style == Style::Limit ? QPen(colour, 1, Qt::DashLine)
                                                : QPen(colour, series.isEarlier ? 4 : 1.6));
     if (series.style == Style::Steps) {
-        // These are named after records, and a lower icon lets QCustomPlot clip their underscores.
-        legend->setIconSize(legend->iconSize().width(), fontMetrics().height() + 2);
         graph->setLineStyle(QCPGraph::lsStepLeft);
         graph->setBrush(blend(Colours(palette()).surface, colour, 0.35));
     } else if (series.style == Style::Dots) {

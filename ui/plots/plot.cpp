@@ -23,6 +23,15 @@ void styleAxis(QCPAxis& axis, const QFont& font, const Colours& colours)
     axis.grid()->setZeroLinePen(Qt::NoPen);
 }
 
+void styleLegend(QCPLegend& legend, const Colours& colours)
+{
+    legend.setTextColor(colours.mutedText);
+    for (int index = 0; index < legend.itemCount(); ++index) {
+        if (QCPAbstractLegendItem* item = legend.item(index))
+            item->setMargins({0, 0, 0, 2}); // Or else its underscores are clipped.
+    }
+}
+
 } // namespace
 
 Plot::Plot(QWidget* parent) : QCustomPlot(parent)
@@ -88,9 +97,9 @@ void Plot::restyle()
         for (QCPAxis* axis : rect->axes())
             styleAxis(*axis, font(), colours);
     }
-    if (legend) // It goes with the layout, in a plot that clears that.
-        legend->setTextColor(colours.mutedText);
     restyleItems(colours);
+    if (legend) // It goes with the layout, in a plot that clears that.
+        styleLegend(*legend, colours);
     replot(rpQueuedReplot);
 }
 

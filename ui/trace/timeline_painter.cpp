@@ -1,6 +1,7 @@
 #include "ui/trace/timeline_painter.h"
 
 #include "core/base/units.h"
+#include "core/trace/attributes.h"
 #include "ui/widgets/theme.h"
 
 #include <QPainter>
@@ -179,8 +180,10 @@ private:
             return blend(m_colours.surface, m_colours.success, isAlone ? 0.22 + shade : 0.6);
         if (isCall(action.kind))
             return blend(m_colours.surface, m_colours.text, isAlone ? 0.16 + shade / 2 : 0.5);
-        return blend(action.kind == Kind::Kernel ? m_colours.primary : m_colours.secondary, m_colours.surface,
-                     shade);
+        if (action.kind != Kind::Kernel)
+            return blend(m_colours.secondary, m_colours.surface, shade);
+        return blend(isCollective(m_trace.texts[action.name]) ? m_colours.success : m_colours.primary,
+                     m_colours.surface, shade);
     }
 
     void paintBars(std::size_t row)

@@ -7,12 +7,11 @@ namespace {
 /// The newest that nvcc knows below the rejected one. Its PTX then suits the GPU.
 void chooseOlderArchitecture(const QVersionNumber& nvcc, int rejected, Facts& facts)
 {
-    static const QList ofTegra{32, 53, 62, 72, 87, 88, 101, 110};
     QVersionNumber newest;
     for (const Generation& generation : generations()) {
         const QVersionNumber& capability = generation.capability;
         const int number = 10 * capability.majorVersion() + capability.minorVersion();
-        if (generation.firstCuda <= nvcc && number < rejected && !ofTegra.contains(number))
+        if (generation.firstCuda <= nvcc && number < rejected && !generation.isOnlyTegra)
             newest = capability;
     }
     if (newest.isNull())

@@ -35,8 +35,9 @@ const QList<Generation>& generations()
     static const QList<Generation> table = [] {
         QList<Generation> rows;
         for (const QStringList& row : readResourceTable("doctor/capabilities.tsv"))
-            rows << Generation{number(row[0]), row[1] == "-" ? "" : row[1], number(row[2]), number(row[3]),
-                               number(row[4])};
+            rows << Generation{number(row[0]), row[1] == "-" ? "" : row[1],
+                               number(row[2]), number(row[3]),
+                               number(row[4]), row[5] == "Tegra"};
         return rows;
     }();
     return table;

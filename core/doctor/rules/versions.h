@@ -24,6 +24,7 @@ struct Generation {
     QVersionNumber firstCuda;
     QVersionNumber lastCuda; ///< Null while it is supported, as is the next.
     QVersionNumber lastDriver;
+    bool isOnlyTegra = false;
 };
 
 /// Oldest first.

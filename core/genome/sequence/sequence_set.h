@@ -93,6 +93,9 @@ struct RecordTable {
     }
 };
 
+/// A file that has qualities, as FASTQ has, holds reads and not an assembly if it has this many records.
+constexpr std::uint32_t fewestReads = 100;
+
 /// Whole records in memory, with their letters as they were typed.
 struct SequenceSet {
     RecordTable records;

@@ -1,3 +1,6 @@
+#include "core/align/result/match_store.h"
+#include "core/project/project.h"
+#include "core/variants/place_finder.h"
 #include "tests/support/variant_calls.h"
 
 using namespace warpbench;
@@ -361,6 +364,28 @@ private slots:
               "Gained 0:301", "Lost 0:101"})
             VERIFY_CONTAINS(text, part);
         QVERIFY(!runProgram({"compare", project, "1", "2", "--anonymous"}).out.contains(":301"));
+    }
+
+    void aPlotHasTheRecordsThatAlignNowhere()
+    {
+        const Scratch scratch;
+        const QString path = scratch.path("p.wbproj");
+        DnaMaker maker(77);
+        const QByteArray lost = maker.bases(20'000);
+        const QByteArray gained = maker.bases(7000);
+        QCOMPARE(VariantCalls(fastaOf({lost, m_genome}), {{m_genome, lost}, {gained, m_genome}},
+                              {"--project", path})
+                     .outcome.exitCode,
+                 0);
+        const Project project = Project::open(path);
+        const Run run = project.run(1);
+        const auto layout =
+            variants::PlaceFinder(std::make_shared<align::MatchSet>(align::loadMatchSet(project, run)), run)
+                .layoutOf(1);
+        QCOMPARE(layout->referenceAxis().length(), lost.size() + m_genome.size());
+        QCOMPARE(layout->queryAxis().length(), m_genome.size() + gained.size());
+        QCOMPARE(layout->segment(0).region.x.begin, lost.size());
+        QCOMPARE(layout->segment(0).region.y.begin, 0);
     }
 
     /// `align --gapped` counts its differences with the same code.
