@@ -85,7 +85,8 @@ warpbench_library(core_call core
     call/rearrangements.cpp
     call/regions.cpp
     call/repairs.cpp
-    call/segments.cpp)
+    call/segments.cpp
+    call/whole_frames.cpp)
 target_link_libraries(core_call PUBLIC core_extend)
 
 warpbench_library(core_formats core

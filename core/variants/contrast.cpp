@@ -30,10 +30,10 @@ public:
                 ++unseen;
             } else if (++count; traits.size() < mostListed) {
                 const QStringList cells = m_rows.cellsOf(row);
-                traits << Trait{group, maskSecrets(cells[0] + ':' + formatCount(cells[1].toUInt())),
-                                maskSecrets(joinedParts({elided(cells[2], 40), cells[5],
-                                                         QString(cells[4]).replace('_', ' '), cells[6]},
-                                                        ", "))};
+                traits << Trait{
+                    group, maskSecrets(cells[0] + ':' + formatCount(cells[1].toUInt())),
+                    maskSecrets(joinedParts({elided(cells[2], 40), cells[5], termInWords(cells[4]), cells[6]},
+                                            ", "))};
             }
         }
         return unseen;

@@ -4,6 +4,7 @@
 #include "core/base/units.h"
 #include "core/variants/result.h"
 #include "core/variants/settings.h"
+#include "core/variants/tables.h"
 
 namespace warpbench::variants {
 namespace {
@@ -193,7 +194,7 @@ Topic geneTopic(QList<QStringList> rows, qsizetype mostRows, const Result& resul
     Table table{"Genes", {{"Sample"}, {"Gene"}, {"State"}, {"Worst change"}, {"Codons", true}, {"Product"}}};
     for (const QStringList& row : rows)
         table.rows << Table::Row{{row.value(0), row.value(2), capitalised(row.value(1)),
-                                  row.value(6).replace('_', ' '), row.value(12), elided(row.value(4), 60)}};
+                                  termInWords(row.value(6)), row.value(12), elided(row.value(4), 60)}};
     return listTopic(table,
                      std::cmp_less(rows.size(), count)
                          ? QString("The first %1 of %2 that are broken, absent or altered.")

@@ -24,12 +24,8 @@ QString nameOf(const Gene& gene)
 }
 
 /// An event is named as what it is. That it also shifts the frame says little.
-QString worstChangeOf(const GeneState& state)
+QString nameOfWorst(const GeneState& state)
 {
-    if (state.isRestored)
-        return "pseudogene restored";
-    if (state.changes == 0 || state.kind == GeneState::Kind::Pseudogene)
-        return {};
     if (!state.cause)
         return QString("%1 %2").arg(state.worst.name(), state.worst.proteinChange().c_str()).trimmed();
     using Kind = Event::Kind;
@@ -40,6 +36,21 @@ QString worstChangeOf(const GeneState& state)
     if (const uint32_t codon = state.worst.proteinPosition; codon > 0)
         text += QString(" %1 codon %2").arg(kind == Kind::Insertion ? "at" : "from").arg(codon);
     return text;
+}
+
+/// `records` are the sample's.
+QString worstChangeOf(const GeneState& state, const RecordTable& records)
+{
+    if (state.isRestored)
+        return "pseudogene restored";
+    const bool hasWorst = state.changes > 0 && state.kind != GeneState::Kind::Pseudogene;
+    if (const std::optional<RecordRange>& frame = state.wholeFrame)
+        return QString("%1whole reading frame at %2:%3-%4")
+            .arg(hasWorst ? nameOfWorst(state) + ", but a " : "", records.displayName(frame->record),
+                 QString::number(frame->begin + 1), QString::number(frame->end));
+    if (!hasWorst)
+        return {};
+    return nameOfWorst(state) + (state.isMended ? ", but the frame is restored" : "");
 }
 
 } // namespace
@@ -113,10 +124,10 @@ EventRow Recorder::rowOf(const Event& event, const RecordTable& records) const
     return row;
 }
 
-GeneCounts Recorder::addGenes(const QString& name, const HaplotypeCalls& calls)
+GeneCounts Recorder::addGenes(const QString& name, std::span<const GeneState> states,
+                              const RecordTable& records)
 {
     constexpr qsizetype mostInReport = 200;
-    const std::vector<GeneState> states = geneStatesOf(calls, m_annotation, m_reference, m_context.stop);
     std::vector<std::size_t> order(states.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t index) { return states[index].kind; });
@@ -135,7 +146,7 @@ GeneCounts Recorder::addGenes(const QString& name, const HaplotypeCalls& calls)
                                 QString::fromUtf8(gene.id).simplified(),
                                 QString::fromUtf8(gene.product).simplified(),
                                 QString::number(state.changes),
-                                worstChangeOf(state),
+                                worstChangeOf(state, records),
                                 m_reference.records.displayName(gene.record),
                                 QString::number(state.position + 1),
                                 QString::number(gene.extent().begin + 1),
@@ -169,12 +180,14 @@ SiteCounts Recorder::addDensity(const HaplotypeCalls& calls)
     return counts;
 }
 
-void Recorder::add(const QString& name, const HaplotypeCalls& calls, const RecordTable& records,
-                   uint32_t firstRecord)
+void Recorder::add(const QString& name, const HaplotypeCalls& calls, const AlignedGenome& genome,
+                   const RecordTable& records, uint32_t firstRecord)
 {
-    Haplotype& haplotype = m_calls.haplotypes.emplaceBack(Haplotype{name, firstRecord, records.count(),
-                                                                    addDensity(calls), calls.callable.bases(),
-                                                                    addGenes(name, calls), calls.assembly});
+    const GeneCounts genes =
+        addGenes(name, geneStatesOf(calls, m_annotation, genome, m_context.stop), records);
+    Haplotype& haplotype =
+        m_calls.haplotypes.emplaceBack(Haplotype{name, firstRecord, records.count(), addDensity(calls),
+                                                 calls.callable.bases(), genes, calls.assembly});
     std::vector<Event> events = calls.events;
     std::erase_if(events, [](const Event& event) { return event.isSecondPart; });
     std::ranges::stable_sort(events, {}, [](const Event& event) {

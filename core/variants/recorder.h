@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/genome/call/gene_states.h"
 #include "core/job/job.h"
 #include "core/variants/result.h"
 
@@ -15,8 +16,8 @@ public:
     }
 
     /// `records` are those of its file.
-    void add(const QString& name, const genome::HaplotypeCalls& calls, const genome::RecordTable& records,
-             std::uint32_t firstRecord);
+    void add(const QString& name, const genome::HaplotypeCalls& calls, const genome::AlignedGenome& genome,
+             const genome::RecordTable& records, std::uint32_t firstRecord);
 
     /// Adds to the run's result and bulk.
     void finish(const genome::CallSet& calls, const genome::SiteCounts& sites, const QString& referenceName,
@@ -25,7 +26,8 @@ public:
 private:
     EventRow rowOf(const genome::Event& event, const genome::RecordTable& records) const;
     QString genesOf(const genome::Event& event) const;
-    GeneCounts addGenes(const QString& name, const genome::HaplotypeCalls& calls);
+    GeneCounts addGenes(const QString& name, std::span<const genome::GeneState> states,
+                        const genome::RecordTable& records);
     genome::SiteCounts addDensity(const genome::HaplotypeCalls& calls);
 
     const genome::Reference& m_reference;

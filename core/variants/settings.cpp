@@ -73,7 +73,7 @@ QList<Setting> ownRows()
          .flags = "--translation-table",
          .label = "Translation table",
          .help = "The NCBI genetic code for genes whose annotation gives none.",
-         .noValue = "11, or 1 if genes have introns",
+         .noValue = "11 or 1, as suits the genes",
          .isOptionalInJson = true,
          .isAboutResult = true},
     };

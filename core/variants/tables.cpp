@@ -106,9 +106,15 @@ QStringList rowNamesOf(const Calls& calls, QString referenceName)
     return names << referenceName;
 }
 
+QString termInWords(const QString& text)
+{
+    const QString term = text.section(' ', 0, 0);
+    return QString(term).replace('_', ' ') + text.sliced(term.size());
+}
+
 QString EventRow::kindInWords() const
 {
-    QString words = QString(kind).replace('_', ' ');
+    QString words = termInWords(kind);
     if (kind == "duplication")
         words.prepend(otherPlace.isEmpty() ? "tandem " : "dispersed ");
     return capitalised((isInverted ? "inverted " : "") + words);

@@ -59,4 +59,7 @@ void savePart(Part part, const Project& project, const Run& run, const Destinati
 
 QByteArray loadText(const Project& project, const Run& run, const char* series, const std::stop_token& stop);
 
+/// Puts blanks for the underscores of its first word, such as stop_gained. A name that follows keeps its own.
+QString termInWords(const QString& text);
+
 } // namespace warpbench::variants

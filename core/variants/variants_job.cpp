@@ -201,9 +201,9 @@ private:
         const PhaseLog::Scope scope(m_log, "Call the variants");
         m_open.set.reference = m_reference->records;
         m_open.set.referenceGaps = m_referenceGaps;
-        std::vector<HaplotypeCalls> found = callHaplotypes(
-            {m_open.set, *m_reference, [&](uint32_t record) { return m_open.letters[record]; }},
-            !m_settings.areHaplotypes, m_context.stop);
+        const AlignedGenome genome{m_open.set, *m_reference,
+                                   [&](uint32_t record) { return m_open.letters[record]; }};
+        std::vector<HaplotypeCalls> found = callHaplotypes(genome, !m_settings.areHaplotypes, m_context.stop);
         const QString& name = m_names[std::ssize(m_samples)];
         noteOn(name, found);
         m_samples.push_back({name, m_haplotypes.size(), found.size()});
@@ -211,7 +211,7 @@ private:
             if (m_context.wantsResult)
                 m_recorder->add(found.size() > 1 ? QString("%1.%2").arg(name, QString::number(number++))
                                                  : name,
-                                calls, m_open.records, m_recordCount);
+                                calls, genome, m_open.records, m_recordCount);
             m_haplotypes.push_back(std::move(calls));
         }
         m_recordCount += m_open.records.count();

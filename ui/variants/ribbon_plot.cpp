@@ -260,7 +260,7 @@ void RibbonPlot::paintRecords(QCPPainter& painter, const QRectF& track, bool isR
                              (axis.slot(slot).isFlipped ? " (−)" : "");
         if (const int room = static_cast<int>(bar.width()) - spacing::normal;
             room >= std::min(70, fontMetrics().horizontalAdvance(name)))
-            painter.drawText(bar, Qt::AlignCenter, fontMetrics().elidedText(name, Qt::ElideRight, room));
+            painter.drawText(bar, Qt::AlignCenter, fontMetrics().elidedText(name, Qt::ElideMiddle, room));
     }
 }
 

@@ -104,7 +104,7 @@ QVariantList RowsView::cellsOf(std::size_t row) const
         if (column.form == Column::Form::Number && !cell.isEmpty())
             shown << cell.toUInt();
         else
-            shown << (column.form == Column::Form::Term ? capitalised(cell).replace('_', ' ') : cell);
+            shown << (column.form == Column::Form::Term ? capitalised(variants::termInWords(cell)) : cell);
     }
     return shown;
 }

@@ -241,6 +241,12 @@ bool GeneModel::staysOpenWith(std::span<const Variant> variants, const VariantLi
     return isInFrame && m_code.translate(changed).find('*') == std::string::npos;
 }
 
+bool GeneModel::isFrameshifted() const
+{
+    const std::string protein = m_code.translate(m_bases);
+    return m_bases.size() % 3 != 0 && !protein.empty() && protein.find('*') < protein.size() - 1;
+}
+
 bool GeneModel::isWholeWith(std::span<const Variant> variants, const VariantList& list) const
 {
     const std::string changed = basesWith(variants, list);

@@ -69,6 +69,9 @@ public:
     /// Whether they together give a whole open reading frame, from a start codon to its only stop.
     bool isWholeWith(std::span<const Variant> variants, const VariantList& list) const;
 
+    /// Whether the reference's own copy is out of frame at its end, and has a stop before that.
+    bool isFrameshifted() const;
+
 private:
     std::string basesWith(std::span<const Variant> variants, const VariantList& list) const;
     Effect effectAt(Span span, std::string_view letters, const VariantList& list) const;

@@ -1,6 +1,8 @@
 #include "core/genome/call/gene_states.h"
 
 #include "core/base/parallel.h"
+#include "core/genome/call/placement.h"
+#include "core/genome/call/whole_frames.h"
 
 #include <array>
 #include <set>
@@ -97,20 +99,48 @@ void judge(GeneState& state, const Gene& gene, const HaplotypeCalls& calls, cons
         known += calls.callable.basesIn({gene.record, part.begin, part.end});
     }
     // A second frameshift can mend the first.
-    const bool isMended = (state.worst.term == Effect::Term::Frameshift) && known == bases &&
-                          model.staysOpenWith(variants, list);
-    state.isRestored = gene.isPseudogene && !isCut && known == bases && 2 * lost <= bases &&
+    state.isMended = state.worst.term == Effect::Term::Frameshift && model.staysOpenWith(variants, list);
+    // Not every gene that is frameshifted in the reference is marked as a pseudogene.
+    const bool hasNoFrame = state.worst.breaksGene() && model.isFrameshifted();
+    state.isRestored = (gene.isPseudogene || hasNoFrame) && !isCut && known == bases && 2 * lost <= bases &&
                        restores(variants, list, gene, reference);
     if (10 * lost >= 9 * bases)
         state.kind = Kind::Absent;
     else if (gene.isPseudogene)
         state.kind = state.isRestored ? Kind::Altered : Kind::Pseudogene;
-    else if ((state.worst.breaksGene() && !isMended) || (known == bases && 2 * lost > bases))
+    else if (hasNoFrame)
+        state.kind = state.isRestored ? Kind::Altered : Kind::Unknown;
+    else if ((state.worst.breaksGene() && !state.isMended) || (known == bases && 2 * lost > bases))
         state.kind = Kind::Broken;
     else if (known < bases)
         state.kind = Kind::Unknown;
     else
         state.kind = state.changes > 0 ? Kind::Altered : Kind::Intact;
+}
+
+/// A gene is lost only if the haplotype has no whole reading frame for it.
+void findWholeFrames(std::span<GeneState> states, const HaplotypeCalls& calls, const Annotation& annotation,
+                     const AlignedGenome& genome, const std::stop_token& stop)
+{
+    for (const Alignment& alignment : genome.set.alignments) {
+        if (alignment.role == Alignment::Role::Secondary || alignment.quality < leastSureQuality ||
+            !std::ranges::binary_search(calls.contigs, alignment.query.record))
+            continue;
+        const auto [record, begin, end] = alignment.reference;
+        std::vector<uint32_t> lost = annotation.genesAt(record, {begin, end});
+        std::erase_if(lost, [&](uint32_t gene) {
+            return states[gene].kind > Kind::Absent || annotation.genes()[gene].isPseudogene ||
+                   annotation.genes()[gene].coding.size() != 1;
+        });
+        if (lost.empty())
+            continue;
+        const WholeFrameFinder finder(genome, alignment);
+        parallelEach(lost.size(), stop, [&](std::size_t index) {
+            GeneState& state = states[lost[index]];
+            state.wholeFrame = finder.find(annotation.genes()[lost[index]]);
+            state.kind = state.wholeFrame ? Kind::Altered : state.kind;
+        });
+    }
 }
 
 } // namespace
@@ -146,8 +176,9 @@ void forEachGeneCutBy(const Event& event, const Annotation& annotation, const Re
 }
 
 std::vector<GeneState> geneStatesOf(const HaplotypeCalls& calls, const Annotation& annotation,
-                                    const Reference& reference, const std::stop_token& stop)
+                                    const AlignedGenome& genome, const std::stop_token& stop)
 {
+    const Reference& reference = genome.reference;
     const std::span genes = annotation.genes();
     std::vector<GeneState> states(genes.size());
     for (std::size_t index = 0; index < genes.size(); ++index)
@@ -160,6 +191,7 @@ std::vector<GeneState> geneStatesOf(const HaplotypeCalls& calls, const Annotatio
     const Regions missing = missingFrom(calls, reference);
     parallelEach(genes.size(), stop,
                  [&](std::size_t index) { judge(states[index], genes[index], calls, missing, reference); });
+    findWholeFrames(states, calls, annotation, genome, stop);
     return states;
 }
 

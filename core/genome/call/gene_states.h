@@ -22,13 +22,17 @@ struct GeneState {
     uint32_t position = 0;        ///< Of the worst, or else of the gene.
     const Event* cause = nullptr; ///< Of the worst, if that is one of the haplotype's events.
     bool isRestored = false;      ///< It is whole, and the reference has a pseudogene. It counts as altered.
+    bool isMended = false;        ///< Its worst change is a frameshift that another corrects.
+
+    /// Where the sample has a whole reading frame for it, despite its worst change. It counts as altered.
+    std::optional<RecordRange> wholeFrame;
 
     const char* name() const;
 };
 
 /// One for each gene.
 std::vector<GeneState> geneStatesOf(const HaplotypeCalls& calls, const Annotation& annotation,
-                                    const Reference& reference, const std::stop_token& stop);
+                                    const AlignedGenome& genome, const std::stop_token& stop);
 
 /// For an inversion or a translocation: at the ends of its block, and where that went.
 void forEachGeneCutBy(const Event& event, const Annotation& annotation, const Reference& reference,

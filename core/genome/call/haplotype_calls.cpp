@@ -31,6 +31,7 @@ public:
     HaplotypeCalls call(std::span<const uint32_t> records)
     {
         Placement placement = Placement::of(segmentsOf(records), m_set);
+        m_calls.contigs.assign(records.begin(), records.end());
         m_calls.events = findEvents(placement, m_set);
         const std::vector<Segment> rivals = placement.rivals(m_set);
         m_contested = regionsOf(rivals, &Segment::reference);

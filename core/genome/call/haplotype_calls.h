@@ -18,6 +18,7 @@ struct RecordCalls {
 
 /// How one haplotype differs from the reference.
 struct HaplotypeCalls {
+    std::vector<uint32_t> contigs; ///< Its own among the records of its file, in order.
     std::vector<RecordCalls> records;
     std::vector<Event> events;
     Regions callable;

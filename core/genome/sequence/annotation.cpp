@@ -82,6 +82,23 @@ void keepBestTranscripts(std::vector<Gene>& genes)
     genes = std::move(kept);
 }
 
+/// The two differ only in their start codons. A bacterium's genes have no introns, and some begin with GTG
+/// or TTG.
+int likelyTableOf(std::span<const Gene> genes, const Reference& reference)
+{
+    std::size_t coding = 0;
+    std::size_t spliced = 0;
+    std::size_t bacterial = 0;
+    for (const Gene& gene : genes) {
+        const std::string start = gene.codingBasesIn(reference.lettersOf(gene.record)).substr(0, 3);
+        coding += gene.isCoding() ? 1 : 0;
+        spliced += gene.coding.size() > 1 ? 1 : 0;
+        bacterial += start == "GTG" || start == "TTG" ? 1 : 0;
+    }
+    const bool isStandard = 20 * spliced > genes.size() || (coding >= 10 && 100 * bacterial < coding);
+    return isStandard ? GeneticCode::standard : GeneticCode::bacterial;
+}
+
 /// The annotation of another version of the genome has the right names, and the wrong places.
 void requireOpenFrames(std::span<const Gene> genes, const Reference& reference, const QString& file)
 {
@@ -161,10 +178,6 @@ try {
 Annotation::Annotation(AnnotationFile file, const Reference& reference, int table, const JobContext& context)
 {
     const QHash<QByteArray, uint32_t> records = recordsByName(reference.records);
-    const auto spliced =
-        std::ranges::count_if(file.transcripts, [](const Transcript& one) { return one.coding.size() > 1; });
-    const int usual =
-        20 * spliced > std::ssize(file.transcripts) ? GeneticCode::standard : GeneticCode::bacterial;
     QByteArray stranger;
     for (Transcript& transcript : file.transcripts) {
         const auto name = std::ranges::find_if(transcript.recordNames,
@@ -185,9 +198,10 @@ Annotation::Annotation(AnnotationFile file, const Reference& reference, int tabl
             for (const Span part : *parts)
                 gene.span = {std::min(gene.span.begin, part.begin), std::max(gene.span.end, part.end)};
         }
-        gene.table = gene.table > 0 ? gene.table : table;
-        gene.table = gene.table > 0 ? gene.table : usual;
     }
+    const int usual = table > 0 ? table : likelyTableOf(m_genes, reference);
+    for (Gene& gene : m_genes)
+        gene.table = gene.table > 0 ? gene.table : usual;
     if (!stranger.isEmpty() && m_genes.empty())
         throw InputError(
             QString("The record names of %1 do not match the reference's: it has %2, and the reference %3.")

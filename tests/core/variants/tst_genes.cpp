@@ -43,6 +43,25 @@ QByteArray annotationOf(Format format, bool isReverse, int table = 1)
     return features.prepend("ID   0; linear; DNA\n").replace("\n  ", "\nFT");
 }
 
+/// A start, 299 codons of which any third base gives the same amino acid, and a stop.
+QByteArray longGene()
+{
+    DnaMaker maker(4);
+    const QByteArrayList beginnings{"GC", "GG", "CC", "AC", "GT", "CG", "CT", "TC"};
+    QByteArray gene = "ATG";
+    while (gene.size() < 900)
+        gene += beginnings[maker.below(beginnings.size())] + maker.bases(1, "CG");
+    return gene + "TAA";
+}
+
+/// In every fifth codon of those.
+QByteArray withSilentChanges(QByteArray bases)
+{
+    for (qsizetype offset = 5; offset < bases.size() - 3; offset += 15)
+        bases[offset] = bases[offset] == 'C' ? 'G' : 'C';
+    return bases;
+}
+
 } // namespace
 
 class GenesTest : public QObject {
@@ -168,6 +187,83 @@ private slots:
         VERIFY_CONTAINS(rowOf(file, gene, mended), "altered,");
         VERIFY_CONTAINS(rowOf(file, gene, QByteArray(mended).replace("CCATGG", "CCTGG")),
                         "broken,g,g,,3,frameshift_variant at codon 15,");
+    }
+
+    void aGeneWithAWholeReadingFrameIsNotBroken_data()
+    {
+        QTest::addColumn<QByteArray>("sample");
+        QTest::addColumn<QString>("state");
+        QTest::addColumn<QString>("change");
+        DnaMaker maker(3);
+        const QByteArray gene = longGene();
+        const QByteArray stopped = QByteArray(gene).replace(300, 3, "TAA");
+        const QByteArray whole = "whole reading frame at 0:";
+        const auto row = [](const char* name, const QByteArray& sample, const char* state,
+                            const QByteArray& change) {
+            QTest::newRow(name) << sample << state << QString(change);
+        };
+        row("an insertion that repeats its end",
+            gene.first(720) + withSilentChanges(gene.sliced(720)) + maker.bases(1001) + gene.sliced(720),
+            "altered", whole + "3001-3903");
+        row("an insertion that does not", gene.first(720) + maker.bases(1001) + gene.sliced(720), "broken",
+            "insertion");
+        row("a second copy", stopped + maker.bases(2000) + withSnps(gene, {5, 8, 11, 14, 17, 20}), "altered",
+            whole + "5904-6806");
+        row("a second copy that is broken too", stopped + maker.bases(2000) + stopped, "broken",
+            "stop_gained");
+        row("a stop near its end", QByteArray(gene).replace(894, 3, "TAA"), "broken", "stop_gained");
+        row("a lost start", "CCC" + gene.sliced(3), "broken", "start_lost");
+        row("an N far from two frameshifts",
+            QByteArray(gene).replace(800, 1, "N").remove(61, 1).insert(31, 'C'), "unknown",
+            "but the frame is restored");
+    }
+
+    void aGeneWithAWholeReadingFrameIsNotBroken()
+    {
+        QFETCH(const QByteArray, sample);
+        QFETCH(const QString, state);
+        QFETCH(const QString, change);
+        const QByteArray forward = rowOf(genBankOf("3001..3903", "/codon_start=1"), longGene(), sample);
+        QCOMPARE(forward.split(',').value(1), state);
+        VERIFY_CONTAINS(forward, change);
+        const QByteArray reverse = rowOf(genBankOf("complement(3001..3903)", "/codon_start=1"),
+                                         reverseComplementOf(longGene()), reverseComplementOf(sample));
+        QCOMPARE(reverse.split(',').value(1), state);
+    }
+
+    void aParalogueDoesNotStandInForABrokenGene()
+    {
+        const QByteArray gene = longGene();
+        const QByteArray paralogue = "CC" + withSilentChanges(gene);
+        VERIFY_CONTAINS(rowOf(genBankOf("3001..3903", "/codon_start=1"), gene + paralogue,
+                              QByteArray(gene).replace(300, 3, "TAA") + paralogue),
+                        "broken,g,g,,");
+    }
+
+    void aReferenceMayBeFrameshiftedWithoutSayingSo()
+    {
+        const QByteArray gene = QByteArray(longGene()).replace(600, 6, "CCTAAC");
+        const QByteArray shifted = QByteArray(gene).insert(301, 'C');
+        const QByteArray file = genBankOf("3001..3904", "/codon_start=1");
+        VERIFY_CONTAINS(rowOf(file, shifted, gene), "altered,g,g,,1,pseudogene restored,");
+        VERIFY_CONTAINS(rowOf(file, shifted, QByteArray(shifted).remove(100, 2)), "unknown,");
+    }
+
+    void genesThatAllBeginWithAtgHaveTheStandardCode()
+    {
+        for (const char* otherStart : {"ATG", "GTG"}) {
+            QByteArray genes;
+            QByteArray file;
+            for (int index = 0; index < 10; ++index) {
+                file += QString("0\t.\tCDS\t%1\t%2\t.\t+\t0\tID=g%1\n")
+                            .arg(3001 + genes.size())
+                            .arg(3066 + genes.size())
+                            .toUtf8();
+                genes += (index == 9 ? otherStart : "ATG") + longGene().sliced(3 + 60 * index, 60) + "TAA";
+            }
+            VERIFY_CONTAINS(rowOf(file, genes, "ATA" + genes.sliced(3)),
+                            *otherStart == 'A' ? "broken," : "intact,");
+        }
     }
 
     void aGeneAcrossTheOriginEndsBeforeItStarts()
