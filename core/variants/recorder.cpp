@@ -4,6 +4,7 @@
 #include "core/base/units.h"
 #include "core/genome/call/core_snps.h"
 #include "core/project/block_codec.h"
+#include "core/variants/tables.h"
 
 #include <numeric>
 
@@ -45,9 +46,10 @@ QString worstChangeOf(const GeneState& state, const RecordTable& records)
         return "pseudogene restored";
     const bool hasWorst = state.changes > 0 && state.kind != GeneState::Kind::Pseudogene;
     if (const std::optional<RecordRange>& frame = state.wholeFrame)
-        return QString("%1whole reading frame at %2:%3-%4")
-            .arg(hasWorst ? nameOfWorst(state) + ", but a " : "", records.displayName(frame->record),
-                 QString::number(frame->begin + 1), QString::number(frame->end));
+        return QString("whole reading frame%1, at %2:%3-%4")
+            .arg(hasWorst ? " despite " + termInWords(nameOfWorst(state)) : "",
+                 records.displayName(frame->record), QString::number(frame->begin + 1),
+                 QString::number(frame->end));
     if (!hasWorst)
         return {};
     return nameOfWorst(state) + (state.isMended ? ", but the frame is restored" : "");

@@ -197,18 +197,17 @@ private slots:
         DnaMaker maker(3);
         const QByteArray gene = longGene();
         const QByteArray stopped = QByteArray(gene).replace(300, 3, "TAA");
-        const QByteArray whole = "whole reading frame at 0:";
         const auto row = [](const char* name, const QByteArray& sample, const char* state,
                             const QByteArray& change) {
             QTest::newRow(name) << sample << state << QString(change);
         };
         row("an insertion that repeats its end",
             gene.first(720) + withSilentChanges(gene.sliced(720)) + maker.bases(1001) + gene.sliced(720),
-            "altered", whole + "3001-3903");
+            "altered", ", at 0:3001-3903");
         row("an insertion that does not", gene.first(720) + maker.bases(1001) + gene.sliced(720), "broken",
             "insertion");
         row("a second copy", stopped + maker.bases(2000) + withSnps(gene, {5, 8, 11, 14, 17, 20}), "altered",
-            whole + "5904-6806");
+            "whole reading frame despite stop gained");
         row("a second copy that is broken too", stopped + maker.bases(2000) + stopped, "broken",
             "stop_gained");
         row("a stop near its end", QByteArray(gene).replace(894, 3, "TAA"), "broken", "stop_gained");
