@@ -207,7 +207,7 @@ private slots:
         row("an insertion that does not", gene.first(720) + maker.bases(1001) + gene.sliced(720), "broken",
             "insertion");
         row("a second copy", stopped + maker.bases(2000) + withSnps(gene, {5, 8, 11, 14, 17, 20}), "altered",
-            "whole reading frame despite stop gained");
+            ", at 0:5904-6806");
         row("a second copy that is broken too", stopped + maker.bases(2000) + stopped, "broken",
             "stop_gained");
         row("a stop near its end", QByteArray(gene).replace(894, 3, "TAA"), "broken", "stop_gained");
