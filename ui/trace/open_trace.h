@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/trace/analysis/summary.h"
+#include "core/trace/structure/breakdown_parts.h"
 #include "core/trace/structure/structure.h"
 
 #include <future>
@@ -13,6 +14,7 @@ struct OpenTrace {
     explicit OpenTrace(trace::Trace loaded)
         : trace(std::move(loaded)),
           memory(trace.memory),
+          isCollective(trace::collectiveActions(trace)),
           m_structure(std::async([this] { return trace::Structure(trace); }))
     {
         for (const trace::Event& event : trace.events) {
@@ -30,6 +32,7 @@ struct OpenTrace {
 
     trace::Trace trace;
     trace::MemoryUse memory;
+    std::vector<bool> isCollective;          ///< By action.
     std::vector<trace::EventIndex> failures; ///< Row after row.
 
 private:

@@ -1,7 +1,6 @@
 #include "ui/trace/timeline_painter.h"
 
 #include "core/base/units.h"
-#include "core/trace/attributes.h"
 #include "ui/widgets/theme.h"
 
 #include <QPainter>
@@ -182,7 +181,7 @@ private:
             return blend(m_colours.surface, m_colours.text, isAlone ? 0.16 + shade / 2 : 0.5);
         if (action.kind != Kind::Kernel)
             return blend(m_colours.secondary, m_colours.surface, shade);
-        return blend(isCollective(m_trace.texts[action.name]) ? m_colours.success : m_colours.primary,
+        return blend(m_open.isCollective[event.action] ? m_colours.success : m_colours.primary,
                      m_colours.surface, shade);
     }
 
